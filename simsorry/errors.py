@@ -1,0 +1,34 @@
+"""The error for bad input, and the channel for notices."""
+
+import difflib
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+notices = logging.getLogger("simsorry")
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message is one line: the cause, then the fix."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as it may stand in a one-line message."""
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    choices = list(known)
+    close = difflib.get_close_matches(str(name)[:100].lower(), choices, n=1)
+    fix = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
+    return InputError(f"unknown {what} {quoted(name)}; {fix}")
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Names the file or cell that an error inside the block came from."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None

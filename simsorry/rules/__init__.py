@@ -1,0 +1,1 @@
+"""Private. Rules as data: the board, the cards, the settings and the editions."""

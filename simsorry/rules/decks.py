@@ -1,0 +1,78 @@
+"""`--deck`: changes to the copies of cards, typed in a line or kept in a CSV file."""
+
+import csv
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.errors import InputError, blaming, quoted
+from simsorry.rules.cards import MAX_CARDS, card_name
+
+_CARD_HEADS = ("card", "cards", "name", "card_name", "kind")
+_COPY_HEADS = ("copies", "count", "quantity", "qty", "number")
+
+
+def _copies(pairs: Iterable[tuple[Any, Any]]) -> dict[str, int]:
+    deck: dict[str, int] = {}
+    for card, copies in pairs:
+        name = card_name(re.sub(r"^(\d+)[.,]0+$", r"\1", str(card).strip()))
+        if name in deck:
+            raise InputError(f"card {name} is listed twice; keep one")
+        count = re.sub(r",0{1,2}$", "", copies) if isinstance(copies, str) else copies
+        deck[name] = inputs.whole(count, f"the number of copies of card {name}", 0, MAX_CARDS)
+    return deck
+
+
+def _cell(text: str) -> str:
+    """Without the marks by which spreadsheets keep a number as text."""
+    return re.sub(r"""^(?:'|=")(.*?)"?$""", r"\1", text.strip().strip("\u200b")).strip()
+
+
+def _rows(text: str) -> list[list[str]]:
+    lines = [line for line in text.split("\n") if not re.match(r'(?i)\s*"?(#|sep=)', line)]
+    delimiter = max("\t;|,=", key=lambda mark: sum(mark in line for line in lines))
+    if delimiter not in text:
+        delimiter = " "
+    try:
+        rows = [[_cell(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
+    except csv.Error as error:
+        raise InputError(f"not readable as CSV ({error}); write rows of card,copies") from None
+    return [row for row in rows if any(row)]
+
+
+def _columns(row: list[str]) -> tuple[int, int] | None:
+    heads = [inputs.key_of(cell) for cell in row]
+    card = [heads.index(head) for head in _CARD_HEADS if head in heads]
+    copies = [heads.index(head) for head in _COPY_HEADS if head in heads]
+    return (card[0], copies[0]) if card and copies else None
+
+
+def _read_csv(path: Path) -> dict[str, int]:
+    rows = _rows(inputs.read_text(path))
+    header = next((at for at, row in enumerate(rows) if _columns(row)), None)
+    if header is None:
+        rows = [[cell for cell in row if cell] for row in rows]
+        if any(len(row) != 2 for row in rows):
+            raise InputError("cannot tell the columns apart; begin with the header card,copies")
+        columns = (0, 1)
+    else:
+        columns = _columns(rows[header]) or (0, 1)
+        rows = [row for row in rows[header + 1 :] if not _columns(row)]
+    pairs = [tuple(row[at] if at < len(row) else "" for at in columns) for row in rows]
+    deck = _copies((card, copies) for card, copies in pairs if card.lower().rstrip(":") not in ("total", "sum"))
+    if not deck:
+        raise InputError("the file lists no cards; write rows of card,copies")
+    return deck
+
+
+def read_deck(deck: object) -> dict[str, int]:
+    if isinstance(deck, Mapping):
+        return _copies(deck.items())
+    if not isinstance(deck, str | Path):
+        raise InputError(f"deck is {quoted(deck)}; give copies like 1=5,sorry=0 or a CSV file")
+    if isinstance(deck, str) and "=" in deck and not deck.lower().endswith((".csv", ".tsv", ".txt")):
+        return _copies(inputs.assignment(item, "1=5,sorry=0") for item in deck.split(",") if item.strip())
+    with blaming(deck):
+        return _read_csv(Path(deck))

@@ -1,0 +1,136 @@
+"""Rules as plain tables: an edition, a file over its base, and changes over those."""
+
+import copy
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.errors import InputError, blaming, unknown
+from simsorry.rules.cards import MOVING_ACTIONS, card_name
+from simsorry.rules.decks import read_deck
+from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
+
+EDITIONS = ("classic", "retro", "modern", "partnership", "points", "rivals", "express")
+KEYS = (*SETTINGS, *ALIASES, "seats", "board", "cards", "deck", "dice", "name", "about", "assumed")
+_EXPRESS_KEYS = ("players", "seats", "max_turns", "dice", "name", "about", "assumed")
+_MAX_BASES = 10
+
+Layer = dict[str, Any]
+
+
+def _nested(changes: Mapping[str, Any]) -> Layer:
+    """Turns `cards.7.split` into tables within tables."""
+    layer: Layer = {}
+    for path, value in inputs.plain_keys(changes).items():
+        *tables, key = (part.strip() for part in path.split("."))
+        if not tables and key in ALIASES:
+            key = ALIASES[key]
+        inner = layer
+        for table in tables:
+            inner = inner.setdefault(table, {})
+            if not isinstance(inner, dict):
+                raise InputError(f"{table} is given both whole and in part; keep one")
+        if key in inner:
+            raise InputError(f"{key} is given twice; keep one")
+        inner[key] = value
+    return inputs.only_keys(layer, "setting", KEYS)
+
+
+def _table(value: Any, key: str, example: str) -> Layer:
+    if not isinstance(value, dict):
+        raise InputError(f"{key} is a table, not a value; write it like {example}")
+    return value
+
+
+def _change_cards(cards: Layer, changes: Layer) -> None:
+    for text, change in changes.items():
+        name = card_name(text)
+        _table(change, f"cards.{name}", f"cards.{name}.copies=4")
+        if name not in cards and not name.isdecimal() and not any(key in change for key in MOVING_ACTIONS):
+            raise unknown("card", name, cards or ["a number"])
+        card = cards.setdefault(name, {})
+        if name.isdecimal() and card and not any(key in card for key in MOVING_ACTIONS):
+            card["forward"] = name
+        card.update(change)
+
+
+def _change_dice(dice: Any, changes: Any) -> Any:
+    """All dice at once, or `dice.2=...` for one of them."""
+    if not isinstance(changes, dict):
+        return changes
+    dice = list(dice)
+    for which, faces in changes.items():
+        at = inputs.whole(which, "the number of the die", 1, len(dice) + 1) - 1
+        dice[at : at + 1] = [faces]
+    return dice
+
+
+def _change_seats(merged: Layer, layer: Layer) -> None:
+    if "seats" in layer:
+        count = len(inputs.words(layer["seats"], "seats"))
+        if read_setting("players", layer.get("players", min(max(count, 2), 4))) != count:
+            raise InputError(f"seats lists {count} colours; list 2 to 4, one for each player")
+        merged["players"] = count
+    elif "players" in layer and "seats" in merged:
+        if read_setting("players", layer["players"]) != len(inputs.words(merged["seats"], "seats")):
+            del merged["seats"]
+
+
+def overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:
+    layer, merged = _nested(changes), copy.deepcopy(base)
+    if "dice" in base:
+        for key in layer.keys() - _EXPRESS_KEYS:
+            raise InputError(f"{key} has no meaning in Express; it takes players, seats, max_turns and dice")
+    elif "dice" in layer:
+        raise InputError("dice belong to Express; use the rules express as the base")
+    _change_seats(merged, layer)
+    for key, value in layer.items():
+        if key == "board":
+            merged.setdefault("board", {}).update(_table(value, key, "board.safety=3"))
+        elif key == "cards":
+            _change_cards(merged.setdefault("cards", {}), _table(value, key, "cards.7.split=false"))
+        elif key == "dice":
+            merged["dice"] = _change_dice(merged["dice"], value)
+        elif key != "deck":
+            merged[key] = value
+    if "deck" in layer:
+        _change_cards(merged["cards"], {name: {"copies": n} for name, n in read_deck(layer["deck"]).items()})
+    return merged
+
+
+def _without_base(data: Layer) -> Layer:
+    """A file that names no base starts from classic, but cards that it lists are its whole deck."""
+    if "dice" in data:
+        return {"dice": []}
+    classic = _edition("classic")
+    return {"board": classic["board"], "cards": {} if "cards" in data else classic["cards"]}
+
+
+@cache
+def _edition(name: str) -> Layer:
+    data = inputs.read_toml(Path(__file__).parent / "editions" / f"{name}.toml")
+    base = _edition(data.pop("base")) if "base" in data else {"dice": []} if "dice" in data else {}
+    return overlaid(base, {**data, "name": name})
+
+
+def read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> Layer:
+    """An edition by name, or a file with everything that it inherits."""
+    text = str(source).strip()
+    if isinstance(source, str) and text.lower() in EDITIONS:
+        return _edition(text.lower())
+    path = folder / Path(text).expanduser()
+    if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
+        raise unknown("rules", text, EDITIONS)
+    if depth > _MAX_BASES:
+        raise InputError("the bases go round in a circle; make one of them an edition")
+    with blaming(path):
+        data = inputs.read_toml(path)
+        if "base" in data:
+            base = read_layers(inputs.line_of_text(data.pop("base"), "base"), path.parent, depth + 1)
+        else:
+            base = _without_base(data)
+        if isinstance(data.get("deck"), str) and "=" not in data["deck"]:
+            data["deck"] = path.parent / data["deck"]
+        return overlaid(base, {"name": path.stem, "about": "", **data})

@@ -1,0 +1,177 @@
+"""One whole, checked set of rules."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.errors import InputError, blaming, quoted, unknown
+from simsorry.rules import layers
+from simsorry.rules.board import COLOURS, Board, read_board
+from simsorry.rules.cards import ACTIONS, FACES, Card, card_name, read_cards, read_dice
+from simsorry.rules.playable import check_board_game, check_dice_game
+from simsorry.rules.settings import SETTINGS, Settings, read_setting
+
+_LABELS = ("name", "about", "assumed")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules(Settings):
+    """The rules of a game. Make them with `Rules.load`; every setting is an attribute."""
+
+    seats: tuple[str, ...]
+    board: Board
+    cards: tuple[Card, ...]
+    dice: tuple[tuple[str, ...], ...]
+    name: str = field(compare=False)
+    about: str = field(compare=False)
+    assumed: tuple[str, ...] = field(compare=False)
+
+    @classmethod
+    def load(cls, source: str | Path | Rules = "classic", /, **changes: Any) -> Rules:
+        """An edition, a TOML file or other rules, with settings changed: `pawns=3, deck={"sorry": 0}`."""
+        if isinstance(source, Rules):
+            return _checked(layers.overlaid(source._layer(), changes)) if changes else source
+        if not isinstance(source, str | Path):
+            raise InputError(f"rules is {quoted(source)}; give an edition, a TOML file or Rules")
+        layer = layers.read_layers(source)
+        if not changes and source not in layers.EDITIONS:
+            with blaming(source):
+                return _checked(layer)
+        return _checked(layers.overlaid(layer, changes))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, in the shape of a rules file."""
+        data: dict[str, Any] = {"name": self.name, "about": self.about, "assumed": list(self.assumed)}
+        names = ("players", "max_turns") if self.dice else SETTINGS
+        data |= {name: getattr(self, name) for name in names} | {"seats": list(self.seats)}
+        if self.dice:
+            return data | {"dice": [list(die) for die in self.dice]}
+        board = asdict(self.board) | {"slides": [asdict(slide) for slide in self.board.slides]}
+        return data | {"board": board, "cards": {card.name: _card_table(card) for card in self.cards}}
+
+    def to_toml(self) -> str:
+        """A rules file that stands on its own."""
+        data = self._layer()
+        tables = {"board": data.pop("board")} if "board" in data else {}
+        tables |= {f"cards.{_toml_key(name)}": card for name, card in data.pop("cards", {}).items()}
+        del data["name"]  # A file is known by its own name.
+        lines = [f"format = {inputs.FILE_FORMAT}", *_toml_lines(data)]
+        for name, table in tables.items():
+            lines += ["", f"[{name}]", *_toml_lines(table)]
+        return "\n".join(lines) + "\n"
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.name}: {self.players} players, {self.pawns} pawns>"
+
+    def _layer(self) -> layers.Layer:
+        """Without seats that merely follow from the number of players, so that they go on following."""
+        data = self.to_dict()
+        if self.seats == _usual_seats(self.players, self.board):
+            del data["seats"]
+        return data
+
+    def _identity(self) -> dict[str, Any]:
+        """All that decides how games go."""
+        return {key: value for key, value in self.to_dict().items() if key not in _LABELS}
+
+    @cached_property
+    def _deck(self) -> tuple[Card, ...]:
+        """The kinds of card in play. The engine knows a kind by its place here."""
+        return tuple(card for card in self.cards if card.copies)
+
+    @cached_property
+    def _kinds(self) -> tuple[str, ...]:
+        return FACES if self.dice else tuple(card.name for card in self._deck)
+
+    @cached_property
+    def _colours(self) -> tuple[int, ...]:
+        return tuple(COLOURS.index(seat) for seat in self.seats)
+
+    @property
+    def _sides(self) -> int:
+        """How many players or teams compete. Seat `s` belongs to side `s % _sides`."""
+        return 2 if self.teams else self.players
+
+    def _kind(self, card: object) -> int:
+        if card_name(card) not in self._kinds:
+            raise unknown("face" if self.dice else "card", card, self._kinds)
+        return self._kinds.index(card_name(card))
+
+    def _seat(self, colour: object) -> int:
+        return self.seats.index(inputs.choice(colour, "colour in play", self.seats))
+
+
+def _card_table(card: Card) -> dict[str, Any]:
+    actions = {key: getattr(card, key) for key, absent in ACTIONS.items() if getattr(card, key) != absent}
+    blank = not actions.keys() - {"again"}
+    return {"copies": card.copies} | ({"forward": 0} if blank else {}) | actions
+
+
+def _toml_key(name: str) -> str:
+    return name if re.fullmatch(r"[a-z0-9_]+", name) else toml_value(name)
+
+
+def toml_value(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(_toml_lines(value)) + " }"
+    if isinstance(value, list):
+        items = [toml_value(item) for item in value]
+        if len(", ".join(items)) > 70 and not isinstance(value[0], int | float):
+            return "[\n" + "".join(f"    {item},\n" for item in items) + "]"
+        return f"[{', '.join(items)}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _toml_lines(table: dict[str, Any]) -> list[str]:
+    return [f"{_toml_key(key)} = {toml_value(value)}" for key, value in table.items()]
+
+
+def _usual_seats(players: int, board: Board) -> tuple[str, ...]:
+    return ("red", "yellow") if players == 2 and board.sides > 2 else COLOURS[:players]
+
+
+def _seats(given: Any, players: int, board: Board) -> tuple[str, ...]:
+    names = _usual_seats(players, board) if given is None else inputs.words(given, "seats")
+    seats = tuple(inputs.choice(name, "colour", COLOURS) for name in names)
+    turns = [(COLOURS.index(seat) - COLOURS.index(seats[0])) % len(COLOURS) for seat in seats]
+    if turns != sorted(set(turns)):
+        raise InputError(f"seats {','.join(seats)} repeat or are not clockwise; follow {', '.join(COLOURS)}")
+    for seat in seats:
+        if COLOURS.index(seat) >= board.sides:
+            raise InputError(f"a board of {board.sides} sides has no {seat} seat; use fewer players or more sides")
+    return seats
+
+
+def _checked(layer: layers.Layer) -> Rules:
+    settings = {name: read_setting(name, layer[name]) for name in SETTINGS if name in layer}
+    is_dice = "dice" in layer
+    board = read_board(layers.read_layers("classic")["board"] if is_dice else layer["board"])
+    assumed = layer.get("assumed", [])
+    rules = Rules(
+        **settings,
+        seats=_seats(layer.get("seats"), settings.get("players", Settings.players), board),
+        board=board,
+        cards=() if is_dice else read_cards(layer["cards"]),
+        dice=read_dice(layer["dice"]) if is_dice else (),
+        name=inputs.line_of_text(layer["name"], "name"),
+        about=inputs.line_of_text(layer.get("about", ""), "about"),
+        assumed=tuple(
+            inputs.line_of_text(fact, "assumed") for fact in (assumed if isinstance(assumed, list) else [assumed])
+        ),
+    )
+    if is_dice:
+        check_dice_game(rules.dice, rules.seats)
+    else:
+        check_board_game(rules, board, rules._deck, rules._colours)
+    return rules
+
+
+def rules_from_dict(data: dict[str, Any]) -> Rules:
+    """The reverse of `to_dict`. It reads no file, so it is safe on a stored run."""
+    return _checked(data)

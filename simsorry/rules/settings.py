@@ -1,0 +1,62 @@
+"""Every plain setting, with its classic value and what else it may be."""
+
+from dataclasses import Field, dataclass, field, fields
+from typing import Any
+
+from simsorry import inputs
+from simsorry.rules.board import RIDERS
+
+
+def _one_of(*choices: str) -> Any:
+    return field(default=choices[0], metadata={"choices": choices})
+
+
+def _between(low: int, high: int, default: int) -> Any:
+    return field(default=default, metadata={"range": (low, high)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The engine sees each by the same name: a flag as 0 or 1, a word as its place among the choices."""
+
+    players: int = _between(2, 4, default=4)
+    pawns: int = _between(1, 8, default=4)
+    hand: int = _between(0, 8, default=0)
+    teams: bool = False
+    start_on_entry: bool = False
+    start_move: str = _one_of("enter", "count")
+    overshoot: str = _one_of("blocked", "home", "bounce")
+    jump_own: bool = True
+    land_on_own: str = _one_of("blocked", "bump")
+    leave_safety: bool = True
+    back_past_entry: bool = True
+    slide_riders: str = _one_of("board", *RIDERS)
+    slide_bumps_own: bool = True
+    swapped_pawn_slides: bool = True
+    swap_optional: bool = True
+    must_move: bool = True
+    may_pass_turn_off: bool = False
+    again_when_stuck: bool = True
+    reshuffle: str = _one_of("empty", "always")
+    max_turns: int = _between(1, 1_000_000, default=10_000)
+    scoring: bool = False
+    bonus_stacks: bool = False
+    points_per_home_pawn: int = _between(0, 1000, default=0)
+
+
+SETTINGS: dict[str, Field[Any]] = {setting.name: setting for setting in fields(Settings)}
+ALIASES = {"player_count": "players", "pawns_per_player": "pawns"}
+
+
+def read_setting(name: str, value: Any) -> Any:
+    allowed = SETTINGS[name].metadata
+    if "choices" in allowed:
+        return inputs.choice(value, f"{name} value", allowed["choices"])
+    if "range" in allowed:
+        return inputs.whole(value, name, *allowed["range"])
+    return inputs.flag(value, name)
+
+
+def setting_code(name: str, value: Any) -> int:
+    choices = SETTINGS[name].metadata.get("choices")
+    return choices.index(value) if choices else int(value)
