@@ -1,0 +1,175 @@
+"""How engine code is compiled and cached. Every use of numba's private parts is in this file."""
+
+import contextlib
+import hashlib
+import os
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import caching, cgutils, codegen, compiler, registry, types
+from numba.extending import intrinsic
+
+from simsorry.errors import notices
+from simsorry.files import cache_folder
+
+# Checked mode tests every index, lanes and records included, and raises IndexError.
+CHECKED = os.environ.get("SIMSORRY_CHECKED") == "1"
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": CHECKED, "no_cfunc_wrapper": True}
+_compiling = threading.RLock()
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@cache
+def source_hash() -> str:
+    """Covers all code that can end up in a kernel: numba alone would miss an edit to a callee."""
+    package = Path(__file__).parent.parent
+    digest = hashlib.sha256(f"{numba.__version__} {CHECKED}".encode())
+    for folder in ("engine", "rules", "strategies"):
+        for path in sorted((package / folder).glob("*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+class _Locator(caching._CacheLocator):
+    def __init__(self, function: Any, file: str) -> None:
+        self._py_file = file
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / f"kernels-{source_hash()}")
+
+    def get_source_stamp(self) -> str:
+        return source_hash()
+
+    def get_disambiguator(self) -> str:
+        return "0"
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(function, file)
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
+@cache
+def _say_once(message: str) -> None:
+    notices.info(message)
+
+
+class _Cache(caching.FunctionCache):
+    """A cache that is damaged or cannot be written costs a compile, never the run."""
+
+    _impl_class = _CacheImpl
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        found = None
+        try:
+            found = super().load_overload(signature, context)
+        except Exception:
+            with contextlib.suppress(OSError):
+                self.flush()
+        if found is None:
+            _say_once(
+                "Compiling the engine for this machine. It takes under a minute and is kept for next time."
+            )
+        return found
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        try:
+            super().save_overload(signature, result)
+        except OSError:
+            _say_once(
+                f"Cannot keep the compiled engine in {cache_folder()}; set SIMSORRY_CACHE to a writable folder."
+            )
+
+
+class _Fragment(codegen.JITCodeLibrary):
+    """Code that only ever runs linked into a kernel, so it need not be optimised or assembled alone."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _FragmentCompiler(compiler.Compiler):
+    def __init__(
+        self, typing: Any, target: Any, library: Any, args: Any, returns: Any, flags: Any, local: Any
+    ):
+        flags.no_compile = True
+        library = _Fragment(target.codegen(), "fragment")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, args, returns, flags, local)
+
+    def compile_extra(self, function: Any) -> Any:
+        result = super().compile_extra(function)
+        result = result._replace(entry_point=object())  # Callers find the code under this key.
+        result.target_context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
+class _FragmentDispatcher(registry.CPUDispatcher):
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        """Without this, each constant argument would compile a copy of its own."""
+        return super().get_call_template([types.unliteral(kind) for kind in args], keywords)
+
+
+def _fragment(function: Function, forceinline: bool) -> Function:
+    options = {"nopython": True, "no_cpython_wrapper": True, "no_rewrites": True, "forceinline": forceinline}
+    return _FragmentDispatcher(function, targetoptions=options | _OPTIONS, pipeline_class=_FragmentCompiler)
+
+
+def inline(function: Function) -> Function:
+    """A short function that only jitted code calls."""
+    return _fragment(function, forceinline=True)
+
+
+def routine(function: Function) -> Function:
+    """A longer function that only jitted code calls."""
+    return _fragment(function, forceinline=False)
+
+
+def kernel(function: Function) -> Function:
+    """Compiled on its own and cached. It allocates nothing, counts no references and frees the GIL."""
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    dispatcher._cache = _Cache(function)
+    return dispatcher
+
+
+def address_of(function: Any, argument: Any) -> int:
+    """Lets one kernel `call` another that is compiled apart, and only if the run needs it."""
+    signature = (numba.typeof(argument),)
+    with _compiling:
+        if signature not in function.overloads:
+            function.compile(types.none(*signature))
+        result = function.overloads[signature]
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+@intrinsic
+def call(typer: Any, address: Any, argument: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention = context.call_conv
+        callee = builder.inttoptr(
+            values[0], convention.get_function_type(types.none, [argument]).as_pointer()
+        )
+        slot = cgutils.alloca_once(builder, cgutils.voidptr_t)
+        error = cgutils.alloca_once(builder, callee.function_type.args[1].pointee)
+        status = convention._get_return_status(
+            builder, builder.call(callee, [slot, error, values[1]]), builder.load(error)
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, argument), build

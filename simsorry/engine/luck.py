@@ -1,0 +1,48 @@
+"""Random numbers: Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw, 2011).
+
+The key comes from the seed, the purpose and the round; the counter is the deal and the number of cards
+drawn so far. Of the two words, the first draws the next card and the second breaks ties.
+"""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from simsorry.engine.jit import inline
+from simsorry.engine.lanes import Lanes, as_bytes, as_words, high_half
+
+WORD_MASK = 0xFFFFFFFF
+Key = tuple[int, int]
+
+
+def key_for(seed: int, purpose: str, round_number: int = 0) -> Key:
+    digest = hashlib.sha256(f"{seed} {purpose} {round_number}".encode()).digest()
+    return int.from_bytes(digest[:4], "little"), int.from_bytes(digest[4:8], "little")
+
+
+def threefry_in_numpy(key0: Any, key1: Any, x: Any, y: Any) -> tuple[Any, Any]:
+    """The one source for lanes, numbers and arrays. The masks cost nothing in 32-bit lanes."""
+    key2 = key0 ^ key1 ^ 0x1BD11BDA
+    x, y = x + key0, (y + key1) & WORD_MASK
+    for step in range(13):
+        turn = (0x18101D11061A0F0D >> 8 * (step & 7)) & 31  # 13, 15, 26, 6, 17, 29, 16, 24
+        x = x + y
+        y = (((y << turn) | (y >> (32 - turn))) ^ x) & WORD_MASK
+        if step & 3 == 3:
+            key0, key1, key2 = key1, key2, key0
+            x, y = x + key0, (y + (key1 + (step >> 2) + 1)) & WORD_MASK
+    return x & WORD_MASK, y
+
+
+threefry = inline(threefry_in_numpy)
+
+
+def words(key: tuple[Any, Any], x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    return threefry_in_numpy(key[0], key[1], np.asarray(x, np.int64), np.asarray(y, np.int64))
+
+
+@inline
+def below(luck: Lanes, bound: Lanes) -> Lanes:
+    """A uniform byte under `bound` in each lane."""
+    return as_bytes(high_half(luck, as_words(bound)))

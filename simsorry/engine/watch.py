@@ -1,0 +1,167 @@
+"""Two ways to watch games: counters of how they felt (`--detail`), and a log of every move."""
+
+
+from simsorry.engine.jit import inline, kernel, routine
+from simsorry.engine.lanes import (
+    WIDTH,
+    Lanes,
+    anywhere,
+    as_bytes,
+    as_scores,
+    lane_bits,
+    larger,
+    lowest_lane,
+    where,
+)
+from simsorry.engine.route import is_out
+from simsorry.engine.rows import BLOCK, rows_of, spill
+from simsorry.engine.state import MAX_SEATS, PASS, PAWNS_AT, SORRY, TURN_ENDS, Tile
+from simsorry.engine.tiles import load_block, store_block, store_pawns
+from simsorry.engine.weighted import side_gain
+
+# The detail block of a record. Each counter keeps its low byte here and carries into a word behind it.
+COUNTERS = ("stuck_turns", "start_waits", "exact_waits", "choices", "slides", "lead_changes")
+STUCK, START_WAITS, EXACT_WAITS, CHOICES, SLIDES, LEAD_CHANGES, LEADER, MOVED, DEFICITS = range(9)
+CAUSES = ("landing", "slide", "sorry")
+BY_LANDING, BY_SLIDE, BY_SORRY = range(3)
+GIVEN = len(COUNTERS)  # Words: then one for each cause and seat.
+TAKEN = GIVEN + len(CAUSES) * MAX_SEATS
+DETAIL_WORDS = 32
+
+
+@kernel
+def look(t: Tile) -> None:
+    """Notes what the choice and the move are about to overwrite."""
+    for pawn in range(t.rules.all_pawns):
+        t.watch.before[pawn] = t.pawns[pawn]
+    some = several = as_bytes(0)
+    for i in range(t.option_count):
+        several |= some & t.options[i].legal
+        some |= t.options[i].legal
+    t.watch.had_choice = several
+
+
+@routine
+def _add_to_word(t: Tile, word: int, also: int, amounts: Lanes, unit: int) -> None:
+    """Adds to one word of each record, and to a second unless `also` is 0."""
+    watch = t.watch
+    bits = lane_bits(amounts != 0) & ((1 << t.lanes_used) - 1)
+    spill(watch.amounts, amounts)
+    while bits:
+        lane = lowest_lane(bits)
+        words = (t.starts[lane] + t.detail_at + BLOCK) >> 2
+        watch.counters[words + word] += watch.amounts[lane] * unit
+        if also:
+            watch.counters[words + also] += watch.amounts[lane]
+        bits &= bits - 1
+
+
+@inline
+def _count(t: Tile, counter: int, mask: Lanes) -> None:
+    t.watch.block[counter] -= mask
+    wrapped = mask & (t.watch.block[counter] == 0)
+    if anywhere(wrapped):
+        _add_to_word(t, counter, 0, wrapped & 1, 256)
+
+
+@inline
+def _count_waits(t: Tile) -> None:
+    rules, move, block = t.rules, t.move, t.watch.block
+    moved, ends = block[MOVED] | (move.action < PASS), move.again == TURN_ENDS
+    block[MOVED] = moved & ~ends
+    stuck = ends & ~moved
+    out = waiting = far = as_bytes(0)
+    for member in range(rules.team_size):
+        first = t.seats[t.seats[t.seat].team[member]].first_pawn
+        for pawn in range(first, first + rules.pawns):
+            out |= is_out(rules, t.pawns[pawn])
+            waiting |= t.pawns[pawn] == 0
+            far |= t.pawns[pawn] - 1 < t.watch.final_stretch - 1
+    _count(t, STUCK, stuck)
+    _count(t, START_WAITS, stuck & waiting & ~out)
+    _count(t, EXACT_WAITS, stuck & out & ~far & ~waiting)
+
+
+@inline
+def _count_bumps(t: Tile) -> None:
+    """A pawn on the square landed on is bumped by the landing; any other by a slide."""
+    move, before = t.move, t.watch.before
+    by_sorry = move.action == SORRY
+    for number in range(t.rules.players):
+        first, hit, swept = t.seats[number].first_pawn, as_bytes(0), as_bytes(0)
+        for pawn in range(first, first + t.rules.pawns):
+            moved = (move.a.pawn == pawn) | (move.b.pawn == pawn)
+            bumped = (t.pawns[pawn] == 0) & ((before[pawn] != 0) | moved)
+            landed_on = (t.place[pawn] == move.a.first) | (t.place[pawn] == move.b.first)
+            landed_on = where(
+                moved, (move.a.pawn == pawn) & (move.a.first + move.a.length == move.b.first), landed_on
+            )
+            hit -= bumped & landed_on
+            swept -= bumped & ~landed_on
+        for cause, amounts in ((BY_LANDING, hit & ~by_sorry), (BY_SLIDE, swept), (BY_SORRY, hit & by_sorry)):
+            if anywhere(amounts != 0):
+                _add_to_word(
+                    t, TAKEN + cause * MAX_SEATS + number, GIVEN + cause * MAX_SEATS + t.seat, amounts, 1
+                )
+
+
+@inline
+def _follow_the_lead(t: Tile) -> None:
+    block, gains, sides = t.watch.block, t.watch.gains, 2 if t.rules.teams else t.rules.players
+    best = as_scores(-32768)
+    for side in range(sides):
+        gains[side] = side_gain(t, t.seats[side])
+        best = larger(best, gains[side])
+    leaders = leader = as_bytes(0)
+    for side in range(sides):
+        leads = gains[side] == best
+        leaders -= leads
+        leader |= leads & (side + 1)
+        low = DEFICITS + 2 * side
+        worst = larger(as_scores(block[low]) | (as_scores(block[low + 1]) << 8), best - gains[side])
+        block[low], block[low + 1] = as_bytes(worst), as_bytes(worst >> 8)
+    alone = leaders == 1
+    _count(t, LEAD_CHANGES, alone & (block[LEADER] != 0) & (block[LEADER] != leader))
+    block[LEADER] = where(alone, leader, block[LEADER])
+
+
+@inline
+def _count_landings(t: Tile, first: Lanes) -> None:
+    spill(t.watch.amounts, first)
+    for lane in range(t.lanes_used):
+        t.watch.landings[t.watch.amounts[lane]] += 1
+
+
+@kernel
+def note_detail(t: Tile) -> None:
+    move = t.move
+    load_block(t, t.detail_at, t.watch.block, 0)
+    _count_waits(t)
+    _count(t, CHOICES, t.watch.had_choice)
+    _count(t, SLIDES, move.a.length != 0)
+    _count_landings(t, move.a.first)
+    if t.pairs:
+        _count(t, SLIDES, move.b.length != 0)
+        _count_landings(t, move.b.first)
+    _count_bumps(t)
+    _follow_the_lead(t)
+    store_block(t.records, t.starts, t.detail_at, t.watch.block, 0)
+
+
+@kernel
+def note_in_log(t: Tile) -> None:
+    """Appends the record as it was, the move, and the pawns after it."""
+    watch, starts = t.watch, t.watch.starts
+    pawn_bytes = BLOCK if t.rules.all_pawns <= BLOCK else 2 * BLOCK
+    size = t.record_size + BLOCK + pawn_bytes
+    for lane in range(WIDTH):
+        starts[lane] = (watch.logged + lane) * size
+    for lane in range(t.lanes_used):
+        watch.logged_games[watch.logged + lane] = t.starts[lane]
+        log, records, source, target = watch.log, t.records, t.starts[lane], starts[lane]
+        for byte in range(t.record_size):
+            log[target + byte] = records[source + byte]
+    store_pawns(t, watch.log, starts, PAWNS_AT, watch.before)
+    store_block(watch.log, starts, t.record_size, rows_of(t.move), 0)
+    store_pawns(t, watch.log, starts, t.record_size + BLOCK, t.pawns)
+    watch.logged += t.lanes_used

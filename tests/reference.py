@@ -1,0 +1,302 @@
+"""A slow, plain second copy of the rules, to hold the engine to.
+
+It shares nothing with the engine but the `Rules` record. A pawn is "S", "H", a track square, or "z1"...,
+and it moves one step at a time. A position maps each colour to a list of pawns.
+"""
+
+from itertools import permutations
+
+COLOURS = ["red", "blue", "yellow", "green"]
+
+
+def parse(text):
+    groups = (group.split(":") for group in text.split())
+    return {colour: [int(p) if p.isdigit() else p for p in pawns.split(",")] for colour, pawns in groups}
+
+
+def show(position):
+    def order(pawn):
+        if isinstance(pawn, int):
+            return (1, pawn)
+        return {"S": (0, 0), "H": (3, 0)}.get(pawn) or (2, int(pawn[1:]))
+
+    return " ".join(
+        f"{colour}:{','.join(map(str, sorted(position[colour], key=order)))}"
+        for colour in COLOURS
+        if colour in position
+    )
+
+
+def own_square(rules, colour, offset):
+    return COLOURS.index(colour) * rules.board.side_length + offset
+
+
+def team_of(rules, colour):
+    at = rules.seats.index(colour)
+    return [colour, rules.seats[(at + 2) % 4]] if rules.teams else [colour]
+
+
+def step_forward(rules, colour, at, stay):
+    board = rules.board
+    if at == "S":
+        return own_square(rules, colour, board.entry)
+    if isinstance(at, int) and (stay or at != own_square(rules, colour, board.turn_off)):
+        return (at + 1) % board.track
+    depth = 1 if isinstance(at, int) else int(at[1:]) + 1
+    return "H" if depth > board.safety else f"z{depth}"
+
+
+def step_back(rules, colour, at):
+    if isinstance(at, int):
+        return (at - 1) % rules.board.track
+    depth = rules.board.safety if at == "H" else int(at[1:]) - 1
+    return f"z{depth}" if depth else own_square(rules, colour, rules.board.turn_off)
+
+
+def forward_paths(rules, colour, at, count):
+    """Each way to count forward, as the list of squares stepped on."""
+    path = [at]
+    while len(path) <= count and path[-1] != "H":
+        path.append(step_forward(rules, colour, path[-1], stay=False))
+    paths = [path[1:]] if len(path) > count or rules.overshoot == "home" else []
+    if len(path) <= count and rules.overshoot == "bounce":
+        while len(path) <= count:
+            path.append(step_back(rules, colour, path[-1]))
+        paths = [path[1:]]
+    if rules.may_pass_turn_off and (at == "S" or isinstance(at, int)):
+        path = [at]
+        for _ in range(count):
+            path.append(step_forward(rules, colour, path[-1], stay=True))
+        if own_square(rules, colour, rules.board.turn_off) in path[:-1]:
+            paths.append(path[1:])
+    return paths
+
+
+def back_paths(rules, colour, at, count):
+    if at in ("S", "H") or not (rules.leave_safety or isinstance(at, int)):
+        return []
+    path = [at]
+    for _ in range(count):
+        path.append(step_back(rules, colour, path[-1]))
+    if not rules.back_past_entry and own_square(rules, colour, rules.board.entry) in path[:-1]:
+        return []
+    return [path[1:]]
+
+
+def slide_from(rules, colour, square):
+    """The squares of the slide that begins here and that this colour rides."""
+    if isinstance(square, int):
+        side, offset = divmod(square, rules.board.side_length)
+        for slide in rules.board.slides:
+            riders = slide.riders if rules.slide_riders == "board" else rules.slide_riders
+            is_owner = side == COLOURS.index(colour)
+            rides = (
+                riders == "all" or (riders == "owner" and is_owner) or (riders == "others" and not is_owner)
+            )
+            if slide.first == offset and rides:
+                return list(range(square, square + slide.last - slide.first + 1))
+    return []
+
+
+def slide(rules, position, colour, pawn):
+    """Slides the pawn in place. False if that is illegal."""
+    squares = slide_from(rules, colour, position[colour][pawn])
+    for other, pawns in position.items():
+        for i, at in enumerate(pawns):
+            if at in squares and (other, i) != (colour, pawn):
+                if other != colour or rules.slide_bumps_own:
+                    pawns[i] = "S"
+                elif at == squares[-1]:
+                    return False
+    if squares:
+        position[colour][pawn] = squares[-1]
+    return True
+
+
+def copied(position):
+    return {colour: list(pawns) for colour, pawns in position.items()}
+
+
+def travel(rules, position, colour, pawn, path):
+    """The position after the pawn has stepped along the path, or None."""
+    position = copied(position)
+    position[colour][pawn] = None
+    if not rules.jump_own and any(at != "H" and at in position[colour] for at in path[:-1]):
+        return None
+    to = path[-1]
+    for other, pawns in position.items():
+        if to != "H" and to in pawns and (other == colour or isinstance(to, int)):
+            if other == colour and rules.land_on_own == "blocked":
+                return None
+            pawns[pawns.index(to)] = "S"
+    position[colour][pawn] = to
+    return position if slide(rules, position, colour, pawn) else None
+
+
+def splits(rules, position, movers, count):
+    found = {}
+    for (c1, p1), (c2, p2) in permutations(movers, 2):
+        at1, at2 = position[c1][p1], position[c2][p2]
+        for steps in range(1, count):
+            for path1 in forward_paths(rules, c1, at1, steps):
+                middle = travel(rules, position, c1, p1, path1)
+                if middle and middle[c2][p2] == at2:
+                    for path2 in forward_paths(rules, c2, at2, count - steps):
+                        if end := travel(rules, middle, c2, p2, path2):
+                            parts = [(c1, at1, steps, path1), (c2, at2, count - steps, path2)]
+                            found[str(sorted(map(str, parts))), show(end)] = end
+    return list(found.values())
+
+
+def swaps(rules, position, own, targets):
+    for c1, p1 in own:
+        for c2, p2 in targets:
+            after = copied(position)
+            after[c1][p1], after[c2][p2] = position[c2][p2], position[c1][p1]
+            if slide(rules, after, c1, p1) and (not rules.swapped_pawn_slides or slide(rules, after, c2, p2)):
+                yield after
+
+
+def card_moves(rules, position, colour, card):
+    """The positions after the card's compulsory moves, and after its swaps."""
+    team = team_of(rules, colour)
+    pawns = [(c, i) for c in position for i in range(rules.pawns)]
+    on_track = [(c, i) for c, i in pawns if isinstance(position[c][i], int)]
+    targets = [(c, i) for c, i in on_track if c not in team]
+    out = [(c, i) for c, i in pawns if c in team and position[c][i] not in ("S", "H")]
+    in_start = [(c, i) for c, i in pawns if c in team and position[c][i] == "S"]
+    starters = [(c, position[c].index("S")) for c in team if "S" in position[c]]
+    counted = rules.start_move == "count"
+    trips = []
+    if card.forward:
+        for c, i in out + (starters if counted else []):
+            trips += [(c, i, path) for path in forward_paths(rules, c, position[c][i], card.forward)]
+    if card.start and not counted:
+        trips += [(c, i, [own_square(rules, c, rules.board.entry)]) for c, i in starters]
+    for movers, count in ((out, card.back), (targets, card.push)):
+        trips += [
+            (c, i, path) for c, i in movers if count for path in back_paths(rules, c, position[c][i], count)
+        ]
+    if card.sorry:
+        trips += [(c, i, [position[v][j]]) for c, i in starters for v, j in targets or on_track if v != c]
+    moves = [after for trip in trips if (after := travel(rules, position, *trip))]
+    if card.split:
+        moves += splits(rules, position, out + (in_start if counted else []), card.forward)
+    own = [(c, i) for c, i in on_track if c in team]
+    return moves, list(swaps(rules, position, own, targets)) if card.swap else []
+
+
+def options(rules, position, colour, hand, may_stop=False):
+    """Each option as (card, whether a pawn moves, position text). The card of a stop is None."""
+    found, compulsory = [], False
+    kinds = [card for card in rules.cards if card.name in hand]
+    for card in kinds:
+        moves, swapped = card_moves(rules, position, colour, card)
+        compulsory |= rules.must_move and bool(moves or (swapped and not rules.swap_optional))
+        found += [(card.name, True, show(after)) for after in moves + swapped]
+    if not compulsory:
+        found += [(card.name, False, show(position)) for card in kinds]
+    return found + [(None, False, show(position))] * may_stop
+
+
+def has_won(rules, position, colour):
+    return all(pawn == "H" for member in team_of(rules, colour) for pawn in position[member])
+
+
+def goes_again(rules, card_name, moved):
+    again = next((card.again for card in rules.cards if card.name == card_name), "no")
+    return again if moved or (rules.again_when_stuck and not rules.hand) else "no"
+
+
+def distance(rules, position, colour):
+    total = 0
+    for at in position[colour]:
+        total += at == "S"
+        while at != "H":
+            at, total = step_forward(rules, colour, at, stay=False), total + 1
+    return total
+
+
+def greedy_cost(rules, position, colour):
+    team = team_of(rules, colour)
+    own = sum(distance(rules, position, member) for member in team)
+    others = sum(distance(rules, position, other) for other in position if other not in team)
+    return (
+        -1e9 if has_won(rules, position, colour) else (1 if rules.teams else rules.players - 1) * own - others
+    )
+
+
+def scores(rules, home, winner):
+    """Each seat's points, from each seat's pawns in Home."""
+    if winner is None:
+        return [0] * rules.players
+    teams = [[rules.seats.index(member) for member in team_of(rules, colour)] for colour in rules.seats]
+    if not rules.scoring:
+        return [int(winner in team) for team in teams]
+    losers = [home[seat] for seat in range(rules.players) if seat not in teams[winner]]
+    bonuses = [bonus for most, bonus in ((0, 100), (1, 50), (2, 25)) if max(losers) <= most]
+    prize = sum(5 * (rules.pawns - count) for count in losers) + sum(
+        bonuses if rules.bonus_stacks else bonuses[:1]
+    )
+    return [
+        prize * (winner in team) + rules.points_per_home_pawn * sum(home[s] for s in team) for team in teams
+    ]
+
+
+def match_result(rules, rounds, length=None, target=None):
+    """From (winner, scores) of each round: who moves first in each, and who has won after the last."""
+    totals, first, firsts, champion = [0] * (2 if rules.teams else rules.players), 0, [], None
+    for number, (winner, points) in enumerate(rounds, 1):
+        assert champion is None, "the match went on after it was won"
+        firsts.append(first)
+        first = first if winner is None else winner
+        totals = [total + gain for total, gain in zip(totals, points, strict=False)]
+        if (number >= length if length else max(totals) >= target) and totals.count(max(totals)) == 1:
+            champion = totals.index(max(totals))
+    return firsts, champion
+
+
+def parse_express(text):
+    """Each player's (Home colour, pawns)."""
+    position = {}
+    for group in text.split():
+        head, pawns = group.split(":")
+        position[head.split("/")[0]] = (head.split("/")[-1], [] if pawns == "-" else pawns.split(","))
+    return position
+
+
+def show_express(position):
+    return " ".join(
+        f"{player}{'' if home == player else '/' + home}:{','.join(sorted(pawns, key=COLOURS.index)) or '-'}"
+        for player, (home, pawns) in sorted(position.items(), key=lambda item: COLOURS.index(item[0]))
+    )
+
+
+def express_options(position, roller, faces):
+    """Each option as (face, position text)."""
+    pool = [c for c in COLOURS if sum(pawns.count(c) for _, pawns in position.values()) < 4]
+    others = {player: held for player, held in position.items() if player != roller}
+    waiting = {(player, c) for player, (home, pawns) in others.items() for c in pawns if c != home}
+    found = []
+    for face in set(faces):
+        if face == "slide":
+            for player, (home, pawns) in position.items():
+                found += [(face, show_express(position | {player: (c, pawns)})) for c in COLOURS if c != home]
+            continue
+        if face == "sorry":
+            takes = [(player, home) for player, (home, pawns) in others.items() if home in pawns]
+        elif face == "wild":
+            takes = [(None, c) for c in pool] + list(waiting)
+        else:
+            takes = [(None, face)] if face in pool else [(player, c) for player, c in waiting if c == face]
+        for source, colour in takes:
+            after = {player: (home, list(pawns)) for player, (home, pawns) in position.items()}
+            after[roller][1].append(colour)
+            if source:
+                after[source][1].remove(colour)
+            found.append((face, show_express(after)))
+    return found
+
+
+def express_missing(position):
+    return {player: 4 - pawns.count(home) for player, (home, pawns) in position.items()}

@@ -1,0 +1,242 @@
+"""Whole games: one harness checks every step of them, in every edition and under random rules."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+import reference
+from generators import board_rules
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simsorry.engine import records
+from simsorry.engine.describe import describe, held_cards
+from simsorry.engine.games import Match, batch_of, new_games, play_games, play_matches, side_won
+from simsorry.engine.luck import words
+from simsorry.engine.players import Player
+from simsorry.engine.setup import greedy_weights
+from simsorry.engine.state import PASS
+from simsorry.rules.layers import EDITIONS
+from simsorry.rules.positions import position_text
+from simsorry.rules.ruleset import Rules
+
+FIGURES = [
+    json.loads(line) for line in (Path(__file__).parent / "cases/figures.jsonl").read_text().splitlines()
+]
+BOARD_EDITIONS = [edition for edition in EDITIONS if edition != "express"]
+KEY = (11, 12)
+
+
+def yardsticks(rules, names):
+    return [Player(greedy_weights(rules) if name == "greedy" else None) for name in names]
+
+
+def mixed(rules):
+    return (["greedy", "random"] * 2)[: rules.players]
+
+
+def logged(rules, players, deals):
+    """The (record before, option) of each step of each game."""
+    steps = [[] for _ in deals]
+    for index, before, options in batch_of(rules, players, new_games(rules, np.array(deals)), KEY).log():
+        for game, record, option in zip(index, before, options, strict=True):
+            steps[game].append((record, option))
+    return steps
+
+
+def check_cards(rules, record, discards):
+    """Every card is in the pile, in a hand or among the discards. Returns the discards, which a shuffle empties."""
+    held = record["hands"].sum(axis=0, dtype=int) if rules.hand else np.eye(16, dtype=int)[record["card"]]
+    pile = records.pile_counts(rules, record["pile"])
+    if rules.reshuffle == "always" or discards.sum() + held.sum() > records.copies(rules).sum():
+        discards = np.zeros_like(discards)
+    assert (pile >= 0).all()
+    assert (pile + held + discards == records.copies(rules)).all()
+    assert not rules.hand or (record["hands"].sum(axis=1) == rules.hand).all()
+    return discards
+
+
+def check_board_game(rules, names, steps, row):
+    start = {c: ["S"] * rules.pawns for c in rules.seats}
+    for colour in rules.seats if rules.start_on_entry else ():
+        start[colour][0] = reference.own_square(rules, colour, rules.board.entry)
+    text, seat, turn, may_stop, winner = reference.show(start), 0, 1, False, None
+    discards, seen, moved_this_turn = np.zeros(16, int), Counter(), False
+    for record, option in steps:
+        assert winner is None
+        assert (position_text(rules, record["pawns"]), record["seat"], record["turns"]) == (text, seat, turn)
+        discards = check_cards(rules, record, discards)
+        colour, told = rules.seats[seat], describe(rules, record, option)
+        hand = held_cards(rules, record) or [rules._kinds[record["card"]]]
+        legal = reference.options(rules, reference.parse(text), colour, hand, may_stop)
+        moved, text = option["action"] < PASS, told["position"]
+        assert (told["card"], moved, text) in legal
+        if names[seat] == "greedy":
+            costs = {
+                after: reference.greedy_cost(rules, reference.parse(after), colour) for _, _, after in legal
+            }
+            assert costs[text] == min(costs.values())
+        if told["card"]:
+            discards[option["card"]] += 1
+        seen.update(cards=bool(told["card"]), choices=len(legal) > 1, slides=told["words"].count("sliding"))
+        seen.update(bumps=told["words"].count(" on "))
+        again, moved_this_turn = reference.goes_again(rules, told["card"], moved), moved_this_turn or moved
+        may_stop = again == "may"
+        if reference.has_won(rules, reference.parse(text), colour):
+            winner = seat
+        elif again == "no":
+            seen.update(stuck_turns=not moved_this_turn)
+            seat, turn, moved_this_turn = (seat + 1) % rules.players, turn + 1, False
+    assert winner is not None or turn == rules.max_turns + 1
+    end = reference.parse(text)
+    home = [end[colour].count("H") for colour in rules.seats]
+    assert (row["winner"], row["turns"]) == (-1 if winner is None else winner, min(turn, rules.max_turns))
+    assert list(row["home"]) == home
+    assert list(row["distance"]) == [reference.distance(rules, end, colour) for colour in rules.seats]
+    assert not rules.scoring or list(row["score"]) == reference.scores(rules, home, winner)
+    for name in ("cards", "choices", "slides", "stuck_turns"):
+        assert row[name] == seen[name], name
+    for way in ("given", "taken"):
+        assert (
+            sum(row[f"bumps_{way}_{cause}"].sum() for cause in ("landing", "slide", "sorry")) == seen["bumps"]
+        )
+
+
+def check_games(rules, deals):
+    names = mixed(rules)
+    rows = play_games(rules, yardsticks(rules, names), np.array(deals), KEY, detail=True).columns
+    for game, steps in enumerate(logged(rules, yardsticks(rules, names), deals)):
+        check_board_game(rules, names, steps, {name: column[game] for name, column in rows.items()})
+
+
+@pytest.mark.parametrize("edition", BOARD_EDITIONS)
+def test_every_step_of_an_edition(edition):
+    check_games(Rules.load(edition), range(4))
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(board_rules(most_pawns=3), st.integers(0, 2**31))
+def test_every_step_under_random_rules(rules, deal):
+    check_games(Rules.load(rules, max_turns=50), [deal, deal + 1])
+
+
+def test_counters_carry_past_one_byte():
+    check_games(Rules.load("classic", pawns=8, max_turns=700), [0])
+
+
+def test_more_options_than_a_byte_counts():
+    rules = Rules.load(
+        "partnership", pawns=8, start_move="count", max_turns=40, cards={"7": {"copies": 60, "forward": 12}}
+    )
+    check_games(rules, [0])
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_every_step_of_express(players):
+    rules = Rules.load("express", players=players)
+    names = mixed(rules)
+    rows = play_games(rules, yardsticks(rules, names), np.arange(30), KEY).columns
+    for deal in range(30):
+        [steps] = logged(rules, yardsticks(rules, names), [deal])
+        text = " ".join(f"{colour}:-" for colour in rules.seats)
+        for record, option in steps:
+            assert position_text(rules, record["pawns"]) == text
+            assert 0 not in reference.express_missing(reference.parse_express(text)).values()
+            assert record["seat"] == (record["turns"] - 1) % players
+            roller, told = rules.seats[record["seat"]], describe(rules, record, option)
+            legal = reference.express_options(
+                reference.parse_express(text), roller, held_cards(rules, record)
+            )
+            text = told["position"]
+            assert (told["card"], text) in legal
+            if names[record["seat"]] == "greedy":
+                missing = {
+                    after: reference.express_missing(reference.parse_express(after)) for _, after in legal
+                }
+                costs = {
+                    a: players * m[roller] - sum(m.values()) if m[roller] else -99 for a, m in missing.items()
+                }
+                assert costs[text] == min(costs.values())
+        assert (
+            reference.express_missing(reference.parse_express(text))[rules.seats[rows["winner"][deal]]] == 0
+        )
+        assert (rows["turns"][deal], rows["cards"][deal]) == (record["turns"], len(steps))
+
+
+def test_a_rivals_player_is_never_stuck():
+    rules = Rules.load("rivals")
+    assert (
+        not play_games(rules, yardsticks(rules, mixed(rules)), np.arange(20_000), KEY, True)
+        .columns["stuck_turns"]
+        .any()
+    )
+
+
+@pytest.mark.parametrize("edition", ["classic", "partnership", "points", "express"])
+@pytest.mark.parametrize("match", [Match(rounds=2), Match(to_score=3), Match(to_score=200)])
+def test_matches(edition, match):
+    rules = Rules.load(edition, max_turns=20 if edition == "express" else 260)
+    rows = play_matches(
+        rules, yardsticks(rules, mixed(rules)), np.arange(12), 0, "play", match, False
+    ).columns
+    for deal in range(12):
+        own = np.flatnonzero(rows["deal"] == deal)
+        winners = [None if winner < 0 else winner for winner in rows["winner"][own]]
+        scores = [
+            reference.scores(rules, home.tolist(), won)
+            for home, won in zip(rows["home"][own], winners, strict=True)
+        ]
+        firsts, champion = reference.match_result(
+            rules, zip(winners, scores, strict=True), match.rounds, match.to_score
+        )
+        assert rows["score"][own].tolist() == scores
+        assert rows["first"][own].tolist() == firsts
+        assert set(rows["match_winner"][own]) == {-1 if champion is None else champion}
+        assert champion is not None or len(own) == 1000
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_both_drivers_play_the_same_games(edition):
+    rules = Rules.load(edition)
+    fused = yardsticks(rules, ["random"] * rules.players if rules.dice else mixed(rules))
+
+    def ask(decisions):
+        return np.zeros(len(decisions.options)) if rules.dice else decisions.options["score"]
+
+    stepping = [
+        Player(player.weights, ask if player.weights else lambda d: np.zeros(len(d.options)))
+        for player in fused
+    ]
+    one, two = (play_games(rules, players, np.arange(9000), KEY).columns for players in (fused, stepping))
+    assert all(np.array_equal(one[name], two[name]) for name in one)
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_a_game_does_not_depend_on_its_batch(edition):
+    rules = Rules.load(edition)
+    players = yardsticks(rules, mixed(rules))
+    many, few = (
+        play_games(rules, players, deals, KEY).columns
+        for deals in (np.arange(10_000), np.arange(9990, 10_000))
+    )
+    assert all(np.array_equal(many[name][-10:], few[name]) for name in many)
+
+
+@pytest.mark.parametrize("case", FIGURES, ids=lambda case: f"{case['rules']}-{'-'.join(case['players'])}")
+def test_shared_figures(case):
+    rules, games = Rules.load(case["rules"], **{"players": len(case["players"])} | case["set"]), 60_000
+    rows = play_games(rules, yardsticks(rules, case["players"]), np.arange(games), KEY).columns
+    both = np.sqrt(1 / games + 1 / case["games"])
+    assert abs(rows["turns"].mean() - case["mean_turns"]) < 4 * case["sd_turns"] * both
+    for seat, rate in enumerate(case["win_rate"]):
+        assert (
+            abs(side_won(rules, rows["winner"], seat).mean() - rate) < 4 * np.sqrt(rate * (1 - rate)) * both
+        )
+
+
+def test_threefry_gives_the_published_answers():
+    assert [int(word) for word in words((0, 0), 0, 0)] == [0x9D1C5EC6, 0x8BD50731]
+    ones = 0xFFFFFFFF
+    assert [int(word) for word in words((ones, ones), ones, ones)] == [0xFD36D048, 0x2D17272C]

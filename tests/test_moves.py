@@ -1,0 +1,88 @@
+"""The move generator against the shared cases and against the plain reference."""
+
+import json
+import random
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pytest
+import reference
+from generators import board_rules, crowded_position
+from hypothesis import given
+from hypothesis import strategies as st
+
+from simsorry.engine.describe import describe, game_at, options_at
+from simsorry.engine.state import PASS
+from simsorry.rules.positions import read_position
+from simsorry.rules.ruleset import Rules
+
+CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/moves.jsonl").read_text().splitlines()]
+
+
+def engine_options(rules, questions):
+    """For each (position text, colour, hand), its options. All share tiles, as in a real batch."""
+    games = np.concatenate(
+        [
+            game_at(
+                rules,
+                read_position(text, rules)[1],
+                rules._seat(colour),
+                [rules._kind(card) for card in hand],
+            )
+            for text, colour, hand in questions
+        ]
+    )
+    found = options_at(rules, games)
+    answers = [[] for _ in questions]
+    for owner, option in zip(found.owners, found.options, strict=True):
+        told = describe(rules, found.games[owner], option)
+        answers[owner].append((told["card"], rules.dice or option["action"] < PASS, told["position"]))
+    return answers
+
+
+@pytest.mark.parametrize("edition", sorted({case["rules"] for case in CASES}))
+def test_shared_cases(edition):
+    for case in (case for case in CASES if case["rules"] == edition):
+        rules, _ = read_position(case["position"], Rules.load(edition, **case["set"]))
+        [found] = engine_options(rules, [(case["position"], case["turn"], [case["card"]])])
+        plain = reference.options(rules, reference.parse(case["position"]), case["turn"], [case["card"]])
+        assert sorted(option[2] for option in found) == case["results"], case
+        assert sorted(option[2] for option in plain) == case["results"], case
+
+
+@given(board_rules(), st.integers(0, 2**32))
+def test_engine_agrees_with_reference(rules, seed):
+    chance, questions = random.Random(seed), []
+    colour, names = chance.choice(rules.seats), [card.name for card in rules._deck]
+    for card in ("7", names[-2], chance.choice(names)):
+        for _ in range(4 if rules.pawns < 6 else 1):
+            hand = [card, *chance.choices(names, k=max(0, min(rules.hand, 3) - 1))]
+            questions.append((reference.show(crowded_position(rules, chance)), colour, hand))
+    for (text, _, hand), found in zip(questions, engine_options(rules, questions), strict=True):
+        expected = reference.options(rules, reference.parse(text), colour, hand)
+        assert Counter(found) == Counter(expected), (text, colour, hand, rules.to_toml())
+
+
+@given(board_rules(most_pawns=5), st.integers(0, 2**32))
+def test_order_depends_on_the_position_alone(rules, seed):
+    chance = random.Random(seed)
+    card, position = chance.choice(rules._deck).name, crowded_position(rules, chance)
+    shuffled = " ".join(f"{c}:{','.join(map(str, chance.sample(p, len(p))))}" for c, p in position.items())
+    company = [(reference.show(crowded_position(rules, chance)), rules.seats[0], [card]) for _ in range(5)]
+    [alone] = engine_options(rules, [(reference.show(position), rules.seats[0], [card])])
+    assert engine_options(rules, [*company, (shuffled, rules.seats[0], [card])])[-1] == alone
+
+
+@given(st.integers(2, 4), st.integers(0, 2**32))
+def test_express_agrees_with_reference(players, seed):
+    chance, rules = random.Random(seed), Rules.load("express", players=players)
+    position = {seat: (chance.choice(reference.COLOURS), []) for seat in rules.seats}
+    for colour in reference.COLOURS * 4:
+        if chance.random() < 0.8:
+            position[chance.choice(rules.seats)][1].append(colour)
+    roller, faces = chance.choice(rules.seats), chance.choices(rules._kinds, k=3)
+    [found] = engine_options(rules, [(reference.show_express(position), roller, faces)])
+    assert Counter((face, text) for face, _, text in found) == Counter(
+        reference.express_options(position, roller, faces)
+    )
