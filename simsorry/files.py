@@ -32,9 +32,7 @@ def make_folder(folder: Path) -> None:
     except (FileExistsError, NotADirectoryError):
         raise InputError(f"{folder} cannot be a folder, since a file is in the way; choose another") from None
     except (PermissionError, FileNotFoundError):
-        raise InputError(
-            f"the folder {folder} cannot be made; choose a place that you may write to"
-        ) from None
+        raise InputError(f"the folder {folder} cannot be made; choose a place that you may write to") from None
 
 
 @contextmanager
@@ -68,9 +66,7 @@ def claimed(folder: Path) -> Iterator[None]:
         try:
             fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise InputError(
-                f"another command is writing to {folder}; wait for it, or choose another --out"
-            ) from None
+            raise InputError(f"another command is writing to {folder}; wait for it, or choose another --out") from None
         yield
     finally:
         os.close(handle)

@@ -16,9 +16,7 @@ MAX_FILE_BYTES = 1_000_000
 MAX_GAMES = 4_000_000_000
 FILE_FORMAT = 1
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_TYPOGRAPHY = str.maketrans(
-    {"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\u2212": "-", "\xa0": " "}
-)
+_TYPOGRAPHY = str.maketrans({"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\u2212": "-", "\xa0": " "})
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -184,14 +182,8 @@ def game_count(value: object, what: str = "games", limit: int = MAX_GAMES) -> in
         text = text.replace(",", "")
     scale = {"k": 10**3, "m": 10**6, "b": 10**9}.get(text[-1:], 1)
     exact = _decimal(text[:-1] if scale > 1 else text)
-    if (
-        exact is None
-        or exact * scale != (exact * scale).to_integral_value()
-        or not 1 <= exact * scale <= limit
-    ):
-        raise InputError(
-            f"{what} is {quoted(value)}; give a whole number from 1 to {limit:,}, such as 5000 or 20k"
-        )
+    if exact is None or exact * scale != (exact * scale).to_integral_value() or not 1 <= exact * scale <= limit:
+        raise InputError(f"{what} is {quoted(value)}; give a whole number from 1 to {limit:,}, such as 5000 or 20k")
     return int(exact * scale)
 
 

@@ -9,9 +9,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS
 
 HOUSE_RULES = [
-    name
-    for name in SETTINGS
-    if name not in ("players", "pawns", "hand", "teams", "max_turns", "points_per_home_pawn")
+    name for name in SETTINGS if name not in ("players", "pawns", "hand", "teams", "max_turns", "points_per_home_pawn")
 ]
 
 
@@ -82,9 +80,7 @@ def crowded_position(rules, random):
         turn_off = COLOURS.index(colour) * board.side_length + board.turn_off
         pawns = []
         for _ in range(rules.pawns):
-            near = [
-                (spot + random.randint(-6, 6)) % board.track for spot in (centre, centre, centre, turn_off)
-            ]
+            near = [(spot + random.randint(-6, 6)) % board.track for spot in (centre, centre, centre, turn_off)]
             safe = [f"z{random.randint(1, board.safety)}"] if board.safety else []
             pawn = random.choice(["S", "S", "H", random.randrange(board.track), *near, *safe])
             if pawn in taken or (pawn in pawns and pawn != "H"):

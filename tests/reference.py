@@ -90,9 +90,7 @@ def slide_from(rules, colour, square):
         for slide in rules.board.slides:
             riders = slide.riders if rules.slide_riders == "board" else rules.slide_riders
             is_owner = side == COLOURS.index(colour)
-            rides = (
-                riders == "all" or (riders == "owner" and is_owner) or (riders == "others" and not is_owner)
-            )
+            rides = riders == "all" or (riders == "owner" and is_owner) or (riders == "others" and not is_owner)
             if slide.first == offset and rides:
                 return list(range(square, square + slide.last - slide.first + 1))
     return []
@@ -174,9 +172,7 @@ def card_moves(rules, position, colour, card):
     if card.start and not counted:
         trips += [(c, i, [own_square(rules, c, rules.board.entry)]) for c, i in starters]
     for movers, count in ((out, card.back), (targets, card.push)):
-        trips += [
-            (c, i, path) for c, i in movers if count for path in back_paths(rules, c, position[c][i], count)
-        ]
+        trips += [(c, i, path) for c, i in movers if count for path in back_paths(rules, c, position[c][i], count)]
     if card.sorry:
         trips += [(c, i, [position[v][j]]) for c, i in starters for v, j in targets or on_track if v != c]
     moves = [after for trip in trips if (after := travel(rules, position, *trip))]
@@ -221,9 +217,7 @@ def greedy_cost(rules, position, colour):
     team = team_of(rules, colour)
     own = sum(distance(rules, position, member) for member in team)
     others = sum(distance(rules, position, other) for other in position if other not in team)
-    return (
-        -1e9 if has_won(rules, position, colour) else (1 if rules.teams else rules.players - 1) * own - others
-    )
+    return -1e9 if has_won(rules, position, colour) else (1 if rules.teams else rules.players - 1) * own - others
 
 
 def scores(rules, home, winner):
@@ -235,12 +229,8 @@ def scores(rules, home, winner):
         return [int(winner in team) for team in teams]
     losers = [home[seat] for seat in range(rules.players) if seat not in teams[winner]]
     bonuses = [bonus for most, bonus in ((0, 100), (1, 50), (2, 25)) if max(losers) <= most]
-    prize = sum(5 * (rules.pawns - count) for count in losers) + sum(
-        bonuses if rules.bonus_stacks else bonuses[:1]
-    )
-    return [
-        prize * (winner in team) + rules.points_per_home_pawn * sum(home[s] for s in team) for team in teams
-    ]
+    prize = sum(5 * (rules.pawns - count) for count in losers) + sum(bonuses if rules.bonus_stacks else bonuses[:1])
+    return [prize * (winner in team) + rules.points_per_home_pawn * sum(home[s] for s in team) for team in teams]
 
 
 def match_result(rules, rounds, length=None, target=None):

@@ -22,9 +22,7 @@ from simsorry.rules.layers import EDITIONS
 from simsorry.rules.positions import position_text
 from simsorry.rules.ruleset import Rules
 
-FIGURES = [
-    json.loads(line) for line in (Path(__file__).parent / "cases/figures.jsonl").read_text().splitlines()
-]
+FIGURES = [json.loads(line) for line in (Path(__file__).parent / "cases/figures.jsonl").read_text().splitlines()]
 BOARD_EDITIONS = [edition for edition in EDITIONS if edition != "express"]
 KEY = (11, 12)
 
@@ -74,9 +72,7 @@ def check_board_game(rules, names, steps, row):
         moved, text = option["action"] < PASS, told["position"]
         assert (told["card"], moved, text) in legal
         if names[seat] == "greedy":
-            costs = {
-                after: reference.greedy_cost(rules, reference.parse(after), colour) for _, _, after in legal
-            }
+            costs = {after: reference.greedy_cost(rules, reference.parse(after), colour) for _, _, after in legal}
             assert costs[text] == min(costs.values())
         if told["card"]:
             discards[option["card"]] += 1
@@ -99,9 +95,7 @@ def check_board_game(rules, names, steps, row):
     for name in ("cards", "choices", "slides", "stuck_turns"):
         assert row[name] == seen[name], name
     for way in ("given", "taken"):
-        assert (
-            sum(row[f"bumps_{way}_{cause}"].sum() for cause in ("landing", "slide", "sorry")) == seen["bumps"]
-        )
+        assert sum(row[f"bumps_{way}_{cause}"].sum() for cause in ("landing", "slide", "sorry")) == seen["bumps"]
 
 
 def check_games(rules, deals):
@@ -146,22 +140,14 @@ def test_every_step_of_express(players):
             assert 0 not in reference.express_missing(reference.parse_express(text)).values()
             assert record["seat"] == (record["turns"] - 1) % players
             roller, told = rules.seats[record["seat"]], describe(rules, record, option)
-            legal = reference.express_options(
-                reference.parse_express(text), roller, held_cards(rules, record)
-            )
+            legal = reference.express_options(reference.parse_express(text), roller, held_cards(rules, record))
             text = told["position"]
             assert (told["card"], text) in legal
             if names[record["seat"]] == "greedy":
-                missing = {
-                    after: reference.express_missing(reference.parse_express(after)) for _, after in legal
-                }
-                costs = {
-                    a: players * m[roller] - sum(m.values()) if m[roller] else -99 for a, m in missing.items()
-                }
+                missing = {after: reference.express_missing(reference.parse_express(after)) for _, after in legal}
+                costs = {a: players * m[roller] - sum(m.values()) if m[roller] else -99 for a, m in missing.items()}
                 assert costs[text] == min(costs.values())
-        assert (
-            reference.express_missing(reference.parse_express(text))[rules.seats[rows["winner"][deal]]] == 0
-        )
+        assert reference.express_missing(reference.parse_express(text))[rules.seats[rows["winner"][deal]]] == 0
         assert (rows["turns"][deal], rows["cards"][deal]) == (record["turns"], len(steps))
 
 
@@ -178,15 +164,12 @@ def test_a_rivals_player_is_never_stuck():
 @pytest.mark.parametrize("match", [Match(rounds=2), Match(to_score=3), Match(to_score=200)])
 def test_matches(edition, match):
     rules = Rules.load(edition, max_turns=20 if edition == "express" else 260)
-    rows = play_matches(
-        rules, yardsticks(rules, mixed(rules)), np.arange(12), 0, "play", match, False
-    ).columns
+    rows = play_matches(rules, yardsticks(rules, mixed(rules)), np.arange(12), 0, "play", match, False).columns
     for deal in range(12):
         own = np.flatnonzero(rows["deal"] == deal)
         winners = [None if winner < 0 else winner for winner in rows["winner"][own]]
         scores = [
-            reference.scores(rules, home.tolist(), won)
-            for home, won in zip(rows["home"][own], winners, strict=True)
+            reference.scores(rules, home.tolist(), won) for home, won in zip(rows["home"][own], winners, strict=True)
         ]
         firsts, champion = reference.match_result(
             rules, zip(winners, scores, strict=True), match.rounds, match.to_score
@@ -206,8 +189,7 @@ def test_both_drivers_play_the_same_games(edition):
         return np.zeros(len(decisions.options)) if rules.dice else decisions.options["score"]
 
     stepping = [
-        Player(player.weights, ask if player.weights else lambda d: np.zeros(len(d.options)))
-        for player in fused
+        Player(player.weights, ask if player.weights else lambda d: np.zeros(len(d.options))) for player in fused
     ]
     one, two = (play_games(rules, players, np.arange(9000), KEY).columns for players in (fused, stepping))
     assert all(np.array_equal(one[name], two[name]) for name in one)
@@ -218,8 +200,7 @@ def test_a_game_does_not_depend_on_its_batch(edition):
     rules = Rules.load(edition)
     players = yardsticks(rules, mixed(rules))
     many, few = (
-        play_games(rules, players, deals, KEY).columns
-        for deals in (np.arange(10_000), np.arange(9990, 10_000))
+        play_games(rules, players, deals, KEY).columns for deals in (np.arange(10_000), np.arange(9990, 10_000))
     )
     assert all(np.array_equal(many[name][-10:], few[name]) for name in many)
 
@@ -231,9 +212,7 @@ def test_shared_figures(case):
     both = np.sqrt(1 / games + 1 / case["games"])
     assert abs(rows["turns"].mean() - case["mean_turns"]) < 4 * case["sd_turns"] * both
     for seat, rate in enumerate(case["win_rate"]):
-        assert (
-            abs(side_won(rules, rows["winner"], seat).mean() - rate) < 4 * np.sqrt(rate * (1 - rate)) * both
-        )
+        assert abs(side_won(rules, rows["winner"], seat).mean() - rate) < 4 * np.sqrt(rate * (1 - rate)) * both
 
 
 def test_threefry_gives_the_published_answers():

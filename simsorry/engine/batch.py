@@ -17,7 +17,7 @@ from simsorry.engine.state import Leg, Option, Tile
 from simsorry.engine.weighted import score_by_weights
 from simsorry.rules.ruleset import Rules
 
-WINDOW = 8192  # Games in play at once: enough to fill every queue, few enough to stay in the cache.
+WINDOW = 6144  # Games in play at once: enough to fill every queue, few enough to stay in the cache.
 BUDGET = 400_000  # Options between two returns to Python: some tens of milliseconds.
 OFFERED_ROWS = 1 << 16
 
@@ -149,15 +149,10 @@ def _never_asked(decisions: Decisions) -> np.ndarray:
     raise AssertionError("listing options asks nobody")
 
 
-def options_of(
-    rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()
-) -> Decisions:
+def options_of(rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
     """The options of each game, in the games' own order, scored by the weights of `scorers` if given."""
     players = [Player(scorer.weights, _never_asked) for scorer in scorers or [Player()] * rules.players]
-    runs = [
-        (run.index, run.counts, raw(run.options).copy())
-        for run in Batch(rules, players, games, key).offered()
-    ]
+    runs = [(run.index, run.counts, raw(run.options).copy()) for run in Batch(rules, players, games, key).offered()]
     index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
     order = np.empty_like(index)
     order[index] = np.arange(len(index))

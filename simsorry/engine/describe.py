@@ -88,9 +88,7 @@ def _card_in_words(rules: Rules, game: Any, option: Any) -> tuple[str, str]:
         return "stop", "ends the turn"
     if action == PASS:
         return "pass", "discards the card" if rules.hand else "no pawn moves"
-    journeys = [
-        _journey(rules, game, action, option[part]) for part in "ab" if option[part]["pawn"] != NOBODY
-    ]
+    journeys = [_journey(rules, game, action, option[part]) for part in "ab" if option[part]["pawn"] != NOBODY]
     lead = {SORRY: "Sorry! ", SWAP: "swap: ", PUSH: "push ", ENTER: "start a pawn: "}.get(action, "")
     words = lead + ("; " if action == SWAP else ", then ").join(journey[1] for journey in journeys)
     if bumped := bumped_pawns(rules, game, option):

@@ -121,11 +121,7 @@ def _greedy_score(table: Any, game: Any, option: Any) -> int:
 def _choose(table: Any, game: Any, options: Any, first: int, count: int, best: Any) -> int:
     top, ties = -1000, 0
     for scan in range(2):
-        skip = (
-            _luck(table, game, np.int64(game.played), table.stream[game.seat])[1] * ties >> 32
-            if ties > 1
-            else 0
-        )
+        skip = _luck(table, game, np.int64(game.played), table.stream[game.seat])[1] * ties >> 32 if ties > 1 else 0
         for i in range(count):
             score = np.int64(best[game.answer + i]) if game.answer >= 0 else 0
             if table.chooser[game.seat] == _GREEDY:

@@ -142,9 +142,7 @@ def play_matches(
     running, rounds, matches = np.arange(len(deals)), [], []
     while len(running) and len(rounds) < MAX_ROUNDS:
         number = len(rounds)
-        played = play_games(
-            rules, players, deals[running], key_for(seed, purpose, number), detail, first[running]
-        )
+        played = play_games(rules, players, deals[running], key_for(seed, purpose, number), detail, first[running])
         winner = played.columns["winner"]
         score = points(rules, winner, played.columns["home"])
         played.columns |= {

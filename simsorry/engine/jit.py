@@ -75,21 +75,26 @@ class _Cache(caching.FunctionCache):
             with contextlib.suppress(OSError):
                 self.flush()
         if found is None:
-            _say_once(
-                "Compiling the engine for this machine. It takes under a minute and is kept for next time."
-            )
+            _say_once("Compiling the engine for this machine. It takes under a minute and is kept for next time.")
         return found
 
     def save_overload(self, signature: Any, result: Any) -> None:
         try:
             super().save_overload(signature, result)
         except OSError:
-            _say_once(
-                f"Cannot keep the compiled engine in {cache_folder()}; set SIMSORRY_CACHE to a writable folder."
-            )
+            _say_once(f"Cannot keep the compiled engine in {cache_folder()}; set SIMSORRY_CACHE to a writable folder.")
 
 
-class _Fragment(codegen.JITCodeLibrary):
+class _Library(codegen.JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        """Loops over pawns run two to four times, and lose by being unrolled. `optsize` stops that."""
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.add("optsize")
+        super().add_ir_module(module)
+
+
+class _Fragment(_Library):
     """Code that only ever runs linked into a kernel, so it need not be optimised or assembled alone."""
 
     def _optimize_final_module(self) -> None:
@@ -99,16 +104,20 @@ class _Fragment(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-class _FragmentCompiler(compiler.Compiler):
-    def __init__(
-        self, typing: Any, target: Any, library: Any, args: Any, returns: Any, flags: Any, local: Any
-    ):
-        flags.no_compile = True
-        library = _Fragment(target.codegen(), "fragment")
+class _KernelCompiler(compiler.Compiler):
+    library_class = _Library
+
+    def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
+        library = self.library_class(target.codegen(), "simsorry")
         library.enable_object_caching()
-        super().__init__(typing, target, library, args, returns, flags, local)
+        super().__init__(typing, target, library, *others)
+
+
+class _FragmentCompiler(_KernelCompiler):
+    library_class = _Fragment
 
     def compile_extra(self, function: Any) -> Any:
+        self.state.flags.no_compile = True
         result = super().compile_extra(function)
         result = result._replace(entry_point=object())  # Callers find the code under this key.
         result.target_context.insert_user_function(result.entry_point, result.fndesc, [result.library])
@@ -116,6 +125,10 @@ class _FragmentCompiler(compiler.Compiler):
 
 
 class _FragmentDispatcher(registry.CPUDispatcher):
+    def __call__(self, *args: Any) -> Any:
+        """From Python it is the plain function, which serves arithmetic that NumPy shares."""
+        return self.py_func(*args)
+
     def add_overload(self, result: Any) -> None:
         self.overloads[tuple(result.signature.args)] = result
 
@@ -130,18 +143,18 @@ def _fragment(function: Function, forceinline: bool) -> Function:
 
 
 def inline(function: Function) -> Function:
-    """A short function that only jitted code calls."""
+    """A short function, compiled into each kernel that calls it."""
     return _fragment(function, forceinline=True)
 
 
 def routine(function: Function) -> Function:
-    """A longer function that only jitted code calls."""
+    """A longer one, which is kept out of line."""
     return _fragment(function, forceinline=False)
 
 
 def kernel(function: Function) -> Function:
     """Compiled on its own and cached. It allocates nothing, counts no references and frees the GIL."""
-    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    dispatcher = numba.njit(function, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)
     dispatcher._cache = _Cache(function)
     return dispatcher
 
@@ -160,9 +173,7 @@ def address_of(function: Any, argument: Any) -> int:
 def call(typer: Any, address: Any, argument: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         convention = context.call_conv
-        callee = builder.inttoptr(
-            values[0], convention.get_function_type(types.none, [argument]).as_pointer()
-        )
+        callee = builder.inttoptr(values[0], convention.get_function_type(types.none, [argument]).as_pointer())
         slot = cgutils.alloca_once(builder, cgutils.voidptr_t)
         error = cgutils.alloca_once(builder, callee.function_type.args[1].pointee)
         status = convention._get_return_status(

@@ -46,9 +46,7 @@ def as_lanes(builder: Any, value: Any, kind: LanesType) -> Any:
     if isinstance(value.type, ir.VectorType):
         return value
     resize = builder.trunc if value.type.width > kind.bits else builder.zext
-    one = builder.insert_element(
-        vector(kind.bits)(ir.Undefined), resize(value, ir.IntType(kind.bits)), _index(0)
-    )
+    one = builder.insert_element(vector(kind.bits)(ir.Undefined), resize(value, ir.IntType(kind.bits)), _index(0))
     return builder.shuffle_vector(one, one, vector(32)(None))
 
 
@@ -98,9 +96,7 @@ def _function(name: str, emit: Emit | str) -> Any:
 
     def emit_named(builder: Any, a: Any, b: Any) -> Any:
         bits = a.type.element.width
-        return _llvm(
-            builder, f"llvm.{'s' if bits == SCORES.bits else 'u'}{emit}.v{WIDTH}i{bits}", a.type, a, b
-        )
+        return _llvm(builder, f"llvm.{'s' if bits == SCORES.bits else 'u'}{emit}.v{WIDTH}i{bits}", a.type, a, b)
 
     _define(emit_named if isinstance(emit, str) else emit, function)
     return function
@@ -168,9 +164,7 @@ def _bits(builder: Any, mask: Any) -> Any:
 
 @intrinsic
 def anywhere(typer: Any, mask: Any) -> Any:
-    return types.boolean(mask), lambda context, builder, _, values: cgutils.is_true(
-        builder, _bits(builder, values[0])
-    )
+    return types.boolean(mask), lambda context, builder, _, values: cgutils.is_true(builder, _bits(builder, values[0]))
 
 
 @intrinsic

@@ -70,11 +70,10 @@ class _Field:
 
     offset: int
 
-    def __init__(self, item: Any, count: int = 0, outside: bool = False) -> None:
+    def __init__(self, item: Any, count: int = 0, outside: bool = False, fixed: bool = False) -> None:
+        self.fixed = fixed or outside
         self.item, self.count, self.outside = getattr(item, "numba_type", item), count, outside
-        self.ctype = (
-            ctypes.c_int64 * 2 if outside else _ctype(self.item) * count if count else _ctype(self.item)
-        )
+        self.ctype = ctypes.c_int64 * 2 if outside else _ctype(self.item) * count if count else _ctype(self.item)
 
 
 def one(item: Any) -> Any:
@@ -91,6 +90,11 @@ def outside(item: Any) -> Any:
 
 def number() -> Any:
     return one(types.int64)
+
+
+def fixed() -> Any:
+    """A number that no kernel writes, so that the compiler may keep it in a register."""
+    return _Field(types.int64, fixed=True)
 
 
 def row() -> Any:
@@ -173,6 +177,12 @@ def _load(builder: Any, item: Any, pointer: Any) -> Any:
     return value if isinstance(item, LanesType) else builder.zext(value, cgutils.intp_t)
 
 
+def _load_fixed(builder: Any, pointer: Any, kind: Any) -> Any:
+    value = builder.load(builder.bitcast(pointer, kind.as_pointer()))
+    value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
+
+
 def _store(builder: Any, item: Any, pointer: Any, value: Any) -> None:
     if isinstance(item, LanesType):
         value = as_lanes(builder, value, item)
@@ -199,9 +209,9 @@ def _get_field(context: Any, builder: Any, kind: Any, struct: Any, name: str) ->
     field = _STRUCTS[kind.name].fields[name]
     pointer = shifted(builder, struct, field.offset)
     if field.outside:
-        return builder.load(
-            builder.bitcast(pointer, context.get_value_type(SpanType(field.item)).as_pointer())
-        )
+        return _load_fixed(builder, pointer, context.get_value_type(SpanType(field.item)))
+    if field.fixed:
+        return _load_fixed(builder, pointer, cgutils.intp_t)
     if field.count:
         return cgutils.make_anonymous_struct(builder, [pointer, cgutils.intp_t(field.count)])
     return _load(builder, field.item, pointer)
@@ -210,6 +220,7 @@ def _get_field(context: Any, builder: Any, kind: Any, struct: Any, name: str) ->
 @imputils.lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     field = _STRUCTS[signature.args[0].name].fields[name]
+    assert not field.fixed, f"{name} is fixed"
     _store(builder, field.item, shifted(builder, values[0], field.offset), values[1])
 
 

@@ -21,25 +21,34 @@ def key_for(seed: int, purpose: str, round_number: int = 0) -> Key:
     return int.from_bytes(digest[:4], "little"), int.from_bytes(digest[4:8], "little")
 
 
-def threefry_in_numpy(key0: Any, key1: Any, x: Any, y: Any) -> tuple[Any, Any]:
-    """The one source for lanes, numbers and arrays. The masks cost nothing in 32-bit lanes."""
+@inline
+def _mixed(x: Any, y: Any, turn: int) -> tuple[Any, Any]:
+    x = x + y
+    return x, (((y << turn) | (y >> (32 - turn))) ^ x) & WORD_MASK
+
+
+@inline
+def _four_rounds(x: Any, y: Any, turns: tuple[int, int, int, int], key0: Any, key1: Any) -> tuple[Any, Any]:
+    x, y = _mixed(x, y, turns[0])
+    x, y = _mixed(x, y, turns[1])
+    x, y = _mixed(x, y, turns[2])
+    x, y = _mixed(x, y, turns[3])
+    return x + key0, (y + key1) & WORD_MASK
+
+
+@inline
+def threefry(key0: Any, key1: Any, x: Any, y: Any) -> tuple[Any, Any]:
+    """The one source for lanes, numbers and int64 arrays. The masks cost nothing in 32-bit lanes."""
     key2 = key0 ^ key1 ^ 0x1BD11BDA
-    x, y = x + key0, (y + key1) & WORD_MASK
-    for step in range(13):
-        turn = (0x18101D11061A0F0D >> 8 * (step & 7)) & 31  # 13, 15, 26, 6, 17, 29, 16, 24
-        x = x + y
-        y = (((y << turn) | (y >> (32 - turn))) ^ x) & WORD_MASK
-        if step & 3 == 3:
-            key0, key1, key2 = key1, key2, key0
-            x, y = x + key0, (y + (key1 + (step >> 2) + 1)) & WORD_MASK
+    x, y = _four_rounds(x + key0, (y + key1) & WORD_MASK, (13, 15, 26, 6), key1, key2 + 1)
+    x, y = _four_rounds(x, y, (17, 29, 16, 24), key2, key0 + 2)
+    x, y = _four_rounds(x, y, (13, 15, 26, 6), key0, key1 + 3)
+    x, y = _mixed(x, y, 17)
     return x & WORD_MASK, y
 
 
-threefry = inline(threefry_in_numpy)
-
-
 def words(key: tuple[Any, Any], x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-    return threefry_in_numpy(key[0], key[1], np.asarray(x, np.int64), np.asarray(y, np.int64))
+    return threefry(key[0], key[1], np.asarray(x, np.int64), np.asarray(y, np.int64))
 
 
 @inline

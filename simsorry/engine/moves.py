@@ -64,9 +64,10 @@ def _note(landing: Landing, leg: Leg, to: Lanes) -> None:
 @inline
 def _add(t: Tile, legal: Lanes, action: int, card: int, a: int, b: int) -> None:
     """Keeps the option whose landings have just been noted."""
-    option = t.options[t.option_count]
-    option.legal, option.action, option.card, option.pawn_a, option.pawn_b = legal, action, card, a, b
-    t.option_count += anywhere(legal)
+    if anywhere(legal):
+        option = t.options[t.option_count]
+        option.legal, option.action, option.card, option.pawn_a, option.pawn_b = legal, action, card, a, b
+        t.option_count += 1
 
 
 @inline

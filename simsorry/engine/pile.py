@@ -31,9 +31,7 @@ def _luck(t: Tile, stream: int, flag: Lanes) -> tuple[Lanes, Lanes]:
 def roll(t: Tile) -> None:
     t.card_luck, t.choice_luck = _luck(t, 0, as_words(0))
     stream = t.seats[t.seat].stream
-    if stream or anywhere(
-        t.game.may_stop
-    ):  # A stop draws no card, so that choice needs a counter of its own.
+    if stream or anywhere(t.game.may_stop):  # A stop draws no card, so that choice needs a counter of its own.
         t.choice_luck = _luck(t, stream, as_words(t.game.may_stop) << 31)[1]
 
 

@@ -30,9 +30,7 @@ def on_track(rules: Any, progress: Lanes) -> Lanes:
 @inline
 def place_of(rules: Any, seat: Seat, progress: Lanes) -> Lanes:
     square = progress + seat.turn_off
-    place = where(
-        progress <= rules.track, smaller(square, square - rules.track), progress + seat.safety_shift
-    )
+    place = where(progress <= rules.track, smaller(square, square - rules.track), progress + seat.safety_shift)
     return place | (progress == 0)  # Start is NOWHERE.
 
 
@@ -76,9 +74,7 @@ def obstructs(rules: Any, leg: Leg, progress: Lanes) -> Lanes:
             blocks |= (progress == leg.rest) & (leg.length != 0)
         if not rules.jump_own:
             path = leg.path
-            blocks |= ((path[0] < progress) & (progress < path[1])) | (
-                (path[2] < progress) & (progress < path[3])
-            )
+            blocks |= ((path[0] < progress) & (progress < path[1])) | ((path[2] < progress) & (progress < path[3]))
     return blocks
 
 

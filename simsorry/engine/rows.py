@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from simsorry.engine.jit import inline
-from simsorry.engine.lanes import BYTES, WIDTH, WORDS, Lanes, pick_bytes, shuffle, vector
+from simsorry.engine.lanes import BYTES, WIDTH, WORDS, Lanes, LanesType, pick_bytes, shuffle, vector
 from simsorry.engine.layout import BYTE, SpanType, item_pointer, shifted
 
 BLOCK = 16  # Bytes of a record that move together.
@@ -16,12 +16,7 @@ BLOCK = 16  # Bytes of a record that move together.
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
     """Transposes each 16x16 square of bytes: four rounds of interleaving row i with row i + 8."""
     picks = {
-        half: [
-            square + half + k + side
-            for square in range(0, WIDTH, BLOCK)
-            for k in range(8)
-            for side in (0, WIDTH)
-        ]
+        half: [square + half + k + side for square in range(0, WIDTH, BLOCK) for k in range(8) for side in (0, WIDTH)]
         for half in (0, 8)
     }
     for _ in range(4):
@@ -41,9 +36,7 @@ def _rows(context: Any, builder: Any, kind: Any, rows: Any, top: Any, count: int
 def _record(context: Any, builder: Any, signature: Any, values: Any, lane: int) -> Any:
     start = item_pointer(context, builder, signature.args[1], values[1], cgutils.intp_t(lane))
     offset = builder.zext(builder.load(_typed(builder, start, ir.IntType(32)), align=1), cgutils.intp_t)
-    pointer = item_pointer(
-        context, builder, signature.args[0], values[0], builder.add(offset, values[2]), BLOCK
-    )
+    pointer = item_pointer(context, builder, signature.args[0], values[0], builder.add(offset, values[2]), BLOCK)
     return _typed(builder, pointer, vector(8, BLOCK))
 
 
@@ -52,9 +45,7 @@ def gather(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: A
     """rows[top + i][lane] = records[starts[lane] + offset + i], for a BLOCK of i."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        parts = [
-            builder.load(_record(context, builder, signature, values, lane), align=1) for lane in range(WIDTH)
-        ]
+        parts = [builder.load(_record(context, builder, signature, values, lane), align=1) for lane in range(WIDTH)]
         pairs = [shuffle(builder, parts[i], parts[i + BLOCK], list(range(WIDTH))) for i in range(BLOCK)]
         targets = _rows(context, builder, rows, values[3], values[4], BLOCK)
         for row, target in zip(_transposed(builder, pairs), targets, strict=True):
@@ -68,9 +59,7 @@ def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: 
     """The reverse of `gather`."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        loaded = [
-            builder.load(row, align=1) for row in _rows(context, builder, rows, values[3], values[4], BLOCK)
-        ]
+        loaded = [builder.load(row, align=1) for row in _rows(context, builder, rows, values[3], values[4], BLOCK)]
         for i, pair in enumerate(_transposed(builder, loaded)):
             for square in range(0, WIDTH, BLOCK):
                 part = shuffle(builder, pair, pair, list(range(square, square + BLOCK)))
@@ -84,10 +73,7 @@ def word_of(typer: Any, rows: Any) -> Any:
     """The 32-bit number that four rows hold, lowest byte first."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        parts = [
-            builder.load(row, align=1)
-            for row in _rows(context, builder, rows, values[0], cgutils.intp_t(0), 4)
-        ]
+        parts = [builder.load(row, align=1) for row in _rows(context, builder, rows, values[0], cgutils.intp_t(0), 4)]
         picks = [lane + side for lane in range(WIDTH) for side in (0, WIDTH)]
         halves = [builder.bitcast(shuffle(builder, *parts[at : at + 2], picks), vector(16)) for at in (0, 2)]
         return builder.bitcast(shuffle(builder, *halves, picks), vector(32))
@@ -117,14 +103,15 @@ def spill(typer: Any, numbers: Any, value: Any) -> Any:
 
 
 @intrinsic
-def reload(typer: Any, numbers: Any) -> Any:
-    """The reverse of `spill`, for bytes."""
+def reload(typer: Any, numbers: Any, first: Any) -> Any:
+    """The reverse of `spill`: WIDTH numbers from `first` on, as lanes."""
+    bits = numbers.item.bitwidth
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = item_pointer(context, builder, numbers, values[0], cgutils.intp_t(0), WIDTH)
-        return builder.load(_typed(builder, pointer, vector(8)), align=1)
+        pointer = item_pointer(context, builder, numbers, *values, WIDTH)
+        return builder.load(_typed(builder, pointer, vector(bits)), align=1)
 
-    return BYTES(SpanType(BYTE)), build
+    return LanesType(bits)(numbers, types.intp), build
 
 
 @intrinsic

@@ -21,6 +21,7 @@ from simsorry.engine.layout import (
     WORD,
     WORD_ROW,
     Struct,
+    fixed,
     number,
     one,
     outside,
@@ -63,10 +64,8 @@ _RULE_NUMBERS = (
 _CARD_NUMBERS = [field.name for field in fields(cards.Card)[1:]]
 
 # Every setting and every action of a card, by its own name.
-RuleNumbers: Any = type(
-    "RuleNumbers", (Struct,), {name: number() for name in (*settings.SETTINGS, *_RULE_NUMBERS)}
-)
-CardNumbers: Any = type("CardNumbers", (Struct,), {name: number() for name in _CARD_NUMBERS})
+RuleNumbers: Any = type("RuleNumbers", (Struct,), {name: fixed() for name in (*settings.SETTINGS, *_RULE_NUMBERS)})
+CardNumbers: Any = type("CardNumbers", (Struct,), {name: fixed() for name in _CARD_NUMBERS})
 
 
 class Game(Struct):
@@ -133,7 +132,7 @@ class Curve(Struct):
 
     low: Any = several(BYTE, TABLE)
     high: Any = several(BYTE, TABLE)
-    size: int = number()
+    size: int = fixed()
 
 
 class Worth(Struct):
@@ -142,18 +141,18 @@ class Worth(Struct):
     square: Curve = one(Curve)  # by progress
     next_in_start: Curve = one(Curve)  # by how many of its colour are there already
     next_at_home: Curve = one(Curve)
-    step: int = number()
-    bumped: int = number()
+    step: int = fixed()
+    bumped: int = fixed()
 
 
 class Weights(Struct):
     own: Worth = one(Worth)
     other: Worth = one(Worth)
     card: Any = several(NUMBER, KINDS)
-    leader_bumped: int = number()
-    danger: int = number()
-    danger_step: int = number()
-    plain: int = number()  # only `step` counts
+    leader_bumped: int = fixed()
+    danger: int = fixed()
+    danger_step: int = fixed()
+    plain: int = fixed()  # only `step` counts
 
 
 class Seat(Struct):
@@ -161,25 +160,25 @@ class Seat(Struct):
     weights: Weights = one(Weights)
     team: Any = several(NUMBER, 2)  # the seats whose pawns it moves
     opponents: Any = several(NUMBER, 3)
-    side: int = number()
-    next: int = number()
-    first_pawn: int = number()
-    turn_off: int = number()  # as a square
-    safety_shift: int = number()  # from progress to place
+    side: int = fixed()
+    next: int = fixed()
+    first_pawn: int = fixed()
+    turn_off: int = fixed()  # as a square
+    safety_shift: int = fixed()  # from progress to place
     out: int = number()  # once sorted: how many of its rows hold a pawn that is out, in any lane
-    score: int = number()  # the kernel that scores its options, or 0
-    asks: int = number()  # Python chooses for it
-    stream: int = number()  # of its choices; seats share stream 0
+    score: int = fixed()  # the kernel that scores its options, or 0
+    asks: int = fixed()  # Python chooses for it
+    stream: int = fixed()  # of its choices; seats share stream 0
 
 
 class Threats(Struct):
     """The share of the deck, in 256ths, that lands an opponent on a pawn."""
 
     by_gap: Any = several(BYTE, 64)  # by the steps ahead of the opponent, plus `behind`
-    behind: int = number()
-    size: int = number()
-    entering: int = number()
-    sorry: int = number()
+    behind: int = fixed()
+    size: int = fixed()
+    entering: int = fixed()
+    sorry: int = fixed()
 
 
 class Queues(Struct):
@@ -188,12 +187,13 @@ class Queues(Struct):
     slots: Any = outside(WORD)
     tops: Any = outside(WORD)
     keys: Any = several(SHORT, WIDTH)  # the queue that each lane joins next
-    capacity: int = number()
-    per_seat: int = number()
-    per_card: int = number()
+    free_slots: Any = several(WORD, WIDTH)
+    capacity: int = fixed()
+    per_seat: int = fixed()
+    per_card: int = fixed()
     admitted: int = number()
     live: int = number()
-    window: int = number()  # how many games are in play at once
+    window: int = fixed()  # how many games are in play at once
     seat: int = number()  # where the sweep over the queues stands
     idle: int = number()  # seats in a row that had no full tile
 
@@ -212,9 +212,9 @@ class Offers(Struct):
     tile_count: int = number()
     game_count: int = number()
     row_count: int = number()
-    row_limit: int = number()
-    row_size: int = number()
-    always: int = number()  # hand out forced moves too
+    row_limit: int = fixed()
+    row_size: int = fixed()
+    always: int = fixed()  # hand out forced moves too
 
 
 class Watch(Struct):
@@ -230,11 +230,11 @@ class Watch(Struct):
     counters: Any = outside(WORD)  # the records again, as words
     log: Any = outside(BYTE)
     logged_games: Any = outside(WORD)  # the record of each entry of the log
-    final_stretch: int = number()  # the progress from which the highest card overshoots
+    final_stretch: int = fixed()  # the progress from which the highest card overshoots
     logged: int = number()
-    log_limit: int = number()
-    look: int = number()  # kernels: one sees the options, and one the move that was made
-    note: int = number()
+    log_limit: int = fixed()
+    look: int = fixed()  # kernels: one sees the options, and one the move that was made
+    note: int = fixed()
 
 
 class Tile(Struct):
@@ -270,18 +270,18 @@ class Tile(Struct):
     offers: Offers = one(Offers)
     watch: Watch = one(Watch)
     records: Any = outside(BYTE)
-    games: int = number()
-    record_size: int = number()
-    stock_at: int = number()  # in a record; the hands follow it
-    detail_at: int = number()
+    games: int = fixed()
+    record_size: int = fixed()
+    stock_at: int = fixed()  # in a record; the hands follow it
+    detail_at: int = fixed()
     key: Any = several(NUMBER, 2)
-    pause_at: int = number()  # a number of draws, or 0
+    pause_at: int = fixed()  # a number of draws, or 0
 
     seat: int = number()
     card: int = number()
     lanes_used: int = number()
     option_count: int = number()
     pairs: int = number()  # some option moves two pawns
-    generate: int = number()  # kernels, to `call`
-    offer: int = number()
-    recall: int = number()
+    generate: int = fixed()  # kernels, to `call`
+    offer: int = fixed()
+    recall: int = fixed()

@@ -60,4 +60,4 @@ def recall(t: Tile) -> None:
             offers.marks[lane] = offers.best[offers.cursors[lane]]
             offers.cursors[lane] += 1
             bits &= bits - 1
-        t.options[i].score = as_scores(reload(offers.marks))
+        t.options[i].score = as_scores(reload(offers.marks, 0))

@@ -5,7 +5,7 @@ from typing import Any
 from simsorry.engine.jit import inline, routine
 from simsorry.engine.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, larger, where
 from simsorry.engine.route import is_out
-from simsorry.engine.rows import BLOCK, gather, rows_of, scatter, spill
+from simsorry.engine.rows import BLOCK, gather, reload, rows_of, scatter, spill
 from simsorry.engine.state import GAME_AT, PAWNS_AT, PILE_AT, PLAYING, Seat, Tile
 
 
@@ -58,8 +58,7 @@ def fill_lanes(t: Tile, starts: Any, first: int, count: int) -> None:
     """Spare lanes repeat the first game: they compute and store the same bytes, and are never queued."""
     t.lanes_used = count
     if count == WIDTH:
-        for lane in range(WIDTH):
-            t.starts[lane] = starts[first + lane]
+        spill(t.starts, reload(starts, first))
     else:
         for lane in range(WIDTH):
             t.starts[lane] = starts[first + (lane if lane < count else 0)]
@@ -95,7 +94,8 @@ def enqueue(t: Tile) -> None:
     for lane in range(t.lanes_used):
         queue = keys[lane]
         top = tops[queue]
-        slots[top] = t.starts[lane]
-        tops[queue] = top + 1
+        queues.free_slots[lane], tops[queue] = top, top + 1
+    for lane in range(t.lanes_used):  # In the first loop, each load would wait for this store's address.
+        slots[queues.free_slots[lane]] = t.starts[lane]
     queues.live -= tops[over] - over * queues.capacity
     tops[over] = over * queues.capacity

@@ -1,6 +1,5 @@
 """Two ways to watch games: counters of how they felt (`--detail`), and a log of every move."""
 
-
 from simsorry.engine.jit import inline, kernel, routine
 from simsorry.engine.lanes import (
     WIDTH,
@@ -93,16 +92,12 @@ def _count_bumps(t: Tile) -> None:
             moved = (move.a.pawn == pawn) | (move.b.pawn == pawn)
             bumped = (t.pawns[pawn] == 0) & ((before[pawn] != 0) | moved)
             landed_on = (t.place[pawn] == move.a.first) | (t.place[pawn] == move.b.first)
-            landed_on = where(
-                moved, (move.a.pawn == pawn) & (move.a.first + move.a.length == move.b.first), landed_on
-            )
+            landed_on = where(moved, (move.a.pawn == pawn) & (move.a.first + move.a.length == move.b.first), landed_on)
             hit -= bumped & landed_on
             swept -= bumped & ~landed_on
         for cause, amounts in ((BY_LANDING, hit & ~by_sorry), (BY_SLIDE, swept), (BY_SORRY, hit & by_sorry)):
             if anywhere(amounts != 0):
-                _add_to_word(
-                    t, TAKEN + cause * MAX_SEATS + number, GIVEN + cause * MAX_SEATS + t.seat, amounts, 1
-                )
+                _add_to_word(t, TAKEN + cause * MAX_SEATS + number, GIVEN + cause * MAX_SEATS + t.seat, amounts, 1)
 
 
 @inline

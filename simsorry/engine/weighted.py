@@ -55,9 +55,7 @@ def side_gain(t: Tile, seat: Seat) -> Lanes:
 def _read(curve: Curve, index: Lanes) -> Lanes:
     if not curve.size:
         return as_scores(0)
-    return as_scores(lookup(curve.low, curve.size, index)) | (
-        as_scores(lookup(curve.high, curve.size, index)) << 8
-    )
+    return as_scores(lookup(curve.low, curve.size, index)) | (as_scores(lookup(curve.high, curve.size, index)) << 8)
 
 
 @inline
@@ -206,7 +204,5 @@ def score_by_weights(t: Tile) -> None:
         option = t.options[i]
         score = as_scores(0) if option.pawn_a == NOBODY else _score(t, option, targets, missing)
         if rules.hand and option.action != STOP:
-            score = where(
-                score == WINNING, score, smaller(minus(score, weights.card[option.card]), WINNING - 1)
-            )
+            score = where(score == WINNING, score, smaller(minus(score, weights.card[option.card]), WINNING - 1))
         option.score = score

@@ -62,8 +62,7 @@ class Board:
             self.progress(colour, side * self.side_length + slide.first): slide.last - slide.first
             for side in range(self.sides)
             for slide in self.slides
-            if (slide.riders if riders == "board" else riders)
-            in ("all", "owner" if side == colour else "others")
+            if (slide.riders if riders == "board" else riders) in ("all", "owner" if side == colour else "others")
         }
 
 
@@ -75,9 +74,7 @@ def _slide(data: Any, side_length: int, entry: int) -> Slide:
     if last <= first:
         raise InputError(f"slide {first}-{last} does not run forward; make last greater than first")
     if last >= side_length:
-        raise InputError(
-            f"slide {first}-{last} leaves its side of {side_length} squares; change board.slides"
-        )
+        raise InputError(f"slide {first}-{last} leaves its side of {side_length} squares; change board.slides")
     if first == entry:
         raise InputError(f"slide {first}-{last} begins on the entry; move it or board.entry")
     return Slide(first, last, inputs.choice(data.get("riders", "others"), "riders", RIDERS))
@@ -88,12 +85,8 @@ def read_board(data: Any) -> Board:
     sides = inputs.whole(data["sides"], "board.sides", 2, MAX_TRACK // 2)
     length = inputs.whole(data["side_length"], "board.side_length", 2, MAX_TRACK // 2)
     if sides * length > MAX_TRACK:
-        raise InputError(
-            f"a track of {sides * length} squares is over the limit of {MAX_TRACK}; shorten the sides"
-        )
-    turn_off, entry = (
-        inputs.whole(data[key], f"board.{key}", 0, length - 1) for key in ("turn_off", "entry")
-    )
+        raise InputError(f"a track of {sides * length} squares is over the limit of {MAX_TRACK}; shorten the sides")
+    turn_off, entry = (inputs.whole(data[key], f"board.{key}", 0, length - 1) for key in ("turn_off", "entry"))
     if not isinstance(data["slides"], list):
         raise InputError("board.slides is not a list; write it like [{ first = 1, last = 4 }]")
     slides = sorted((_slide(slide, length, entry) for slide in data["slides"]), key=lambda slide: slide.first)

@@ -57,9 +57,7 @@ def _card(name: str, data: Any) -> Card:
         raise InputError(f"card {name} has no number of copies; set cards.{name}.copies")
     if not any(action in data for action in MOVING_ACTIONS):
         if not name.isdecimal():
-            raise InputError(
-                f"card {quoted(name)} is new and does nothing; check its name or give it an action"
-            )
+            raise InputError(f"card {quoted(name)} is new and does nothing; check its name or give it an action")
         data = {**data, "forward": name}
     actions = {key: _action(key, data[key], f"cards.{name}.{key}") for key in ACTIONS if key in data}
     card = Card(name, inputs.whole(data["copies"], f"cards.{name}.copies", 0, MAX_CARDS), **actions)
@@ -85,9 +83,7 @@ def read_cards(data: dict[str, Any]) -> tuple[Card, ...]:
 def read_dice(data: Any) -> tuple[tuple[str, ...], ...]:
     if not isinstance(data, list) or not 1 <= len(data) <= MAX_DICE:
         raise InputError(f"dice is {quoted(data)}; give a list of 1 to {MAX_DICE} dice, each a list of faces")
-    dice = tuple(
-        tuple(inputs.choice(face, "face", FACES) for face in inputs.words(die, "a die")) for die in data
-    )
+    dice = tuple(tuple(inputs.choice(face, "face", FACES) for face in inputs.words(die, "a die")) for die in data)
     if not all(1 <= len(die) <= MAX_FACES for die in dice):
         raise InputError(f"a die has too few or too many faces; give each 1 to {MAX_FACES}")
     return dice

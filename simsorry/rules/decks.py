@@ -36,10 +36,7 @@ def _rows(text: str) -> list[list[str]]:
     if delimiter not in text:
         delimiter = " "
     try:
-        rows = [
-            [_cell(cell) for cell in row]
-            for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        ]
+        rows = [[_cell(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
     except csv.Error as error:
         raise InputError(f"not readable as CSV ({error}); write rows of card,copies") from None
     return [row for row in rows if any(row)]
@@ -64,9 +61,7 @@ def _read_csv(path: Path) -> dict[str, int]:
         columns = _columns(rows[header]) or (0, 1)
         rows = [row for row in rows[header + 1 :] if not _columns(row)]
     pairs = [tuple(row[at] if at < len(row) else "" for at in columns) for row in rows]
-    deck = _copies(
-        (card, copies) for card, copies in pairs if card.lower().rstrip(":") not in ("total", "sum")
-    )
+    deck = _copies((card, copies) for card, copies in pairs if card.lower().rstrip(":") not in ("total", "sum"))
     if not deck:
         raise InputError("the file lists no cards; write rows of card,copies")
     return deck

@@ -121,11 +121,7 @@ def read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> La
     if isinstance(source, str) and text.lower() in EDITIONS:
         return _edition(text.lower())
     path = folder / Path(text).expanduser()
-    if (
-        not path.suffix
-        and len(path.parts) == len(folder.parts) + 1
-        and not (len(text) < 200 and path.is_file())
-    ):
+    if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
         raise unknown("rules", text, EDITIONS)
     if depth > _MAX_BASES:
         raise InputError("the bases go round in a circle; make one of them an edition")

@@ -16,16 +16,12 @@ def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colour
             raise InputError(f"{name} has no effect without scoring; set scoring=true")
     for card in deck:
         if card.again == "may" and not rules.hand:
-            raise InputError(
-                f'card {card.name} has again = "may", which needs a hand; set hand or use "must"'
-            )
+            raise InputError(f'card {card.name} has again = "may", which needs a hand; set hand or use "must"')
     enders, held = sum(card.copies for card in deck if card.again == "no"), rules.players * rules.hand
     if enders <= held:
         raise InputError(f"the deck has {enders} cards that end a turn and needs more than {held}; add some")
     if not _leaves_start(rules, deck):
-        raise InputError(
-            "no card takes a pawn out of Start; add a card with start = true, or set start_move=count"
-        )
+        raise InputError("no card takes a pawn out of Start; add a card with start = true, or set start_move=count")
     if not any(_may_reach_home(rules, board, deck, colour) for colour in colours):
         raise InputError("no pawn can reach Home with these cards; add other counts, or set overshoot=home")
 

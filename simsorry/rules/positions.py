@@ -106,9 +106,7 @@ def _pawns_text(rules: Rules, colour: int, pawns: Sequence[int]) -> str:
     def order(progress: int) -> int:
         return rules.board.square(colour, progress) + 1 if START < progress <= rules.board.track else progress
 
-    return f"{COLOURS[colour]}:" + ",".join(
-        place_text(rules, colour, p) for p in sorted(map(int, pawns), key=order)
-    )
+    return f"{COLOURS[colour]}:" + ",".join(place_text(rules, colour, p) for p in sorted(map(int, pawns), key=order))
 
 
 def _holdings_text(colour: int, held: Sequence[int]) -> str:

@@ -144,9 +144,7 @@ def _seats(given: Any, players: int, board: Board) -> tuple[str, ...]:
         raise InputError(f"seats {','.join(seats)} repeat or are not clockwise; follow {', '.join(COLOURS)}")
     for seat in seats:
         if COLOURS.index(seat) >= board.sides:
-            raise InputError(
-                f"a board of {board.sides} sides has no {seat} seat; use fewer players or more sides"
-            )
+            raise InputError(f"a board of {board.sides} sides has no {seat} seat; use fewer players or more sides")
     return seats
 
 
@@ -164,8 +162,7 @@ def _checked(layer: layers.Layer) -> Rules:
         name=inputs.line_of_text(layer["name"], "name"),
         about=inputs.line_of_text(layer.get("about", ""), "about"),
         assumed=tuple(
-            inputs.line_of_text(fact, "assumed")
-            for fact in (assumed if isinstance(assumed, list) else [assumed])
+            inputs.line_of_text(fact, "assumed") for fact in (assumed if isinstance(assumed, list) else [assumed])
         ),
     )
     if is_dice:
