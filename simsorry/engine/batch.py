@@ -8,12 +8,12 @@ import numpy as np
 from simsorry.engine import driver, setup, stepping, watch
 from simsorry.engine.jit import address_of
 from simsorry.engine.lanes import WIDTH
-from simsorry.engine.layout import aligned, as_array, bind
+from simsorry.engine.layout import Handle, aligned, as_array, bind
 from simsorry.engine.luck import Key
 from simsorry.engine.moves import generate
 from simsorry.engine.players import Decisions, Player, best_options, check_stop
 from simsorry.engine.records import option_type, raw, taken
-from simsorry.engine.state import Leg, Option, Tile
+from simsorry.engine.state import USUAL, Leg, Option, Tile
 from simsorry.engine.weighted import score_by_weights
 from simsorry.rules.ruleset import Rules
 
@@ -29,7 +29,8 @@ class Batch:
         self.rules, self.players, self.games, self.key = rules, players, games, key
         self.tile = tile = Tile.create()
         setup.write_rules(tile, rules)
-        tile.key[:], tile.generate = key, address_of(generate, tile)
+        self.handle = Handle(tile, all(getattr(tile.rules, name) == value for name, value in USUAL.items()))
+        tile.key[:], tile.generate = key, address_of(generate, self.handle)
         tile.games, tile.record_size = len(games), games.dtype.itemsize
         bind(tile, "records", games)
         bind(tile, "options", aligned(setup.most_options(rules) * Option.size()))
@@ -46,7 +47,7 @@ class Batch:
             seat.asks, seat.stream = player.ask is not None, player.stream
             if player.weights:
                 setup.write_weights(seat.weights, player.weights)
-                seat.score = address_of(score_by_weights, tile)
+                seat.score = address_of(score_by_weights, self.handle)
         if any(player.ask for player in players):
             self._make_offers()
 
@@ -57,8 +58,8 @@ class Batch:
 
     def _watch_with(self, note: Any) -> None:
         self.tile.watch.look, self.tile.watch.note = (
-            address_of(watch.look, self.tile),
-            address_of(note, self.tile),
+            address_of(watch.look, self.handle),
+            address_of(note, self.handle),
         )
 
     def _make_queues(self) -> None:
@@ -73,7 +74,7 @@ class Batch:
 
     def _make_offers(self) -> None:
         tile, offers, window = self.tile, self.tile.offers, self.tile.queues.window
-        tile.offer, tile.recall = address_of(stepping.offer, tile), address_of(stepping.recall, tile)
+        tile.offer, tile.recall = address_of(stepping.offer, self.handle), address_of(stepping.recall, self.handle)
         offers.row_limit, offers.row_size = OFFERED_ROWS, option_type(self.rules).itemsize
         rows = OFFERED_ROWS + WIDTH * setup.most_options(self.rules) + 1
         self._bind(offers, "rows", np.empty(rows, option_type(self.rules)))
@@ -90,7 +91,7 @@ class Batch:
         )
 
     def _steps(self) -> Iterator[None]:
-        while driver.advance(self.tile, BUDGET) != driver.FINISHED:
+        while driver.advance(self.handle, BUDGET) != driver.FINISHED:
             check_stop()
             if self.tile.offers.tile_count:
                 best = best_options(self._decisions(), self.players[self.tile.seat])
@@ -137,7 +138,7 @@ class Batch:
         """The options of every game as it stands, in no set order of games. Nothing is played."""
         offers = self.tile.offers
         offers.always = True
-        while driver.advance(self.tile, BUDGET) != driver.FINISHED:
+        while driver.advance(self.handle, BUDGET) != driver.FINISHED:
             check_stop()
             if offers.tile_count:
                 yield self._decisions()

@@ -1,21 +1,23 @@
 """The loop that plays a batch. A seat chooses inside the tile (fused) or asks Python (stepping)."""
 
 from simsorry.engine.jit import call, inline, kernel, routine
-from simsorry.engine.lanes import WIDTH, as_scores, larger, where
-from simsorry.engine.outcome import play_move, take_one_at_random
-from simsorry.engine.pile import count_up, discard, draw, equals, hand_size, roll
+from simsorry.engine.lanes import EVERY, WIDTH, anywhere, as_bytes, as_scores, larger, where
+from simsorry.engine.outcome import has_choice, play_move, take_one_at_random
+from simsorry.engine.pile import count_up, discard, draw, hand_size, roll
 from simsorry.engine.state import (
+    DRAWS,
     MAY_GO_AGAIN,
     NO_CARD,
     PAUSED,
     PLAYING,
     STOP,
+    TURN,
     TURN_ENDS,
     UNFINISHED,
     WON,
     Tile,
 )
-from simsorry.engine.tiles import enqueue, fill_lanes, hand_at, load, load_block, store, store_block
+from simsorry.engine.tiles import enqueue, fill_lanes, hand_at, load, load_block, store, store_block, unpack_bytes
 
 FINISHED, UNDER_WAY = range(2)
 
@@ -31,6 +33,7 @@ def _admit(t: Tile) -> None:
     queues.live += t.lanes_used
     t.seat = 0
     load(t)
+    unpack_bytes(t.game)
     for held in range(0 if t.offers.always else rules.hand):
         for seat in range(rules.players):
             store_block(t.records, t.starts, hand_at(t, t.seat), t.hand, 0)
@@ -61,17 +64,17 @@ def _keep_highest(t: Tile) -> None:
 def _end_go(t: Tile) -> None:
     rules, game, move = t.rules, t.game, t.move
     ends = (move.again == TURN_ENDS) & ~move.wins
-    out_of_turns = ends & equals(game.turns, rules.max_turns)
+    out_of_turns = ends & (game.words[TURN] == rules.max_turns)
     ends &= ~out_of_turns
-    count_up(game.turns, ends)
+    count_up(t, TURN, ends)
     game.seat = where(ends, t.seats[t.seat].next, t.seat)
     game.status = (move.wins & WON) | (out_of_turns & UNFINISHED)
     game.may_stop = move.again == MAY_GO_AGAIN
     if rules.hand:
         discard(t, move.card)
-    draw(t, move.action != STOP)
+    draw(t, move.action != STOP if rules.hand else as_bytes(EVERY))
     if t.pause_at:
-        pauses = (game.status == PLAYING) & equals(game.draws, t.pause_at)
+        pauses = (game.status == PLAYING) & (game.words[DRAWS] == t.pause_at)
         game.status = where(pauses, PAUSED + t.seat, game.status)
 
 
@@ -80,7 +83,7 @@ def _choose_and_play(t: Tile, chooser: int) -> None:
     roll(t)
     if t.watch.note:
         call(t.watch.look, t)
-    if chooser and t.option_count > 1:
+    if chooser and anywhere(has_choice(t)):
         call(chooser, t)
         _keep_highest(t)
     take_one_at_random(t)
@@ -112,7 +115,7 @@ def _play_tile(t: Tile) -> None:
     seat = t.seats[t.seat]
     load(t)
     call(t.generate, t)
-    if seat.asks and (t.option_count > 1 or t.offers.always):
+    if seat.asks and (t.offers.always or anywhere(has_choice(t))):
         call(t.offer, t)
     else:
         _choose_and_play(t, seat.score)

@@ -41,6 +41,60 @@ def shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
     return builder.shuffle_vector(a, b, ir.Constant(vector(32, len(picks)), picks))
 
 
+def interleaved(builder: Any, a: Any, b: Any) -> list[Any]:
+    """Alternate items of `a` and `b`, within each 16 bytes as CPUs do it: the lower halves, then the upper."""
+    count = a.type.count
+    group = 128 // a.type.element.width
+    return [
+        shuffle(
+            builder,
+            a,
+            b,
+            [at + half + k + side for at in range(0, count, group) for k in range(group // 2) for side in (0, count)],
+        )
+        for half in (0, group // 2)
+    ]
+
+
+def joined(builder: Any, a: Any, b: Any) -> Any:
+    return shuffle(builder, a, b, list(range(2 * a.type.count)))
+
+
+def widened(builder: Any, low: Any, high: Any) -> Any:
+    """Lanes of twice the bits from their two halves. Wide lanes keep the order that this leaves them in."""
+    bits = low.type.element.width
+    registers = [
+        interleaved(builder, *(shuffle(builder, half, half, list(range(at, at + 256 // bits))) for half in (low, high)))
+        for at in range(0, WIDTH, 256 // bits)
+    ]
+    pairs = [joined(builder, *register) for register in registers]
+    return builder.bitcast(pairs[0] if len(pairs) == 1 else joined(builder, *pairs), vector(2 * bits))
+
+
+def lane_order(bits: int) -> list[int]:
+    """The game in each position of a vector."""
+    if bits == 8:
+        return list(range(WIDTH))
+    narrow, group = lane_order(bits // 2), 256 // bits
+    return [
+        narrow[register + at + half + k]
+        for register in range(0, WIDTH, 2 * group)
+        for half in (0, group // 2)
+        for at in (0, group)
+        for k in range(group // 2)
+    ]
+
+
+def _resized(builder: Any, value: Any, bits: int) -> Any:
+    while value.type.element.width < bits:
+        value = widened(builder, value, value.type(None))
+    if value.type.element.width == bits:
+        return value
+    order = lane_order(value.type.element.width)
+    value = builder.trunc(value, vector(bits))
+    return shuffle(builder, value, value, [order.index(game) for game in lane_order(bits)])
+
+
 def as_lanes(builder: Any, value: Any, kind: LanesType) -> Any:
     """A number stands for itself in every lane."""
     if isinstance(value.type, ir.VectorType):
@@ -83,7 +137,7 @@ def _define(emit: Emit, *functions: Any, result: LanesType | None = None) -> Non
 def _comparison(sign: str) -> Emit:
     def emit(builder: Any, a: Any, b: Any) -> Any:
         compare = builder.icmp_signed if a.type.element.width == SCORES.bits else builder.icmp_unsigned
-        return builder.sext(compare(sign, a, b), vector(8))
+        return _resized(builder, builder.sext(compare(sign, a, b), a.type), 8)
 
     return emit
 
@@ -138,7 +192,7 @@ def _conversion(kind: LanesType) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             if not isinstance(value, LanesType):
                 return as_lanes(builder, values[0], kind)
-            return (builder.trunc if value.bits > kind.bits else builder.zext)(values[0], vector(kind.bits))
+            return _resized(builder, values[0], kind.bits)
 
         return kind(types.unliteral(value)), build
 
@@ -153,7 +207,10 @@ def where(typer: Any, mask: Any, yes: Any, no: Any) -> Any:
     kind = _common(yes, no) or BYTES
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.select(_holds(builder, values[0]), *(as_lanes(builder, v, kind) for v in values[1:]))
+        mask = values[0]
+        while mask.type.element.width < kind.bits:
+            mask = widened(builder, mask, mask)
+        return builder.select(_holds(builder, mask), *(as_lanes(builder, v, kind) for v in values[1:]))
 
     return kind(mask, types.unliteral(yes), types.unliteral(no)), build
 

@@ -5,6 +5,7 @@ its fields sit at fixed offsets, whole numbers read as int64, and rows read as l
 """
 
 import ctypes
+import functools
 import operator
 from typing import Any, ClassVar
 
@@ -18,7 +19,6 @@ from numba.extending import (
     models,
     register_model,
     type_callable,
-    typeof_impl,
     unbox,
 )
 
@@ -36,7 +36,11 @@ _STRUCTS: dict[str, Any] = {}
 
 
 class StructType(types.Type):
-    """Known by name alone, so that a cached kernel finds it again."""
+    """Known by name alone, so that a cached kernel finds it again. See `fixed` for `usual`."""
+
+    def __init__(self, struct: str, usual: bool = False) -> None:
+        self.struct, self.usual = struct, usual
+        super().__init__(f"Usual{struct}" if usual else struct)
 
 
 class SpanType(types.Type):
@@ -62,13 +66,14 @@ class _SpanModel(models.PrimitiveModel):
 def _ctype(item: Any) -> Any:
     if isinstance(item, LanesType):
         return {8: ctypes.c_uint8, 16: ctypes.c_int16, 32: ctypes.c_uint32}[item.bits] * WIDTH
-    return _STRUCTS[item.name].memory if isinstance(item, StructType) else _SCALARS[item]
+    return _STRUCTS[item.struct].memory if isinstance(item, StructType) else _SCALARS[item]
 
 
 class _Field:
     """One item, a fixed `count` of them, or with `outside` a span of an array that is bound later."""
 
     offset: int
+    usual: int | None = None
 
     def __init__(self, item: Any, count: int = 0, outside: bool = False, fixed: bool = False) -> None:
         self.fixed = fixed or outside
@@ -92,9 +97,14 @@ def number() -> Any:
     return one(types.int64)
 
 
-def fixed() -> Any:
-    """A number that no kernel writes, so that the compiler may keep it in a register."""
-    return _Field(types.int64, fixed=True)
+def fixed(usual: int | None = None) -> Any:
+    """A number that no kernel writes, so that the compiler may keep it in a register.
+
+    Behind a `Handle` that is `usual`, a number with a usual value is that constant.
+    """
+    field = _Field(types.int64, fixed=True)
+    field.usual = usual
+    return field
 
 
 def row() -> Any:
@@ -127,7 +137,6 @@ class Struct:
         cls.numba_type = StructType(cls.__name__)
         members.append(("padding", ctypes.c_uint8 * (-size % WIDTH)))
         cls.memory = type(cls.__name__, (ctypes.Structure,), {"_fields_": members})
-        typeof_impl.register(cls.memory)(lambda value, context: cls.numba_type)
         for name, field in cls.fields.items():
             field.offset = getattr(cls.memory, name).offset
         _STRUCTS[cls.__name__] = cls
@@ -139,8 +148,19 @@ class Struct:
     @classmethod
     def create(cls) -> Any:
         made = cls.memory.from_buffer(aligned(cls.size()))
-        made.address, made.arrays = ctypes.addressof(made), {}
+        made.arrays = {}
         return made
+
+
+class Handle:
+    """A struct as an argument of a kernel."""
+
+    def __init__(self, struct: Any, usual: bool) -> None:
+        self.address = ctypes.addressof(struct)
+        self._numba_type_ = _struct_type(type(struct).__name__, usual)
+
+
+_struct_type = functools.cache(StructType)
 
 
 def bind(struct: Any, name: str, array: np.ndarray) -> None:
@@ -200,16 +220,20 @@ class _Fields(templates.AttributeTemplate):
     key = StructType
 
     def generic_resolve(self, kind: Any, name: str) -> Any:
-        field = _STRUCTS[kind.name].fields.get(name)
+        field = _STRUCTS[kind.struct].fields.get(name)
+        if field and kind.usual and isinstance(field.item, StructType) and not (field.count or field.outside):
+            return StructType(field.item.struct, usual=True)
         return field and (SpanType(field.item) if field.count or field.outside else _read_as(field.item))
 
 
 @imputils.lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, kind: Any, struct: Any, name: str) -> Any:
-    field = _STRUCTS[kind.name].fields[name]
+    field = _STRUCTS[kind.struct].fields[name]
     pointer = shifted(builder, struct, field.offset)
     if field.outside:
         return _load_fixed(builder, pointer, context.get_value_type(SpanType(field.item)))
+    if kind.usual and field.usual is not None:
+        return cgutils.intp_t(field.usual)
     if field.fixed:
         return _load_fixed(builder, pointer, cgutils.intp_t)
     if field.count:
@@ -219,7 +243,7 @@ def _get_field(context: Any, builder: Any, kind: Any, struct: Any, name: str) ->
 
 @imputils.lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    field = _STRUCTS[signature.args[0].name].fields[name]
+    field = _STRUCTS[signature.args[0].struct].fields[name]
     assert not field.fixed, f"{name} is fixed"
     _store(builder, field.item, shifted(builder, values[0], field.offset), values[1])
 

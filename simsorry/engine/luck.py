@@ -53,5 +53,11 @@ def words(key: tuple[Any, Any], x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]
 
 @inline
 def below(luck: Lanes, bound: Lanes) -> Lanes:
-    """A uniform byte under `bound` in each lane."""
-    return as_bytes(high_half(luck, as_words(bound)))
+    """A uniform byte under `bound` in each lane, from the top 24 bits of `luck`."""
+    return as_bytes((luck >> 8) * as_words(bound) >> 24)
+
+
+@inline
+def word_below(luck: Lanes, bound: Lanes) -> Lanes:
+    """The same number as `below`, for any bound."""
+    return high_half(luck >> 8 << 8, bound)

@@ -2,11 +2,20 @@
 
 from typing import Any
 
-from simsorry.engine.jit import inline, routine
-from simsorry.engine.lanes import EVERY, Lanes, as_bytes, as_words, high_half, where
-from simsorry.engine.luck import below
+from simsorry.engine.jit import inline
+from simsorry.engine.lanes import EVERY, Lanes, as_bytes, as_words, where
+from simsorry.engine.luck import below, word_below
 from simsorry.engine.route import all_home, sweeps
 from simsorry.engine.state import NO_LANDING, NOBODY, PASS, TURN_ENDS, Landing, Option, Seat, Tile
+
+
+@inline
+def has_choice(t: Tile) -> Lanes:
+    some = several = as_bytes(0)
+    for i in range(t.option_count):
+        several |= some & t.options[i].legal
+        some |= t.options[i].legal
+    return several
 
 
 @inline
@@ -33,7 +42,7 @@ def take(t: Tile, option: Option, mask: Lanes) -> None:
         _take_landing(move.b, mask, option.pawn_b, option.b)
 
 
-@routine
+@inline
 def take_one_at_random(t: Tile) -> None:
     """Uniform among the options that are still legal."""
     forget_second_pawn(t)
@@ -50,7 +59,7 @@ def take_one_at_random(t: Tile) -> None:
         many = as_words(0)
         for i in range(t.option_count):
             many += as_words(t.options[i].legal & 1)
-        many = high_half(t.choice_luck, many)
+        many = word_below(t.choice_luck, many)
         for i in range(t.option_count):
             option = t.options[i]
             take(t, option, option.legal & (many == 0))
@@ -65,7 +74,7 @@ def _length_for(t: Tile, landing: Landing, seat: Seat) -> Lanes:
     return landing.length & (landing.pawn - seat.first_pawn >= t.rules.pawns)
 
 
-@routine
+@inline
 def play_move(t: Tile, after: Any) -> None:
     """Writes the pawns as `t.move` leaves them, and notes whether it wins and whether the turn goes on."""
     rules, move = t.rules, t.move

@@ -7,20 +7,32 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from simsorry.engine.jit import inline
-from simsorry.engine.lanes import BYTES, WIDTH, WORDS, Lanes, LanesType, pick_bytes, shuffle, vector
+from simsorry.engine.lanes import (
+    BYTES,
+    SCORES,
+    WIDTH,
+    WORDS,
+    Lanes,
+    LanesType,
+    interleaved,
+    joined,
+    lane_order,
+    pick_bytes,
+    shuffle,
+    vector,
+    widened,
+)
 from simsorry.engine.layout import BYTE, SpanType, item_pointer, shifted
 
 BLOCK = 16  # Bytes of a record that move together.
+_HALVES = (0, BLOCK)
 
 
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
-    """Transposes each 16x16 square of bytes: four rounds of interleaving row i with row i + 8."""
-    picks = {
-        half: [square + half + k + side for square in range(0, WIDTH, BLOCK) for k in range(8) for side in (0, WIDTH)]
-        for half in (0, 8)
-    }
-    for _ in range(4):
-        rows = [shuffle(builder, rows[i], rows[i + 8], picks[half]) for i in range(8) for half in (0, 8)]
+    """Transposes each square of 16 bytes' width, by interleaving the upper rows with the lower again and again."""
+    half = len(rows) // 2
+    for _ in range(half.bit_length()):
+        rows = [row for i in range(half) for row in interleaved(builder, rows[i], rows[i + half])]
     return rows
 
 
@@ -28,28 +40,48 @@ def _typed(builder: Any, pointer: Any, kind: Any) -> Any:
     return builder.bitcast(pointer, kind.as_pointer())
 
 
-def _rows(context: Any, builder: Any, kind: Any, rows: Any, top: Any, count: int) -> list[Any]:
-    first = item_pointer(context, builder, kind, rows, top, count)
-    return [_typed(builder, shifted(builder, first, i * WIDTH), vector(8)) for i in range(count)]
+def _item(context: Any, builder: Any, kind: Any, span: Any, index: Any) -> Any:
+    index = cgutils.intp_t(index) if isinstance(index, int) else builder.zext(index, cgutils.intp_t)
+    return _typed(builder, item_pointer(context, builder, kind, span, index), ir.IntType(kind.item.bitwidth))
+
+
+def _squares(context: Any, builder: Any, kind: Any, rows: Any, top: Any) -> list[tuple[range, list[Any]]]:
+    """A block as squares to transpose: the lanes of each, and its registers in the rows.
+
+    Rows of bytes make one square of 16, and rows of words four of 4. Each is doubled by lanes 16 to 31.
+    """
+    size = kind.item.bits // 8
+    side, register = BLOCK // size, vector(kind.item.bits, WIDTH // size)
+    first = item_pointer(context, builder, kind, rows, top, side)
+    return [
+        (
+            range(square * side, (square + 1) * side),
+            [_typed(builder, shifted(builder, first, (row * size + square) * WIDTH), register) for row in range(side)],
+        )
+        for square in range(size)
+    ]
 
 
 def _record(context: Any, builder: Any, signature: Any, values: Any, lane: int) -> Any:
-    start = item_pointer(context, builder, signature.args[1], values[1], cgutils.intp_t(lane))
-    offset = builder.zext(builder.load(_typed(builder, start, ir.IntType(32)), align=1), cgutils.intp_t)
-    pointer = item_pointer(context, builder, signature.args[0], values[0], builder.add(offset, values[2]), BLOCK)
+    start = builder.zext(builder.load(_item(context, builder, signature.args[1], values[1], lane)), cgutils.intp_t)
+    pointer = item_pointer(context, builder, signature.args[0], values[0], builder.add(start, values[2]), BLOCK)
     return _typed(builder, pointer, vector(8, BLOCK))
 
 
 @intrinsic
 def gather(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: Any) -> Any:
-    """rows[top + i][lane] = records[starts[lane] + offset + i], for a BLOCK of i."""
+    """Reads a BLOCK at `offset` in each lane's record into the rows from `top` on."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        parts = [builder.load(_record(context, builder, signature, values, lane), align=1) for lane in range(WIDTH)]
-        pairs = [shuffle(builder, parts[i], parts[i + BLOCK], list(range(WIDTH))) for i in range(BLOCK)]
-        targets = _rows(context, builder, rows, values[3], values[4], BLOCK)
-        for row, target in zip(_transposed(builder, pairs), targets, strict=True):
-            builder.store(row, target, align=1)
+        for lanes, targets in _squares(context, builder, rows, values[3], values[4]):
+            pairs = []
+            for lane in lanes:
+                halves = [
+                    builder.load(_record(context, builder, signature, values, lane + at), align=1) for at in _HALVES
+                ]
+                pairs.append(builder.bitcast(joined(builder, *halves), targets[0].type.pointee))
+            for row, target in zip(_transposed(builder, pairs), targets, strict=True):
+                builder.store(row, target, align=1)
 
     return types.none(records, starts, types.intp, rows, types.intp), build
 
@@ -59,41 +91,62 @@ def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: 
     """The reverse of `gather`."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        loaded = [builder.load(row, align=1) for row in _rows(context, builder, rows, values[3], values[4], BLOCK)]
-        for i, pair in enumerate(_transposed(builder, loaded)):
-            for square in range(0, WIDTH, BLOCK):
-                part = shuffle(builder, pair, pair, list(range(square, square + BLOCK)))
-                builder.store(part, _record(context, builder, signature, values, square + i), align=1)
+        for lanes, sources in _squares(context, builder, rows, values[3], values[4]):
+            pairs = _transposed(builder, [builder.load(source, align=1) for source in sources])
+            for lane, pair in zip(lanes, pairs, strict=True):
+                both = builder.bitcast(pair, vector(8))
+                for at in _HALVES:
+                    half = shuffle(builder, both, both, list(range(at, at + BLOCK)))
+                    builder.store(half, _record(context, builder, signature, values, lane + at), align=1)
 
     return types.none(records, starts, types.intp, rows, types.intp), build
 
 
 @intrinsic
-def word_of(typer: Any, rows: Any) -> Any:
-    """The 32-bit number that four rows hold, lowest byte first."""
+def push_each(typer: Any, slots: Any, tops: Any, keys: Any, starts: Any) -> Any:
+    """For each lane, in straight-line code: slots[tops[key]] = start, and tops[key] += 1."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        parts = [builder.load(row, align=1) for row in _rows(context, builder, rows, values[0], cgutils.intp_t(0), 4)]
-        picks = [lane + side for lane in range(WIDTH) for side in (0, WIDTH)]
-        halves = [builder.bitcast(shuffle(builder, *parts[at : at + 2], picks), vector(16)) for at in (0, 2)]
-        return builder.bitcast(shuffle(builder, *halves, picks), vector(32))
+        def item(which: int, index: Any) -> Any:
+            return _item(context, builder, signature.args[which], values[which], index)
 
-    return WORDS(rows), build
+        positions = list(enumerate(lane_order(keys.item.bitwidth)))
+        for first in range(0, WIDTH, 8):  # Stores to slots come last, or each load would wait for their addresses.
+            free = {}
+            for position, lane in positions[first : first + 8]:
+                top = item(1, builder.load(item(2, position)))
+                free[lane] = builder.load(top)
+                builder.store(builder.add(free[lane], free[lane].type(1)), top)
+            for lane, slot in free.items():
+                builder.store(builder.load(item(3, lane)), item(0, slot))
+
+    return types.none(slots, tops, keys, starts), build
 
 
 @intrinsic
-def rows_of(typer: Any, struct: Any) -> Any:
-    """A struct that is one block of rows, as a span of them."""
+def word_of(typer: Any, low: Any, high: Any) -> Any:
+    return WORDS(low, high), lambda context, builder, signature, values: widened(builder, *values)
+
+
+@intrinsic
+def score_of(typer: Any, low: Any, high: Any) -> Any:
+    return SCORES(low, high), lambda context, builder, signature, values: widened(builder, *values)
+
+
+@intrinsic
+def rows_from(typer: Any, start: Any, count: Any) -> Any:
+    """The rows that begin where a struct or a span does, as a span."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return cgutils.make_anonymous_struct(builder, [values[0], cgutils.intp_t(BLOCK)])
+        first = builder.extract_value(values[0], 0) if isinstance(start, SpanType) else values[0]
+        return cgutils.make_anonymous_struct(builder, [first, values[1]])
 
-    return SpanType(BYTES)(struct), build
+    return SpanType(BYTES)(start, types.intp), build
 
 
 @intrinsic
 def spill(typer: Any, numbers: Any, value: Any) -> Any:
-    """numbers[lane] = value[lane], so that a plain loop can read the lanes."""
+    """Stores lanes as plain numbers, in `lane_order`."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         pointer = item_pointer(context, builder, numbers, values[0], cgutils.intp_t(0), WIDTH)

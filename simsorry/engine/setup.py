@@ -113,6 +113,7 @@ def write_rules(tile: Any, rules: Rules) -> None:
     for number in range(rules.players):
         _write_seat(tile.seats[number], rules, number)
     tile.owner[: numbers.all_pawns] = [pawn // rules.pawns for pawn in range(numbers.all_pawns)]
+    tile.lane_number[:] = range(len(tile.lane_number))
     as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
     _write_threats(tile.threats, rules)
     tile.watch.final_stretch = max(1, board.home + 1 - max(card.forward for card in rules._deck))

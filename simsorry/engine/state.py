@@ -36,8 +36,8 @@ MAX_PAWNS = 32
 KINDS = cards.MAX_KINDS
 TABLE = 160  # Room for a value for every progress.
 
-# Where the blocks of a record begin. The others follow the pawns.
-GAME_AT, PILE_AT, PAWNS_AT = 0, BLOCK, 2 * BLOCK
+PILE_AT, PAWNS_AT = BLOCK, 2 * BLOCK  # In a record, after the Game.
+DEAL, DRAWS, TURN, PACKED = range(4)  # The words of a Game. Draws are the counter of the random numbers.
 
 NO_LANDING, SAFETY_PLACES, NOWHERE = 126, 128, 255  # Places. No pawn is ever on the first.
 NOBODY = NO_CARD = 255
@@ -61,19 +61,23 @@ _RULE_NUMBERS = (
     "all_pawns",
     "fussy",  # an own pawn can block elsewhere than on the landing square
 )
+# The kernels come in two builds. One takes these values for granted, which makes it a tenth faster.
+_RARE = "hand teams overshoot jump_own land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
+USUAL = {name: settings.setting_code(name, settings.SETTINGS[name].default) for name in _RARE.split()}
+USUAL |= {"team_size": 1, "fussy": 0}
 _CARD_NUMBERS = [field.name for field in fields(cards.Card)[1:]]
 
 # Every setting and every action of a card, by its own name.
-RuleNumbers: Any = type("RuleNumbers", (Struct,), {name: fixed() for name in (*settings.SETTINGS, *_RULE_NUMBERS)})
+RuleNumbers: Any = type(
+    "RuleNumbers", (Struct,), {name: fixed(USUAL.get(name)) for name in (*settings.SETTINGS, *_RULE_NUMBERS)}
+)
 CardNumbers: Any = type("CardNumbers", (Struct,), {name: fixed() for name in _CARD_NUMBERS})
 
 
 class Game(Struct):
-    """The first block of a record. Numbers of several rows have their lowest byte first."""
+    """The first block of a record: three words, and a fourth that holds the four bytes."""
 
-    deal: Any = several(ROW, 4)
-    draws: Any = several(ROW, 4)  # cards drawn so far: the counter of the random numbers
-    turns: Any = several(ROW, 4)  # the current turn, from 1
+    words: Any = several(WORD_ROW, 4)
     seat: Lanes = row()  # who moves; once WON, who ended the game
     card: Lanes = row()  # the kind drawn last
     status: Lanes = row()
@@ -187,7 +191,6 @@ class Queues(Struct):
     slots: Any = outside(WORD)
     tops: Any = outside(WORD)
     keys: Any = several(SHORT, WIDTH)  # the queue that each lane joins next
-    free_slots: Any = several(WORD, WIDTH)
     capacity: int = fixed()
     per_seat: int = fixed()
     per_card: int = fixed()
@@ -245,10 +248,11 @@ class Tile(Struct):
     threats: Threats = one(Threats)
 
     starts: Any = several(WORD, WIDTH)  # the offset of each lane's record; spare lanes repeat the first
+    lane_number: Lanes = row()
     game: Game = one(Game)
-    pawns: Any = several(ROW, MAX_PAWNS)
-    place: Any = several(ROW, MAX_PAWNS)
     pile: Any = several(ROW, KINDS)  # running totals: cards of this kind and the kinds before it
+    pawns: Any = several(ROW, MAX_PAWNS)  # straight after the pile, as in a record: they move as one
+    place: Any = several(ROW, MAX_PAWNS)
     stock: Any = several(ROW, KINDS)  # running totals of the cards that are in no hand
     hand: Any = several(ROW, KINDS)  # the mover's copies of each kind
     card_luck: Lanes = one(WORD_ROW)

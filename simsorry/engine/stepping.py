@@ -3,15 +3,15 @@
 from simsorry.engine.jit import call, kernel
 from simsorry.engine.lanes import EVERY, WIDTH, as_bytes, as_scores, lane_bits, lowest_lane
 from simsorry.engine.outcome import forget_second_pawn, play_move, take
-from simsorry.engine.rows import BLOCK, reload, rows_of
+from simsorry.engine.rows import BLOCK, reload, rows_from
 from simsorry.engine.state import PAWNS_AT, Tile
-from simsorry.engine.tiles import store_block, store_pawns
+from simsorry.engine.tiles import store_block, store_pawns, used_lanes
 
 
 @kernel
 def offer(t: Tile) -> None:
     """Writes each game's options as consecutive rows, and sets the tile aside."""
-    offers, used, score = t.offers, (1 << t.lanes_used) - 1, t.seats[t.seat].score
+    offers, used, score = t.offers, used_lanes(t), t.seats[t.seat].score
     counts, starts = offers.cursors, offers.starts
     for lane in range(WIDTH):
         counts[lane] = 0
@@ -39,7 +39,7 @@ def offer(t: Tile) -> None:
             starts[lane] = counts[lane] * offers.row_size
             counts[lane] += 1
             bits &= bits - 1
-        store_block(offers.rows, starts, 0, rows_of(t.move), 0)
+        store_block(offers.rows, starts, 0, rows_from(t.move, BLOCK), 0)
         store_pawns(t, offers.rows, starts, BLOCK, t.after)
     store_pawns(t, t.records, t.starts, PAWNS_AT, t.pawns)  # A move names its pawns in sorted order.
     offers.tiles[2 * offers.tile_count], offers.tiles[2 * offers.tile_count + 1] = t.card, t.lanes_used

@@ -5,8 +5,8 @@ from typing import Any
 from simsorry.engine.jit import inline, routine
 from simsorry.engine.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, larger, where
 from simsorry.engine.route import is_out
-from simsorry.engine.rows import BLOCK, gather, reload, rows_of, scatter, spill
-from simsorry.engine.state import GAME_AT, PAWNS_AT, PILE_AT, PLAYING, Seat, Tile
+from simsorry.engine.rows import BLOCK, gather, push_each, reload, rows_from, scatter, score_of, spill, word_of
+from simsorry.engine.state import PACKED, PILE_AT, PLAYING, Game, Seat, Tile
 
 
 @routine
@@ -31,29 +31,45 @@ def store_pawns(t: Tile, records: Any, starts: Any, offset: int, pawns: Any) -> 
         store_block(records, starts, offset + BLOCK, pawns, BLOCK)
 
 
+@inline
+def used_lanes(t: Tile) -> int:
+    """As `lane_bits` gives them."""
+    return (1 << t.lanes_used) - 1
+
+
+@inline
+def unpack_bytes(game: Game) -> None:
+    packed = game.words[PACKED]
+    game.seat, game.card, game.status = as_bytes(packed), as_bytes(packed >> 8), as_bytes(packed >> 16)
+    game.may_stop = as_bytes(packed >> 24)
+
+
 @routine
 def load(t: Tile) -> None:
-    load_block(t, GAME_AT, rows_of(t.game), 0)
-    load_block(t, PILE_AT, t.pile, 0)
-    load_block(t, PAWNS_AT, t.pawns, 0)
-    if t.rules.all_pawns > BLOCK:
-        load_block(t, PAWNS_AT + BLOCK, t.pawns, BLOCK)
+    gather(t.records, t.starts, 0, t.game.words, 0)
+    size = BLOCK + t.rules.all_pawns
+    for top in range(0, size, BLOCK):
+        gather(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
     if t.rules.hand:
+        unpack_bytes(t.game)  # Without hands, the queue tells all that is needed of them.
         load_block(t, t.stock_at, t.stock, 0)
         load_block(t, hand_at(t, t.seat), t.hand, 0)
 
 
 @routine
 def store(t: Tile) -> None:
-    store_block(t.records, t.starts, GAME_AT, rows_of(t.game), 0)
-    store_block(t.records, t.starts, PILE_AT, t.pile, 0)
-    store_pawns(t, t.records, t.starts, PAWNS_AT, t.pawns)
+    game = t.game
+    game.words[PACKED] = word_of(score_of(game.seat, game.card), score_of(game.status, game.may_stop))
+    scatter(t.records, t.starts, 0, game.words, 0)
+    size = BLOCK + t.rules.all_pawns
+    for top in range(0, size, BLOCK):
+        scatter(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
     if t.rules.hand:
         store_block(t.records, t.starts, t.stock_at, t.stock, 0)
         store_block(t.records, t.starts, hand_at(t, t.seat), t.hand, 0)
 
 
-@routine
+@inline
 def fill_lanes(t: Tile, starts: Any, first: int, count: int) -> None:
     """Spare lanes repeat the first game: they compute and store the same bytes, and are never queued."""
     t.lanes_used = count
@@ -80,22 +96,15 @@ def enqueue(t: Tile) -> None:
     """The pawns out only sort like games together, so that a tile's loops are short. No result rests on it."""
     queues, game, out = t.queues, t.game, as_bytes(0)
     if queues.live > 32 * WIDTH:
-        for number in range(t.rules.players):
-            if anywhere(game.seat == number):
-                out = where(game.seat == number, _pawns_out(t, t.seats[number]), out)
+        out = _pawns_out(t, t.seats[t.seats[t.seat].next])
+        if anywhere(game.seat == t.seat):
+            out = where(game.seat == t.seat, _pawns_out(t, t.seats[t.seat]), out)
     if not t.rules.hand:
         out += game.card * queues.per_card
     over = t.rules.players * queues.per_seat
-    spill(
-        queues.keys,
-        where(game.status == PLAYING, as_scores(game.seat) * queues.per_seat + as_scores(out), over),
-    )
-    slots, tops, keys = queues.slots, queues.tops, queues.keys
-    for lane in range(t.lanes_used):
-        queue = keys[lane]
-        top = tops[queue]
-        queues.free_slots[lane], tops[queue] = top, top + 1
-    for lane in range(t.lanes_used):  # In the first loop, each load would wait for this store's address.
-        slots[queues.free_slots[lane]] = t.starts[lane]
-    queues.live -= tops[over] - over * queues.capacity
+    playing = (game.status == PLAYING) & (t.lane_number < t.lanes_used)
+    spill(queues.keys, where(playing, as_scores(game.seat) * queues.per_seat + as_scores(out), over))
+    tops = queues.tops
+    push_each(queues.slots, tops, queues.keys, t.starts)
+    queues.live -= tops[over] - over * queues.capacity - (WIDTH - t.lanes_used)
     tops[over] = over * queues.capacity

@@ -12,10 +12,11 @@ from simsorry.engine.lanes import (
     lowest_lane,
     where,
 )
+from simsorry.engine.outcome import has_choice
 from simsorry.engine.route import is_out
-from simsorry.engine.rows import BLOCK, rows_of, spill
+from simsorry.engine.rows import BLOCK, rows_from, score_of, spill
 from simsorry.engine.state import MAX_SEATS, PASS, PAWNS_AT, SORRY, TURN_ENDS, Tile
-from simsorry.engine.tiles import load_block, store_block, store_pawns
+from simsorry.engine.tiles import load_block, store_block, store_pawns, used_lanes
 from simsorry.engine.weighted import side_gain
 
 # The detail block of a record. Each counter keeps its low byte here and carries into a word behind it.
@@ -33,18 +34,14 @@ def look(t: Tile) -> None:
     """Notes what the choice and the move are about to overwrite."""
     for pawn in range(t.rules.all_pawns):
         t.watch.before[pawn] = t.pawns[pawn]
-    some = several = as_bytes(0)
-    for i in range(t.option_count):
-        several |= some & t.options[i].legal
-        some |= t.options[i].legal
-    t.watch.had_choice = several
+    t.watch.had_choice = has_choice(t)
 
 
 @routine
 def _add_to_word(t: Tile, word: int, also: int, amounts: Lanes, unit: int) -> None:
     """Adds to one word of each record, and to a second unless `also` is 0."""
     watch = t.watch
-    bits = lane_bits(amounts != 0) & ((1 << t.lanes_used) - 1)
+    bits = lane_bits(amounts != 0) & (used_lanes(t))
     spill(watch.amounts, amounts)
     while bits:
         lane = lowest_lane(bits)
@@ -113,7 +110,7 @@ def _follow_the_lead(t: Tile) -> None:
         leaders -= leads
         leader |= leads & (side + 1)
         low = DEFICITS + 2 * side
-        worst = larger(as_scores(block[low]) | (as_scores(block[low + 1]) << 8), best - gains[side])
+        worst = larger(score_of(block[low], block[low + 1]), best - gains[side])
         block[low], block[low + 1] = as_bytes(worst), as_bytes(worst >> 8)
     alone = leaders == 1
     _count(t, LEAD_CHANGES, alone & (block[LEADER] != 0) & (block[LEADER] != leader))
@@ -157,6 +154,6 @@ def note_in_log(t: Tile) -> None:
         for byte in range(t.record_size):
             log[target + byte] = records[source + byte]
     store_pawns(t, watch.log, starts, PAWNS_AT, watch.before)
-    store_block(watch.log, starts, t.record_size, rows_of(t.move), 0)
+    store_block(watch.log, starts, t.record_size, rows_from(t.move, BLOCK), 0)
     store_pawns(t, watch.log, starts, t.record_size + BLOCK, t.pawns)
     watch.logged += t.lanes_used

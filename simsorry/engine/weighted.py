@@ -17,7 +17,7 @@ from simsorry.engine.lanes import (
     where,
 )
 from simsorry.engine.route import is_out, on_track, place_of, progress_at, sweeps
-from simsorry.engine.rows import lookup
+from simsorry.engine.rows import lookup, score_of
 from simsorry.engine.state import (
     COUNTED_START,
     NOBODY,
@@ -55,7 +55,7 @@ def side_gain(t: Tile, seat: Seat) -> Lanes:
 def _read(curve: Curve, index: Lanes) -> Lanes:
     if not curve.size:
         return as_scores(0)
-    return as_scores(lookup(curve.low, curve.size, index)) | (as_scores(lookup(curve.high, curve.size, index)) << 8)
+    return score_of(lookup(curve.low, curve.size, index), lookup(curve.high, curve.size, index))
 
 
 @inline
