@@ -32,3 +32,7 @@ def blaming(source: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+
+
+class WorkLost(RuntimeError):
+    """Something outside the program failed. The message is one line, and says how to go on."""

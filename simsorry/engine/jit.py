@@ -152,11 +152,20 @@ def routine(function: Function) -> Function:
     return _fragment(function, forceinline=False)
 
 
-def kernel(function: Function) -> Function:
-    """Compiled on its own and cached. It allocates nothing, counts no references and frees the GIL."""
-    dispatcher = numba.njit(function, nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)
+def _cached(function: Function, pipeline: type) -> Function:
+    dispatcher = numba.njit(function, nogil=True, pipeline_class=pipeline, **_OPTIONS)
     dispatcher._cache = _Cache(function)
     return dispatcher
+
+
+def kernel(function: Function) -> Function:
+    """Compiled on its own and cached. It allocates nothing, counts no references and frees the GIL."""
+    return _cached(function, _KernelCompiler)
+
+
+def array_kernel(function: Function) -> Function:
+    """A kernel with long loops over plain arrays, which LLVM may unroll and vectorise."""
+    return _cached(function, compiler.Compiler)
 
 
 def address_of(function: Any, argument: Any) -> int:

@@ -73,9 +73,8 @@ def _change_seats(merged: Layer, layer: Layer) -> None:
         if read_setting("players", layer.get("players", min(max(count, 2), 4))) != count:
             raise InputError(f"seats lists {count} colours; list 2 to 4, one for each player")
         merged["players"] = count
-    elif "players" in layer and "seats" in merged:
-        if read_setting("players", layer["players"]) != len(inputs.words(merged["seats"], "seats")):
-            del merged["seats"]
+    elif "players" in layer and read_setting("players", layer["players"]) != merged.get("players"):
+        merged.pop("seats", None)
 
 
 def overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:

@@ -20,7 +20,7 @@ from simsorry.rules.settings import SETTINGS, Settings, read_setting
 _LABELS = ("name", "about", "assumed")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Rules(Settings):
     """The rules of a game. Make them with `Rules.load`; every setting is an attribute."""
 
@@ -31,6 +31,7 @@ class Rules(Settings):
     name: str = field(compare=False)
     about: str = field(compare=False)
     assumed: tuple[str, ...] = field(compare=False)
+    _players_chosen: bool = field(compare=False)  # Otherwise a command may set the table size.
 
     @classmethod
     def load(cls, source: str | Path | Rules = "classic", /, **changes: Any) -> Rules:
@@ -58,13 +59,17 @@ class Rules(Settings):
     def to_toml(self) -> str:
         """A rules file that stands on its own."""
         data = self._layer()
+        hint = [] if self._players_chosen else [f"# players = {self.players}"]
         tables = {"board": data.pop("board")} if "board" in data else {}
         tables |= {f"cards.{_toml_key(name)}": card for name, card in data.pop("cards", {}).items()}
         del data["name"]  # A file is known by its own name.
-        lines = [f"format = {inputs.FILE_FORMAT}", *_toml_lines(data)]
+        lines = [f"format = {inputs.FILE_FORMAT}", *_toml_lines(data), *hint]
         for name, table in tables.items():
             lines += ["", f"[{name}]", *_toml_lines(table)]
         return "\n".join(lines) + "\n"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.to_toml())
 
     def __repr__(self) -> str:
         return f"<Rules {self.name}: {self.players} players, {self.pawns} pawns>"
@@ -74,6 +79,8 @@ class Rules(Settings):
         data = self.to_dict()
         if self.seats == _usual_seats(self.players, self.board):
             del data["seats"]
+        if not self._players_chosen:
+            del data["players"]
         return data
 
     def _identity(self) -> dict[str, Any]:
@@ -157,6 +164,7 @@ def _checked(layer: layers.Layer) -> Rules:
         **settings,
         seats=_seats(layer.get("seats"), settings.get("players", Settings.players), board),
         board=board,
+        _players_chosen="players" in layer,
         cards=() if is_dice else read_cards(layer["cards"]),
         dice=read_dice(layer["dice"]) if is_dice else (),
         name=inputs.line_of_text(layer["name"], "name"),

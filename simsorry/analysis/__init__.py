@@ -1,0 +1,1 @@
+"""Private. From games to answers: intervals, summaries, questions, advice, tuning and deck search."""

@@ -1,0 +1,109 @@
+"""95% intervals. The deal is the observation, since its games share their cards."""
+
+import math
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+ALPHA = 0.05
+Estimate = dict[str, float]
+
+
+def estimate(value: float, low: float, high: float) -> Estimate:
+    return {"value": float(value), "low": float(min(low, value)), "high": float(max(high, value))}
+
+
+def half_width(found: Estimate) -> float:
+    return (found["high"] - found["low"]) / 2
+
+
+def is_shown(difference: Estimate) -> bool:
+    return difference["low"] > 0 or difference["high"] < 0
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """For a fixed number of deals, or, with `planned`, valid however often one looks."""
+
+    planned: float | None = None  # deals
+    family: int = 1
+
+    def shared_by(self, count: int) -> "Confidence":
+        """Bonferroni: `count` intervals that hold together."""
+        return Confidence(self.planned, max(1, count))
+
+    def z(self, deals: float) -> float:
+        """The half-width in standard errors. The sequence is the normal mixture of Howard and others, 2021."""
+        alpha = ALPHA / self.family
+        if self.planned is None:
+            return NormalDist().inv_cdf(1 - alpha / 2)
+        level = 2 * math.log(1 / alpha)
+        prior = self.planned / (level + math.log(1 + level))
+        return math.sqrt((deals + prior) * (math.log(1 + deals / prior) + level) / deals)
+
+
+FIXED = Confidence()
+
+
+def planned_games(precision: float) -> float:
+    """Where a sequence reaches the precision for a rate of one half."""
+    return (Confidence(planned=1).z(1) / 2 / precision) ** 2
+
+
+def wilson(value: float, variance: float, deals: float, confidence: Confidence = FIXED) -> Estimate:
+    """Wilson's interval with the measured variance; with one game a deal it is Wilson's own."""
+    z = confidence.z(deals)
+    shrink = 1 + z * z / deals
+    centre = (value + z * z / (2 * deals)) / shrink
+    half = z * math.sqrt(variance + z * z / (4 * deals * deals)) / shrink
+    return estimate(value, max(0, centre - half), min(1, centre + half))
+
+
+def proportion(hits: float, count: int, confidence: Confidence = FIXED) -> Estimate:
+    if not count:
+        return estimate(0, 0, 1)
+    return wilson(hits / count, hits / count * (1 - hits / count) / count, count, confidence)
+
+
+def guarded(value: float, variance: float, deals: float, span: float, confidence: Confidence = FIXED) -> Estimate:
+    """A normal interval that stays honest when few deals differ, or none.
+
+    It allows for z squared unseen deals that each move the total by `span`, as Wilson's does at zero.
+    """
+    z = confidence.z(deals)
+    half = z * math.sqrt(variance + (z * span / deals) ** 2)
+    return estimate(value, value - half, value + half)
+
+
+def mean_of(values: np.ndarray, span: float, confidence: Confidence = FIXED) -> Estimate:
+    """Of one number for each deal."""
+    count = max(len(values), 1)
+    return guarded(values.sum() / count, values.var() / count if len(values) else 0, count, span, confidence)
+
+
+def quantile(counts: np.ndarray, share: float, deals: int, limit: float, confidence: Confidence = FIXED) -> Estimate:
+    """From a histogram, between two order statistics. Counting deals rather than games errs on the wide side."""
+    below, half = counts.cumsum() / counts.sum(), confidence.z(deals) * math.sqrt(share * (1 - share) / deals)
+    low, value, high = np.searchsorted(below, [max(share - half, 0), share, share + half + 1 / deals])
+    return estimate(value, low, high if high < len(counts) else limit)
+
+
+@dataclass
+class Quantity:
+    """A smooth function of the sums of a tally, with its gradient by cell for the delta method."""
+
+    value: float
+    deals: int
+    span: float  # The most that one deal adds, as a share of one deal's denominator.
+    gradient: dict[int, Any] = field(default_factory=dict)
+
+    def __sub__(self, other: "Quantity") -> "Quantity":
+        cells = self.gradient.keys() | other.gradient.keys()
+        gradient = {cell: self.gradient.get(cell, 0) - other.gradient.get(cell, 0) for cell in cells}
+        return Quantity(self.value - other.value, min(self.deals, other.deals), max(self.span, other.span), gradient)
+
+    def rescaled(self, zero: float, unit: float) -> "Quantity":
+        gradient = {cell: slope / unit for cell, slope in self.gradient.items()}
+        return Quantity((self.value - zero) / unit, self.deals, self.span / unit, gradient)

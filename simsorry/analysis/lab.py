@@ -1,0 +1,40 @@
+"""The bench on which questions, reports and searches play games that are not kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from simsorry.analysis.tally import Tally
+from simsorry.rules.ruleset import Rules
+from simsorry.runs import seating
+from simsorry.runs.execute import execute
+from simsorry.runs.journal import Journal
+from simsorry.runs.plan import Cell, Plan
+from simsorry.runs.store import Extent
+from simsorry.runs.workers import Workers
+from simsorry.strategies.catalogue import Spec, load_strategy
+
+
+def equals(rules: Rules, strategy: Spec) -> Cell:
+    """One strategy in every seat."""
+    return Cell(rules, [(0,) * rules.players], [load_strategy(strategy, rules)])
+
+
+def alone_against(rules: Rules, strategies: Sequence[Spec], others: Spec) -> Cell:
+    """Each strategy in each seat in turn, among copies of the other."""
+    loaded = [load_strategy(spec, rules) for spec in (*strategies, others)]
+    return Cell(rules, seating.against_field(rules, len(strategies)), loaded)
+
+
+@dataclass
+class Lab:
+    workers: Workers
+    seed: int = 0
+    journal: Journal = field(default_factory=Journal)
+
+    def tally(self, cells: Sequence[Cell], games: int, detail: bool = False, purpose: str = "play") -> Tally:
+        """All cells play the same deals, and the first is the baseline."""
+        names = [strategy.name for strategy in cells[0].strategies]
+        plan = Plan("sweep", cells, names, self.seed, detail, purpose=purpose)
+        tally = Tally(plan, Extent(games))
+        execute(plan, games, self.workers, tally.add)
+        return tally

@@ -1,0 +1,90 @@
+"""`train`: temporal-difference learning of a network from its own games."""
+
+import io
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simsorry import progress
+from simsorry.analysis.lab import Lab
+from simsorry.engine import ENGINE_VERSION, records
+from simsorry.engine.batch import Batch
+from simsorry.engine.games import side_won, winners
+from simsorry.engine.luck import key_for
+from simsorry.files import fingerprint, write_whole
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies import learning
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.network import Network, rounded
+from simsorry.strategies.valued import CERTAIN
+
+ROUND_GAMES = 1024
+SLICES = 2  # Fixed, so that the lessons do not depend on the number of workers.
+LAMBDA = 0.7
+FIRST_RATE, LAST_RATE = 1.5e-3, 3e-5
+WARM_UP_ROUNDS = 5
+LONGEST_GAME = 2000
+CHECKPOINT_ROUNDS = 10
+
+
+def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray, ...]:
+    """Plays some games, and gives each position in them with what its chances turned out to be."""
+    network, seed, number = shared
+    rules = Rules.load(network.trained_on, max_turns=min(network.trained_on.max_turns, LONGEST_GAME))
+    player = (load_strategy("greedy", rules) if number < WARM_UP_ROUNDS else network).player(rules)
+    games = records.new_games(rules, np.array(deals))
+    log = list(Batch(rules, [player] * rules.players, games, key_for(seed, "training", number)).log())
+    game = np.concatenate([run[0] for run in log])
+    order = np.argsort(game, kind="stable")
+    pawns, seats = (np.concatenate([run[1][name] for run in log])[order] for name in ("pawns", "seat"))
+    sides, seats = np.arange(rules._sides), seats.astype(np.int64)
+    chances = network.chances(rules, pawns, seats) / CERTAIN
+    winner = winners(games)[:, None]
+    results = np.where(winner < 0, 1 / len(sides), side_won(rules, winner, sides))
+    return (
+        pawns,
+        seats,
+        learning.returns(game[order], seats, chances / chances.sum(axis=1, keepdims=True), results, LAMBDA),
+    )
+
+
+def _restored(path: Path | None, identity: str) -> dict[str, np.ndarray] | None:
+    try:
+        with np.load(path or "", allow_pickle=False) as kept:
+            return dict(kept) if kept["identity"] == identity else None
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return None
+
+
+def _keep(path: Path, state: dict[str, Any]) -> None:
+    file = io.BytesIO()
+    np.savez(file, **state)
+    write_whole(path, file.getvalue())
+
+
+def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:
+    rounds, each = -(-games // ROUND_GAMES), -(-min(games, ROUND_GAMES) // SLICES)
+    about = (
+        f"Trained on {rounds * each * SLICES:,} games of {rules.name} with {rules.players} players, seed {lab.seed}."
+    )
+    identity = fingerprint([ENGINE_VERSION, rules._identity(), lab.seed, games])
+    path = lab.journal.folder and lab.journal.folder / "checkpoint.npz"
+    state = _restored(path, identity) or learning.untrained(rules, lab.seed) | {
+        "round": np.array(0),
+        "identity": np.array(identity),
+    }
+    with progress.task("Training", rounds * each * SLICES, "games") as advance:
+        advance(int(state["round"]) * each * SLICES)
+        for number in range(int(state["round"]), rounds):
+            network = Network(name, about, rounded(learning.averaged(state)), rules)
+            slices = [range(at * each, (at + 1) * each) for at in range(SLICES)]
+            lessons = zip(*lab.workers.map(_lessons, (network, lab.seed, number), slices), strict=True)
+            rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1 - number / rounds) ** 2
+            learning.study(state, rules, [np.concatenate(column) for column in lessons], rate, [lab.seed, number])
+            state["round"] = np.array(number + 1)
+            if path and ((number + 1) % CHECKPOINT_ROUNDS == 0 or number + 1 == rounds):
+                _keep(path, state)
+            advance(each * SLICES)
+    return Network(name, about, rounded(learning.averaged(state)), rules)

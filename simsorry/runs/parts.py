@@ -1,0 +1,179 @@
+"""Playing a part, and turning it into Parquet and back.
+
+Arrays go to and from Arrow as raw buffers: its own converters import pandas, which a short run would
+spend most of its time on.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simsorry.engine.games import MAX_ROUNDS, Played, batch_of, joined, new_games, play_games, play_matches
+from simsorry.engine.luck import key_for
+from simsorry.engine.players import Player
+from simsorry.runs.plan import Part, Plan
+
+_FOOTER_KEY = "simsorry"
+_NULL_IF_NEGATIVE = ("winner", "match_winner", "winner_deficit")
+_BY_SEAT = ("home", "distance", "score", "bumps_")
+
+
+def players_at(plan: Plan, cell: int, lineup: int) -> list[Player]:
+    rules, seated = plan.cells[cell].rules, plan.cells[cell].lineups[lineup]
+    players = {at: plan.cells[cell].strategies[at].player(rules) for at in set(seated)}
+    return [players[at] for at in seated]
+
+
+def warm_up(plan: Plan, cell: int) -> None:
+    """Compiles or loads what the cell needs, by playing no games."""
+    rules = plan.cells[cell].rules
+    games = new_games(rules, np.arange(0), detail=plan.detail)
+    batch_of(rules, players_at(plan, cell, 0), games, (0, 0)).play()
+
+
+def play_slice(plan: Plan, piece: tuple[int, int, range]) -> Played:
+    """Some deals at one table."""
+    cell, lineup, deals = piece
+    rules, players, numbers = plan.cells[cell].rules, players_at(plan, cell, lineup), np.arange(deals.start, deals.stop)
+    if plan.match:
+        played = play_matches(rules, players, numbers, plan.seed, plan.purpose, plan.match, plan.detail)
+    else:
+        played = play_games(rules, players, numbers, key_for(plan.seed, plan.purpose), plan.detail)
+    columns = played.columns
+    columns["lineup"] = np.full(len(columns["deal"]), lineup, np.int16)
+    columns["game"] = columns["deal"] * plan.first_table[-1] + plan.first_table[cell] + lineup
+    if plan.match:
+        columns["match"], columns["game"] = columns["game"], columns["game"] * MAX_ROUNDS + columns["round"]
+    return played
+
+
+def slices_of(plan: Plan, part: Part, at_least: int = 1) -> list[tuple[int, int, range]]:
+    lineups = range(len(plan.cells[part.cell].lineups))
+    size = -(-len(part.deals) // -(-at_least // len(lineups)))
+    return [
+        (part.cell, lineup, part.deals[at : at + size]) for lineup in lineups for at in range(0, len(part.deals), size)
+    ]
+
+
+def assembled(slices: Sequence[Played]) -> Played:
+    played = joined(slices) if len(slices) > 1 else slices[0]
+    games = played.columns["game"]
+    if (games[1:] < games[:-1]).any():
+        order = np.argsort(games, kind="stable")
+        played.columns = {name: column.take(order, axis=0) for name, column in played.columns.items()}
+    return played
+
+
+def play_part(plan: Plan, part: Part) -> Played:
+    return assembled([play_slice(plan, piece) for piece in slices_of(plan, part)])
+
+
+def _numbers(values: np.ndarray, nullable: bool = False) -> pa.Array:
+    valid = pa.py_buffer(np.packbits(values >= 0, bitorder="little")) if nullable else None
+    data = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
+
+
+def _words(names: Sequence[str], codes: np.ndarray) -> pa.Array:
+    encoded = [name.encode() for name in names]
+    ends = pa.py_buffer(np.cumsum([0, *map(len, encoded)], dtype=np.int32))
+    words = pa.Array.from_buffers(pa.string(), len(names), [None, ends, pa.py_buffer(b"".join(encoded))])
+    return pa.DictionaryArray.from_arrays(_numbers(codes.astype(np.int8), nullable=True), words, safe=False)
+
+
+def _setting(values: list[Any], cell: int, rows: int) -> pa.Array:
+    """Of one type in every cell: true or false, a whole number, or else text."""
+    if all(isinstance(value, bool) for value in values):
+        bits = np.full(rows // 8 + 1, 255 * values[cell], np.uint8)
+        return pa.Array.from_buffers(pa.bool_(), rows, [None, pa.py_buffer(bits)])
+    if all(type(value) is int for value in values):
+        return _numbers(np.full(rows, values[cell], np.int64))
+    return _words(
+        [values[cell] if isinstance(values[cell], str) else json.dumps(values[cell])], np.zeros(rows, np.int8)
+    )
+
+
+def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
+    columns, lineups = dict(played.columns), np.array(plan.cells[cell].lineups, np.int8)
+    lineup, winner, rows = columns.pop("lineup"), columns["winner"], len(columns["game"])
+    players = lineups.shape[1]
+    if plan.has_scores:
+        columns.setdefault("score", np.zeros((rows, 0), np.int32))
+    table = {name: _numbers(columns.pop(name), name in _NULL_IF_NEGATIVE) for name in ("game", "deal", "winner")}
+    table["winner_strategy"] = _words(plan.names, np.where(winner < 0, -1, lineups.take(lineup * players + winner)))
+    table |= {name: _numbers(columns.pop(name)) for name in ("turns", "cards")}
+    for seat in range(plan.most_players):
+        table[f"strategy_{seat}"] = _words(
+            plan.names, lineups[:, seat].take(lineup) if seat < players else np.full(rows, -1)
+        )
+    for name, column in sorted(
+        columns.items(), key=lambda named: (-named[1].ndim, named[0].startswith("bumps"), named[0])
+    ):
+        if column.ndim == 1:
+            table[name] = _numbers(column, name in _NULL_IF_NEGATIVE)
+        for seat in range(plan.most_players if column.ndim == 2 else 0):
+            absent = pa.nulls(rows, pa.from_numpy_dtype(column.dtype))
+            table[f"{name}_{seat}"] = _numbers(column[:, seat]) if seat < column.shape[1] else absent
+    if plan.kind != "run" or plan.first_table[-1] > 1:
+        table |= {"lineup": _numbers(lineup), "cell": _numbers(np.full(rows, cell, np.int32))}
+    for key in plan.cells[cell].set:
+        table[f"set_{key}"] = _setting([other.set[key] for other in plan.cells], cell, rows)
+    return pa.Table.from_arrays(list(table.values()), names=list(table))
+
+
+def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
+    table, sink = to_table(plan, part.cell, played), pa.BufferOutputStream()
+    footer = {"run": run_id, "part": part.number, "deals": len(part.deals)}
+    footer["landings"] = None if played.landings is None else played.landings.tolist()
+    rising = [name for name in ("game", "deal", "match") if name in table.column_names]
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        compression="zstd",
+        use_dictionary=[name for name in table.column_names if name not in rising],
+        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
+        write_statistics=rising,
+        write_page_checksum=True,
+        store_schema=False,  # So that names read back as plain text, not as categories.
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({_FOOTER_KEY: json.dumps(footer)})
+    return bytes(sink.getvalue())
+
+
+def footer_of(file: pq.ParquetFile) -> dict[str, Any]:
+    return dict(json.loads(file.metadata.metadata[_FOOTER_KEY.encode()]))
+
+
+def _values(column: pa.ChunkedArray) -> np.ndarray:
+    """A null reads as -1."""
+    array = column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks)
+    valid, data = array.buffers()
+    values = np.frombuffer(data, f"i{array.type.bit_width // 8}", len(array))
+    if not array.null_count:
+        return values
+    return np.where(np.unpackbits(np.frombuffer(valid, np.uint8), count=len(array), bitorder="little"), values, -1)
+
+
+def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str) -> tuple[Played, int]:
+    """The part's rows, and how many deals the file holds. Raises if any of it is damaged."""
+    file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+    footer = footer_of(file)
+    names = [field.name for field in file.schema_arrow if field.type == pa.string()]
+    file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True, read_dictionary=names)
+    table = file.read(use_threads=False)
+    columns = {field.name: _values(table[field.name]) for field in table.schema if pa.types.is_integer(field.type)}
+    for name in [name[:-2] for name in columns if name.startswith(_BY_SEAT) and name.endswith("_0")]:
+        by_seat = [columns.pop(f"{name}_{seat}") for seat in range(plan.most_players)]
+        columns[name] = np.stack(by_seat[: plan.cells[part.cell].rules.players]).T
+    columns.setdefault("lineup", np.zeros(table.num_rows, np.int16))
+    ends = (part.deals.start, part.deals.start + footer["deals"] - 1)
+    if (footer["run"], footer["part"]) != (run_id, part.number) or tuple(columns["deal"][[0, -1]]) != ends:
+        raise ValueError("the part belongs elsewhere")
+    wanted = np.searchsorted(columns["deal"], part.deals.stop)
+    landings = footer["landings"] and np.array(footer["landings"])
+    return Played({name: column[:wanted] for name, column in columns.items()}, landings), footer["deals"]

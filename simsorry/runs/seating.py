@@ -1,0 +1,77 @@
+"""Line-ups: which strategy sits where, chosen so that neither seat nor neighbour favours anyone."""
+
+from collections.abc import Sequence
+from itertools import permutations, product
+
+from simsorry.rules.ruleset import Rules
+
+Lineup = tuple[int, ...]
+MAX_SEATINGS = 24
+
+
+def _by_seat(rules: Rules, by_side: Sequence[int]) -> Lineup:
+    return tuple(by_side[seat % len(by_side)] for seat in range(rules.players))
+
+
+def rotations(rules: Rules, lineup: Lineup) -> list[Lineup]:
+    """Every distinct seating of these players. Partners stay partners."""
+    orders = [
+        order for order in permutations(range(rules.players)) if not rules.teams or (order[0] - order[2]) % 2 == 0
+    ]
+    return list(dict.fromkeys(tuple(lineup[seat] for seat in order) for order in orders))
+
+
+def _third_player(a: int, b: int, count: int) -> int:
+    """A Latin square with x at (x, x): with it, each two seats see each two strategies exactly once."""
+    odd = count if count % 2 else count - 1
+
+    def middle(x: int, y: int) -> int:
+        return (x + y) * (odd + 1) // 2 % odd
+
+    if odd in (a, b):
+        return middle(b - 1, b) if a == odd else middle(a, a + 1)
+    return odd if odd < count and b == (a + 1) % odd else middle(a, b)
+
+
+def _second_steps(count: int, chosen: tuple[int, ...] = ()) -> tuple[int, ...] | None:
+    """For each step d between neighbours another step e, each used once, such that 0, d, d + e and e differ."""
+    step = len(chosen) + 1
+    if step == count:
+        return chosen
+    for other in [2 * step % count, *range(count)]:
+        if other not in (0, step, count - step, *chosen) and (found := _second_steps(count, (*chosen, other))):
+            return found
+    return None
+
+
+def _balanced_subset(count: int, seats: int) -> list[Lineup]:
+    if seats == 3:
+        return [(a, b, _third_player(a, b, count)) for a, b in permutations(range(count), 2)]
+    if count == 3:
+        return [
+            (order * 2)[turn : turn + 4]
+            for a, b, c in permutations(range(3))
+            for order in [(a, a, b, c)]
+            for turn in range(4)
+        ]
+    steps = enumerate(_second_steps(count) or (), 1)
+    return [tuple((first + gap) % count for gap in (0, d, d + e, e)) for d, e in steps for first in range(count)]
+
+
+def tournament(rules: Rules, count: int) -> list[Lineup]:
+    """Every seating with as many different strategies as fit, or a balanced subset if those are too many."""
+    seats = rules._sides
+    lineups = [lineup for lineup in product(range(count), repeat=seats) if len(set(lineup)) == min(count, seats)]
+    if len(lineups) > MAX_SEATINGS and seats > 2:
+        lineups = _balanced_subset(count, seats)
+    return [_by_seat(rules, lineup) for lineup in lineups]
+
+
+def against_field(rules: Rules, count: int) -> list[Lineup]:
+    """Each of `count` strategies alone in each seat, among copies of the strategy that follows them."""
+    sides = range(rules._sides)
+    return [
+        _by_seat(rules, [alone if side == seat else count for side in sides])
+        for alone in range(count)
+        for seat in sides
+    ]

@@ -1,0 +1,220 @@
+"""A saved run: `run.json`, the parts under `games/`, and networks under `strategies/`.
+
+The parts on disk are the only record of progress. Each appears whole, by a rename.
+"""
+
+import dataclasses
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simsorry import __version__
+from simsorry.engine import ENGINE_VERSION
+from simsorry.engine.games import Match, Played
+from simsorry.errors import InputError
+from simsorry.files import SCRATCH_PREFIX, claimed, fingerprint, sweep_drafts, write_whole
+from simsorry.rules.ruleset import rules_from_dict
+from simsorry.runs.parts import footer_of, from_parquet
+from simsorry.runs.plan import Cell, Part, Plan
+from simsorry.strategies.catalogue import Spec, restore
+
+FORMAT = 1
+MANIFEST = "run.json"
+_UNREADABLE = (OSError, ValueError, KeyError, TypeError, IndexError, AttributeError, pa.ArrowException)
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How much to play: `games` in each cell, or fewer once win rates are known within `precision`."""
+
+    games: int
+    precision: float | None = None
+    planned: float | None = None  # The number of games at which the confidence sequence is tightest.
+
+
+def _described(plan: Plan) -> dict[str, Any]:
+    stored = {id(strategy): strategy.stored() for cell in plan.cells for strategy in cell.strategies}
+    distinct = {json.dumps(data): data for data in stored.values()}
+    numbers = {key: list(distinct).index(json.dumps(data)) for key, data in stored.items()}
+    return {
+        "kind": plan.kind,
+        "seed": plan.seed,
+        "detail": plan.detail,
+        "match": plan.match and dataclasses.asdict(plan.match),
+        "field": plan.field,
+        "names": list(plan.names),
+        "strategies": list(distinct.values()),
+        "cells": [
+            {
+                "set": cell.set,
+                "rules": cell.rules.to_dict(),
+                "strategies": [numbers[id(strategy)] for strategy in cell.strategies],
+                "lineups": [list(lineup) for lineup in cell.lineups],
+            }
+            for cell in plan.cells
+        ],
+    }
+
+
+def identity_of(plan: Plan) -> dict[str, Any]:
+    """All that decides the rows, under the names by which a refusal tells what differs."""
+    described = _described(plan)
+    return {
+        "command": plan.kind,
+        "seed": [plan.seed, plan.purpose],
+        "--detail": plan.detail,
+        "match length": described["match"],
+        "grid": [cell.set for cell in plan.cells],
+        "rules": [cell.rules._identity() for cell in plan.cells],
+        "strategies": [
+            described["names"],
+            described["strategies"],
+            [cell["strategies"] for cell in described["cells"]],
+        ],
+        "seating": [cell["lineups"] for cell in described["cells"]],
+    }
+
+
+def default_name(words: Sequence[str], identity: Any) -> str:
+    """A folder name that says what was asked, and differs whenever the answer would."""
+    text = re.sub(r"[^a-z0-9_]+", "-", "-".join(words).lower())[:60].strip("-")
+    return f"{text}-{fingerprint([ENGINE_VERSION, identity])[:8]}"
+
+
+class Store:
+    """Reads only. Nothing in the folder is ever run as code."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = folder = Path(folder).expanduser()
+        if not (folder / MANIFEST).is_file():
+            raise InputError(f"{folder} is not a saved run, since it has no {MANIFEST}; name a folder that `run` made")
+        try:
+            self.manifest = manifest = json.loads((folder / MANIFEST).read_bytes())
+            if manifest["format"] > FORMAT:
+                raise InputError(
+                    f"{folder} has format {manifest['format']}, newer than this simsorry; upgrade simsorry"
+                )
+            if manifest["checksum"] != _checksum(manifest):
+                raise ValueError("changed")
+            cells = [
+                Cell(rules_from_dict(cell["rules"]), [tuple(lineup) for lineup in cell["lineups"]], (), cell["set"])
+                for cell in manifest["cells"]
+            ]
+            match = manifest["match"] and Match(**manifest["match"])
+            fixed = {key: manifest[key] for key in ("kind", "names", "seed", "detail", "field")}
+            self.plan = Plan(cells=cells, match=match, stored_part_deals=manifest["parts"]["deals_each"], **fixed)
+            self.extent, self.run_id = Extent(**manifest["parts"]["asked"]), manifest["id"]
+        except InputError:
+            raise
+        except _UNREADABLE:
+            raise InputError(f"{folder / MANIFEST} is damaged; restore it, or play the run into a new folder") from None
+
+    def path_of(self, number: int) -> Path:
+        return self.folder / "games" / f"part-{number:06d}.parquet"
+
+    def numbers(self) -> list[int]:
+        names = (re.fullmatch(r"part-(\d+)\.parquet", path.name) for path in (self.folder / "games").glob("*"))
+        return sorted(int(name[1]) for name in names if name)
+
+    def deals_in(self, number: int) -> int:
+        """By the part's footer; 0 if it is missing or that is damaged."""
+        try:
+            with pq.ParquetFile(self.path_of(number)) as file:
+                return int(footer_of(file)["deals"])
+        except _UNREADABLE:
+            return 0
+
+    def read(self, part: Part) -> tuple[Played, int] | None:
+        """The part's games as far as the file has them, and its number of deals; None if it is missing or damaged."""
+        try:
+            return from_parquet(self.plan, part, self.path_of(part.number).read_bytes(), self.run_id)
+        except _UNREADABLE:
+            return None
+
+    def check_engine(self, action: str) -> None:
+        if (version := self.manifest["engine_version"]) != ENGINE_VERSION:
+            raise InputError(
+                f"{self.folder} was played by engine version {version}, and version {ENGINE_VERSION} plays other games "
+                f"from the same seed; to {action} it use simsorry {self.manifest['simsorry']}, or play a new run"
+            )
+
+    def playable(self, cell: int, lineup: int, plugins: Sequence[Spec]) -> Plan:
+        """The plan with the strategies of one table brought back."""
+        self.check_engine("replay")
+        old, numbers = self.plan.cells[cell], self.manifest["cells"][cell]["strategies"]
+        seated = {
+            at: restore(self.manifest["strategies"][numbers[at]], old.rules, self.folder / "strategies", plugins)
+            for at in set(old.lineups[lineup])
+        }
+        cells = list(self.plan.cells)
+        cells[cell] = dataclasses.replace(
+            old, strategies=[seated.get(at, seated[min(seated)]) for at in range(len(numbers))]
+        )
+        return dataclasses.replace(self.plan, cells=cells)
+
+
+def _checksum(manifest: dict[str, Any]) -> str:
+    """Kernels trust the plan, so a manifest is used only as it was written."""
+    free = ("checksum", "format", "engine_version", "simsorry")
+    return fingerprint({key: value for key, value in manifest.items() if key not in free})[:16]
+
+
+def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    lines = [
+        f" {json.dumps(key)}: {json.dumps(value)}"
+        for key, value in (manifest | {"checksum": _checksum(manifest)}).items()
+    ]
+    write_whole(folder / MANIFEST, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+class Writer(Store):
+    def __init__(self, folder: Path, extent: Extent) -> None:
+        super().__init__(folder)
+        self.wanted, last = extent, max(self.numbers(), default=-1)
+        self.reached = self._end_of(last, self.deals_in(last) or self.plan.part_deals) if last >= 0 else 0
+
+    def _end_of(self, number: int, deals: int) -> int:
+        return number // len(self.plan.cells) * self.plan.part_deals + deals
+
+    def write(self, part: Part, content: bytes) -> None:
+        self.check_engine("extend")
+        if part.deals.stop > self.reached and self.extent != self.wanted:
+            self.extent = self.wanted
+            self.manifest["parts"]["asked"] = dataclasses.asdict(self.wanted)
+            _write_manifest(self.folder, self.manifest)
+        write_whole(self.path_of(part.number), content, scratch=self.folder)
+
+
+@contextmanager
+def writing(folder: Path, plan: Plan, extent: Extent) -> Iterator[Writer]:
+    """Claims the folder for this plan: a new or empty one, or one that holds the same run."""
+    marks = {name: fingerprint(value)[:16] for name, value in identity_of(plan).items()}
+    with claimed(folder):
+        if (folder / MANIFEST).exists():
+            stored = Store(folder).manifest["identity"]
+            if differs := [name for name in marks if stored.get(name) != marks[name]]:
+                raise InputError(
+                    f"{folder} holds another run (it differs in {', '.join(differs)}); choose another --out"
+                )
+        elif any(not entry.name.startswith((SCRATCH_PREFIX, ".DS_Store")) for entry in folder.iterdir()):
+            raise InputError(f"{folder} holds something that is not a run; choose a new or empty folder for --out")
+        else:
+            manifest = {"format": FORMAT, "engine_version": ENGINE_VERSION, "simsorry": __version__}
+            parts = {"deals_each": plan.part_deals, "asked": dataclasses.asdict(extent)}
+            _write_manifest(
+                folder, manifest | {"id": fingerprint(marks)[:16], "identity": marks, "parts": parts} | _described(plan)
+            )
+        sweep_drafts(folder)
+        (folder / "games").mkdir(exist_ok=True)
+        for strategy in {id(one): one for cell in plan.cells for one in cell.strategies}.values():
+            for name, content in strategy.attachments().items():
+                if not (folder / "strategies" / name).exists():
+                    write_whole(folder / "strategies" / name, content, scratch=folder)
+        yield Writer(folder, extent)

@@ -1,0 +1,73 @@
+"""Where work runs. A job is a pure function of shared data and one item, and results come back in order."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from simsorry import inputs
+from simsorry.engine.players import stopping_on
+from simsorry.errors import InputError
+
+MAX_THREADS = 1024
+Job = Callable[[Any, Any], Any]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Threads on this machine. Kernels free the GIL, so they use all the cores."""
+
+    local = True
+
+    def __init__(self, threads: int) -> None:
+        self.count = threads
+
+    @contextmanager
+    def _submitting(self, job: Job, shared: Any) -> Iterator[Callable[[Any], Any]]:
+        stop, pool = threading.Event(), ThreadPoolExecutor(self.count, "simsorry")
+
+        def run(item: Any) -> Any:
+            with stopping_on(stop):
+                return job(shared, item)
+
+        try:
+            yield lambda item: pool.submit(run, item)
+        finally:
+            stop.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _result(self, future: Any) -> Any:
+        return future.result()
+
+    def map(self, job: Job, shared: Any, items: Iterable[Any]) -> Generator[Any]:
+        """Keeps a bounded number of items in flight. Closing the generator stops them."""
+        with self._submitting(job, shared) as submit:
+            flying: deque[Any] = deque()
+            for item in items:
+                flying.append(submit(item))
+                while len(flying) > 2 * self.count:
+                    yield self._result(flying.popleft())
+            while flying:
+                yield self._result(flying.popleft())
+
+
+@contextmanager
+def workers_for(threads: int | None = None, cluster: str | None = None, client: Any = None) -> Iterator[Workers]:
+    count = None if threads is None else inputs.whole(threads, "threads", 1, MAX_THREADS)
+    if cluster is None and client is None:
+        yield Workers(count or usable_cores())
+        return
+    if cluster is not None and client is not None:
+        raise InputError("both a cluster and a client are given; keep one")
+    try:
+        from simsorry.runs.cluster import cluster_workers
+    except ImportError:
+        raise InputError('a cluster needs Dask; install it with: pip install "distributed>=2025.1"') from None
+    with cluster_workers(cluster, client, count) as workers:
+        yield workers

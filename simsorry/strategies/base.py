@@ -1,0 +1,56 @@
+"""What every strategy offers."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from simsorry.engine.players import Decisions, Player
+from simsorry.errors import InputError
+from simsorry.rules.ruleset import Rules
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """A strategy fitted to one set of rules. It can be pickled, and so travels to a worker whole."""
+
+    kind: ClassVar[str] = "random"
+    name: str
+    about: str
+    stream: int = field(default=0, kw_only=True)  # Copies on different streams break their ties apart.
+
+    def player(self, rules: Rules) -> Player:
+        return Player(stream=self.stream)
+
+    def data(self) -> dict[str, Any]:
+        """All that decides how it plays, as JSON."""
+        return {}
+
+    def stored(self) -> dict[str, Any]:
+        return {"kind": self.kind, "name": self.name, "stream": self.stream, **self.data()}
+
+    def attachments(self) -> dict[str, bytes]:
+        """Files that a saved run keeps for it."""
+        return {}
+
+    @property
+    def cost(self) -> int:
+        """Roughly how many games of `greedy` take as long as one of its own. It sizes the parts of a run."""
+        return 1
+
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        """Of options that were listed with its own `player` as the scorer, in the units of `evaluate`."""
+        raise NotImplementedError
+
+    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        """How good each position is for the seat `viewer`, as whole numbers."""
+        raise NotImplementedError
+
+    @property
+    def scores_positions(self) -> bool:
+        return type(self).evaluate is not Strategy.evaluate
+
+
+def refuse_express(what: str, rules: Rules) -> None:
+    if rules.dice:
+        raise InputError(f"{what} has no meaning in Express, which has no board; use random, greedy or a plug-in")

@@ -1,0 +1,147 @@
+"""Finding a strategy by its name, its file or its function, and again from a saved run."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.errors import InputError, quoted, unknown
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies import solver
+from simsorry.strategies.base import Strategy, refuse_express
+from simsorry.strategies.features import read_weights
+from simsorry.strategies.network import Network, read_network
+from simsorry.strategies.plugin import read_plugin, wrap_function
+from simsorry.strategies.search import Forgetful, Lookahead, Rollout
+from simsorry.strategies.weighted import Greedy, Weighted, read_strategy_file
+
+Spec = str | Path | Callable[..., Any] | Strategy
+
+# In a wheel the shipped files are inside the package; in a checkout they are beside it.
+_INSIDE = Path(__file__).parent / "shipped"
+SHIPPED = _INSIDE if _INSIDE.is_dir() else Path(__file__).parents[2] / "strategies"
+SEARCHES = {search.kind: search for search in (Lookahead, Forgetful, Rollout)}
+_ABOUT = {
+    "random": "Picks any legal option.",
+    "greedy": "Takes the option that gains most on the others right now.",
+    "expert": "Weights for every square, tuned for each edition and table size.",
+    "champion": "A neural network trained by self-play on classic, for 2 to 4 players.",
+    "perfect": solver.ABOUT,
+    "lookahead:NAME": "NAME, looking one card ahead and counting the discards.",
+    "forgetful:NAME": "The same, without counting the discards.",
+    "rollout:NAME": "NAME, checked by playing each option out.",
+}
+
+
+@cache
+def _shipped(file: str, name: str) -> Strategy:
+    return (read_network if file.endswith(".npz") else read_strategy_file)(SHIPPED / file, name)
+
+
+@cache
+def personalities() -> list[str]:
+    return sorted(path.stem for path in SHIPPED.glob("*.toml"))
+
+
+def built_in() -> dict[str, str]:
+    """Every name, with a line on how it plays."""
+    names = list(_ABOUT.items())
+    return dict([*names[:2], *((name, _shipped(f"{name}.toml", name).about) for name in personalities()), *names[2:]])
+
+
+def _expert_file(rules: Rules) -> str:
+    """The edition that these rules are most like."""
+    table = 2 if rules._sides == 2 else 4
+    if rules.hand:
+        return "rivals" if rules.start_move == "count" else f"points-{table}"
+    if rules.teams:
+        return "partnership"
+    return f"modern-{table}" if rules.start_move == "count" else f"classic-{rules.players}"
+
+
+def _by_name(name: str, rules: Rules) -> Strategy:
+    if name in ("random", "greedy"):
+        return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
+    if name not in built_in() or ":" in name:
+        raise unknown("strategy", name, [known.replace("NAME", "expert") for known in built_in()])
+    refuse_express(f"the strategy {name}", rules)
+    if name == "perfect":
+        return solver.solved(rules)
+    files = {"expert": f"expert/{_expert_file(rules)}.toml", "champion": f"champion/classic-{rules.players}.npz"}
+    return _shipped(files.get(name, f"{name}.toml"), name)
+
+
+def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
+    refuse_express(f"the search {kind}", rules)
+    if isinstance(base, tuple(SEARCHES.values())):
+        raise InputError(f"a search cannot stand on the search {base.name}; use {kind}:expert or the like")
+    if kind != "rollout" and not base.scores_positions:
+        raise InputError(f"{kind} needs a strategy that scores positions, and {base.name} does not; use {kind}:expert")
+    return SEARCHES[kind](f"{kind}:{base.name}", _ABOUT[f"{kind}:NAME"].replace("NAME", base.name), base)
+
+
+def plugin_named(text: str) -> Strategy | None:
+    file, _, function = text.rpartition(":")
+    if file.lower().endswith(".py"):
+        return read_plugin(Path(file), function.strip())
+    return read_plugin(Path(text), "score") if text.lower().endswith(".py") else None
+
+
+def _from_text(text: str, rules: Rules) -> Strategy:
+    search, _, base = text.partition(":")
+    if search.lower() in SEARCHES:
+        return _searching(search.lower(), load_strategy(base or "expert", rules), rules)
+    if plugin := plugin_named(text):
+        return plugin
+    path = Path(text)
+    if not path.suffix and len(path.parts) <= 1:
+        return _by_name(text.lower(), rules)
+    name = inputs.line_of_text(path.stem, "the name")
+    strategy = (read_network if path.suffix.lower() == ".npz" else read_strategy_file)(path, name)
+    refuse_express(f"the strategy {name}", rules)
+    return strategy
+
+
+def load_strategy(spec: Spec, rules: Rules) -> Strategy:
+    if isinstance(spec, Strategy):
+        return spec
+    if callable(spec):
+        return wrap_function(spec, rules)
+    if not isinstance(spec, str | Path):
+        raise InputError(f"{quoted(spec)} is not a strategy; give a name, a file or a function")
+    strategy = _from_text(str(spec).strip(), rules)
+    if isinstance(strategy, Network):
+        strategy.check_fits(rules)
+    return strategy
+
+
+def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Rules) -> Strategy:
+    """A saved run never chooses what code runs: the user names the file, and its hash must match."""
+    for spec in plugins:
+        plugin = wrap_function(spec, rules) if callable(spec) else plugin_named(str(spec))
+        if plugin and plugin.data()["sha256"] == stored["sha256"]:
+            named = callable(spec) or plugin.data()["function"] == stored["function"]
+            if named or str(spec).lower().endswith(".py"):
+                return plugin if named else plugin_named(f"{spec}:{stored['function']}") or plugin
+    needed = f"{stored['file']}:{stored['function']}"
+    if plugins:
+        raise InputError(f"no plug-in given has the hash of the one that played ({needed}); give the original file")
+    raise InputError(f"this game was played by the plug-in {needed}; name its file with --plugin")
+
+
+def restore(stored: dict[str, Any], rules: Rules, folder: Path, plugins: Sequence[Spec]) -> Strategy:
+    kind, name = stored["kind"], stored["name"]
+    if kind in SEARCHES:
+        strategy = _searching(kind, restore(stored["base"], rules, folder, plugins), rules)
+    elif kind == "weights":
+        strategy = Weighted(name, "", read_weights(stored["weights"]))
+    elif kind == "network":
+        strategy = read_network(folder / Path(f"{stored['sha256'][:16]}.npz").name, name)
+        strategy.check_fits(rules)
+    elif kind == "plug-in":
+        strategy = _matching_plugin(stored, plugins, rules)
+    else:
+        strategy = _by_name(kind, rules)
+    return dataclasses.replace(strategy, name=name, stream=stored["stream"])

@@ -1,0 +1,126 @@
+"""The features that a strategy file can weigh, and how their weights become fixed point."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.engine.setup import FixedWeights, PawnWorth
+from simsorry.errors import InputError, quoted
+from simsorry.rules.cards import card_name
+from simsorry.rules.ruleset import Rules
+
+Weights = dict[str, Any]
+
+NUMBERS = {
+    "progress": "each step that an own pawn is nearer to Home than a pawn in Start",
+    "opponent_progress": "the same for opposing pawns, averaged over the opponents",
+    "out": "each own pawn that has left Start",
+    "safe": "each own pawn in the Safety Zone or Home",
+    "home": "each own pawn in Home",
+    "blocks_entry": "an own pawn on its entry",
+    "ready_for_back": "each own pawn that the longest back card leaves one card or less from Home",
+    "bumps": "each opposing pawn that the move sends to Start",
+    "leader_bumps": "each of those that belongs to the opponent who is furthest ahead",
+    "own_bumps": "each own pawn that the move sends to Start",
+    "danger": "each own pawn, times its chance of being bumped in the next round",
+    "risk": "the same chance, times the steps that the pawn would lose",
+}
+LISTS = {
+    "squares": "an own pawn, by its steps to Home: the first value is Home itself",
+    "opponent_squares": "the same for opposing pawns, averaged over the opponents",
+    "in_start": "an own colour with 0, 1, 2 ... pawns in Start",
+    "at_home": "an own colour with 0, 1, 2 ... pawns in Home",
+    "opponent_in_start": "an opposing colour with 0, 1, 2 ... pawns in Start, averaged over the opponents",
+}
+FEATURES = NUMBERS | LISTS | {"cards": "a table of what each card is worth while it stays in the hand"}
+_LONGEST_LIST = 152
+_LARGEST_CHANGE = 8000  # Four such changes fit a 16-bit score; more than that saturates.
+
+
+def _values(name: str, value: Any) -> list[float]:
+    if not isinstance(value, list) or len(value) > _LONGEST_LIST:
+        raise InputError(f"{name} is {quoted(value)}; give a list of up to {_LONGEST_LIST} numbers")
+    return [inputs.number(item, f"a value in {name}") for item in value]
+
+
+def read_weights(data: Any) -> Weights:
+    weights: Weights = {}
+    for name, value in inputs.only_keys(data, "feature", FEATURES).items():
+        if name in NUMBERS:
+            weights[name] = inputs.number(value, name)
+        elif name in LISTS:
+            weights[name] = _values(name, value)
+        elif isinstance(value, dict):
+            weights[name] = {card_name(card): inputs.number(worth, f"cards.{card}") for card, worth in value.items()}
+        else:
+            raise InputError(f"cards is {quoted(value)}; give a table such as {{ sorry = 10, 4 = 5 }}")
+    return weights
+
+
+def padded(values: Any, size: int) -> np.ndarray:
+    return np.array([*values, *[0.0] * size][:size], float)
+
+
+def _by_progress(by_steps_left: Any, rules: Rules) -> np.ndarray:
+    return np.append(0.0, padded(by_steps_left, rules.board.home)[::-1])
+
+
+def _own_squares(weights: Weights, rules: Rules) -> np.ndarray:
+    board, progress = rules.board, np.arange(rules.board.home + 1)
+    back, forward = (max(getattr(card, way) for card in rules._deck) for way in ("back", "forward"))
+    marked = {
+        "out": progress > 0,
+        "safe": progress > board.track,
+        "home": progress == board.home,
+        "blocks_entry": progress == board.entry_progress,
+        "ready_for_back": (progress > 0) & (progress <= back) & (board.safety + 1 + back - progress <= forward),
+    }
+    return _by_progress(weights.get("squares", ()), rules) + sum(weights.get(n, 0) * m for n, m in marked.items())
+
+
+def _steps_between(values: Any, rules: Rules) -> np.ndarray:
+    """What one more pawn adds. A list that ends early stays at its last value."""
+    return padded(np.diff(values), rules.pawns) if len(values) else np.zeros(rules.pawns)
+
+
+def _rounded(value: Any) -> Any:
+    """To the nearest whole number, but never to zero: a tiny weight still breaks ties."""
+    return (np.sign(value) * np.maximum(np.rint(np.abs(value)), 1)).astype(int).tolist()
+
+
+def fixed_point(weights: Weights, rules: Rules) -> FixedWeights:
+    """Scales all weights by the number of opponents and by the largest power of two that is safe."""
+    opponents, get, steps = rules._sides - 1, weights.get, rules.board.home + 2
+    own = {
+        "step": get("progress", 0),
+        "bumped": get("own_bumps", 0),
+        "square": _own_squares(weights, rules),
+        "next_in_start": _steps_between(get("in_start", ()), rules),
+        "next_at_home": _steps_between(get("at_home", ()), rules),
+    }
+    own = {name: value * opponents for name, value in own.items()}
+    other = {
+        "step": get("opponent_progress", 0),
+        "bumped": get("bumps", 0) * opponents,
+        "square": _by_progress(get("opponent_squares", ()), rules),
+        "next_in_start": _steps_between(get("opponent_in_start", ()), rules),
+    }
+    shared = {
+        "card": np.array([get("cards", {}).get(card.name, 0) for card in rules._deck]) * bool(rules.hand),
+        "leader_bumped": get("leader_bumps", 0),
+        "danger": get("danger", 0),
+        "danger_step": get("risk", 0),
+    }
+    shared = {name: value * opponents for name, value in shared.items()}
+
+    def reach(part: dict[str, Any]) -> float:
+        return float(sum(np.abs(value).max() * (steps if "step" in name else 1) for name, value in part.items()))
+
+    largest = max(reach(own), reach(other)) + reach(shared)
+    scale = math.ldexp(1, math.frexp(_LARGEST_CHANGE / largest)[1] - 1) if largest else 1
+    own, other, shared = (
+        {name: _rounded(value * scale) for name, value in part.items()} for part in (own, other, shared)
+    )
+    return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared)

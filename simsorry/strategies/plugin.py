@@ -1,0 +1,142 @@
+"""Plug-ins: a user's NumPy function that scores options."""
+
+import hashlib
+import inspect
+import itertools
+import sys
+import threading
+import traceback
+import types
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.engine.games import play_games
+from simsorry.engine.players import Decisions, Player
+from simsorry.errors import InputError, blaming, unknown
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.view import Options, rows_of, view_of
+
+Score = Callable[[Options], Any]
+_loading = threading.Lock()
+
+
+def _failure(error: BaseException, file: str) -> InputError:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    where = f" on line {lines[-1]}" if lines else ""
+    return InputError(f"raised {type(error).__name__}{where}: {' '.join(str(error).split())[:300]}; fix the plug-in")
+
+
+def _scores(function: Score, options: Options, file: str) -> np.ndarray:
+    try:
+        scores = np.asarray(function(options))
+    except (Exception, SystemExit) as error:
+        raise _failure(error, file) from None
+    if scores.shape != (len(options),):
+        raise InputError(f"returned shape {scores.shape} for {len(options)} options; return one score for each row")
+    if scores.dtype.kind not in "biuf":
+        raise InputError(f"returned values of type {scores.dtype}; return numbers")
+    if np.isnan(scores).any():
+        raise InputError("returned NaN for an option; return a number for each row")
+    return scores
+
+
+def _check_rows_stand_alone(function: Score, options: Options, scores: np.ndarray, file: str) -> None:
+    backwards = np.arange(len(options))[::-1]
+    for rows in (backwards[:2000:2], backwards[:1], backwards[-1:]):
+        if not np.allclose(_scores(function, rows_of(options, rows), file), scores[rows], rtol=1e-5, atol=1e-6):
+            raise InputError(
+                "gave a row another score in other company; score each row from that row alone, "
+                "and take chance from options.random"
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Plugin(Strategy):
+    """From a file it carries the source, so that a worker needs no file; from Python, the function."""
+
+    kind = "plug-in"
+    file: str
+    function_name: str
+    digest: str
+    source: str | None = None
+    function: Score | None = None
+
+    @property
+    def cost(self) -> int:
+        return 4
+
+    def data(self) -> dict[str, Any]:
+        return {"file": Path(self.file).name, "function": self.function_name, "sha256": self.digest}
+
+    def _module(self) -> types.ModuleType:
+        name = f"simsorry_plugin_{self.digest[:16]}"
+        with _loading:
+            if name not in sys.modules:
+                module = sys.modules[name] = types.ModuleType(name)
+                module.__file__ = self.file
+                try:
+                    exec(compile(self.source or "", self.file, "exec"), vars(module))
+                except (Exception, SystemExit) as error:
+                    del sys.modules[name]
+                    raise _failure(error, self.file) from None
+            return sys.modules[name]
+
+    def score_function(self) -> Score:
+        if self.function:
+            return self.function
+        names = {name: value for name, value in vars(self._module()).items() if callable(value)}
+        if self.function_name not in names:
+            raise unknown("function", self.function_name, names or ["none: the file defines no function"])
+        return names[self.function_name]
+
+    def player(self, rules: Rules) -> Player:
+        label, calls = f"{self.file}:{self.function_name}", itertools.count(1)
+        with blaming(label):
+            function = self.score_function()
+
+        def ask(decisions: Decisions) -> np.ndarray:
+            options = view_of(decisions)
+            with blaming(label):
+                scores = _scores(function, options, self.file)
+                if next(calls).bit_count() == 1:  # The 1st, 2nd, 4th ... call, so it costs next to nothing.
+                    _check_rows_stand_alone(function, options, scores, self.file)
+            return scores
+
+        return Player(ask=ask, stream=self.stream)
+
+
+def read_plugin(path: Path, function_name: str) -> Plugin:
+    """Reads the file, but runs none of it."""
+    with blaming(path):
+        source = inputs.read_text(path)
+    name = path.stem if function_name == "score" else f"{path.stem}:{function_name}"
+    digest = hashlib.sha256(source.encode()).hexdigest()
+    return Plugin(inputs.line_of_text(name, "the name"), "A plug-in.", str(path), function_name, digest, source)
+
+
+def wrap_function(function: Score, rules: Rules) -> Plugin:
+    """A function can change by its globals and its closure, so its hash also covers how it scores a few games."""
+    name = getattr(function, "__name__", type(function).__name__)
+    file = getattr(getattr(function, "__code__", None), "co_filename", "<python>")
+    try:
+        digest = hashlib.sha256(inspect.getsource(function).encode())
+    except (OSError, TypeError):
+        digest = hashlib.sha256()
+    trial = Plugin(name, "", file, name, "", function=function).player(rules)
+
+    def ask(decisions: Decisions) -> np.ndarray:
+        assert trial.ask
+        scores = trial.ask(decisions)
+        by_game = np.argsort(decisions.index[decisions.owners], kind="stable")
+        digest.update(scores[by_game].astype(np.float32).tobytes())
+        return scores
+
+    short = Rules.load(rules, max_turns=min(rules.max_turns, 120))
+    play_games(short, [Player(ask=ask)] * rules.players, np.arange(16), (0, 0))
+    return Plugin(name, "A plug-in.", file, name, digest.hexdigest(), function=function)

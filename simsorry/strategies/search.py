@@ -1,0 +1,124 @@
+"""Search on top of another strategy: one card ahead, or whole games played out. Both work on batches."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from simsorry.engine import records
+from simsorry.engine.batch import Batch, options_of
+from simsorry.engine.games import side_won, winners
+from simsorry.engine.luck import Key, words
+from simsorry.engine.players import Decisions, Player, best_options
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies.base import Strategy
+
+ROLLOUTS = 128
+_AT_ONCE = 1 << 17  # Games or positions in one inner batch.
+_WINNING = 1 << 60
+
+
+@dataclass(frozen=True, eq=False)
+class Search(Strategy):
+    base: Strategy
+
+    def data(self) -> dict[str, Any]:
+        return {"base": self.base.stored()}
+
+    def attachments(self) -> dict[str, bytes]:
+        return self.base.attachments()
+
+    def search(self, decisions: Decisions) -> np.ndarray:
+        raise NotImplementedError
+
+    def player(self, rules: Rules) -> Player:
+        def ask(decisions: Decisions) -> np.ndarray:
+            return np.where(decisions.options["wins"], _WINNING, self.search(decisions))
+
+        return Player(self.base.player(rules).weights, ask, self.stream)
+
+
+@dataclass(frozen=True, eq=False)
+class Lookahead(Search):
+    """Adds what the best reply to each possible next card does to the mover, weighted by the cards left."""
+
+    kind = "lookahead"
+
+    @property
+    def cost(self) -> int:
+        return 64 * self.base.cost
+
+    def next_cards(self, rules: Rules, games: np.ndarray) -> np.ndarray:
+        """Copies of each kind that the next card may be, as far as the mover can tell."""
+        unseen, deck = records.unseen_cards(rules, games), records.copies(rules)
+        whole = (unseen.sum(axis=1, keepdims=True) == 0) | (rules.reshuffle == "always" and not rules.hand)
+        return np.where(whole, deck, unseen)
+
+    def _replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
+        """A hidden hand is treated as one card, drawn and played."""
+        rules = dataclasses.replace(rules, hand=0)
+        to_move = records.next_seats(rules, movers, options)
+        rows, kinds = np.nonzero(cards)
+        games = records.new_games(rules, np.zeros(len(rows), np.int64), to_move[rows])
+        games["pawns"], games["card"] = options["pawns"][rows], kinds
+        replies = options_of(rules, games, scorers=[self.base.player(rules)] * rules.players)
+        best = records.taken(replies.options, replies.first_highest(self.base.scores(replies)))
+        after = self.base.evaluate(rules, best["pawns"], records.next_seats(rules, to_move[rows], best), movers[rows])
+        change = after - self.base.evaluate(rules, options["pawns"], to_move, movers)[rows]
+        return np.add.reduceat(change * cards[rows, kinds], np.searchsorted(rows, np.arange(len(options))))
+
+    def search(self, decisions: Decisions) -> np.ndarray:
+        rules, cards = decisions.rules, self.next_cards(decisions.rules, decisions.games)[decisions.owners]
+        scores, step = self.base.scores(decisions) * cards.sum(axis=1), _AT_ONCE // 16
+        for first in range(0, len(scores), step):
+            rows = slice(first, first + step)
+            scores[rows] += self._replies(rules, decisions.options[rows], decisions.movers[rows], cards[rows])
+        return scores
+
+
+@dataclass(frozen=True, eq=False)
+class Forgetful(Lookahead):
+    """The same search by a player who does not count the discards."""
+
+    kind = "forgetful"
+
+    def next_cards(self, rules: Rules, games: np.ndarray) -> np.ndarray:
+        return records.copies(rules) - (records.own_hands(games) if rules.hand else np.zeros((len(games), 1), int))
+
+
+def play_out(rules: Rules, players: Sequence[Player], starts: np.ndarray, deals: np.ndarray, key: Key) -> np.ndarray:
+    """The winner of each start on each of its row of deals."""
+    games = records.taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
+    games["deal"], games["draws"] = deals.reshape(-1), 0
+    return winners(Batch(rules, players, games, key).play()).reshape(deals.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class Rollout(Search):
+    """Plays each option out on common deals, and leaves its base's choice only for a clearly better one."""
+
+    kind = "rollout"
+
+    @property
+    def cost(self) -> int:
+        return 8192 * self.base.cost
+
+    def search(self, decisions: Decisions) -> np.ndarray:
+        rules, base, games = decisions.rules, self.base.player(decisions.rules), decisions.games
+        starts = records.games_after(rules, games, decisions.owners, decisions.options)
+        key = (decisions.key[0] ^ 0xFFFFFFFF, decisions.key[1])
+        deals = (words(key, games["deal"], games["draws"])[0][:, None] + np.arange(ROLLOUTS)) & 0xFFFFFFFF
+        won, step = np.empty((len(starts), ROLLOUTS), np.int8), _AT_ONCE // ROLLOUTS
+        for first in range(0, len(starts), step):
+            rows = slice(first, first + step)
+            winner = play_out(rules, [base] * rules.players, starts[rows], deals[decisions.owners[rows]], key)
+            won[rows] = side_won(rules, winner, decisions.movers[rows, None])
+        liked = best_options(decisions, base) if base.ask else decisions.options["score"] * bool(base.weights)
+        usual = decisions.first_highest(liked)[decisions.owners]
+        gains = won - won[usual]
+        # Two standard errors of the gain are taken off it, as whole numbers.
+        doubt = np.array([math.isqrt(4 * count) + 1 for count in range(ROLLOUTS + 1)])[np.abs(gains).sum(axis=1)]
+        return np.where(usual == np.arange(len(usual)), 0, gains.sum(axis=1) - doubt)

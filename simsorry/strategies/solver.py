@@ -1,0 +1,192 @@
+"""The exact solution of small two-player games, by value iteration from below and from above.
+
+A state is the mover's pawns and the opponent's, before the draw. With `reshuffle = "always"` nothing
+else matters. The engine lists every move once; the sweeps then run over that list.
+"""
+
+import io
+import math
+import zipfile
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simsorry import progress
+from simsorry.engine import ENGINE_VERSION, records
+from simsorry.engine.batch import options_of
+from simsorry.engine.jit import array_kernel
+from simsorry.engine.state import TURN_ENDS
+from simsorry.errors import InputError, notices
+from simsorry.files import cache_folder, fingerprint, write_whole
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies.base import refuse_express
+from simsorry.strategies.valued import CERTAIN, Valued, views
+
+TOLERANCE = 2e-5
+MAX_SWEEPS = 5000
+MAX_BYTES = 1_500_000_000
+_ROUNDING = 2e-6  # Allowed on each side of a bracket for sums kept in single precision.
+# A move is the index of the mover's pawns with these flags. The opponent's index follows if it changed.
+_INDEX, _AGAIN, _BUMPS, _LAST = 0x1FFF, 0x2000, 0x4000, 0x8000
+
+
+def _index(pawns: np.ndarray) -> np.ndarray:
+    """Numbers the ways in which one or two like pawns can stand."""
+    first, last = pawns[..., 0].astype(np.int64), pawns[..., -1].astype(np.int64)
+    high = np.maximum(first, last)
+    return first if pawns.shape[-1] == 1 else high * (high + 1) // 2 + np.minimum(first, last)
+
+
+def check_solvable(rules: Rules) -> None:
+    refuse_express("solving", rules)
+    ways = math.comb(rules.board.home + rules.pawns, rules.pawns)
+    states = ways**rules.players * views(rules)
+    size = states * (16 + 3 * sum(1 + card.split * card.forward + 2 * card.swap for card in rules._deck))
+    if rules.players != 2 or rules.pawns > 2 or size > MAX_BYTES or ways > _INDEX:
+        raise InputError(
+            f"solving {rules.players} players with {rules.pawns} pawns would take {states:.1e} positions and "
+            f"{size / 1e9:.3g} GB; the limit is 2 players, 2 pawns and {MAX_BYTES / 1e9} GB"
+        )
+    if rules.hand or rules.reshuffle != "always":
+        raise InputError("solving needs every draw to be alike; add --set reshuffle=always, with no hand")
+
+
+def _possible(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Which of the opponent's ways of standing leave a game to play, with no square shared."""
+    board = rules.board
+
+    def places(seat: int, pawns: np.ndarray) -> np.ndarray:
+        on_track = (pawns > 0) & (pawns <= board.track)
+        return np.where(on_track, (pawns + board.square(rules._colours[seat], 0)) % board.track, -1 - seat)
+
+    def playable(pawns: np.ndarray) -> np.ndarray:
+        stacked = (pawns[..., 0] == pawns[..., -1]) & (pawns[..., 0] % board.home > 0) & (rules.pawns > 1)
+        return ~stacked & (pawns.min(axis=-1) < board.home)
+
+    shared = (places(mover, own)[:, None, None] == places(1 - mover, others).T).any(axis=(0, 1))
+    return playable(own) & playable(others) & ~shared
+
+
+def _moves_from(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
+    kinds = len(rules._deck)
+    games = records.new_games(rules, np.zeros(len(others) * kinds, np.int64), mover)
+    games["card"] = np.tile(np.arange(kinds), len(others))
+    games["pawns"][:, mover], games["pawns"][:, 1 - mover] = own, np.repeat(others, kinds, axis=0)
+    found = options_of(rules, games)
+    theirs = _index(found.options["pawns"][:, 1 - mover])
+    bumps = theirs != _index(others)[found.owners // kinds]
+    moves = _index(found.options["pawns"][:, mover]) | bumps * _BUMPS | (found.options["again"] != TURN_ENDS) * _AGAIN
+    moves[found.firsts + found.counts - 1] |= _LAST
+    return np.stack([moves, theirs], axis=1)[np.stack([np.ones_like(bumps), bumps], axis=1)].astype(np.uint16)
+
+
+@array_kernel
+def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved: Any, moved_other: Any) -> float:
+    """Updates both bounds of one row of states, and returns the widest gap.
+
+    `moved` is the same table seen by the player who has just moved, kept so that reads run along a row.
+    """
+    at, widest = 0, 0.0
+    for other in others:
+        low = high = 0.0
+        for chance in odds:
+            best_low = best_high = np.float32(0)
+            move = 0
+            while not move & _LAST:
+                move, theirs = moves[at], np.int64(other)
+                at += 1
+                if move & _BUMPS:
+                    theirs = np.int64(moves[at])
+                    at += 1
+                table = to_move if move & _AGAIN else moved
+                best_low = max(best_low, table[move & _INDEX, theirs, 0])
+                best_high = max(best_high, table[move & _INDEX, theirs, 1])
+            low += chance * best_low
+            high += chance * best_high
+        to_move[own, other, 0], to_move[own, other, 1] = low, high
+        moved_other[other, own, 0], moved_other[other, own, 1] = 1 - high, 1 - low
+        widest = max(widest, high - low)
+    return widest
+
+
+@dataclass(frozen=True, eq=False)
+class Perfect(Valued):
+    kind = "perfect"
+    table: np.ndarray  # The mover's chance by view, own pawns and the opponent's pawns.
+    opening: tuple[float, float]  # Bounds on the first player's chance.
+    gap: float  # The widest bracket of any position.
+    sweeps: int
+
+    @property
+    def cost(self) -> int:
+        return 2
+
+    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        index, rows = _index(pawns), np.arange(len(pawns))
+        chance = self.table[to_move % len(self.table), index[rows, to_move], index[rows, 1 - to_move]].astype(np.int64)
+        return np.where(viewer == to_move, chance, CERTAIN - chance)
+
+
+ABOUT = "Plays the exact solution: two players, one or two pawns, and reshuffle = always."
+
+
+def _solve(rules: Rules) -> Perfect:
+    ways = np.array(list(combinations_with_replacement(range(rules.board.home + 1), rules.pawns)))
+    ways = ways[np.argsort(_index(ways))]
+    count, rows = views(rules), []
+    with progress.task("Listing moves", count * len(ways), "rows") as advance:
+        for own in reversed(range(len(ways))):  # From the end of the game backwards, which settles soonest.
+            for mover in range(count):
+                others = np.flatnonzero(_possible(rules, mover, ways[own], ways))[::-1].astype(np.uint16)
+                if len(others):
+                    rows.append((mover, own, others, _moves_from(rules, mover, ways[own], ways[others])))
+                advance(1)
+    to_move = np.empty((count, len(ways), len(ways), 2), np.float32)
+    to_move[:], to_move[:, :, -1], to_move[:, -1] = (0, 1), 0, 1
+    moved, odds = to_move.copy(), records.copies(rules)[: len(rules._deck)] / records.copies(rules).sum()
+    gap, sweeps, settled = 1.0, 0, False
+    with progress.task("Solving", None, "sweeps") as advance:
+        while gap > TOLERANCE and sweeps < MAX_SWEEPS and not settled:
+            before = to_move[:, ::7, ::7].copy()
+            gap = max(
+                _sweep_row(moves, others, odds, own, to_move[mover], moved[mover], moved[(mover + 1) % count])
+                for mover, own, others, moves in rows
+            )
+            # Where perfect players can stall for ever, the bounds stop moving before they meet.
+            sweeps, settled = sweeps + 1, sweeps > 50 and np.abs(to_move[:, ::7, ::7] - before).max() < 1e-7
+            advance(1)
+    del rows, moved
+    low, high = to_move[0, *_index(records.new_games(rules, np.zeros(1, np.int64))["pawns"][0])].tolist()
+    table = np.rint(to_move.mean(axis=3) * CERTAIN).astype(np.int32)
+    return Perfect(
+        "perfect", ABOUT, table, (max(low - _ROUNDING, 0), min(high + _ROUNDING, 1)), gap + 2 * _ROUNDING, sweeps
+    )
+
+
+def solution_path(rules: Rules) -> Path:
+    idle = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn")
+    identity = {key: value for key, value in rules._identity().items() if key not in idle}
+    return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, identity])[:24]}.npz"
+
+
+def solved(rules: Rules) -> Perfect:
+    """Solves the rules, or reads the solution that an earlier call kept in the cache."""
+    check_solvable(rules)
+    path = solution_path(rules)
+    try:
+        with np.load(path, allow_pickle=False) as kept:
+            low, high, gap, sweeps = kept["summary"].tolist()
+            return Perfect("perfect", ABOUT, kept["table"], (low, high), gap, int(sweeps))
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        if rules.pawns > 1:
+            notices.info("Solving these rules. It takes a few minutes, and is kept for next time.")
+    perfect, file = _solve(rules), io.BytesIO()
+    np.savez(file, table=perfect.table, summary=[*perfect.opening, perfect.gap, perfect.sweeps])
+    try:
+        write_whole(path, file.getvalue())
+    except (OSError, InputError):
+        notices.info(f"Cannot keep the solution in {path.parent}; set SIMSORRY_CACHE to a writable folder.")
+    return perfect

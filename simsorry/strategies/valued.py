@@ -1,0 +1,34 @@
+"""Strategies that know each position's chance of winning, and move to the best one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simsorry.engine.players import Decisions, Player
+from simsorry.engine.records import next_seats
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies.base import Strategy
+
+CERTAIN = 1 << 24  # A chance of 1, in fixed point.
+
+
+@dataclass(frozen=True, eq=False)
+class Valued(Strategy):
+    """`evaluate` gives the viewer's chance, out of CERTAIN."""
+
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        rules, options, movers = decisions.rules, decisions.options, decisions.movers
+        chances = self.evaluate(rules, options["pawns"], next_seats(rules, movers, options), movers)
+        return np.where(options["wins"], CERTAIN + 1, chances)
+
+    def player(self, rules: Rules) -> Player:
+        return Player(ask=self.scores, stream=self.stream)
+
+
+def views(rules: Rules) -> int:
+    """How many different tables the seats see: one if they are evenly spaced, otherwise one each."""
+    colours = rules._colours
+    gaps = {
+        (after - before) % rules.board.sides for before, after in zip(colours, colours[1:] + colours[:1], strict=True)
+    }
+    return 1 if len(gaps) == 1 else rules.players

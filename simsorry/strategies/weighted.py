@@ -1,0 +1,76 @@
+"""Strategies that the engine scores inside the tile: `greedy`, and files of weights."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.engine.players import Decisions, Player
+from simsorry.engine.setup import FixedWeights, PawnWorth, greedy_weights
+from simsorry.errors import InputError, blaming
+from simsorry.rules.ruleset import Rules, toml_value
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.features import Weights, fixed_point, padded, read_weights
+
+
+def _colour_worth(rules: Rules, worth: PawnWorth, pawns: np.ndarray) -> np.ndarray:
+    distances = np.array(rules.board.distances())
+    squares = worth.step * (distances[0] - distances) + padded(worth.square, len(distances)).astype(np.int64)
+    total = squares[pawns].sum(axis=-1)
+    for progress, steps in ((0, worth.next_in_start), (rules.board.home, worth.next_at_home)):
+        by_count = np.append(0, padded(steps, rules.pawns).cumsum()).astype(np.int64)
+        total += by_count[(pawns == progress).sum(axis=-1)]
+    return total
+
+
+@dataclass(frozen=True, eq=False)
+class Greedy(Strategy):
+    kind = "greedy"
+
+    def fixed(self, rules: Rules) -> FixedWeights:
+        return greedy_weights(rules)
+
+    def player(self, rules: Rules) -> Player:
+        return Player(self.fixed(rules), stream=self.stream)
+
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        return decisions.options["score"].astype(np.int64)
+
+    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        """Bumps and danger belong to a move, so only squares and counts are in it."""
+        fixed = self.fixed(rules)
+        is_own = np.arange(rules.players) % rules._sides == viewer[:, None] % rules._sides
+        own, other = (_colour_worth(rules, worth, pawns) for worth in (fixed.own, fixed.other))
+        return np.where(is_own, own, other).sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Weighted(Greedy):
+    kind = "weights"
+    weights: Weights
+
+    def fixed(self, rules: Rules) -> FixedWeights:
+        return fixed_point(self.weights, rules)
+
+    def data(self) -> dict[str, Any]:
+        return {"weights": self.weights}
+
+    def to_toml(self) -> str:
+        lines = [f"format = {inputs.FILE_FORMAT}", f"about = {toml_value(self.about)}", "", "[weights]"]
+        for name, value in self.weights.items():
+            if isinstance(value, list) and len(value) > 10:
+                rows = (", ".join(map(str, value[at : at + 10])) for at in range(0, len(value), 10))
+                lines += [f"{name} = [", *(f"    {row}," for row in rows), "]"]
+            else:
+                lines.append(f"{name} = {toml_value(value)}")
+        return "\n".join(lines) + "\n"
+
+
+def read_strategy_file(path: Path, name: str) -> Weighted:
+    with blaming(path):
+        data = inputs.only_keys(inputs.read_toml(path), "key", ("about", "weights"))
+        if "weights" not in data:
+            raise InputError("there is no [weights] table; see `simsorry strategies runner` for an example")
+        return Weighted(name, inputs.line_of_text(data.get("about", ""), "about"), read_weights(data["weights"]))
