@@ -1,1 +1,59 @@
+"""Monte Carlo simulation and strategy analytics for the board game Sorry!.
+
+The names in `__all__` are the public interface, and are kept. Every module under this one is private.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from simsorry.api.making import solve, train, tune
+    from simsorry.api.playing import compare, open_run, simulate, sweep
+    from simsorry.api.positions import advise, moves, replay
+    from simsorry.api.results import Result, Run
+    from simsorry.api.studying import ask, design, report
+    from simsorry.errors import InputError
+    from simsorry.rules.ruleset import Rules
+
 __version__ = "1.0.0"
+
+# Imported when first used, so that `simsorry --help` does not wait for numba.
+_HOMES = {
+    "api.making": ("solve", "train", "tune"),
+    "api.playing": ("compare", "open_run", "simulate", "sweep"),
+    "api.positions": ("advise", "moves", "replay"),
+    "api.results": ("Result", "Run"),
+    "api.studying": ("ask", "design", "report"),
+    "errors": ("InputError",),
+    "rules.ruleset": ("Rules",),
+}
+__all__ = [
+    "InputError",
+    "Result",
+    "Rules",
+    "Run",
+    "advise",
+    "ask",
+    "compare",
+    "design",
+    "moves",
+    "open_run",
+    "replay",
+    "report",
+    "simulate",
+    "solve",
+    "sweep",
+    "train",
+    "tune",
+]
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(_import_module(f"simsorry.{home}"), name)
+    raise AttributeError(f"module 'simsorry' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -36,5 +36,5 @@ class Lab:
         names = [strategy.name for strategy in cells[0].strategies]
         plan = Plan("sweep", cells, names, self.seed, detail, purpose=purpose)
         tally = Tally(plan, Extent(games))
-        execute(plan, games, self.workers, tally.add)
+        execute(plan, tally.extent, self.workers, tally.add)
         return tally

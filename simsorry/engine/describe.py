@@ -29,10 +29,10 @@ def game_at(rules: Rules, position: Position, seat: int, kinds: Sequence[int]) -
     return game
 
 
-def options_at(rules: Rules, games: np.ndarray) -> Decisions:
+def options_at(rules: Rules, games: np.ndarray, scorer: Player | None = None) -> Decisions:
     if rules.dice:
         return express.DiceBatch(rules, [Player()] * rules.players, games, (0, 0)).offered()
-    return options_of(rules, games)
+    return options_of(rules, games, scorers=[scorer or Player()] * rules.players)
 
 
 def held_cards(rules: Rules, game: Any) -> list[str]:

@@ -1,6 +1,7 @@
 """Express, the dice game: a small scalar kernel behind the same interface as a batch of board games."""
 
 from collections.abc import Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -49,8 +50,8 @@ _NO_WINNER = 255
 
 
 @inline
-def _in_home(pawns: Any, seat: int) -> int:
-    return int(pawns[seat, pawns[seat, HOME_COLOUR]])
+def _in_home(pawns: Any, seat: int) -> Any:
+    return np.int64(pawns[seat, pawns[seat, HOME_COLOUR]])
 
 
 @routine
@@ -187,6 +188,22 @@ def new_games(rules: Rules, deals: np.ndarray, first_seat: Any = 0) -> np.ndarra
     games["deal"], games["turns"], games["seat"], games["answer"] = deals, 1, first_seat, -1
     games["pawns"][:, : rules.players, HOME_COLOUR] = rules._colours
     return games
+
+
+def games_after(games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+    after, won = taken(games, owners), options["winner"] != _NO_WINNER
+    after["faces"][np.arange(len(after)), options["card"]] -= 1
+    after["pawns"], after["played"], after["turns"], after["answer"] = options["pawns"], after["played"] + 1, 1, -1
+    after["seat"], after["status"] = np.where(won, options["winner"], after["seat"]), won * WON
+    return after
+
+
+def greedy_scores(decisions: Decisions) -> np.ndarray:
+    table = SimpleNamespace(players=decisions.rules.players)
+    games, options = decisions.games.view(np.recarray), decisions.options.view(np.recarray)
+    return np.array(
+        [_greedy_score(table, games[at], option) for at, option in zip(decisions.owners, options, strict=True)]
+    )
 
 
 def in_home(rules: Rules, pawns: np.ndarray) -> np.ndarray:

@@ -48,6 +48,15 @@ def batch_of(rules: Rules, players: Sequence[Player], games: np.ndarray, key: Ke
     return (express.DiceBatch if rules.dice else Batch)(rules, players, games, key)
 
 
+def games_after(rules: Rules, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+    """For each option, its game after the move, ready to be played on."""
+    return (
+        express.games_after(games, owners, options)
+        if rules.dice
+        else records.games_after(rules, games, owners, options)
+    )
+
+
 def winners(games: np.ndarray) -> np.ndarray:
     return np.where(games["status"] == WON, games["seat"].view(np.int8), np.int8(NO_WINNER))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from simsorry.engine.layout import aligned
 from simsorry.engine.rows import BLOCK
-from simsorry.engine.state import KINDS, MAX_SEATS, MAY_GO_AGAIN, NO_CARD, STOP, TURN_ENDS
+from simsorry.engine.state import KINDS, MAX_SEATS, MAY_GO_AGAIN, NO_CARD, STOP, TURN_ENDS, WON
 from simsorry.engine.watch import DETAIL_WORDS
 from simsorry.rules.ruleset import Rules
 
@@ -105,7 +105,9 @@ def games_after(rules: Rules, games: np.ndarray, owners: np.ndarray, options: np
         after["hands"][rows, after["seat"]] = hand
         after["stock"] = running_totals(rules, copies(rules) - hand)
     after["pawns"], after["card"], after["turns"] = options["pawns"], NO_CARD, 1
-    after["seat"] = next_seats(rules, after["seat"], options)
+    won = options["wins"] != 0
+    after["seat"] = np.where(won, after["seat"], next_seats(rules, after["seat"], options))
+    after["status"] = won * WON
     after["may_stop"] = (options["again"] == MAY_GO_AGAIN) * 255
     return after
 

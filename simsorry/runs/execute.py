@@ -11,7 +11,7 @@ from simsorry.engine.games import Played
 from simsorry.errors import notices
 from simsorry.runs.parts import assembled, from_parquet, play_part, play_slice, slices_of, to_parquet, warm_up
 from simsorry.runs.plan import LEAST_BATCH, PART_GAMES, Part, Plan
-from simsorry.runs.store import Writer
+from simsorry.runs.store import Extent, Writer
 from simsorry.runs.workers import Workers
 
 # Takes a part, its games, and the number of deals that its landings cover. True stops the run.
@@ -49,15 +49,16 @@ def _with_presence(parts: Iterable[Part], store: Writer | None) -> Iterator[tupl
         yield part, bool(store and part.number in on_disk and store.deals_in(part.number) >= len(part.deals))
 
 
-def execute(plan: Plan, games: int, workers: Workers, consume: Consumer, store: Writer | None = None) -> float | None:
+def execute(
+    plan: Plan, extent: Extent, workers: Workers, consume: Consumer, store: Writer | None = None
+) -> float | None:
     """Returns the games played a second, or None if all were on disk. No part beyond a stop is kept."""
     if store:
         plan = dataclasses.replace(plan, stored_part_deals=store.plan.part_deals)
-    run_id, (ahead, listed) = store and store.run_id, tee(_with_presence(plan.parts(games), store))
+    run_id, (ahead, listed) = store and store.run_id, tee(_with_presence(plan.parts(extent.games), store))
     results, began, count = None, 0.0, 0
-    open_ended = bool(store and store.wanted.precision)
     try:
-        with progress.task("Playing", None if open_ended else plan.total_games(games), "games") as advance:
+        with progress.task("Playing", None if extent.precision else plan.total_games(extent.games), "games") as advance:
             for part, present in listed:
                 found = store.read(part) if store and present else None
                 if not found:

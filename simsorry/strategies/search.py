@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from simsorry.engine import records
-from simsorry.engine.batch import Batch, options_of
-from simsorry.engine.games import side_won, winners
+from simsorry.engine.batch import options_of
+from simsorry.engine.games import batch_of, side_won, winners
 from simsorry.engine.luck import Key, words
 from simsorry.engine.players import Decisions, Player, best_options
 from simsorry.rules.ruleset import Rules
@@ -93,7 +93,7 @@ def play_out(rules: Rules, players: Sequence[Player], starts: np.ndarray, deals:
     """The winner of each start on each of its row of deals."""
     games = records.taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
     games["deal"], games["draws"] = deals.reshape(-1), 0
-    return winners(Batch(rules, players, games, key).play()).reshape(deals.shape)
+    return winners(batch_of(rules, players, games, key).play()).reshape(deals.shape)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.engine import express
 from simsorry.engine.players import Decisions, Player
 from simsorry.engine.setup import FixedWeights, PawnWorth, greedy_weights
 from simsorry.errors import InputError, blaming
@@ -36,6 +37,8 @@ class Greedy(Strategy):
         return Player(self.fixed(rules), stream=self.stream)
 
     def scores(self, decisions: Decisions) -> np.ndarray:
+        if decisions.rules.dice:
+            return express.greedy_scores(decisions)
         return decisions.options["score"].astype(np.int64)
 
     def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:

@@ -1,0 +1,322 @@
+"""The ways in which a question can be answered. An entry of the catalogue names one as its `method`."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.analysis.figures import Study, figure
+from simsorry.analysis.intervals import Estimate, estimate, guarded, proportion
+from simsorry.analysis.metrics import METRICS, measurable
+from simsorry.analysis.summaries import Data, effect
+from simsorry.analysis.wording import listed, settings_text, shown_as, size_of
+from simsorry.errors import InputError, blaming, quoted
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.plan import Cell
+from simsorry.strategies.base import refuse_express
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.features import Weights, padded, read_weights
+from simsorry.strategies.weighted import Weighted
+
+Method = Callable[..., Data]
+METHODS: dict[str, Method] = {}
+GREEDY_WEIGHTS = {"progress": 1.0, "opponent_progress": -1.0}
+
+
+def method(function: Method) -> Method:
+    METHODS[function.__name__] = function
+    return function
+
+
+def table_of(value: Any, what: str) -> dict[str, Any]:
+    if not isinstance(value, dict) or not value:
+        raise InputError(f"{what} is {quoted(value)}; give a table such as {{ pawns = 3 }}")
+    return value
+
+
+def told(found: Data) -> str:
+    return shown_as(found["estimate"], found["unit"])
+
+
+def _signed(found: Data) -> str:
+    return shown_as(found["difference"], found["unit"], signed=True)
+
+
+def _moved(found: Data) -> str:
+    difference, before = found["difference"]["value"], found["baseline"]["value"]
+    size = size_of(difference / before if found["metric"] in ("turns", "stuck", "skill") and before else difference * 4)
+    return f"{found['label']} by {_signed(found)}, which is {size}"
+
+
+def change_sentence(what: str, effects: list[Data]) -> str:
+    length = effects[0]
+    if not any(found["shown"] for found in effects):
+        return f"No effect of {what} is shown in {length['games']:,} games: the length changes by {_signed(length)}."
+    shown = [found for found in effects if found["shown"]]
+    gaps = [found for found in shown if found["metric"] == "seat_gap"]
+    largest = max(gaps, key=lambda found: abs(found["difference"]["value"]), default=None)
+    moved = [_moved(found) for found in shown if found not in gaps or found is largest]
+    return f"In {length['games']:,} games, {what} changes {'; '.join(moved)}."
+
+
+@method
+def change(study: Study, change: Any, otherwise: Any = None) -> Data:
+    """`otherwise` is the change to ask about when the rules already have `change`."""
+    changed = Rules.load(study.rules, **table_of(change, "change"))
+    if changed == study.rules and otherwise:
+        change, changed = otherwise, Rules.load(study.rules, **table_of(otherwise, "otherwise"))
+    variants = [study.rules, changed]
+    effects = study.under(variants, measurable(variants))[1]["effects"]
+    answer, altered = change_sentence(settings_text(change), effects), study.altered_moves(changed)
+    if altered and altered["example"]:
+        answer += f" It alters the legal moves in {shown_as(altered['share'], 'share')} of {altered['games']:,} games."
+    elif altered:
+        answer += f" It altered no legal move in {altered['games']:,} games."
+    return {"answer": answer, "effects": effects, "alters_moves": altered}
+
+
+def seat_sentence(study: Study) -> str:
+    gaps, fair = study.among_equals()["seat_gaps"], 1 / study.rules._sides
+    first, best = gaps[0], max(gaps, key=lambda gap: gap["difference"]["value"])
+    worst = min(gaps, key=lambda gap: gap["difference"]["value"])
+    if not any(gap["shown"] for gap in gaps):
+        return f"No seat is shown to have an edge in {study.games:,} games: going first is worth {_signed(first)}."
+    size = size_of(max(abs(gap["difference"]["value"]) for gap in gaps) / fair)
+    named = {
+        gap["label"]: f"{gap['label']} {_signed(gap)}" for gap in (best, worst) if gap["shown"] and gap is not first
+    }
+    opening = f"going first is worth {_signed(first)}" + ("" if first["shown"] else ", which is not shown")
+    return f"Against a fair share in {study.games:,} games, {'; '.join([opening, *named.values()])}. The imbalance is {size}."
+
+
+@method
+def seats(study: Study) -> Data:
+    return {"answer": seat_sentence(study), "effects": study.among_equals()["seat_gaps"]}
+
+
+@method
+def neighbours(study: Study) -> Data:
+    rules, cast = study.rules, study.cast
+    if rules._sides < 3:
+        raise InputError("with two sides there is only one neighbour; ask with 3 or 4 players and no teams")
+    # One cell for each seat of the strong player, so that every weak seat is read relative to it.
+    strategies, players = [load_strategy(spec, rules) for spec in (cast.strong, cast.weak)], rules.players
+    wins = []
+    for strong in range(players):
+        lineup = tuple(int(seat != strong) for seat in range(players))
+        tally = study.lab.tally(
+            [Cell(rules, [lineup], strategies)], max(1, study.games // players), purpose=f"neighbours {strong}"
+        )
+        wins.append([tally.cells[0].total(f"seat {(strong + step) % players}") for step in range(players)])
+    totals, games = np.sum(wins, axis=0), max(1, study.games // players) * players
+    after, before = totals[1] / games, totals[-1] / games
+    gap = guarded(after - before, (after + before - (after - before) ** 2) / games, games, 1)
+    found = effect("win_rate", f"just after {cast.strong}, less just before it", "points", gap, games)
+    labels = [f"{cast.weak}, {step} after {cast.strong}" for step in range(1, players)]
+    figures = [
+        figure(label, "share", proportion(won, games), games) for label, won in zip(labels, totals[1:], strict=True)
+    ]
+    answer = (
+        f"A {cast.weak} player wins {told(figures[0])} when {cast.strong} sits just before it, and {told(figures[-1])} "
+        f"when {cast.strong} sits just after it, in {games:,} games: "
+        + (f"a gap of {_signed(found)}." if found["shown"] else "no difference is shown.")
+    )
+    return {"answer": answer, "effects": [found], "figures": figures}
+
+
+@method
+def lengths(study: Study, vary: Any) -> Data:
+    [(key, values), *_] = table_of(vary, "vary").items()
+    variants = study.variants(key, values if isinstance(values, list) else [values])
+    if len(variants) < 2:
+        raise InputError(f"these rules cannot vary {key} in that way; ask with other rules")
+    results = study.under(list(variants.values()), ["turns"])
+    labels = [settings_text({key: value}) for value in variants]
+    figures = [
+        figure(label, "turns", r["values"]["turns"], study.games) for label, r in zip(labels, results, strict=True)
+    ]
+    effects = [
+        r["effects"][0] | {"label": f"{label} less {labels[0]}"}
+        for label, r in zip(labels[1:], results[1:], strict=True)
+    ]
+    lasts = listed(f"{told(found)} with {found['label']}" for found in figures)
+    return {"answer": f"A game lasts {lasts}, over {study.games:,} games each.", "effects": effects, "figures": figures}
+
+
+@method
+def first_move(study: Study) -> Data:
+    wait, slow = figures = study.first_moves()
+    answer = f"A player first moves on own turn {told(wait)} on average; in {told(slow)} of {slow['games']:,} games someone waits more than 10 turns."
+    return {"answer": answer, "figures": figures, "games": slow["games"]}
+
+
+def luck_sentence(study: Study) -> str:
+    cast = study.cast
+    found = study.alone(cast.strong, cast.weak, study.games)
+    return (
+        f"{cast.strong} wins {shown_as(found['win_rate'], 'share')} of {found['games']:,} games against {cast.weak}, where "
+        f"luck alone gives {1 / study.rules._sides:.0%}: skill is {shown_as(found['skill'], 'number')}, from 0 for pure luck to 1."
+    )
+
+
+def _pairs(study: Study) -> list[tuple[str, str]]:
+    return [(study.cast.strong, study.cast.weak)] + [("expert", "greedy")] * (not study.rules.dice)
+
+
+@method
+def luck(study: Study) -> Data:
+    results = {f"{strong} against {weak}": study.alone(strong, weak, study.games) for strong, weak in _pairs(study)}
+    return {
+        "answer": luck_sentence(study),
+        "effects": [effect("skill", f"skill of {who}", "number", r["skill"], r["games"]) for who, r in results.items()],
+        "figures": [figure(f"wins of {who}", "share", r["win_rate"], r["games"]) for who, r in results.items()],
+    }
+
+
+def _games_to_tell(rate: Estimate, fair: float) -> Estimate:
+    """After which the better player is above its fair share 19 times in 20, by the normal approximation."""
+
+    def needed(chance: float) -> float:
+        return min(max(math.ceil(1.645**2 * chance * (1 - chance) / max(chance - fair, 1e-6) ** 2), 1), 1e9)
+
+    return estimate(needed(rate["value"]), needed(rate["high"]), needed(rate["low"]))
+
+
+@method
+def games_to_tell(study: Study) -> Data:
+    figures = []
+    for strong, weak in _pairs(study):
+        found = study.alone(strong, weak, study.games)
+        needed = _games_to_tell(found["win_rate"], 1 / study.rules._sides)
+        figures.append(figure(f"{strong} against {weak}", "whole", needed, found["games"]))
+    takes = listed(f"{told(found)} games for {found['label']}" for found in figures)
+    return {
+        "answer": f"To be ahead of its fair share 19 times in 20, the better player needs {takes}.",
+        "figures": figures,
+    }
+
+
+def worth_sentence(study: Study) -> str:
+    best, worst = study.card_worths()[0], study.card_worths()[-1]
+    if not (best["shown"] or worst["shown"]):
+        return f"No card is shown to be better than another in {best['games']:,} games: {best['label']} leads with {_signed(best)}."
+    return (
+        f"Against an average draw, card {best['label']} changes the chance of winning by {_signed(best)} "
+        f"and card {worst['label']} by {_signed(worst)}, in {best['games']:,} games."
+    )
+
+
+@method
+def card_worth(study: Study) -> Data:
+    worths = study.card_worths()
+    return {"answer": worth_sentence(study), "effects": worths, "games": worths[0]["games"]}
+
+
+def _added(weights: Weights, habit: Weights) -> Weights:
+    merged = dict(weights)
+    for name, more in habit.items():
+        old = weights.get(name)
+        if isinstance(more, list):
+            size = max(len(more), len(old or ()))
+            ending = more[-1] if more and "squares" not in name else 0
+            merged[name] = (padded(old or (), size) + padded([*more, *[ending] * size], size)).tolist()
+        elif isinstance(more, dict):
+            merged[name] = (old or {}) | {card: (old or {}).get(card, 0) + worth for card, worth in more.items()}
+        else:
+            merged[name] = (old or 0) + more
+    return merged
+
+
+def _verdict(found: Data) -> str:
+    if not found["shown"]:
+        return f"is not shown to matter, at {_signed(found)}"
+    return f"{'helps' if found['difference']['value'] > 0 else 'hurts'}, by {_signed(found)}"
+
+
+@method
+def habit(study: Study, weights: Any) -> Data:
+    """Adds the weights to `greedy` and to `expert`, and plays each among its plain self."""
+    refuse_express("this question", study.rules)
+    extra, effects = read_weights(table_of(weights, "weights")), []
+    for name in ("greedy", "expert"):
+        plain = load_strategy(name, study.rules)
+        with_habit = Weighted("habit", "", _added(getattr(plain, "weights", GREEDY_WEIGHTS), extra))
+        found = study.alone(with_habit, plain, study.games)
+        effects.append(effect("win_rate", f"{name} with the habit", "points", found["edge"], found["games"]))
+    answer = f"For greedy the habit {_verdict(effects[0])}; for expert it {_verdict(effects[1])}, in {effects[0]['games']:,} games each."
+    return {"answer": answer, "effects": effects}
+
+
+@method
+def duel(study: Study, strategy: Any, against: Any) -> Data:
+    specs = [inputs.line_of_text(spec, "a strategy") for spec in (strategy, against)]
+    if any(".py" in spec.lower() for spec in specs):
+        raise InputError("a question file cannot run a plug-in; use `simsorry compare` for that")
+    cost = max(load_strategy(spec, study.rules).cost for spec in specs)
+    found = study.alone(*specs, max(study.games * 8 // max(cost, 8), 1))
+    edge = effect("win_rate", f"{strategy} less its fair share", "points", found["edge"], found["games"])
+    answer = f"Playing as {strategy} against {against} {_verdict(edge)}, in {found['games']:,} games."
+    return {"answer": answer, "effects": [edge], "games": found["games"]}
+
+
+@method
+def safety_block(study: Study) -> Data:
+    share, lost = figures = study.safety_blocks()
+    answer = f"An own pawn in the Safety Zone costs someone a card in {told(share)} of {share['games']:,} games, {told(lost)} times a game."
+    return {"answer": answer, "figures": figures, "games": share["games"]}
+
+
+def comeback_sentence(study: Study) -> str:
+    last, first = study.half_time()
+    return f"Whoever is last at half time goes on to win {told(last)} of {last['games']:,} games, and the leader {told(first)}."
+
+
+@method
+def comeback(study: Study) -> Data:
+    return {"answer": comeback_sentence(study), "figures": study.half_time(), "games": study.half_time()[0]["games"]}
+
+
+def _conclusions(result: Data) -> tuple[bool, ...]:
+    """Whether skill shows, and whether going first is worth a point or more either way."""
+    return (
+        result["values"]["skill"]["low"] > 0,
+        result["each"]["seat_gap"][0]["low"] > 0.01,
+        result["each"]["seat_gap"][0]["high"] < -0.01,
+    )
+
+
+@method
+def assumptions(study: Study, alternatives: Any) -> Data:
+    variants = {"as assumed": study.rules}
+    for label, changes in table_of(alternatives, "alternatives").items():
+        with blaming(label):
+            variants[label.replace("_", " ")] = Rules.load(study.rules, **table_of(changes, "an alternative"))
+    few = dataclasses.replace(study, games=max(study.games // 2, 1))
+    results = dict(zip(variants, few.under(list(variants.values()), ["turns", "skill", "seat_gap"]), strict=True))
+    effects = [
+        found | {"label": f"{label}: {found['label']}"}
+        for label, result in results.items()
+        for found in result["effects"]
+        if found["metric"] != "seat_gap" or found["label"].endswith("1")
+    ]
+    breaks = [label for label, result in results.items() if _conclusions(result) != _conclusions(results["as assumed"])]
+    skilful, helps, hurts = _conclusions(results["as assumed"])
+    first = (
+        "going first helps"
+        if helps
+        else "going first hurts"
+        if hurts
+        else "going first is not shown to be worth a point"
+    )
+    ranges = []
+    for name in ("turns", "skill"):
+        ends = sorted((result["values"][name] for result in results.values()), key=lambda found: found["value"])
+        ranges.append(
+            f"{METRICS[name].label} runs from {shown_as(ends[0], METRICS[name].unit)} to {shown_as(ends[-1], METRICS[name].unit)}"
+        )
+    holds = f"does not survive {listed(breaks)}" if breaks else f"survives all {len(variants) - 1} alternatives"
+    answer = f"That skill {'shows' if skilful else 'is not shown'} and {first} {holds}; over {few.games:,} games each, {listed(ranges)}."
+    return {"answer": answer, "effects": effects, "games": few.games}

@@ -1,0 +1,186 @@
+"""Measurements that look inside games: by pausing them, or by reading their logs.
+
+Each is a job over a fixed slice of deals that returns sums, so it gives the same on any workers.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from simsorry.engine import records
+from simsorry.engine.batch import Batch, options_of
+from simsorry.engine.describe import describe, held_cards
+from simsorry.engine.games import by_side, side_won, standing, winners
+from simsorry.engine.luck import key_for, words
+from simsorry.engine.players import Decisions
+from simsorry.engine.state import NOBODY, PASS, PAUSED, PLAYING, SAFETY_PLACES
+from simsorry.rules.positions import position_text
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies.base import Strategy
+
+Shared = tuple[Rules, Strategy, int, Any]
+
+
+def _batch(shared: Shared, games: np.ndarray) -> Batch:
+    rules, strategy, seed, _ = shared
+    return Batch(rules, [strategy.player(rules)] * rules.players, games, key_for(seed, "play"))
+
+
+def _paused(shared: Shared, deals: range, draws: Any) -> tuple[np.ndarray, np.ndarray]:
+    """The games that last for this many draws after the opening ones, and who made the last draw."""
+    rules, pause = shared[0], 1 << 24
+    games = records.new_games(rules, np.array(deals))
+    games["draws"] = pause - draws - (rules.players * rules.hand or 1)
+    _batch(shared, games).play(pause_at=pause)
+    games = records.taken(games, np.flatnonzero(games["status"] >= PAUSED))
+    drawers = (games["status"] - PAUSED if rules.hand else games["seat"]).astype(np.intp)
+    games["status"] = PLAYING
+    return games, drawers
+
+
+def card_gains(shared: Shared, deals: range) -> np.ndarray:
+    """For each kind: games, and the sum and the sum of squares of the drawer's gain when a draw is made that kind.
+
+    The draw's number is chosen before the game is played, so every draw is equally likely to be the one.
+    """
+    rules, _, seed, longest = shared
+    games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
+    rows, drawn, won = np.arange(len(games)), games["card"].astype(np.intp), []
+    for kind in range(len(rules._deck)):
+        changed = records.taken(games, rows)
+        changed["card"] = kind
+        if rules.hand:
+            changed["hands"][rows, drawers, drawn] -= 1
+            changed["hands"][rows, drawers, kind] += 1
+            free = records.copies(rules) - changed["hands"].sum(axis=1, dtype=np.int64)
+            changed["stock"] = records.running_totals(rules, np.maximum(free, 0))
+        won.append(side_won(rules, winners(_batch(shared, changed).play()), drawers))
+    gains = np.array(won, np.int64) - np.array(won)[drawn, rows]
+    return np.stack([np.full(len(gains), len(games)), gains.sum(axis=1), (gains * gains).sum(axis=1)], axis=1)
+
+
+def comebacks(shared: Shared, deals: range) -> np.ndarray:
+    """Games with one side last and one first at half time, and the wins of each."""
+    rules, _, _, half_time = shared
+    games, _ = _paused(shared, deals, half_time)
+    left = by_side(rules, standing(rules, games["pawns"])[1])
+    winner, counts = winners(_batch(shared, games).play()), []
+    for end in (left.max(axis=1, keepdims=True), left.min(axis=1, keepdims=True)):
+        alone = (left == end).sum(axis=1) == 1
+        counts.append([alone.sum(), (alone & side_won(rules, winner, (left == end).argmax(axis=1))).sum()])
+    return np.array(counts)
+
+
+def _log(shared: Shared, deals: range) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    return (run for run in _batch(shared, records.new_games(shared[0], np.array(deals))).log() if len(run[0]))
+
+
+def first_moves(shared: Shared, deals: range) -> np.ndarray:
+    """On which of its own turns each seat first moves a pawn, by game. One that never does counts all its turns."""
+    rules = shared[0]
+    first, last = np.full((len(deals), rules.players), np.inf), np.ones((len(deals), rules.players))
+    for game, before, options in _log(shared, deals):
+        own_turn, moved = (before["turns"] - 1) // rules.players + 1.0, options["action"] < PASS
+        np.minimum.at(first, (game[moved], before["seat"][moved]), own_turn[moved])
+        np.maximum.at(last, (game, before["seat"]), own_turn)
+    return np.minimum(first, last)
+
+
+def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
+    """For each game, the cards that were passed and would have been played but for an own pawn in the Safety Zone."""
+    free, lost = Rules.load(shared[0], land_on_own="bump"), np.zeros(len(deals), np.int64)
+    for game, before, options in _log(shared, deals):
+        passed = np.flatnonzero(options["action"] == PASS)
+        if len(passed):
+            tight, loose = (options_of(rules, records.taken(before, passed)) for rules in (shared[0], free))
+            counts = [
+                np.add.reduceat(
+                    np.maximum(*(d.options[p]["first"] for p in "ab")) >= SAFETY_PLACES, d.firsts, dtype=int
+                )
+                for d in (tight, loose)
+            ]
+            np.add.at(lost, game[passed], counts[1] > counts[0])
+    return lost
+
+
+def comparable(rules: Rules, other: Rules) -> bool:
+    """Whether a position under one set of rules is a position under the other."""
+
+    def shape(each: Rules) -> tuple[Any, ...]:
+        return (
+            each.seats,
+            each.pawns,
+            bool(each.hand),
+            each.board.sides,
+            each.board.track,
+            each.board.home,
+            each.board.turn_off,
+        )
+
+    return not rules.dice and not other.dice and shape(rules) == shape(other)
+
+
+def _under(other: Rules, rules: Rules, games: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The records in the other rules' kinds of card, and which of them hold only cards that both decks have."""
+    kinds = np.array([other._kinds.index(name) if name in other._kinds else -1 for name in rules._kinds])
+    games = records.taken(games, np.arange(len(games)))
+    if not rules.hand:
+        known = kinds[games["card"]] >= 0
+        games["card"] = np.maximum(kinds[games["card"]], 0)
+        return games, known
+    known = ~records.own_hands(games)[:, np.flatnonzero(kinds < 0)].any(axis=1)
+    hands = np.zeros_like(games["hands"])
+    hands[..., kinds[kinds >= 0]] = games["hands"][..., np.flatnonzero(kinds >= 0)]
+    games["hands"] = hands
+    return games, known
+
+
+def _marks(found: Decisions, names: list[str]) -> np.ndarray:
+    """A number for each game that depends on its options' cards and results, but not on their order."""
+    rules, chance = found.rules, np.random.default_rng(0)
+    by_pawn, by_card = (
+        chance.integers(0, 2**64, (rules.players, 256), np.uint64),
+        chance.integers(0, 2**64, 256, np.uint64),
+    )
+    by_kind = np.zeros(NOBODY + 1, np.uint64)
+    by_kind[: len(rules._kinds)] = by_card[[names.index(name) for name in rules._kinds]]
+    marks = by_kind[found.options["card"]]
+    for seat, pawn in np.ndindex(rules.players, rules.pawns):
+        marks += by_pawn[seat].take(found.options["pawns"][:, seat, pawn])
+    return np.add.reduceat((marks ^ (marks >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15), found.firsts)
+
+
+def _example(now: Decisions, then: Decisions, at: int) -> dict[str, Any]:
+    rules, game = now.rules, now.games[at]
+    moves = [
+        [describe(d.rules, d.games[at], option)["text"] for option in d.options[d.firsts[at] :][: d.counts[at]]]
+        for d in (now, then)
+    ]
+    example = {"position": position_text(rules, game["pawns"]), "turn": rules.seats[game["seat"]]}
+    return example | {
+        "cards": held_cards(rules, game) or [rules._kinds[game["card"]]],
+        "moves": moves[0],
+        "changed_moves": moves[1],
+    }
+
+
+def altered_moves(shared: Shared, deals: range) -> tuple[int, dict[str, Any] | None]:
+    """In how many games the other rules would ever have offered other moves, and the simplest such position."""
+    rules, _, _, other = shared
+    altered, examples, names = np.zeros(len(deals), bool), [], sorted({*rules._kinds, *other._kinds})
+    for game, before, _ in _log(shared, deals):
+        translated, known = _under(other, rules, before)
+        picks = np.flatnonzero(known & ~altered[game])
+        if len(picks):
+            now, then = (
+                options_of(rules, records.taken(before, picks)),
+                options_of(other, records.taken(translated, picks)),
+            )
+            differs = np.flatnonzero(_marks(now, names) != _marks(then, names))
+            altered[game[picks[differs]]] = True
+            if len(differs):
+                examples.append(_example(now, then, differs[(now.counts + then.counts)[differs].argmin()]))
+    return int(altered.sum()), min(
+        examples, key=lambda found: len(found["moves"] + found["changed_moves"]), default=None
+    )

@@ -1,0 +1,81 @@
+"""Numbers and rules in plain words. Every output uses these, so one number reads the same everywhere."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from simsorry.analysis.intervals import Estimate, half_width
+from simsorry.rules.layers import EDITIONS
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.settings import SETTINGS
+
+# A unit: its scale, what follows the value, and the most decimals worth showing.
+UNITS = {
+    "share": (100, "%", 3),
+    "points": (100, " points", 3),
+    "turns": (1, " turns", 2),
+    "minutes": (1, " minutes", 1),
+    "number": (1, "", 4),
+    "whole": (1, "", 0),
+}
+
+
+def shown_as(found: Estimate, unit: str, signed: bool = False, bare: bool = False) -> str:
+    """`25.03% (24.95 to 25.12)`, with as many decimals as the interval deserves."""
+    scale, suffix, most = UNITS[unit]
+    half = half_width(found) * scale
+    decimals = min(most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
+    value, low, high = (f"{found[key] * scale:{'+' * signed}z,.{decimals}f}" for key in ("value", "low", "high"))
+    return f"{value}{'' if bare and suffix != '%' else suffix} ({low} to {high})"
+
+
+def size_of(relative: float) -> str:
+    """An effect as a share of what it changes."""
+    limits = ((0.01, "too small to notice"), (0.05, "slight"), (0.2, "noticeable"))
+    return next((word for limit, word in limits if abs(relative) < limit), "large")
+
+
+def about(count: float) -> str:
+    """Two significant digits."""
+    return f"{float(f'{max(count, 1):.2g}'):,.0f}"
+
+
+def listed(items: Iterable[str]) -> str:
+    words = list(items)
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return ",".join(f"{key}={value_text(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(value_text, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def settings_text(changes: dict[str, Any]) -> str:
+    return ", ".join(f"{key}={value_text(value)}" for key, value in changes.items())
+
+
+def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
+    """The name, the table, and what was changed in an edition. Settings in `without` vary, and are left out."""
+    varied = {key.split(".")[0].replace("deck", "cards") for key in without}
+    if "rules" in varied:
+        return "several rule sets"
+    parts = [rules.name]
+    if not varied & {"players", "seats"}:
+        parts.append(f"{rules.players} players")
+    if not rules.dice and "pawns" not in varied:
+        parts.append(f"{rules.pawns} pawn{'s' * (rules.pawns > 1)}")
+    if rules.name in EDITIONS:
+        plain = Rules.load(rules.name)
+        changed = [key for key in (*SETTINGS, "board", "cards", "dice") if getattr(rules, key) != getattr(plain, key)]
+        for key in (key for key in changed if key not in {"players", "pawns", *varied}):
+            parts.append(settings_text({key: getattr(rules, key)}) if key in SETTINGS else f"changed {key}")
+    return ", ".join(parts)
+
+
+def heading(*rule_sets: Rules, without: Iterable[str] = ()) -> dict[str, Any]:
+    """The keys by which every result tells its rules, and the assumed facts that it rests on."""
+    assumed = list(dict.fromkeys(fact for rules in rule_sets for fact in rules.assumed))
+    return {"rules": rules_text(rule_sets[0], without), "assumed": assumed}

@@ -1,0 +1,1 @@
+"""The public calls and their results. Import them from `simsorry` itself; these modules are private."""

@@ -1,0 +1,105 @@
+"""Calls that make a strategy for some rules."""
+
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.analysis import training, tuning
+from simsorry.analysis.answers import GREEDY_WEIGHTS
+from simsorry.analysis.intervals import estimate
+from simsorry.analysis.lab import Lab
+from simsorry.analysis.planning import RulesSource, read_seed
+from simsorry.analysis.wording import heading
+from simsorry.api.playing import Count
+from simsorry.api.results import Result
+from simsorry.errors import InputError
+from simsorry.files import write_whole
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.journal import workspace
+from simsorry.runs.store import default_name
+from simsorry.runs.workers import workers_for
+from simsorry.strategies import solver
+from simsorry.strategies.base import refuse_express
+from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.features import Weights
+from simsorry.strategies.weighted import Greedy
+
+_FIRST_GUESS = {"progress": 1, "opponent_progress": -1, "risk": -0.5}
+_MOST_CONFIRMING_GAMES = 200_000
+
+
+def _starting_weights(start: Spec | None, rules: Rules) -> Weights:
+    if start is None:
+        return _FIRST_GUESS
+    strategy = load_strategy(start, rules)
+    if not isinstance(strategy, Greedy):
+        raise InputError(f"{strategy.name} has no weights to start from; name greedy, expert or a strategy file")
+    return dict(getattr(strategy, "weights", GREEDY_WEIGHTS))
+
+
+def tune(
+    *,
+    rules: RulesSource = "classic",
+    against: Spec = "greedy",
+    start: Spec | None = None,
+    games: Count = "5M",
+    seed: int = 0,
+    out: str | Path | None = None,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """Fits a strategy file to these rules and opponents, and measures it on fresh deals."""
+    table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
+    refuse_express("tuning", table)
+    opponents, weights = load_strategy(against, table), _starting_weights(start, table)
+    name = default_name(["tune", table.name], [table._identity(), opponents.stored(), weights, budget, seed])
+    with (
+        workers_for(threads, cluster, client) as workers,
+        workspace(out, name, "tuned.toml", (".toml",)) as (path, journal),
+    ):
+        lab = Lab(workers, seed, journal)
+        tuned = tuning.tune(lab, table, opponents, weights, budget, path.stem)
+        write_whole(path, tuned.to_toml())
+        result = tuning.measured(lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES))
+    return Result({"command": "tune", "name": tuned.name} | heading(table) | result | {"seed": seed, "out": str(path)})
+
+
+def train(
+    *,
+    rules: RulesSource = "classic",
+    against: Spec = "greedy",
+    games: Count = "100k",
+    seed: int = 0,
+    out: str | Path | None = None,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """Learns a network by self-play, and measures it against `against` on fresh deals."""
+    table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
+    refuse_express("training", table)
+    opponents, name = (
+        load_strategy(against, table),
+        default_name(["train", table.name], [table._identity(), budget, seed]),
+    )
+    with (
+        workers_for(threads, cluster, client) as workers,
+        workspace(out, name, "trained.npz", (".npz",)) as (path, journal),
+    ):
+        lab = Lab(workers, seed, journal)
+        network = training.train(lab, table, budget, path.stem)
+        write_whole(path, network.to_bytes())
+        result = tuning.measured(lab, table, network, opponents, min(budget, _MOST_CONFIRMING_GAMES // 4))
+    return Result(
+        {"command": "train", "name": network.name} | heading(table) | result | {"seed": seed, "out": str(path)}
+    )
+
+
+def solve(*, rules: RulesSource) -> Result:
+    """Solves a game of two players with one or two pawns and `reshuffle = "always"`, for the strategy `perfect`."""
+    table = Rules.load(rules)
+    perfect = solver.solved(table)
+    chance = estimate(sum(perfect.opening) / 2, *perfect.opening)
+    data = {"win_rate": chance, "positions": perfect.table.size, "sweeps": perfect.sweeps, "widest_gap": perfect.gap}
+    return Result({"command": "solve", "name": "perfect"} | heading(table) | data)

@@ -1,0 +1,85 @@
+"""Calls about one position or one game."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.analysis import advice, replaying
+from simsorry.analysis.lab import Lab
+from simsorry.analysis.planning import RulesSource, read_seed
+from simsorry.analysis.review import ROLLOUTS
+from simsorry.analysis.review import review as reviewed
+from simsorry.api.playing import Count
+from simsorry.api.results import Result, Run, store_of
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.workers import workers_for
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.catalogue import Spec, load_strategy
+
+Cards = Sequence[str | int] | str | None
+
+
+def _judge(spec: Spec | None, rules: Rules) -> Strategy:
+    return load_strategy(spec or ("greedy" if rules.dice else "expert"), rules)
+
+
+def moves(
+    position: str,
+    turn: str | None = None,
+    card: str | int | None = None,
+    *,
+    hand: Cards = None,
+    rules: RulesSource = "classic",
+) -> Result:
+    """The legal moves for the colour `turn`, by default the first. The position sets the seats and the pawns."""
+    return Result(
+        {"command": "moves"} | advice.legal_moves(advice.situation(Rules.load(rules), position, turn, card, hand))
+    )
+
+
+def advise(
+    position: str,
+    turn: str | None = None,
+    card: str | int | None = None,
+    *,
+    hand: Cards = None,
+    discards: Cards = None,
+    rules: RulesSource = "classic",
+    strategy: Spec | None = None,
+    precision: Count = "0.5%",
+    games: Count = None,
+    seed: int = 0,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """Each move's chance of winning, with `strategy` playing on in every seat. Without a card, each seat's."""
+    now, count = advice.situation(Rules.load(rules), position, turn, card, hand), advice.games_for(precision, games)
+    judge, seed = _judge(strategy, now.rules), read_seed(seed)
+    with workers_for(threads, cluster, client) as workers:
+        return Result({"command": "advise"} | advice.advise(Lab(workers, seed), now, discards, judge, count))
+
+
+def replay(
+    run: Run | str | Path,
+    game: int | None = None,
+    *,
+    longest: bool = False,
+    unfinished: bool = False,
+    plugins: Sequence[Spec] = (),
+    review: bool = False,
+    strategy: Spec | None = None,
+    games: Count = None,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """A stored game, move by move. With `review`, `strategy` judges it by `games` rollouts of each move."""
+    store, count = store_of(run), inputs.game_count(games or ROLLOUTS, limit=100_000)
+    found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
+    data = {"command": "replay"} | found.data
+    if review:
+        with workers_for(threads, cluster, client) as workers:
+            data["review"] = reviewed(Lab(workers, store.plan.seed), found, _judge(strategy, found.rules), count)
+    return Result(data)

@@ -1,0 +1,179 @@
+"""Calls that study the rules themselves: questions, deck searches and reports."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.analysis import balance, designing
+from simsorry.analysis import questions as asking
+from simsorry.analysis.figures import Study
+from simsorry.analysis.lab import Lab
+from simsorry.analysis.metrics import Cast
+from simsorry.analysis.planning import RulesSource, Vary, read_seed, read_vary
+from simsorry.analysis.wording import settings_text
+from simsorry.api.playing import Count, Settings, open_run
+from simsorry.api.results import Result, Run
+from simsorry.errors import InputError
+from simsorry.files import write_whole
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.journal import workspace
+from simsorry.runs.store import default_name
+from simsorry.runs.workers import workers_for
+
+
+def _cast(strategy: str, skill: Sequence[str] | str) -> Cast:
+    pair = [name.strip() for name in (skill.split(",") if isinstance(skill, str) else map(str, skill))]
+    if len(pair) != 2:
+        raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
+    return Cast(str(strategy), *pair)
+
+
+def ask(
+    question: str | None = None,
+    *,
+    change: Settings = None,
+    rules: RulesSource | None = None,
+    settings: Settings = None,
+    strategy: str = "greedy",
+    skill: Sequence[str] | str = ("greedy", "random"),
+    questions: str | Path | None = None,
+    games: Count = None,
+    seed: int = 0,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """Answers a question of the catalogue, picked by a few words, or tells what a `change` of settings does."""
+    if bool(question) == bool(change):
+        raise InputError("ask needs a question or a change, and not both; `simsorry ask` lists the questions")
+    asked = asking.about_change(dict(change)) if change else asking.pick(asking.catalogue(questions), str(question))
+    table, cast = Rules.load(rules or asked.rules or "classic", **(settings or {})), _cast(strategy, skill)
+    count, seed = None if games is None else inputs.game_count(games), read_seed(seed)
+    with workers_for(threads, cluster, client) as workers:
+        return Result({"command": "ask"} | asking.answer(Lab(workers, seed), asked, table, cast, count))
+
+
+def design(
+    goals: Sequence[str] | str = (),
+    *,
+    maximise: str | None = None,
+    minimise: str | None = None,
+    vary: Vary = None,
+    cards: int | None = None,
+    rules: RulesSource = "classic",
+    strategy: str = "greedy",
+    skill: Sequence[str] | str = ("greedy", "random"),
+    games: Count = "200k",
+    generations: int = 20,
+    seed: int = 0,
+    out: str | Path | None = None,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """Searches the copies of cards, and the settings in `vary`, for goals such as "turns<=180"."""
+    from simsorry.render.canvas import save
+
+    goals, table = [goals] if isinstance(goals, str) else list(goals), Rules.load(rules)
+    brief = designing.Brief.read(
+        table, goals, {1: maximise, -1: minimise}, read_vary(vary), cards, _cast(strategy, skill)
+    )
+    count, rounds, seed = inputs.game_count(games), inputs.whole(generations, "generations", 1, 10_000), read_seed(seed)
+    asked = [table._identity(), goals, brief.objective, brief.axes, brief.cards, vars(brief.cast), count, rounds, seed]
+    name = default_name(["design", table.name], asked)
+    with (
+        workers_for(threads, cluster, client) as workers,
+        workspace(out, name, "best.toml", (".toml",)) as (path, journal),
+    ):
+        data, best = designing.design(Lab(workers, seed, journal), brief, count, rounds)
+        write_whole(path, best.to_toml())
+        result = Result({"command": "design"} | data | {"out": str(path)})
+        if journal.folder == path.parent:
+            save(result.plot(), path.with_name("trade-off.png"))
+    return result
+
+
+def _repeat(runs: Sequence[Any], options: Mapping[str, Any]) -> str:
+    words = ["simsorry", "report", *map(str, runs)]
+    for name, values in options.items():
+        for value in values if isinstance(values, list) else [values]:
+            words += [] if value is None or value is False else [f"--{name}", *([] if value is True else [str(value)])]
+    return shlex.join(words)
+
+
+def _rules_options(sources: list[RulesSource], settings: Settings) -> dict[str, Any]:
+    """Rules that were made in Python have no name on the command line, so a file must stand in for them."""
+    names = [f"{source.name}.toml" if isinstance(source, Rules) else source for source in sources]
+    deck = (settings or {}).get("deck")
+    changes = [settings_text({key: value}) for key, value in (settings or {}).items() if key != "deck"]
+    return {"rules": names, "set": changes, "deck": settings_text(deck) if isinstance(deck, dict) else deck}
+
+
+def report(
+    runs: Sequence[Run | str | Path] = (),
+    *,
+    rules: Sequence[RulesSource] | RulesSource | None = None,
+    settings: Settings = None,
+    strategy: str = "greedy",
+    skill: Sequence[str] | str = ("greedy", "random"),
+    games: Count = None,
+    quick: bool = False,
+    pace: float = 10,
+    seed: int = 0,
+    out: str | Path | None = None,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """Writes a balance report on some rule sets, or on saved results. `out` may end in .html or .md."""
+    from simsorry.render import report as writing
+
+    runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
+    sources = [rules] if isinstance(rules, str | Path | Rules) else list(rules or ["classic"])
+    if runs and (rules or settings or games or quick):
+        raise InputError("saved results bring their own rules and games; give runs, or rules, and not both")
+    if len(sources) > balance.MAX_RULE_SETS or not 0 < inputs.number(pace, "pace") <= 3600:
+        raise InputError(
+            f"a report takes up to {balance.MAX_RULE_SETS} rule sets and a pace of up to 3600 seconds; give less"
+        )
+    tables, cast, seed = (
+        [Rules.load(source, **(settings or {})) for source in sources],
+        _cast(strategy, skill),
+        read_seed(seed),
+    )
+    saved = [(run if isinstance(run, Run) else open_run(run))._data for run in runs]
+    count = None if games is None else inputs.game_count(games)
+    options = {
+        "strategy": cast.equal,
+        "skill": f"{cast.strong},{cast.weak}",
+        "games": count,
+        "quick": quick,
+        "pace": pace,
+        "seed": seed,
+    }
+    repeat = _repeat(
+        [data["out"] for data in saved], ({} if saved else _rules_options(sources, settings) | options) | {"out": out}
+    )
+    name = default_name(
+        ["report", *(table.name for table in tables if not saved)], [repeat, [t._identity() for t in tables]]
+    )
+    with (
+        workers_for(threads, cluster, client) as workers,
+        workspace(out, name, "report.html", (".html", ".htm", ".md")) as (path, journal),
+    ):
+        if saved:
+            data = balance.saved_report(saved)
+            chapters = [
+                writing.saved_chapter(run, found["findings"])
+                for run, found in zip(saved, data["sections"], strict=True)
+            ]
+        else:
+            usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
+            studies = [Study.sized(Lab(workers, seed, journal), table, cast, count, usual) for table in tables]
+            data = balance.balance_report(studies, float(pace))
+            chapters = writing.balance_chapters(data)
+        data = {"command": "report"} | data | {"repeat": repeat, "out": str(path)}
+        writing.write_report(path, data, chapters)
+    return Result(data)

@@ -1,0 +1,114 @@
+"""Private. The command line: a thin layer over the public calls, with one small file for each command."""
+
+import errno
+import os
+import shlex
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from simsorry import __version__
+from simsorry.cli import options, terminal
+from simsorry.errors import InputError, WorkLost
+
+COMMANDS = [
+    "run",
+    "compare",
+    "sweep",
+    "ask",
+    "design",
+    "report",
+    "summary",
+    "plot",
+    "export",
+    "replay",
+    "moves",
+    "advise",
+    "tune",
+    "train",
+    "solve",
+    "rules",
+    "strategies",
+    "board",
+]
+_OUTSIDE_OUR_CONTROL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"simsorry {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Simulate the board game Sorry!: millions of seeded games, exact rules and honest error bars."""
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        rich_markup_mode=None,  # Plain help is three times as quick to appear.
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Example: simsorry run greedy random --games 1M",
+    )
+    app.callback()(_root)
+    for name in COMMANDS:
+        module = import_module(f"simsorry.cli.{name}")
+        app.command(name, epilog=f"\b\nExample:\n  {module.EXAMPLE}")(options.with_groups(getattr(module, name)))
+    return app
+
+
+def _fail(message: str, status: int) -> int:
+    print("simsorry: " + " ".join("".join(c if c.isprintable() else " " for c in message).split()), file=sys.stderr)
+    return status
+
+
+def _interrupted(arguments: list[str]) -> int:
+    resumable = (
+        arguments[0] in ("run", "compare", "sweep", "design", "report", "tune", "train")
+        and "--no-save" not in arguments
+    )
+    print(f"\nInterrupted.{' Finished work is kept. To resume:' * resumable}", file=sys.stderr)
+    if resumable:
+        print(shlex.join(["simsorry", *arguments]), file=sys.stderr)
+    return 130
+
+
+def status_of(arguments: list[str]) -> int:
+    """Runs one command. Whatever the user can mend comes out as one line."""
+    try:
+        with terminal.attached():
+            status = build()(arguments or ["--help"], prog_name="simsorry", standalone_mode=False)
+        return _interrupted(arguments) if status == 130 else int(status or 0)
+    except (KeyboardInterrupt, typer.Abort):
+        return _interrupted(arguments or [""])
+    except InputError as error:
+        return _fail(str(error), 2)
+    except typer.TyperException as error:
+        command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
+        return _fail(f"{error.format_message()} See `simsorry {command}--help`.", 2)
+    except WorkLost as error:
+        return _fail(str(error), 1)
+    except BrokenPipeError:
+        return 1
+    except OSError as error:
+        cause = f"{error.strerror or error}{f': {error.filename}' * bool(error.filename)}"
+        if error.errno in _OUTSIDE_OUR_CONTROL:
+            return _fail(f"{cause}; finished work is kept, so make room and repeat the command", 1)
+        return _fail(f"{cause}; check the path and its permissions", 2)
+
+
+def main() -> NoReturn:
+    # The engine's own threads use every core; a pool of BLAS threads would only spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = status_of(sys.argv[1:])
+    if status == 0:
+        sys.exit(0)
+    sys.stderr.flush()
+    os._exit(status)  # A thread may be deep in a compile or a plug-in, and nothing it does is wanted.

@@ -1,0 +1,31 @@
+from typing import Annotated
+
+from simsorry.cli import terminal
+from simsorry.cli.options import (
+    Game,
+    Output,
+    argument,
+    save_picture,
+)
+
+EXAMPLE = "simsorry board --rules rivals --plot rivals.png"
+
+
+def board(
+    *,
+    position: Annotated[str | None, argument("[POSITION]", "Pawns to put on it.")] = None,
+    game: Game,
+    output: Output,
+) -> None:
+    """Draw the board with its square numbers."""
+    from simsorry.analysis.wording import heading
+    from simsorry.render.grid import board_page
+    from simsorry.rules.positions import position_text, read_position
+
+    rules, pawns = read_position(position, game.loaded()) if position else (game.loaded(), None)
+    data = heading(rules) | {"board": rules.to_dict().get("board"), "position": pawns and position_text(rules, pawns)}
+    if output.plot:
+        from simsorry.render.boards import board_figure
+
+        save_picture(board_figure(rules, pawns, data["rules"]), output.plot)
+    terminal.show(board_page(rules, pawns, data["rules"]), data, output.json)

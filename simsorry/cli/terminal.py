@@ -1,0 +1,98 @@
+"""Progress and notices go to stderr; the result alone goes to stdout."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import IO, Any
+
+from simsorry import progress
+from simsorry.errors import notices
+
+_results: list[IO[str]] = []
+_bars: list[Any] = []
+
+
+class _Notices(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := record.getMessage()) not in self.said:
+            self.said.add(text)
+            print(text, file=sys.stderr)
+
+
+def _new_bars() -> Any:
+    from rich import progress as bars
+    from rich.console import Console
+    from rich.text import Text
+
+    class Counted(bars.ProgressColumn):
+        def render(self, task: Any) -> Text:
+            return Text(
+                f"{task.completed:,.0f} {task.fields['unit']}"
+                + (f", {task.speed:,.0f}/s" if task.speed and task.speed >= 1 else "")
+            )
+
+    columns = ("{task.description}", bars.BarColumn(), Counted(), bars.TimeRemainingColumn())
+    return bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+
+
+@contextmanager
+def _bar(label: str, total: int | None, unit: str) -> Iterator[progress.Advance]:
+    """Only the outermost task is shown."""
+    if _bars or not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    with _new_bars() as bars:
+        _bars.append(bars)
+        task = bars.add_task(label, total=total, unit=unit)
+        try:
+            yield lambda done: bars.advance(task, done)
+        finally:
+            _bars.clear()
+
+
+@contextmanager
+def attached() -> Iterator[None]:
+    handler, before = _Notices(), (progress.display, notices.level, notices.propagate)
+    notices.addHandler(handler)
+    notices.setLevel(logging.INFO)
+    progress.display, notices.propagate = _bar, False
+    try:
+        yield
+    finally:
+        notices.removeHandler(handler)
+        notices.setLevel(before[1])
+        progress.display, notices.propagate = before[0], before[2]
+
+
+@contextmanager
+def stdout_kept_clean() -> Iterator[None]:
+    """Whatever a plug-in prints goes to stderr."""
+    _results.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _results.pop().flush()
+
+
+def stdout() -> IO[str]:
+    return _results[-1]
+
+
+def show(page: Any, data: Any, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(data, indent=1), file=stdout())
+        return
+    from rich.console import Console
+
+    from simsorry.render.blocks import print_page
+
+    if hasattr(file := stdout(), "reconfigure"):
+        file.reconfigure(errors="replace")
+    print_page(page, Console(file=stdout(), highlight=False))

@@ -1,0 +1,1 @@
+"""Private. Results as tables, plots, board pictures and reports."""

@@ -1,0 +1,112 @@
+"""A page is a list of blocks. Each format escapes their text, so a user's names stay text."""
+
+import html
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    style: str = "plain"  # or title, heading, note, warning, item, verbatim
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1  # The rest hold numbers, and stand to the right.
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Any
+    caption: str
+
+
+Block = Line | Table | Picture
+Page = list[Block]
+_TERMINAL_STYLES = {"title": "bold", "heading": "bold", "note": "dim", "warning": "bold yellow"}
+_COLOUR_STYLES = {"red": "red", "blue": "bright_blue", "yellow": "yellow", "green": "green"}
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def _rich_table(table: Table) -> RichTable:
+    shown = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for at, header in enumerate(table.headers):
+        shown.add_column(
+            Text(_printable(header)), justify="left" if at < table.text_columns else "right", overflow="fold"
+        )
+    for row in table.rows:
+        shown.add_row(*(Text(_printable(cell), _COLOUR_STYLES.get(cell, "")) for cell in row))
+    return shown
+
+
+def print_page(page: Page, console: Console) -> None:
+    for before, block in zip([None, *page], page, strict=False):
+        if before and (Table in (type(before), type(block)) or getattr(block, "style", "") == "heading"):
+            console.print(end="" if getattr(before, "style", "") == "heading" else "\n")
+        if isinstance(block, Table):
+            console.print(_rich_table(block))
+        elif isinstance(block, Line):
+            text = Text(_printable(block.text), _TERMINAL_STYLES.get(block.style, ""))
+            if block.style == "verbatim":
+                for name, style in _COLOUR_STYLES.items():
+                    text.highlight_regex(rf"\[{name[0].upper()}\]", f"bold reverse {style}")
+            console.print(Text("- ") + text if block.style == "item" else text, soft_wrap=block.style == "verbatim")
+
+
+def as_text(page: Page) -> str:
+    file = io.StringIO()
+    print_page(page, Console(file=file, width=80, color_system=None, force_jupyter=False))
+    return file.getvalue().rstrip()
+
+
+def _html_table(table: Table) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        sides = ["left" if at < table.text_columns else "right" for at in range(len(cells))]
+        return (
+            "<tr>"
+            + "".join(
+                f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
+                for side, cell in zip(sides, cells, strict=True)
+            )
+            + "</tr>"
+        )
+
+    body = "\n".join(row(cells, "td") for cells in table.rows)
+    return f'<div class="table"><table><thead>{row(table.headers, "th")}</thead><tbody>\n{body}</tbody></table></div>'
+
+
+def html_of(block: Line | Table) -> str:
+    if isinstance(block, Table):
+        return _html_table(block)
+    tag = {"title": "h3", "heading": "h4", "verbatim": "pre"}.get(block.style, "p")
+    return f'<{tag} class="{block.style} tex2jax_ignore">{html.escape(block.text)}</{tag}>'
+
+
+def markdown_text(text: str) -> str:
+    text = re.sub(r"([\\`*\[\]|$~#]|(?<!\w)_|_(?!\w))", r"\\\1", html.escape(text, quote=False))
+    return re.sub(r"^(\d*)([-+.)])(?=\s)", r"\1\\\2", text)
+
+
+def markdown_of(block: Line | Table) -> str:
+    if isinstance(block, Table):
+        rule = ["---" if at < block.text_columns else "---:" for at in range(len(block.headers))]
+        rows = [[*map(markdown_text, row)] for row in (block.headers, *block.rows)]
+        return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+    if block.style == "verbatim":
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
+        return f"{fence}\n{block.text}\n{fence}"
+    return {"title": "# ", "heading": "## ", "item": "- "}.get(block.style, "") + markdown_text(block.text)

@@ -1,0 +1,136 @@
+"""Pictures of the board: plain, with pawns, with moves, or as a heat map."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib import colormaps
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.patches import Circle, Rectangle
+
+from simsorry.render.canvas import SEAT_COLOURS, canvas, literal
+from simsorry.render.grid import Spot, ring, slide_squares
+from simsorry.rules.board import COLOURS, START
+from simsorry.rules.positions import Position, read_position
+from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.strategies.base import refuse_express
+
+_MOST_MOVES_DRAWN = 12
+
+
+def _layout(rules: Rules) -> list[list[Spot]]:
+    """For each seat, the spot of each progress. Start and the Safety Zone lie inside the ring if they fit."""
+    board, spots = rules.board, ring(rules.board)
+    width, height = (max(spot[axis] for spot in spots) for axis in (0, 1))
+
+    def inward(square: int, steps: int) -> Spot:
+        x, y = spots[square]
+        dx, dy = (0, 1) if y == 0 else (-1, 0) if x == width else (0, -1) if y == height else (1, 0)
+        return x + dx * steps, y + dy * steps
+
+    private = [
+        [
+            inward(board.square(colour, board.entry_progress), 1),
+            *(inward(board.square(colour, 0), step) for step in range(1, board.safety + 2)),
+        ]
+        for colour in rules._colours
+    ]
+    every = [spot for seat in private for spot in seat]
+    if len(set(every)) < len(every) or not all(0 < x < width and 0 < y < height for x, y in every):
+        private = [[(x, height + 2 + seat) for x in range(board.safety + 2)] for seat in range(rules.players)]
+    return [
+        [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]
+        for colour, own in zip(rules._colours, private, strict=True)
+    ]
+
+
+def _square(ax: Any, spot: Spot, label: str, fill: Any, size: float, ink: str = "#333333") -> None:
+    ax.add_patch(Rectangle((spot[0] - 0.5, spot[1] - 0.5), 1, 1, facecolor=fill, edgecolor="#999999", linewidth=0.5))
+    ax.text(spot[0] - 0.44, spot[1] - 0.44, label, ha="left", va="top", fontsize=size, color=ink, zorder=4)
+
+
+def draw_board(
+    ax: Any, rules: Rules, position: Position | None = None, inches: float = 7, heat: Sequence[float] = ()
+) -> None:
+    refuse_express("a picture of the board", rules)
+    board, spots, layout = rules.board, ring(rules.board), _layout(rules)
+    right, bottom = (max(spot[axis] for seat in layout for spot in seat) for axis in (0, 1))
+    size, scale = min(11, inches * 19 / (max(right, bottom) + 1)), Normalize(0, max([*heat, 1e-9]))
+    for square, spot in enumerate(spots):
+        shade = scale(heat[square]) if heat else 0
+        _square(
+            ax,
+            spot,
+            str(square),
+            colormaps["Blues"](shade) if heat else "white",
+            size,
+            "white" if shade > 0.6 else "#333333",
+        )
+    for squares, side in slide_squares(rules):
+        xs, ys = zip(*((x + 0.15, y + 0.2) for x, y in map(spots.__getitem__, squares)), strict=True)
+        colour = SEAT_COLOURS[COLOURS[side]] if side < len(COLOURS) else "#777777"
+        ax.plot(xs, ys, color=colour, linewidth=size / 3, marker="o", markevery=[0], markersize=size * 0.8, alpha=0.75)
+    for seat, name in enumerate(rules.seats):
+        labels = {START: "S", board.home: "H"} | {board.track + step: f"z{step}" for step in range(1, board.safety + 1)}
+        for progress, label in labels.items():
+            _square(ax, layout[seat][progress], label, SEAT_COLOURS[name] + "44", size)
+        pawns = list(position[seat]) if position else []
+        for progress in set(pawns):
+            x, y = layout[seat][progress]
+            ax.add_patch(Circle((x + 0.1, y + 0.12), 0.36, facecolor=SEAT_COLOURS[name], edgecolor="black", zorder=5))
+            label = name[0].upper() + (str(pawns.count(progress)) if pawns.count(progress) > 1 else "")
+            ink = "black" if name == "yellow" else "white"
+            ax.text(
+                x + 0.1, y + 0.14, label, ha="center", va="center", fontsize=size, color=ink, weight="bold", zorder=6
+            )
+    ax.set(xlim=(-0.6, right + 0.6), ylim=(bottom + 0.6, -0.6), aspect="equal")
+    ax.axis("off")
+    if heat:
+        ax.figure.colorbar(ScalarMappable(scale, "Blues"), ax=ax, shrink=0.7, label="landings in a game")
+
+
+def landings(data: dict[str, Any], ax: Any) -> None:
+    counted = data["landings"]
+    rules, games = rules_from_dict(data["_rules"]), counted["games"]
+    draw_board(ax, rules, inches=5, heat=[count / games for count in counted["track"]])
+    ax.set_title(f"Where pawns landed in {games:,} games", fontsize=10, loc="left")
+
+
+def board_figure(rules: Rules, position: Position | None, title: str) -> Any:
+    figure = canvas(7, 7.4, title, rules.assumed)
+    draw_board(figure.subplots(), rules, position)
+    return figure
+
+
+def moves_figure(data: dict[str, Any]) -> Any:
+    """A board for each move, with an arrow for each pawn that it moves."""
+    rules, position = read_position(data["position"], rules_from_dict(data["_rules"]))
+    refuse_express("a picture of the moves", rules)
+    moves, layout, spots = data["moves"][:_MOST_MOVES_DRAWN], _layout(rules), ring(rules.board)
+    columns = min(len(moves), 3)
+    rows = -(-len(moves) // columns)
+    title = f"{data['rules']}: {data['turn']} to play {', '.join(data['cards'])}"
+    title += f" (the first {len(moves)} of {len(data['moves'])} moves)" * (len(moves) < len(data["moves"]))
+    figure, pawns = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, data["assumed"]), sorted_rows(position)
+    for ax, move in zip(figure.subplots(rows, columns, squeeze=False).flat, [*moves, None, None], strict=False):
+        ax.axis("off")
+        if move:
+            draw_board(ax, rules, position, inches=4.3)
+            ax.set_title(literal(move["words"], 52), fontsize=9)
+            for landing in (move["_option"][part] for part in "ab" if move["_option"][part]["pawn"] < len(pawns)):
+                own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
+                arrow = {
+                    "arrowstyle": "-|>",
+                    "linewidth": 1.8,
+                    "connectionstyle": "arc3,rad=0.35",
+                    "shrinkA": 5,
+                    "color": "black",
+                }
+                end = spots[rest] if rest < len(spots) else own[landing["to"]]
+                ax.annotate("", end, own[pawns[landing["pawn"]]], arrowprops=arrow, zorder=7)
+    return figure
+
+
+def sorted_rows(position: Position) -> list[int]:
+    """The pawns as the engine numbers them: each colour by progress, with Start last."""
+    return [progress for pawns in position for progress in sorted(pawns, key=lambda at: (at == START, at))]

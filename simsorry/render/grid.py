@@ -1,0 +1,99 @@
+"""The board on a grid, for the terminal and for pictures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from simsorry import inputs
+from simsorry.render.blocks import Line, Page
+from simsorry.render.pages import assumed_line, title_of
+from simsorry.rules.board import COLOURS, START, Board
+from simsorry.rules.positions import Position, place_text, position_text, read_position
+from simsorry.rules.ruleset import Rules, rules_from_dict
+
+Spot = tuple[int, int]  # Column and row, from the top left.
+_TERMINAL_COLUMNS = 19
+
+
+def ring(board: Board, widest: int = 1000) -> list[Spot]:
+    """Where each track square lies, clockwise from the top left corner."""
+    half = -(-board.track // 2)
+    width = min(-(-half // 2), widest - 1)
+    height = half - width
+    spots = [(x, 0) for x in range(width)] + [(width, y) for y in range(height)]
+    return (spots + [(width - x, height - y) for x, y in spots])[: board.track]
+
+
+def slide_squares(rules: Rules) -> list[tuple[range, int]]:
+    """The squares of each slide that somebody rides, and its side."""
+    board = rules.board
+    return [
+        (range(side * board.side_length + slide.first, side * board.side_length + slide.last + 1), side)
+        for side in range(board.sides)
+        for slide in board.slides
+        if (slide.riders if rules.slide_riders == "board" else rules.slide_riders) != "none"
+    ]
+
+
+def on_track(rules: Rules, position: Position | None) -> dict[int, int]:
+    """The colour of the pawn on each square that has one."""
+    return {
+        rules.board.square(colour, progress): colour
+        for colour, pawns in zip(rules._colours, position or (), strict=False)
+        for progress in pawns
+        if START < progress <= rules.board.track
+    }
+
+
+def _colour_line(rules: Rules, colour: int, pawns: Sequence[int] | None) -> str:
+    board = rules.board
+    line = f"{COLOURS[colour]:7}enters on {board.square(colour, board.entry_progress)}, turns off at {board.square(colour, 0)}"
+    if pawns is None:
+        return line + (f" into z1 to z{board.safety}, then H" if board.safety else " into H")
+    return f"{line}; pawns {' '.join(place_text(rules, colour, progress) for progress in sorted(pawns))}"
+
+
+def board_text(rules: Rules, position: Position | None = None) -> str:
+    """Each square shows its pawn, or else its number with a mark for a slide."""
+    spots, pawns = ring(rules.board, _TERMINAL_COLUMNS), on_track(rules, position)
+    width, height = (max(spot[axis] for spot in spots) for axis in (0, 1))
+    cells = [["    "] * (width + 1) for _ in range(height + 1)]
+    marks = {
+        square: ">" if square == squares[0] else "o" if square == squares[-1] else "="
+        for squares, _ in slide_squares(rules)
+        for square in squares
+    }
+    for square, (x, y) in enumerate(spots):
+        cells[y][x] = (
+            f"[{COLOURS[pawns[square]][0].upper()}] "
+            if square in pawns
+            else f"{square:2}{marks.get(square, '')}".ljust(4)
+        )
+    lines = ["".join(row).rstrip() for row in cells]
+    lines += ["", "A slide runs clockwise from > along = to o."] * bool(marks)
+    lines += [_colour_line(rules, colour, position and position[seat]) for seat, colour in enumerate(rules._colours)]
+    return "\n".join(lines)
+
+
+def _homes_text(rules: Rules, position: Position | None) -> str:
+    """Express has no track, only each player's Home and the pawns that wait beside it."""
+    seats = position or [[0] * len(COLOURS) + [colour] for colour in rules._colours]
+    lines = []
+    for name, (*held, home) in zip(rules.seats, seats, strict=False):
+        pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(COLOURS, held, strict=True)]
+        lines.append(f"{name:7}Home ({COLOURS[home]}): {pawns.pop(home) or '-':13} waiting: {''.join(pawns) or '-'}")
+    return "\n".join([*lines, f"As a position: {position_text(rules, seats)}"])
+
+
+def board_page(rules: Rules, position: Position | None, title: str) -> Page:
+    text = (_homes_text if rules.dice else board_text)(rules, position)
+    return [Line(title, "title"), Line(text, "verbatim"), *assumed_line({"assumed": rules.assumed})]
+
+
+def turn_page(replay: dict[str, Any], turn: int) -> Page:
+    """The board of a replayed game after a turn, and what was played in it."""
+    turn = inputs.whole(turn, "--turn", 0, replay["turns"])
+    steps = [step for step in replay["steps"] if step["turn"] <= turn]
+    text = steps[-1]["position"] if steps else replay["start"]
+    page = board_page(*read_position(text, rules_from_dict(replay["_rules"])), f"{title_of(replay)}, after turn {turn}")
+    played = [Line(f"{step['colour']} plays {step['card']}: {step['words']}") for step in steps if step["turn"] == turn]
+    return [*page, *played, Line(text, "verbatim")]

@@ -1,0 +1,36 @@
+"""The rows of a run as Arrow tables, one part at a time."""
+
+from collections.abc import Container, Iterator, Sequence
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simsorry.runs.parts import play_part, to_parquet
+from simsorry.runs.plan import Part, Plan
+from simsorry.runs.store import Store
+from simsorry.runs.workers import Workers, usable_cores
+
+
+def _parts(plan: Plan, deals: Sequence[int]) -> Iterator[Part]:
+    most = max(count * len(cell.lineups) for count, cell in zip(deals, plan.cells, strict=True))
+    for part in plan.parts(most):
+        if part.deals.start < deals[part.cell]:
+            yield Part(part.number, part.cell, range(part.deals.start, min(part.deals.stop, deals[part.cell])))
+
+
+def stored_tables(store: Store, deals: Sequence[int], damaged: Container[str]) -> Iterator[pa.Table]:
+    """The first `deals` of each cell, without the parts that the result names as left out."""
+    for part in _parts(store.plan, deals):
+        path = store.path_of(part.number)
+        if path.exists() and path.name not in damaged:
+            yield pq.read_table(
+                path, filters=[("deal", "<", part.deals.stop)], partitioning=None, page_checksum_verification=True
+            )
+
+
+def _played(plan: Plan, part: Part) -> pa.Table:
+    return pq.read_table(pa.BufferReader(to_parquet(plan, part, play_part(plan, part), "")))
+
+
+def replayed_tables(plan: Plan, deals: Sequence[int]) -> Iterator[pa.Table]:
+    return Workers(usable_cores()).map(_played, plan, _parts(plan, deals))
