@@ -74,7 +74,7 @@ def change(study: Study, change: Any, otherwise: Any = None) -> Data:
     if altered and altered["example"]:
         answer += f" It alters the legal moves in {shown_as(altered['share'], 'share')} of {altered['games']:,} games."
     elif altered:
-        answer += f" It altered no legal move in {altered['games']:,} games."
+        answer += f" For a given card it altered no legal move in {altered['games']:,} games."
     return {"answer": answer, "effects": effects, "alters_moves": altered}
 
 
@@ -89,7 +89,10 @@ def seat_sentence(study: Study) -> str:
         gap["label"]: f"{gap['label']} {_signed(gap)}" for gap in (best, worst) if gap["shown"] and gap is not first
     }
     opening = f"going first is worth {_signed(first)}" + ("" if first["shown"] else ", which is not shown")
-    return f"Against a fair share in {study.games:,} games, {'; '.join([opening, *named.values()])}. The imbalance is {size}."
+    return (
+        f"Against a fair share in {study.games:,} games, "
+        f"{'; '.join([opening, *named.values()])}. The imbalance is {size}."
+    )
 
 
 @method
@@ -149,7 +152,10 @@ def lengths(study: Study, vary: Any) -> Data:
 @method
 def first_move(study: Study) -> Data:
     wait, slow = figures = study.first_moves()
-    answer = f"A player first moves on own turn {told(wait)} on average; in {told(slow)} of {slow['games']:,} games someone waits more than 10 turns."
+    answer = (
+        f"A player first moves on own turn {told(wait)} on average; in {told(slow)} "
+        f"of {slow['games']:,} games someone waits more than 10 turns."
+    )
     return {"answer": answer, "figures": figures, "games": slow["games"]}
 
 
@@ -157,8 +163,10 @@ def luck_sentence(study: Study) -> str:
     cast = study.cast
     found = study.alone(cast.strong, cast.weak, study.games)
     return (
-        f"{cast.strong} wins {shown_as(found['win_rate'], 'share')} of {found['games']:,} games against {cast.weak}, where "
-        f"luck alone gives {1 / study.rules._sides:.0%}: skill is {shown_as(found['skill'], 'number')}, from 0 for pure luck to 1."
+        f"{cast.strong} wins {shown_as(found['win_rate'], 'share')} of "
+        f"{found['games']:,} games against {cast.weak}, where "
+        f"luck alone gives {1 / study.rules._sides:.0%}: skill is "
+        f"{shown_as(found['skill'], 'number')}, from 0 for pure luck to 1."
     )
 
 
@@ -202,7 +210,10 @@ def games_to_tell(study: Study) -> Data:
 def worth_sentence(study: Study) -> str:
     best, worst = study.card_worths()[0], study.card_worths()[-1]
     if not (best["shown"] or worst["shown"]):
-        return f"No card is shown to be better than another in {best['games']:,} games: {best['label']} leads with {_signed(best)}."
+        return (
+            f"No card is shown to be better than another in {best['games']:,} "
+            f"games: {best['label']} leads with {_signed(best)}."
+        )
     return (
         f"Against an average draw, card {best['label']} changes the chance of winning by {_signed(best)} "
         f"and card {worst['label']} by {_signed(worst)}, in {best['games']:,} games."
@@ -246,7 +257,10 @@ def habit(study: Study, weights: Any) -> Data:
         with_habit = Weighted("habit", "", _added(getattr(plain, "weights", GREEDY_WEIGHTS), extra))
         found = study.alone(with_habit, plain, study.games)
         effects.append(effect("win_rate", f"{name} with the habit", "points", found["edge"], found["games"]))
-    answer = f"For greedy the habit {_verdict(effects[0])}; for expert it {_verdict(effects[1])}, in {effects[0]['games']:,} games each."
+    answer = (
+        f"For greedy the habit {_verdict(effects[0])}; for expert it "
+        f"{_verdict(effects[1])}, in {effects[0]['games']:,} games each."
+    )
     return {"answer": answer, "effects": effects}
 
 
@@ -256,22 +270,28 @@ def duel(study: Study, strategy: Any, against: Any) -> Data:
     if any(".py" in spec.lower() for spec in specs):
         raise InputError("a question file cannot run a plug-in; use `simsorry compare` for that")
     cost = max(load_strategy(spec, study.rules).cost for spec in specs)
-    found = study.alone(*specs, max(study.games * 8 // max(cost, 8), 1))
+    found = study.alone(*specs, max(study.games * 8 // max(cost * study.rules.players // 2, 8), 1))
     edge = effect("win_rate", f"{strategy} less its fair share", "points", found["edge"], found["games"])
-    answer = f"Playing as {strategy} against {against} {_verdict(edge)}, in {found['games']:,} games."
+    answer = f"Playing as {strategy} rather than {against} {_verdict(edge)}, in {found['games']:,} games."
     return {"answer": answer, "effects": [edge], "games": found["games"]}
 
 
 @method
 def safety_block(study: Study) -> Data:
     share, lost = figures = study.safety_blocks()
-    answer = f"An own pawn in the Safety Zone costs someone a card in {told(share)} of {share['games']:,} games, {told(lost)} times a game."
+    answer = (
+        f"An own pawn in the Safety Zone costs someone a card in {told(share)} "
+        f"of {share['games']:,} games, {told(lost)} times a game."
+    )
     return {"answer": answer, "figures": figures, "games": share["games"]}
 
 
 def comeback_sentence(study: Study) -> str:
     last, first = study.half_time()
-    return f"Whoever is last at half time goes on to win {told(last)} of {last['games']:,} games, and the leader {told(first)}."
+    return (
+        f"Whoever is last at half time goes on to win {told(last)} of "
+        f"{last['games']:,} games, and the leader {told(first)}."
+    )
 
 
 @method
@@ -315,8 +335,12 @@ def assumptions(study: Study, alternatives: Any) -> Data:
     for name in ("turns", "skill"):
         ends = sorted((result["values"][name] for result in results.values()), key=lambda found: found["value"])
         ranges.append(
-            f"{METRICS[name].label} runs from {shown_as(ends[0], METRICS[name].unit)} to {shown_as(ends[-1], METRICS[name].unit)}"
+            f"{METRICS[name].label} runs from {shown_as(ends[0], METRICS[name].unit)} "
+            f"to {shown_as(ends[-1], METRICS[name].unit)}"
         )
     holds = f"does not survive {listed(breaks)}" if breaks else f"survives all {len(variants) - 1} alternatives"
-    answer = f"That skill {'shows' if skilful else 'is not shown'} and {first} {holds}; over {few.games:,} games each, {listed(ranges)}."
+    answer = (
+        f"As assumed, skill {'shows' if skilful else 'is not shown'} and {first}; "
+        f"that {holds}. Over {few.games:,} games each, {listed(ranges)}."
+    )
     return {"answer": answer, "effects": effects, "games": few.games}

@@ -148,7 +148,10 @@ def _counts(study: Study, key: str, values: Sequence[int]) -> Found:
         for count, result in results.items()
     ]
     ends = [answers.told(figures[at]) for at in (0, len(results) - 1, len(results), -1)]
-    finding = f"From {min(results)} to {max(results)} {key}, the length goes from {ends[0]} to {ends[1]}, and skill from {ends[2]} to {ends[3]}."
+    finding = (
+        f"From {min(results)} to {max(results)} {key}, the length goes from "
+        f"{ends[0]} to {ends[1]}, and skill from {ends[2]} to {ends[3]}."
+    )
     return finding, figures
 
 
@@ -209,7 +212,10 @@ def _saved_section(result: Data) -> Data:
     else:
         best = max(result["seats"], key=lambda seat: seat["wins"])
         rate = shown_as(best["win_rate"], "share")
-        finding = f"{best['colour']} ({best['strategy']}) wins {rate} of {result['games']:,}, and a game lasts {answers.told(figures[0])}."
+        finding = (
+            f"{best['colour']} ({best['strategy']}) wins {rate} of {result['games']:,}, "
+            f"and a game lasts {answers.told(figures[0])}."
+        )
     return {
         "title": result["rules"],
         "note": "",

@@ -158,7 +158,8 @@ def _mutant(brief: Brief, parent: Candidate, chance: random.Random) -> Candidate
 
 
 def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: random.Random) -> list[Candidate]:
-    children, refusal = [], None
+    children: list[Candidate] = []
+    refusal = None
     for _ in range(20 * CHILDREN):
         child = _mutant(brief, chance.choice(parents), chance)
         if len(children) < CHILDREN and str(child) not in seen:
@@ -190,7 +191,7 @@ def _measure(
 
 
 def _search(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[list[Candidate], list[Data]]:
-    chance, seen, tried = random.Random(lab.seed), set[str](), []
+    chance, seen, tried = random.Random(lab.seed), set[str](), list[Data]()
 
     def best_of(candidates: list[Candidate], keep: int, stage: int, purpose: str) -> list[Candidate]:
         count = max(games // RACE[stage], 48)

@@ -9,7 +9,7 @@ import numpy as np
 
 from simsorry import progress
 from simsorry.analysis import probes
-from simsorry.analysis.intervals import FIXED, Estimate, guarded, mean_of, proportion
+from simsorry.analysis.intervals import FIXED, Estimate, clipped, guarded, mean_of, proportion
 from simsorry.analysis.lab import Lab, alone_against, equals
 from simsorry.analysis.metrics import METRICS, Balance, Cast, measurable
 from simsorry.analysis.summaries import Data, cell_summary, effect
@@ -111,7 +111,7 @@ class Study:
         """One player's win rate among others, over all seats, and the same as a gap and as skill."""
         tally = self.lab.tally([alone_against(self.rules, [strategy], others)], games)
         rate, fair, played = tally.win_rate(0, 0), 1 / self.rules._sides, tally.cells[0].total("games")
-        skill = tally.interval(METRICS["skill"].quantities(tally, 0)[0])
+        skill = clipped(tally.interval(METRICS["skill"].quantities(tally, 0)[0]))
         return {
             "games": played,
             "win_rate": tally.rate(rate),
@@ -157,7 +157,7 @@ class Study:
     @_remembered
     def card_worths(self) -> list[Data]:
         refuse_express("a card's worth", self.rules)
-        sums = sum(self._probe(probes.card_gains, self.games, self.pilot()["most_cards"]))
+        sums = np.sum(self._probe(probes.card_gains, self.games, self.pilot()["most_cards"]), axis=0)
         worths, confidence = [], FIXED.shared_by(len(sums))
         for name, (games, total, squares) in zip(self.rules._kinds, sums.tolist(), strict=True):
             count = max(games, 1)
@@ -167,7 +167,7 @@ class Study:
 
     @_remembered
     def half_time(self) -> list[Data]:
-        counts = sum(self._probe(probes.comebacks, self.games, max(1, round(self.pilot()["cards"] / 2))))
+        counts = np.sum(self._probe(probes.comebacks, self.games, max(1, round(self.pilot()["cards"] / 2))), axis=0)
         labels = ("last at half time, and wins", "first at half time, and wins")
         return [
             figure(label, "share", proportion(wins, n), n)
@@ -191,7 +191,7 @@ class Study:
             figure(
                 "games in which it costs someone a card", "share", proportion((lost > 0).sum(), len(lost)), len(lost)
             ),
-            figure("cards lost to it in a game", "number", mean | {"low": max(mean["low"], 0.0)}, len(lost)),
+            figure("cards lost to it in a game", "number", clipped(mean, 0, np.inf), len(lost)),
         ]
 
     @_remembered

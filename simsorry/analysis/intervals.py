@@ -15,6 +15,10 @@ def estimate(value: float, low: float, high: float) -> Estimate:
     return {"value": float(value), "low": float(min(low, value)), "high": float(max(high, value))}
 
 
+def clipped(found: Estimate, low: float = -1, high: float = 1) -> Estimate:
+    return {key: float(min(max(value, low), high)) for key, value in found.items()}
+
+
 def half_width(found: Estimate) -> float:
     return (found["high"] - found["low"]) / 2
 

@@ -1,9 +1,10 @@
 """The balance metrics. `ask --change`, `design` and `report` all measure them from this one table."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from simsorry.analysis.intervals import Estimate, Quantity
+from simsorry.analysis.intervals import Estimate, Quantity, clipped
 from simsorry.analysis.lab import Lab, alone_against, equals
 from simsorry.analysis.tally import Tally
 from simsorry.rules.ruleset import Rules
@@ -16,6 +17,8 @@ class Metric:
     quantities: Callable[[Tally, int], list[Quantity]]  # One, or one for each side.
     uneven: bool = False  # Measured with one stronger player among weaker ones, not among equals.
     detail: bool = False
+    counts_games: bool = False  # A share of games, which takes Wilson's interval.
+    limits: tuple[float, float] = (-1, 1)
 
 
 def _seat_gaps(tally: Tally, cell: int) -> list[Quantity]:
@@ -29,13 +32,21 @@ def _skill(tally: Tally, cell: int) -> list[Quantity]:
 
 
 METRICS = {
-    "turns": Metric("length", "turns", lambda tally, cell: [tally.ratio(cell, "turns", span=None)]),
+    "turns": Metric(
+        "length", "turns", lambda tally, cell: [tally.ratio(cell, "turns", span=None)], limits=(1, math.inf)
+    ),
     "stuck": Metric(
-        "stuck turns", "share", lambda tally, cell: [tally.ratio(cell, "stuck_turns", "turns")], detail=True
+        "stuck turns",
+        "share",
+        lambda tally, cell: [tally.ratio(cell, "stuck_turns", "turns")],
+        detail=True,
+        limits=(0, 1),
     ),
     "skill": Metric("skill", "number", _skill, uneven=True),
     "seat_gap": Metric("seat gap", "points", _seat_gaps),
-    "unfinished": Metric("unfinished games", "share", lambda tally, cell: [tally.ratio(cell, "unfinished")]),
+    "unfinished": Metric(
+        "unfinished games", "share", lambda tally, cell: [tally.ratio(cell, "unfinished")], counts_games=True
+    ),
 }
 
 
@@ -76,8 +87,8 @@ class Balance:
 
     def each(self, name: str, cell: int, family: int = 1) -> list[Estimate]:
         quantities, tally = self.quantities(name, cell), self.tally(name)
-        interval = tally.rate if METRICS[name].unit == "share" else tally.interval
-        return [interval(quantity, family * len(quantities)) for quantity in quantities]
+        interval = tally.rate if METRICS[name].counts_games else tally.interval
+        return [clipped(interval(each, family * len(quantities)), *METRICS[name].limits) for each in quantities]
 
     def value(self, name: str, cell: int, family: int = 1) -> Estimate:
         """Of a metric with a value for each side, the largest."""

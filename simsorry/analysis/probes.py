@@ -121,7 +121,7 @@ def comparable(rules: Rules, other: Rules) -> bool:
     return not rules.dice and not other.dice and shape(rules) == shape(other)
 
 
-def _under(other: Rules, rules: Rules, games: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _under(other: Rules, rules: Rules, games: np.ndarray) -> tuple[np.ndarray, Any]:
     """The records in the other rules' kinds of card, and which of them hold only cards that both decks have."""
     kinds = np.array([other._kinds.index(name) if name in other._kinds else -1 for name in rules._kinds])
     games = records.taken(games, np.arange(len(games)))

@@ -17,6 +17,7 @@ from simsorry.errors import InputError, WorkLost
 from simsorry.rules.positions import position_text
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import players_at
+from simsorry.runs.plan import Part
 from simsorry.runs.store import Store
 from simsorry.strategies.catalogue import Spec
 
@@ -49,8 +50,8 @@ def pick_game(store: Store, game: object, longest: bool, unfinished: bool) -> in
 def _stored_row(store: Store, game: int) -> dict[str, Any]:
     part = store.plan.locate(game)[0]
     first = part.deals.start - part.deals.start % store.plan.part_deals
-    found = store.read(type(part)(part.number, part.cell, range(first, part.deals.stop)))
-    rows = np.flatnonzero(found[0].columns["game"] == game) if found else ()
+    found = store.read(Part(part.number, part.cell, range(first, part.deals.stop)))
+    rows = np.flatnonzero(found[0].columns["game"] == game) if found else np.arange(0)
     if not found or not len(rows):
         raise InputError(
             f"{store.folder} has no game {game}, or its part is damaged; take a number from the game column"

@@ -99,7 +99,8 @@ def review(lab: Lab, game: Replayed, judge: Strategy, games: int) -> Data:
     if not 0 < len(game.taken) <= MAX_STEPS:
         raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_STEPS:,}")
     steps, shared = _steps(game, judge), (rules, judge, lab.seed, games)
-    chances, suspects, choices, variance = [], [], np.zeros(len(seats)), np.zeros(len(seats))
+    chances: list[Data] = []
+    suspects, choices, variance = [], np.zeros(len(seats)), np.zeros(len(seats))
     with progress.task("Reviewing", len(steps), "moves") as advance:
         jobs = lab.workers.map(_winners, shared, [(number + 1, step["starts"]) for number, step in enumerate(steps)])
         for number, (step, winner) in enumerate(zip(steps, jobs, strict=True)):

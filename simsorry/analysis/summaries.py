@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.analysis.intervals import Estimate, half_width, is_shown, quantile
+from simsorry.analysis.intervals import Estimate, clipped, half_width, is_shown, quantile
 from simsorry.analysis.ratings import ratings
 from simsorry.analysis.tally import DETAIL_SERIES, Tally
 from simsorry.analysis.wording import about, heading, listed, settings_text, shown_as, size_of
@@ -26,10 +26,6 @@ def effect(metric: str, label: str, unit: str, difference: Estimate, games: int,
     # Twice the games that would just show it, for about four chances in five.
     needed = round(2 * games * (half / target) ** 2) if target else games
     return found | {"could_be": max(-difference["low"], difference["high"]), "games_to_settle": needed}
-
-
-def _clipped(difference: Estimate) -> Estimate:
-    return {key: min(max(value, -1.0), 1.0) for key, value in difference.items()}
 
 
 def _by_strategy(tally: Tally, cell: int) -> list[Data]:
@@ -63,8 +59,8 @@ def _detail(tally: Tally, cell: int) -> Data:
     sums, rules, games = tally.cells[cell], tally.plan.cells[cell].rules, _game_series(tally)
     means = {name: tally.mean(cell, name, games) for name in DETAIL_SERIES}
     means["winner_deficit"] = tally.mean(cell, "winner_deficit", "finished")
-    shares = {"stuck": ("stuck_turns", "turns"), "comebacks": ("comebacks", "finished")}
-    means |= {name: tally.rate(tally.ratio(cell, *series)) for name, series in shares.items()}
+    means["comebacks"] = tally.rate(tally.ratio(cell, "comebacks", "finished"))
+    means["stuck"] = clipped(tally.interval(tally.ratio(cell, "stuck_turns", "turns")), 0, 1)
     safety = {
         colour: sums.landings[safety_place(seat, 1) : safety_place(seat, rules.board.safety + 1)].tolist()
         for seat, colour in enumerate(rules.seats)
@@ -86,7 +82,7 @@ def cell_summary(tally: Tally, cell: int) -> Data:
     confidence, turns = tally.confidence(cell), tally.mean(cell, "turns", _game_series(tally))
     data = heading(rules) | {"games": sums.total("games"), "unfinished": sums.total("unfinished"), "seed": plan.seed}
     data["unfinished_share"] = tally.rate(tally.ratio(cell, "unfinished"))
-    data["turns"] = turns | {"high": min(turns["high"], float(rules.max_turns))}
+    data["turns"] = clipped(turns, 1, rules.max_turns)
     for name, share in (("turns_median", 0.5), ("turns_p95", 0.95)):
         data[name] = quantile(sums.lengths, share, sums.deals, rules.max_turns, confidence)
     data |= {"seats": _seats(tally, cell), "strategies": _by_strategy(tally, cell), "_lengths": sums.lengths.tolist()}
@@ -105,8 +101,8 @@ def cell_summary(tally: Tally, cell: int) -> Data:
 
 
 def _from_baseline(tally: Tally, cell: int) -> dict[tuple[str, str, str], Any]:
-    def both(*series: str, span: float | None = 1) -> Any:
-        return tally.ratio(cell, *series, span=span) - tally.ratio(0, *series, span=span)
+    def both(top: str, bottom: str = "games", span: float | None = 1) -> Any:
+        return tally.ratio(cell, top, bottom, span) - tally.ratio(0, top, bottom, span)
 
     changes = {("turns", "turns", "turns"): both("turns", _game_series(tally), span=None)}
     if len(tally.plan.names) == 1:
@@ -120,7 +116,7 @@ def _sweep(tally: Tally, present: list[int]) -> Data:
     changes = {cell: _from_baseline(tally, cell) for cell in present if cell and 0 in present}
     family, cells = sum(map(len, changes.values())), []
     for cell in present:
-        data = {"set": tally.plan.cells[cell].set} | cell_summary(tally, cell)
+        data: Data = {"set": tally.plan.cells[cell].set} | cell_summary(tally, cell)
         data["differences"] = [
             effect(*names, tally.interval(change, family), data["games"])
             for names, change in changes.get(cell, {}).items()
@@ -131,7 +127,7 @@ def _sweep(tally: Tally, present: list[int]) -> Data:
 
 def _pair(tally: Tally, cell: int, a: int, b: int, family: int) -> Data:
     sums, names, lineups = tally.cells[cell], tally.plan.names, tally.plan.cells[cell].lineups
-    difference = _clipped(tally.interval(tally.win_rate(cell, a) - tally.win_rate(cell, b), family))
+    difference = clipped(tally.interval(tally.win_rate(cell, a) - tally.win_rate(cell, b), family))
     found = effect("win_rate", "", "points", difference, sums.total("games"))
     pair = {"a": names[a], "b": names[b]} | {key: found[key] for key in found if key not in ("metric", "label", "unit")}
     if met := sum(a in lineup and b in lineup for lineup in lineups):
@@ -139,7 +135,7 @@ def _pair(tally: Tally, cell: int, a: int, b: int, family: int) -> Data:
             0, (12 if a < b else -12) * met / len(lineups)
         )
         duel.span = 1
-        direct = _clipped(tally.interval(duel, family))
+        direct = clipped(tally.interval(duel, family))
         pair["head_to_head"] = {"difference": direct, "shown": is_shown(direct), "games": met * sums.deals}
     return pair
 
@@ -147,7 +143,10 @@ def _pair(tally: Tally, cell: int, a: int, b: int, family: int) -> Data:
 def _verdict(data: Data) -> str:
     best, games = data["strategies"][0], f"{data['games']:,} {'matches' if 'match' in data else 'games'}"
     if not data["pairs"]:
-        return f"{best['name']} wins {shown_as(best['win_rate'], 'share')} of {games}; a fair share is {data['_fair_share']:.1%}."
+        return (
+            f"{best['name']} wins {shown_as(best['win_rate'], 'share')} of "
+            f"{games}; a fair share is {data['_fair_share']:.1%}."
+        )
     own = [pair for pair in data["pairs"] if pair["a"] == best["name"]]
     if level := [pair for pair in own if not pair["shown"]]:
         return (
@@ -178,7 +177,7 @@ def _ranking(tally: Tally, cell: int, cells: int) -> Data:
 
 
 def _compare(tally: Tally, present: list[int]) -> Data:
-    cells = [{"set": tally.plan.cells[cell].set} | _ranking(tally, cell, len(present)) for cell in present]
+    cells: list[Data] = [{"set": tally.plan.cells[cell].set} | _ranking(tally, cell, len(present)) for cell in present]
     data = {key: value for key, value in cells[0].items() if key != "set"}
     if not cells[0]["set"]:
         return data

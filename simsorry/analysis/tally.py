@@ -12,7 +12,7 @@ import numpy as np
 
 from simsorry.analysis import intervals
 from simsorry.analysis.intervals import Confidence, Estimate, Quantity
-from simsorry.engine.games import Played
+from simsorry.engine.games import Played, sum_over_pawns
 from simsorry.engine.watch import CAUSES, COUNTERS
 from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.runs.store import Extent
@@ -48,8 +48,8 @@ def _row_series(plan: Plan, cell: Cell, columns: dict[str, np.ndarray]) -> dict[
         series |= {name: columns[name] for name in COUNTERS} | {"finished": columns["winner"] >= 0}
         series["winner_deficit"] = np.maximum(columns["winner_deficit"], 0)
         series["comebacks"] = columns["winner_deficit"] >= cell.rules.board.distances()[0]
-        bumps = {f"bumps_by_{cause}": sum(columns[f"bumps_given_{cause}"].T) for cause in CAUSES}
-        series |= bumps | {"bumps": sum(bumps.values())}
+        bumps = {f"bumps_by_{cause}": sum_over_pawns(columns[f"bumps_given_{cause}"]) for cause in CAUSES}
+        series |= bumps | {"bumps": np.sum(list(bumps.values()), axis=0)}
     return series
 
 
@@ -194,5 +194,4 @@ class Tally:
 
     def mean(self, cell: int, top: str, bottom: str = "games") -> Estimate:
         """Of a count that cannot be negative."""
-        found = self.interval(self.ratio(cell, top, bottom, span=None))
-        return found | {"low": max(found["low"], 0.0)}
+        return intervals.clipped(self.interval(self.ratio(cell, top, bottom, span=None)), 0, np.inf)

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import simsorry
 from simsorry.cli import terminal
@@ -34,7 +34,12 @@ def ask(
 ) -> None:
     """Answer a rules question with numbers."""
     if words or change:
-        asked = {"change": changes_from(change), "questions": questions, "rules": game.rules, "settings": game.settings}
+        asked: dict[str, Any] = {
+            "change": changes_from(change),
+            "questions": questions,
+            "rules": game.rules,
+            "settings": game.settings,
+        }
         output.give(simsorry.ask(" ".join(words or ()), **asked, **vars(cast), games=games, seed=seed, **vars(work)))
         return
     from simsorry.analysis.questions import catalogue

@@ -18,7 +18,7 @@ def board(
     output: Output,
 ) -> None:
     """Draw the board with its square numbers."""
-    from simsorry.analysis.wording import heading
+    from simsorry.analysis.wording import heading, rules_text
     from simsorry.render.grid import board_page
     from simsorry.rules.positions import position_text, read_position
 
@@ -27,5 +27,5 @@ def board(
     if output.plot:
         from simsorry.render.boards import board_figure
 
-        save_picture(board_figure(rules, pawns, data["rules"]), output.plot)
-    terminal.show(board_page(rules, pawns, data["rules"]), data, output.json)
+        save_picture(board_figure(rules, pawns, rules_text(rules)), output.plot)
+    terminal.show(board_page(rules, pawns, rules_text(rules)), data, output.json)

@@ -155,7 +155,9 @@ class Output:
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Shows typer each field of a group as an option of its own, and hands the command the group."""
     own = inspect.signature(command).parameters
-    groups = {name: each.annotation for name, each in own.items() if dataclasses.is_dataclass(each.annotation)}
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in own.items() if dataclasses.is_dataclass(each.annotation)
+    }
     flat = [
         part.replace(kind=part.KEYWORD_ONLY)
         for name, each in own.items()

@@ -29,12 +29,12 @@ class Batch:
         self.rules, self.players, self.games, self.key = rules, players, games, key
         self.tile = tile = Tile.create()
         setup.write_rules(tile, rules)
-        self.handle = Handle(tile, all(getattr(tile.rules, name) == value for name, value in USUAL.items()))
+        self.handle: Any = Handle(tile, all(getattr(tile.rules, name) == value for name, value in USUAL.items()))
         tile.key[:], tile.generate = key, address_of(generate, self.handle)
         tile.games, tile.record_size = len(games), games.dtype.itemsize
         bind(tile, "records", games)
-        bind(tile, "options", aligned(setup.most_options(rules) * Option.size()))
-        bind(tile, "legs", aligned(setup.most_legs(rules) * Leg.size()))
+        bind(tile, "options", aligned(setup.most_options(rules) * Option.nbytes()))
+        bind(tile, "legs", aligned(setup.most_legs(rules) * Leg.nbytes()))
         fields: Any = games.dtype.fields
         if rules.hand:
             tile.stock_at = fields["stock"][1]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.engine.jit import inline, kernel, routine
+from simsorry.engine.jit import inline, kernel, routine, wide
 from simsorry.engine.luck import Key, threefry
 from simsorry.engine.players import Decisions, Player, best_options, check_stop
 from simsorry.engine.records import taken
@@ -50,8 +50,8 @@ _NO_WINNER = 255
 
 
 @inline
-def _in_home(pawns: Any, seat: int) -> Any:
-    return np.int64(pawns[seat, pawns[seat, HOME_COLOUR]])
+def _in_home(pawns: Any, seat: int) -> int:
+    return wide(pawns[seat, pawns[seat, HOME_COLOUR]])
 
 
 @routine
@@ -79,7 +79,7 @@ def _generate(table: Any, game: Any, options: Any, first: int) -> int:
         for colour in range(_COLOURS if game.faces[face] else 0):
             in_pool = EXPRESS_PAWNS
             for seat in range(table.players):
-                in_pool -= np.int64(pawns[seat, colour])
+                in_pool -= wide(pawns[seat, colour])
             if in_pool and face in (colour, WILD):
                 end += _add(table, game, options[end], face, POOL, colour)
             for seat in range(table.players):
@@ -98,7 +98,7 @@ def _generate(table: Any, game: Any, options: Any, first: int) -> int:
 @routine
 def _luck(table: Any, game: Any, die: int, stream: int) -> tuple[int, int]:
     """The counter is the turn and the die, so a deal rolls the same whatever is played."""
-    return threefry(table.key[0], table.key[1] ^ stream, np.int64(game.deal), np.int64(game.turns) * 8 + die)
+    return threefry(table.key[0], table.key[1] ^ stream, wide(game.deal), wide(game.turns) * 8 + die)
 
 
 @inline
@@ -122,9 +122,9 @@ def _greedy_score(table: Any, game: Any, option: Any) -> int:
 def _choose(table: Any, game: Any, options: Any, first: int, count: int, best: Any) -> int:
     top, ties = -1000, 0
     for scan in range(2):
-        skip = _luck(table, game, np.int64(game.played), table.stream[game.seat])[1] * ties >> 32 if ties > 1 else 0
+        skip = _luck(table, game, wide(game.played), table.stream[game.seat])[1] * ties >> 32 if ties > 1 else 0
         for i in range(count):
-            score = np.int64(best[game.answer + i]) if game.answer >= 0 else 0
+            score = wide(best[game.answer + i]) if game.answer >= 0 else 0
             if table.chooser[game.seat] == _GREEDY:
                 score = _greedy_score(table, game, options[first + i])
             if scan == 0 and score >= top:
@@ -247,6 +247,8 @@ class DiceBatch:
 
     def _steps(self) -> Iterator[Decisions]:
         """Passes over all games until none is left. The answers of one pass are played in the next."""
+        if not len(self.games):
+            self._call()  # Loads the kernel, which is all that an empty batch is for.
         while (self.games["status"] == PLAYING).any():
             self.table["next_game"], answers, rows = 0, [self.best[:0]], 0
             while self.table["next_game"] < len(self.games):

@@ -65,9 +65,9 @@ def side_won(rules: Rules, winner: np.ndarray, seat: Any) -> np.ndarray:
     return (winner >= 0) & (winner % rules._sides == seat % rules._sides)
 
 
-def _sum_over_pawns(values: np.ndarray) -> np.ndarray:
+def sum_over_pawns(values: np.ndarray) -> np.ndarray:
     """NumPy's own sum is slow along so short an axis."""
-    return sum((values[..., pawn] for pawn in range(1, values.shape[-1])), values[..., 0].astype(np.int16))
+    return sum((values[..., pawn] for pawn in range(1, values.shape[-1])), values[..., 0] + np.int16(0))
 
 
 def standing(rules: Rules, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -76,7 +76,7 @@ def standing(rules: Rules, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         home = express.in_home(rules, pawns).astype(np.int8)
         return home, EXPRESS_PAWNS - home.astype(np.int16)
     steps = np.array(rules.board.distances(), np.int16).take(pawns)
-    return _sum_over_pawns(steps == 0).astype(np.int8), _sum_over_pawns(steps)
+    return sum_over_pawns(steps == 0).astype(np.int8), sum_over_pawns(steps)
 
 
 def by_side(rules: Rules, by_seat: np.ndarray) -> np.ndarray:
@@ -148,7 +148,8 @@ def play_matches(
     """One match for each deal. The rounds of all matches that are still open are played together."""
     totals = np.zeros((len(deals), rules._sides), np.int64)
     first, champion = np.zeros(len(deals), np.int8), np.full(len(deals), NO_WINNER, np.int8)
-    running, rounds, matches = np.arange(len(deals)), [], []
+    running, matches = np.arange(len(deals)), []
+    rounds: list[Played] = []
     while len(running) and len(rounds) < MAX_ROUNDS:
         number = len(rounds)
         played = play_games(rules, players, deals[running], key_for(seed, purpose, number), detail, first[running])

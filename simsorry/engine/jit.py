@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import caching, cgutils, codegen, compiler, registry, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, lower_builtin, type_callable
 
 from simsorry.errors import notices
 from simsorry.files import cache_folder
@@ -140,6 +140,21 @@ class _FragmentDispatcher(registry.CPUDispatcher):
 def _fragment(function: Function, forceinline: bool) -> Function:
     options = {"nopython": True, "no_cpython_wrapper": True, "no_rewrites": True, "forceinline": forceinline}
     return _FragmentDispatcher(function, targetoptions=options | _OPTIONS, pipeline_class=_FragmentCompiler)
+
+
+def wide(value: Any) -> int:
+    """In a kernel, a stored integer as int64, so that arithmetic neither wraps nor turns to floating point."""
+    return int(value)
+
+
+@type_callable(wide)
+def _type_wide(context: Any) -> Any:
+    return lambda value: types.int64
+
+
+@lower_builtin(wide, types.Any)
+def _lower_wide(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return context.cast(builder, values[0], signature.args[0], types.int64)
 
 
 def inline(function: Function) -> Function:

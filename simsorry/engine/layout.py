@@ -142,12 +142,12 @@ class Struct:
         _STRUCTS[cls.__name__] = cls
 
     @classmethod
-    def size(cls) -> int:
+    def nbytes(cls) -> int:
         return ctypes.sizeof(cls.memory)
 
     @classmethod
     def create(cls) -> Any:
-        made = cls.memory.from_buffer(aligned(cls.size()))
+        made = cls.memory.from_buffer(aligned(cls.nbytes()))
         made.arrays = {}
         return made
 

@@ -161,7 +161,7 @@ def reload(typer: Any, numbers: Any, first: Any) -> Any:
     bits = numbers.item.bitwidth
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = item_pointer(context, builder, numbers, *values, WIDTH)
+        pointer = item_pointer(context, builder, numbers, values[0], values[1], WIDTH)
         return builder.load(_typed(builder, pointer, vector(bits)), align=1)
 
     return LanesType(bits)(numbers, types.intp), build

@@ -1,14 +1,16 @@
 """Writes rules and weights into a tile. They are data, so no change of them compiles anything."""
 
+import ctypes
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from simsorry.engine.layout import as_array
 from simsorry.engine.records import copies, running_totals
-from simsorry.engine.state import MAY_GO_AGAIN, MUST_GO_AGAIN, SAFETY_PLACES, TURN_ENDS
+from simsorry.engine.state import MAY_GO_AGAIN, MUST_GO_AGAIN, SAFETY_PLACES, TURN_ENDS, Tile, Weights
 from simsorry.rules.cards import ACTIONS, MAX_COUNT
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS, setting_code
@@ -27,7 +29,7 @@ class PawnWorth:
     next_at_home: Sequence[int] = ()
 
 
-@dataclass
+@dataclass(eq=False)
 class FixedWeights:
     """The fields of `state.Weights`, in fixed point."""
 
@@ -98,7 +100,7 @@ def _write_threats(threats: Any, rules: Rules) -> None:
     threats.sorry = share(sum(card.copies for card in deck if card.sorry))
 
 
-def write_rules(tile: Any, rules: Rules) -> None:
+def _write_rules(tile: Any, rules: Rules) -> None:
     numbers, board = tile.rules, rules.board
     for name in SETTINGS:
         setattr(numbers, name, setting_code(name, getattr(rules, name)))
@@ -125,7 +127,7 @@ def _write_curve(curve: Any, values: Sequence[int]) -> None:
     as_array(curve.low)[: len(array)], as_array(curve.high)[: len(array)] = array & 255, (array >> 8) & 255
 
 
-def write_weights(target: Any, weights: FixedWeights) -> None:
+def _write_weights(target: Any, weights: FixedWeights) -> None:
     extras = [weights.leader_bumped, weights.danger, weights.danger_step]
     target.leader_bumped, target.danger, target.danger_step = extras
     target.card[: len(weights.card)] = weights.card
@@ -136,3 +138,19 @@ def write_weights(target: Any, weights: FixedWeights) -> None:
             _write_curve(getattr(scale, name), getattr(worth, name))
             extras += getattr(worth, name)
     target.plain = not any(extras)
+
+
+@lru_cache(64)
+def _image(struct: Any, write: Any, source: Any) -> bytes:
+    """A search makes thousands of small batches, and copying is fifty times quicker than writing."""
+    blank = struct.create()
+    write(blank, source)
+    return bytes(blank)
+
+
+def write_rules(tile: Any, rules: Rules) -> None:
+    ctypes.memmove(ctypes.addressof(tile), _image(Tile, _write_rules, rules), Tile.nbytes())
+
+
+def write_weights(target: Any, weights: FixedWeights) -> None:
+    ctypes.memmove(ctypes.addressof(target), _image(Weights, _write_weights, weights), Weights.nbytes())

@@ -86,14 +86,16 @@ def draw_board(
     ax.set(xlim=(-0.6, right + 0.6), ylim=(bottom + 0.6, -0.6), aspect="equal")
     ax.axis("off")
     if heat:
-        ax.figure.colorbar(ScalarMappable(scale, "Blues"), ax=ax, shrink=0.7, label="landings in a game")
+        ax.figure.colorbar(ScalarMappable(scale, "Blues"), ax=ax, shrink=0.7, label="landings in each")
 
 
 def landings(data: dict[str, Any], ax: Any) -> None:
     counted = data["landings"]
     rules, games = rules_from_dict(data["_rules"]), counted["games"]
     draw_board(ax, rules, inches=5, heat=[count / games for count in counted["track"]])
-    ax.set_title(f"Where pawns landed in {games:,} games", fontsize=10, loc="left")
+    ax.set_title(
+        f"Where pawns landed in {games:,} {'matches' if 'match' in data else 'games'}", fontsize=10, loc="left"
+    )
 
 
 def board_figure(rules: Rules, position: Position | None, title: str) -> Any:
@@ -111,7 +113,7 @@ def moves_figure(data: dict[str, Any]) -> Any:
     rows = -(-len(moves) // columns)
     title = f"{data['rules']}: {data['turn']} to play {', '.join(data['cards'])}"
     title += f" (the first {len(moves)} of {len(data['moves'])} moves)" * (len(moves) < len(data["moves"]))
-    figure, pawns = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, data["assumed"]), sorted_rows(position)
+    figure, pawns = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, data["assumed"]), _numbered(position)
     for ax, move in zip(figure.subplots(rows, columns, squeeze=False).flat, [*moves, None, None], strict=False):
         ax.axis("off")
         if move:
@@ -131,6 +133,6 @@ def moves_figure(data: dict[str, Any]) -> Any:
     return figure
 
 
-def sorted_rows(position: Position) -> list[int]:
+def _numbered(position: Position) -> list[int]:
     """The pawns as the engine numbers them: each colour by progress, with Start last."""
     return [progress for pawns in position for progress in sorted(pawns, key=lambda at: (at == START, at))]

@@ -46,9 +46,12 @@ def on_track(rules: Rules, position: Position | None) -> dict[int, int]:
 
 def _colour_line(rules: Rules, colour: int, pawns: Sequence[int] | None) -> str:
     board = rules.board
-    line = f"{COLOURS[colour]:7}enters on {board.square(colour, board.entry_progress)}, turns off at {board.square(colour, 0)}"
+    line = (
+        f"{COLOURS[colour]:7}enters on {board.square(colour, board.entry_progress)}, "
+        f"turns off at {board.square(colour, 0)}"
+    )
     if pawns is None:
-        return line + (f" into z1 to z{board.safety}, then H" if board.safety else " into H")
+        return f"{line} into {', '.join([*(f'z{step}' for step in range(1, board.safety + 1)), 'H'])}"
     return f"{line}; pawns {' '.join(place_text(rules, colour, progress) for progress in sorted(pawns))}"
 
 
@@ -70,7 +73,9 @@ def board_text(rules: Rules, position: Position | None = None) -> str:
         )
     lines = ["".join(row).rstrip() for row in cells]
     lines += ["", "A slide runs clockwise from > along = to o."] * bool(marks)
-    lines += [_colour_line(rules, colour, position and position[seat]) for seat, colour in enumerate(rules._colours)]
+    lines += [
+        _colour_line(rules, colour, position[seat] if position else None) for seat, colour in enumerate(rules._colours)
+    ]
     return "\n".join(lines)
 
 

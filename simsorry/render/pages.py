@@ -52,7 +52,8 @@ def _unsettled(effects: list[Data], what: str) -> Page:
 def _unfinished(data: Data) -> Page:
     return [
         Line(
-            f"{settings_text(cell.get('set', {}))}{': ' * bool(cell.get('set'))}{cell['unfinished']:,} {_unit_played(cell)} did not "
+            f"{settings_text(cell.get('set', {}))}{': ' * bool(cell.get('set'))}{cell['unfinished']:,} "
+            f"{_unit_played(cell)} did not "
             f"finish, {shown_as(cell['unfinished_share'], 'share')}. They count in every figure, and nobody wins them.",
             "warning",
         )
@@ -63,7 +64,7 @@ def _unfinished(data: Data) -> Page:
 
 def _lengths(data: Data) -> Table:
     rows = [
-        [label, shown_as(data[key], "turns", bare=True)]
+        [label, shown_as(data[key], "turns" if key == "turns" else "whole", bare=True)]
         for label, key in (("mean turns", "turns"), ("median turns", "turns_median"), ("95th percentile", "turns_p95"))
     ]
     rows.append([f"unfinished ({data['unfinished']:,})", shown_as(data["unfinished_share"], "share")])
@@ -283,18 +284,17 @@ def figure_table(figures: list[Data]) -> Table:
 def answer_blocks(data: Data) -> Page:
     page: Page = [Line(data["answer"]), *([figure_table(data["figures"])] if data["figures"] else [])]
     if effects := data["effects"]:
-        before = "baseline" in effects[0]
+        before, unit = "baseline" in effects[0], effects[0]["unit"]
         rows = [
-            [found["label"]]
-            + ([shown_as(found["baseline"], METRICS[found["metric"]].unit, bare=True)] if before else [])
-            + [shown_as(found["difference"], found["unit"], True) + " not shown" * (not found["shown"])]
+            [found["label"] + f" ({found['unit']})" * (found["unit"] != unit and found["unit"] != "number")]
+            + ([_plus_minus(found["baseline"], METRICS[found["metric"]].unit)] if before else [])
+            + [_difference(found, found["unit"], short=before)]
             for found in effects
         ]
-        page.append(Table(["metric", *["before"] * before, "difference"], rows))
-        page += _unsettled(
-            [found for found in effects if found["unit"] == effects[0]["unit"]],
-            "length" if effects[0]["unit"] == "turns" else "these",
-        )
+        mixed = len({found["unit"] for found in effects}) > 1 or unit == "number"
+        page.append(Table(["metric", *["before"] * before, "difference" + f", in {unit}" * (not mixed)], rows))
+        what = {"turns": "length", "points": "win rate", "number": "skill"}[unit]
+        page += _unsettled([found for found in effects if found["unit"] == unit], what)
     if example := (data.get("alters_moves") or {}).get("example"):
         page.append(
             Line(f"For example: {example['position']}; {example['turn']} to play {', '.join(example['cards'])}")
@@ -340,7 +340,8 @@ def _made(data: Data) -> Page:
     rate = shown_as(data["win_rate"], "share")
     return [
         Line(
-            f"On fresh deals {data['name']} wins {rate} against {data['against']}; a fair share is {data['fair_share']:.1%}."
+            f"On fresh deals {data['name']} wins {rate} against {data['against']}; "
+            f"a fair share is {data['fair_share']:.1%}."
         )
     ]
 
@@ -350,7 +351,8 @@ def _solve(data: Data) -> Page:
     return [
         Line(f"With perfect play the first player wins between {bounds['low']:.4%} and {bounds['high']:.4%} of games."),
         Line(
-            f"{data['positions']:,} positions, {data['sweeps']:,} sweeps; no position's bounds are more than {data['widest_gap']:.1e} apart."
+            f"{data['positions']:,} positions, {data['sweeps']:,} sweeps; no position's "
+            f"bounds are more than {data['widest_gap']:.1e} apart."
         ),
         Line("The strategy `perfect` now plays these rules.", "note"),
     ]

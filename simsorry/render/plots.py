@@ -113,7 +113,8 @@ def _heat(
 
 
 def _compact(found: Estimate, scale: float, sign: str = "") -> str:
-    return f"{found['value'] * scale:{sign}.1f}\n\u00b1{max(found['high'] - found['value'], found['value'] - found['low']) * scale:.1f}"
+    half = max(found["high"] - found["value"], found["value"] - found["low"])
+    return f"{found['value'] * scale:{sign}z.1f}\n\u00b1{max(half * scale, 0.1):.1f}"
 
 
 def head_to_head(data: Data, ax: Any) -> None:

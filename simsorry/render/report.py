@@ -20,7 +20,8 @@ from simsorry.render.pages import PAGES, figure_table, footnotes, title_of
 Data = dict[str, Any]
 _WIDTH = 6.0  # Inches: the text of a plot stays legible on a phone.
 _DEFINITIONS = (
-    "Brackets hold 95% intervals. Those of a family of differences hold together; a difference is shown when its interval excludes zero.",
+    "Brackets hold 95% intervals. Those of a family of differences hold together; "
+    "a difference is shown when its interval excludes zero.",
     "A turn is one player's go, extra cards included. Unfinished games stay in every figure.",
     "A fair share is one over the number of players or teams. A seat's gap is its win rate less that.",
     "Skill is (w - f) / (1 - f), where w is the stronger player's win rate over all seats and f its fair share.",
@@ -124,7 +125,8 @@ def _write_markdown(path: Path, title: str, subtitle: str, chapters: list[Chapte
         for block in chapter.blocks:
             if isinstance(block, Picture):
                 pictures += 1
-                name = f"{path.stem}-pictures/{pictures:02}-{re.sub('[^a-z0-9]+', '-', block.caption.lower())[:30].strip('-')}.png"
+                words = re.sub("[^a-z0-9]+", "-", block.caption.lower())[:30].strip("-")
+                name = f"{path.stem}-pictures/{pictures:02}-{words}.png"
                 save(block.figure, path.parent / name)
                 parts.append(f"![{markdown_text(block.caption)}]({quote(name)})")
             else:

@@ -55,7 +55,7 @@ def execute(
     """Returns the games played a second, or None if all were on disk. No part beyond a stop is kept."""
     if store:
         plan = dataclasses.replace(plan, stored_part_deals=store.plan.part_deals)
-    run_id, (ahead, listed) = store and store.run_id, tee(_with_presence(plan.parts(extent.games), store))
+    run_id, (ahead, listed) = store.run_id if store else None, tee(_with_presence(plan.parts(extent.games), store))
     results, began, count = None, 0.0, 0
     try:
         with progress.task("Playing", None if extent.precision else plan.total_games(extent.games), "games") as advance:

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simsorry import inputs
-from simsorry.engine.jit import array_kernel
+from simsorry.engine.jit import array_kernel, wide
 from simsorry.errors import InputError, blaming, notices
 from simsorry.rules.ruleset import Rules, rules_from_dict
 from simsorry.strategies.valued import CERTAIN, Valued, views
@@ -70,7 +70,7 @@ def _list_inputs(shape: Shape, turn_offs: Any, pawns: Any, to_move: Any, active:
         for rank in range(shape.players):
             seat, in_start, at_home = (to_move[row] + rank) % shape.players, 0, 0
             for pawn in range(pawns.shape[2]):
-                progress = np.int64(pawns[row, seat, pawn])
+                progress = wide(pawns[row, seat, pawn])
                 in_start += progress == 0
                 at_home += progress == shape.home
                 active[at] = base + rank * (shape.home + 1) + progress
@@ -115,12 +115,12 @@ def _forward(layers: Any, active: Any, ends: Any, sums: Any, hidden: Any, logits
         for unit in range(WIDE):
             hidden[unit] = min(max(sums[unit], 0), HIDDEN_LIMIT * SCALE - 1)
         for side in range(len(output)):
-            logits[row, side] = np.int64(output_bias[side]) << (2 * SHIFT)
+            logits[row, side] = wide(output_bias[side]) << (2 * SHIFT)
         for unit in range(NARROW):
             total, weights = np.int32(0), middle[unit]
             for source in range(WIDE):
                 total = np.int32(total + np.int32(hidden[source]) * np.int32(weights[source]))
-            level = max(total + (np.int64(middle_bias[unit]) << SHIFT), 0)
+            level = max(total + (wide(middle_bias[unit]) << SHIFT), 0)
             for side in range(len(output)):
                 logits[row, side] += level * output[side, unit]
 

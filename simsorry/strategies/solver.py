@@ -17,7 +17,7 @@ import numpy as np
 from simsorry import progress
 from simsorry.engine import ENGINE_VERSION, records
 from simsorry.engine.batch import options_of
-from simsorry.engine.jit import array_kernel
+from simsorry.engine.jit import array_kernel, wide
 from simsorry.engine.state import TURN_ENDS
 from simsorry.errors import InputError, notices
 from simsorry.files import cache_folder, fingerprint, write_whole
@@ -96,10 +96,10 @@ def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved
             best_low = best_high = np.float32(0)
             move = 0
             while not move & _LAST:
-                move, theirs = moves[at], np.int64(other)
+                move, theirs = moves[at], wide(other)
                 at += 1
                 if move & _BUMPS:
-                    theirs = np.int64(moves[at])
+                    theirs = wide(moves[at])
                     at += 1
                 table = to_move if move & _AGAIN else moved
                 best_low = max(best_low, table[move & _INDEX, theirs, 0])

@@ -1,6 +1,7 @@
 """Strategies that the engine scores inside the tile: `greedy`, and files of weights."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.engine import express
+from simsorry.engine.games import sum_over_pawns
 from simsorry.engine.players import Decisions, Player
 from simsorry.engine.setup import FixedWeights, PawnWorth, greedy_weights
 from simsorry.errors import InputError, blaming
@@ -19,10 +21,10 @@ from simsorry.strategies.features import Weights, fixed_point, padded, read_weig
 def _colour_worth(rules: Rules, worth: PawnWorth, pawns: np.ndarray) -> np.ndarray:
     distances = np.array(rules.board.distances())
     squares = worth.step * (distances[0] - distances) + padded(worth.square, len(distances)).astype(np.int64)
-    total = squares[pawns].sum(axis=-1)
+    total = sum_over_pawns(squares.astype(np.int32).take(pawns))
     for progress, steps in ((0, worth.next_in_start), (rules.board.home, worth.next_at_home)):
-        by_count = np.append(0, padded(steps, rules.pawns).cumsum()).astype(np.int64)
-        total += by_count[(pawns == progress).sum(axis=-1)]
+        if any(steps):
+            total += np.cumsum([0, *steps], dtype=np.int32).take(sum_over_pawns(pawns == progress))
     return total
 
 
@@ -45,8 +47,9 @@ class Greedy(Strategy):
         """Bumps and danger belong to a move, so only squares and counts are in it."""
         fixed = self.fixed(rules)
         is_own = np.arange(rules.players) % rules._sides == viewer[:, None] % rules._sides
+        pawns = np.ascontiguousarray(pawns)
         own, other = (_colour_worth(rules, worth, pawns) for worth in (fixed.own, fixed.other))
-        return np.where(is_own, own, other).sum(axis=1)
+        return sum_over_pawns(np.where(is_own, own, other)).astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,7 @@ class Weighted(Greedy):
     weights: Weights
 
     def fixed(self, rules: Rules) -> FixedWeights:
-        return fixed_point(self.weights, rules)
+        return _fixed(self, rules)
 
     def data(self) -> dict[str, Any]:
         return {"weights": self.weights}
@@ -69,6 +72,11 @@ class Weighted(Greedy):
             else:
                 lines.append(f"{name} = {toml_value(value)}")
         return "\n".join(lines) + "\n"
+
+
+@lru_cache(64)
+def _fixed(strategy: Weighted, rules: Rules) -> FixedWeights:
+    return fixed_point(strategy.weights, rules)
 
 
 def read_strategy_file(path: Path, name: str) -> Weighted:
