@@ -215,8 +215,10 @@ def worth_sentence(study: Study) -> str:
             f"games: {best['label']} leads with {_signed(best)}."
         )
     return (
-        f"Against an average draw, card {best['label']} changes the chance of winning by {_signed(best)} "
-        f"and card {worst['label']} by {_signed(worst)}, in {best['games']:,} games."
+        f"Against an average draw, card {best['label']} changes the chance of winning "
+        f"by {_signed(best)}{', not shown,' * (not best['shown'])} "
+        f"and card {worst['label']} by {_signed(worst)}{', not shown' * (not worst['shown'])}, "
+        f"in {best['games']:,} games."
     )
 
 

@@ -31,7 +31,10 @@ def _scaled(found: Estimate, factor: float, shift: float = 0) -> Estimate:
 
 
 def _of_effects(effects: list[Data]) -> list[Data]:
-    return [figure(found["label"], found["unit"], found["difference"], found["games"]) for found in effects]
+    return [
+        figure(found["label"], found["unit"], found["difference"], found["games"]) | {"shown": found["shown"]}
+        for found in effects
+    ]
 
 
 @section("Seat fairness", "Each seat's win rate less its fair share, among equal players, in order of play.")

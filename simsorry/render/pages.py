@@ -275,7 +275,12 @@ def _replay(data: Data) -> Page:
 
 def figure_table(figures: list[Data]) -> Table:
     rows = [
-        [found["label"], shown_as(found["estimate"], found["unit"], found["unit"] == "points"), f"{found['games']:,}"]
+        [
+            found["label"],
+            shown_as(found["estimate"], found["unit"], "shown" in found)
+            + " not shown" * (not found.get("shown", True)),
+            f"{found['games']:,}",
+        ]
         for found in figures
     ]
     return Table(["figure", "estimate", "games"], rows)

@@ -1,0 +1,54 @@
+"""Prints each section as a Markdown table, and exits with 1 if a target is missed."""
+
+import argparse
+import os
+import platform
+import sys
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from benchmarks import calibration, faults, scale, speed, strength, waiting
+
+SECTIONS = {
+    "speed": speed.against_c,
+    "threads": speed.threads,
+    "strategies": speed.strategies,
+    "editions": speed.editions,
+    "start": waiting.start,
+    "answers": waiting.answers,
+    "memory": scale.memory,
+    "scale": scale.hundred_million,
+    "cluster": scale.cluster,
+    "calibration": calibration.coverage,
+    "faults": faults.kills,
+    "strength": strength.targets,
+    "ladder": strength.ladder,
+    "exact": strength.exact,
+}
+
+
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    names = [line for line in info.read_text().splitlines() if line.startswith("model name")] if info.exists() else []
+    return names[0].split(":")[1].strip() if names else platform.processor()
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}, or all; speed by default")
+    chosen = parser.parse_args().sections or ["speed"]
+    if unknown := set(chosen) - {*SECTIONS, "all"}:
+        parser.error(f"unknown section {unknown.pop()}")
+    print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    missed = False
+    for name in SECTIONS if "all" in chosen else chosen:
+        print(f"\n## {name}\n\n| measure | figure | target |\n|---|---|---|")
+        for row in SECTIONS[name]():
+            missed |= not row.met
+            print(f"| {row.measure} | {row.figure} | {row.target}{'' if row.met else ' **missed**'} |", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

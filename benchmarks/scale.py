@@ -1,0 +1,52 @@
+"""Memory, very long runs, and clusters."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import distributed
+
+from benchmarks.tools import Row, alternate, at_least, at_most, new_folder, rate, stopwatch, timed, within
+from simsorry.analysis.planning import Request
+
+
+def memory() -> Iterator[Row]:
+    timed("run", "--games", 1)
+    small, large = (timed("run", "--games", games)[1] for games in ("1M", "10M"))
+    yield at_most("peak memory at 10M games", large, 400, "{:.0f} MB")
+    yield at_most("its difference from the peak at 1M games", abs(large / small - 1), 0.1, "{:.0%}")
+
+
+def hundred_million() -> Iterator[Row]:
+    short, folder = ("--players", 2, "--pawns", 1), new_folder()
+    start = timed("run", *short, "--games", 1)[0]
+    tenth = timed("run", *short, "--games", "10M")[0]
+    seconds, peak = timed("run", *short, "--games", "100M", "--out", folder)
+    size = sum(path.stat().st_size for path in (folder / "games").iterdir()) / 1e8
+    yield at_most(
+        "100M games of one pawn: `run`", peak, 500, "{:.0f} MB", f" ({seconds:.0f} s, {size:.1f} bytes a game)"
+    )
+    for command in ("summary", "plot"):
+        taken, peak = timed(command, folder)
+        yield at_most(f"100M games of one pawn: `{command}`", peak, 500, "{:.0f} MB", f" ({taken:.0f} s)")
+    yield at_most("time a game at 100M, against 10M", (seconds - start) / (tenth - start) / 10, 1.2, "{:.2f}x")
+    grid = ["cards.1.copies=1..10", "cards.2.copies=1..10", "cards.sorry.copies=0..9"]
+    yield within("planning a sweep of 1,000 cells", stopwatch(Request("sweep", "greedy", vary=grid).plan), 2)
+
+
+def cluster() -> Iterator[Row]:
+    games, parts = 1_310_720, 20
+    quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **quiet) as local,
+        distributed.Client(local) as client,
+    ):
+        on_cluster = partial(rate, games=games, threads=None, client=client)
+        ratio, ours, _ = alternate(on_cluster, partial(rate, games=games, threads=2), rounds=5)
+        yield at_least("two one-thread workers, against two threads", ratio, 0.85, "{:.0%}")
+        # The scheduler runs in this process too, so its share is counted against the client.
+        began = time.process_time()
+        on_cluster()
+        each = (time.process_time() - began) / parts
+    yield Row("the client's processor time for a part of 65,536 games", f"{each * 1000:.0f} ms")
+    yield Row("cores of classic `greedy` that one client can feed", f"about {games / parts / (ours / 2) / each:.0f}")

@@ -1,0 +1,93 @@
+"""Games a second, always as the median ratio of alternating runs."""
+
+import importlib.util
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import simsorry
+from benchmarks.tools import Row, alternate, at_least, at_most, c_rate, new_folder, one_core, rate, stopwatch
+from simsorry.rules.layers import EDITIONS
+from simsorry.strategies.catalogue import SHIPPED, personalities
+
+
+def _apologies_game() -> None:
+    from apologies import Character, Engine, GameMode
+    from apologies.source import RandomInputSource
+
+    engine = Engine(GameMode.STANDARD, [Character(f"player {seat}", RandomInputSource()) for seat in range(4)])
+    engine.start_game()
+    while not engine.completed:
+        engine.play_next()
+
+
+def against_c() -> Iterator[Row]:
+    with one_core():
+        for name, yardstick, target in (("random", "random", 3), ("greedy", "greedy", 3), ("expert", "greedy", 1)):
+            ratio, ours, theirs = alternate(partial(rate, name), partial(c_rate, yardstick), rounds=11)
+            rates = f" ({ours:,.0f} against {theirs:,.0f} games a second)"
+            yield at_least(
+                f"`{name}` on one core, against the C baseline's `{yardstick}`", ratio, target, "{:.2f}x", rates
+            )
+        if importlib.util.find_spec("apologies"):
+            seconds = stopwatch(lambda: [_apologies_game() for _ in range(10)])
+            yield Row("`apologies`, four random players", f"{10 / seconds:.1f} games a second")
+
+
+def threads() -> Iterator[Row]:
+    games = 786_432
+    ratio, ours, theirs = alternate(
+        lambda: rate(games=games, threads=2) / rate(games=games // 2), lambda: c_rate(processes=2) / c_rate(), rounds=5
+    )
+    yield at_least(
+        "two threads' gain, against two C processes'", ratio, 0.9, "{:.0%}", f" ({ours:.2f}x against {theirs:.2f}x)"
+    )
+
+    def sweep_rate() -> float:
+        grid = ["max_turns=10000..10049"]  # Fifty cells of equal work.
+        return simsorry.sweep(vary=grid, out=new_folder()).to_dict()["games_per_second"]
+
+    ratio, *_ = alternate(sweep_rate, partial(rate, games=2_000_000, threads=None), rounds=3)
+    yield at_least("a sweep of 50 cells, against `run`", ratio, 0.9, "{:.0%}")
+
+
+def _cards_rate(strategy: str, games: int, **more: Any) -> float:
+    run = simsorry.simulate(strategy, games=games, threads=1, out=new_folder(), **more)
+    return run.to_dict()["games_per_second"] * run.to_pandas()["cards"].mean()
+
+
+def strategies() -> Iterator[Row]:
+    with one_core():
+        for name in [*personalities(), "expert"]:
+            ratio, ours, _ = alternate(partial(rate, name, 65_536), partial(rate, "greedy", 65_536), rounds=5)
+            yield at_least(
+                f"`{name}`, against `greedy`",
+                ratio,
+                0.25 if name == "expert" else 0.5,
+                "{:.0%}",
+                f" ({ours:,.0f} a second)",
+            )
+        for label, name, target in (
+            ("the example plug-in", str(SHIPPED / "example.py"), 5000),
+            ("`champion`", "champion", 2000),
+        ):
+            yield at_least(f"{label}, two-player games a second", rate([name] * 2, 4 * target), target, "{:,.0f}")
+
+
+def editions() -> Iterator[Row]:
+    classic = partial(_cards_rate, "greedy", 65_536)
+    targets = {"partnership": 0.4, "points": 0.1, "rivals": 0.1}
+    with one_core():
+        for edition in EDITIONS[1:]:
+            games = {"rivals": 16_384, "express": 262_144}.get(edition, 65_536)
+            ratio, ours, _ = alternate(partial(_cards_rate, "greedy", games, rules=edition), classic, rounds=3)
+            measure, more = f"{edition}: cards a second, against classic's", f" ({ours / 1e6:.1f} million)"
+            yield (
+                at_least(measure, ratio, targets[edition], "{:.0%}", more)
+                if edition in targets
+                else Row(measure, f"{ratio:.0%}{more}")
+            )
+        ratio, *_ = alternate(partial(rate, games=131_072, detail=True), partial(rate, games=131_072))
+        yield at_most(
+            "games a second lost to `--detail`", 1 - ratio, 0.4, "{:.0%}", f" ({1 / ratio - 1:.0%} more time)"
+        )

@@ -1,0 +1,79 @@
+"""How well the strategies play, with seats rotated, on a seed that no tuning or training has used."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import simsorry
+from benchmarks.tools import Row, at_most, new_folder, rate, timed, within
+from simsorry.analysis.wording import shown_as
+from simsorry.rules.layers import EDITIONS
+from simsorry.strategies.catalogue import personalities
+
+SEED = 20_000
+
+
+def _alone(name: str, others: str, games: int, **rules: Any) -> tuple[dict[str, float], str]:
+    result = simsorry.compare([name], against=others, games=games, seed=SEED, save=False, **rules).to_dict()
+    found = result["strategies"][0]["win_rate"]
+    return found, f"{shown_as(found, 'share')} of {result['games']:,}"
+
+
+def targets() -> Iterator[Row]:
+    for name, games, wanted in (("expert", 1_000_000, {2: 0.66, 4: 0.42}), ("champion", 200_000, {2: 0.69, 4: 0.47})):
+        for players, target in wanted.items():
+            found, text = _alone(name, "greedy", games, settings={"players": players})
+            yield Row(
+                f"`{name}` among `greedy`, {players} players", text, f"at least {target:.0%}", found["low"] >= target
+            )
+    for players in (2, 3, 4):
+        found, text = _alone("champion", "expert", 120_000, settings={"players": players})
+        yield Row(
+            f"`champion` among `expert`, {players} players",
+            text,
+            f"above {1 / players:.1%}",
+            found["low"] > 1 / players,
+        )
+    for edition in EDITIONS[1:-1]:
+        (found, text), fair = (
+            _alone("expert", "greedy", 100_000, rules=edition),
+            1 / simsorry.Rules.load(edition)._sides,
+        )
+        yield Row(f"`expert` among `greedy` in {edition}", text, f"above {fair:.0%}", found["low"] > fair)
+
+
+def ladder() -> Iterator[Row]:
+    """Each row: wins against one `greedy`, wins among three, and two-player games a second on one thread."""
+    games = dict.fromkeys(["random", "greedy", *personalities(), "expert"], 400_000)
+    games |= {"lookahead:greedy": 40_000, "lookahead:expert": 40_000, "rollout:expert": 400, "champion": 100_000}
+    for name, count in (games | {"lookahead:champion": 10_000}).items():
+        wins = [_alone(name, "greedy", count, settings={"players": players})[1] for players in (2, 4)]
+        yield Row(f"`{name}`", " | ".join(wins), f"{rate([name] * 2, count // 6):,.0f}")
+
+
+def exact() -> Iterator[Row]:
+    for pawns in (1, 2):
+        rules = simsorry.Rules.load("classic", players=2, pawns=pawns, reshuffle="always")
+        solved, games = simsorry.solve(rules=rules).to_dict()["win_rate"], 10_000_000
+        played = simsorry.simulate("perfect", rules=rules, games=games, seed=SEED, save=False).to_dict()["seats"][0][
+            "win_rate"
+        ]
+        errors = abs(played["value"] - solved["value"]) / math.sqrt(0.25 / games)
+        both = f" standard errors ({played['value']:.3%} of 10M; solved {solved['low']:.3%} to {solved['high']:.3%})"
+        yield at_most(f"`perfect` against itself, {pawns}-pawn game", errors, 4, "{:.1f}", both)
+        for name in ("greedy", "expert", "lookahead:expert"):
+            found, text = _alone(name, "perfect", 40_000 if ":" in name else 400_000, rules=rules)
+            yield Row(
+                f"`{name}` against `perfect`, {pawns}-pawn game", text, "not shown above 50%", found["low"] <= 0.5
+            )
+    network = simsorry.train(rules=rules, games=300_000, out=new_folder()).to_dict()["out"]
+    found, text = _alone(network, "perfect", 400_000, rules=rules)
+    yield Row(
+        "a network trained on 300,000 games against `perfect`, 2-pawn game",
+        text,
+        "49% to 50%",
+        0.49 <= found["low"] <= 0.5,
+    )
+    seconds, peak = timed("solve", "--players", 2, "--pawns", 2, "--set", "reshuffle=always", cache_in=new_folder())
+    yield within("solving the 2-pawn game", seconds, 600)
+    yield at_most("its peak memory", peak, 1000, "{:.0f} MB")
