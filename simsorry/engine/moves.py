@@ -40,7 +40,7 @@ from simsorry.engine.state import (
 )
 
 
-@routine
+@inline
 def _sort_pawns(t: Tile, seat: Seat) -> None:
     """Pawns that are out come first, by progress; then those in Home; Start is last."""
     first, end, pawns = seat.first_pawn, seat.first_pawn + t.rules.pawns, t.pawns
@@ -84,7 +84,7 @@ def _last_pawn(t: Tile, seat: Seat) -> int:
     return seat.first_pawn + t.rules.pawns - 1
 
 
-@routine
+@inline
 def _add_counted_moves(t: Tile, seat: Seat, kind: int, held: Lanes) -> None:
     rules, card, leg, last = t.rules, t.cards[kind], t.legs[0], _last_pawn(t, seat)
     counted = rules.start_move == COUNTED_START
@@ -197,7 +197,7 @@ def _on_track_now(t: Tile, pawn: int) -> Lanes:
     return on_track(t.rules, t.pawns[pawn])
 
 
-@routine
+@inline
 def _add_sorry_on(t: Tile, seat: Seat, victims: Seat, kind: int, held: Lanes) -> None:
     pawn = _last_pawn(t, seat)
     waiting = held & (t.pawns[pawn] == 0)
@@ -267,7 +267,7 @@ def _add_swaps(t: Tile, seat: Seat, kind: int, held: Lanes) -> None:
                 _add_swap(t, kind, a, one, b, two)
 
 
-@routine
+@inline
 def _add_card(t: Tile, kind: int, held: Lanes) -> None:
     card, team = t.cards[kind], t.seats[t.seat].team
     for member in range(t.rules.team_size):

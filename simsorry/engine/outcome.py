@@ -46,7 +46,9 @@ def take(t: Tile, option: Option, mask: Lanes) -> None:
 def take_one_at_random(t: Tile) -> None:
     """Uniform among the options that are still legal."""
     forget_second_pawn(t)
-    if t.option_count <= EVERY:
+    if t.option_count == 1:
+        take(t, t.options[0], as_bytes(EVERY))
+    elif t.option_count <= EVERY:
         count = as_bytes(0)
         for i in range(t.option_count):
             count -= t.options[i].legal
@@ -83,8 +85,10 @@ def play_move(t: Tile, after: Any) -> None:
         seat = t.seats[number]
         first, end = seat.first_pawn, seat.first_pawn + rules.pawns
         length = _length_for(t, move.a, seat)
+        moved = a_pawn - first  # Counted down to zero, which is cheaper than spreading each pawn's number.
         for pawn in range(first, end):
-            after[pawn] = where(a_pawn == pawn, a_to, t.pawns[pawn] & ~sweeps(a_first, length, t.place[pawn]))
+            after[pawn] = where(moved == 0, a_to, t.pawns[pawn] & ~sweeps(a_first, length, t.place[pawn]))
+            moved -= 1
         if t.pairs:
             b, length = move.b, _length_for(t, move.b, seat)
             for pawn in range(first, end):

@@ -94,7 +94,7 @@ def check_way(t: Tile, leg: Leg, pawn: int) -> None:
     leg.free = free
 
 
-@routine
+@inline
 def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
     rules, seat = t.rules, t.seats[t.owner[pawn]]
     at_home = to == rules.home

@@ -91,7 +91,7 @@ def _pawns_out(t: Tile, seat: Seat) -> Lanes:
     return most
 
 
-@routine
+@inline
 def enqueue(t: Tile) -> None:
     """The pawns out only sort like games together, so that a tile's loops are short. No result rests on it."""
     queues, game, out = t.queues, t.game, as_bytes(0)
