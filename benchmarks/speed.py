@@ -30,8 +30,8 @@ def against_c() -> Iterator[Row]:
                 f"`{name}` on one core, against the C baseline's `{yardstick}`", ratio, target, "{:.2f}x", rates
             )
         if importlib.util.find_spec("apologies"):
-            seconds = stopwatch(lambda: [_apologies_game() for _ in range(10)])
-            yield Row("`apologies`, four random players", f"{10 / seconds:.1f} games a second")
+            seconds = stopwatch(lambda: [_apologies_game() for _ in range(3)])
+            yield Row("`apologies`, four random players", f"{3 / seconds:.1f} games a second")
 
 
 def threads() -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """Private. The command line: a thin layer over the public calls, with one small file for each command."""
 
 import errno
+import gc
 import os
 import shlex
 import sys
@@ -109,6 +110,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = status_of(sys.argv[1:])
     if status == 0:
+        gc.freeze()  # Spares a tenth of a second of collecting what is about to vanish.
         sys.exit(0)
     sys.stderr.flush()
     os._exit(status)  # A thread may be deep in a compile or a plug-in, and nothing it does is wanted.

@@ -17,7 +17,7 @@ from simsorry.engine.state import USUAL, Leg, Option, Tile
 from simsorry.engine.weighted import score_by_weights
 from simsorry.rules.ruleset import Rules
 
-WINDOW = 6144  # Games in play at once: enough to fill every queue, few enough to stay in the cache.
+WINDOW = 5376  # Games in play at once: enough to fill every queue, few enough to stay in the cache.
 BUDGET = 400_000  # Options between two returns to Python: some tens of milliseconds.
 OFFERED_ROWS = 1 << 16
 

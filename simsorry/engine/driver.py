@@ -130,7 +130,7 @@ def _must_return(t: Tile, budget: int) -> bool:
 def advance(t: Tile, budget: int) -> int:
     """Plays until about `budget` options have been looked at, a seat asks, or a buffer is full.
 
-    A queue waits until it fills a tile, except near the end of the batch or when none does.
+    A queue waits until it fills a tile. As the batch empties, or when none does, less will do.
     """
     queues, tops = t.queues, t.queues.tops
     if t.offers.tile_count:
@@ -141,7 +141,7 @@ def advance(t: Tile, budget: int) -> int:
         if not queues.live:
             return FINISHED
         t.seat = queues.seat
-        least = 1 if queues.admitted == t.games or queues.idle >= t.rules.players else WIDTH
+        least = 1 if queues.idle >= t.rules.players else min(WIDTH, 1 + queues.live // (4 * WIDTH))
         queues.idle += 1
         queue = t.seat * queues.per_seat
         for card in range(1 if t.rules.hand else t.rules.kinds):

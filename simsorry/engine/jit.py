@@ -70,7 +70,8 @@ class _Cache(caching.FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         found = None
         try:
-            found = super().load_overload(signature, context)
+            # The public method first imports all of numba's NumPy support, which compiled kernels do not need.
+            found = self._load_overload(signature, context)
         except Exception:
             with contextlib.suppress(OSError):
                 self.flush()

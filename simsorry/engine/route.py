@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simsorry.engine.jit import inline, routine
+from simsorry.engine.jit import inline
 from simsorry.engine.lanes import EVERY, Lanes, as_bytes, minus, smaller, where
 from simsorry.engine.rows import lookup
 from simsorry.engine.state import (
