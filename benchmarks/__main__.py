@@ -8,7 +8,7 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks import calibration, faults, scale, speed, strength, waiting
+from benchmarks import calibration, faults, habits, scale, speed, strength, waiting
 
 SECTIONS = {
     "speed": speed.against_c,
@@ -25,6 +25,11 @@ SECTIONS = {
     "strength": strength.targets,
     "ladder": strength.ladder,
     "exact": strength.exact,
+    "habits": habits.habits,
+}
+HEADERS = {
+    "ladder": ["strategy", "wins against one `greedy`", "wins among three", "two-player games a second"],
+    "habits": ["when it has the choice, it", "`greedy`", "`expert`", "`champion`"],
 }
 
 
@@ -43,7 +48,8 @@ def main() -> int:
     print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     missed = False
     for name in SECTIONS if "all" in chosen else chosen:
-        print(f"\n## {name}\n\n| measure | figure | target |\n|---|---|---|")
+        headers = HEADERS.get(name, ["measure", "figure", "target"])
+        print(f"\n## {name}\n\n| {' | '.join(headers)} |\n{'|---' * len(headers)}|")
         for row in SECTIONS[name]():
             missed |= not row.met
             print(f"| {row.measure} | {row.figure} | {row.target}{'' if row.met else ' **missed**'} |", flush=True)

@@ -1,7 +1,12 @@
+import json
 import os
+import shlex
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from simsorry.cli import status_of
 
 settings.register_profile(
     "seeded",
@@ -17,3 +22,26 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, and gives its status, stdout and stderr."""
+
+    def run(command, *more):
+        capsys.readouterr()
+        status = status_of([*shlex.split(command), *map(str, more)])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)

@@ -36,7 +36,7 @@ def advise(
             precision=precision,
             games=games,
             strategy=strategy,
-            rules=game.loaded(),
+            rules=game.loaded(spot.position),
             seed=seed,
             **vars(work),
         )

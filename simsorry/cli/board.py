@@ -22,7 +22,7 @@ def board(
     from simsorry.render.grid import board_page
     from simsorry.rules.positions import position_text, read_position
 
-    rules, pawns = read_position(position, game.loaded()) if position else (game.loaded(), None)
+    rules, pawns = read_position(position, game.loaded(position)) if position else (game.loaded(), None)
     data = heading(rules) | {"board": rules.to_dict().get("board"), "position": pawns and position_text(rules, pawns)}
     if output.plot:
         from simsorry.render.boards import board_figure

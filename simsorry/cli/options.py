@@ -75,10 +75,16 @@ class Changes:
 class Game(Changes):
     rules: Annotated[str | None, RULES] = None
 
-    def loaded(self) -> Any:
+    def loaded(self, position: str | None = None) -> Any:
+        """A position sets the players and pawns, so an option that says otherwise is a mistake."""
+        from simsorry.rules.positions import read_position
         from simsorry.rules.ruleset import Rules
 
-        return Rules.load(self.rules or "classic", **self.settings)
+        rules = Rules.load(self.rules or "classic", **self.settings)
+        for key in self.settings.keys() & {"players", "pawns", "seats"} if position else ():
+            if (implied := getattr(read_position(position or "", rules)[0], key)) != getattr(rules, key):
+                raise InputError(f"the position has {key} = {implied}, and an option says otherwise; drop the option")
+        return rules
 
     def keywords(self) -> dict[str, Any]:
         return {"rules": self.rules or "classic", "settings": self.settings}

@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check benchmarks reports strategies
+
+run: .venv/ready
+	$(BIN)/simsorry run greedy random --games 1M
+
+# The engine's own tests run a second time with every index checked.
+test: .venv/ready-dev
+	$(BIN)/pytest -q
+	SIMSORRY_CHECKED=1 $(BIN)/pytest -q tests/test_moves.py tests/test_games.py tests/test_strategies.py
+
+check: .venv/ready-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: .venv/ready-dev
+	$(BIN)/python -m benchmarks
+
+reports: .venv/ready
+	rm -rf reports/*-pictures
+	$(BIN)/simsorry report --out reports/classic.md
+	$(BIN)/simsorry report $(foreach edition,classic retro modern partnership points rivals express,--rules $(edition)) \
+		--quick --out reports/editions.md
+	$(BIN)/python reports/answer_catalogue.py reports/answers.md
+
+# The commands that made the shipped files. Together they take about an hour of one core.
+tune = $(BIN)/simsorry tune --rules $(1) --players $(2) --games $(3) --out strategies/expert/$(4).toml
+train = $(BIN)/simsorry train --players $(1) --games $(2) --out strategies/champion/classic-$(1).npz
+strategies: .venv/ready
+	$(call tune,classic,2,40M,classic-2)
+	$(call tune,classic,3,15M,classic-3)
+	$(call tune,classic,4,25M,classic-4)
+	$(call tune,modern,2,10M,modern-2)
+	$(call tune,modern,4,10M,modern-4)
+	$(call tune,partnership,4,6M,partnership)
+	$(call tune,points,2,10M,points-2)
+	$(call tune,points,4,6M,points-4)
+	$(call tune,rivals,2,8M,rivals)
+	$(call train,2,1M)
+	$(call train,3,500k)
+	$(call train,4,600k)
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/ready-dev: .venv/ready
+	$(BIN)/pip install -q -e ".[dev]"
+	touch $@

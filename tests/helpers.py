@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas
+
+COMMAND = [sys.executable, "-m", "simsorry"]
+ROOT = Path(__file__).parents[1]
+EXAMPLE = str(ROOT / "strategies/example.py")
+SHORT = {"players": 2, "pawns": 1}
+
+
+def games_in(folder):
+    return pandas.read_parquet(Path(folder) / "games").sort_values("game", ignore_index=True)
+
+
+def write(name, text):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return name
+
+
+def started(*arguments, **options):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
+
+
+def parts_in(folder):
+    return sorted(Path(folder).glob("games/*"))
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def matches_record(name, text):
+    """Holds text to a committed file. `RECORD=1 pytest` rewrites the file, so that a change shows as a diff."""
+    path = ROOT / "tests" / name
+    if os.environ.get("RECORD"):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text)
+    assert text == path.read_text()

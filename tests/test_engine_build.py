@@ -1,0 +1,122 @@
+"""The signature, the playthroughs, and how the engine is compiled and cached."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import ROOT, SHORT, matches_record
+
+import simsorry
+from simsorry.engine import driver, moves, weighted
+from simsorry.engine.games import play_games
+from simsorry.engine.luck import key_for
+from simsorry.rules.layers import EDITIONS
+from simsorry.strategies.catalogue import load_strategy
+
+# No optimisation may change this. If a change of rules must, raise ENGINE_VERSION with it.
+SIGNATURE = "unset"
+
+
+def signature():
+    digest = hashlib.sha256()
+    weights = simsorry.strategies.weighted.Weighted("", "", {"progress": 1, "safe": 9, "risk": -1, "in_start": [0, 5]})
+    fussy = {"jump_own": False, "overshoot": "bounce", "may_pass_turn_off": True, "slide_bumps_own": False, "pawns": 5}
+    for rules in [*map(simsorry.Rules.load, EDITIONS), simsorry.Rules.load("classic", max_turns=400, **fussy)]:
+        specs = ["greedy", "random", "greedy" if rules.dice else weights, "random"][: rules.players]
+        players = [load_strategy(spec, rules).player(rules) for spec in specs]
+        rows = play_games(rules, players, np.arange(500), key_for(1, "play")).columns
+        for name in ("winner", "turns", "cards", "distance"):
+            digest.update(rows[name].astype("<i8").tobytes())
+    return digest.hexdigest()[:16]
+
+
+def test_signature():
+    assert signature() == SIGNATURE
+
+
+def python(code, **env):
+    result = subprocess.run([sys.executable, "-c", code], env=os.environ | env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def test_a_generic_processor_plays_the_same_games(tmp_path):
+    code = (
+        "import test_engine_build as t; print(t.signature(), 'pshuf.b' in t.moves.generate.inspect_llvm().popitem()[1])"
+    )
+    result = python(code, NUMBA_CPU_NAME="generic", PYTHONPATH=str(ROOT / "tests"), SIMSORRY_CACHE=str(tmp_path))
+    assert result.stdout.split() == [SIGNATURE, "False"]
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_playthrough(edition):
+    rules = simsorry.Rules.load(edition)
+    run = simsorry.simulate((["greedy", "random"] * 2)[: rules.players], rules=rules, games=1, seed=3)
+    game = simsorry.replay(run, 0).to_dict()
+    steps = [
+        f"{s['turn']} {s['colour']} {','.join(s['hand'])} {s['card']}: {s['text']} = {s['position']}"
+        for s in game["steps"]
+    ]
+    matches_record(f"playthroughs/{edition}.txt", "\n".join([game["start"], *steps, f"{game['winner_colour']} wins\n"]))
+
+
+def test_decks_boards_and_numbers_compile_nothing():
+    simsorry.simulate(games=10, save=False)
+    kernels = (driver.advance, moves.generate, weighted.score_by_weights)
+    before = [len(kernel.overloads) for kernel in kernels]
+    changes = {"pawns": 8, "players": 3, "deck": "6=4,30=2", "board.side_length": 30, "max_turns": 99}
+    assert simsorry.simulate("cautious", settings=changes, games=10, save=False).to_dict()["turns"]["value"] == 99
+    assert [len(kernel.overloads) for kernel in kernels] == before
+
+
+PLAY = f"""
+import logging, simsorry
+logging.basicConfig(level=logging.INFO)
+print(simsorry.simulate("random", settings={SHORT}, games=500, save=False).to_dict()["turns"]["value"])
+"""
+
+
+def test_the_cache_is_never_stale_and_never_needed(tmp_path):
+    copy = tmp_path / "installed"
+    shutil.copytree(ROOT / "simsorry", copy / "simsorry", ignore=shutil.ignore_patterns("__pycache__"))
+    env = {"PYTHONPATH": str(copy), "SIMSORRY_CACHE": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+    cold, warm = python(PLAY, **env), python(PLAY, **env)
+    assert "Compiling" in cold.stderr
+    assert (warm.stdout, warm.stderr) == (cold.stdout, "")
+    assert not list(copy.rglob("*.nb?"))
+
+    for kept in (tmp_path / "cache").rglob("*.nb?"):
+        kept.write_bytes(kept.read_bytes()[:50])
+    assert python(PLAY, **env).stdout == cold.stdout
+
+    callee = copy / "simsorry/engine/luck.py"
+    callee.write_text(callee.read_text().replace("0x1BD11BDA", "0x1BD11BDB"))
+    edited = python(PLAY, **env)
+    assert edited.stdout != cold.stdout
+
+    Path("a file").touch()
+    nowhere = python(PLAY, **env | {"SIMSORRY_CACHE": str(tmp_path / "a file/cache")})
+    assert nowhere.stdout == edited.stdout
+    assert "SIMSORRY_CACHE" in nowhere.stderr
+
+
+def test_checked_mode_catches_a_small_buffer_and_nothing_counts_references(tmp_path):
+    code = """
+import simsorry
+from simsorry.engine import driver, moves, setup, weighted
+simsorry.simulate(games=50, save=False)
+print(any("NRT_" in code for kernel in (driver.advance, moves.generate, weighted.score_by_weights)
+          for code in kernel.inspect_llvm().values()), len(driver.advance.inspect_llvm().popitem()[1]) > 50_000)
+setup.most_options = lambda rules: 2
+try:
+    simsorry.simulate(games=50, save=False)
+except IndexError as error:
+    print(error)
+"""
+    result = python(code, SIMSORRY_CHECKED="1", SIMSORRY_CACHE=str(tmp_path))
+    assert result.stdout.splitlines() == ["False True", "span(Option) index out of range"]

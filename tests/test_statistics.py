@@ -1,0 +1,112 @@
+"""Intervals against known values, and seatings against their balance."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from helpers import SHORT, games_in, parts_in
+
+import simsorry
+from simsorry import InputError, Rules
+from simsorry.analysis.intervals import FIXED, Confidence, half_width, proportion
+from simsorry.runs.seating import rotations, tournament
+
+
+def test_wilson_has_its_textbook_values():
+    assert proportion(81, 263) == pytest.approx({"value": 0.3080, "low": 0.2553, "high": 0.3662}, abs=1e-4)
+    assert proportion(0, 20) == pytest.approx({"value": 0, "low": 0, "high": 0.1611}, abs=1e-4)
+
+
+def test_the_sequence_holds_at_every_look_and_a_fixed_interval_does_not():
+    looks = np.arange(1, 201) * 50
+    means = np.random.default_rng(0).binomial(50, 0.5, (2000, len(looks))).cumsum(axis=1) / looks
+
+    def ever_wrong(confidence):
+        return (np.abs(means - 0.5) > [confidence.z(n) * 0.5 / n**0.5 for n in looks]).any(axis=1).mean()
+
+    assert 0.01 < ever_wrong(Confidence(planned=2000)) < 0.05 < 0.3 < ever_wrong(FIXED)
+
+
+def test_a_strategy_ties_itself_exactly_and_the_interval_keeps_a_width():
+    result = simsorry.compare(["greedy", "greedy"], games=2000, save=False).to_dict()
+    [pair] = result["pairs"]
+    assert (pair["difference"]["value"], pair["shown"]) == (0, False)
+    assert 0.003 < pair["difference"]["high"] == pair["could_be"] < 0.005
+    assert "No difference is shown" in result["verdict"]
+    assert pair["games_to_settle"] > 2000
+
+
+def test_the_deal_is_the_observation():
+    run = simsorry.compare(["greedy", "random", "kind"], settings={"pawns": 2}, games=30_000)
+    rows, result = run.to_pandas(), run.to_dict()
+    by_deal = {
+        name: (rows["winner_strategy"] == name).groupby(rows["deal"]).sum() / 4 for name in ("greedy", "random", "kind")
+    }
+    for pair in result["pairs"]:
+        gaps = by_deal[pair["a"]] - by_deal[pair["b"]]
+        assert pair["difference"]["value"] == pytest.approx(gaps.mean())
+        assert half_width(pair["difference"]) == pytest.approx(2.638 * gaps.sem(), rel=0.01)
+        met = rows[rows["strategy_0"].isin([pair["a"], pair["b"]]) & rows["strategy_1"].isin([pair["a"], pair["b"]])]
+        assert pair["head_to_head"]["difference"]["value"] == pytest.approx(
+            2 * (met["winner_strategy"] == pair["a"]).mean() - 1
+        )
+
+
+def test_ratings_of_two_are_their_log_odds():
+    best, other = simsorry.compare(["greedy", "random"], games=4000, save=False).to_dict()["strategies"]
+    odds = {key: 400 * np.log10(rate / (1 - rate)) for key, rate in best["win_rate"].items()}
+    assert best["rating"]["value"] - other["rating"]["value"] == pytest.approx(odds["value"], rel=0.01)
+    assert 2 * half_width(best["rating"]) == pytest.approx(half_width(odds), rel=0.05)
+
+
+def test_a_sweep_pairs_its_cells_by_deal():
+    run = simsorry.sweep(["greedy", "random"], vary="swapped_pawn_slides=true,false,true", games=20_000)
+    turns = run.to_pandas().pivot(index="deal", columns="cell", values="turns")
+    _, changed, same = (cell["differences"] for cell in run.to_dict()["cells"])
+    assert changed[0]["difference"]["value"] == pytest.approx((turns[1] - turns[0]).mean())
+    assert half_width(changed[0]["difference"]) == pytest.approx(2.638 * (turns[1] - turns[0]).sem(), rel=0.05)
+    assert [(found["difference"]["value"], found["shown"]) for found in same] == [(0, False)] * 3
+
+
+def test_precision_stops_on_the_same_part_and_keeps_none_beyond():
+    results = [
+        simsorry.simulate(settings=SHORT, precision="0.2%", threads=threads, out=f"run{threads}").to_dict()
+        for threads in (1, 2)
+    ]
+    assert results[0]["seats"] == results[1]["seats"] == simsorry.open_run("run2").to_dict()["seats"]
+    assert results[0]["games"] == len(games_in("run2")) == 65_536 * len(parts_in("run2"))
+    assert 0.0018 < half_width(results[0]["seats"][0]["win_rate"]) <= 0.002
+    capped = simsorry.compare(["greedy", "kind"], settings=SHORT, precision="0.01%", games=1001, save=False).to_dict()
+    assert (capped["games"], capped["precision"]["reached"]) == (1002, False)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("count", range(2, 17))
+def test_no_seat_and_no_neighbour_favours_anyone(count, players):
+    lineups = tournament(Rules.load("classic", players=players), count)
+    assert len(set(lineups)) == len(lineups) <= max(24, count * (count - 1))
+    seats = Counter((seat, who) for lineup in lineups for seat, who in enumerate(lineup))
+    assert (len(seats), len(set(seats.values()))) == (count * players, 1)
+    for seat in range(players):
+        before = Counter((lineup[seat - 1], lineup[seat]) for lineup in lineups if lineup[seat - 1] != lineup[seat])
+        assert (len(before), len(set(before.values()))) == (count * (count - 1), 1)
+
+
+def test_teams_sit_whole_and_partners_stay_partners():
+    teams = Rules.load("partnership")
+    assert tournament(teams, 2) == [(0, 1, 0, 1), (1, 0, 1, 0)]
+    assert [abs(lineup.index(0) - lineup.index(2)) for lineup in rotations(teams, (0, 1, 2, 3))] == [2] * 8
+
+
+def test_an_invalid_cell_is_named_before_any_game(tmp_path):
+    with pytest.raises(InputError, match=r"cell pawns=9, players=2: pawns is 9"):
+        simsorry.sweep(vary=["pawns=7..9", "players=2,3"])
+    assert not list(tmp_path.iterdir())
+
+
+def test_match_win_rates_count_matches():
+    run = simsorry.simulate(["greedy", "random"], rules="express", to_score=2, games=500)
+    result, last = run.to_dict(), run.to_pandas().groupby("match").last()
+    assert (result["games"], result["seats"][0]["wins"]) == (500, (last["winner"] == 0).sum())
+    assert result["match"]["mean_rounds"]["value"] == pytest.approx(last["round"].mean() + 1)
+    assert result["winning_scores"] == [{"score": 2, "count": 500}]

@@ -1,0 +1,259 @@
+"""One contract for every strategy; then features, plug-ins, search, networks and the solver."""
+
+import numpy as np
+import pytest
+from helpers import EXAMPLE, SHORT, write
+
+import simsorry
+from simsorry import InputError, Rules
+from simsorry.engine import records
+from simsorry.engine.batch import Batch, options_of
+from simsorry.engine.describe import describe, game_at
+from simsorry.engine.games import play_games
+from simsorry.engine.players import best_options
+from simsorry.rules.positions import read_position
+from simsorry.strategies import learning
+from simsorry.strategies.catalogue import load_strategy, personalities
+from simsorry.strategies.features import FEATURES
+from simsorry.strategies.network import Network, rounded
+from simsorry.strategies.valued import CERTAIN
+from simsorry.strategies.view import BOARD_FIELDS, EXPRESS_FIELDS, view_of
+from simsorry.strategies.weighted import Weighted
+
+KEY = (5, 6)
+SOLVABLE = Rules.load("classic", reshuffle="always", **SHORT)
+EVERYONE = [
+    "random",
+    "greedy",
+    *personalities(),
+    "expert",
+    "champion",
+    EXAMPLE,
+    "lookahead:expert",
+    "forgetful:greedy",
+    "rollout:greedy",
+]
+BOARDS = ["classic", "retro", "modern", "partnership", "points", "rivals"]
+
+
+def win_rate(name, others, games, **more):
+    result = simsorry.compare([name], against=others, games=games, seed=77, save=False, **more)
+    return result.to_dict()["strategies"][0]["win_rate"]
+
+
+@pytest.mark.parametrize("name", EVERYONE)
+def test_a_game_does_not_depend_on_its_batch(name):
+    rules = Rules.load("classic", players=2, max_turns=40 if "rollout" in name else 1000)
+    players = [load_strategy(spec, rules).player(rules) for spec in (name, "greedy")]
+    many, few = (play_games(rules, players, deals, KEY).columns for deals in (np.arange(40), np.array([39, 3])))
+    assert all(np.array_equal(many[column][[39, 3]], few[column]) for column in many)
+
+
+def mid_games(rules, count):
+    games = records.new_games(rules, np.arange(count))
+    log = list(Batch(rules, [load_strategy("random", rules).player(rules)] * rules.players, games, KEY).log())
+    before = np.concatenate([run[1] for run in log])
+    return records.taken(before, np.flatnonzero((before["seat"] == 0) & (before["turns"] > 20))[::7][:count])
+
+
+@pytest.mark.parametrize("name", [name for name in EVERYONE if name != "random"])
+def test_no_choice_changes_when_hidden_cards_do(name):
+    rules = Rules.load("points", teams=name != "champion")
+    player, games = load_strategy(name, rules).player(rules), mid_games(rules, 12)
+    shuffled, chance = records.taken(games, np.arange(len(games))), np.random.default_rng(0)
+    for game, unseen in zip(shuffled, records.unseen_cards(rules, games), strict=True):
+        cards = chance.permutation(np.repeat(np.arange(16), unseen))
+        game["hands"][1:] = [np.bincount(hand, minlength=16) for hand in cards[:15].reshape(3, 5)]
+        game["pile"] = records.running_totals(rules, np.bincount(cards[15:], minlength=16))
+        game["stock"] = records.running_totals(rules, records.copies(rules) - game["hands"].sum(axis=0, dtype=int))
+    assert not np.array_equal(games["hands"], shuffled["hands"])
+    one, two = (options_of(rules, each, KEY, [player] * 4) for each in (games, shuffled))
+    assert np.array_equal(*(best_options(d, player) if player.ask else d.options["score"] for d in (one, two)))
+    for field in BOARD_FIELDS:
+        assert np.array_equal(getattr(view_of(one), field), getattr(view_of(two), field)), field
+
+
+def options_in(text, cards, weights=None, **changes):
+    rules, position = read_position(text, Rules.load("classic", **changes))
+    game = game_at(rules, position, 0, [rules._kind(card) for card in cards.split(",")])
+    found = options_of(rules, game, KEY, [Weighted("", "", weights or {}).player(rules)] * rules.players)
+    return found, [describe(rules, found.games[0], option)["text"] for option in found.options]
+
+
+FEATURE_CASES = {
+    "progress": (1, "red:S,10 yellow:S,S", "10", "10->20"),
+    "opponent_progress": (-1, "red:10,20 yellow:13,23", "3", "20->23"),
+    "out": (1, "red:S,10 yellow:S,S", "1", "S->4"),
+    "safe": (1, "red:1,10 yellow:S,S", "3", "1->z2"),
+    "home": (1, "red:1,z3 yellow:S,S", "3", "z3->H"),
+    "blocks_entry": (-1, "red:4,10 yellow:S,S", "3", "4->7"),
+    "ready_for_back": (1, "red:5,10 yellow:S,S", "3", "10->13"),
+    "bumps": (1, "red:10,20 yellow:S,13", "3", "10->13"),
+    "leader_bumps": (1, "red:10,20 blue:S,13 yellow:23,H", "3", "20->23"),
+    "own_bumps": (1, "red:21,26 yellow:S,S", "3", "21->28"),
+    "danger": (-1, "red:20,45 yellow:H,10", "3", "20->23"),
+    "risk": (-1, "red:20,50 yellow:10,40", "3", "50->53"),
+    "squares": ([0] * 55 + [1], "red:10,20 yellow:S,S", "3", "10->13"),
+    "opponent_squares": ([0] * 25 + [-1], "red:10,20 yellow:13,23", "3", "10->13"),
+    "in_start": ([0, 1], "red:S,10 yellow:S,S", "1", "10->11"),
+    "at_home": ([0, 0, 1], "red:z3,H,10 yellow:S,S,S", "3", "z3->H"),
+    "opponent_in_start": ([0, 0, 1], "red:10,20 blue:S,13 yellow:23,40", "3", "10->13"),
+    "cards": ({"5": 1}, "red:S,10 yellow:S,S", "3,5", "10->13"),
+}
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_each_feature_picks_its_move(feature):
+    weight, text, cards, expected = FEATURE_CASES[feature]
+    found, texts = options_in(text, cards, {feature: weight}, hand=2 * ("," in cards))
+    assert len(texts) > 1
+    assert [texts[at] for at in np.flatnonzero(found.highest(found.options["score"]))] == [expected]
+
+
+@pytest.mark.parametrize("edition", BOARDS)
+def test_greedy_can_be_written_as_weights(edition):
+    file = write("mine.toml", "\ufeff[Weights]\r\nProgress = 0.5\r\nopponent-progress = -0.5\r\n")
+    one, two = (simsorry.simulate(name, rules=edition, games=300, save=False).to_pandas() for name in (file, "greedy"))
+    assert one[["winner", "turns"]].equals(two[["winner", "turns"]])
+
+
+@pytest.mark.parametrize("edition", BOARDS)
+def test_expert_beats_greedy(edition):
+    assert win_rate("expert", "greedy", 2000, rules=edition)["low"] > 1 / Rules.load(edition)._sides + 0.1
+
+
+@pytest.mark.parametrize(("players", "least"), [(2, 0.66), (3, 0.53), (4, 0.44)])
+def test_champion_is_strong(players, least):
+    assert win_rate("champion", "greedy", 6000, settings={"players": players})["low"] > least
+
+
+def test_lookahead_improves_greedy():
+    assert win_rate("lookahead:greedy", "greedy", 4000, settings={"players": 2})["low"] > 0.5
+
+
+def test_rollouts_improve_random():
+    assert win_rate("rollout:random", "random", 120, settings={"players": 2, "pawns": 2})["low"] > 0.5
+
+
+def test_champion_says_when_it_is_out_of_its_depth(caplog):
+    load_strategy("champion", Rules.load("retro"))
+    assert "not trained for these rules (pawns)" in caplog.text
+    with pytest.raises(InputError, match="another board"):
+        load_strategy("champion", Rules.load("rivals"))
+
+
+def test_what_a_plug_in_sees():
+    found, texts = options_in("red:S,21,26 blue:S,S,z5 yellow:S,27,H", "3")
+    view = view_of(found)
+    assert texts == ["21->28", "26->29"]
+    assert view.own.tolist() == [[40, 66, 66], [39, 47, 66]]
+    assert view.own_before.tolist() == [[42, 47, 66]] * 2
+    assert view.others.tolist() == [[1, 66, 66, 0, 66, 66], [1, 66, 66, 0, 11, 66]]
+    assert view.own_squares.tolist() == [[28, -1, -1], [29, 21, -1]]
+    assert view.other_squares[1].tolist() == [-1, -1, -1, -1, 27, -1]
+    assert (view.bumped.tolist(), view.bumped_own.tolist()) == ([1, 0], [1, 0])
+    assert (view.card.tolist(), view.action.tolist()) == (["3", "3"], ["forward", "forward"])
+    assert 0 <= view.random.min() < view.random.max() < 1
+    with pytest.raises(ValueError, match="read-only"):
+        view.own[0] = 0
+
+
+@pytest.mark.parametrize("edition", ["classic", "partnership", "rivals", "express"])
+def test_greedy_can_be_written_as_a_plug_in(edition):
+    rules = Rules.load(edition, max_turns=300)
+
+    def score(options):
+        assert all(
+            len(getattr(options, name)) == len(options) for name in (EXPRESS_FIELDS if rules.dice else BOARD_FIELDS)
+        )
+        return np.where(options.wins, 10**6, options.others.sum(axis=1) - (rules._sides - 1) * options.own.sum(axis=1))
+
+    one, two = (simsorry.simulate(spec, rules=rules, games=200, save=False).to_pandas() for spec in (score, "greedy"))
+    assert one[["winner", "turns"]].equals(two[["winner", "turns"]])
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return o.own", "returned shape"),
+        ("return o.random * np.nan", "NaN"),
+        ("return o.card", "return numbers"),
+        ("return 1 / 0", "ZeroDivisionError on line 3"),
+        ("return o.pile", "have no 'pile'"),
+        ("return o.own.sum(axis=1) / o.own.sum()  * 1e6", "that row alone"),
+        ("return np.arange(len(o))", "that row alone"),
+        ("return np.random.rand(len(o))", "options.random"),
+        ("return (", "SyntaxError"),
+    ],
+)
+def test_a_faulty_plug_in_is_named_with_the_cause(body, cause, tmp_path):
+    write("mine.py", f"import numpy as np\ndef score(o):\n    {body}\n")
+    with pytest.raises(InputError, match=rf"mine\.py:score: .*{cause}"):
+        simsorry.simulate(["mine.py:score", "greedy"], games=500, out="run")
+    assert not (tmp_path / "run/run.json").exists()
+
+
+def test_the_fixed_point_network_follows_the_floating_one():
+    rules = Rules.load("classic", players=3)
+    state, games = learning.untrained(rules, 0), mid_games(rules, 60)
+    seats = np.arange(len(games)) % 3
+    chances = Network("", "", rounded(state), rules).chances(rules, games["pawns"], seats) / CERTAIN
+    slopes = learning.gradient(state, rules, games["pawns"], seats, chances.astype(np.float32))
+    assert chances.std() > 0.005
+    assert np.abs(slopes["output_bias"]).max() < 5e-4
+
+
+def test_the_solution_is_what_perfect_players_get():
+    solved, games = simsorry.solve(rules=SOLVABLE).to_dict()["win_rate"], 400_000
+    played = simsorry.simulate("perfect", rules=SOLVABLE, games=games, save=False).to_dict()["seats"][0]["win_rate"]
+    assert solved["high"] - solved["low"] < 1e-4
+    assert abs(played["value"] - solved["value"]) < 4 * 0.5 / games**0.5
+    assert win_rate("greedy", "perfect", 100_000, rules=SOLVABLE)["high"] < 0.5
+
+
+def test_the_solver_on_a_small_lopsided_board_with_two_pawns():
+    board = {"side_length": 5, "turn_off": 1, "entry": 3, "safety": 2, "slides": [{"first": 0, "last": 2}]}
+    rules = Rules.load(SOLVABLE, pawns=2, seats="blue,red", board=board, overshoot="bounce")
+    solved, games = simsorry.solve(rules=rules).to_dict()["win_rate"], 200_000
+    played = simsorry.simulate("perfect", rules=rules, games=games, save=False).to_dict()["seats"][0]["win_rate"]
+    assert abs(solved["value"] - 0.5) > 0.01
+    assert abs(played["value"] - solved["value"]) < 4 * 0.5 / games**0.5
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [({"pawns": 3}, r"2\.7e\+09 positions"), ({"players": 3}, "GB"), ({"reshuffle": "empty"}, "reshuffle=always")],
+)
+def test_what_cannot_be_solved_is_refused(changes, cause):
+    with pytest.raises(InputError, match=cause):
+        simsorry.solve(rules=Rules.load(SOLVABLE, **changes))
+
+
+def test_tuning_beats_its_opponent_and_resumes():
+    rules = Rules.load("classic", players=2, pawns=2)
+    first = simsorry.tune(rules=rules, games="600k", start="greedy", out="work").to_dict()
+    tuned, journal = (open(f"work/{name}").read() for name in ("tuned.toml", "journal.jsonl"))  # noqa: SIM115
+    assert first["win_rate"]["low"] > 0.52
+    write("work/journal.jsonl", journal[: len(journal) // 2])
+    assert simsorry.tune(rules=rules, games="600k", start="greedy", out="work", threads=1).to_dict() == first
+    assert load_strategy("work/tuned.toml", rules).to_toml() == tuned
+
+
+def test_training_learns_and_resumes(monkeypatch):
+    rules = Rules.load("classic", players=2, pawns=2)
+    whole = simsorry.train(rules=rules, games=14_000, out="whole.npz").to_dict()
+    assert whole["win_rate"]["low"] > 0.5
+    study, rounds = learning.study, []
+
+    def dying(*arguments):
+        rounds.append(1)
+        if len(rounds) == 12:
+            raise KeyboardInterrupt
+        study(*arguments)
+
+    monkeypatch.setattr(learning, "study", dying)
+    with pytest.raises(KeyboardInterrupt):
+        simsorry.train(rules=rules, games=14_000, out="cut.npz")
+    simsorry.train(rules=rules, games=14_000, out="cut.npz", threads=1)
+    assert len(rounds) == 12 + 4
+    assert load_strategy("cut.npz", rules).digest == load_strategy("whole.npz", rules).digest
