@@ -26,9 +26,8 @@ def _readable(folder: Path) -> bool:
     if not list(folder.glob("games/*")):
         return True
     rows = pandas.read_parquet(folder / "games")
-    return rows["game"].is_unique and duckdb.sql(f"select count(*) from '{folder}/games/*.parquet'").fetchone() == (
-        len(rows),
-    )
+    [(count,)] = duckdb.sql(f"select count(*) from '{folder}/games/*.parquet'").fetchall()
+    return rows["game"].is_unique and count == len(rows)
 
 
 def kills() -> Iterator[Row]:

@@ -6,7 +6,9 @@ from pathlib import Path
 import simsorry
 from simsorry.analysis.questions import catalogue
 from simsorry.render.blocks import Line, markdown_of
-from simsorry.render.pages import INTERVALS, answer_blocks, assumed_line, title_of
+from simsorry.render.pages import assumed_line
+from simsorry.render.phrases import INTERVALS, title_of
+from simsorry.render.study_pages import answer_blocks
 
 
 def main(out: Path) -> None:

@@ -55,7 +55,7 @@ MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         ("design --goal fun>=3", "unknown metric"),
         ("design --goal stuck<=15", "15%"),
         ("design --goal turns<=100 --cards 200", "cannot add up"),
-        ("ask slides", "several questions"),
+        ("ask conclusions", "several questions"),
         ("solve", "positions"),
         ("rum", "run"),
     ],

@@ -19,7 +19,7 @@ from simsorry.rules.layers import EDITIONS
 from simsorry.strategies.catalogue import load_strategy
 
 # No optimisation may change this. If a change of rules must, raise ENGINE_VERSION with it.
-SIGNATURE = "unset"
+SIGNATURE = "f3d02aba8e6cc0f6"
 
 
 def signature():

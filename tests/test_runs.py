@@ -75,7 +75,7 @@ def test_a_mixed_grid_has_one_schema_that_other_tools_read():
     assert rows["home_2"].isna().equals(rows["set_players"] == 2)
     assert rows["score_0"].isna().equals(rows["set_rules"] == "classic")
     query = "select count(*), sum(turns), count(home_2), sum(set_jump_own::int) from 'grid/games/*.parquet'"
-    assert duckdb.sql(query).fetchone() == (400, rows["turns"].sum(), 200, 200)
+    assert duckdb.sql(query).fetchall() == [(400, rows["turns"].sum(), 200, 200)]
     assert simsorry.open_run("grid").to_dict()["cells"][5]["detail"] == run.to_dict()["cells"][5]["detail"]
 
 

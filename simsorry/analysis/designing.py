@@ -92,6 +92,11 @@ class Brief:
         total = (
             sum(card.copies for card in rules._deck) if cards is None else inputs.whole(cards, "cards", 1, MAX_CARDS)
         )
+        least, most = (sum(end(axes[key]) for key in filter(_is_copies, axes)) for end in (min, max))
+        if not least <= total <= most:
+            raise InputError(
+                f"the copies cannot add up to {total} cards, only to {least} to {most}; change --cards or --vary"
+            )
         return cls(rules, [read_goal(goal) for goal in goals], objectives[0] if objectives else None, axes, total, cast)
 
     @property

@@ -11,7 +11,7 @@ import numpy as np
 from simsorry.engine.layout import as_array
 from simsorry.engine.records import copies, running_totals
 from simsorry.engine.state import MAY_GO_AGAIN, MUST_GO_AGAIN, SAFETY_PLACES, TURN_ENDS, Tile, Weights
-from simsorry.rules.cards import ACTIONS, MAX_COUNT
+from simsorry.rules.cards import ACTIONS, MAX_COUNT, MOVING_ACTIONS
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS, setting_code
 
@@ -50,16 +50,14 @@ def safety_place(seat: int, step: int) -> int:
 
 
 def most_options(rules: Rules) -> int:
-    """No tile can have more options than this."""
+    """No tile has more: two options a pawn for each action, the pairs of splits and swaps, and passes."""
     own = rules.pawns * (2 if rules.teams else 1)
     others, routes = rules.players * rules.pawns - own, 1 + rules.may_pass_turn_off
     counts = [
-        own * (routes + 1)
-        + 3
+        sum(bool(getattr(card, action)) for action in MOVING_ACTIONS) * 2 * (own + others)
         + card.split * own * (own - 1) * (card.forward - 1) * routes**2
-        + card.sorry * 2 * (others + own)
-        + bool(card.push) * others
         + card.swap * own * others
+        + 1
         for card in rules._deck
     ]
     return 2 + (sum(counts) if rules.hand else max(counts))

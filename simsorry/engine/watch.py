@@ -86,10 +86,12 @@ def _count_bumps(t: Tile) -> None:
     for number in range(t.rules.players):
         first, hit, swept = t.seats[number].first_pawn, as_bytes(0), as_bytes(0)
         for pawn in range(first, first + t.rules.pawns):
-            moved = (move.a.pawn == pawn) | (move.b.pawn == pawn)
-            bumped = (t.pawns[pawn] == 0) & ((before[pawn] != 0) | moved)
-            landed_on = (t.place[pawn] == move.a.first) | (t.place[pawn] == move.b.first)
-            landed_on = where(moved, (move.a.pawn == pawn) & (move.a.first + move.a.length == move.b.first), landed_on)
+            bumped, landed_on = (t.pawns[pawn] == 0) & (before[pawn] != 0), t.place[pawn] == move.a.first
+            if t.pairs:  # One of the two pawns that move may itself be bumped, from where it came to rest.
+                is_a, is_b = move.a.pawn == pawn, move.b.pawn == pawn
+                bumped |= is_a & (t.pawns[pawn] == 0)
+                landed_on = (landed_on | (t.place[pawn] == move.b.first)) & ~is_b
+                landed_on = where(is_a, move.a.first + move.a.length == move.b.first, landed_on)
             hit -= bumped & landed_on
             swept -= bumped & ~landed_on
         for cause, amounts in ((BY_LANDING, hit & ~by_sorry), (BY_SLIDE, swept), (BY_SORRY, hit & by_sorry)):

@@ -6,7 +6,7 @@ from typing import Any
 from simsorry.errors import InputError, unknown
 from simsorry.render import boards, plots
 from simsorry.render.canvas import canvas
-from simsorry.render.pages import title_of
+from simsorry.render.phrases import title_of
 from simsorry.render.plots import Data, Plot
 
 PLOTS: dict[str, Callable[[Data], dict[str, Plot]]] = {

@@ -5,7 +5,8 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.render.blocks import Line, Page
-from simsorry.render.pages import assumed_line, title_of
+from simsorry.render.pages import assumed_line
+from simsorry.render.phrases import title_of
 from simsorry.rules.board import COLOURS, START, Board
 from simsorry.rules.positions import Position, place_text, position_text, read_position
 from simsorry.rules.ruleset import Rules, rules_from_dict
@@ -51,7 +52,7 @@ def _colour_line(rules: Rules, colour: int, pawns: Sequence[int] | None) -> str:
         f"turns off at {board.square(colour, 0)}"
     )
     if pawns is None:
-        return f"{line} into {', '.join([*(f'z{step}' for step in range(1, board.safety + 1)), 'H'])}"
+        return f"{line} into {f'{board.safety} Safety squares (z1 on) and ' * bool(board.safety)}Home (H)"
     return f"{line}; pawns {' '.join(place_text(rules, colour, progress) for progress in sorted(pawns))}"
 
 

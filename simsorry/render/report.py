@@ -15,7 +15,9 @@ from simsorry.render import boards, plots
 from simsorry.render.blocks import Line, Page, Picture, Table, html_of, markdown_of, markdown_text
 from simsorry.render.canvas import canvas, rendered, save
 from simsorry.render.figures import figure_of
-from simsorry.render.pages import PAGES, figure_table, footnotes, title_of
+from simsorry.render.pages import PAGES, footnotes
+from simsorry.render.phrases import title_of
+from simsorry.render.study_pages import figure_table
 
 Data = dict[str, Any]
 _WIDTH = 6.0  # Inches: the text of a plot stays legible on a phone.

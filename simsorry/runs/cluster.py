@@ -99,8 +99,6 @@ def _connect(address: str, threads: int | None, stack: ExitStack) -> Any:
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
             scheduler_kwargs={"dashboard": False},
-            worker_dashboard_address="127.0.0.1:0",
-            dashboard=False,
             memory_limit=0,
             silence_logs=logging.CRITICAL,
         )
@@ -119,6 +117,10 @@ def _connect(address: str, threads: int | None, stack: ExitStack) -> Any:
 def cluster_workers(address: str | None, client: Any, threads: int | None) -> Iterator[Workers]:
     with ExitStack() as stack:
         if address is not None:
+            # Dask logs tracebacks of its own when a connection drops, and one line of ours says it all.
+            log = logging.getLogger("distributed")
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
             stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
             client = _connect(address, threads, stack)
         yield ClusterWorkers(client)

@@ -10,7 +10,7 @@ from simsorry import progress
 from simsorry.engine.games import Played
 from simsorry.errors import notices
 from simsorry.runs.parts import assembled, from_parquet, play_part, play_slice, slices_of, to_parquet, warm_up
-from simsorry.runs.plan import LEAST_BATCH, PART_GAMES, Part, Plan
+from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Extent, Writer
 from simsorry.runs.workers import Workers
 
@@ -28,7 +28,7 @@ def _play(shared: tuple[Plan, str | None, bool], part: Part) -> Result:
 
 def _in_slices(plan: Plan, parts: list[Part], workers: Workers, run_id: str | None) -> Generator[Result]:
     """Too few parts to keep the workers busy are cut finer. A game is the same in any batch."""
-    smallest = max(1, LEAST_BATCH * plan.part_deals // PART_GAMES)
+    smallest = max(1, plan.part_deals // 16)
     cuts = [slices_of(plan, part, min(workers.count, -(-len(part.deals) // smallest))) for part in parts]
     with closing(workers.map(play_slice, plan, [piece for cut in cuts for piece in cut])) as results:
         for part, cut in zip(parts, cuts, strict=True):

@@ -16,6 +16,7 @@ from simsorry.runs.seating import Lineup
 from simsorry.strategies.base import Strategy
 
 PART_GAMES = 65_536
+MOST_ROWS = 500_000
 LEAST_BATCH = 4096  # Fewer games at a table leave the engine's queues half empty.
 
 
@@ -50,9 +51,17 @@ class Plan:
     def part_deals(self) -> int:
         if self.stored_part_deals:
             return self.stored_part_deals
-        cost = max(strategy.cost for cell in self.cells for strategy in cell.strategies) * (4 if self.match else 1)
-        lineups = max(len(cell.lineups) for cell in self.cells)
-        return max(PART_GAMES // cost // lineups, LEAST_BATCH // cost, 16)
+        cost = max(strategy.cost for cell in self.cells for strategy in cell.strategies)
+        lineups, rounds = max(len(cell.lineups) for cell in self.cells), self._expected_rounds()
+        least = min(LEAST_BATCH, MOST_ROWS // lineups // rounds)
+        return max(max(PART_GAMES // lineups // rounds, least) // cost, 16)
+
+    def _expected_rounds(self) -> int:
+        """Roughly, and on the high side."""
+        if not (self.match and self.match.to_score):
+            return self.match.rounds or 1 if self.match else 1
+        each = min(20 if cell.rules.scoring else 1 for cell in self.cells)
+        return min(MAX_ROUNDS, -(-self.match.to_score // each) * self.most_players)
 
     @cached_property
     def first_table(self) -> list[int]:
