@@ -42,12 +42,23 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise InputError("this is not a text file; save it as UTF-8 text")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    return unicodedata.normalize("NFC", text)
+    fenced = re.fullmatch(r"\s*```\w*\n(.*)\n```\s*", text, re.DOTALL)  # As copied from a web page.
+    return unicodedata.normalize("NFC", fenced[1] if fenced else text)
+
+
+def word_of(value: object) -> str:
+    """A fixed word in any letter case or width."""
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()
+
+
+def printable(text: str) -> str:
+    """Control characters become spaces. Joiners stay, since emoji and some scripts need them."""
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
 def key_of(name: object) -> str:
     """Keys ignore letter case, and spaces or hyphens in place of underscores."""
-    return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", str(name).strip().lower())
+    return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", word_of(name))
 
 
 def plain_keys(data: Any) -> Any:
@@ -82,7 +93,9 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    data = parse_toml(read_text(path))
+    if not (text := read_text(path)).strip():
+        raise InputError("the file is empty; save it again")
+    data = parse_toml(text)
     version = whole(data.pop("format", FILE_FORMAT), "format", 1, 10**9)
     if version > FILE_FORMAT:
         raise InputError(f"format {version} is newer than this simsorry reads; upgrade simsorry")
@@ -146,7 +159,7 @@ def number(value: object, what: str, limit: float = 1e9) -> float:
 
 
 def flag(value: object, what: str) -> bool:
-    answer = _WORDS.get(str(value).strip().lower())
+    answer = _WORDS.get(word_of(value))
     if answer is None:
         raise InputError(f"{what} is {quoted(value)}; give true or false")
     return answer
@@ -154,7 +167,7 @@ def flag(value: object, what: str) -> bool:
 
 def choice(value: object, what: str, choices: Iterable[str]) -> str:
     allowed = list(choices)
-    word = str(value).strip().lower()
+    word = word_of(value)
     if word not in allowed:
         raise unknown(what, value, allowed)
     return word
@@ -172,7 +185,7 @@ def words(value: object, what: str) -> list[str]:
 def line_of_text(value: object, what: str) -> str:
     if not isinstance(value, str):
         raise InputError(f'{what} is {quoted(value)}; give text in "quotes"')
-    return " ".join("".join(c if c.isprintable() else " " for c in value).split())
+    return " ".join(printable(value).split())
 
 
 def game_count(value: object, what: str = "games", limit: int = MAX_GAMES) -> int:

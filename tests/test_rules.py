@@ -35,6 +35,8 @@ def test_any_printed_rules_read_back(tmp_path_factory, rules):
         b"\xef\xbb\xbf" + FILE.replace("\n", "\r\n").encode(),
         FILE.encode("utf-16"),
         FILE.upper().encode(),
+        f"```toml\n{FILE}```\n".encode(),
+        FILE.replace("classic", "\uff43lassic").encode(),
         FILE.replace('"classic"', "\u201cClassic\u201d").encode("cp1252"),
         FILE.replace("pawns =", "pawns_per_player\t=").replace("jump_own", "jump-own").replace("3", '"3"').encode(),
     ],
@@ -51,6 +53,7 @@ def test_a_rules_file_as_people_save_it(saved):
         "card,copies\n6,2\nsorry,0\n",
         "\ufeffCard ; Copies\r\n 6 ; 2,0\r\n\r\nSorry! ; 0\r\n;\r\n",
         "My deck\n\nnote\tcopies\tcard\nnew\t2.0\t6\n\t0\tSORRY\n\t2\tTotal\n",
+        "card,copies\n,(pieces)\n6,2\nsorry,0",
         '"6","2"\n"sorry","0"',
         "sep=;\ncard;copies\n06;2\nsorry;0\n",
     ],
@@ -120,12 +123,13 @@ def test_a_deck_that_can_never_count_its_way_home_is_refused():
         ("format = 2", "upgrade"),
         ('base = "bad.toml"', "circle"),
         ("pawns = ", "not valid TOML"),
+        ("\n", "empty"),
         ("#" * 1_000_001, "limit of 1 MB"),
         ("a = " + "[" * 100_000, "not valid TOML"),
         ("pawns = 3\nPawns = 4", "twice"),
         ('base = "express"\npawns = 3', "no meaning in Express"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_bad_files_are_refused(text, cause):
     with pytest.raises(InputError, match=rf"bad\.toml.*{cause}"):

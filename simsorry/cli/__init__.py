@@ -13,6 +13,7 @@ import typer
 from simsorry import __version__
 from simsorry.cli import options, terminal
 from simsorry.errors import InputError, WorkLost
+from simsorry.inputs import printable
 
 COMMANDS = [
     "run",
@@ -66,7 +67,7 @@ def build() -> typer.Typer:
 
 
 def _fail(message: str, status: int) -> int:
-    print("simsorry: " + " ".join("".join(c if c.isprintable() else " " for c in message).split()), file=sys.stderr)
+    print("simsorry: " + " ".join(printable(message).split()), file=sys.stderr)
     return status
 
 

@@ -94,5 +94,6 @@ def show(page: Any, data: Any, as_json: bool) -> None:
     from simsorry.render.blocks import print_page
 
     if hasattr(file := stdout(), "reconfigure"):
-        file.reconfigure(errors="replace")
+        # What goes to a file or a pipe is UTF-8 in any locale, so that a printed rules file reads back.
+        file.reconfigure(encoding=file.encoding if file.isatty() else "utf-8", errors="replace")
     print_page(page, Console(file=stdout(), highlight=False))

@@ -12,6 +12,8 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from simsorry.inputs import printable
+
 
 @dataclass(frozen=True)
 class Line:
@@ -39,7 +41,7 @@ _COLOUR_STYLES = {"red": "red", "blue": "bright_blue", "yellow": "yellow", "gree
 
 
 def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def _rich_table(table: Table) -> RichTable:

@@ -38,7 +38,7 @@ MOVING_ACTIONS = tuple(action for action in ACTIONS if action not in ("split", "
 def card_name(text: object) -> str:
     name = inputs.line_of_text(inputs.key_of(text), "a card's name").removesuffix("!")
     if not 1 <= len(name) <= 40:
-        raise InputError(f"{quoted(text)} cannot name a card; use 1 to 40 characters")
+        raise InputError(f"{quoted(text)} cannot name a card; give each card a name of 1 to 40 characters")
     return str(int(name)) if name.isdecimal() else name
 
 

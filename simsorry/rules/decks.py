@@ -61,6 +61,7 @@ def _read_csv(path: Path) -> dict[str, int]:
         columns = _columns(rows[header]) or (0, 1)
         rows = [row for row in rows[header + 1 :] if not _columns(row)]
     pairs = [tuple(row[at] if at < len(row) else "" for at in columns) for row in rows]
+    pairs = [(card, copies) for card, copies in pairs if card or re.search(r"\d", copies)]  # Not a row of units.
     deck = _copies((card, copies) for card, copies in pairs if card.lower().rstrip(":") not in ("total", "sum"))
     if not deck:
         raise InputError("the file lists no cards; write rows of card,copies")

@@ -117,8 +117,8 @@ def _edition(name: str) -> Layer:
 def read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> Layer:
     """An edition by name, or a file with everything that it inherits."""
     text = str(source).strip()
-    if isinstance(source, str) and text.lower() in EDITIONS:
-        return _edition(text.lower())
+    if isinstance(source, str) and inputs.word_of(text) in EDITIONS:
+        return _edition(inputs.word_of(text))
     path = folder / Path(text).expanduser()
     if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
         raise unknown("rules", text, EDITIONS)
