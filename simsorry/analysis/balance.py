@@ -40,7 +40,9 @@ def _of_effects(effects: list[Data]) -> list[Data]:
 @section("Seat fairness", "Each seat's win rate less its fair share, among equal players, in order of play.")
 def _seats(study: Study, pace: float) -> Found:
     gaps = _of_effects(study.among_equals()["seat_gaps"])
-    return answers.seat_sentence(study), [gap | {"label": f"seat {seat}"} for seat, gap in enumerate(gaps, 1)]
+    return answers.seat_sentence(study), [
+        gap | {"label": f"seat {seat}, {gap['label']}"} for seat, gap in enumerate(gaps, 1)
+    ]
 
 
 @section("Length", "Turns of all players together. An unfinished game counts as the longest allowed.")

@@ -150,7 +150,7 @@ def report(
         "skill": f"{cast.strong},{cast.weak}",
         "games": count,
         "quick": quick,
-        "pace": pace,
+        "pace": f"{float(pace):g}",
         "seed": seed,
     }
     repeat = _repeat(

@@ -75,13 +75,18 @@ def as_text(page: Page) -> str:
     return file.getvalue().rstrip()
 
 
+def _html_cell(text: str) -> str:
+    """On a narrow screen an interval moves to the next line whole."""
+    return re.sub(r"\([-+\d.,]+ to [-+\d.,]+\)", r'<span style="white-space:nowrap">\g<0></span>', html.escape(text))
+
+
 def _html_table(table: Table) -> str:
     def row(cells: Sequence[str], tag: str) -> str:
         sides = ["left" if at < table.text_columns else "right" for at in range(len(cells))]
         return (
             "<tr>"
             + "".join(
-                f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
+                f'<{tag} style="text-align:{side}">{_html_cell(cell)}</{tag}>'
                 for side, cell in zip(sides, cells, strict=True)
             )
             + "</tr>"

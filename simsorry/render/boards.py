@@ -50,7 +50,12 @@ def _square(ax: Any, spot: Spot, label: str, fill: Any, size: float, ink: str = 
 
 
 def draw_board(
-    ax: Any, rules: Rules, position: Position | None = None, inches: float = 7, heat: Sequence[float] = ()
+    ax: Any,
+    rules: Rules,
+    position: Position | None = None,
+    inches: float = 7,
+    heat: Sequence[float] = (),
+    unit: str = "game",
 ) -> None:
     refuse_express("a picture of the board", rules)
     board, spots, layout = rules.board, ring(rules.board), _layout(rules)
@@ -86,13 +91,19 @@ def draw_board(
     ax.set(xlim=(-0.6, right + 0.6), ylim=(bottom + 0.6, -0.6), aspect="equal")
     ax.axis("off")
     if heat:
-        ax.figure.colorbar(ScalarMappable(scale, "Blues"), ax=ax, shrink=0.7, label="landings in each")
+        ax.figure.colorbar(ScalarMappable(scale, "Blues"), ax=ax, shrink=0.7, label=f"landings a {unit}")
 
 
 def landings(data: dict[str, Any], ax: Any) -> None:
     counted = data["landings"]
     rules, games = rules_from_dict(data["_rules"]), counted["games"]
-    draw_board(ax, rules, inches=5, heat=[count / games for count in counted["track"]])
+    draw_board(
+        ax,
+        rules,
+        inches=5,
+        heat=[count / games for count in counted["track"]],
+        unit="match" if "match" in data else "game",
+    )
     ax.set_title(
         f"Where pawns landed in {games:,} {'matches' if 'match' in data else 'games'}", fontsize=10, loc="left"
     )

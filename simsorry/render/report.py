@@ -140,7 +140,9 @@ def _write_markdown(path: Path, title: str, subtitle: str, chapters: list[Chapte
 
 def write_report(path: Path, data: Data, chapters: list[Chapter]) -> None:
     subtitle = f"{data['rules']}." + (
-        f" Unless stated, {data['strategy']} plays every seat." if "strategy" in data else ""
+        f" Unless stated, {data['strategy']} plays every seat; each table gives its number of games."
+        if "strategy" in data
+        else ""
     )
     parts: dict[str, Any] = {"title": "Balance report", "subtitle": subtitle, "chapters": chapters + _closing(data)}
     (_write_markdown if path.suffix.lower() == ".md" else _write_html)(path, **parts)
