@@ -1,6 +1,7 @@
 """Writes the answer to every question of the catalogue as one Markdown page. `make reports` runs it."""
 
 import sys
+import time
 from pathlib import Path
 
 import simsorry
@@ -14,7 +15,9 @@ from simsorry.render.study_pages import answer_blocks
 def main(out: Path) -> None:
     page = [Line("Answers to the catalogue", "title"), Line(f"Made by simsorry ask, with greedy players. {INTERVALS}")]
     for question in catalogue():
+        began = time.perf_counter()
         data = simsorry.ask(question.id).to_dict()
+        print(f"{question.id}: {time.perf_counter() - began:.0f} s", flush=True)
         page += [Line(question.question, "heading"), Line(f"simsorry ask {question.id}", "verbatim")]
         page += [Line(f"{title_of(data)}."), *answer_blocks(data), *assumed_line(data)]
     out.write_text("\n\n".join(map(markdown_of, page)) + "\n")

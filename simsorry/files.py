@@ -15,11 +15,16 @@ from simsorry.errors import InputError
 SCRATCH_PREFIX = ".simsorry-writing-"
 
 
+def user_path(path: str | Path) -> Path:
+    """With `~` expanded. `Path.expanduser` would raise for a name such as `~draft`."""
+    return Path(os.path.expanduser(path))
+
+
 def cache_folder() -> Path:
     if chosen := os.environ.get("SIMSORRY_CACHE"):
         return Path(chosen)
     root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    return Path(os.path.expanduser(root)) / "simsorry"
+    return user_path(root) / "simsorry"
 
 
 def fingerprint(data: Any) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from simsorry.errors import InputError, quoted, unknown
+from simsorry.files import user_path
 
 MAX_FILE_BYTES = 1_000_000
 MAX_GAMES = 4_000_000_000
@@ -21,7 +22,7 @@ _TYPOGRAPHY = str.maketrans({"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u201
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        with path.expanduser().open("rb") as file:
+        with user_path(path).open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot read the file ({error.strerror}); check the path") from None

@@ -36,6 +36,7 @@ MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         ("run greedy random --players 3", "2 strategies for 3 players"),
         ("run a.toml", "a.toml"),
         ("run a.npz", "a.npz"),
+        ("run --rules ~no-such-user.toml", "cannot read"),
         ("run lookahead:random", "scores positions"),
         ("run expert --rules express", "expert has no meaning in Express"),
         ("run --detail --rules express", "--detail has no meaning in Express"),

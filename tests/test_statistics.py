@@ -9,12 +9,17 @@ from helpers import SHORT, games_in, parts_in
 import simsorry
 from simsorry import InputError, Rules
 from simsorry.analysis.intervals import FIXED, Confidence, half_width, proportion
+from simsorry.analysis.wording import shown_as
 from simsorry.runs.seating import rotations, tournament
 
 
 def test_wilson_has_its_textbook_values():
     assert proportion(81, 263) == pytest.approx({"value": 0.3080, "low": 0.2553, "high": 0.3662}, abs=1e-4)
     assert proportion(0, 20) == pytest.approx({"value": 0, "low": 0, "high": 0.1611}, abs=1e-4)
+
+
+def test_a_narrow_interval_never_prints_as_exact():
+    assert shown_as(proportion(0, 10**7), "share") == "0.000% (0.000 to 0.001)"
 
 
 def test_the_sequence_holds_at_every_look_and_a_fixed_interval_does_not():

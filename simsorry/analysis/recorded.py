@@ -10,6 +10,7 @@ from simsorry.analysis.summaries import Data, summarise
 from simsorry.analysis.tally import Tally
 from simsorry.engine.games import Played
 from simsorry.errors import InputError
+from simsorry.files import user_path
 from simsorry.runs.execute import execute
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import MANIFEST, Extent, Store, default_name, identity_of, writing
@@ -18,7 +19,7 @@ from simsorry.runs.workers import Workers
 
 def folder_for(plan: Plan, out: str | Path | None) -> Path:
     if out is not None:
-        return Path(out).expanduser()
+        return user_path(out)
     words = [plan.kind, plan.cells[0].rules.name, *plan.names, *plan.cells[0].set]
     return Path("runs") / default_name(words, identity_of(plan))
 

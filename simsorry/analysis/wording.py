@@ -25,7 +25,13 @@ def shown_as(found: Estimate, unit: str, signed: bool = False, bare: bool = Fals
     scale, suffix, most = UNITS[unit]
     half = half_width(found) * scale
     decimals = min(most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
-    value, low, high = (f"{found[key] * scale:{'+' * signed}z,.{decimals}f}" for key in ("value", "low", "high"))
+    ends = [found["value"] * scale, found["low"] * scale, found["high"] * scale]
+    if half and round(ends[1], decimals) == round(ends[2], decimals):  # Rounding must not make it look exact.
+        ends[1:] = (
+            rounding(end * 10**decimals) / 10**decimals
+            for rounding, end in ((math.floor, ends[1]), (math.ceil, ends[2]))
+        )
+    value, low, high = (f"{end:{'+' * signed}z,.{decimals}f}" for end in ends)
     return f"{value}{'' if bare and suffix != '%' else suffix} ({low} to {high})"
 
 

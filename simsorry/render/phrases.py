@@ -28,7 +28,10 @@ def title_of(data: Data) -> str:
 def plus_minus(found: Estimate, unit: str, sign: str = "") -> str:
     scale, half = UNITS[unit][0], max(found["high"] - found["value"], found["value"] - found["low"])
     decimals = 1 if half * scale >= 0.095 else 2 if half * scale >= 0.0095 else 3
-    return f"{found['value'] * scale:{sign}z,.{decimals}f}{'%' * (unit == 'share')} \u00b1{half * scale:.{decimals}f}"
+    return (
+        f"{found['value'] * scale:{sign}z,.{decimals}f}{'%' * (unit == 'share')} "
+        f"\u00b1{max(half * scale, 0.001 * bool(half)):.{decimals}f}"
+    )
 
 
 def difference_text(found: Data, unit: str, short: bool = False) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, unknown
+from simsorry.files import user_path
 from simsorry.rules.cards import MOVING_ACTIONS, card_name
 from simsorry.rules.decks import read_deck
 from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
@@ -119,7 +120,7 @@ def read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> La
     text = str(source).strip()
     if isinstance(source, str) and inputs.word_of(text) in EDITIONS:
         return _edition(inputs.word_of(text))
-    path = folder / Path(text).expanduser()
+    path = folder / user_path(text)
     if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
         raise unknown("rules", text, EDITIONS)
     if depth > _MAX_BASES:

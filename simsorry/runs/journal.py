@@ -11,7 +11,7 @@ from typing import Any
 from simsorry import __version__
 from simsorry.engine import ENGINE_VERSION
 from simsorry.errors import InputError
-from simsorry.files import claimed, fingerprint, sweep_drafts, write_whole
+from simsorry.files import claimed, fingerprint, sweep_drafts, user_path, write_whole
 
 JOURNAL = "journal.jsonl"
 
@@ -53,7 +53,7 @@ def workspace(
     `out` is a folder for both, or the product's own file. Then the journal lies in a hidden folder
     beside it until the job is done.
     """
-    target = Path(out).expanduser() if out else Path("runs") / default
+    target = user_path(out) if out else Path("runs") / default
     is_file = target.suffix.lower() in suffixes
     folder = target.with_name(f".{target.name}.work") if is_file else target
     if is_file and target.is_dir():

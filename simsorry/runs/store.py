@@ -19,7 +19,7 @@ from simsorry import __version__
 from simsorry.engine import ENGINE_VERSION
 from simsorry.engine.games import Match, Played
 from simsorry.errors import InputError
-from simsorry.files import SCRATCH_PREFIX, claimed, fingerprint, sweep_drafts, write_whole
+from simsorry.files import claimed, fingerprint, sweep_drafts, user_path, write_whole
 from simsorry.rules.ruleset import rules_from_dict
 from simsorry.runs.parts import footer_of, from_parquet
 from simsorry.runs.plan import Cell, Part, Plan
@@ -92,7 +92,7 @@ class Store:
     """Reads only. Nothing in the folder is ever run as code."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = folder = Path(folder).expanduser()
+        self.folder = folder = user_path(folder)
         if not (folder / MANIFEST).is_file():
             raise InputError(f"{folder} is not a saved run, since it has no {MANIFEST}; name a folder that `run` made")
         try:
@@ -203,7 +203,7 @@ def writing(folder: Path, plan: Plan, extent: Extent) -> Iterator[Writer]:
                 raise InputError(
                     f"{folder} holds another run (it differs in {', '.join(differs)}); choose another --out"
                 )
-        elif any(not entry.name.startswith((SCRATCH_PREFIX, ".DS_Store")) for entry in folder.iterdir()):
+        elif any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise InputError(f"{folder} holds something that is not a run; choose a new or empty folder for --out")
         else:
             manifest = {"format": FORMAT, "engine_version": ENGINE_VERSION, "simsorry": __version__}

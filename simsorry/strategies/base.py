@@ -51,6 +51,6 @@ class Strategy:
         return type(self).evaluate is not Strategy.evaluate
 
 
-def refuse_express(what: str, rules: Rules) -> None:
+def refuse_express(what: str, rules: Rules, fix: str = "drop it, or use another edition") -> None:
     if rules.dice:
-        raise InputError(f"{what} has no meaning in Express, which has no board; use random, greedy or a plug-in")
+        raise InputError(f"{what} has no meaning in Express, which has no board; {fix}")

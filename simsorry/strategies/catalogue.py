@@ -23,6 +23,7 @@ Spec = str | Path | Callable[..., Any] | Strategy
 _INSIDE = Path(__file__).parent / "shipped"
 SHIPPED = _INSIDE if _INSIDE.is_dir() else Path(__file__).parents[2] / "strategies"
 SEARCHES = {search.kind: search for search in (Lookahead, Forgetful, Rollout)}
+_IN_EXPRESS = "use random, greedy or a plug-in"
 _ABOUT = {
     "random": "Picks any legal option.",
     "greedy": "Takes the option that gains most on the others right now.",
@@ -66,7 +67,7 @@ def _by_name(name: str, rules: Rules) -> Strategy:
         return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
     if name not in built_in() or ":" in name:
         raise unknown("strategy", name, [known.replace("NAME", "expert") for known in built_in()])
-    refuse_express(f"the strategy {name}", rules)
+    refuse_express(f"the strategy {name}", rules, _IN_EXPRESS)
     if name == "perfect":
         return solver.solved(rules)
     files = {"expert": f"expert/{_expert_file(rules)}.toml", "champion": f"champion/classic-{rules.players}.npz"}
@@ -74,7 +75,7 @@ def _by_name(name: str, rules: Rules) -> Strategy:
 
 
 def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
-    refuse_express(f"the search {kind}", rules)
+    refuse_express(f"the search {kind}", rules, _IN_EXPRESS)
     if isinstance(base, tuple(SEARCHES.values())):
         raise InputError(f"a search cannot stand on the search {base.name}; use {kind}:expert or the like")
     if kind != "rollout" and not base.scores_positions:
@@ -100,7 +101,7 @@ def _from_text(text: str, rules: Rules) -> Strategy:
         return _by_name(text.lower(), rules)
     name = inputs.line_of_text(path.stem, "the name")
     strategy = (read_network if path.suffix.lower() == ".npz" else read_strategy_file)(path, name)
-    refuse_express(f"the strategy {name}", rules)
+    refuse_express(f"the strategy {name}", rules, _IN_EXPRESS)
     return strategy
 
 
