@@ -25,6 +25,8 @@ def shown_as(found: Estimate, unit: str, signed: bool = False, bare: bool = Fals
     scale, suffix, most = UNITS[unit]
     half = half_width(found) * scale
     decimals = min(most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
+    if scale == 1 and all(end.is_integer() for end in map(float, found.values())):
+        decimals = 0
     ends = [found["value"] * scale, found["low"] * scale, found["high"] * scale]
     if half and round(ends[1], decimals) == round(ends[2], decimals):  # Rounding must not make it look exact.
         ends[1:] = (

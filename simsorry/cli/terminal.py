@@ -1,5 +1,6 @@
 """Progress and notices go to stderr; the result alone goes to stdout."""
 
+import io
 import json
 import logging
 import sys
@@ -93,7 +94,7 @@ def show(page: Any, data: Any, as_json: bool) -> None:
 
     from simsorry.render.blocks import print_page
 
-    if hasattr(file := stdout(), "reconfigure"):
+    if isinstance(file := stdout(), io.TextIOWrapper):
         # What goes to a file or a pipe is UTF-8 in any locale, so that a printed rules file reads back.
         file.reconfigure(encoding=file.encoding if file.isatty() else "utf-8", errors="replace")
     print_page(page, Console(file=stdout(), highlight=False))

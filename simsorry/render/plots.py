@@ -70,7 +70,8 @@ def win_rates(data: Data, ax: Any) -> None:
 def lengths(data: Data, ax: Any) -> None:
     counts = np.array(data["_lengths"], float)
     end = int(np.searchsorted(counts.cumsum(), 0.999 * counts.sum())) + 1
-    step = max(1, end // 60 // len(data["seats"]) * len(data["seats"]))  # Whole rounds, or the bars would beat.
+    seats = len(data["seats"])
+    step = 1 if end < 60 else max(1, end // 60 // seats) * seats  # Whole rounds, or the bars would beat.
     edges = np.arange(0, end + step, step)
     ax.stairs(
         np.histogram(np.arange(len(counts)), edges + 0.5, weights=counts)[0] / counts.sum() * 100,

@@ -39,7 +39,7 @@ class Chapter:
     findings: Sequence[str] = field(default_factory=list)
 
 
-def _chart(section: Data) -> Page:
+def _chart(section: Data, runs: dict[str, Data]) -> Page:
     by_unit: dict[str, dict[str, Data]] = {}
     for rules, figures in section["figures"].items():
         for found in figures:
@@ -53,7 +53,13 @@ def _chart(section: Data) -> Page:
     drawn = [unit for unit, series in by_unit.items() if sum(map(len, series.values())) > 1]
     if not drawn:
         return []
-    figure = canvas(_WIDTH, sum(heights[unit] for unit in drawn) + 0.2)
+    counts = sorted({found["games"] for figures in section["figures"].values() for found in figures})
+    games = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
+    about = next(iter(runs.values()))["rules"] if len(runs) == 1 else f"{len(runs)} rule sets"
+    assumed = [f"some facts of {name} (see Assumptions)" for name, run in runs.items() if run["assumed"]]
+    figure = canvas(
+        _WIDTH, sum(heights[unit] for unit in drawn) + 0.8, f"{section['title']}: {about}; {games} games", assumed
+    )
     for unit, ax in zip(
         drawn, figure.subplots(len(drawn), squeeze=False, height_ratios=[heights[u] for u in drawn]).flat, strict=True
     ):
@@ -75,7 +81,7 @@ def _section(section: Data, runs: dict[str, Data]) -> Chapter:
     if len(runs) > 1 and "difference" not in tables:
         rows = [[rules * (not at), *row] for rules, each in tables.items() for at, row in enumerate(each.rows)]
         table = Table(["rules", *table.headers], rows, 2)
-    pictures = _chart(section)
+    pictures = _chart(section, runs)
     if section["title"] == "Length" and len(runs) <= 2:
         pictures = [_single_plot(plots.lengths, run, 3.4, "The length of games") for run in runs.values()]
     return Chapter(section["title"], [Line(section["note"], "note"), *pictures, table], section["findings"])
