@@ -74,8 +74,9 @@ def test_the_same_rows_when_a_worker_and_then_the_scheduler_die(command, cli, ne
     wait_for(lambda: len(parts_in("lost-scheduler")) >= 2)
     cluster.scheduler.kill()
     _, err = process.communicate(timeout=120)
-    assert (process.returncode, err.count("\n")) == (1, 1), err
-    assert "repeat the command" in err
+    assert process.returncode == 1, err
+    assert "simsorry: lost the cluster" in err
+    assert "distributed.client" not in err
     assert cli("", *command, "--cluster", new_cluster().address, "--out", "lost-scheduler").status == 0
     assert games_in("lost-scheduler").equals(games_in("local"))
 

@@ -150,8 +150,11 @@ def test_a_stopped_run_is_finished_by_the_same_command(how, cli):
     arguments = [*SHORT_RUN, "--games", "4M", "--out", "run"]
     process = started(*arguments)
     wait_for(lambda: len(parts_in("run")) >= 2)
-    assert cli("", *arguments).err.count("another command is writing") == 1
+    process.send_signal(signal.SIGSTOP)  # So that it cannot finish while the second command tries.
+    second = cli("", *arguments)
     process.send_signal(how)
+    process.send_signal(signal.SIGCONT)
+    assert "another command is writing" in second.err
     _, err = process.communicate()
     if how == signal.SIGINT:
         assert (process.returncode, err.splitlines()[-1]) == (130, " ".join(["simsorry", *arguments]))

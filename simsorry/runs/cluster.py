@@ -114,13 +114,27 @@ def _connect(address: str, threads: int | None, stack: ExitStack) -> Any:
 
 
 @contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs tracebacks when a connection drops, even after the failure has reached us. One line says it all."""
+
+    def nothing(record: logging.LogRecord) -> bool:
+        return False
+
+    handlers = [
+        handler for name in ("distributed", "distributed.client") for handler in logging.getLogger(name).handlers
+    ]
+    for handler in handlers:
+        handler.addFilter(nothing)
+    yield
+    for handler in handlers:
+        handler.removeFilter(nothing)
+
+
+@contextmanager
 def cluster_workers(address: str | None, client: Any, threads: int | None) -> Iterator[Workers]:
     with ExitStack() as stack:
         if address is not None:
-            # Dask logs tracebacks of its own when a connection drops, and one line of ours says it all.
-            log = logging.getLogger("distributed")
-            stack.callback(log.setLevel, log.level)
-            log.setLevel(logging.CRITICAL)
+            stack.enter_context(_quiet())
             stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
             client = _connect(address, threads, stack)
         yield ClusterWorkers(client)
