@@ -272,7 +272,7 @@ def duel(study: Study, strategy: Any, against: Any) -> Data:
     if any(".py" in spec.lower() for spec in specs):
         raise InputError("a question file cannot run a plug-in; use `simsorry compare` for that")
     cost = max(load_strategy(spec, study.rules).cost for spec in specs)
-    found = study.alone(*specs, max(study.games * 8 // max(cost * study.rules.players * 3 // 2, 8), 1))
+    found = study.alone(*specs, max(study.games * 8 // max(cost * study.rules.players * 5 // 2, 8), 1))
     edge = effect("win_rate", f"{strategy} less its fair share", "points", found["edge"], found["games"])
     answer = f"Playing as {strategy} rather than {against} {_verdict(edge)}, in {found['games']:,} games."
     return {"answer": answer, "effects": [edge], "games": found["games"]}
