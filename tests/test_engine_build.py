@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import pickle
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +16,11 @@ from helpers import ROOT, SHORT, matches_record
 import simsorry
 from simsorry.engine import driver, moves, weighted
 from simsorry.engine.games import play_games
+from simsorry.engine.kernel_files import KernelFiles
 from simsorry.engine.luck import key_for
 from simsorry.rules.layers import EDITIONS
 from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.solver import solution_path, solved
 
 # No optimisation may change this. If a change of rules must, raise ENGINE_VERSION with it.
 SIGNATURE = "f3d02aba8e6cc0f6"
@@ -81,6 +85,33 @@ print(simsorry.simulate("random", settings={SHORT}, games=500, save=False).to_di
 """
 
 
+def with_a_hole(content):
+    return content[:2048] + bytes(4096) + content[6144:]
+
+
+def test_builds_and_processors_that_compile_at_once_never_share_a_file(tmp_path):
+    keys = [(build, (cpu,)) for build in ("Tile", "UsualTile") for cpu in ("znver3", "skylake")]
+    writers = [KernelFiles(lambda: tmp_path, "advance", pickle.dumps) for _ in keys]
+    assert [writer.load(key) for writer, key in zip(writers, keys, strict=True)] == [None] * 4
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda writer, key: writer.save(key, key), writers, keys))
+    assert [writers[0].load(key) for key in keys] == keys
+    first, second, third, _ = tmp_path.iterdir()
+    first.write_bytes(second.read_bytes()), third.write_bytes(third.read_bytes()[:-1])
+    assert [writers[0].load(key) == key for key in keys if writers[0].load(key)] == [True, True]
+
+
+def test_a_damaged_solution_is_made_again(tmp_path, monkeypatch):
+    rules, other = (simsorry.Rules.load("classic", reshuffle="always", deck=deck, **SHORT) for deck in ("6=1", "6=9"))
+    monkeypatch.setattr("simsorry.strategies.solver.cache_folder", lambda: tmp_path)
+    table, _ = solved(rules).table, solved(other)
+    whole = solution_path(rules).read_bytes()
+    flipped = [whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in (6, 8, 90, 400, len(whole) - 66)]
+    for content in (b"", whole[:200], with_a_hole(whole), solution_path(other).read_bytes(), *flipped):
+        solution_path(rules).write_bytes(content)
+        assert np.array_equal(solved(rules).table, table)
+
+
 def test_the_cache_is_never_stale_and_never_needed(tmp_path):
     copy = tmp_path / "installed"
     shutil.copytree(ROOT / "simsorry", copy / "simsorry", ignore=shutil.ignore_patterns("__pycache__"))
@@ -88,11 +119,13 @@ def test_the_cache_is_never_stale_and_never_needed(tmp_path):
     cold, warm = python(PLAY, **env), python(PLAY, **env)
     assert "Compiling" in cold.stderr
     assert (warm.stdout, warm.stderr) == (cold.stdout, "")
-    assert not list(copy.rglob("*.nb?"))
+    assert not [*copy.rglob("*.nb?"), *copy.rglob("*.kernel")]
 
-    for kept in (tmp_path / "cache").rglob("*.nb?"):
-        kept.write_bytes(kept.read_bytes()[:50])
-    assert python(PLAY, **env).stdout == cold.stdout
+    for kept in (tmp_path / "cache").glob("*/*"):
+        kept.write_bytes(with_a_hole(kept.read_bytes()))
+    mended, warm = python(PLAY, **env), python(PLAY, **env)
+    assert "Compiling" in mended.stderr
+    assert (mended.stdout, warm.stdout, warm.stderr) == (cold.stdout, cold.stdout, "")
 
     callee = copy / "simsorry/engine/luck.py"
     callee.write_text(callee.read_text().replace("0x1BD11BDA", "0x1BD11BDB"))

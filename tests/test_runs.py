@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import signal
+import stat
 from pathlib import Path
 
 import duckdb
@@ -14,8 +15,8 @@ from helpers import EXAMPLE, SHORT, contents, games_in, parts_in, started, wait_
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.files import claimed
 from simsorry.rules.layers import EDITIONS
+from simsorry.runs.locks import claimed
 
 SHORT_RUN = ["run", "greedy", "random", "--pawns", "1"]
 
@@ -207,8 +208,9 @@ def test_after_a_full_disk_the_same_command_finishes(command, cli, monkeypatch):
     whole, calls, fsync = answer("whole"), [], os.fsync
 
     def filling(file):
-        calls.append(file)
-        if len(calls) == 3:
+        is_file = stat.S_ISREG(os.fstat(file).st_mode)
+        calls.extend([file] * is_file)
+        if is_file and len(calls) == 3:
             raise OSError(errno.ENOSPC, "No space left on device")
         fsync(file)
 

@@ -1,9 +1,6 @@
 """`train`: temporal-difference learning of a network from its own games."""
 
-import io
-import zipfile
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,9 +10,10 @@ from simsorry.engine import ENGINE_VERSION, records
 from simsorry.engine.batch import Batch
 from simsorry.engine.games import side_won, winners
 from simsorry.engine.luck import key_for
-from simsorry.files import fingerprint, write_whole
+from simsorry.files import fingerprint
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies import learning
+from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.network import Network, rounded
 from simsorry.strategies.valued import CERTAIN
@@ -50,18 +48,11 @@ def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray
     )
 
 
-def _restored(path: Path | None, identity: str) -> dict[str, np.ndarray] | None:
-    try:
-        with np.load(path or "", allow_pickle=False) as kept:
-            return dict(kept) if kept["identity"] == identity else None
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return None
-
-
-def _keep(path: Path, state: dict[str, Any]) -> None:
-    file = io.BytesIO()
-    np.savez(file, **state)
-    write_whole(path, file.getvalue())
+def _restored(path: Path | None, identity: str, rules: Rules, seed: int) -> learning.State:
+    """The checkpoint, if it is whole and this job's; otherwise a fresh start."""
+    fresh = learning.untrained(rules, seed) | {"round": np.array(0), "identity": np.array(identity)}
+    kept = read_archive(path) if path else {}
+    return kept if kept.keys() == fresh.keys() and kept["identity"] == identity else fresh
 
 
 def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:
@@ -71,10 +62,7 @@ def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:
     )
     identity = fingerprint([ENGINE_VERSION, rules._identity(), lab.seed, games])
     path = lab.journal.folder and lab.journal.folder / "checkpoint.npz"
-    state = _restored(path, identity) or learning.untrained(rules, lab.seed) | {
-        "round": np.array(0),
-        "identity": np.array(identity),
-    }
+    state = _restored(path, identity, rules, lab.seed)
     with progress.task("Training", rounds * each * SLICES, "games") as advance:
         advance(int(state["round"]) * each * SLICES)
         for number in range(int(state["round"]), rounds):
@@ -85,6 +73,6 @@ def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:
             learning.study(state, rules, [np.concatenate(column) for column in lessons], rate, [lab.seed, number])
             state["round"] = np.array(number + 1)
             if path and ((number + 1) % CHECKPOINT_ROUNDS == 0 or number + 1 == rounds):
-                _keep(path, state)
+                write_archive(path, state)
             advance(each * SLICES)
     return Network(name, about, rounded(learning.averaged(state)), rules)

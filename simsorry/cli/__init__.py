@@ -5,6 +5,7 @@ import gc
 import os
 import shlex
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -67,7 +68,7 @@ def build() -> typer.Typer:
 
 
 def _fail(message: str, status: int) -> int:
-    print("simsorry: " + " ".join(printable(message).split()), file=sys.stderr)
+    terminal.tell("simsorry: " + " ".join(printable(message).split()))
     return status
 
 
@@ -76,9 +77,9 @@ def _interrupted(arguments: list[str]) -> int:
         arguments[0] in ("run", "compare", "sweep", "design", "report", "tune", "train")
         and "--no-save" not in arguments
     )
-    print(f"\nInterrupted.{' Finished work is kept. To resume:' * resumable}", file=sys.stderr)
+    terminal.tell(f"\nInterrupted.{' Finished work is kept. To resume:' * resumable}")
     if resumable:
-        print(shlex.join(["simsorry", *arguments]), file=sys.stderr)
+        terminal.tell(shlex.join(["simsorry", *arguments]))
     return 130
 
 
@@ -87,6 +88,7 @@ def status_of(arguments: list[str]) -> int:
     try:
         with terminal.attached():
             status = build()(arguments or ["--help"], prog_name="simsorry", standalone_mode=False)
+        sys.stdout.flush()
         return _interrupted(arguments) if status == 130 else int(status or 0)
     except (KeyboardInterrupt, typer.Abort):
         return _interrupted(arguments or [""])
@@ -106,12 +108,21 @@ def status_of(arguments: list[str]) -> int:
         return _fail(f"{cause}; check the path and its permissions", 2)
 
 
+def _fill_closed_streams() -> None:
+    """What is printed to a closed stream goes nowhere, and no file that is opened later takes its number."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+
+
 def main() -> NoReturn:
+    _fill_closed_streams()
     # The engine's own threads use every core; a pool of BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = status_of(sys.argv[1:])
     if status == 0:
         gc.freeze()  # Spares a tenth of a second of collecting what is about to vanish.
         sys.exit(0)
-    sys.stderr.flush()
+    with suppress(OSError):
+        sys.stderr.flush()
     os._exit(status)  # A thread may be deep in a compile or a plug-in, and nothing it does is wanted.

@@ -5,14 +5,21 @@ import json
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from typing import IO, Any
 
 from simsorry import progress
 from simsorry.errors import notices
+from simsorry.inputs import printable
 
 _results: list[IO[str]] = []
 _bars: list[Any] = []
+
+
+def tell(text: str) -> None:
+    """A message that nobody can receive is no reason to stop."""
+    with suppress(OSError):
+        print(text, file=sys.stderr)
 
 
 class _Notices(logging.Handler):
@@ -23,7 +30,7 @@ class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (text := record.getMessage()) not in self.said:
             self.said.add(text)
-            print(text, file=sys.stderr)
+            tell(printable(text))
 
 
 def _new_bars() -> Any:

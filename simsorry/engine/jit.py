@@ -1,24 +1,27 @@
 """How engine code is compiled and cached. Every use of numba's private parts is in this file."""
 
-import contextlib
 import hashlib
 import os
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
-from numba.core import caching, cgutils, codegen, compiler, registry, types
+from numba.core import caching, cgutils, codegen, compiler, registry, serialize, types
 from numba.extending import intrinsic, lower_builtin, type_callable
 
-from simsorry.errors import notices
+from simsorry.engine.kernel_files import KernelFiles
+from simsorry.errors import InputError, notices
 from simsorry.files import cache_folder
 
 # Checked mode tests every index, lanes and records included, and raises IndexError.
 CHECKED = os.environ.get("SIMSORRY_CHECKED") == "1"
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "boundscheck": CHECKED, "no_cfunc_wrapper": True}
+_NUMBA_SWITCHES = ("OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
 _compiling = threading.RLock()
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -28,11 +31,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def source_hash() -> str:
     """Covers all code that can end up in a kernel: numba alone would miss an edit to a callee."""
     package = Path(__file__).parent.parent
-    digest = hashlib.sha256(f"{numba.__version__} {CHECKED}".encode())
+    tools = [sys.implementation.cache_tag, numba.__version__, llvmlite.__version__]
+    switches = [CHECKED, *(getattr(numba.config, name, None) for name in _NUMBA_SWITCHES)]
+    digest = hashlib.sha256(repr([tools, switches]).encode())
     for folder in ("engine", "rules", "strategies"):
         for path in sorted((package / folder).glob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def _kernel_folder() -> Path:
+    return cache_folder() / f"kernels-{source_hash()}"
 
 
 class _Locator(caching._CacheLocator):
@@ -40,7 +49,7 @@ class _Locator(caching._CacheLocator):
         self._py_file = file
 
     def get_cache_path(self) -> str:
-        return str(cache_folder() / f"kernels-{source_hash()}")
+        return str(_kernel_folder())
 
     def get_source_stamp(self) -> str:
         return source_hash()
@@ -67,14 +76,20 @@ class _Cache(caching.FunctionCache):
 
     _impl_class = _CacheImpl
 
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = KernelFiles(_kernel_folder, f"{function.__module__}.{function.__name__}", serialize.dumps)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """The argument types and the processor. The folder's name covers the rest."""
+        return str(signature), codegen.magic_tuple()
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        found = None
         try:
             # The public method first imports all of numba's NumPy support, which compiled kernels do not need.
             found = self._load_overload(signature, context)
         except Exception:
-            with contextlib.suppress(OSError):
-                self.flush()
+            found = None
         if found is None:
             _say_once("Compiling the engine for this machine. It takes under a minute and is kept for next time.")
         return found
@@ -82,7 +97,7 @@ class _Cache(caching.FunctionCache):
     def save_overload(self, signature: Any, result: Any) -> None:
         try:
             super().save_overload(signature, result)
-        except OSError:
+        except (OSError, InputError):
             _say_once(f"Cannot keep the compiled engine in {cache_folder()}; set SIMSORRY_CACHE to a writable folder.")
 
 
@@ -168,7 +183,13 @@ def routine(function: Function) -> Function:
     return _fragment(function, forceinline=False)
 
 
+def _refuse_to_interpret(*arguments: Any) -> Any:
+    raise InputError("NUMBA_DISABLE_JIT is set, and the engine runs only compiled; unset it")
+
+
 def _cached(function: Function, pipeline: type) -> Function:
+    if numba.config.DISABLE_JIT:
+        return cast(Function, _refuse_to_interpret)
     dispatcher = numba.njit(function, nogil=True, pipeline_class=pipeline, **_OPTIONS)
     dispatcher._cache = _Cache(function)
     return dispatcher
@@ -186,6 +207,8 @@ def array_kernel(function: Function) -> Function:
 
 def address_of(function: Any, argument: Any) -> int:
     """Lets one kernel `call` another that is compiled apart, and only if the run needs it."""
+    if function is _refuse_to_interpret:
+        function()
     signature = (numba.typeof(argument),)
     with _compiling:
         if signature not in function.overloads:

@@ -8,7 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.patches import Circle, Rectangle
 
-from simsorry.render.canvas import SEAT_COLOURS, canvas, literal
+from simsorry.render.canvas import SEAT_COLOURS, canvas, literal, plain_text
 from simsorry.render.grid import Spot, ring, slide_squares
 from simsorry.rules.board import COLOURS, START
 from simsorry.rules.positions import Position, read_position
@@ -109,6 +109,7 @@ def landings(data: dict[str, Any], ax: Any) -> None:
     )
 
 
+@plain_text()
 def board_figure(rules: Rules, position: Position | None, title: str) -> Any:
     figure = canvas(7, 7.4, title, rules.assumed)
     draw_board(figure.subplots(), rules, position)

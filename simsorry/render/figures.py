@@ -5,7 +5,7 @@ from typing import Any
 
 from simsorry.errors import InputError, unknown
 from simsorry.render import boards, plots
-from simsorry.render.canvas import canvas
+from simsorry.render.canvas import canvas, plain_text
 from simsorry.render.phrases import title_of
 from simsorry.render.plots import Data, Plot
 
@@ -24,6 +24,7 @@ PLOTS: dict[str, Callable[[Data], dict[str, Plot]]] = {
 }
 
 
+@plain_text()
 def figure_of(data: Data, kind: str | None = None, ax: Any = None, narrow: bool = False) -> Any:
     """One plot by its `kind`, or all of them. With `ax`, the first is drawn there."""
     if data["command"] == "moves":

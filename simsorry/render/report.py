@@ -13,7 +13,7 @@ import jinja2
 from simsorry.files import write_whole
 from simsorry.render import boards, plots
 from simsorry.render.blocks import Line, Page, Picture, Table, html_of, markdown_of, markdown_text
-from simsorry.render.canvas import canvas, rendered, save
+from simsorry.render.canvas import canvas, plain_text, rendered, save
 from simsorry.render.figures import figure_of
 from simsorry.render.pages import PAGES, footnotes
 from simsorry.render.phrases import title_of
@@ -87,6 +87,7 @@ def _section(section: Data, runs: dict[str, Data]) -> Chapter:
     return Chapter(section["title"], [Line(section["note"], "note"), *pictures, table], section["findings"])
 
 
+@plain_text()
 def balance_chapters(data: Data) -> list[Chapter]:
     chapters = [_section(section, data["_runs"]) for section in data["sections"]]
     maps: Page = [
@@ -117,7 +118,7 @@ def _write_html(path: Path, **parts: Any) -> None:
         return "data:image/svg+xml;base64," + base64.b64encode(rendered(block.figure, "svg")).decode()
 
     template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(
-        Path(__file__).with_suffix(".html").read_text()
+        Path(__file__).with_suffix(".html").read_text("utf-8")
     )
     write_whole(path, template.render(picture=picture, html_of=html_of, **parts))
 

@@ -11,7 +11,8 @@ from typing import Any
 from simsorry import __version__
 from simsorry.engine import ENGINE_VERSION
 from simsorry.errors import InputError
-from simsorry.files import claimed, fingerprint, sweep_drafts, user_path, write_whole
+from simsorry.files import fingerprint, sweep_drafts, user_path, write_whole
+from simsorry.runs.locks import claimed
 
 JOURNAL = "journal.jsonl"
 

@@ -19,10 +19,12 @@ from simsorry import __version__
 from simsorry.engine import ENGINE_VERSION
 from simsorry.engine.games import Match, Played
 from simsorry.errors import InputError
-from simsorry.files import claimed, fingerprint, sweep_drafts, user_path, write_whole
+from simsorry.files import fingerprint, make_folder, sweep_drafts, user_path, write_whole
 from simsorry.rules.ruleset import rules_from_dict
+from simsorry.runs.locks import claimed
 from simsorry.runs.parts import footer_of, from_parquet
 from simsorry.runs.plan import Cell, Part, Plan
+from simsorry.strategies.archives import read_archive
 from simsorry.strategies.catalogue import Spec, restore
 
 FORMAT = 1
@@ -212,9 +214,9 @@ def writing(folder: Path, plan: Plan, extent: Extent) -> Iterator[Writer]:
                 folder, manifest | {"id": fingerprint(marks)[:16], "identity": marks, "parts": parts} | _described(plan)
             )
         sweep_drafts(folder)
-        (folder / "games").mkdir(exist_ok=True)
+        make_folder(folder / "games")
         for strategy in {id(one): one for cell in plan.cells for one in cell.strategies}.values():
             for name, content in strategy.attachments().items():
-                if not (folder / "strategies" / name).exists():
+                if not read_archive(folder / "strategies" / name):
                     write_whole(folder / "strategies" / name, content, scratch=folder)
         yield Writer(folder, extent)

@@ -5,10 +5,11 @@ from collections.abc import Container, Iterator, Sequence
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simsorry.runs.cores import usable_cores
 from simsorry.runs.parts import play_part, to_parquet
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
-from simsorry.runs.workers import Workers, usable_cores
+from simsorry.runs.workers import Workers
 
 
 def _parts(plan: Plan, deals: Sequence[int]) -> Iterator[Part]:

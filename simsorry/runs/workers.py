@@ -1,6 +1,5 @@
 """Where work runs. A job is a pure function of shared data and one item, and results come back in order."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -11,13 +10,10 @@ from typing import Any
 from simsorry import inputs
 from simsorry.engine.players import stopping_on
 from simsorry.errors import InputError
+from simsorry.runs.cores import usable_cores
 
 MAX_THREADS = 1024
 Job = Callable[[Any, Any], Any]
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:

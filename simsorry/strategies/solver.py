@@ -4,9 +4,7 @@ A state is the mover's pawns and the opponent's, before the draw. With `reshuffl
 else matters. The engine lists every move once; the sweeps then run over that list.
 """
 
-import io
 import math
-import zipfile
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from pathlib import Path
@@ -20,8 +18,9 @@ from simsorry.engine.batch import options_of
 from simsorry.engine.jit import array_kernel, wide
 from simsorry.engine.state import TURN_ENDS
 from simsorry.errors import InputError, notices
-from simsorry.files import cache_folder, fingerprint, write_whole
+from simsorry.files import cache_folder, fingerprint
 from simsorry.rules.ruleset import Rules
+from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.base import refuse_express
 from simsorry.strategies.valued import CERTAIN, Valued, views
 
@@ -172,21 +171,28 @@ def solution_path(rules: Rules) -> Path:
     return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, identity])[:24]}.npz"
 
 
+def _kept(rules: Rules, path: Path) -> Perfect | None:
+    kept, ways = read_archive(path), math.comb(rules.board.home + rules.pawns, rules.pawns)
+    if not {"table", "summary"} <= kept.keys() or kept.get("key", path.stem) != path.stem:
+        return None
+    if (kept["table"].shape, kept["summary"].shape) != ((views(rules), ways, ways), (4,)):
+        return None
+    low, high, gap, sweeps = kept["summary"].tolist()
+    return Perfect("perfect", ABOUT, kept["table"], (low, high), gap, int(sweeps))
+
+
 def solved(rules: Rules) -> Perfect:
     """Solves the rules, or reads the solution that an earlier call kept in the cache."""
     check_solvable(rules)
     path = solution_path(rules)
+    if perfect := _kept(rules, path):
+        return perfect
+    if rules.pawns > 1:
+        notices.info("Solving these rules. It takes a few minutes, and is kept for next time.")
+    perfect = _solve(rules)
+    summary = [*perfect.opening, perfect.gap, perfect.sweeps]
     try:
-        with np.load(path, allow_pickle=False) as kept:
-            low, high, gap, sweeps = kept["summary"].tolist()
-            return Perfect("perfect", ABOUT, kept["table"], (low, high), gap, int(sweeps))
-    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        if rules.pawns > 1:
-            notices.info("Solving these rules. It takes a few minutes, and is kept for next time.")
-    perfect, file = _solve(rules), io.BytesIO()
-    np.savez(file, table=perfect.table, summary=[*perfect.opening, perfect.gap, perfect.sweeps])
-    try:
-        write_whole(path, file.getvalue())
+        write_archive(path, {"key": path.stem, "table": perfect.table, "summary": summary})
     except (OSError, InputError):
         notices.info(f"Cannot keep the solution in {path.parent}; set SIMSORRY_CACHE to a writable folder.")
     return perfect

@@ -1,0 +1,70 @@
+"""Keeps two commands off one folder, also from two machines that share it."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from simsorry.errors import InputError
+from simsorry.files import make_folder
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+LOCK = ".simsorry-lock"
+_NO_LOCKS_HERE = (errno.ENOLCK, errno.EOPNOTSUPP, errno.EINVAL)
+
+
+def _is_bare(path: Path) -> bool:
+    """A system lock's file is empty. Where the system has no locks, the file itself is one, and names its owner."""
+    try:
+        return not path.stat().st_size
+    except OSError:
+        return False
+
+
+def _remove_if_bare(path: Path) -> None:
+    if _is_bare(path):
+        with suppress(OSError):
+            path.unlink()
+
+
+def _acquired(path: Path) -> "BaseFileLock":
+    import filelock  # Only a command that writes waits for this import.
+
+    lock: BaseFileLock = filelock.FileLock(path)
+    try:
+        try:
+            lock.acquire(timeout=0.2)
+        except OSError as error:
+            if error.errno not in _NO_LOCKS_HERE:
+                raise
+            _remove_if_bare(path)
+            lock = filelock.SoftFileLock(path)
+            lock.acquire(timeout=0.2)
+    except filelock.Timeout:
+        stale = "" if _is_bare(path) else f"; if it has died, delete {path}"
+        raise InputError(
+            f"another command is writing to {path.parent}; wait for it, or choose another --out{stale}"
+        ) from None
+    return lock
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Holds the folder for this command. The lock ends with the process, however that ends."""
+    make_folder(folder)
+    path, lock = folder / LOCK, None
+    try:
+        lock = _acquired(path)
+    except OSError as error:
+        # A folder that cannot be written to may still be reported on.
+        if error.errno not in (errno.EROFS, errno.EACCES) or path.exists():
+            raise
+    try:
+        yield
+    finally:
+        if lock:
+            _remove_if_bare(path)  # Before the release: whoever then locks the removed file notices, and starts over.
+            lock.release()
