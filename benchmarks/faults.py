@@ -10,6 +10,7 @@ import duckdb
 import pandas
 
 from benchmarks.tools import COMMAND, Row, new_folder, stopwatch
+from benchmarks.worker_kills import worker_kills
 
 KILLS = 50
 
@@ -30,7 +31,7 @@ def _readable(folder: Path) -> bool:
     return rows["game"].is_unique and count == len(rows)
 
 
-def kills() -> Iterator[Row]:
+def _client_kills() -> Iterator[Row]:
     whole, chance = new_folder(), random.Random(0)
     _finish(new_folder(), 1)
     start, total = stopwatch(lambda: _finish(new_folder(), 1)), stopwatch(lambda: _finish(whole))
@@ -49,3 +50,8 @@ def kills() -> Iterator[Row]:
     yield Row("runs that were still going when killed", f"{midway} of {KILLS}")
     yield Row("folders that pandas and DuckDB read at once", f"{readable} of {KILLS}", "all", readable == KILLS)
     yield Row("finished with no game lost, doubled or changed", f"{intact} of {KILLS}", "all", intact == KILLS)
+
+
+def kills() -> Iterator[Row]:
+    yield from _client_kills()
+    yield from worker_kills()

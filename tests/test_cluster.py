@@ -1,6 +1,9 @@
 """A real scheduler and two worker processes, on loopback."""
 
 import json
+import logging
+import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,22 +11,23 @@ from pathlib import Path
 
 import distributed
 import pytest
-from helpers import SHORT, games_in, parts_in, started, wait_for, write
+from helpers import COMMAND, SHORT, games_in, parts_in, started, wait_for, write
 
 import simsorry
 
 DASK = [sys.executable, "-m", "distributed.cli.dask_{}"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 RUN = ["run", "greedy", "random", "--pawns", "1", "--games", "4M"]
+FEW = "run --players 2 --pawns 1 --games 500 --no-save --json"
 SWEEP = ["sweep", "mine.py", "mine.toml", "--vary", "cards.sorry.copies=0..11", "--pawns", "1", "--games", "50k"]
 
 
 class Cluster:
     """Its processes work in a folder of their own, so they cannot see the user's files."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *arguments):
         self.folder, self.processes = folder, []
-        self.scheduler = self.spawn("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        self.scheduler = self.spawn("scheduler", "--port", "0", "--scheduler-file", "scheduler.json", *arguments)
         wait_for(lambda: (folder / "scheduler.json").exists() and (folder / "scheduler.json").read_text().endswith("}"))
         self.address = json.loads((folder / "scheduler.json").read_text())["address"]
         self.workers = [self.add_worker(), self.add_worker()]
@@ -50,7 +54,7 @@ class Cluster:
 @pytest.fixture
 def new_cluster(tmp_path_factory):
     made = []
-    yield lambda: made.append(Cluster(tmp_path_factory.mktemp("cluster"))) or made[-1]
+    yield lambda *arguments: made.append(Cluster(tmp_path_factory.mktemp("cluster"), *arguments)) or made[-1]
     for cluster in made:
         cluster.close()
 
@@ -97,14 +101,47 @@ def test_other_calls_give_the_same_through_a_client(new_cluster):
             assert call(client=client).equals(call())
 
 
-def test_a_worker_with_another_engine_is_refused_by_name(cli, new_cluster):
+# The scheduler asks a port that a worker has left, and that now accepts and never answers.
+DEAF_PORT = """
+import socket
+import distributed.scheduler
+
+def dask_setup(scheduler):
+    deaf, gather, asked = socket.create_server(("127.0.0.1", 0)), distributed.scheduler.gather_from_workers, []
+
+    async def misdirected(who_has, **more):
+        asked.append(who_has)
+        if len(asked) in (1, 3, 4):
+            who_has = dict.fromkeys(who_has, [f"tcp://127.0.0.1:{deaf.getsockname()[1]}"])
+        return await gather(who_has, **more)
+
+    distributed.scheduler.gather_from_workers = misdirected
+"""
+
+
+def test_a_result_that_is_fetched_from_a_dead_worker_is_asked_for_again(cli, new_cluster):
+    cluster = new_cluster("--preload", Path(write("deaf.py", DEAF_PORT)).absolute())
+    out, err = started(*FEW.split(), "--cluster", cluster.address).communicate(timeout=120)
+    assert err == ""
+    assert without_speed(out) == without_speed(cli(FEW).out)
+
+
+def test_a_worker_with_another_build_is_refused_by_name(cli, new_cluster):
     cluster = new_cluster()
-    write(cluster.folder / "older.py", "import simsorry.engine\nsimsorry.engine.ENGINE_VERSION = 0\n")
-    cluster.add_worker("--name", "old-box", "--preload", "older.py")
-    cluster.wait_for_workers(3)
-    outcome = cli("run --cluster", cluster.address)
-    assert outcome.status == 2
-    assert "worker old-box has engine version 0" in outcome.err
+    builds = {
+        "has engine version 0": "import simsorry.engine; simsorry.engine.ENGINE_VERSION = 0",
+        "has simsorry 0.9": "import simsorry; simsorry.__version__ = '0.9'",
+        "has Python cpython-39": "import sys; sys.dont_write_bytecode, sys.implementation.cache_tag = 1, 'cpython-39'",
+        "cannot import simsorry": "import sys; sys.modules['simsorry'] = None",
+    }
+    for number, (cause, code) in enumerate(builds.items()):
+        worker = cluster.add_worker("--name", f"box{number}", "--preload", write(cluster.folder / "odd.py", code))
+        cluster.wait_for_workers(3)
+        outcome = cli("run --cluster", cluster.address)
+        assert (outcome.status, f"worker box{number} {cause}" in outcome.err) == (2, True), outcome.err
+        worker.kill(), worker.wait()
+        with distributed.Client(cluster.address) as client:
+            wait_for(lambda: len(client.nthreads()) == 2)
 
 
 def test_local_workers_listen_on_loopback_only():
@@ -119,10 +156,64 @@ def test_local_workers_listen_on_loopback_only():
 
 
 def test_an_address_with_no_scheduler_is_refused(cli, monkeypatch):
-    monkeypatch.setattr("simsorry.runs.cluster.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("simsorry.runs.connecting.CONNECT_SECONDS", 1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         outcome = cli(f"run --cluster tcp://127.0.0.1:{unused.getsockname()[1]}")
     assert outcome.status == 2
     assert "no Dask scheduler answers" in outcome.err
     assert not Path("runs").exists()
+    assert not any(handler.filters for handler in logging.getLogger("distributed").handlers)
+
+
+def without_speed(output):
+    return json.loads(output) | {"games_per_second": None}
+
+
+def test_local_workers_need_no_guard_in_a_script():
+    script = "import simsorry\nprint(simsorry.simulate(games=50, save=False, cluster='local:1').to_dict()['games'])"
+    result = subprocess.run([sys.executable, write("script.py", script)], capture_output=True, text=True, timeout=180)
+    assert (result.stdout, result.stderr) == ("50\n", "")
+
+
+def tls_settings(**files):
+    return {f"DASK_DISTRIBUTED__COMM__TLS__{name}": path for name, path in files.items()}
+
+
+ENCRYPTED = {"DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION": "True"}
+CERTIFIED = tls_settings(CA_FILE="me.pem", CLIENT__CERT="me.pem", CLIENT__KEY="me.key")
+
+
+def command_with(env, cluster):
+    arguments = [*COMMAND, *FEW.split(), "--cluster", cluster]
+    return subprocess.run(arguments, env=os.environ | env, capture_output=True, text=True, timeout=180)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl to make a certificate")
+@pytest.mark.parametrize("required", [{}, ENCRYPTED])
+def test_local_workers_start_with_the_variables_for_tls_set(required, cli):
+    make = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=me -keyout me.key -out me.pem"
+    subprocess.run(make.split(), check=True, capture_output=True)
+    result = command_with(CERTIFIED | required, "local:1")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert without_speed(result.stdout) == without_speed(cli(FEW).out)
+
+
+@pytest.mark.parametrize(
+    ("env", "scheme", "cause"),
+    [
+        (CERTIFIED, "tls", "file me.pem cannot be read"),
+        (CERTIFIED | ENCRYPTED, "local", "file me.pem cannot be read"),
+        ({}, "tls", "TLS needs a certificate"),
+        (tls_settings(CA_FILE="junk", CLIENT__CERT="junk"), "tls", "certificate cannot be used"),
+        (CERTIFIED | ENCRYPTED, "tcp", "require encryption"),
+    ],
+)
+def test_a_fault_of_tls_is_named(env, scheme, cause):
+    write("junk", "not a certificate")
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        result = command_with(
+            env, "local:1" if scheme == "local" else f"{scheme}://127.0.0.1:{unused.getsockname()[1]}"
+        )
+    assert (result.returncode, result.stderr.count("\n"), cause in result.stderr) == (2, 1, True), result.stderr

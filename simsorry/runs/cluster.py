@@ -1,79 +1,116 @@
-"""Workers on a Dask cluster. They need simsorry installed, and nothing else from the user's machine."""
+"""Workers on a Dask cluster. They need simsorry installed, and nothing else from the user's machine.
 
-import logging
+Dask can lose track of a worker that dies just as it is asked for data: the asker redials the dead port for
+30 seconds, and for ever if something that is not Dask has taken it. So workers never ask each other for
+anything, and a result that is ready but does not arrive is asked for again.
+"""
+
+import pkgutil
+import sys
 import time
 import uuid
+import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from typing import Any
 
 import cloudpickle
-import dask
 import distributed
 
-from simsorry import inputs
+from simsorry import __version__
 from simsorry.engine import ENGINE_VERSION
 from simsorry.errors import InputError, WorkLost, notices
 from simsorry.runs.workers import Job, Workers
 
-CONNECT_SECONDS = 10
-MAX_LOCAL_WORKERS = 256
+PATIENCE_SECONDS = 2
+_PROBE_SECONDS = 5
+# What a worker must share with the client, and where each is found. Pickled code crashes another Python.
+_BUILD = {
+    "Python": "sys:implementation.cache_tag",
+    "engine version": "simsorry.engine:ENGINE_VERSION",
+    "simsorry": "simsorry:__version__",
+}
+_OURS = dict(zip(_BUILD, (sys.implementation.cache_tag, ENGINE_VERSION, __version__), strict=True))
 
 
-def _version_probe() -> Callable[[], Any]:
-    def engine_version() -> Any:  # Nested, so that it travels as code to a worker that lacks simsorry.
-        try:
-            import simsorry.engine
-        except ImportError:
-            return "none: simsorry is not installed"
-        return simsorry.engine.ENGINE_VERSION
-
-    return engine_version
+def _refusal(worker: Any, what: str, theirs: Any, ours: Any) -> InputError:
+    if isinstance(theirs, Exception):
+        return InputError(f"worker {worker} cannot import simsorry; install simsorry {__version__} there")
+    fix = "Python" if what == "Python" else "simsorry"
+    return InputError(f"worker {worker} has {what} {theirs}, not {ours}; install the same {fix} there")
 
 
-def _refusal(worker: Any, theirs: Any, ours: int) -> InputError:
-    return InputError(f"worker {worker} has engine version {theirs}, not {ours}; install the same simsorry there")
+@lru_cache(2)
+def _unpacked(parcel: bytes) -> Any:
+    return cloudpickle.loads(zlib.decompress(parcel))
 
 
-def _unpack(version: int, parcel: bytes) -> Any:
-    return cloudpickle.loads(parcel) if version == ENGINE_VERSION else None
-
-
-def _run(version: int, unpacked: Any, item: Any) -> Any:
+def _run(build: dict[str, Any], parcel: bytes, item: Any) -> Any:
     """Checks again for every task, since a worker can join at any time."""
-    if version != ENGINE_VERSION or unpacked is None:
-        raise _refusal(distributed.get_worker().name, ENGINE_VERSION, version)
-    job, shared = unpacked
+    for what, wanted in build.items():
+        if (found := pkgutil.resolve_name(_BUILD[what])) != wanted:
+            raise _refusal(distributed.get_worker().name, what, found, wanted)
+    job, shared = _unpacked(parcel)
     return job(shared, item)
+
+
+class _Task:
+    def __init__(self, send: Callable[..., Any], look_around: Callable[[], None]) -> None:
+        self.send, self.look_around = lambda: send(key=f"simsorry-{uuid.uuid4().hex}"), look_around
+        self.future = self.send()
+
+    def result(self) -> Any:
+        """A job is a pure function, so asking twice is safe. Patience doubles, so a slow link still delivers."""
+        patience, overdue = PATIENCE_SECONDS, 0
+        while True:
+            with suppress(TimeoutError):
+                # Waiting and fetching are timed apart: a fetch that is cut off as it begins spoils the client.
+                if self.future.exception(timeout=patience):
+                    break
+                return self.future.result(timeout=patience)
+            self.look_around()
+            if any(self.future.client.who_has([self.future]).values()):
+                overdue += 1
+                if overdue % 2 == 0:  # Asking again did not help, so it is played again.
+                    self.future, patience = self.send(), 2 * patience
+        return self.future.result()  # Raises the job's own error.
 
 
 class ClusterWorkers(Workers):
     local = False
 
-    def __init__(self, client: Any) -> None:
-        self.client, self.counted_at = client, 0.0
-        self._recount()
-        if not client.nthreads():
-            notices.info("The cluster has no workers yet; waiting for one.")
-        names = {address: info["name"] for address, info in client.scheduler_info(-1)["workers"].items()}
-        for address, version in client.run(_version_probe(), on_error="ignore").items():
-            if version != ENGINE_VERSION:
-                raise _refusal(names.get(address, address), version, ENGINE_VERSION)
+    def __init__(self, client: Any, check_alive: Callable[[], None] = lambda: None) -> None:
+        self.client, self.check_alive, self.counted_at = client, check_alive, -float("inf")
+        self._look_around()
+        with suppress(TimeoutError):  # A worker is dying or busy. Its tasks check it.
+            self._check_builds()
 
-    def _recount(self) -> None:
+    def _check_builds(self) -> None:
+        """The probe is a function of the standard library, so that only its name travels."""
+        names = self.client.sync(self.client.scheduler.identity)["workers"]
+        for what, place in _BUILD.items():
+            answers = self.client.run(pkgutil.resolve_name, place, on_error="return", callback_timeout=_PROBE_SECONDS)
+            for address, theirs in answers.items():
+                if theirs != _OURS[what] and not isinstance(theirs, OSError):
+                    raise _refusal(names.get(address, {}).get("name", address), what, theirs, _OURS[what])
+
+    def _look_around(self) -> None:
         if time.monotonic() > self.counted_at + 5:
-            self.count, self.counted_at = max(1, sum(self.client.nthreads().values())), time.monotonic()
+            self.check_alive()
+            threads = sum(self.client.nthreads().values())
+            self.count, self.counted_at = max(1, threads), time.monotonic()
+            if not threads:
+                notices.info("The cluster has no workers; waiting for one.")
 
     @contextmanager
     def _submitting(self, job: Job, shared: Any) -> Iterator[Callable[[Any], Any]]:
-        # A task rather than scattered data, so that the scheduler can send it again when a worker is lost.
-        parcel = cloudpickle.dumps((job, shared))
-        unpacked = self.client.submit(_unpack, ENGINE_VERSION, parcel, key=f"simsorry-plan-{uuid.uuid4().hex}")
+        parcel = zlib.compress(cloudpickle.dumps((job, shared)), 1)
 
-        def submit(item: Any) -> Any:
-            self._recount()
-            return self.client.submit(_run, ENGINE_VERSION, unpacked, item, key=f"simsorry-{uuid.uuid4().hex}")
+        def submit(item: Any) -> _Task:
+            self._look_around()
+            return _Task(partial(self.client.submit, _run, _OURS, parcel, item), self._look_around)
 
         try:
             yield submit
@@ -87,54 +124,3 @@ class ClusterWorkers(Workers):
 
 def _lost(error: BaseException) -> WorkLost:
     return WorkLost(f"lost the cluster ({type(error).__name__}); finished work is kept, so repeat the command")
-
-
-def _connect(address: str, threads: int | None, stack: ExitStack) -> Any:
-    kind, _, count = address.strip().lower().partition(":")
-    if kind == "local":
-        # With no dashboard Dask still serves its health page, which must stay on loopback too.
-        cluster = distributed.LocalCluster(
-            n_workers=inputs.whole(count, "the N of local:N", 1, MAX_LOCAL_WORKERS),
-            threads_per_worker=threads or 1,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            memory_limit=0,
-            silence_logs=logging.CRITICAL,
-        )
-        return stack.enter_context(distributed.Client(stack.enter_context(cluster), set_as_default=False))
-    if threads:
-        raise InputError("a scheduler's workers choose their own threads; drop --threads")
-    try:
-        return stack.enter_context(distributed.Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False))
-    except (OSError, ValueError, TypeError, RuntimeError):
-        raise InputError(
-            f"no Dask scheduler answers at {address}; check the address, such as tcp://host:8786"
-        ) from None
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Dask logs tracebacks when a connection drops, even after the failure has reached us. One line says it all."""
-
-    def nothing(record: logging.LogRecord) -> bool:
-        return False
-
-    handlers = [
-        handler for name in ("distributed", "distributed.client") for handler in logging.getLogger(name).handlers
-    ]
-    for handler in handlers:
-        handler.addFilter(nothing)
-    yield
-    for handler in handlers:
-        handler.removeFilter(nothing)
-
-
-@contextmanager
-def cluster_workers(address: str | None, client: Any, threads: int | None) -> Iterator[Workers]:
-    with ExitStack() as stack:
-        if address is not None:
-            stack.enter_context(_quiet())
-            stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
-            client = _connect(address, threads, stack)
-        yield ClusterWorkers(client)

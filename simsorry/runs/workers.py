@@ -38,9 +38,6 @@ class Workers:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _result(self, future: Any) -> Any:
-        return future.result()
-
     def map(self, job: Job, shared: Any, items: Iterable[Any]) -> Generator[Any]:
         """Keeps a bounded number of items in flight. Closing the generator stops them."""
         with self._submitting(job, shared) as submit:
@@ -48,9 +45,9 @@ class Workers:
             for item in items:
                 flying.append(submit(item))
                 while len(flying) > 2 * self.count:
-                    yield self._result(flying.popleft())
+                    yield flying.popleft().result()
             while flying:
-                yield self._result(flying.popleft())
+                yield flying.popleft().result()
 
 
 @contextmanager
@@ -62,7 +59,7 @@ def workers_for(threads: int | None = None, cluster: str | None = None, client: 
     if cluster is not None and client is not None:
         raise InputError("both a cluster and a client are given; keep one")
     try:
-        from simsorry.runs.cluster import cluster_workers
+        from simsorry.runs.connecting import cluster_workers
     except ImportError:
         raise InputError('a cluster needs Dask; install it with: pip install "distributed>=2025.1"') from None
     with cluster_workers(cluster, client, count) as workers:
