@@ -2,63 +2,154 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from benchmarks.tools import SHORT, Row
+from benchmarks.tools import SHORT, Row, at_least
+from simsorry import Rules
 from simsorry.analysis import recorded
+from simsorry.analysis.figures import Study
+from simsorry.analysis.intervals import Estimate
+from simsorry.analysis.lab import Lab
+from simsorry.analysis.metrics import Cast
 from simsorry.analysis.planning import Request, read_extent
+from simsorry.engine.games import Match
+from simsorry.runs.cores import usable_cores
 from simsorry.runs.workers import Workers
 from simsorry.strategies.base import Strategy
 
 SEEDS = range(1, 2001)
+FEWER_SEEDS = range(1, 1001)
 TRUTH_GAMES = 40_000_000
+TRUTH_FACTOR = 1000  # For slower games, the truth has this many times the games of one estimate.
+PAIR, FIVE = ["greedy", "random"], ["expert", "greedy", "runner", "cautious", "random"]
+
+Result = dict[str, Any]
+Measure = Callable[[int, int, Workers], Result]  # Of a seed and a number of games.
+Path = tuple[Any, ...]
 
 
-def _results(request: Request, games: int, precision: str | None = None, seeds: Any = SEEDS) -> list[dict[str, Any]]:
+def _run(request: Request, precision: str | None = None) -> Measure:
     """With a precision the parts are made tiny, so that the run looks at its intervals many times."""
-    plan, extent = request.plan(), read_extent(games, precision)
-    plans = [dataclasses.replace(plan, seed=seed, stored_part_deals=400 if precision else None) for seed in seeds]
-    return [recorded.play(each, extent, Workers(1 if len(plans) > 1 else 2), None) for each in plans]
+    plan = request.plan()
+
+    def measure(seed: int, games: int, workers: Workers) -> Result:
+        seeded = dataclasses.replace(plan, seed=seed, stored_part_deals=400 if precision else None)
+        return recorded.play_unsaved(seeded, read_extent(games, precision), workers)
+
+    return measure
 
 
-def _covered(results: list[dict[str, Any]], truth: dict[str, Any], *path: Any) -> float:
-    def at(data: Any) -> Any:
-        for step in path:
-            data = data[step]
-        return data
+def _study(settings: dict[str, Any]) -> Measure:
+    rules = Rules.load("classic", **settings)
 
-    return sum(at(result)["low"] <= at(truth)["value"] <= at(result)["high"] for result in results) / len(results)
+    def measure(seed: int, games: int, workers: Workers) -> Result:
+        study = Study(Lab(workers, seed), rules, games, Cast())
+        study.pilot = Study(Lab(workers), rules, games, Cast()).pilot  # One half time and one range of draws for all.
+        return study.alone("greedy", "random", games) | {
+            "gaps": study.among_equals()["seat_gaps"],
+            "worths": study.card_worths(),
+        }
+
+    return measure
 
 
-def coverage() -> Iterator[Row]:
-    pair = ["greedy", "random"]
-    checks = [
-        (
-            Request("run", pair, settings=SHORT),
-            {"a seat's win rate": ("seats", 0, "win_rate"), "the mean length": ("turns",)},
-        ),
-        (
-            Request("compare", pair, settings=SHORT),
-            {"a difference of two strategies": ("pairs", 0, "difference"), "a rating": ("strategies", 0, "rating")},
-        ),
-    ]
-    for request, paths in checks:
-        [truth], fixed = _results(request, TRUTH_GAMES, seeds=[0]), _results(request, 4000)
+def _on_seeds(measure: Measure, games: int, seeds: Sequence[int]) -> list[Result]:
+    return list(Workers(usable_cores()).map(lambda _, seed: measure(seed, games, Workers(1)), None, seeds))
+
+
+def _at(data: Any, path: Path) -> list[Estimate]:
+    """In a list, a word picks the entry of that name, and `...` takes all of a family."""
+    if not path:
+        return [data]
+    step, rest = path[0], path[1:]
+    if step is ...:
+        return [found for entry in sorted(data, key=lambda entry: entry["label"]) for found in _at(entry, rest)]
+    if isinstance(data, list) and isinstance(step, str):
+        return _at(next(entry for entry in data if entry["name"] == step), rest)
+    return _at(data[step], rest)
+
+
+def _covered(results: list[Result], truth: Result, path: Path) -> float:
+    values = [found["value"] for found in _at(truth, path)]
+    return sum(
+        all(found["low"] <= value <= found["high"] for found, value in zip(_at(result, path), values, strict=True))
+        for result in results
+    ) / len(results)
+
+
+def _two_seats() -> Iterator[Row]:
+    checks = {
+        "run": {"a seat's win rate": ("seats", 0, "win_rate"), "the mean length": ("turns",)},
+        "compare": {
+            "a difference of two strategies": ("pairs", 0, "difference"),
+            "a rating": ("strategies", 0, "rating"),
+        },
+    }
+    for kind, paths in checks.items():
+        request = Request(kind, PAIR, settings=SHORT)
+        truth, fixed = _run(request)(0, TRUTH_GAMES, Workers(usable_cores())), _on_seeds(_run(request), 4000, SEEDS)
         for label, path in paths.items():
-            share = _covered(fixed, truth, *path)
+            share = _covered(fixed, truth, path)
             yield Row(f"coverage of {label}, 4,000 games", f"{share:.1%}", "93% to 97%", 0.93 <= share <= 0.97)
         label, path = next(iter(paths.items()))
-        share = _covered(_results(request, 10**6, "2.5%"), truth, *path)
+        share = _covered(_on_seeds(_run(request, "2.5%"), 10**6, SEEDS), truth, path)
         yield Row(f"coverage of {label}, `--precision 2.5%`", f"{share:.1%}", "at least 95%", share >= 0.95)
+
+
+def _false_verdicts() -> Iterator[Row]:
     limit = 0.05 + 2 * math.sqrt(0.05 * 0.95 / len(SEEDS))
     for count in (2, 4):
         copies = [Strategy(f"random {stream}", "", stream=stream) for stream in range(1, count + 1)]
-        results = _results(Request("compare", copies, settings={"pawns": 2}), 2400)
+        results = _on_seeds(_run(Request("compare", copies, settings={"pawns": 2})), 2400, SEEDS)
         false = sum(any(found["shown"] for found in result["pairs"]) for result in results) / len(results)
-        yield Row(
-            f"false verdicts among {count} copies of `random`",
-            f"{false:.1%}",
-            "at most 5%, within sampling error",
-            false <= limit,
-        )
+        target = "at most 5%, within sampling error"
+        yield Row(f"false verdicts among {count} copies of `random`", f"{false:.1%}", target, false <= limit)
+
+
+def _of(name: str) -> dict[str, Path]:
+    return {f"`{name}`'s win rate": ("strategies", name, "win_rate"), "its rating": ("strategies", name, "rating")}
+
+
+def _harder_cases() -> Iterator[tuple[str, Measure, int, dict[str, Path]]]:
+    three, first_seat = ["expert", "greedy", "random"], {"the first seat's win rate": ("seats", 0, "win_rate")}
+    yield (
+        "three seats",
+        _run(Request("compare", three, settings={"players": 3, "pawns": 2})),
+        1200,
+        _of("random") | first_seat,
+    )
+    yield (
+        "four seats, five strategies",
+        _run(Request("compare", FIVE, settings={"players": 4})),
+        4000,
+        _of("random") | first_seat,
+    )
+    yield "a rare winner", _run(Request("compare", ["expert", "greedy"], "rivals", {"pawns": 2})), 600, _of("greedy")
+    yield "teams", _run(Request("compare", three, "partnership", {"pawns": 2})), 1200, _of("random")
+    rounds = {"the rounds of a match": ("match", "mean_rounds")}
+    yield (
+        "matches",
+        _run(Request("compare", PAIR, settings={"pawns": 2}, match=Match(to_score=3))),
+        400,
+        _of("random") | rounds,
+    )
+    share = {"the unfinished share": ("unfinished_share",)}
+    yield "unfinished games", _run(Request("compare", three, settings={"max_turns": 110})), 1800, _of("expert") | share
+    findings = {
+        "skill": ("skill",),
+        "all seat gaps together": ("gaps", ..., "difference"),
+        "all cards' worths together": ("worths", ..., "difference"),
+    }
+    yield "unfinished games, four seats", _study({"pawns": 2, "max_turns": 90}), 1000, findings
+
+
+def coverage() -> Iterator[Row]:
+    yield from _two_seats()
+    yield from _false_verdicts()
+    for case, measure, games, paths in _harder_cases():
+        truth = measure(0, games * TRUTH_FACTOR, Workers(usable_cores()))
+        results = _on_seeds(measure, games, FEWER_SEEDS)
+        for label, path in paths.items():
+            true = f" (truth {_at(truth, path)[0]['value']:.1%})" * (path[-1] in ("win_rate", "unfinished_share"))
+            yield at_least(f"{case}, {games:,} played: {label}{true}", _covered(results, truth, path), 0.93, "{:.1%}")

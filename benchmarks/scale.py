@@ -9,12 +9,43 @@ import distributed
 from benchmarks.tools import Row, alternate, at_least, at_most, new_folder, rate, stopwatch, timed, within
 from simsorry.analysis.planning import Request
 
+SPLITS = "".join(f"[cards.{n}]\ncopies = 4\nforward = {n}\nsplit = true\nstart = true\n" for n in range(15, 31))
+CROWD = "red:5,7,10,12,14,17,20,22 blue:S,S,S,S,S,S,S,S yellow:35,37,40,42,44,47,50,52 green:S,S,S,S,S,S,S,S"
+
+
+def _extremes() -> Iterator[Row]:
+    """The most options that the limits allow: 8 pawns, teams, a hand of 8, and cards 15 to 30 that all split."""
+    rules, stalling, folder = new_folder() / "extreme.toml", new_folder() / "stalling.toml", new_folder()
+    rules.write_text(f"pawns = 8\nteams = true\nhand = 8\n{SPLITS}")
+    commands = {
+        "a game of `lookahead:greedy`": ("run", "lookahead:greedy", "--games", 1),
+        "`advise` with 16 pawns out, two games a move": (
+            "advise",
+            CROWD,
+            "--hand",
+            "23 24 25 26 27 28 29 30",
+            "--games",
+            2,
+        ),
+        "`ask --change` on 200 games": ("ask", "--change", "jump_own=false", "--set", "max_turns=300", "--games", 200),
+    }
+    for label, command in commands.items():
+        seconds, peak = timed(*command, "--rules", rules)
+        yield at_most(f"extreme rules: {label}", peak, 1000, "{:.0f} MB", f" ({seconds:.0f} s)")
+    stalling.write_text("[weights]\nprogress = -1")
+    timed("run", stalling, "--set", "must_move=false", "--set", "max_turns=1000000", "--games", 1, "--out", folder)
+    timed("replay", folder, 0, "--turn", 5)
+    yield within("`replay --turn 5` of a game of a million turns", timed("replay", folder, 0, "--turn", 5)[0], 10)
+
 
 def memory() -> Iterator[Row]:
     timed("run", "--games", 1)
     small, large = (timed("run", "--games", games)[1] for games in ("1M", "10M"))
     yield at_most("peak memory at 10M games", large, 400, "{:.0f} MB")
     yield at_most("its difference from the peak at 1M games", abs(large / small - 1), 0.1, "{:.0%}")
+    many = timed("run", "--games", "10M", "--threads", 16)[1]
+    yield at_most("peak memory at 10M games on 16 threads", many, 400, "{:.0f} MB")
+    yield from _extremes()
 
 
 def hundred_million() -> Iterator[Row]:

@@ -97,11 +97,24 @@ def contains(new, old):
     return new == (pytest.approx(old, abs=1e-9) if isinstance(old, float) else old)
 
 
+def corrected(old):
+    """What release 1.0.0 had wrong: rates over several seatings a deal, and gaps of over 100 points."""
+    if "win_rate" in old and old.get("strategy", "(rotating)") == "(rotating)":
+        old["win_rate"] |= {end: pytest.approx(old["win_rate"][end], abs=0.02) for end in ("low", "high")}
+    if old.get("unit") == "points" and old.get("could_be", 0) > 1:
+        old |= {"difference": old["difference"] | {"low": -1, "high": 1}, "could_be": 1}
+        del old["games_to_settle"]
+    return old
+
+
 @pytest.mark.parametrize("name", KEPT_RUNS)
 def test_a_stored_run_opens_whole_replays_and_extends(name, cli):
     """The folders were written by release 1.0.0 and are never written again."""
     shutil.copytree(STORED, ".", dirs_exist_ok=True)
-    assert contains(cli("summary --json", name).json, json.loads(Path(f"{name}.json").read_text()))
+    stored = json.loads(
+        Path(f"{name}.json").read_text(), object_hook=corrected if name in ("compare", "sweep") else None
+    )
+    assert contains(cli("summary --json", name).json, stored)
     rows = games_in(name)
     last = rows.iloc[-1]
     assert cli("replay --json --plugin example.py", name, last["game"]).json["turns"] == last["turns"]

@@ -15,6 +15,8 @@ from helpers import EXAMPLE, SHORT, contents, games_in, parts_in, started, wait_
 
 import simsorry
 from simsorry import InputError, Rules
+from simsorry.analysis import replaying
+from simsorry.engine.describe import describe
 from simsorry.rules.layers import EDITIONS
 from simsorry.runs.locks import claimed
 
@@ -273,3 +275,13 @@ def test_picking_a_game(cli):
     assert cli("replay run --unfinished --json").json["game"] == rows["winner"].isna().idxmax()
     assert "no game 200" in cli("replay run 200").err
     assert "red:S yellow:S" in cli("replay run 0 --turn 0").out
+
+
+def test_one_turn_of_a_long_game_puts_only_that_turn_into_words(cli, monkeypatch):
+    stalling = write("stall.toml", "[weights]\nprogress = -1")
+    cli(f"run {stalling} --set must_move=false --set max_turns=30000 --games 1 --out run")
+    described = []
+    monkeypatch.setattr(replaying, "describe", lambda *step: described.append(step) or describe(*step))
+    assert "after turn 29999" in cli("replay run 0 --turn 29999").out
+    assert 0 < len(described) < 10
+    assert "moves are left out here" in cli("replay run 0").out

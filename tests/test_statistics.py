@@ -8,7 +8,7 @@ from helpers import SHORT, games_in, parts_in
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.analysis.intervals import FIXED, Confidence, half_width, proportion
+from simsorry.analysis.intervals import FIXED, Confidence, half_width, proportion, wilson
 from simsorry.analysis.wording import shown_as
 from simsorry.runs.seating import rotations, tournament
 
@@ -115,3 +115,24 @@ def test_match_win_rates_count_matches():
     assert (result["games"], result["seats"][0]["wins"]) == (500, (last["winner"] == 0).sum())
     assert result["match"]["mean_rounds"]["value"] == pytest.approx(last["round"].mean() + 1)
     assert result["winning_scores"] == [{"score": 2, "count": 500}]
+
+
+def test_a_rare_winners_interval_follows_its_games_and_not_its_deals():
+    """Deals of 16 games that are as good as independent: the interval must be Wilson's for all the games."""
+    wins = np.random.default_rng(0).binomial(16, 0.03, (1000, 200)) / 16
+    found = [wilson(rates.mean(), rates.var() / 200, 200) for rates in wins]
+    assert 0.94 < np.mean([each["low"] <= 0.03 <= each["high"] for each in found]) < 0.98
+    assert wilson(0.03, 0.03 * 0.97 / 3200, 200) == pytest.approx(proportion(96, 3200), abs=0.001)
+
+
+def test_one_deal_counts_as_one_game():
+    assert wilson(0.25, 0, 1) == proportion(0.25, 1)
+
+
+def test_very_many_moves_are_compared_as_a_few_are(monkeypatch):
+    def advice():
+        return simsorry.advise("red:5,9,22 yellow:20,40,S", card=7, games=300).to_dict()
+
+    in_a_matrix = advice()
+    monkeypatch.setattr("simsorry.analysis.rollouts._MOST_IN_A_MATRIX", 1)
+    assert advice() == in_a_matrix

@@ -1,7 +1,6 @@
 """The ways in which a question can be answered. An entry of the catalogue names one as its `method`."""
 
 import dataclasses
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -9,16 +8,19 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.analysis.figures import Study, figure
-from simsorry.analysis.intervals import Estimate, estimate, guarded, proportion
+from simsorry.analysis.intervals import clipped, guarded, is_known, proportion
 from simsorry.analysis.metrics import METRICS, measurable
+from simsorry.analysis.planning import playable_cells
+from simsorry.analysis.series import MOST_GAMES, games_to_lead
 from simsorry.analysis.summaries import Data, effect
-from simsorry.analysis.wording import listed, settings_text, shown_as, size_of
-from simsorry.errors import InputError, blaming, quoted
+from simsorry.analysis.unfinished import TOO_FEW, Basis
+from simsorry.analysis.wording import counted, listed, settings_text, shown_as, size_of
+from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.plan import Cell
 from simsorry.strategies.base import refuse_express
 from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.features import Weights, padded, read_weights
+from simsorry.strategies.features import Weights, read_weights, written_out
 from simsorry.strategies.weighted import Weighted
 
 Method = Callable[..., Data]
@@ -45,21 +47,21 @@ def _signed(found: Data) -> str:
     return shown_as(found["difference"], found["unit"], signed=True)
 
 
-def _moved(found: Data) -> str:
+def _moved(found: Data, fair: float) -> str:
     difference, before = found["difference"]["value"], found["baseline"]["value"]
-    size = size_of(difference / before if found["metric"] in ("turns", "stuck", "skill") and before else difference * 4)
+    size = size_of(difference / (before if found["metric"] in ("turns", "stuck", "skill") and before else fair))
     return f"{found['label']} by {_signed(found)}, which is {size}"
 
 
-def change_sentence(what: str, effects: list[Data]) -> str:
+def change_sentence(what: str, effects: list[Data], rules: Rules) -> str:
     length = effects[0]
     if not any(found["shown"] for found in effects):
-        return f"No effect of {what} is shown in {length['games']:,} games: the length changes by {_signed(length)}."
+        return f"No effect of {what} is shown in {counted(length['games'])}: the length changes by {_signed(length)}."
     shown = [found for found in effects if found["shown"]]
     gaps = [found for found in shown if found["metric"] == "seat_gap"]
     largest = max(gaps, key=lambda found: abs(found["difference"]["value"]), default=None)
-    moved = [_moved(found) for found in shown if found not in gaps or found is largest]
-    return f"In {length['games']:,} games, {what} changes {'; '.join(moved)}."
+    moved = [_moved(found, 1 / rules._sides) for found in shown if found not in gaps or found is largest]
+    return f"In {counted(length['games'])}, {what} changes {'; '.join(moved)}."
 
 
 @method
@@ -70,11 +72,11 @@ def change(study: Study, change: Any, otherwise: Any = None) -> Data:
         change, changed = otherwise, Rules.load(study.rules, **table_of(otherwise, "otherwise"))
     variants = [study.rules, changed]
     effects = study.under(variants, measurable(variants))[1]["effects"]
-    answer, altered = change_sentence(settings_text(change), effects), study.altered_moves(changed)
+    answer, altered = change_sentence(settings_text(change), effects, study.rules), study.altered_moves(changed)
     if altered and altered["example"]:
-        answer += f" It alters the legal moves in {shown_as(altered['share'], 'share')} of {altered['games']:,} games."
+        answer += f" It alters the legal moves in {shown_as(altered['share'], 'share')} of {counted(altered['games'])}."
     elif altered:
-        answer += f" For a given card it altered no legal move in {altered['games']:,} games."
+        answer += f" For a given card it altered no legal move in {counted(altered['games'])}."
     return {"answer": answer, "effects": effects, "alters_moves": altered}
 
 
@@ -83,14 +85,14 @@ def seat_sentence(study: Study) -> str:
     first, best = gaps[0], max(gaps, key=lambda gap: gap["difference"]["value"])
     worst = min(gaps, key=lambda gap: gap["difference"]["value"])
     if not any(gap["shown"] for gap in gaps):
-        return f"No seat is shown to have an edge in {study.games:,} games: going first is worth {_signed(first)}."
+        return f"No seat is shown to have an edge in {counted(study.games)}: going first is worth {_signed(first)}."
     size = size_of(max(abs(gap["difference"]["value"]) for gap in gaps) / fair)
     named = {
         gap["label"]: f"{gap['label']} {_signed(gap)}" for gap in (best, worst) if gap["shown"] and gap is not first
     }
     opening = f"going first is worth {_signed(first)}" + ("" if first["shown"] else ", which is not shown")
     return (
-        f"Against a fair share in {study.games:,} games, "
+        f"Against a fair share in {counted(study.games)}, "
         f"{'; '.join([opening, *named.values()])}. The imbalance is {size}."
     )
 
@@ -107,24 +109,27 @@ def neighbours(study: Study) -> Data:
         raise InputError("with two sides there is only one neighbour; ask with 3 or 4 players and no teams")
     # One cell for each seat of the strong player, so that every weak seat is read relative to it.
     strategies, players = [load_strategy(spec, rules) for spec in (cast.strong, cast.weak)], rules.players
-    wins = []
+    wins, finished = [], 0
     for strong in range(players):
         lineup = tuple(int(seat != strong) for seat in range(players))
         tally = study.lab.tally(
             [Cell(rules, [lineup], strategies)], max(1, study.games // players), purpose=f"neighbours {strong}"
         )
         wins.append([tally.cells[0].total(f"seat {(strong + step) % players}") for step in range(players)])
+        finished += tally.cells[0].total("decided")
     totals, games = np.sum(wins, axis=0), max(1, study.games // players) * players
-    after, before = totals[1] / games, totals[-1] / games
-    gap = guarded(after - before, (after + before - (after - before) ** 2) / games, games, 1)
-    found = effect("win_rate", f"just after {cast.strong}, less just before it", "points", gap, games)
+    rests: Basis = {"unfinished_share": proportion(games - finished, games), "finished": finished}
+    after, before = totals[[1, -1]] / max(finished, 1)
+    gap = clipped(guarded(after - before, (after + before - (after - before) ** 2) / max(finished, 1), finished, 1))
+    found = effect("win_rate", f"just after {cast.strong}, less just before it", "points", gap, games, **rests)
     labels = [f"{cast.weak}, {step} after {cast.strong}" for step in range(1, players)]
     figures = [
-        figure(label, "share", proportion(won, games), games) for label, won in zip(labels, totals[1:], strict=True)
+        figure(label, "share", proportion(won, finished), games, **rests)
+        for label, won in zip(labels, totals[1:], strict=True)
     ]
     answer = (
         f"A {cast.weak} player wins {told(figures[0])} when {cast.strong} sits just before it, and {told(figures[-1])} "
-        f"when {cast.strong} sits just after it, in {games:,} games: "
+        f"when {cast.strong} sits just after it, in {counted(games)}: "
         + (f"a gap of {_signed(found)}." if found["shown"] else "no difference is shown.")
     )
     return {"answer": answer, "effects": [found], "figures": figures}
@@ -132,21 +137,25 @@ def neighbours(study: Study) -> Data:
 
 @method
 def lengths(study: Study, vary: Any) -> Data:
-    [(key, values), *_] = table_of(vary, "vary").items()
-    variants = study.variants(key, values if isinstance(values, list) else [values])
+    variants, refused = playable_cells(study.rules, table_of(vary, "vary"))
     if len(variants) < 2:
-        raise InputError(f"these rules cannot vary {key} in that way; ask with other rules")
-    results = study.under(list(variants.values()), ["turns"])
-    labels = [settings_text({key: value}) for value in variants]
+        why = "".join(f"{label}: {error}; " for label, error in list(refused.items())[:1])
+        raise InputError(f"fewer than two of the values make a game; {why}ask with other values or rules")
+    for label, error in refused.items():
+        notices.warning(f"{label} is left out: {error}.")
+    results, labels = study.under(list(variants.values()), ["turns"]), list(variants)
     figures = [
-        figure(label, "turns", r["values"]["turns"], study.games) for label, r in zip(labels, results, strict=True)
+        figure(label, "turns", r["values"]["turns"], study.games, **r["bases"]["turns"])
+        for label, r in zip(labels, results, strict=True)
     ]
     effects = [
         r["effects"][0] | {"label": f"{label} less {labels[0]}"}
         for label, r in zip(labels[1:], results[1:], strict=True)
     ]
     lasts = listed(f"{told(found)} with {found['label']}" for found in figures)
-    return {"answer": f"A game lasts {lasts}, over {study.games:,} games each.", "effects": effects, "figures": figures}
+    answer = f"A game lasts {lasts}, over {counted(study.games)} each."
+    answer += f" These rules cannot be played with {listed(refused)}." * bool(refused)
+    return {"answer": answer, "effects": effects, "figures": figures}
 
 
 @method
@@ -154,7 +163,7 @@ def first_move(study: Study) -> Data:
     wait, slow = figures = study.first_moves()
     answer = (
         f"A player first moves on own turn {told(wait)} on average; in {told(slow)} "
-        f"of {slow['games']:,} games someone waits more than 10 turns."
+        f"of {counted(slow['games'])} someone waits more than 10 turns."
     )
     return {"answer": answer, "figures": figures, "games": slow["games"]}
 
@@ -163,8 +172,8 @@ def luck_sentence(study: Study) -> str:
     cast = study.cast
     found = study.alone(cast.strong, cast.weak, study.games)
     return (
-        f"{cast.strong} wins {shown_as(found['win_rate'], 'share')} of "
-        f"{found['games']:,} games against {cast.weak}, where "
+        f"{cast.strong} wins {shown_as(found['won'], 'share')} of "
+        f"{counted(found['basis']['finished'])} against {cast.weak}, where "
         f"luck alone gives {1 / study.rules._sides:.0%}: skill is "
         f"{shown_as(found['skill'], 'number')}, from 0 for pure luck to 1."
     )
@@ -179,53 +188,60 @@ def luck(study: Study) -> Data:
     results = {f"{strong} against {weak}": study.alone(strong, weak, study.games) for strong, weak in _pairs(study)}
     return {
         "answer": luck_sentence(study),
-        "effects": [effect("skill", f"skill of {who}", "number", r["skill"], r["games"]) for who, r in results.items()],
-        "figures": [figure(f"wins of {who}", "share", r["win_rate"], r["games"]) for who, r in results.items()],
+        "effects": [
+            effect("skill", f"skill of {who}", "number", r["skill"], r["games"], **r["basis"])
+            for who, r in results.items()
+        ],
+        "figures": [
+            figure(f"wins of {who}", "share", r["won"], r["games"], **r["basis"]) for who, r in results.items()
+        ],
     }
 
 
-def _games_to_tell(rate: Estimate, fair: float) -> Estimate:
-    """After which the better player is above its fair share 19 times in 20, by the normal approximation."""
-
-    def needed(chance: float) -> float:
-        return min(max(math.ceil(1.645**2 * chance * (1 - chance) / max(chance - fair, 1e-6) ** 2), 1), 1e9)
-
-    return estimate(needed(rate["value"]), needed(rate["high"]), needed(rate["low"]))
+def _why_no_number(strong: str, weak: str, found: Data, fair: float) -> str:
+    if not is_known(found["won"]):
+        return f"No game of {strong} against {weak} finished."
+    won = f"it wins {shown_as(found['won'], 'share')} of {counted(found['basis']['finished'])}, and {fair:.0%} is fair"
+    if found["won"]["high"] < fair:
+        return f"{strong} is worse than {weak}: {won}; name the stronger first in --skill."
+    if found["won"]["low"] <= fair:
+        return f"{strong} against {weak} is too close to call: {won}."
+    return f"{strong} could need over {MOST_GAMES:,} games against {weak}: {won}."
 
 
 @method
 def games_to_tell(study: Study) -> Data:
-    figures = []
+    figures, sentences, fair = [], [], 1 / study.rules._sides
     for strong, weak in _pairs(study):
         found = study.alone(strong, weak, study.games)
-        needed = _games_to_tell(found["win_rate"], 1 / study.rules._sides)
-        figures.append(figure(f"{strong} against {weak}", "whole", needed, found["games"]))
-    takes = listed(f"{told(found)} games for {found['label']}" for found in figures)
-    return {
-        "answer": f"To be ahead of its fair share 19 times in 20, the better player needs {takes}.",
-        "figures": figures,
-    }
+        needed = games_to_lead(found["won"], study.rules._sides)
+        figures.append(figure(f"{strong} against {weak}", "whole", needed, found["games"], **found["basis"]))
+        if not is_known(needed):
+            sentences.append(_why_no_number(strong, weak, found, fair))
+    if takes := listed(f"{told(f)} games for {f['label']}" for f in figures if is_known(f["estimate"])):
+        sentences.append(f"To be ahead of its fair share 19 times in 20, the better player needs {takes}.")
+    return {"answer": " ".join(sentences), "figures": figures}
 
 
 def worth_sentence(study: Study) -> str:
     best, worst = study.card_worths()[0], study.card_worths()[-1]
     if not (best["shown"] or worst["shown"]):
         return (
-            f"No card is shown to be better than another in {best['games']:,} "
-            f"games: {best['label']} leads with {_signed(best)}."
+            f"No card is shown to be better than another in "
+            f"{counted(best['games'])}: {best['label']} leads with {_signed(best)}."
         )
     return (
-        f"Against an average draw, card {best['label']} changes the chance of winning "
+        f"Against the deck's average, card {best['label']} changes the chance of winning "
         f"by {_signed(best)}{', not shown,' * (not best['shown'])} "
         f"and card {worst['label']} by {_signed(worst)}{', not shown' * (not worst['shown'])}, "
-        f"in {best['games']:,} games."
+        f"in {counted(best['games'])}."
     )
 
 
 @method
 def card_worth(study: Study) -> Data:
     worths = study.card_worths()
-    return {"answer": worth_sentence(study), "effects": worths, "games": worths[0]["games"]}
+    return {"answer": worth_sentence(study), "effects": worths, "games": worths[0]["games"] or study.games}
 
 
 def _added(weights: Weights, habit: Weights) -> Weights:
@@ -234,8 +250,7 @@ def _added(weights: Weights, habit: Weights) -> Weights:
         old = weights.get(name)
         if isinstance(more, list):
             size = max(len(more), len(old or ()))
-            ending = more[-1] if more and "squares" not in name else 0
-            merged[name] = (padded(old or (), size) + padded([*more, *[ending] * size], size)).tolist()
+            merged[name] = (written_out(name, old or (), size) + written_out(name, more, size)).tolist()
         elif isinstance(more, dict):
             merged[name] = (old or {}) | {card: (old or {}).get(card, 0) + worth for card, worth in more.items()}
         else:
@@ -244,6 +259,8 @@ def _added(weights: Weights, habit: Weights) -> Weights:
 
 
 def _verdict(found: Data) -> str:
+    if not is_known(found["difference"]):
+        return "cannot be judged, since no game finished"
     if not found["shown"]:
         return f"is not shown to matter, at {_signed(found)}"
     return f"{'helps' if found['difference']['value'] > 0 else 'hurts'}, by {_signed(found)}"
@@ -258,10 +275,12 @@ def habit(study: Study, weights: Any) -> Data:
         plain = load_strategy(name, study.rules)
         with_habit = Weighted("habit", "", _added(getattr(plain, "weights", GREEDY_WEIGHTS), extra))
         found = study.alone(with_habit, plain, study.games)
-        effects.append(effect("win_rate", f"{name} with the habit", "points", found["edge"], found["games"]))
+        effects.append(
+            effect("win_rate", f"{name} with the habit", "points", found["edge"], found["games"], **found["basis"])
+        )
     answer = (
         f"For greedy the habit {_verdict(effects[0])}; for expert it "
-        f"{_verdict(effects[1])}, in {effects[0]['games']:,} games each."
+        f"{_verdict(effects[1])}, in {counted(effects[0]['games'])} each."
     )
     return {"answer": answer, "effects": effects}
 
@@ -273,8 +292,10 @@ def duel(study: Study, strategy: Any, against: Any) -> Data:
         raise InputError("a question file cannot run a plug-in; use `simsorry compare` for that")
     cost = max(load_strategy(spec, study.rules).cost for spec in specs)
     found = study.alone(*specs, max(study.games * 8 // max(cost * study.rules.players * 5 // 2, 8), 1))
-    edge = effect("win_rate", f"{strategy} less its fair share", "points", found["edge"], found["games"])
-    answer = f"Playing as {strategy} rather than {against} {_verdict(edge)}, in {found['games']:,} games."
+    edge = effect(
+        "win_rate", f"{strategy} less its fair share", "points", found["edge"], found["games"], **found["basis"]
+    )
+    answer = f"Playing as {strategy} rather than {against} {_verdict(edge)}, in {counted(found['games'])}."
     return {"answer": answer, "effects": [edge], "games": found["games"]}
 
 
@@ -283,22 +304,28 @@ def safety_block(study: Study) -> Data:
     share, lost = figures = study.safety_blocks()
     answer = (
         f"An own pawn in the Safety Zone costs someone a card in {told(share)} "
-        f"of {share['games']:,} games, {told(lost)} times a game."
+        f"of {counted(share['games'])}, {told(lost)} times a game."
     )
     return {"answer": answer, "figures": figures, "games": share["games"]}
 
 
 def comeback_sentence(study: Study) -> str:
     last, first = study.half_time()
+    if not (last["games"] and first["games"]):
+        return TOO_FEW
     return (
         f"Whoever is last at half time goes on to win {told(last)} of "
-        f"{last['games']:,} games, and the leader {told(first)}."
+        f"{counted(last['games'])}, and the leader {told(first)}."
     )
 
 
 @method
 def comeback(study: Study) -> Data:
-    return {"answer": comeback_sentence(study), "figures": study.half_time(), "games": study.half_time()[0]["games"]}
+    return {
+        "answer": comeback_sentence(study),
+        "figures": study.half_time(),
+        "games": study.half_time()[0]["games"] or study.games,
+    }
 
 
 def _conclusions(result: Data) -> tuple[bool, ...]:
@@ -335,7 +362,10 @@ def assumptions(study: Study, alternatives: Any) -> Data:
     )
     ranges = []
     for name in ("turns", "skill"):
-        ends = sorted((result["values"][name] for result in results.values()), key=lambda found: found["value"])
+        ends = sorted(filter(is_known, (r["values"][name] for r in results.values())), key=lambda end: end["value"])
+        if not ends:
+            ranges.append(f"{METRICS[name].label} is unknown")
+            continue
         ranges.append(
             f"{METRICS[name].label} runs from {shown_as(ends[0], METRICS[name].unit)} "
             f"to {shown_as(ends[-1], METRICS[name].unit)}"
@@ -343,6 +373,6 @@ def assumptions(study: Study, alternatives: Any) -> Data:
     holds = f"does not survive {listed(breaks)}" if breaks else f"survives all {len(variants) - 1} alternatives"
     answer = (
         f"As assumed, skill {'shows' if skilful else 'is not shown'} and {first}; "
-        f"that {holds}. Over {few.games:,} games each, {listed(ranges)}."
+        f"that {holds}. Over {counted(few.games)} each, {listed(ranges)}."
     )
     return {"answer": answer, "effects": effects, "games": few.games}

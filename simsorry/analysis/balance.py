@@ -6,9 +6,10 @@ from typing import Any
 from simsorry import progress
 from simsorry.analysis import answers
 from simsorry.analysis.figures import Study, figure
-from simsorry.analysis.intervals import Estimate
+from simsorry.analysis.intervals import Estimate, is_known
 from simsorry.analysis.metrics import measurable
 from simsorry.analysis.summaries import Data
+from simsorry.analysis.unfinished import basis_of, qualified
 from simsorry.analysis.wording import listed, rules_text, settings_text, shown_as
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.catalogue import load_strategy, personalities
@@ -32,12 +33,14 @@ def _scaled(found: Estimate, factor: float, shift: float = 0) -> Estimate:
 
 def _of_effects(effects: list[Data]) -> list[Data]:
     return [
-        figure(found["label"], found["unit"], found["difference"], found["games"]) | {"shown": found["shown"]}
+        figure(
+            found["label"], found["unit"], found["difference"], found["games"], shown=found["shown"], **basis_of(found)
+        )
         for found in effects
     ]
 
 
-@section("Seat fairness", "Each seat's win rate less its fair share, among equal players, in order of play.")
+@section("Seat fairness", "Each seat's share of the wins less its fair share, among equal players, in order of play.")
 def _seats(study: Study, pace: float) -> Found:
     gaps = _of_effects(study.among_equals()["seat_gaps"])
     return answers.seat_sentence(study), [
@@ -56,7 +59,9 @@ def _length(study: Study, pace: float) -> Found:
     figures.append(figure("unfinished", "share", run["unfinished_share"], run["games"]))
     told = [answers.told(found) for found in figures]
     finding = f"A game lasts {told[0]}, or {told[3]} at {pace:g} seconds a turn; one in twenty runs past {told[2]}."
-    return finding + (f" {told[4]} of games never finish." if run["unfinished"] else ""), figures
+    return finding + (
+        f" {told[4]} of the games did not finish; they count up to max_turns." if run["unfinished"] else ""
+    ), figures
 
 
 def _ladder_players(rules: Rules) -> list[str]:
@@ -66,37 +71,43 @@ def _ladder_players(rules: Rules) -> list[str]:
     return ["random", *personalities(), "expert", "lookahead:expert", *champion]
 
 
-@section("The skill ladder", "The win rate of one such player among greedy players, over all seats.")
+@section("The skill ladder", "The share of finished games that one such player wins among greedy players.")
 def _ladder(study: Study, pace: float) -> Found:
     figures = []
     for name in _ladder_players(study.rules):
         games = max(study.games // 4 // max(load_strategy(name, study.rules).cost // 4, 1), 24)
         found = study.alone(name, "greedy", games)
-        figures.append(figure(name, "share", found["win_rate"], found["games"]))
-    figures.sort(key=lambda found: -found["estimate"]["value"])
-    ends = listed(f"{found['label']} wins {answers.told(found)}" for found in (figures[:1] + figures[1:][-1:]))
+        figures.append(figure(name, "share", found["won"], found["games"], **found["basis"]))
+    known = sorted((f for f in figures if is_known(f["estimate"])), key=lambda found: -found["estimate"]["value"])
+    figures = known + [found for found in figures if not is_known(found["estimate"])]
+    ends = listed(f"{found['label']} wins {answers.told(found)}" for found in (known[:1] + known[1:][-1:]))
     return f"Among greedy players {ends}; a fair share is {1 / study.rules._sides:.0%}.", figures
 
 
 @section("Luck and skill", "One stronger player among weaker ones, over all seats.")
 def _luck(study: Study, pace: float) -> Found:
     found = study.alone(study.cast.strong, study.cast.weak, study.games)
-    upsets = _scaled(found["win_rate"], -1, 1)
+    upsets = _scaled(found["won"], -1, 1)
     figures = [
-        figure(f"{study.cast.strong} wins", "share", found["win_rate"], found["games"]),
-        figure(f"{study.cast.strong} does not win", "share", upsets, found["games"]),
-        figure("skill", "number", found["skill"], found["games"]),
+        figure(f"{study.cast.strong} wins", "share", found["won"], found["games"], **found["basis"]),
+        figure(f"{study.cast.strong} does not win", "share", upsets, found["games"], **found["basis"]),
+        figure("skill", "number", found["skill"], found["games"], **found["basis"]),
     ]
     return (
-        f"{answers.luck_sentence(study)} The weaker side wins, or nobody does, in {shown_as(upsets, 'share')}.",
+        f"{answers.luck_sentence(study)} The weaker side wins in {shown_as(upsets, 'share')}.",
         figures,
     )
 
 
 def _from_detail(study: Study, labels: dict[str, str]) -> list[Data]:
-    detail = study.among_equals()["detail"]
-    units = {"stuck": "share", "comebacks": "share"}
-    return [figure(label, units.get(key, "number"), detail[key], study.games) for key, label in labels.items()]
+    run, units = study.among_equals(), {"stuck": "share", "comebacks": "share"}
+    finished = {key: {"finished": run["games"] - run["unfinished"]} for key in ("winner_deficit", "comebacks")}
+    return [
+        figure(
+            label, units.get(key, "number"), run["detail"][key], study.games, **basis_of(run | finished.get(key, {}))
+        )
+        for key, label in labels.items()
+    ]
 
 
 @section("Dead turns", "Turns in which no pawn moved. Counts are for one game.")
@@ -133,7 +144,9 @@ def _lead(study: Study, pace: float) -> Found:
         return None
     labels = {"lead_changes": "lead changes in a game", "winner_deficit": "the winner's worst deficit, in steps"}
     counts = _from_detail(study, labels | {"comebacks": "the winner was a whole pawn's journey behind"})
-    finding = f"The lead changes {answers.told(counts[0])} times a game. {answers.comeback_sentence(study)}"
+    finding = f"The lead changes {answers.told(counts[0])} times a game."
+    if all(found["games"] for found in study.half_time()):
+        finding += f" {answers.comeback_sentence(study)}"
     return finding, study.half_time() + counts
 
 
@@ -148,7 +161,7 @@ def _counts(study: Study, key: str, values: Sequence[int]) -> Found:
         return None
     results = dict(zip(variants, study.under(list(variants.values()), ["turns", "skill"]), strict=True))
     figures = [
-        figure(f"{metric} with {count}", unit, result["values"][name], study.games)
+        figure(f"{metric} with {count}", unit, result["values"][name], study.games, **result["bases"][name])
         for name, metric, unit in (("turns", "length", "turns"), ("skill", "skill", "number"))
         for count, result in results.items()
     ]
@@ -173,7 +186,9 @@ def _players(study: Study, pace: float) -> Found:
 def _difference(studies: Sequence[Study], names: list[str]) -> Data:
     variants = [study.rules for study in studies]
     effects = studies[0].under(variants, measurable(variants))[1]["effects"]
-    finding = answers.change_sentence(f"playing {names[1]} instead of {names[0]}", effects)
+    finding = qualified(
+        answers.change_sentence(f"playing {names[1]} instead of {names[0]}", effects, variants[0]), effects
+    )
     note = f"{names[1]} less {names[0]}, on the same deals. These intervals hold together."
     return {
         "title": "The difference",
@@ -193,7 +208,7 @@ def balance_report(studies: Sequence[Study], pace: float) -> Data:
             found = {}
             for name, study in zip(names, studies, strict=True):
                 if result := measure(study, pace):
-                    found[name] = result
+                    found[name] = qualified(*result), result[1]
                 advance(1)
             findings = [f"{name}: {finding}" if len(studies) > 1 else finding for name, (finding, _) in found.items()]
             if found:
@@ -208,7 +223,10 @@ def balance_report(studies: Sequence[Study], pace: float) -> Data:
 def _saved_section(result: Data) -> Data:
     cells = result.get("cells", [result])
     labels = [settings_text(cell.get("set", {})) or "length" for cell in cells]
-    figures = [figure(label, "turns", cell["turns"], cell["games"]) for label, cell in zip(labels, cells, strict=True)]
+    figures = [
+        figure(label, "turns", cell["turns"], cell["games"], **basis_of(cell))
+        for label, cell in zip(labels, cells, strict=True)
+    ]
     if "verdict" in result:
         finding = result["verdict"]
     elif "cells" in result:
@@ -221,6 +239,8 @@ def _saved_section(result: Data) -> Data:
             f"{best['colour']} ({best['strategy']}) wins {rate} of {result['games']:,}, "
             f"and a game lasts {answers.told(figures[0])}."
         )
+    if "verdict" not in result:
+        finding = qualified(finding, figures)
     return {
         "title": result["rules"],
         "note": "",

@@ -1,6 +1,7 @@
 """`design`: an evolutionary search over card copies and settings, in which candidates race."""
 
 import dataclasses
+import math
 import random
 import re
 from collections.abc import Sequence
@@ -8,12 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from simsorry import inputs, progress
-from simsorry.analysis.intervals import Estimate, half_width
+from simsorry.analysis.intervals import Estimate, half_width, is_known
 from simsorry.analysis.lab import Lab
 from simsorry.analysis.metrics import METRICS, Balance, Cast, measurable
 from simsorry.analysis.summaries import Data
-from simsorry.analysis.wording import heading, listed, settings_text, shown_as
-from simsorry.errors import InputError, quoted
+from simsorry.analysis.unfinished import qualified
+from simsorry.analysis.wording import counted, heading, listed, settings_text, shown_as, value_text
+from simsorry.errors import InputError, notices, quoted
 from simsorry.rules.cards import MAX_CARDS
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import refuse_express
@@ -22,6 +24,7 @@ from simsorry.strategies.catalogue import load_strategy
 CHILDREN, SURVIVORS, PARENTS, FINALISTS = 36, 8, 4, 4
 RACE = (64, 12, 2)  # The games of the stages before the last, as fractions of it.
 MOST_COPIES = 10
+_COMPANIONS_TRIED = 40
 _GOAL_WEIGHT = 20  # Of a goal missed by some share, against the same share of the objective.
 
 Candidate = dict[str, Any]
@@ -97,12 +100,17 @@ class Brief:
             raise InputError(
                 f"the copies cannot add up to {total} cards, only to {least} to {most}; change --cards or --vary"
             )
+        axes |= {key: _playable_values(rules, axes, key) for key in axes if not _is_copies(key)}
         return cls(rules, [read_goal(goal) for goal in goals], objectives[0] if objectives else None, axes, total, cast)
+
+    @property
+    def deciding(self) -> list[str]:
+        return [goal.metric for goal in self.goals] + ([self.objective[0]] if self.objective else [])
 
     @property
     def metrics(self) -> list[str]:
         """Those that decide, and at least two, for the plot of the trade-off."""
-        names = [goal.metric for goal in self.goals] + ([self.objective[0]] if self.objective else [])
+        names = self.deciding
         return list(dict.fromkeys(names if len(set(names)) > 1 else [*names, "turns", "skill"]))
 
     def current(self) -> Candidate:
@@ -119,6 +127,8 @@ class Brief:
 
     def merit(self, candidate: Candidate, values: Values, margin: float) -> float:
         """`margin` shrinks this stage's intervals to the last stage's, in which goals must be shown to hold."""
+        if not all(is_known(values[name]) for name in self.deciding):
+            return -math.inf
         missed = sum(
             max(0, goal.excess(values[goal.metric]["value"]) + 2 * margin * half_width(values[goal.metric]))
             / max(abs(goal.limit), 0.05)
@@ -137,6 +147,31 @@ class Brief:
 
 def _is_copies(key: str) -> bool:
     return key.startswith("cards.") and key.endswith(".copies")
+
+
+def _refusal_of(rules: Rules, axes: dict[str, list[Any]], key: str, value: Any) -> InputError | None:
+    """None if the value makes a game, by itself or with some values of the other keys."""
+    chance, first = random.Random(0), None
+    for attempt in range(_COMPANIONS_TRIED):
+        others = {other: chance.choice(values) for other, values in axes.items() if attempt and chance.random() < 0.5}
+        try:
+            Rules.load(rules, **others | {key: value})
+        except InputError as error:
+            first = first or error
+        else:
+            return None
+    return first
+
+
+def _playable_values(rules: Rules, axes: dict[str, list[Any]], key: str) -> list[Any]:
+    refusals = [_refusal_of(rules, axes, key, value) for value in axes[key]]
+    refused = [(value, error) for value, error in zip(axes[key], refusals, strict=True) if error]
+    if len(refused) == len(refusals):
+        raise refused[0][1]
+    if refused:
+        values = ",".join(value_text(value) for value, _ in refused[:8]) + "..." * (len(refused) > 8)
+        notices.warning(f"The search leaves out {key}={values}: {refused[0][1]}.")
+    return [value for value, error in zip(axes[key], refusals, strict=True) if not error]
 
 
 def _mutant(brief: Brief, parent: Candidate, chance: random.Random) -> Candidate:
@@ -182,13 +217,20 @@ def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: ra
 
 def _measure(
     lab: Lab, brief: Brief, candidates: list[Candidate], names: list[str], games: int, purpose: str
-) -> list[Values]:
+) -> list[Data]:
+    """For each candidate, the `values` of the metrics and the `bases` that they rest on."""
     rule_sets = [brief.rules_of(candidate) for candidate in candidates]
     family = FINALISTS * max(len(brief.goals), 1) if purpose == "confirmation" else 1
 
-    def play() -> list[Values]:
+    def play() -> list[Data]:
         balance = Balance(lab, rule_sets, names, games, brief.cast, purpose)
-        return [{name: balance.value(name, cell, family) for name in names} for cell in range(len(rule_sets))]
+        return [
+            {
+                "values": {name: balance.value(name, cell, family) for name in names},
+                "bases": {name: balance.basis(name, cell) for name in names},
+            }
+            for cell in range(len(rule_sets))
+        ]
 
     cast = [load_strategy(spec, brief.rules).stored() for spec in vars(brief.cast).values()]
     step = [[rules._identity() for rules in rule_sets], names, games, purpose, family, lab.seed, cast]
@@ -200,7 +242,7 @@ def _search(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[list[
 
     def best_of(candidates: list[Candidate], keep: int, stage: int, purpose: str) -> list[Candidate]:
         count = max(games // RACE[stage], 48)
-        values = _measure(lab, brief, candidates, brief.metrics, count, purpose)
+        values = [found["values"] for found in _measure(lab, brief, candidates, brief.metrics, count, purpose)]
         if not stage:
             tried.extend({"values": found, "games": count} for found in values)
         merits = [brief.merit(*pair, min(1, (count / games) ** 0.5)) for pair in zip(candidates, values, strict=True)]
@@ -229,8 +271,9 @@ def design(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[Data, 
         {
             "set": {key: value for key, value in candidate.items() if value != start[key]},
             "deck": {card.name: card.copies for card in brief.rules_of(candidate)._deck},
-            "metrics": found,
-            "meets_goals": all(goal.is_met(found[goal.metric]) for goal in brief.goals),
+            "metrics": found["values"],
+            "_bases": [found["bases"][name] for name in brief.metrics],
+            "meets_goals": all(goal.is_met(found["values"][goal.metric]) for goal in brief.goals),
         }
         for candidate, found in zip(finalists, values, strict=True)
     ]
@@ -244,13 +287,21 @@ def design(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[Data, 
         if best["meets_goals"]
         else "No candidate is shown to meet the goals; the nearest does not"
     )
-    answer = f"{opening if brief.goals else 'The best deck is found'}: on {games:,} fresh games it has {reached}."
+    answer = (
+        f"{opening if brief.goals else 'The best deck is found'}: on {counted(games, 'fresh games')} it has {reached}."
+    )
     data = heading(brief.rules) | {
-        "answer": answer,
+        "answer": qualified(answer, best["_bases"]),
         "goals": [goal.text for goal in brief.goals],
         "met": best["meets_goals"],
     }
-    data |= {"games": games, "seed": lab.seed, "tried": len(tried), "baseline": baseline, "finalists": results}
+    data |= {
+        "games": games,
+        "seed": lab.seed,
+        "tried": len(tried),
+        "baseline": baseline["values"],
+        "finalists": results,
+    }
     data |= {
         "_tried": tried,
         "_axes": brief.metrics[:2],

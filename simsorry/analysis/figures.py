@@ -9,10 +9,11 @@ import numpy as np
 
 from simsorry import progress
 from simsorry.analysis import probes
-from simsorry.analysis.intervals import FIXED, Estimate, clipped, guarded, mean_of, proportion
+from simsorry.analysis.intervals import FIXED, Estimate, clipped, guarded, mean_of, proportion, unknown
 from simsorry.analysis.lab import Lab, alone_against, equals
 from simsorry.analysis.metrics import METRICS, Balance, Cast, measurable
 from simsorry.analysis.summaries import Data, cell_summary, effect
+from simsorry.analysis.unfinished import Basis, basis
 from simsorry.analysis.wording import listed
 from simsorry.errors import InputError
 from simsorry.rules.ruleset import Rules
@@ -24,8 +25,8 @@ _CLASSIC_CARDS = 300
 _SLICE = 8192
 
 
-def figure(label: str, unit: str, found: Estimate, games: int) -> Data:
-    return {"label": label, "unit": unit, "estimate": found, "games": int(games)}
+def figure(label: str, unit: str, found: Estimate, games: int, **more: Any) -> Data:
+    return {"label": label, "unit": unit, "estimate": found, "games": int(games), **more}
 
 
 def side_names(rules: Rules) -> list[str]:
@@ -97,26 +98,33 @@ class Study:
         return min(max(self.games // 64, min(self.games, 200)), 50_000)
 
     @_remembered
+    def _probed(self, games: int) -> Basis:
+        """Of the games that a probe looks into."""
+        return basis(self.lab.tally([equals(self.rules, self.cast.equal)], games), finished_only=False)
+
+    @_remembered
     def among_equals(self) -> Data:
         """The summary of a run with one strategy in every seat, with each side's seat gap."""
         balance = Balance(
             self.lab, [self.rules], [n for n in measurable([self.rules]) if n != "skill"], self.games, self.cast
         )
         gaps = zip(side_names(self.rules), balance.each("seat_gap", 0), strict=True)
-        effects = [effect("seat_gap", side, "points", gap, self.games) for side, gap in gaps]
+        effects = [
+            effect("seat_gap", side, "points", gap, self.games, **balance.basis("seat_gap", 0)) for side, gap in gaps
+        ]
         return cell_summary(balance.tally("turns"), 0) | {"seat_gaps": effects}
 
     @_remembered
     def alone(self, strategy: Spec, others: Spec, games: int) -> Data:
-        """One player's win rate among others, over all seats, and the same as a gap and as skill."""
+        """One player's share of the finished games among others, over all seats, and the same as a gap and as skill."""
         tally = self.lab.tally([alone_against(self.rules, [strategy], others)], games)
-        rate, fair, played = tally.win_rate(0, 0), 1 / self.rules._sides, tally.cells[0].total("games")
-        skill = clipped(tally.interval(METRICS["skill"].quantities(tally, 0)[0]))
+        won = tally.share_won(0, 0)
         return {
-            "games": played,
-            "win_rate": tally.rate(rate),
-            "skill": skill,
-            "edge": tally.interval(rate.rescaled(fair, 1), 2),
+            "games": tally.cells[0].total("games"),
+            "won": tally.rate(won),
+            "skill": tally.interval(METRICS["skill"].quantities(tally, 0)[0]),
+            "edge": tally.interval(won.rescaled(1 / self.rules._sides, 1), 2),
+            "basis": basis(tally),
         }
 
     @_remembered
@@ -134,6 +142,7 @@ class Study:
         results: list[Data] = [
             {"effects": [], "each": {name: balance.each(name, cell) for name in names}}
             | {"values": {name: balance.value(name, cell) for name in names}}
+            | {"bases": {name: balance.basis(name, cell) for name in names}}
             for cell in range(len(variants))
         ]
         for (cell, name, side), change in changes.items():
@@ -141,7 +150,9 @@ class Study:
             label = metric.label + (f", seat {side + 1}" if len(results[cell]["each"][name]) > 1 else "")
             ends = {key: results[at]["each"][name][side] for key, at in (("baseline", 0), ("changed", cell))}
             unit = "points" if metric.unit == "share" else metric.unit
-            results[cell]["effects"].append(effect(name, label, unit, difference, self.games, **ends))
+            results[cell]["effects"].append(
+                effect(name, label, unit, difference, self.games, **ends, **balance.basis(name, 0, cell))
+            )
         return results
 
     def variants(self, key: str, values: Sequence[Any]) -> dict[Any, Rules]:
@@ -156,13 +167,20 @@ class Study:
 
     @_remembered
     def card_worths(self) -> list[Data]:
+        """Best first. Each is measured against the deck's mean, so that over the deck they add up to nothing."""
         refuse_express("a card's worth", self.rules)
-        sums = np.sum(self._probe(probes.card_gains, self.games, self.pilot()["most_cards"]), axis=0)
-        worths, confidence = [], FIXED.shared_by(len(sums))
-        for name, (games, total, squares) in zip(self.rules._kinds, sums.tolist(), strict=True):
-            count = max(games, 1)
-            gain = guarded(total / count, (squares - total * total / count) / count**2, count, 1, confidence)
-            worths.append(effect("worth", name, "points", gain, games))
+        results = self._probe(probes.card_outcomes, self.games, self.pilot()["most_cards"])
+        games, products = sum(count for count, _ in results), np.sum([found for _, found in results], axis=0)
+        copies, worths = np.array([card.copies for card in self.rules._deck]), []
+        wins, finished = np.split(products.diagonal(), 2)
+        chances, fewest = wins / np.maximum(finished, 1), int(finished.min())
+        for name, contrast in zip(self.rules._kinds, np.eye(len(copies)) - copies / copies.sum(), strict=True):
+            gain = unknown()
+            if fewest:
+                slope = np.concatenate([contrast / finished, -contrast * chances / finished])
+                variance = max(slope @ products @ slope, 0)
+                gain = clipped(guarded(contrast @ chances, variance, fewest, 1, FIXED.shared_by(len(copies))))
+            worths.append(effect("worth", name, "points", gain, games, **self._probed(self.games), finished=fewest))
         return sorted(worths, key=lambda worth: -worth["difference"]["value"])
 
     @_remembered
@@ -170,17 +188,20 @@ class Study:
         counts = np.sum(self._probe(probes.comebacks, self.games, max(1, round(self.pilot()["cards"] / 2))), axis=0)
         labels = ("last at half time, and wins", "first at half time, and wins")
         return [
-            figure(label, "share", proportion(wins, n), n)
+            figure(label, "share", proportion(wins, n), n, **self._probed(self.games), finished=n)
             for label, (n, wins) in zip(labels, counts.tolist(), strict=True)
         ]
+
+    def _logged(self, label: str, unit: str, found: Estimate) -> Data:
+        return figure(label, unit, found, self.logged_games, **self._probed(self.logged_games))
 
     @_remembered
     def first_moves(self) -> list[Data]:
         turns = np.concatenate(self._probe(probes.first_moves, self.logged_games))
-        slow = proportion((turns.max(axis=1) > 10).sum(), len(turns))
+        mean, slow = mean_of(turns.mean(axis=1), turns.mean()), proportion((turns.max(axis=1) > 10).sum(), len(turns))
         return [
-            figure("own turns until the first move", "number", mean_of(turns.mean(axis=1), turns.mean()), len(turns)),
-            figure("games in which someone waits over 10 turns", "share", slow, len(turns)),
+            self._logged("own turns until the first move", "number", clipped(mean, 1, np.inf)),
+            self._logged("games in which someone waits over 10 turns", "share", slow),
         ]
 
     @_remembered
@@ -188,10 +209,8 @@ class Study:
         lost = np.concatenate(self._probe(probes.safety_blocks, self.logged_games))
         mean = mean_of(lost, max(lost.mean(), 1))
         return [
-            figure(
-                "games in which it costs someone a card", "share", proportion((lost > 0).sum(), len(lost)), len(lost)
-            ),
-            figure("cards lost to it in a game", "number", clipped(mean, 0, np.inf), len(lost)),
+            self._logged("games in which it costs someone a card", "share", proportion((lost > 0).sum(), len(lost))),
+            self._logged("cards lost to it in a game", "number", clipped(mean, 0, np.inf)),
         ]
 
     @_remembered

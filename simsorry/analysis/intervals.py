@@ -1,4 +1,7 @@
-"""95% intervals. The deal is the observation, since its games share their cards."""
+"""95% intervals. The deal is the observation, since its games share their cards.
+
+An estimate with nothing to rest on is three NaNs, which JSON shows as nulls.
+"""
 
 import math
 from dataclasses import dataclass, field
@@ -13,6 +16,14 @@ Estimate = dict[str, float]
 
 def estimate(value: float, low: float, high: float) -> Estimate:
     return {"value": float(value), "low": float(min(low, value)), "high": float(max(high, value))}
+
+
+def unknown() -> Estimate:
+    return estimate(math.nan, math.nan, math.nan)
+
+
+def is_known(found: Estimate) -> bool:
+    return not math.isnan(found["value"])
 
 
 def clipped(found: Estimate, low: float = -1, high: float = 1) -> Estimate:
@@ -57,17 +68,25 @@ def planned_games(precision: float) -> float:
 
 
 def wilson(value: float, variance: float, deals: float, confidence: Confidence = FIXED) -> Estimate:
-    """Wilson's interval with the measured variance; with one game a deal it is Wilson's own."""
-    z = confidence.z(deals)
-    shrink = 1 + z * z / deals
-    centre = (value + z * z / (2 * deals)) / shrink
-    half = z * math.sqrt(variance + z * z / (4 * deals * deals)) / shrink
+    """Wilson's interval for the number of independent games that would have this variance.
+
+    The variance is first moved towards that of deals whose games all agree, by the weight of about two such
+    deals. That keeps it honest when deals are few or none differ. With one game a deal nothing moves.
+    """
+    if not deals:
+        return unknown()
+    z, spread = confidence.z(deals), value * (1 - value)
+    variance += max(spread / deals - variance, 0) * min(z * z / 2 / deals, 1)
+    games = spread / variance if spread > 1e-15 else deals
+    shrink = 1 + z * z / games
+    centre = (value + z * z / (2 * games)) / shrink
+    half = z * math.sqrt(max(spread, 0) / games + z * z / (4 * games * games)) / shrink
     return estimate(value, max(0, centre - half), min(1, centre + half))
 
 
 def proportion(hits: float, count: int, confidence: Confidence = FIXED) -> Estimate:
     if not count:
-        return estimate(0, 0, 1)
+        return unknown()
     return wilson(hits / count, hits / count * (1 - hits / count) / count, count, confidence)
 
 
@@ -76,6 +95,8 @@ def guarded(value: float, variance: float, deals: float, span: float, confidence
 
     It allows for z squared unseen deals that each move the total by `span`, as Wilson's does at zero.
     """
+    if not deals:
+        return unknown()
     z = confidence.z(deals)
     half = z * math.sqrt(variance + (z * span / deals) ** 2)
     return estimate(value, value - half, value + half)
@@ -99,15 +120,19 @@ class Quantity:
     """A smooth function of the sums of a tally, with its gradient by cell for the delta method."""
 
     value: float
-    deals: int
+    deals: float
     span: float  # The most that one deal adds, as a share of one deal's denominator.
     gradient: dict[int, Any] = field(default_factory=dict)
+    limits: tuple[float, float] = (-math.inf, math.inf)  # No interval reaches past what is possible.
 
     def __sub__(self, other: "Quantity") -> "Quantity":
         cells = self.gradient.keys() | other.gradient.keys()
         gradient = {cell: self.gradient.get(cell, 0) - other.gradient.get(cell, 0) for cell in cells}
-        return Quantity(self.value - other.value, min(self.deals, other.deals), max(self.span, other.span), gradient)
+        limits = (self.limits[0] - other.limits[1], self.limits[1] - other.limits[0])
+        deals, span = min(self.deals, other.deals), max(self.span, other.span)
+        return Quantity(self.value - other.value, deals, span, gradient, limits)
 
     def rescaled(self, zero: float, unit: float) -> "Quantity":
         gradient = {cell: slope / unit for cell, slope in self.gradient.items()}
-        return Quantity((self.value - zero) / unit, self.deals, self.span / unit, gradient)
+        low, high = sorted((limit - zero) / unit for limit in self.limits)
+        return Quantity((self.value - zero) / unit, self.deals, self.span / abs(unit), gradient, (low, high))

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from simsorry.analysis.intervals import Estimate, Quantity, clipped
 from simsorry.analysis.lab import Lab, alone_against, equals
 from simsorry.analysis.tally import Tally
+from simsorry.analysis.unfinished import Basis, basis
 from simsorry.rules.ruleset import Rules
 
 
@@ -18,23 +19,26 @@ class Metric:
     uneven: bool = False  # Measured with one stronger player among weaker ones, not among equals.
     detail: bool = False
     counts_games: bool = False  # A share of games, which takes Wilson's interval.
+    needs_winner: bool = False  # It rests on the games that finished.
     limits: tuple[float, float] = (-1, 1)
+
+
+def _length(tally: Tally, cell: int) -> list[Quantity]:
+    return [replace(tally.ratio(cell, "turns", span=None), limits=(1, tally.plan.cells[cell].rules.max_turns))]
 
 
 def _seat_gaps(tally: Tally, cell: int) -> list[Quantity]:
     sides = tally.plan.cells[cell].rules._sides
-    return [tally.ratio(cell, f"seat {seat}").rescaled(1 / sides, 1) for seat in range(sides)]
+    return [tally.ratio(cell, f"seat {seat}", "decided").rescaled(1 / sides, 1) for seat in range(sides)]
 
 
 def _skill(tally: Tally, cell: int) -> list[Quantity]:
     fair = 1 / tally.plan.cells[cell].rules._sides
-    return [tally.win_rate(cell, 0).rescaled(fair, 1 - fair)]
+    return [tally.share_won(cell, 0).rescaled(fair, 1 - fair)]
 
 
 METRICS = {
-    "turns": Metric(
-        "length", "turns", lambda tally, cell: [tally.ratio(cell, "turns", span=None)], limits=(1, math.inf)
-    ),
+    "turns": Metric("length", "turns", _length, limits=(1, math.inf)),
     "stuck": Metric(
         "stuck turns",
         "share",
@@ -42,8 +46,8 @@ METRICS = {
         detail=True,
         limits=(0, 1),
     ),
-    "skill": Metric("skill", "number", _skill, uneven=True),
-    "seat_gap": Metric("seat gap", "points", _seat_gaps),
+    "skill": Metric("skill", "number", _skill, uneven=True, needs_winner=True),
+    "seat_gap": Metric("seat gap", "points", _seat_gaps, needs_winner=True),
     "unfinished": Metric(
         "unfinished games", "share", lambda tally, cell: [tally.ratio(cell, "unfinished")], counts_games=True
     ),
@@ -81,6 +85,9 @@ class Balance:
 
     def tally(self, name: str) -> Tally:
         return self.tallies[METRICS[name].uneven]
+
+    def basis(self, name: str, *cells: int) -> Basis:
+        return basis(self.tally(name), cells, METRICS[name].needs_winner)
 
     def quantities(self, name: str, cell: int) -> list[Quantity]:
         return METRICS[name].quantities(self.tally(name), cell)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import product
@@ -15,7 +15,7 @@ from simsorry import inputs
 from simsorry.analysis.intervals import planned_games
 from simsorry.analysis.wording import settings_text
 from simsorry.engine.games import MAX_ROUNDS, Match
-from simsorry.errors import InputError, blaming, quoted
+from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
 from simsorry.runs import seating
@@ -86,6 +86,34 @@ def read_vary(vary: Vary) -> dict[str, list[Any]]:
     return axes
 
 
+def _dotted(table: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `cards.7.split = [...]` as tables within tables."""
+    for key, value in table.items():
+        if isinstance(value, dict) and key != "deck":
+            yield from _dotted(value, f"{above}{key}.")
+        else:
+            yield above + key, value if isinstance(value, list | str) else [value]
+
+
+def _check_size(axes: dict[str, list[Any]]) -> None:
+    if (cells := math.prod(map(len, axes.values()))) > MAX_CELLS:
+        raise InputError(f"a grid of {cells:,} cells is over the limit of {MAX_CELLS:,}; vary less")
+
+
+def playable_cells(rules: Rules, vary: Mapping[str, Any]) -> tuple[dict[str, Rules], dict[str, InputError]]:
+    """The grid of a question by its labels: the cells that make a game, and why each other does not."""
+    axes, playable, refused = read_vary(dict(_dotted(vary))), {}, {}
+    _check_size(axes)
+    for values in product(*axes.values()):
+        choice = dict(zip(axes, values, strict=True))
+        label = settings_text(choice)
+        try:
+            playable[label] = Rules.load(choice.pop("rules", rules), **choice)
+        except InputError as error:
+            refused[label] = error
+    return playable, refused
+
+
 def _label(key: str, value: Any) -> Any:
     if key in SETTINGS:
         return read_setting(key, value)
@@ -115,9 +143,12 @@ class Request:
         given: Any = self.strategies
         return list(given) if isinstance(given, list | tuple) else [given]
 
+    @property
+    def _changes(self) -> dict[str, Any]:
+        return {ALIASES.get(key, key): value for key, value in inputs.plain_keys(self.settings or {}).items()}
+
     def _rules_for(self, choice: dict[str, Any]) -> Rules:
-        changes = {ALIASES.get(key, key): value for key, value in inputs.plain_keys(self.settings or {}).items()}
-        choice = dict(choice)
+        changes, choice = self._changes, dict(choice)
         source = choice.pop("rules", self.rules)
         if "deck" in choice and "deck" in changes:
             source = Rules.load(source, deck=changes.pop("deck"))
@@ -128,9 +159,14 @@ class Request:
         if self.kind == "compare":
             return rules if rules._players_chosen or self.against else Rules.load(rules, players=2)
         keeps_size = isinstance(source, Rules) and source._players_chosen
-        return (
-            Rules.load(rules, players=count) if 1 < count <= 4 and count != rules.players and not keeps_size else rules
-        )
+        if not 1 < count <= 4 or count == rules.players or keeps_size:
+            return rules
+        if rules._players_chosen:
+            notices.warning(
+                f"{rules.name} is for {rules.players} players, but {count} strategies are named, so {count} play; "
+                f"name {rules.players} strategies, or one, to keep its table."
+            )
+        return Rules.load(rules, players=count)
 
     def _loaded(self, spec: Spec, rules: Rules) -> Strategy:
         if not callable(spec):
@@ -164,8 +200,9 @@ class Request:
             raise InputError(f"{self.kind} has {len(self.specs)} strategies; name {least} to {MAX_STRATEGIES}")
         if self.kind == "sweep" and not axes:
             raise InputError("a sweep has nothing to vary; add one such as --vary pawns=1..4")
-        if (cells := math.prod(map(len, axes.values()))) > MAX_CELLS:
-            raise InputError(f"a grid of {cells:,} cells is over the limit of {MAX_CELLS:,}; vary less")
+        _check_size(axes)
+        for key in sorted(axes.keys() & self._changes.keys() - {"deck"}):
+            notices.warning(f"{key} is both set and varied; the varied values are played.")
 
     def plan(self) -> Plan:
         axes, seed, cells = read_vary(self.vary), read_seed(self.seed), []

@@ -3,13 +3,14 @@
 Each is a job over a fixed slice of deals that returns sums, so it gives the same on any workers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from simsorry.engine import records
-from simsorry.engine.batch import Batch, options_of
+from simsorry.engine.batch import Batch, options_of, runs_of_options
 from simsorry.engine.describe import describe, held_cards
 from simsorry.engine.games import by_side, side_won, standing, winners
 from simsorry.engine.luck import key_for, words
@@ -39,14 +40,15 @@ def _paused(shared: Shared, deals: range, draws: Any) -> tuple[np.ndarray, np.nd
     return games, drawers
 
 
-def card_gains(shared: Shared, deals: range) -> np.ndarray:
-    """For each kind: games, and the sum and the sum of squares of the drawer's gain when a draw is made that kind.
+def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
+    """Makes one draw each kind in turn. Gives the games, and the sums of products of two marks for each kind.
 
-    The draw's number is chosen before the game is played, so every draw is equally likely to be the one.
+    The marks are that the drawer won, and then that the game finished. The draw's number is chosen before the
+    game is played, so every draw is equally likely to be the one.
     """
     rules, _, seed, longest = shared
     games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
-    rows, drawn, won = np.arange(len(games)), games["card"].astype(np.intp), []
+    rows, drawn, ends = np.arange(len(games)), games["card"].astype(np.intp), []
     for kind in range(len(rules._deck)):
         changed = records.taken(games, rows)
         changed["card"] = kind
@@ -55,19 +57,19 @@ def card_gains(shared: Shared, deals: range) -> np.ndarray:
             changed["hands"][rows, drawers, kind] += 1
             free = records.copies(rules) - changed["hands"].sum(axis=1, dtype=np.int64)
             changed["stock"] = records.running_totals(rules, np.maximum(free, 0))
-        won.append(side_won(rules, winners(_batch(shared, changed).play()), drawers))
-    gains = np.array(won, np.int64) - np.array(won)[drawn, rows]
-    return np.stack([np.full(len(gains), len(games)), gains.sum(axis=1), (gains * gains).sum(axis=1)], axis=1)
+        ends.append(winners(_batch(shared, changed).play()))
+    marks = np.vstack([side_won(rules, np.array(ends), drawers), np.array(ends) >= 0]).astype(float)
+    return len(games), marks @ marks.T
 
 
 def comebacks(shared: Shared, deals: range) -> np.ndarray:
-    """Games with one side last and one first at half time, and the wins of each."""
+    """Finished games with one side last and one first at half time, and the wins of each."""
     rules, _, _, half_time = shared
     games, _ = _paused(shared, deals, half_time)
     left = by_side(rules, standing(rules, games["pawns"])[1])
     winner, counts = winners(_batch(shared, games).play()), []
     for end in (left.max(axis=1, keepdims=True), left.min(axis=1, keepdims=True)):
-        alone = (left == end).sum(axis=1) == 1
+        alone = ((left == end).sum(axis=1) == 1) & (winner >= 0)
         counts.append([alone.sum(), (alone & side_won(rules, winner, (left == end).argmax(axis=1))).sum()])
     return np.array(counts)
 
@@ -87,20 +89,26 @@ def first_moves(shared: Shared, deals: range) -> np.ndarray:
     return np.minimum(first, last)
 
 
+def _by_game(rules: Rules, games: np.ndarray, measure: Callable[[Decisions], np.ndarray]) -> np.ndarray:
+    """A number for each game from its options, which are too many to hold together."""
+    found = np.zeros(len(games), np.uint64)
+    for run in runs_of_options(rules, records.taken(games, np.arange(len(games)))):
+        found[run.index] = measure(run)
+    return found
+
+
+def _moves_into_safety(found: Decisions) -> np.ndarray:
+    enters = np.maximum(*(found.options[part]["first"] for part in "ab")) >= SAFETY_PLACES
+    return np.add.reduceat(enters, found.firsts, dtype=int)
+
+
 def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
     """For each game, the cards that were passed and would have been played but for an own pawn in the Safety Zone."""
     free, lost = Rules.load(shared[0], land_on_own="bump"), np.zeros(len(deals), np.int64)
     for game, before, options in _log(shared, deals):
         passed = np.flatnonzero(options["action"] == PASS)
-        if len(passed):
-            tight, loose = (options_of(rules, records.taken(before, passed)) for rules in (shared[0], free))
-            counts = [
-                np.add.reduceat(
-                    np.maximum(*(d.options[p]["first"] for p in "ab")) >= SAFETY_PLACES, d.firsts, dtype=int
-                )
-                for d in (tight, loose)
-            ]
-            np.add.at(lost, game[passed], counts[1] > counts[0])
+        tight, loose = (_by_game(each, records.taken(before, passed), _moves_into_safety) for each in (shared[0], free))
+        np.add.at(lost, game[passed], loose > tight)
     return lost
 
 
@@ -151,12 +159,12 @@ def _marks(found: Decisions, names: list[str]) -> np.ndarray:
     return np.add.reduceat((marks ^ (marks >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15), found.firsts)
 
 
-def _example(now: Decisions, then: Decisions, at: int) -> dict[str, Any]:
-    rules, game = now.rules, now.games[at]
-    moves = [
-        [describe(d.rules, d.games[at], option)["text"] for option in d.options[d.firsts[at] :][: d.counts[at]]]
-        for d in (now, then)
-    ]
+def _example(positions: list[tuple[Rules, np.ndarray]]) -> dict[str, Any]:
+    """Of the same positions under two rules, the one with the fewest options."""
+    fewest = np.sum([_by_game(*each, lambda run: run.counts) for each in positions], axis=0).argmin(keepdims=True)
+    now, then = (options_of(rules, records.taken(games, fewest)) for rules, games in positions)
+    rules, game = now.rules, now.games[0]
+    moves = [[describe(d.rules, d.games[0], option)["text"] for option in d.options] for d in (now, then)]
     example = {"position": position_text(rules, game["pawns"]), "turn": rules.seats[game["seat"]]}
     return example | {
         "cards": held_cards(rules, game) or [rules._kinds[game["card"]]],
@@ -171,16 +179,11 @@ def altered_moves(shared: Shared, deals: range) -> tuple[int, dict[str, Any] | N
     altered, examples, names = np.zeros(len(deals), bool), [], sorted({*rules._kinds, *other._kinds})
     for game, before, _ in _log(shared, deals):
         translated, known = _under(other, rules, before)
-        picks = np.flatnonzero(known & ~altered[game])
-        if len(picks):
-            now, then = (
-                options_of(rules, records.taken(before, picks)),
-                options_of(other, records.taken(translated, picks)),
-            )
-            differs = np.flatnonzero(_marks(now, names) != _marks(then, names))
-            altered[game[picks[differs]]] = True
-            if len(differs):
-                examples.append(_example(now, then, differs[(now.counts + then.counts)[differs].argmin()]))
+        picks, both = np.flatnonzero(known & ~altered[game]), ((rules, before), (other, translated))
+        now, then = (_by_game(each, records.taken(games, picks), partial(_marks, names=names)) for each, games in both)
+        if len(differs := picks[now != then]):
+            altered[game[differs]] = True
+            examples.append(_example([(each, records.taken(games, differs)) for each, games in both]))
     return int(altered.sum()), min(
         examples, key=lambda found: len(found["moves"] + found["changed_moves"]), default=None
     )

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ from simsorry.analysis.figures import Study
 from simsorry.analysis.lab import Lab
 from simsorry.analysis.metrics import Cast
 from simsorry.analysis.summaries import Data
+from simsorry.analysis.unfinished import largest, qualified
 from simsorry.analysis.wording import heading, settings_text
-from simsorry.errors import InputError, blaming, quoted, unknown
+from simsorry.errors import InputError, blaming, notices, quoted, unknown
 from simsorry.rules.ruleset import Rules
 
 USUAL_GAMES = 480_000
@@ -60,7 +62,13 @@ def catalogue(own_file: str | Path | None = None) -> list[Question]:
             entries = inputs.only_keys(inputs.read_toml(path), "key", ["question"]).get("question")
             if not isinstance(entries, list):
                 raise InputError("there are no questions; begin each with [[question]]")
-            questions |= {question.id: question for question in map(_question, entries)}
+            read = list(map(_question, entries))
+        for name, count in Counter(question.id for question in read).items():
+            if count > 1:
+                notices.warning(
+                    f"{path} has {count} questions with the id {name}, and the last is used; give each an id."
+                )
+        questions |= {question.id: question for question in read}
     return list(questions.values())
 
 
@@ -99,13 +107,15 @@ def about_change(change: dict[str, Any]) -> Question:
 
 
 def answer(lab: Lab, question: Question, rules: Rules, cast: Cast, games: int | None) -> Data:
-    rules = Rules.load(rules, **question.set)
+    given, rules = rules, Rules.load(rules, **question.set)
+    if any(getattr(given, key) != getattr(rules, key) for key in given._changed):
+        notices.warning(f"This question is always asked with {settings_text(question.set)}.")
     study = Study.sized(lab, rules, cast, games, USUAL_GAMES)
     if not games and question.method == "change":  # A change can make games many times longer.
         changed = Rules.load(rules, **table_of(question.arguments["change"], "change"))
         study.games = min(study.games, Study.sized(lab, changed, cast, None, USUAL_GAMES).games)
     found = METHODS[question.method](study, **question.arguments)
-    data = {
+    data: Data = {
         "id": question.id,
         "question": question.question,
         "answer": "",
@@ -113,4 +123,7 @@ def answer(lab: Lab, question: Question, rules: Rules, cast: Cast, games: int | 
         "effects": [],
         "figures": [],
     }
-    return data | heading(rules) | {"seed": lab.seed, "strategy": cast.equal} | found
+    data |= heading(rules) | {"seed": lab.seed, "strategy": cast.equal} | found
+    rows = data["effects"] + data["figures"]
+    share = largest(row["unfinished_share"] for row in rows)
+    return data | {"answer": qualified(data["answer"], rows), "unfinished_share": share}

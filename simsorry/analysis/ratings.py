@@ -4,36 +4,58 @@ import math
 
 import numpy as np
 
-from simsorry.analysis.intervals import Estimate, estimate
-from simsorry.analysis.tally import Tally
+from simsorry.analysis.intervals import Estimate, estimate, unknown
+from simsorry.analysis.tally import Tally, companies
 
 ELO = 400 / math.log(10)
 _PRIOR_WINS = 0.5  # Keeps the rating of a strategy that never won finite.
 
 
-def ratings(tally: Tally, cell: int) -> list[Estimate]:
-    """On the Elo scale, averaging zero. The covariance is the sandwich estimate over deals."""
-    sums, rules, count = tally.cells[cell], tally.plan.cells[cell].rules, len(tally.plan.names)
-    series, per_side = [sums.names.index(f"wins {at}") for at in range(count)], rules.players // rules._sides
-    wins = sums.sums[series] / per_side + _PRIOR_WINS
-    seats = np.array(
-        [np.bincount(lineup[: rules._sides], minlength=count) for lineup in tally.plan.cells[cell].lineups]
-    )
-    each, level = wins.sum() / len(seats), np.zeros(count)
+def _information(seats: np.ndarray, games: np.ndarray, level: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each strategy's chance in each company, and the Fisher information of the levels."""
+    chances = seats * np.exp(level)
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances, np.diag(games @ chances) - chances.T @ (games[:, None] * chances)
+
+
+def _fitted(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The levels by Newton's method, the chances that they give, and the inverse of their information."""
+    level = np.zeros(len(wins))
     for _ in range(200):
-        chances = seats * np.exp(level)
-        chances /= chances.sum(axis=1, keepdims=True)
-        inverse = np.linalg.pinv(
-            each * (np.diag(chances.sum(axis=0)) - chances.T @ chances), rcond=1e-12, hermitian=True
-        )
-        step = inverse @ (wins - each * chances.sum(axis=0))
+        chances, information = _information(seats, games, level)
+        inverse = np.linalg.pinv(information, rcond=1e-12, hermitian=True)
+        step = inverse @ (wins - games @ chances)
         level += np.clip(step, -1, 1)
         level -= level.mean()
         if np.abs(step).max() < 1e-9:
             break
-    z = tally.confidence(cell).z(sums.deals)
-    scatter = tally.scatter(cell)[np.ix_(series, series)] / per_side**2 + np.eye(count) * z * z / 4
-    halves = z * np.sqrt(np.maximum(np.diag(inverse @ scatter @ inverse), 0))
-    return [
-        estimate(ELO * mid, ELO * (mid - half), ELO * (mid + half)) for mid, half in zip(level, halves, strict=True)
+    return level, chances, inverse
+
+
+def ratings(tally: Tally, cell: int) -> list[Estimate]:
+    """Of the finished games, on the Elo scale, averaging zero. The covariance is the sandwich estimate over deals.
+
+    A strategy that finished no game has none. Nor has any if the finished games do not link the rest together.
+    """
+    sums, table, count = tally.cells[cell], tally.plan.cells[cell], len(tally.plan.names)
+    met, per_side = companies(table), table.rules.players // table.rules._sides
+    found = [unknown() for _ in range(count)]
+    used = [
+        (company, sums.names.index(f"decided {at}")) for at, company in enumerate(met) if sums.total(f"decided {at}")
     ]
+    rated = sorted({strategy for company, _ in used for strategy in company})
+    seats = np.array([[company.count(strategy) for strategy in rated] for company, _ in used])
+    if not used or np.linalg.matrix_rank(_information(seats, np.ones(len(used)), 0 * seats[0])[1]) < len(rated) - 1:
+        return found
+    series = [*(sums.names.index(f"wins {strategy}") for strategy in rated), *(at for _, at in used)]
+    wins, games = np.split(sums.sums[series], [len(rated)])
+    prior = np.array([met[company] for company, _ in used])
+    level, chances, inverse = _fitted(
+        seats, games + prior * _PRIOR_WINS * len(rated) / prior.sum(), wins / per_side + _PRIOR_WINS
+    )
+    surprise, z = np.hstack([np.eye(len(rated)) / per_side, -chances.T]), tally.confidence(cell).z(sums.deals)
+    scatter = surprise @ tally.scatter(cell)[np.ix_(series, series)] @ surprise.T + np.eye(len(rated)) * z * z / 4
+    halves = z * np.sqrt(np.maximum(np.diag(inverse @ scatter @ inverse), 0))
+    for strategy, mid, half in zip(rated, level, halves, strict=True):
+        found[strategy] = estimate(ELO * mid, ELO * (mid - half), ELO * (mid + half))
+    return found

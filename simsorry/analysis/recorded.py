@@ -1,5 +1,6 @@
 """Playing a plan into a folder, and reading a folder back, one part at a time."""
 
+import itertools
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,33 +10,43 @@ from simsorry import progress
 from simsorry.analysis.summaries import Data, summarise
 from simsorry.analysis.tally import Tally
 from simsorry.engine.games import Played
-from simsorry.errors import InputError
-from simsorry.files import user_path
+from simsorry.errors import InputError, notices
+from simsorry.files import FILE_SUFFIXES, user_path
 from simsorry.runs.execute import execute
 from simsorry.runs.plan import Part, Plan
+from simsorry.runs.rechecking import plays_as_stored
 from simsorry.runs.store import MANIFEST, Extent, Store, default_name, identity_of, writing
 from simsorry.runs.workers import Workers
 
 
-def folder_for(plan: Plan, out: str | Path | None) -> Path:
-    if out is not None:
-        return user_path(out)
-    words = [plan.kind, plan.cells[0].rules.name, *plan.names, *plan.cells[0].set]
-    return Path("runs") / default_name(words, identity_of(plan))
+def _default_folders(plan: Plan) -> Iterator[Path]:
+    """The first is named after what was asked. The others serve when user code has changed under its name."""
+    name = default_name([plan.kind, plan.cells[0].rules.name, *plan.names, *plan.cells[0].set], identity_of(plan))
+    return (Path("runs") / (f"{name}-{copy}" if copy > 1 else name) for copy in itertools.count(1))
+
+
+def _totals(tally: Tally) -> dict[str, int]:
+    """By which rows that are read or played later can be held to this result."""
+    return {name: sum(cell.total(name) for cell in tally.cells if cell.deals) for name in ("turns", "cards")}
 
 
 def _with_limits(tally: Tally, **more: Any) -> Data:
     """`_deals` tells which rows the result covers, since a folder may hold more."""
-    return summarise(tally, **more) | {"_deals": [cell.deals for cell in tally.cells]}
+    return summarise(tally, **more) | {"_deals": [cell.deals for cell in tally.cells], "_totals": _totals(tally)}
 
 
-def play(plan: Plan, extent: Extent, workers: Workers, folder: Path | None) -> Data:
+def play_unsaved(plan: Plan, extent: Extent, workers: Workers) -> Data:
     tally = Tally(plan, extent)
-    if folder is None:
-        speed = execute(plan, extent, workers, tally.add)
-        return _with_limits(tally, out=None, games_per_second=speed)
-    is_new = not (folder / MANIFEST).exists()
+    speed = execute(plan, extent, workers, tally.add)
+    return _with_limits(tally, out=None, games_per_second=speed)
+
+
+def _play_into(folder: Path, plan: Plan, extent: Extent, workers: Workers) -> Data | None:
+    """None if the games in the folder are not those that the plan's user code plays now."""
+    tally, is_new = Tally(plan, extent), not (folder / MANIFEST).exists()
     with writing(folder, plan, extent) as store:
+        if not plays_as_stored(plan, store, workers):
+            return None
         try:
             speed = execute(plan, extent, workers, tally.add, store)
         except InputError:
@@ -45,6 +56,21 @@ def play(plan: Plan, extent: Extent, workers: Workers, folder: Path | None) -> D
                     shutil.rmtree(folder / made, ignore_errors=True)
             raise
     return _with_limits(tally, out=str(folder), games_per_second=speed)
+
+
+def play_saved(plan: Plan, extent: Extent, workers: Workers, out: str | Path | None) -> Data:
+    for passed, folder in enumerate(_default_folders(plan) if out is None else [user_path(out)]):
+        if folder.suffix.lower() in FILE_SUFFIXES and not folder.exists():
+            notices.warning(f"A run is a folder, so {folder} will be one; `simsorry export` writes a file from it.")
+        if data := _play_into(folder, plan, extent, workers):
+            if passed:
+                notices.warning(
+                    f"A plug-in plays otherwise than in an earlier run, which is kept; this is in {folder}."
+                )
+            return data
+    raise InputError(
+        f"{out} holds games that a plug-in now plays otherwise, as it would with new data; choose another --out"
+    )
 
 
 def stored_parts(store: Store) -> Iterator[tuple[Part, tuple[Played, int] | None]]:
@@ -77,4 +103,4 @@ def reopen(store: Store) -> Data:
         raise InputError(f"{store.folder} has no readable games{named}; repeat the command that made it")
     whole = all(cell.deals == store.plan.deals_for(store.extent.games, at) for at, cell in enumerate(tally.cells))
     complete = (precise or whole) and not any(faults.values())
-    return summarise(tally, out=str(store.folder), complete=complete, **faults) | {"_deals": limits}
+    return _with_limits(tally, out=str(store.folder), complete=complete, **faults) | {"_deals": limits}

@@ -13,6 +13,7 @@ from simsorry.analysis.wording import heading
 from simsorry.engine.describe import describe, held_cards
 from simsorry.engine.games import batch_of, new_games, standing, winners
 from simsorry.engine.luck import key_for
+from simsorry.engine.state import NOBODY
 from simsorry.errors import InputError, WorkLost
 from simsorry.rules.positions import position_text
 from simsorry.rules.ruleset import Rules
@@ -20,6 +21,25 @@ from simsorry.runs.parts import players_at
 from simsorry.runs.plan import Part
 from simsorry.runs.store import Store
 from simsorry.strategies.catalogue import Spec
+
+
+class Steps(Sequence[Data]):
+    """The moves of a game, put into words only when they are looked at: a game can have millions."""
+
+    def __init__(self, rules: Rules, before: np.ndarray, taken: np.ndarray) -> None:
+        self.rules, self.before, self.taken = rules, before, taken
+        self.numbers = np.flatnonzero(taken["card"] != NOBODY) if len(taken) else np.arange(0)  # A stop plays no card.
+        self.turns = before["turns"][self.numbers]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        rules, state = self.rules, self.before[self.numbers[at]]
+        where = {"turn": int(state["turns"]), "colour": rules.seats[state["seat"]], "hand": held_cards(rules, state)}
+        return where | describe(rules, state, self.taken[self.numbers[at]])
 
 
 @dataclass
@@ -73,23 +93,15 @@ def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replayed:
     )
     before, taken = (np.concatenate([run[at] for run in log]) if log else record[:0] for at in (1, 2))
     winner, turns = int(winners(record)[0]), int(record["turns"][0])
-    if (winner, turns) != (row["winner"], row["turns"]):
-        raise WorkLost(
-            f"game {game} ended otherwise than its row says; a plug-in that keeps state or draws by itself can do that"
-        )
-    steps = [
-        {"turn": int(state["turns"]), "colour": rules.seats[state["seat"]], "hand": held_cards(rules, state)}
-        | describe(rules, state, option)
-        for state, option in zip(before, taken, strict=True)
-    ]
-    distances = standing(rules, np.concatenate([start, taken["pawns"]]))[1]
-    told = [at for at, step in enumerate(steps) if step["card"] is not None]  # A stop plays no card.
+    left = standing(rules, record["pawns"])[1][0].tolist()
+    if (winner, turns, left) != (row["winner"], row["turns"], row["distance"].tolist()):
+        raise WorkLost(f"game {game} ended otherwise than its row says; give the plug-in the data that it played with")
+    steps, distances = Steps(rules, before, taken), standing(rules, np.concatenate([start, taken["pawns"]]))[1]
     data = heading(rules) | {"game": game, "turns": turns, "start": position_text(rules, start[0])}
     data |= {"winner": winner if winner >= 0 else None, "winner_colour": rules.seats[winner] if winner >= 0 else None}
     data["seats"] = [
         {"colour": colour, "strategy": plan.names[at]}
         for colour, at in zip(rules.seats, plan.cells[part.cell].lineups[lineup], strict=True)
     ]
-    data |= {"steps": [steps[at] for at in told], "_rules": rules.to_dict()}
-    data["_distances"] = distances[[0, *(at + 1 for at in told)]].tolist()
+    data |= {"steps": steps, "_rules": rules.to_dict(), "_distances": distances[np.append(0, steps.numbers + 1)]}
     return Replayed(rules, data, before, taken)

@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.analysis.intervals import Estimate, clipped, half_width, is_shown, quantile
+from simsorry.analysis.intervals import Estimate, clipped, half_width, is_known, is_shown, quantile
 from simsorry.analysis.ratings import ratings
 from simsorry.analysis.tally import DETAIL_SERIES, Tally
-from simsorry.analysis.wording import about, heading, listed, settings_text, shown_as, size_of
+from simsorry.analysis.unfinished import NONE_FINISHED, largest, unfinished_sentence
+from simsorry.analysis.wording import about, counted, heading, listed, settings_text, shown_as, size_of
 from simsorry.engine.setup import safety_place
 
 Data = dict[str, Any]
 _WORTH_SETTLING = 0.001
+_FEWEST_TO_SETTLE = 50  # An interval of very few games is cut off at what is possible, and so looks too narrow.
 
 
 def effect(metric: str, label: str, unit: str, difference: Estimate, games: int, **more: Any) -> Data:
@@ -21,10 +23,12 @@ def effect(metric: str, label: str, unit: str, difference: Estimate, games: int,
     found |= {"games": games, **more}
     if found["shown"]:
         return found
+    if not is_known(difference):
+        return found | {"could_be": None, "games_to_settle": None}
     half = half_width(difference)
     target = max(abs(difference["value"]), min(half / 2, _WORTH_SETTLING) if unit == "points" else half / 4)
     # Twice the games that would just show it, for about four chances in five.
-    needed = round(2 * games * (half / target) ** 2) if target else games
+    needed = max(round(2 * games * (half / target) ** 2) if target else games, _FEWEST_TO_SETTLE)
     return found | {"could_be": max(-difference["low"], difference["high"]), "games_to_settle": needed}
 
 
@@ -60,7 +64,7 @@ def _detail(tally: Tally, cell: int) -> Data:
     means = {name: tally.mean(cell, name, games) for name in DETAIL_SERIES}
     means["winner_deficit"] = tally.mean(cell, "winner_deficit", "finished")
     means["comebacks"] = tally.rate(tally.ratio(cell, "comebacks", "finished"))
-    means["stuck"] = clipped(tally.interval(tally.ratio(cell, "stuck_turns", "turns")), 0, 1)
+    means["stuck"] = tally.interval(tally.ratio(cell, "stuck_turns", "turns"))
     safety = {
         colour: sums.landings[safety_place(seat, 1) : safety_place(seat, rules.board.safety + 1)].tolist()
         for seat, colour in enumerate(rules.seats)
@@ -81,7 +85,7 @@ def cell_summary(tally: Tally, cell: int) -> Data:
     sums, plan, rules = tally.cells[cell], tally.plan, tally.plan.cells[cell].rules
     confidence, turns = tally.confidence(cell), tally.mean(cell, "turns", _game_series(tally))
     data = heading(rules) | {"games": sums.total("games"), "unfinished": sums.total("unfinished"), "seed": plan.seed}
-    data["unfinished_share"] = tally.rate(tally.ratio(cell, "unfinished"))
+    data["unfinished_share"] = tally.unfinished(cell)
     data["turns"] = clipped(turns, 1, rules.max_turns)
     for name, share in (("turns_median", 0.5), ("turns_p95", 0.95)):
         data[name] = quantile(sums.lengths, share, sums.deals, rules.max_turns, confidence)
@@ -92,6 +96,7 @@ def cell_summary(tally: Tally, cell: int) -> Data:
             "rounds": plan.match.rounds,
             "to_score": plan.match.to_score,
             "mean_rounds": tally.mean(cell, "rounds"),
+            "unfinished_rounds": tally.rate(tally.ratio(cell, "finished", "rounds").rescaled(1, -1)),
         }
     if "score 0" in sums.names:
         data["winning_scores"] = [
@@ -127,37 +132,54 @@ def _sweep(tally: Tally, present: list[int]) -> Data:
 
 def _pair(tally: Tally, cell: int, a: int, b: int, family: int) -> Data:
     sums, names, lineups = tally.cells[cell], tally.plan.names, tally.plan.cells[cell].lineups
-    difference = clipped(tally.interval(tally.win_rate(cell, a) - tally.win_rate(cell, b), family))
+    difference = tally.interval(tally.win_rate(cell, a) - tally.win_rate(cell, b), family)
     found = effect("win_rate", "", "points", difference, sums.total("games"))
     pair = {"a": names[a], "b": names[b]} | {key: found[key] for key in found if key not in ("metric", "label", "unit")}
     if met := sum(a in lineup and b in lineup for lineup in lineups):
         duel = tally.ratio(cell, f"duel {min(a, b)} {max(a, b)}").rescaled(
             0, (12 if a < b else -12) * met / len(lineups)
         )
-        duel.span = 1
-        direct = clipped(tally.interval(duel, family))
+        duel.span, duel.limits = 1, (-1, 1)
+        direct = tally.interval(duel, family)
         pair["head_to_head"] = {"difference": direct, "shown": is_shown(direct), "games": met * sums.deals}
     return pair
 
 
+def _played(data: Data) -> str:
+    return "matches" if "match" in data else "games"
+
+
+def _owning_up(cells: list[Data]) -> str:
+    shares, several = [cell["unfinished_share"] for cell in cells], len(cells) > 1
+    told = unfinished_sentence(
+        largest(shares), "nobody wins them, and ratings leave them out", _played(cells[0]), several
+    )
+    if "match" not in cells[0]:
+        return told
+    shares = [cell["match"]["unfinished_rounds"] for cell in cells]
+    return told + unfinished_sentence(largest(shares), "they score nothing", "rounds", several)
+
+
 def _verdict(data: Data) -> str:
-    best, games = data["strategies"][0], f"{data['games']:,} {'matches' if 'match' in data else 'games'}"
+    return NONE_FINISHED if data["unfinished"] == data["games"] else _standing(data) + _owning_up([data])
+
+
+def _standing(data: Data) -> str:
+    best, games = data["strategies"][0], counted(data["games"], _played(data))
+    fair = data["_fair_share"] * (1 - data["unfinished_share"]["value"])  # Of the wins that there were.
     if not data["pairs"]:
-        return (
-            f"{best['name']} wins {shown_as(best['win_rate'], 'share')} of "
-            f"{games}; a fair share is {data['_fair_share']:.1%}."
-        )
+        return f"{best['name']} wins {shown_as(best['win_rate'], 'share')} of {games}; a fair share is {fair:.1%}."
     own = [pair for pair in data["pairs"] if pair["a"] == best["name"]]
     if level := [pair for pair in own if not pair["shown"]]:
         return (
             f"No difference is shown between {listed([best['name'], *(pair['b'] for pair in level)])} in {games}. "
-            f"It could still be {max(pair['could_be'] for pair in level) * 100:.2g} points; "
+            f"It could still be {about(max(pair['could_be'] for pair in level) * 100)} points; "
             f"about {about(level[0]['games_to_settle'])} games would settle it."
         )
     gap = own[0]["difference"]
     return (
         f"{best['name']} is best: it wins {shown_as(gap, 'points')} more often than {own[0]['b']} in {games}, "
-        f"a gap that is {size_of(gap['value'] / data['_fair_share'])}."
+        f"a gap that is {size_of(gap['value'] / fair)}."
     )
 
 
@@ -184,7 +206,7 @@ def _compare(tally: Tally, present: list[int]) -> Data:
     leaders: dict[str, list[str]] = {}
     for cell in cells:
         name = cell["strategies"][0]["name"]
-        clear = all(pair["shown"] for pair in cell["pairs"] if pair["a"] == name)
+        clear = all(pair["shown"] for pair in cell["pairs"] if pair["a"] == name) and cell["unfinished"] < cell["games"]
         leaders.setdefault(f"{name} is best" if clear else "no strategy is shown to be best", []).append(
             settings_text(cell["set"])
         )
@@ -193,7 +215,7 @@ def _compare(tally: Tally, present: list[int]) -> Data:
         for who, where in leaders.items()
     ]
     verdict = f"{next(iter(leaders))} in every cell" if len(leaders) == 1 else "; ".join(told)
-    return data | {"cells": cells, "verdict": f"{verdict}."}
+    return data | {"cells": cells, "verdict": f"{verdict}.{_owning_up(cells)}"}
 
 
 def summarise(tally: Tally, **more: Any) -> Data:

@@ -4,6 +4,8 @@ Each deal becomes a vector of whole numbers, one for each *series*. A cell keeps
 of their products, among themselves and with the baseline cell's. Every interval follows from those.
 """
 
+import dataclasses
+import math
 from collections import Counter
 from itertools import combinations
 from typing import Any
@@ -15,9 +17,19 @@ from simsorry.analysis.intervals import Confidence, Estimate, Quantity
 from simsorry.engine.games import Played, sum_over_pawns
 from simsorry.engine.watch import CAUSES, COUNTERS
 from simsorry.runs.plan import Cell, Part, Plan
+from simsorry.runs.seating import Lineup
 from simsorry.runs.store import Extent
 
 DETAIL_SERIES = (*COUNTERS, "winner_deficit", *(f"bumps_by_{cause}" for cause in CAUSES), "bumps", "comebacks")
+
+
+# Games or matches with a winner, and the same for the rounds of matches.
+_WITH_A_WINNER = ("decided", "finished")
+
+
+def companies(cell: Cell) -> Counter[Lineup]:
+    """Who meets at a table, whatever their seats, and in how many line-ups."""
+    return Counter(tuple(sorted(lineup[: cell.rules._sides])) for lineup in cell.lineups)
 
 
 def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
@@ -27,6 +39,10 @@ def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
     won = np.vstack([np.zeros(rules.players, bool), seats[:, None] % rules._sides == seats % rules._sides])
     every = np.ones((len(lineups), 1))
     series = {"games": every * np.ones(len(won)), "unfinished": every * ~won.any(axis=1)}
+    series["decided"] = every * won.any(axis=1)
+    for at, company in enumerate(companies(cell) if plan.kind == "compare" else ()):
+        meets = (np.sort(lineups[:, : rules._sides]) == company).all(axis=1)
+        series[f"decided {at}"] = series["decided"] * meets[:, None]
     series |= {f"seat {seat}": every * won[:, seat] for seat in seats}
     seated = [lineups == strategy for strategy in range(len(plan.names))]
     series |= {f"wins {at}": sits.astype(float) @ won.T for at, sits in enumerate(seated)}
@@ -42,10 +58,14 @@ def _row_series(plan: Plan, cell: Cell, columns: dict[str, np.ndarray]) -> dict[
     series = {"turns": columns["turns"], "cards": columns["cards"]}
     if plan.match:
         series["rounds"] = np.ones(len(columns["turns"]))
+    if plan.match or plan.detail:
+        series["finished"] = columns["winner"] >= 0
     if plan.match or cell.rules.scoring:
         series |= {f"score {seat}": columns["score"][:, seat] for seat in range(cell.rules.players)}
     if plan.detail:
-        series |= {name: columns[name] for name in COUNTERS} | {"finished": columns["winner"] >= 0}
+        series |= {name: columns[name] for name in COUNTERS}
+        if cell.rules.overshoot != "blocked":  # Parts from release 1.0.0 count some even so.
+            series["exact_waits"] = np.zeros_like(columns["exact_waits"])
         series["winner_deficit"] = np.maximum(columns["winner_deficit"], 0)
         series["comebacks"] = columns["winner_deficit"] >= cell.rules.board.distances()[0]
         bumps = {f"bumps_by_{cause}": sum_over_pawns(columns[f"bumps_given_{cause}"]) for cause in CAUSES}
@@ -156,13 +176,24 @@ class Tally:
         value = tally.sums[above] / total
         gradient[above] += 1 / total
         gradient[below] -= value / total
-        return Quantity(float(value), tally.deals, max(abs(value), 1) if span is None else span, {cell: gradient})
+        deals: float = tally.deals
+        if bottom in _WITH_A_WINNER:  # Only deals with a finished game count, each by its weight (Kish).
+            deals = tally.sums[below] ** 2 / max(tally.products[below, below], 1)
+            value = value if deals else math.nan
+        if span is None:
+            return Quantity(float(value), deals, max(abs(value), 1), {cell: gradient}, (0, math.inf))
+        return Quantity(float(value), deals, span, {cell: gradient}, (0, 1))
 
-    def win_rate(self, cell: int, strategy: int) -> Quantity:
+    def win_rate(self, cell: int, strategy: int, over: str = "games") -> Quantity:
         share = self.seats_held(cell, strategy) / len(self.plan.cells[cell].lineups)
-        quantity = self.ratio(cell, f"wins {strategy}").rescaled(0, share)
-        quantity.span = 1
-        return quantity
+        return dataclasses.replace(self.ratio(cell, f"wins {strategy}", over).rescaled(0, share), span=1, limits=(0, 1))
+
+    def share_won(self, cell: int, strategy: int) -> Quantity:
+        """Of the games that finished, by a strategy that holds as many seats in every line-up."""
+        return self.win_rate(cell, strategy, "decided")
+
+    def unfinished(self, cell: int) -> Estimate:
+        return self.rate(self.ratio(cell, "unfinished"))
 
     def scatter(self, cell: int) -> np.ndarray:
         """The covariance of the cell's sums."""
@@ -190,8 +221,9 @@ class Tally:
 
     def interval(self, quantity: Quantity, family: int = 1) -> Estimate:
         confidence = self.confidence(max(quantity.gradient), family)
-        return intervals.guarded(quantity.value, self.variance(quantity), quantity.deals, quantity.span, confidence)
+        found = intervals.guarded(quantity.value, self.variance(quantity), quantity.deals, quantity.span, confidence)
+        return intervals.clipped(found, *quantity.limits)
 
     def mean(self, cell: int, top: str, bottom: str = "games") -> Estimate:
         """Of a count that cannot be negative."""
-        return intervals.clipped(self.interval(self.ratio(cell, top, bottom, span=None)), 0, np.inf)
+        return self.interval(self.ratio(cell, top, bottom, span=None))

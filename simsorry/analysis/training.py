@@ -12,6 +12,7 @@ from simsorry.engine.games import side_won, winners
 from simsorry.engine.luck import key_for
 from simsorry.files import fingerprint
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.journal import CHECKPOINT
 from simsorry.strategies import learning
 from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.catalogue import load_strategy
@@ -61,7 +62,7 @@ def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:
         f"Trained on {rounds * each * SLICES:,} games of {rules.name} with {rules.players} players, seed {lab.seed}."
     )
     identity = fingerprint([ENGINE_VERSION, rules._identity(), lab.seed, games])
-    path = lab.journal.folder and lab.journal.folder / "checkpoint.npz"
+    path = lab.journal.folder and lab.journal.folder / CHECKPOINT
     state = _restored(path, identity, rules, lab.seed)
     with progress.task("Training", rounds * each * SLICES, "games") as advance:
         advance(int(state["round"]) * each * SLICES)

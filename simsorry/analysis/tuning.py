@@ -13,7 +13,7 @@ from simsorry.engine.luck import key_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.seating import against_field
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.features import Weights, padded
+from simsorry.strategies.features import Weights, written_out
 from simsorry.strategies.weighted import Weighted
 
 POPULATION = 24
@@ -53,7 +53,7 @@ def _weights(rules: Rules, start: Weights, genes: Genes) -> Weights:
         elif basis.shape[1] == 1:
             weights[name] = round(start.get(name, 0) + float(change[0]), 2)
         else:
-            weights[name] = (padded(start.get(name, ()), len(change)) + change).round(1).tolist()
+            weights[name] = (written_out(name, start.get(name, ()), len(change)) + change).round(1).tolist()
     return weights
 
 
@@ -105,6 +105,8 @@ def measured(lab: Lab, rules: Rules, strategy: Strategy, opponents: Strategy, ga
         "games": tally.cells[0].total("games"),
         "win_rate": rate,
         "fair_share": 1 / rules._sides,
+        "unfinished_share": tally.unfinished(0),
+        "_won": tally.rate(tally.share_won(0, 0)),
     }
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from simsorry.analysis.intervals import Estimate, half_width
+from simsorry.analysis.intervals import Estimate, half_width, is_known
 from simsorry.rules.layers import EDITIONS
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS
@@ -22,6 +22,8 @@ UNITS = {
 
 def shown_as(found: Estimate, unit: str, signed: bool = False, bare: bool = False) -> str:
     """`25.03% (24.95 to 25.12)`, with as many decimals as the interval deserves."""
+    if not is_known(found):
+        return "unknown"
     scale, suffix, most = UNITS[unit]
     half = half_width(found) * scale
     decimals = min(most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
@@ -43,9 +45,14 @@ def size_of(relative: float) -> str:
     return next((word for limit, word in limits if abs(relative) < limit), "large")
 
 
-def about(count: float) -> str:
-    """Two significant digits."""
-    return f"{float(f'{max(count, 1):.2g}'):,.0f}"
+def about(number: float) -> str:
+    """Two significant digits, and never an exponent."""
+    rounded = float(f"{number:.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:.12f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, things: str = "games") -> str:
+    return f"{count:,} {things}" if count != 1 else f"1 {'match' if things == 'matches' else things.removesuffix('s')}"
 
 
 def listed(items: Iterable[str]) -> str:
@@ -66,7 +73,7 @@ def settings_text(changes: dict[str, Any]) -> str:
 
 
 def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
-    """The name, the table, and what was changed in an edition. Settings in `without` vary, and are left out."""
+    """The name, the table, and what was changed in the edition or the file. Settings in `without` vary."""
     varied = {key.split(".")[0].replace("deck", "cards") for key in without}
     if "rules" in varied:
         return "several rule sets"
@@ -75,10 +82,12 @@ def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
         parts.append(f"{rules.players} players")
     if not rules.dice and "pawns" not in varied:
         parts.append(f"{rules.pawns} pawn{'s' * (rules.pawns > 1)}")
-    if rules.name in EDITIONS:
-        plain = Rules.load(rules.name)
-        changed = [key for key in (*SETTINGS, "board", "cards", "dice") if getattr(rules, key) != getattr(plain, key)]
-        for key in (key for key in changed if key not in {"players", "pawns", *varied}):
+    if not rules._has_usual_seats and not varied & {"players", "seats"}:
+        parts.append(settings_text({"seats": rules.seats}))
+    plain = Rules.load(rules.name) if rules.name in EDITIONS else None
+    for key in (*SETTINGS, "board", "cards", "dice"):
+        is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules._changed
+        if is_changed and key not in {"players", "pawns", *varied}:
             parts.append(settings_text({key: getattr(rules, key)}) if key in SETTINGS else f"changed {key}")
     return ", ".join(parts)
 

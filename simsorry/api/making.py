@@ -13,15 +13,15 @@ from simsorry.analysis.wording import heading
 from simsorry.api.playing import Count
 from simsorry.api.results import Result
 from simsorry.errors import InputError
-from simsorry.files import write_whole
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.journal import workspace
-from simsorry.runs.store import default_name
+from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.workers import workers_for
+from simsorry.runs.workspace import workspace, write_product
 from simsorry.strategies import solver
 from simsorry.strategies.base import refuse_express
 from simsorry.strategies.catalogue import Spec, load_strategy
 from simsorry.strategies.features import Weights
+from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.weighted import Greedy
 
 _FIRST_GUESS = {"progress": 1, "opponent_progress": -1, "risk": -0.5}
@@ -52,15 +52,16 @@ def tune(
     """Fits a strategy file to these rules and opponents, and measures it on fresh deals."""
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
     refuse_express("tuning", table)
+    read_plugins_afresh()
     opponents, weights = load_strategy(against, table), _starting_weights(start, table)
-    name = default_name(["tune", table.name], [table._identity(), opponents.stored(), weights, budget, seed])
+    job = [table._identity(), identity_in_play(opponents, table), weights, budget, seed]
     with (
         workers_for(threads, cluster, client) as workers,
-        workspace(out, name, "tuned.toml", (".toml",)) as (path, journal),
+        workspace(out, ["tune", table.name], job, "tuned.toml", (".toml",)) as (path, journal),
     ):
         lab = Lab(workers, seed, journal)
         tuned = tuning.tune(lab, table, opponents, weights, budget, path.stem)
-        write_whole(path, tuned.to_toml())
+        write_product(path, tuned.to_toml())
         result = tuning.measured(lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES))
     return Result({"command": "tune", "name": tuned.name} | heading(table) | result | {"seed": seed, "out": str(path)})
 
@@ -79,17 +80,15 @@ def train(
     """Learns a network by self-play, and measures it against `against` on fresh deals."""
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
     refuse_express("training", table)
-    opponents, name = (
-        load_strategy(against, table),
-        default_name(["train", table.name], [table._identity(), budget, seed]),
-    )
+    read_plugins_afresh()
+    opponents, job = load_strategy(against, table), [table._identity(), budget, seed]
     with (
         workers_for(threads, cluster, client) as workers,
-        workspace(out, name, "trained.npz", (".npz",)) as (path, journal),
+        workspace(out, ["train", table.name], job, "trained.npz", (".npz",)) as (path, journal),
     ):
         lab = Lab(workers, seed, journal)
         network = training.train(lab, table, budget, path.stem)
-        write_whole(path, network.to_bytes())
+        write_product(path, network.to_bytes())
         result = tuning.measured(lab, table, network, opponents, min(budget, _MOST_CONFIRMING_GAMES // 4))
     return Result(
         {"command": "train", "name": network.name} | heading(table) | result | {"seed": seed, "out": str(path)}

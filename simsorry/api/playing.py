@@ -11,6 +11,7 @@ from simsorry.errors import InputError
 from simsorry.runs.store import Store
 from simsorry.runs.workers import workers_for
 from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.plugin import read_plugins_afresh
 
 Count = int | float | str | None
 Settings = Mapping[str, Any] | None
@@ -19,9 +20,11 @@ Settings = Mapping[str, Any] | None
 def _played(request: Request, games: Count, precision: Count, out: str | Path | None, save: bool, *where: Any) -> Run:
     if out is not None and not save:
         raise InputError("a folder is given for a run that is not to be saved; drop --out or --no-save")
+    read_plugins_afresh()
     extent, plan = read_extent(games, precision), request.plan()
     with workers_for(*where) as workers:
-        return Run(recorded.play(plan, extent, workers, recorded.folder_for(plan, out) if save else None), plan)
+        data = recorded.play_saved(plan, extent, workers, out) if save else recorded.play_unsaved(plan, extent, workers)
+    return Run(data, plan)
 
 
 def simulate(

@@ -12,10 +12,12 @@ from simsorry.analysis.review import ROLLOUTS
 from simsorry.analysis.review import review as reviewed
 from simsorry.api.playing import Count
 from simsorry.api.results import Result, Run, store_of
+from simsorry.errors import notices
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.workers import workers_for
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.plugin import read_plugins_afresh
 
 Cards = Sequence[str | int] | str | None
 
@@ -56,6 +58,7 @@ def advise(
 ) -> Result:
     """Each move's chance of winning, with `strategy` playing on in every seat. Without a card, each seat's."""
     now, count = advice.situation(Rules.load(rules), position, turn, card, hand), advice.games_for(precision, games)
+    read_plugins_afresh()
     judge, seed = _judge(strategy, now.rules), read_seed(seed)
     with workers_for(threads, cluster, client) as workers:
         return Result({"command": "advise"} | advice.advise(Lab(workers, seed), now, discards, judge, count))
@@ -77,6 +80,9 @@ def replay(
 ) -> Result:
     """A stored game, move by move. With `review`, `strategy` judges it by `games` rollouts of each move."""
     store, count = store_of(run), inputs.game_count(games or ROLLOUTS, limit=100_000)
+    if not review and (strategy or games):
+        notices.warning("--strategy and --games are for a review, and are not used without --review.")
+    read_plugins_afresh()
     found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
     data = {"command": "replay"} | found.data
     if review:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from simsorry.analysis.replaying import Steps
 from simsorry.errors import InputError
 from simsorry.render.blocks import Page, Picture, as_text, html_of
 from simsorry.render.frames import rows_of
 from simsorry.render.pages import page_of
 from simsorry.runs.plan import Plan
 from simsorry.runs.store import Store
-from simsorry.runs.tables import replayed_tables, stored_tables
+from simsorry.runs.tables import held_to, replayed_tables, stored_tables
 
 if TYPE_CHECKING:
     import pandas
@@ -28,7 +30,9 @@ def _public(data: Any) -> Any:
             for key, value in data.items()
             if not key.startswith("_")
         }
-    return [_public(item) for item in data] if isinstance(data, list) else data
+    if isinstance(data, float) and math.isnan(data):
+        return None
+    return [_public(item) for item in data] if isinstance(data, list | Steps) else data
 
 
 class Result:
@@ -75,12 +79,17 @@ class Run(Result):
         """A row for each game, in order. Games that were not saved are played again from the seed."""
         import pyarrow
 
-        return pyarrow.concat_tables(self._tables()).sort_by("game").to_pandas()
+        return pyarrow.concat_tables(list(self._tables())).sort_by("game").to_pandas()
 
     def _tables(self) -> Iterator[pyarrow.Table]:
+        """Ends in an error unless the rows are those that the summary was made from."""
         if self._folder:
-            return stored_tables(Store(self._folder), self._data["_deals"], self._data.get("damaged", ()))
-        return replayed_tables(self._plan, self._data["_deals"])
+            tables = stored_tables(Store(self._folder), self._data["_deals"], self._data.get("damaged", ()))
+            fault = f"the games in {self._folder} have changed since this result; open the run again"
+        else:
+            tables = replayed_tables(self._plan, self._data["_deals"])
+            fault = "a plug-in has changed since this unsaved run, so its games cannot be played again; run it anew"
+        return held_to(tables, self._data["_totals"], fault)
 
 
 def store_of(run: Run | str | Path) -> Store:

@@ -1,5 +1,6 @@
 """Calls that study the rules themselves: questions, deck searches and reports."""
 
+import os
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,19 +16,27 @@ from simsorry.analysis.planning import RulesSource, Vary, read_seed, read_vary
 from simsorry.analysis.wording import settings_text
 from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run
-from simsorry.errors import InputError
-from simsorry.files import write_whole
+from simsorry.errors import InputError, notices
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.journal import workspace
-from simsorry.runs.store import default_name
+from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.workers import workers_for
+from simsorry.runs.workspace import workspace, write_product
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.plugin import read_plugins_afresh
 
 
 def _cast(strategy: str, skill: Sequence[str] | str) -> Cast:
     pair = [name.strip() for name in (skill.split(",") if isinstance(skill, str) else map(str, skill))]
     if len(pair) != 2:
         raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
+    read_plugins_afresh()
     return Cast(str(strategy), *pair)
+
+
+def _identities(cast: Cast, rules: Rules) -> list[Any]:
+    specs = list(vars(cast).values())
+    found = {spec: identity_in_play(load_strategy(spec, rules), rules) for spec in set(specs)}
+    return [found[spec] for spec in specs]
 
 
 def ask(
@@ -81,14 +90,14 @@ def design(
         table, goals, {1: maximise, -1: minimise}, read_vary(vary), cards, _cast(strategy, skill)
     )
     count, rounds, seed = inputs.game_count(games), inputs.whole(generations, "generations", 1, 10_000), read_seed(seed)
-    asked = [table._identity(), goals, brief.objective, brief.axes, brief.cards, vars(brief.cast), count, rounds, seed]
-    name = default_name(["design", table.name], asked)
+    wanted = [[goal.metric, goal.sign, goal.limit] for goal in brief.goals], brief.objective, brief.axes, brief.cards
+    job = [table._identity(), wanted, _identities(brief.cast, table), count, rounds, seed]
     with (
         workers_for(threads, cluster, client) as workers,
-        workspace(out, name, "best.toml", (".toml",)) as (path, journal),
+        workspace(out, ["design", table.name], job, "best.toml", (".toml",)) as (path, journal),
     ):
         data, best = designing.design(Lab(workers, seed, journal), brief, count, rounds)
-        write_whole(path, best.to_toml())
+        write_product(path, best.to_toml())
         result = Result({"command": "design"} | data | {"out": str(path)})
         if journal.folder == path.parent:
             save(result.plot(), path.with_name("trade-off.png"))
@@ -145,6 +154,12 @@ def report(
     )
     saved = [(run if isinstance(run, Run) else open_run(run))._data for run in runs]
     count = None if games is None else inputs.game_count(games)
+    if count and quick:
+        notices.warning("--games is given, so --quick is not used.")
+    if saved and (cast, float(pace), seed) != (Cast(), 10, 0):
+        notices.warning(
+            "Saved results bring their own players and seed; --strategy, --skill, --pace and --seed are not used."
+        )
     options = {
         "strategy": cast.equal,
         "skill": f"{cast.strong},{cast.weak}",
@@ -156,12 +171,13 @@ def report(
     repeat = _repeat(
         [data["out"] for data in saved], ({} if saved else _rules_options(sources, settings) | options) | {"out": out}
     )
-    name = default_name(
-        ["report", *(table.name for table in tables if not saved)], [repeat, [t._identity() for t in tables]]
-    )
+    words = ["report", *(table.name for table in tables if not saved)]
+    # A saved run stands for whatever it has grown to; one that was not saved, for its games.
+    job: Any = [os.path.abspath(data["out"]) if data["out"] else [data["rules"], data["_totals"]] for data in saved]
+    job = job or [options, [[table.name, table._identity(), _identities(cast, table)] for table in tables]]
     with (
         workers_for(threads, cluster, client) as workers,
-        workspace(out, name, "report.html", (".html", ".htm", ".md")) as (path, journal),
+        workspace(out, words, job, "report.html", (".html", ".htm", ".md")) as (path, journal),
     ):
         if saved:
             data = balance.saved_report(saved)

@@ -1,5 +1,6 @@
 """Private. The command line: a thin layer over the public calls, with one small file for each command."""
 
+import ctypes
 import errno
 import gc
 import os
@@ -36,6 +37,7 @@ COMMANDS = [
     "strategies",
     "board",
 ]
+_M_ARENA_MAX = -8
 _OUTSIDE_OUR_CONTROL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
@@ -115,10 +117,19 @@ def _fill_closed_streams() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
 
 
-def main() -> NoReturn:
-    _fill_closed_streams()
+def _fit_libraries_to_threads() -> None:
     # The engine's own threads use every core; a pool of BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow and glibc each keep freed memory apart for every thread, which doubles the peak on a large machine.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if sys.platform == "linux" and "MALLOC_ARENA_MAX" not in os.environ:
+        with suppress(OSError, AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def main() -> NoReturn:
+    _fill_closed_streams()
+    _fit_libraries_to_threads()
     status = status_of(sys.argv[1:])
     if status == 0:
         gc.freeze()  # Spares a tenth of a second of collecting what is about to vanish.

@@ -12,7 +12,7 @@ import typer
 
 from simsorry import inputs
 from simsorry.cli import terminal
-from simsorry.errors import InputError
+from simsorry.errors import InputError, notices
 from simsorry.files import make_folder
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -49,6 +49,8 @@ def changes_from(assignments: list[str] | None) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     for text in assignments or ():
         key, value = inputs.assignment(text, "jump_own=false")
+        if key in changes:
+            notices.warning(f"{key} is given twice; the last value, {value}, is used.")
         changes[key] = value if key in ("deck", "name", "about") else inputs.typed(value)
     return changes
 
@@ -155,7 +157,10 @@ class Output:
     def give(self, result: Any, page: Any = None) -> None:
         if self.plot:
             save_picture(result.plot(), self.plot)
-        terminal.show(page or result._page(), result.to_dict(), self.json)
+        if self.json:
+            terminal.show_json(result.to_dict())
+        else:
+            terminal.show_page(page or result._page())
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -7,6 +7,7 @@ from simsorry.cli.options import (
     Json,
     argument,
 )
+from simsorry.errors import notices
 
 EXAMPLE = "simsorry rules modern --pawns 4"
 
@@ -23,6 +24,8 @@ def rules(
     from simsorry.render.blocks import Line, Table
     from simsorry.rules.layers import EDITIONS
 
+    if name and game.rules not in (None, name):
+        notices.warning(f"Both {name} and --rules {game.rules} are given; {name} is shown.")
     game.rules = name or game.rules
     if game.rules or game.settings:
         loaded = game.loaded()

@@ -95,8 +95,17 @@ def stdout() -> IO[str]:
 
 def show(page: Any, data: Any, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(data, indent=1), file=stdout())
-        return
+        show_json(data)
+    else:
+        show_page(page)
+
+
+def show_json(data: Any) -> None:
+    json.dump(data, stdout(), indent=1)
+    print(file=stdout())
+
+
+def show_page(page: Any) -> None:
     from rich.console import Console
 
     from simsorry.render.blocks import print_page

@@ -150,10 +150,18 @@ def _never_asked(decisions: Decisions) -> np.ndarray:
     raise AssertionError("listing options asks nobody")
 
 
-def options_of(rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
-    """The options of each game, in the games' own order, scored by the weights of `scorers` if given."""
+def runs_of_options(rules: Rules, games: np.ndarray, scorers: Sequence[Player] = ()) -> Iterator[Decisions]:
+    """The options of each game, scored by the weights of `scorers` if given, a bounded number at a time.
+
+    `index` tells which games a run holds. Its options last only until the next run is asked for.
+    """
     players = [Player(scorer.weights, _never_asked) for scorer in scorers or [Player()] * rules.players]
-    runs = [(run.index, run.counts, raw(run.options).copy()) for run in Batch(rules, players, games, key).offered()]
+    return Batch(rules, players, games, (0, 0)).offered()
+
+
+def options_of(rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
+    """The same all at once, in the games' own order. A game can have tens of thousands, so it is for a few."""
+    runs = [(run.index, run.counts, raw(run.options).copy()) for run in runs_of_options(rules, games, scorers)]
     index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
     order = np.empty_like(index)
     order[index] = np.arange(len(index))

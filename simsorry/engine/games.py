@@ -75,7 +75,9 @@ def standing(rules: Rules, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     if rules.dice:
         home = express.in_home(rules, pawns).astype(np.int8)
         return home, EXPRESS_PAWNS - home.astype(np.int16)
-    steps = np.array(rules.board.distances(), np.int16).take(pawns)
+    distances, steps = np.array(rules.board.distances(), np.int16), np.empty(pawns.shape, np.int16)
+    for first in range(0, len(pawns), 8192):  # `take` first widens its indices to eight bytes each.
+        steps[first : first + 8192] = distances.take(pawns[first : first + 8192])
     return sum_over_pawns(steps == 0).astype(np.int8), sum_over_pawns(steps)
 
 

@@ -13,6 +13,8 @@ from simsorry.engine.records import taken
 from simsorry.engine.setup import FixedWeights
 from simsorry.rules.ruleset import Rules
 
+_ROWS_AT_ONCE = 100_000  # A player's own arrays are many times the size of the options that it is shown.
+
 
 @dataclass
 class Decisions:
@@ -97,7 +99,9 @@ def best_options(decisions: Decisions, player: Player) -> np.ndarray:
     assert player.ask
     free = decisions.counts > 1
     best = ~free[decisions.owners]
-    if free.any():
-        choices = decisions.only(free)
-        best[~best] = choices.highest(player.ask(choices))
+    helpings = decisions.firsts // _ROWS_AT_ONCE
+    for helping in range(int(helpings[-1]) + 1 if len(helpings) else 0):
+        if (asked := free & (helpings == helping)).any():
+            choices = decisions.only(asked)
+            best[asked[decisions.owners]] = choices.highest(player.ask(choices))
     return best

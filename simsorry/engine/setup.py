@@ -116,7 +116,8 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     tile.lane_number[:] = range(len(tile.lane_number))
     as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
     _write_threats(tile.threats, rules)
-    tile.watch.final_stretch = max(1, board.home + 1 - max(card.forward for card in rules._deck))
+    highest = max(card.forward for card in rules._deck) if rules.overshoot == "blocked" else 1
+    tile.watch.final_stretch = max(1, board.home + 1 - highest)
 
 
 def _write_curve(curve: Any, values: Sequence[int]) -> None:

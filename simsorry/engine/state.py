@@ -233,7 +233,7 @@ class Watch(Struct):
     counters: Any = outside(WORD)  # the records again, as words
     log: Any = outside(BYTE)
     logged_games: Any = outside(WORD)  # the record of each entry of the log
-    final_stretch: int = fixed()  # the progress from which the highest card overshoots
+    final_stretch: int = fixed()  # the progress from which the highest card is lost to overshooting
     logged: int = number()
     log_limit: int = fixed()
     look: int = fixed()  # kernels: one sees the options, and one the move that was made

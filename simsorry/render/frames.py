@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Callable, Iterable
 from typing import IO, Any
@@ -79,6 +80,12 @@ def rows_of(data: Data) -> list[Data]:
     return [_flat(row) for row in ROWS.get(data["command"], lambda whole: [whole])(data)]
 
 
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    return re.sub(_FORMULA, r"'\1", value) if isinstance(value, str) else value
+
+
 def table_csv(data: Data) -> str:
     rows, file = rows_of(data), io.StringIO()
     if data["assumed"]:
@@ -86,9 +93,7 @@ def table_csv(data: Data) -> str:
     writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
     for row in rows:
-        writer.writerow(
-            {key: re.sub(_FORMULA, r"'\1", value) if isinstance(value, str) else value for key, value in row.items()}
-        )
+        writer.writerow({key: _csv_cell(value) for key, value in row.items()})
     return file.getvalue()
 
 

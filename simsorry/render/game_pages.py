@@ -2,21 +2,29 @@
 
 from collections.abc import Callable
 
-from simsorry.analysis.wording import settings_text, shown_as, value_text
+from simsorry.analysis.unfinished import NONE_FINISHED
+from simsorry.analysis.wording import counted, settings_text, shown_as, value_text
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.phrases import Data, difference_text, plus_minus, unit_played, unsettled
 
 
+def _unfinished_in(cell: Data) -> list[str]:
+    told, rounds = [], cell.get("match", {}).get("unfinished_rounds")
+    if cell["unfinished"]:
+        told.append(
+            f"{counted(cell['unfinished'], unit_played(cell))} did not finish, "
+            f"{shown_as(cell['unfinished_share'], 'share')}. Nobody wins them, and they count in win rates and lengths."
+        )
+    if rounds and rounds["value"]:
+        told.append(f"{shown_as(rounds, 'share')} of the rounds did not finish, and scored nothing.")
+    return told
+
+
 def _unfinished(data: Data) -> Page:
     return [
-        Line(
-            f"{settings_text(cell.get('set', {}))}{': ' * bool(cell.get('set'))}{cell['unfinished']:,} "
-            f"{unit_played(cell)} did not "
-            f"finish, {shown_as(cell['unfinished_share'], 'share')}. They count in every figure, and nobody wins them.",
-            "warning",
-        )
+        Line(f"{settings_text(cell.get('set', {}))}{': ' * bool(cell.get('set'))}{text}", "warning")
         for cell in data.get("cells", [data])
-        if cell["unfinished"]
+        for text in _unfinished_in(cell)
     ]
 
 
@@ -93,7 +101,9 @@ def compare_page(data: Data) -> Page:
     if pairs:
         headers = [*keys, "a", "b", "a less b, in points", *["head to head"] * direct]
         page.append(Table(headers, _labelled(data, differences), len(keys) + 2))
-    notes = [] if "would settle" in data["verdict"] else unsettled(pairs, "win rate")
+    notes = (
+        [] if "would settle" in data["verdict"] or data["verdict"] == NONE_FINISHED else unsettled(pairs, "win rate")
+    )
     return [*page, Line(data["verdict"], "title"), *notes]
 
 

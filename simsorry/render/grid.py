@@ -98,8 +98,9 @@ def board_page(rules: Rules, position: Position | None, title: str) -> Page:
 def turn_page(replay: dict[str, Any], turn: int) -> Page:
     """The board of a replayed game after a turn, and what was played in it."""
     turn = inputs.whole(turn, "--turn", 0, replay["turns"])
-    steps = [step for step in replay["steps"] if step["turn"] <= turn]
-    text = steps[-1]["position"] if steps else replay["start"]
+    steps = replay["steps"]
+    first, end = steps.turns.searchsorted([turn, turn + 1])
+    text = steps[end - 1]["position"] if end else replay["start"]
     page = board_page(*read_position(text, rules_from_dict(replay["_rules"])), f"{title_of(replay)}, after turn {turn}")
-    played = [Line(f"{step['colour']} plays {step['card']}: {step['words']}") for step in steps if step["turn"] == turn]
+    played = [Line(f"{step['colour']} plays {step['card']}: {step['words']}") for step in steps[first:end]]
     return [*page, *played, Line(text, "verbatim")]

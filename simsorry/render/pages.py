@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from simsorry.analysis.wording import about
 from simsorry.render.blocks import Line, Page
 from simsorry.render.game_pages import compare_page, run_page, sweep_page
 from simsorry.render.phrases import INTERVALS, Data, title_of
@@ -30,6 +31,10 @@ def assumed_line(data: Data) -> Page:
     )
 
 
+def _speed(rate: float | None) -> str:
+    return f" Played {f'{rate:,.0f}' if rate >= 10 else about(rate)} a second." if rate else ""
+
+
 def footnotes(data: Data) -> Page:
     page = assumed_line(data)
     if precision := data.get("precision"):
@@ -47,8 +52,7 @@ def footnotes(data: Data) -> Page:
                 Line(f"Left out as {fault}: {shown}. Repeat the command that made the run to play them.", "warning")
             )
     if "games" in data:
-        speed = f" Played {data['games_per_second']:,.0f} a second." if data.get("games_per_second") else ""
-        page.append(Line(INTERVALS + speed, "note"))
+        page.append(Line(INTERVALS + _speed(data.get("games_per_second")), "note"))
     return page
 
 

@@ -197,8 +197,8 @@ def grid(data: Data, ax: Any) -> None:
 
 
 def race(data: Data, ax: Any) -> None:
-    turns, handles = [0, *(step["turn"] for step in data["steps"])], {}
-    for at, (seat, left) in enumerate(zip(data["seats"], zip(*data["_distances"], strict=True), strict=True)):
+    turns, handles = np.append(0, data["steps"].turns), {}
+    for at, (seat, left) in enumerate(zip(data["seats"], data["_distances"].T, strict=True)):
         look = {"color": SEAT_COLOURS[seat["colour"]], "linestyle": ["-", "--", "-.", ":"][at]}
         [handles[f"{seat['colour']}: {seat['strategy']}"]] = ax.plot(turns, left, drawstyle="steps-post", **look)
     ax.set_ylim(ax.get_ylim()[1], 0)

@@ -1,8 +1,12 @@
 """The pages of `moves`, `advise` and `replay`."""
 
-from simsorry.analysis.wording import shown_as
+from simsorry.analysis.intervals import is_known
+from simsorry.analysis.unfinished import NONE_FINISHED, unfinished_sentence
+from simsorry.analysis.wording import counted, shown_as
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.phrases import Data, plus_minus
+
+_MOST_STEPS_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
 
 
 def _to_play(data: Data) -> Line:
@@ -19,16 +23,22 @@ def moves_page(data: Data) -> Page:
     return page
 
 
+def _unfinished(data: Data, at_most: bool = False) -> Page:
+    told = unfinished_sentence(data["unfinished_share"], "nobody wins them", "games played out", at_most)
+    return [Line(told.strip(), "warning")] if told else []
+
+
 def advise_page(data: Data) -> Page:
     played = Line(f"Games are played out by {data['strategy']} in every seat.", "note")
     if "seats" in data:
         rows = [[seat["colour"], shown_as(seat["win_rate"], "share")] for seat in data["seats"]]
-        return [_to_play(data), Table(["seat", "chance of winning"], rows), played]
+        return [_to_play(data), Table(["seat", "chance of winning"], rows), *_unfinished(data), played]
     best, named = data["moves"][0], len(set(data["cards"])) > 1
+    judged = is_known(best["gap"])
     gaps = [
         "best"
         if move["gap"]["high"] == 0
-        else plus_minus(move["gap"], "points") + " too close to call" * move["too_close_to_call"]
+        else plus_minus(move["gap"], "points") + " too close to call" * (move["too_close_to_call"] and judged)
         for move in data["moves"]
     ]
     rows = [
@@ -40,7 +50,8 @@ def advise_page(data: Data) -> Page:
         f"Best: {best['words']}."
         + f" {close} other move{'s are' if close > 1 else ' is'} too close to call." * bool(close)
     )
-    return [_to_play(data), Table(["move", "chance of winning", "points behind"], rows), Line(verdict, "title"), played]
+    ending = [Line(verdict, "title"), *_unfinished(data, at_most=True)] if judged else [Line(NONE_FINISHED, "warning")]
+    return [_to_play(data), Table(["move", "chance of winning", "points behind"], rows), *ending, played]
 
 
 def _review(review: Data, colours: list[str]) -> Page:
@@ -50,7 +61,8 @@ def _review(review: Data, colours: list[str]) -> Page:
         for step in steps[:: -max(len(steps) // 10, 1)][::-1]
     ]
     page: Page = [
-        Line(f"Chances, from {review['games']:,} games of {review['judge']} after each move", "heading"),
+        *_unfinished(review),
+        Line(f"Chances, from {counted(review['games'])} of {review['judge']} after each move", "heading"),
         Table(["turn", *colours], rows),
     ]
     rows = [
@@ -79,6 +91,15 @@ def _review(review: Data, colours: list[str]) -> Page:
     ]
 
 
+def _steps_table(steps: list[Data]) -> Table:
+    held = any(step["hand"] for step in steps)
+    rows = [
+        [str(step["turn"]), step["colour"], *[" ".join(step["hand"])] * held, step["card"], step["words"]]
+        for step in steps
+    ]
+    return Table(["turn", "seat", *["holds"] * held, "plays", "move"], rows, 5)
+
+
 def replay_page(data: Data) -> Page:
     seats = [Line(", ".join(f"{seat['colour']}: {seat['strategy']}" for seat in data["seats"]))]
     ending = Line(
@@ -89,9 +110,8 @@ def replay_page(data: Data) -> Page:
     )
     if "review" in data:
         return [*seats, ending, *_review(data["review"], [seat["colour"] for seat in data["seats"]])]
-    held = any(step["hand"] for step in data["steps"])
-    rows = [
-        [str(step["turn"]), step["colour"], *[" ".join(step["hand"])] * held, step["card"], step["words"]]
-        for step in data["steps"]
-    ]
-    return [*seats, Table(["turn", "seat", *["holds"] * held, "plays", "move"], rows, 5), ending]
+    steps, left_out = data["steps"], len(data["steps"]) - 2 * _SHOWN_AT_EACH_END
+    if len(steps) <= _MOST_STEPS_SHOWN:
+        return [*seats, _steps_table(list(steps)), ending]
+    gap = Line(f"{left_out:,} moves are left out here; --turn shows any turn, and --json has them all.", "warning")
+    return [*seats, _steps_table(steps[:_SHOWN_AT_EACH_END]), gap, _steps_table(steps[-_SHOWN_AT_EACH_END:]), ending]

@@ -24,9 +24,10 @@ _WIDTH = 6.0  # Inches: the text of a plot stays legible on a phone.
 _DEFINITIONS = (
     "Brackets hold 95% intervals. Those of a family of differences hold together; "
     "a difference is shown when its interval excludes zero.",
-    "A turn is one player's go, extra cards included. Unfinished games stay in every figure.",
-    "A fair share is one over the number of players or teams. A seat's gap is its win rate less that.",
-    "Skill is (w - f) / (1 - f), where w is the stronger player's win rate over all seats and f its fair share.",
+    "A turn is one player's go, extra cards included.",
+    "An unfinished game counts in lengths and counts up to max_turns, and is left out of what needs a winner.",
+    "A fair share is one over the number of players or teams. A seat's gap is its share of the wins less that.",
+    "Skill is (w - f) / (1 - f), where w is the stronger player's share of the wins and f its fair share.",
     "greedy takes the move that gains most on the others right now; random takes any; expert is tuned for the edition.",
     "simsorry is not affiliated with Hasbro, whose trademark Sorry! is.",
 )

@@ -1,6 +1,8 @@
 """The pages of `ask`, `design` and `report`, and of the commands that make a strategy."""
 
+from simsorry.analysis.intervals import is_known
 from simsorry.analysis.metrics import METRICS
+from simsorry.analysis.unfinished import unfinished_sentence
 from simsorry.analysis.wording import listed, settings_text, shown_as
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.phrases import Data, difference_text, plus_minus, unsettled
@@ -11,7 +13,7 @@ def figure_table(figures: list[Data]) -> Table:
         [
             found["label"],
             shown_as(found["estimate"], found["unit"], "shown" in found)
-            + " not shown" * (not found.get("shown", True)),
+            + " not shown" * (not found.get("shown", True) and is_known(found["estimate"])),
             f"{found['games']:,}",
         ]
         for found in figures
@@ -76,10 +78,11 @@ def design_page(data: Data) -> Page:
 
 def made_page(data: Data) -> Page:
     rate = shown_as(data["win_rate"], "share")
+    rest = f"of the rest it wins {shown_as(data['_won'], 'share')}" if is_known(data["_won"]) else "raise max_turns"
     return [
         Line(
             f"On fresh deals {data['name']} wins {rate} against {data['against']}; "
-            f"a fair share is {data['fair_share']:.1%}."
+            f"a fair share is {data['fair_share']:.1%}.{unfinished_sentence(data['unfinished_share'], rest)}"
         )
     ]
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, blaming, quoted
+from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.rules.cards import MAX_CARDS, card_name
 
-_CARD_HEADS = ("card", "cards", "name", "card_name", "kind")
-_COPY_HEADS = ("copies", "count", "quantity", "qty", "number")
+# Likeliest first. `cards` and `number` are in both: alone, either can head the names or the counts.
+_CARD_HEADS = ("card", "cards", "name", "card_name", "kind", "value", "card_value", "face", "rank", "type", "number")
+_COPY_HEADS = ("copies", "count", "quantity", "qty", "number", "amount", "how_many", "number_of_cards", "n", "cards")
 
 
 def _copies(pairs: Iterable[tuple[Any, Any]]) -> dict[str, int]:
@@ -42,30 +43,46 @@ def _rows(text: str) -> list[list[str]]:
     return [row for row in rows if any(row)]
 
 
-def _columns(row: list[str]) -> tuple[int, int] | None:
+def _readings(row: list[str]) -> list[tuple[int, int]]:
+    """If it is a header, the columns that may hold the cards and the copies."""
     heads = [inputs.key_of(cell) for cell in row]
-    card = [heads.index(head) for head in _CARD_HEADS if head in heads]
-    copies = [heads.index(head) for head in _COPY_HEADS if head in heads]
-    return (card[0], copies[0]) if card and copies else None
+    cards, copies = ([heads.index(head) for head in known if head in heads] for known in (_CARD_HEADS, _COPY_HEADS))
+    return [(card, count) for card in cards for count in copies if card != count]
 
 
-def _read_csv(path: Path) -> dict[str, int]:
-    rows = _rows(inputs.read_text(path))
-    header = next((at for at, row in enumerate(rows) if _columns(row)), None)
-    if header is None:
-        rows = [[cell for cell in row if cell] for row in rows]
-        if any(len(row) != 2 for row in rows):
-            raise InputError("cannot tell the columns apart; begin with the header card,copies")
-        columns = (0, 1)
-    else:
-        columns = _columns(rows[header]) or (0, 1)
-        rows = [row for row in rows[header + 1 :] if not _columns(row)]
+def _deck_in(rows: list[list[str]], columns: tuple[int, int]) -> dict[str, int]:
     pairs = [tuple(row[at] if at < len(row) else "" for at in columns) for row in rows]
     pairs = [(card, copies) for card, copies in pairs if card or re.search(r"\d", copies)]  # Not a row of units.
     deck = _copies((card, copies) for card, copies in pairs if card.lower().rstrip(":") not in ("total", "sum"))
     if not deck:
         raise InputError("the file lists no cards; write rows of card,copies")
     return deck
+
+
+def _either_way(path: Path, header: list[str], rows: list[list[str]], likelier: tuple[int, int]) -> dict[str, int]:
+    """For a header that names the two columns equally well the other way round."""
+    try:
+        columns, deck = likelier, _deck_in(rows, likelier)
+    except InputError:
+        columns = likelier[1], likelier[0]
+        deck = _deck_in(rows, columns)
+    card, copies = (quoted(header[at]) for at in columns)
+    notices.warning(f"{path}: {card} is read as the card and {copies} as its copies; head them card,copies to be sure.")
+    return deck
+
+
+def _read_csv(path: Path) -> dict[str, int]:
+    rows = _rows(inputs.read_text(path))
+    header = next((at for at, row in enumerate(rows) if _readings(row)), None)
+    if header is None:
+        rows = [[cell for cell in row if cell] for row in rows]
+        if any(len(row) != 2 for row in rows) or (len(rows) > 1 and not re.search(r"\d", "".join(rows[0]))):
+            raise InputError("cannot tell the columns apart; begin with the header card,copies")
+        return _deck_in(rows, (0, 1))
+    readings, body = _readings(rows[header]), [row for row in rows[header + 1 :] if not _readings(row)]
+    if readings[0][::-1] in readings:
+        return _either_way(path, rows[header], body, readings[0])
+    return _deck_in(body, readings[0])
 
 
 def read_deck(deck: object) -> dict[str, int]:

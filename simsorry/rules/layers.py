@@ -39,6 +39,11 @@ def _nested(changes: Mapping[str, Any]) -> Layer:
     return inputs.only_keys(layer, "setting", KEYS)
 
 
+def keys_changed_by(changes: Mapping[str, Any]) -> list[str]:
+    """At the top level. A deck changes the cards."""
+    return ["cards" if key == "deck" else key for key in _nested(changes)]
+
+
 def _table(value: Any, key: str, example: str) -> Layer:
     if not isinstance(value, dict):
         raise InputError(f"{key} is a table, not a value; write it like {example}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -32,19 +33,20 @@ class Rules(Settings):
     about: str = field(compare=False)
     assumed: tuple[str, ...] = field(compare=False)
     _players_chosen: bool = field(compare=False)  # Otherwise a command may set the table size.
+    _changed: tuple[str, ...] = field(default=(), compare=False)  # Keys set on top of the edition or the file.
 
     @classmethod
     def load(cls, source: str | Path | Rules = "classic", /, **changes: Any) -> Rules:
         """An edition, a TOML file or other rules, with settings changed: `pawns=3, deck={"sorry": 0}`."""
         if isinstance(source, Rules):
-            return _checked(layers.overlaid(source._layer(), changes)) if changes else source
+            return _with_changes(source._layer(), changes, source._changed) if changes else source
         if not isinstance(source, str | Path):
             raise InputError(f"rules is {quoted(source)}; give an edition, a TOML file or Rules")
         layer = layers.read_layers(source)
         if not changes and source not in layers.EDITIONS:
             with blaming(source):
                 return _checked(layer)
-        return _checked(layers.overlaid(layer, changes))
+        return _with_changes(layer, changes)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, in the shape of a rules file."""
@@ -77,7 +79,7 @@ class Rules(Settings):
     def _layer(self) -> layers.Layer:
         """Without seats that merely follow from the number of players, so that they go on following."""
         data = self.to_dict()
-        if self.seats == _usual_seats(self.players, self.board):
+        if self._has_usual_seats:
             del data["seats"]
         if not self._players_chosen:
             del data["players"]
@@ -109,6 +111,26 @@ class Rules(Settings):
         if card_name(card) not in self._kinds:
             raise unknown("face" if self.dice else "card", card, self._kinds)
         return self._kinds.index(card_name(card))
+
+    def _kinds_in(self, cards: object, what: str) -> list[int]:
+        """A list, or names typed with commas or spaces between them. A name may have spaces of its own."""
+        if not isinstance(cards, str):
+            return [self._kind(name) for name in inputs.words(cards, what)]
+        if inputs.key_of(cards).removesuffix("!") in self._kinds:
+            return [self._kind(cards)]
+        kinds = []
+        for typed in cards.strip("[] ").split(","):
+            words = typed.split()
+            while words:
+                names = [" ".join(words[:count]) for count in range(min(len(words), 20), 0, -1)]
+                name = next((n for n in names if inputs.key_of(n).removesuffix("!") in self._kinds), words[0])
+                kinds.append(self._kind(name))
+                words = words[len(name.split()) :]
+        return kinds
+
+    @property
+    def _has_usual_seats(self) -> bool:
+        return self.seats == _usual_seats(self.players, self.board)
 
     def _seat(self, colour: object) -> int:
         return self.seats.index(inputs.choice(colour, "colour in play", self.seats))
@@ -155,7 +177,11 @@ def _seats(given: Any, players: int, board: Board) -> tuple[str, ...]:
     return seats
 
 
-def _checked(layer: layers.Layer) -> Rules:
+def _with_changes(layer: layers.Layer, changes: dict[str, Any], earlier: tuple[str, ...] = ()) -> Rules:
+    return _checked(layers.overlaid(layer, changes), [*earlier, *layers.keys_changed_by(changes)])
+
+
+def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
     settings = {name: read_setting(name, layer[name]) for name in SETTINGS if name in layer}
     is_dice = "dice" in layer
     board = read_board(layers.read_layers("classic")["board"] if is_dice else layer["board"])
@@ -165,6 +191,7 @@ def _checked(layer: layers.Layer) -> Rules:
         seats=_seats(layer.get("seats"), settings.get("players", Settings.players), board),
         board=board,
         _players_chosen="players" in layer,
+        _changed=tuple(dict.fromkeys(changed)),
         cards=() if is_dice else read_cards(layer["cards"]),
         dice=read_dice(layer["dice"]) if is_dice else (),
         name=inputs.line_of_text(layer["name"], "name"),
@@ -180,6 +207,6 @@ def _checked(layer: layers.Layer) -> Rules:
     return rules
 
 
-def rules_from_dict(data: dict[str, Any]) -> Rules:
+def rules_from_dict(data: dict[str, Any], changed: Sequence[str] = ()) -> Rules:
     """The reverse of `to_dict`. It reads no file, so it is safe on a stored run."""
-    return _checked(data)
+    return _checked(data, changed)

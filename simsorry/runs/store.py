@@ -57,6 +57,7 @@ def _described(plan: Plan) -> dict[str, Any]:
             {
                 "set": cell.set,
                 "rules": cell.rules.to_dict(),
+                "changed": list(cell.rules._changed),
                 "strategies": [numbers[id(strategy)] for strategy in cell.strategies],
                 "lineups": [list(lineup) for lineup in cell.lineups],
             }
@@ -106,7 +107,12 @@ class Store:
             if manifest["checksum"] != _checksum(manifest):
                 raise ValueError("changed")
             cells = [
-                Cell(rules_from_dict(cell["rules"]), [tuple(lineup) for lineup in cell["lineups"]], (), cell["set"])
+                Cell(
+                    rules_from_dict(cell["rules"], cell.get("changed", ())),
+                    [tuple(lineup) for lineup in cell["lineups"]],
+                    (),
+                    cell["set"],
+                )
                 for cell in manifest["cells"]
             ]
             match = manifest["match"] and Match(**manifest["match"])

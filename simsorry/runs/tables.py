@@ -1,10 +1,11 @@
 """The rows of a run as Arrow tables, one part at a time."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simsorry.errors import InputError
 from simsorry.runs.cores import usable_cores
 from simsorry.runs.parts import play_part, to_parquet
 from simsorry.runs.plan import Part, Plan
@@ -35,3 +36,16 @@ def _played(plan: Plan, part: Part) -> pa.Table:
 
 def replayed_tables(plan: Plan, deals: Sequence[int]) -> Iterator[pa.Table]:
     return Workers(usable_cores()).map(_played, plan, _parts(plan, deals))
+
+
+def held_to(tables: Iterable[pa.Table], totals: Mapping[str, int], fault: str) -> Iterator[pa.Table]:
+    """Hands the tables on, and then refuses unless their columns add up to `totals`."""
+    found = dict.fromkeys(totals, 0)
+    try:
+        for table in tables:
+            found = {name: total + int(table[name].to_numpy().sum()) for name, total in found.items()}
+            yield table
+    except (OSError, pa.ArrowException):
+        raise InputError(fault) from None
+    if found != totals:
+        raise InputError(fault)

@@ -38,13 +38,17 @@ class Workers:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
+    def _spare(self) -> int:
+        """Items beyond one for each worker, so that none waits for a slow neighbour. Each holds a result in memory."""
+        return 2 + self.count // 3 if self.local else self.count
+
     def map(self, job: Job, shared: Any, items: Iterable[Any]) -> Generator[Any]:
         """Keeps a bounded number of items in flight. Closing the generator stops them."""
         with self._submitting(job, shared) as submit:
             flying: deque[Any] = deque()
             for item in items:
                 flying.append(submit(item))
-                while len(flying) > 2 * self.count:
+                while len(flying) > self.count + self._spare():
                     yield flying.popleft().result()
             while flying:
                 yield flying.popleft().result()

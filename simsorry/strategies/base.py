@@ -29,6 +29,11 @@ class Strategy:
     def stored(self) -> dict[str, Any]:
         return {"kind": self.kind, "name": self.name, "stream": self.stream, **self.data()}
 
+    @property
+    def runs_user_code(self) -> bool:
+        """Then `data` cannot hold all that decides how it plays: the code may read files, or anything else."""
+        return False
+
     def attachments(self) -> dict[str, bytes]:
         """Files that a saved run keeps for it."""
         return {}

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, quoted, unknown
+from simsorry.errors import InputError, notices, quoted, unknown
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies import solver
 from simsorry.strategies.base import Strategy, refuse_express
-from simsorry.strategies.features import read_weights
+from simsorry.strategies.features import read_weights, unused
 from simsorry.strategies.network import Network, read_network
 from simsorry.strategies.plugin import read_plugin, wrap_function
 from simsorry.strategies.search import Forgetful, Lookahead, Rollout
@@ -102,6 +102,8 @@ def _from_text(text: str, rules: Rules) -> Strategy:
     name = inputs.line_of_text(path.stem, "the name")
     strategy = (read_network if path.suffix.lower() == ".npz" else read_strategy_file)(path, name)
     refuse_express(f"the strategy {name}", rules, _IN_EXPRESS)
+    if isinstance(strategy, Weighted) and (cards := unused(strategy.weights, rules)):
+        notices.warning(f"{path} gives a worth to cards that are not in the deck: {', '.join(cards)}.")
     return strategy
 
 
@@ -139,8 +141,11 @@ def restore(stored: dict[str, Any], rules: Rules, folder: Path, plugins: Sequenc
     elif kind == "weights":
         strategy = Weighted(name, "", read_weights(stored["weights"]))
     elif kind == "network":
-        strategy = read_network(folder / Path(f"{stored['sha256'][:16]}.npz").name, name)
-        strategy.check_fits(rules)
+        network = read_network(folder / Path(f"{stored['sha256'][:16]}.npz").name, name)
+        network.check_fits(rules)
+        if network.digest != stored["sha256"]:
+            raise InputError(f"{folder} has another network than the one that played; restore it, or play a new run")
+        strategy = network
     elif kind == "plug-in":
         strategy = _matching_plugin(stored, plugins, rules)
     else:

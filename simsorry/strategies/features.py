@@ -1,6 +1,7 @@
 """The features that a strategy file can weigh, and how their weights become fixed point."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,17 @@ def read_weights(data: Any) -> Weights:
 
 def padded(values: Any, size: int) -> np.ndarray:
     return np.array([*values, *[0.0] * size][:size], float)
+
+
+def written_out(name: str, values: Sequence[float], size: int) -> np.ndarray:
+    """A list at its full length. One by count stays at its last value; squares beyond the end are worth nothing."""
+    ending = values[-1] if len(values) and not name.endswith("squares") else 0.0
+    return np.array([*values, *[ending] * size][:size], float)
+
+
+def unused(weights: Weights, rules: Rules) -> list[str]:
+    """Cards that it gives a worth, and that no hand can hold under these rules."""
+    return [card for card in weights.get("cards", ()) if card not in rules._kinds] if rules.hand else []
 
 
 def _by_progress(by_steps_left: Any, rules: Rules) -> np.ndarray:

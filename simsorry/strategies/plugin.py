@@ -7,6 +7,7 @@ import sys
 import threading
 import traceback
 import types
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,12 +19,20 @@ from simsorry import inputs
 from simsorry.engine.games import play_games
 from simsorry.engine.players import Decisions, Player
 from simsorry.errors import InputError, blaming, unknown
+from simsorry.files import fingerprint
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.view import Options, rows_of, view_of
 
 Score = Callable[[Options], Any]
 _loading = threading.Lock()
+_reading = uuid.uuid4().hex
+
+
+def read_plugins_afresh() -> None:
+    """A public call begins with this, so that a file runs once in it, and loads its data as they are now."""
+    global _reading
+    _reading = uuid.uuid4().hex
 
 
 def _failure(error: BaseException, file: str) -> InputError:
@@ -66,6 +75,11 @@ class Plugin(Strategy):
     digest: str
     source: str | None = None
     function: Score | None = None
+    reading: str = ""
+
+    @property
+    def runs_user_code(self) -> bool:
+        return True
 
     @property
     def cost(self) -> int:
@@ -75,11 +89,12 @@ class Plugin(Strategy):
         return {"file": Path(self.file).name, "function": self.function_name, "sha256": self.digest}
 
     def _module(self) -> types.ModuleType:
-        name = f"simsorry_plugin_{self.digest[:16]}"
+        """Two copies of one file are two modules, since each may load the data beside it."""
+        name = f"simsorry_plugin_{fingerprint([self.file, self.digest])[:16]}"
         with _loading:
-            if name not in sys.modules:
+            if getattr(sys.modules.get(name), "__reading__", None) != self.reading:
                 module = sys.modules[name] = types.ModuleType(name)
-                module.__file__ = self.file
+                vars(module).update(__file__=self.file, __reading__=self.reading)
                 try:
                     exec(compile(self.source or "", self.file, "exec"), vars(module))
                 except (Exception, SystemExit) as error:
@@ -117,7 +132,8 @@ def read_plugin(path: Path, function_name: str) -> Plugin:
         source = inputs.read_text(path)
     name = path.stem if function_name == "score" else f"{path.stem}:{function_name}"
     digest = hashlib.sha256(source.encode()).hexdigest()
-    return Plugin(inputs.line_of_text(name, "the name"), "A plug-in.", str(path), function_name, digest, source)
+    name = inputs.line_of_text(name, "the name")
+    return Plugin(name, "A plug-in.", str(path), function_name, digest, source, reading=_reading)
 
 
 def wrap_function(function: Score, rules: Rules) -> Plugin:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from simsorry.engine import records
-from simsorry.engine.batch import options_of
+from simsorry.engine.batch import runs_of_options
 from simsorry.engine.games import batch_of, side_won, winners
 from simsorry.engine.luck import Key, words
 from simsorry.engine.players import Decisions, Player, best_options
@@ -27,6 +27,10 @@ class Search(Strategy):
 
     def data(self) -> dict[str, Any]:
         return {"base": self.base.stored()}
+
+    @property
+    def runs_user_code(self) -> bool:
+        return self.base.runs_user_code
 
     def attachments(self) -> dict[str, bytes]:
         return self.base.attachments()
@@ -64,8 +68,9 @@ class Lookahead(Search):
         rows, kinds = np.nonzero(cards)
         games = records.new_games(rules, np.zeros(len(rows), np.int64), to_move[rows])
         games["pawns"], games["card"] = options["pawns"][rows], kinds
-        replies = options_of(rules, games, scorers=[self.base.player(rules)] * rules.players)
-        best = records.taken(replies.options, replies.first_highest(self.base.scores(replies)))
+        best = np.empty(len(games), options.dtype)
+        for run in runs_of_options(rules, games, [self.base.player(rules)] * rules.players):
+            records.raw(best)[run.index] = records.raw(run.options)[run.first_highest(self.base.scores(run))]
         after = self.base.evaluate(rules, best["pawns"], records.next_seats(rules, to_move[rows], best), movers[rows])
         change = after - self.base.evaluate(rules, options["pawns"], to_move, movers)[rows]
         return np.add.reduceat(change * cards[rows, kinds], np.searchsorted(rows, np.arange(len(options))))
@@ -91,6 +96,9 @@ class Forgetful(Lookahead):
 
 def play_out(rules: Rules, players: Sequence[Player], starts: np.ndarray, deals: np.ndarray, key: Key) -> np.ndarray:
     """The winner of each start on each of its row of deals."""
+    if len(starts) > (step := max(_AT_ONCE // deals.shape[1], 1)):
+        pieces = [slice(first, first + step) for first in range(0, len(starts), step)]
+        return np.concatenate([play_out(rules, players, starts[rows], deals[rows], key) for rows in pieces])
     games = records.taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
     games["deal"], games["draws"] = deals.reshape(-1), 0
     return winners(batch_of(rules, players, games, key).play()).reshape(deals.shape)

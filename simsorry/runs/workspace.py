@@ -1,0 +1,78 @@
+"""Where a long job keeps its journal and puts its product, without costing another job's."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from simsorry.errors import InputError, notices
+from simsorry.files import FILE_SUFFIXES, fingerprint, sweep_drafts, user_path, write_whole
+from simsorry.runs.journal import CHECKPOINT, JOURNAL, Journal
+from simsorry.runs.locks import LOCK, claimed
+from simsorry.runs.store import default_name
+
+
+def _keep_beside(path: Path, content: bytes) -> None:
+    """Copies a file to the first free name beside it, unless such a copy has that content already."""
+    for number in itertools.count(1):
+        copy = path.with_name(f"{path.stem}.earlier-{number}{path.suffix}")
+        if not copy.exists():
+            write_whole(copy, content)
+            copy.chmod(path.stat().st_mode)
+        if copy.is_file() and copy.read_bytes() == content:
+            notices.warning(f"{path} held another result, which is kept as {copy}.")
+            return
+
+
+def write_product(path: Path, content: bytes | str) -> None:
+    """For what took a search to find, or may have been edited since."""
+    content = content.encode() if isinstance(content, str) else content
+    if path.is_file() and (earlier := path.read_bytes()) and earlier != content:
+        _keep_beside(path, earlier)
+    write_whole(path, content)
+
+
+def _check_kind(target: Path, suffixes: Sequence[str]) -> None:
+    suffix = target.suffix.lower()
+    if suffix in suffixes and target.is_dir():
+        raise InputError(f"{target} is a folder; name a file, or a folder without that suffix")
+    if suffix in FILE_SUFFIXES.difference(suffixes) and not target.is_dir():
+        raise InputError(f"this cannot be written as {suffix}; end --out in {' or '.join(suffixes)}, or name a folder")
+
+
+@contextmanager
+def workspace(
+    out: str | Path | None, words: Sequence[str], job: Any, product: str, suffixes: Sequence[str]
+) -> Iterator[tuple[Path, Journal]]:
+    """Where a job's product goes, and its journal. `job` is all that decides the product.
+
+    `out` is a folder for both, or the product's own file. Then the journal lies in a hidden folder
+    beside it until the job is done.
+    """
+    target = user_path(out) if out else Path("runs") / default_name(words, job)
+    _check_kind(target, suffixes)
+    is_file = target.suffix.lower() in suffixes
+    folder = target.with_name(f".{target.name}.work") if is_file else target
+    with claimed(folder):
+        held = {entry.name for entry in folder.iterdir() if not entry.name.startswith(".")}
+        if held and JOURNAL not in held:
+            raise InputError(
+                f"{folder} holds something else; choose a new or empty folder, or name a {suffixes[0]} file"
+            )
+        journal = Journal(folder, fingerprint([words[0], job])[:24])
+        if not is_file and journal.owner not in (None, journal.job) and held - {JOURNAL, CHECKPOINT}:
+            raise InputError(
+                f"{folder} holds the result of another job, or of a plug-in that has changed; choose another --out"
+            )
+        sweep_drafts(folder)
+        if not held:
+            write_whole(folder / JOURNAL, "")
+        journal.sign()
+        yield target if is_file else folder / product, journal
+        for entry in folder.iterdir() if is_file else ():
+            if entry.name != LOCK:
+                entry.unlink()
+    if is_file:
+        with suppress(OSError):  # Another command has just taken it.
+            folder.rmdir()
