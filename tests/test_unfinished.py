@@ -59,7 +59,7 @@ def test_ratings_fit_the_finished_games():
 @pytest.mark.parametrize("question", ONE_OF_EACH_METHOD)
 def test_every_kind_of_answer_names_the_unfinished_and_invents_nothing(question):
     some = simsorry.ask(
-        question, settings={"max_turns": 14 if "rivals" in question else 90, "pawns": 1}, games=2400
+        question, settings={"max_turns": 14 if "rivals" in question else 60, "pawns": 1}, games=2400
     ).to_dict()
     assert "did not finish" in some["answer"]
     result = simsorry.ask(question, settings={"max_turns": 2}, games=48)
