@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check benchmarks reports strategies
+.PHONY: run test test-lowest check benchmarks reports strategies
 
 run: .venv/ready
 	$(BIN)/simsorry run greedy random --games 1M
@@ -10,6 +10,13 @@ run: .venv/ready
 test: .venv/ready-dev
 	$(BIN)/pytest -q
 	SIMSORRY_CHECKED=1 $(BIN)/pytest -q tests/test_moves.py tests/test_games.py tests/test_strategies.py
+
+# The same tests with every dependency at the lowest version that pyproject.toml allows.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv/lowest
+	grep -oE '"[a-z0-9]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/lowest/pins.txt
+	.venv/lowest/bin/pip install -q -c .venv/lowest/pins.txt -e ".[dev]"
+	.venv/lowest/bin/pytest -q
 
 check: .venv/ready-dev
 	$(BIN)/ruff check .

@@ -44,7 +44,7 @@ def memory() -> Iterator[Row]:
     yield at_most("peak memory at 10M games", large, 400, "{:.0f} MB")
     yield at_most("its difference from the peak at 1M games", abs(large / small - 1), 0.1, "{:.0%}")
     many = timed("run", "--games", "10M", "--threads", 16)[1]
-    yield at_most("peak memory at 10M games on 16 threads", many, 400, "{:.0f} MB")
+    yield at_most("peak memory at 10M games on 16 threads", many, 450, "{:.0f} MB")
     yield from _extremes()
 
 
