@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run test test-lowest check benchmarks reports strategies
 
@@ -8,15 +9,15 @@ run: .venv/ready
 
 # The engine's own tests run a second time with every index checked.
 test: .venv/ready-dev
-	$(BIN)/pytest -q
-	SIMSORRY_CHECKED=1 $(BIN)/pytest -q tests/test_moves.py tests/test_games.py tests/test_strategies.py
+	$(BIN)/$(PYTEST)
+	SIMSORRY_CHECKED=1 $(BIN)/$(PYTEST) tests/test_moves.py tests/test_games.py tests/test_strategies.py
 
 # The same tests with every dependency at the lowest version that pyproject.toml allows.
 test-lowest:
 	$(PYTHON) -m venv --clear .venv/lowest
 	grep -oE '"[a-z0-9]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/lowest/pins.txt
 	.venv/lowest/bin/pip install -q -c .venv/lowest/pins.txt -e ".[dev]"
-	.venv/lowest/bin/pytest -q
+	.venv/lowest/bin/$(PYTEST)
 
 check: .venv/ready-dev
 	$(BIN)/ruff check .
@@ -29,7 +30,7 @@ benchmarks: .venv/ready-dev
 
 reports: .venv/ready
 	rm -rf reports/*-pictures
-	$(BIN)/simsorry report --out reports/classic.md
+	$(BIN)/simsorry report --games 4800k --out reports/classic.md
 	$(BIN)/simsorry report $(foreach edition,classic retro modern partnership points rivals express,--rules $(edition)) \
 		--quick --out reports/editions.md
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md

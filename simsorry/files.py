@@ -80,10 +80,10 @@ def _inherit(draft: Path, old: os.stat_result) -> None:
 
 
 @contextmanager
-def replacing(path: Path, scratch: Path | None = None) -> Iterator[IO[bytes]]:
+def replacing(path: Path, scratch: Path | None = None, like: Path | None = None) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is whole. Until then it lies in `scratch`.
 
-    A link is followed, and a file that is replaced hands on its owner and mode.
+    A link is followed, and the file that is replaced, or else `like`, hands on its owner and mode.
     """
     path = user_path(path)
     if path.is_dir():
@@ -97,7 +97,8 @@ def replacing(path: Path, scratch: Path | None = None) -> Iterator[IO[bytes]]:
     make_folder(path.parent)
     if not scratch or scratch.stat().st_dev != path.parent.stat().st_dev:  # A rename cannot cross disks.
         scratch = path.parent
-    draft, old = scratch / f"{SCRATCH_PREFIX}{uuid.uuid4().hex}", path.stat() if path.exists() else None
+    model = path if path.exists() else like
+    draft, old = scratch / f"{SCRATCH_PREFIX}{uuid.uuid4().hex}", model.stat() if model else None
     try:
         with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as file:
             yield file

@@ -22,7 +22,9 @@ def write(name, text):
 
 
 def started(*arguments, **options):
-    command = [*COMMAND, *map(str, arguments)]
+    """Ctrl-C reaches it even when the tests run in the background, where a shell has them ignore it."""
+    main = "import signal; signal.signal(2, signal.default_int_handler); from simsorry.cli import main; main()"
+    command = [sys.executable, "-c", main, *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 

@@ -52,9 +52,13 @@ def test_a_second_key_is_played_and_an_impossible_value_is_named(cli):
         ("ask three-seats --players 2", "always asked with players=3"),
         ("run typo.toml --rules points", "not in the deck: sory"),
         ("run --out games.csv", "will be one"),
+        ("run --deck 6=4 --deck=9=4", "--deck is given more than once"),
+        ("run --deck 7=1 --set cards.7.copies=8", "the deck's 1 is used"),
+        ("run --deck wide.csv", "only the columns 'card' and 'copies'"),
     ],
 )
 def test_what_is_read_otherwise_than_written_gets_a_notice(command, notice, cli):
+    write("wide.csv", "card,copies,split\n6,4,true")
     write("four.toml", "players = 4"), write("typo.toml", "[weights]\ncards = { sory = 5, 4 = 1 }")
     outcome = cli(f"{command} {FEW}")
     assert (outcome.status, notice in outcome.err) == (0, True), outcome.err
@@ -94,9 +98,7 @@ def test_a_card_with_a_space_in_its_name(typed, cards, cli):
     assert cli(f"moves 'red:5 yellow:40' {typed} --json --rules", write("r.toml", JUMPS)).json["cards"] == cards
 
 
-@pytest.mark.parametrize(
-    "command", ["report --out x.pdf", "tune --out x.json", "train --out x.toml", "export . --out x.xlsx"]
-)
+@pytest.mark.parametrize("command", ["report --out x.pdf", "tune --out x.json", "train --out x.toml"])
 def test_a_kind_of_file_that_cannot_be_written_is_refused(command, cli):
     outcome = cli(command)
     assert (outcome.status, "end --out in" in outcome.err, list(Path().iterdir())) == (2, True, [])

@@ -282,6 +282,6 @@ def test_one_turn_of_a_long_game_puts_only_that_turn_into_words(cli, monkeypatch
     cli(f"run {stalling} --set must_move=false --set max_turns=30000 --games 1 --out run")
     described = []
     monkeypatch.setattr(replaying, "describe", lambda *step: described.append(step) or describe(*step))
-    assert "after turn 29999" in cli("replay run 0 --turn 29999").out
+    assert "yellow plays" in cli("replay run 0 --turn 29999").out
     assert 0 < len(described) < 10
     assert "moves are left out here" in cli("replay run 0").out

@@ -80,17 +80,18 @@ def test_two_copies_of_a_plugin_each_load_their_own_data():
     assert rate_of(result, "agent#2") > 0.6
 
 
-def test_rows_never_contradict_their_summary():
+def test_rows_never_contradict_their_summary(monkeypatch):
     weight = [1]
 
     def score(options):
         return weight[0] * options.own.sum(axis=1)
 
     unsaved, saved = (simsorry.simulate(score, rules=TWO_PAWNS, games=50, save=save) for save in (False, True))
+    monkeypatch.setattr("simsorry.analysis.recorded._ROOM_FOR_GAMES", 0)
+    too_large, weight[0] = simsorry.simulate(score, rules=TWO_PAWNS, games=50, save=False), -1
     assert unsaved.to_pandas().equals(games_in(saved.to_dict()["out"]))
-    weight[0] = -1
     with pytest.raises(InputError, match="plug-in has changed"):
-        unsaved.to_pandas()
+        too_large.to_pandas()
     shutil.rmtree(Path(saved.to_dict()["out"], "games"))
     with pytest.raises(InputError, match="have changed since"):
         saved.to_pandas()
@@ -136,3 +137,35 @@ def test_another_jobs_result_is_never_lost(command, cli):
 def test_reports_on_other_games_get_other_folders():
     runs = [simsorry.simulate(settings=SHORT, games=30, seed=seed, save=False) for seed in (0, 1)]
     assert len({simsorry.report(run).to_dict()["out"] for run in runs}) == 2
+
+
+# As a product of matrices does, it rounds the last rows of a batch otherwise than the rest.
+WAVERING = AGENT.replace("axis=1)", "axis=1) * (1 + 1e-15 * (numpy.arange(len(options)) >= len(options) // 4 * 4))")
+
+
+def test_rounding_that_depends_on_the_batch_is_no_change_and_a_new_model_is(cli):
+    train(-1.0), write("agent.py", WAVERING)
+    command = "run agent.py --pawns 2 --out run --games"
+    assert cli(command, 3000).status == 0
+    assert not games_in("run")[:2048].equals(
+        simsorry.simulate("agent.py", settings={"pawns": 2}, games=2048).to_pandas()
+    )
+    assert cli(command, 4000).status == 0
+    np.save("w.npy", 1.0)
+    assert cli(command, 5000).status == 2
+
+
+def test_a_report_notices_new_data_for_another_size_of_table():
+    write("agent.py", AGENT.replace("return w *", "return w[options.rules.players] *"))
+    findings = []
+    for weight, out in ((-1, "report"), (1, "report"), (1, "fresh")):
+        np.save("w.npy", [0, 0, weight, -1, -1])
+        rules = Rules.load("express", players=3)
+        findings.append(simsorry.report(rules=rules, strategy="agent.py", games=96, out=out).to_dict()["sections"])
+    assert findings[0] != findings[1] == findings[2]
+
+
+def test_another_report_in_a_folder_is_kept():
+    earlier = Path(simsorry.report(rules="express", games=24, out="folder").to_dict()["out"]).read_bytes()
+    simsorry.report(rules="express", games=48, out="folder")
+    assert Path("folder/report.earlier-1.html").read_bytes() == earlier != Path("folder/report.html").read_bytes()

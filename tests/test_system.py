@@ -57,7 +57,6 @@ def test_a_new_file_and_every_folder_on_its_way_are_synced(monkeypatch):
     assert synced[-1] == os.stat("a/b").st_ino
 
 
-@pytest.mark.filterwarnings("ignore:flock")
 @pytest.mark.parametrize("failure", [None, errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
 def test_a_lock_holds_with_or_without_flock_and_leaves_nothing(failure, monkeypatch):
     locked, flock = [], fcntl.flock

@@ -162,3 +162,28 @@ def test_card_worths_add_up_to_nothing_over_the_deck():
     values = np.array([worth["difference"]["value"] for worth in worths])
     assert values @ [copies[worth["label"]] for worth in worths] == pytest.approx(0, abs=1e-12)
     assert values.max() > 0.01
+
+
+def test_no_conclusion_survives_when_nothing_finished():
+    answer = simsorry.ask("rivals-assumptions", settings={"max_turns": 5}, games=30).to_dict()["answer"]
+    assert answer.startswith("As assumed, too few games finish")
+
+
+def test_games_that_are_cut_off_do_not_pass_for_short_ones():
+    rules = Rules.load("classic", **SHORT)
+    result = simsorry.design("turns<=15", vary="max_turns=10,10000", rules=rules, games=300, generations=1).to_dict()
+    assert (result["met"], "max_turns" in result["finalists"][0]["set"]) == (False, False)
+
+
+def test_a_review_keeps_the_clock_of_its_game():
+    run = simsorry.simulate(settings=SHORT | {"max_turns": 30}, games=20)
+    review = simsorry.replay(run, unfinished=True, review=True, games=100).to_dict()["review"]
+    assert [rate["value"] for rate in review["chances"][-1]["win_rates"]] == [0, 0]
+    assert min(rate["value"] for rate in review["chances"][0]["win_rates"]) > 0.05
+
+
+def test_a_sweep_does_not_blame_the_first_seat_and_its_plot_says_why():
+    run = simsorry.sweep(vary="max_turns=10000,200", games=4000, save=False)
+    change = run.to_dict()["cells"][1]["differences"][1]
+    assert (change["label"], abs(change["difference"]["value"]) < 0.05) == ("first seat", True)
+    assert "did not finish" in run.plot().get_supxlabel()

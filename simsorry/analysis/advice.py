@@ -137,4 +137,8 @@ def _ranked(lab: Lab, found: Decisions, strategy: Strategy, games: int) -> Data:
         else:
             move["gap"], move["too_close_to_call"] = gaps[at], not is_shown(gaps[at])
     order = sorted(range(len(moves)), key=lambda at: (-merit[which[at]], moves[at]["too_close_to_call"]))
-    return {"moves": [moves[at] for at in order], "unfinished_share": wins.unfinished_share()}
+    return {
+        "moves": [moves[at] for at in order],
+        "_certain": bool(certain[best]),
+        "unfinished_share": wins.unfinished_share(),
+    }

@@ -14,7 +14,7 @@ from simsorry.analysis.planning import playable_cells
 from simsorry.analysis.series import MOST_GAMES, games_to_lead
 from simsorry.analysis.summaries import Data, effect
 from simsorry.analysis.unfinished import TOO_FEW, Basis
-from simsorry.analysis.wording import counted, listed, settings_text, shown_as, size_of
+from simsorry.analysis.wording import counted, heading, listed, settings_text, shown_as, size_of
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.plan import Cell
@@ -33,9 +33,9 @@ def method(function: Method) -> Method:
     return function
 
 
-def table_of(value: Any, what: str) -> dict[str, Any]:
+def table_of(value: Any, what: str, example: str = "pawns = 3") -> dict[str, Any]:
     if not isinstance(value, dict) or not value:
-        raise InputError(f"{what} is {quoted(value)}; give a table such as {{ pawns = 3 }}")
+        raise InputError(f"{what} is {quoted(value)}; give a table such as {{ {example} }}")
     return value
 
 
@@ -137,7 +137,7 @@ def neighbours(study: Study) -> Data:
 
 @method
 def lengths(study: Study, vary: Any) -> Data:
-    variants, refused = playable_cells(study.rules, table_of(vary, "vary"))
+    variants, refused = playable_cells(study.rules, table_of(vary, "vary", "pawns = [3, 4]"))
     if len(variants) < 2:
         why = "".join(f"{label}: {error}; " for label, error in list(refused.items())[:1])
         raise InputError(f"fewer than two of the values make a game; {why}ask with other values or rules")
@@ -155,7 +155,8 @@ def lengths(study: Study, vary: Any) -> Data:
     lasts = listed(f"{told(found)} with {found['label']}" for found in figures)
     answer = f"A game lasts {lasts}, over {counted(study.games)} each."
     answer += f" These rules cannot be played with {listed(refused)}." * bool(refused)
-    return {"answer": answer, "effects": effects, "figures": figures}
+    title = heading(study.rules, without=map(inputs.key_of, vary))["rules"]
+    return {"answer": answer, "effects": effects, "figures": figures, "rules": title}
 
 
 @method
@@ -270,7 +271,7 @@ def _verdict(found: Data) -> str:
 def habit(study: Study, weights: Any) -> Data:
     """Adds the weights to `greedy` and to `expert`, and plays each among its plain self."""
     refuse_express("this question", study.rules)
-    extra, effects = read_weights(table_of(weights, "weights")), []
+    extra, effects = read_weights(table_of(weights, "weights", "bumps = 30")), []
     for name in ("greedy", "expert"):
         plain = load_strategy(name, study.rules)
         with_habit = Weighted("habit", "", _added(getattr(plain, "weights", GREEDY_WEIGHTS), extra))
@@ -351,6 +352,14 @@ def assumptions(study: Study, alternatives: Any) -> Data:
         for found in result["effects"]
         if found["metric"] != "seat_gap" or found["label"].endswith("1")
     ]
+    unjudged = [label for label, result in results.items() if not all(map(is_known, result["values"].values()))]
+    if "as assumed" in unjudged:
+        return {
+            "answer": "As assumed, too few games finish to conclude anything.",
+            "effects": effects,
+            "games": few.games,
+        }
+    results = {label: result for label, result in results.items() if label not in unjudged}
     breaks = [label for label, result in results.items() if _conclusions(result) != _conclusions(results["as assumed"])]
     skilful, helps, hurts = _conclusions(results["as assumed"])
     first = (
@@ -362,17 +371,15 @@ def assumptions(study: Study, alternatives: Any) -> Data:
     )
     ranges = []
     for name in ("turns", "skill"):
-        ends = sorted(filter(is_known, (r["values"][name] for r in results.values())), key=lambda end: end["value"])
-        if not ends:
-            ranges.append(f"{METRICS[name].label} is unknown")
-            continue
+        ends = sorted((result["values"][name] for result in results.values()), key=lambda end: end["value"])
         ranges.append(
             f"{METRICS[name].label} runs from {shown_as(ends[0], METRICS[name].unit)} "
             f"to {shown_as(ends[-1], METRICS[name].unit)}"
         )
-    holds = f"does not survive {listed(breaks)}" if breaks else f"survives all {len(variants) - 1} alternatives"
+    holds = f"does not survive {listed(breaks)}" if breaks else f"survives all {len(results) - 1} alternatives"
     answer = (
         f"As assumed, skill {'shows' if skilful else 'is not shown'} and {first}; "
         f"that {holds}. Over {counted(few.games)} each, {listed(ranges)}."
     )
+    answer += f" With {listed(unjudged)}, too few games finish to tell." * bool(unjudged)
     return {"answer": answer, "effects": effects, "games": few.games}

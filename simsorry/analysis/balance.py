@@ -9,7 +9,7 @@ from simsorry.analysis.figures import Study, figure
 from simsorry.analysis.intervals import Estimate, is_known
 from simsorry.analysis.metrics import measurable
 from simsorry.analysis.summaries import Data
-from simsorry.analysis.unfinished import basis_of, qualified
+from simsorry.analysis.unfinished import CUT_SHORT, basis_of, qualified
 from simsorry.analysis.wording import listed, rules_text, settings_text, shown_as
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.catalogue import load_strategy, personalities
@@ -58,10 +58,9 @@ def _length(study: Study, pace: float) -> Found:
     )
     figures.append(figure("unfinished", "share", run["unfinished_share"], run["games"]))
     told = [answers.told(found) for found in figures]
-    finding = f"A game lasts {told[0]}, or {told[3]} at {pace:g} seconds a turn; one in twenty runs past {told[2]}."
-    return finding + (
-        f" {told[4]} of the games did not finish; they count up to max_turns." if run["unfinished"] else ""
-    ), figures
+    finding = f"A game lasts {told[0]}, or {told[3]} at {pace:g} seconds a turn"
+    finding += "." if run["unfinished_share"]["value"] >= 0.05 else f"; one in twenty runs past {told[2]}."
+    return finding + (f" {told[4]} of the games did not finish; {CUT_SHORT}." if run["unfinished"] else ""), figures
 
 
 def _ladder_players(rules: Rules) -> list[str]:
@@ -166,11 +165,9 @@ def _counts(study: Study, key: str, values: Sequence[int]) -> Found:
         for count, result in results.items()
     ]
     ends = [answers.told(figures[at]) for at in (0, len(results) - 1, len(results), -1)]
-    finding = (
-        f"From {min(results)} to {max(results)} {key}, the length goes from "
-        f"{ends[0]} to {ends[1]}, and skill from {ends[2]} to {ends[3]}."
-    )
-    return finding, figures
+    finding = f"From {min(results)} to {max(results)} {key}, the length goes from {ends[0]} to {ends[1]}"
+    has_skill = all(is_known(figures[at]["estimate"]) for at in (len(results), -1))
+    return finding + (f", and skill from {ends[2]} to {ends[3]}." if has_skill else "."), figures
 
 
 @section("The number of pawns", "Length and skill with more or fewer pawns for each player.")
@@ -208,7 +205,7 @@ def balance_report(studies: Sequence[Study], pace: float) -> Data:
             found = {}
             for name, study in zip(names, studies, strict=True):
                 if result := measure(study, pace):
-                    found[name] = qualified(*result), result[1]
+                    found[name] = qualified(*result, title), result[1]
                 advance(1)
             findings = [f"{name}: {finding}" if len(studies) > 1 else finding for name, (finding, _) in found.items()]
             if found:

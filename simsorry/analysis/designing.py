@@ -13,18 +13,18 @@ from simsorry.analysis.intervals import Estimate, half_width, is_known
 from simsorry.analysis.lab import Lab
 from simsorry.analysis.metrics import METRICS, Balance, Cast, measurable
 from simsorry.analysis.summaries import Data
-from simsorry.analysis.unfinished import qualified
+from simsorry.analysis.unfinished import WORTH_NAMING, largest, qualified
 from simsorry.analysis.wording import counted, heading, listed, settings_text, shown_as, value_text
 from simsorry.errors import InputError, notices, quoted
 from simsorry.rules.cards import MAX_CARDS
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import refuse_express
-from simsorry.strategies.catalogue import load_strategy
 
 CHILDREN, SURVIVORS, PARENTS, FINALISTS = 36, 8, 4, 4
 RACE = (64, 12, 2)  # The games of the stages before the last, as fractions of it.
 MOST_COPIES = 10
 _COMPANIONS_TRIED = 40
+_CUT_OFF_WEIGHT = 10  # Games that are cut off must never pass for short ones.
 _GOAL_WEIGHT = 20  # Of a goal missed by some share, against the same share of the objective.
 
 Candidate = dict[str, Any]
@@ -41,8 +41,10 @@ class Goal:
     def excess(self, value: float) -> float:
         return self.sign * (value - self.limit)
 
-    def is_met(self, found: Estimate) -> bool:
-        """Only if its whole interval is."""
+    def is_met(self, found: Estimate, unfinished: float) -> bool:
+        """Only if its whole interval is. A length that max_turns cut off is only a lower bound."""
+        if self.metric == "turns" and self.sign > 0 and unfinished > WORTH_NAMING:
+            return False
         return max(self.excess(found["low"]), self.excess(found["high"])) <= 0
 
 
@@ -125,8 +127,9 @@ class Brief:
     def rules_of(self, candidate: Candidate) -> Rules:
         return Rules.load(self.rules, **candidate)
 
-    def merit(self, candidate: Candidate, values: Values, margin: float) -> float:
+    def merit(self, candidate: Candidate, measured: Data, margin: float) -> float:
         """`margin` shrinks this stage's intervals to the last stage's, in which goals must be shown to hold."""
+        values: Values = measured["values"]
         if not all(is_known(values[name]) for name in self.deciding):
             return -math.inf
         missed = sum(
@@ -134,6 +137,8 @@ class Brief:
             / max(abs(goal.limit), 0.05)
             for goal in self.goals
         )
+        if self.objective == ("turns", -1) or any((goal.metric, goal.sign) == ("turns", 1) for goal in self.goals):
+            missed += _CUT_OFF_WEIGHT * max(0, _unfinished(measured, "turns") - WORTH_NAMING)
         if self.objective:
             name, sign = self.objective
             gain = sign * values[name]["value"] / (self.rules.board.home * self.rules.players if name == "turns" else 1)
@@ -143,6 +148,10 @@ class Brief:
                 for (key, old), new in zip(self.current().items(), candidate.values(), strict=True)
             )
         return float(gain - _GOAL_WEIGHT * missed)
+
+
+def _unfinished(measured: Data, metric: str) -> float:
+    return float(measured["bases"][metric]["unfinished_share"]["value"])
 
 
 def _is_copies(key: str) -> bool:
@@ -232,7 +241,7 @@ def _measure(
             for cell in range(len(rule_sets))
         ]
 
-    cast = [load_strategy(spec, brief.rules).stored() for spec in vars(brief.cast).values()]
+    cast = [lab.identity(spec, rules) for rules in rule_sets for spec in vars(brief.cast).values()]
     step = [[rules._identity() for rules in rule_sets], names, games, purpose, family, lab.seed, cast]
     return list(lab.journal.remember(step, play))
 
@@ -242,9 +251,9 @@ def _search(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[list[
 
     def best_of(candidates: list[Candidate], keep: int, stage: int, purpose: str) -> list[Candidate]:
         count = max(games // RACE[stage], 48)
-        values = [found["values"] for found in _measure(lab, brief, candidates, brief.metrics, count, purpose)]
+        values = _measure(lab, brief, candidates, brief.metrics, count, purpose)
         if not stage:
-            tried.extend({"values": found, "games": count} for found in values)
+            tried.extend({"values": found["values"], "games": count} for found in values)
         merits = [brief.merit(*pair, min(1, (count / games) ** 0.5)) for pair in zip(candidates, values, strict=True)]
         return [candidates[at] for at in sorted(range(len(merits)), key=lambda at: -merits[at])[:keep]]
 
@@ -273,7 +282,9 @@ def design(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[Data, 
             "deck": {card.name: card.copies for card in brief.rules_of(candidate)._deck},
             "metrics": found["values"],
             "_bases": [found["bases"][name] for name in brief.metrics],
-            "meets_goals": all(goal.is_met(found["values"][goal.metric]) for goal in brief.goals),
+            "meets_goals": all(
+                goal.is_met(found["values"][goal.metric], _unfinished(found, goal.metric)) for goal in brief.goals
+            ),
         }
         for candidate, found in zip(finalists, values, strict=True)
     ]
@@ -285,7 +296,7 @@ def design(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[Data, 
     opening = (
         "The best deck meets the goals"
         if best["meets_goals"]
-        else "No candidate is shown to meet the goals; the nearest does not"
+        else "No candidate is shown to meet the goals. This is the nearest"
     )
     answer = (
         f"{opening if brief.goals else 'The best deck is found'}: on {counted(games, 'fresh games')} it has {reached}."
@@ -294,6 +305,7 @@ def design(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[Data, 
         "answer": qualified(answer, best["_bases"]),
         "goals": [goal.text for goal in brief.goals],
         "met": best["meets_goals"],
+        "unfinished_share": largest(found["unfinished_share"] for found in best["_bases"]),
     }
     data |= {
         "games": games,

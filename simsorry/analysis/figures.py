@@ -48,7 +48,10 @@ def _plain(value: Any) -> Any:
 def _remembered(method: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(method)
     def through_journal(self: "Study", *args: Any) -> Any:
-        cast = [load_strategy(spec, self.rules) for spec in vars(self.cast).values()]
+        variants = [each for arg in args if isinstance(arg, list) for each in arg if isinstance(each, Rules)]
+        cast = [
+            self.lab.identity(spec, rules) for rules in variants or [self.rules] for spec in vars(self.cast).values()
+        ]
         step = _plain(
             [method.__name__, self.rules, self.lab.seed, cast, 0 if method.__name__ == "pilot" else self.games, *args]
         )

@@ -1,7 +1,8 @@
 """The bench on which questions, reports and searches play games that are not kept."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from simsorry.analysis.tally import Tally
 from simsorry.rules.ruleset import Rules
@@ -9,6 +10,7 @@ from simsorry.runs import seating
 from simsorry.runs.execute import execute
 from simsorry.runs.journal import Journal
 from simsorry.runs.plan import Cell, Plan
+from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.store import Extent
 from simsorry.runs.workers import Workers
 from simsorry.strategies.catalogue import Spec, load_strategy
@@ -30,6 +32,17 @@ class Lab:
     workers: Workers
     seed: int = 0
     journal: Journal = field(default_factory=Journal)
+    _tried: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
+
+    def identity(self, spec: Spec, rules: Rules) -> dict[str, Any]:
+        """For the key of a step. User code is tried once at each size of table, since it may load data for each."""
+        strategy = load_strategy(spec, rules)
+        if not (strategy.runs_user_code and self.journal.folder):
+            return strategy.stored()
+        table = (spec, rules.players, rules.pawns, rules.teams, rules.hand)
+        if table not in self._tried:
+            self._tried[table] = identity_in_play(strategy, rules)
+        return self._tried[table]
 
     def tally(self, cells: Sequence[Cell], games: int, detail: bool = False, purpose: str = "play") -> Tally:
         """All cells play the same deals, and the first is the baseline."""

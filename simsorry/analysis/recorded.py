@@ -13,10 +13,13 @@ from simsorry.engine.games import Played
 from simsorry.errors import InputError, notices
 from simsorry.files import FILE_SUFFIXES, user_path
 from simsorry.runs.execute import execute
+from simsorry.runs.parts import to_parquet
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.rechecking import plays_as_stored
 from simsorry.runs.store import MANIFEST, Extent, Store, default_name, identity_of, writing
 from simsorry.runs.workers import Workers
+
+_ROOM_FOR_GAMES = 50_000_000  # bytes
 
 
 def _default_folders(plan: Plan) -> Iterator[Path]:
@@ -36,9 +39,19 @@ def _with_limits(tally: Tally, **more: Any) -> Data:
 
 
 def play_unsaved(plan: Plan, extent: Extent, workers: Workers) -> Data:
-    tally = Tally(plan, extent)
-    speed = execute(plan, extent, workers, tally.add)
-    return _with_limits(tally, out=None, games_per_second=speed)
+    """User code may not play the same again, so its games are kept in memory while they are few enough."""
+    tally, kept = Tally(plan, extent), dict[int, bytes]()
+    room = _ROOM_FOR_GAMES * any(strategy.runs_user_code for cell in plan.cells for strategy in cell.strategies)
+
+    def consume(part: Part, played: Played, landing_deals: int) -> bool:
+        nonlocal room
+        if room > 0:
+            kept[part.number] = to_parquet(plan, part, played, "")
+            room -= len(kept[part.number])
+        return tally.add(part, played, landing_deals)
+
+    speed = execute(plan, extent, workers, consume)
+    return _with_limits(tally, out=None, games_per_second=speed) | {"_kept": kept}
 
 
 def _play_into(folder: Path, plan: Plan, extent: Extent, workers: Workers) -> Data | None:

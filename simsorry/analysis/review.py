@@ -18,6 +18,7 @@ from simsorry.engine.describe import describe, options_at
 from simsorry.engine.games import games_after, new_games, side_won
 from simsorry.engine.luck import key_for
 from simsorry.engine.players import Decisions, best_options
+from simsorry.engine.state import PLAYING, UNFINISHED
 from simsorry.errors import InputError
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
@@ -42,6 +43,13 @@ def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
     return found.highest(judge.scores(found) if player.weights else np.zeros(len(found.options)))
 
 
+def _keep_the_clock(rules: Rules, starts: np.ndarray, before: np.ndarray) -> None:
+    """A game that is played on from a stored one has only the turns that were left."""
+    turns = before["turns"] + ((starts["seat"] != before["seat"]) & (starts["status"] == PLAYING))
+    starts["status"][turns > rules.max_turns] = UNFINISHED
+    starts["turns"] = np.minimum(turns, rules.max_turns)
+
+
 def _steps(game: Replayed, judge: Strategy) -> list[dict[str, Any]]:
     """For each step the distinct outcomes, which of them happened, and the judge's odds of taking each."""
     rules, steps, options = game.rules, [], 0
@@ -62,6 +70,7 @@ def _steps(game: Replayed, judge: Strategy) -> list[dict[str, Any]]:
         firsts, which = distinct(outcomes)
         odds = np.bincount(which, _liked(judge, found))
         starts = games_after(rules, found.games, found.owners[firsts], found.options[firsts])
+        _keep_the_clock(rules, starts, record)
         chosen = which[outcomes.index((made["card"], made["position"]))]
         steps.append(
             {

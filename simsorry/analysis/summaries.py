@@ -10,6 +10,7 @@ from simsorry.analysis.ratings import ratings
 from simsorry.analysis.tally import DETAIL_SERIES, Tally
 from simsorry.analysis.unfinished import NONE_FINISHED, largest, unfinished_sentence
 from simsorry.analysis.wording import about, counted, heading, listed, settings_text, shown_as, size_of
+from simsorry.engine.games import MAX_ROUNDS
 from simsorry.engine.setup import safety_place
 
 Data = dict[str, Any]
@@ -26,7 +27,9 @@ def effect(metric: str, label: str, unit: str, difference: Estimate, games: int,
     if not is_known(difference):
         return found | {"could_be": None, "games_to_settle": None}
     half = half_width(difference)
-    target = max(abs(difference["value"]), min(half / 2, _WORTH_SETTLING) if unit == "points" else half / 4)
+    target = max(
+        abs(difference["value"]), min(half / 2, _WORTH_SETTLING) if unit == "points" and half < 0.9 else half / 4
+    )
     # Twice the games that would just show it, for about four chances in five.
     needed = max(round(2 * games * (half / target) ** 2) if target else games, _FEWEST_TO_SETTLE)
     return found | {"could_be": max(-difference["low"], difference["high"]), "games_to_settle": needed}
@@ -95,7 +98,7 @@ def cell_summary(tally: Tally, cell: int) -> Data:
         data["match"] = {
             "rounds": plan.match.rounds,
             "to_score": plan.match.to_score,
-            "mean_rounds": tally.mean(cell, "rounds"),
+            "mean_rounds": clipped(tally.mean(cell, "rounds"), 0, MAX_ROUNDS),
             "unfinished_rounds": tally.rate(tally.ratio(cell, "finished", "rounds").rescaled(1, -1)),
         }
     if "score 0" in sums.names:
@@ -111,7 +114,7 @@ def _from_baseline(tally: Tally, cell: int) -> dict[tuple[str, str, str], Any]:
 
     changes = {("turns", "turns", "turns"): both("turns", _game_series(tally), span=None)}
     if len(tally.plan.names) == 1:
-        return changes | {("win_rate", "first seat", "points"): both("seat 0")}
+        return changes | {("win_rate", "first seat", "points"): both("seat 0", "decided")}
     for at in tally.seated(cell):
         changes["win_rate", tally.plan.names[at], "points"] = tally.win_rate(cell, at) - tally.win_rate(0, at)
     return changes

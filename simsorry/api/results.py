@@ -87,7 +87,7 @@ class Run(Result):
             tables = stored_tables(Store(self._folder), self._data["_deals"], self._data.get("damaged", ()))
             fault = f"the games in {self._folder} have changed since this result; open the run again"
         else:
-            tables = replayed_tables(self._plan, self._data["_deals"])
+            tables = replayed_tables(self._plan, self._data["_deals"], self._data["_kept"])
             fault = "a plug-in has changed since this unsaved run, so its games cannot be played again; run it anew"
         return held_to(tables, self._data["_totals"], fault)
 

@@ -177,7 +177,7 @@ def report(
     job = job or [options, [[table.name, table._identity(), _identities(cast, table)] for table in tables]]
     with (
         workers_for(threads, cluster, client) as workers,
-        workspace(out, words, job, "report.html", (".html", ".htm", ".md")) as (path, journal),
+        workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
     ):
         if saved:
             data = balance.saved_report(saved)

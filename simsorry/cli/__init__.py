@@ -8,13 +8,13 @@ import shlex
 import sys
 from contextlib import suppress
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from simsorry import __version__
 from simsorry.cli import options, terminal
-from simsorry.errors import InputError, WorkLost
+from simsorry.errors import InputError, WorkLost, notices
 from simsorry.inputs import printable
 
 COMMANDS = [
@@ -85,11 +85,22 @@ def _interrupted(arguments: list[str]) -> int:
     return 130
 
 
+def _tell_of_repeats(app: Any, arguments: list[str]) -> None:
+    """Of an option that takes one value, the parser keeps the last without a word."""
+    typed = [argument.partition("=")[0] for argument in arguments]
+    for option in app.commands[typed[0]].params if typed and typed[0] in COMMANDS else ():
+        takes_one = option.param_type_name == "option" and not (option.multiple or option.is_flag)
+        if takes_one and sum(map(typed.count, option.opts)) > 1:
+            notices.warning(f"{option.opts[0]} is given more than once; only the last is used.")
+
+
 def status_of(arguments: list[str]) -> int:
     """Runs one command. Whatever the user can mend comes out as one line."""
     try:
         with terminal.attached():
-            status = build()(arguments or ["--help"], prog_name="simsorry", standalone_mode=False)
+            app = typer.main.get_command(build())
+            _tell_of_repeats(app, arguments)
+            status = app(arguments or ["--help"], prog_name="simsorry", standalone_mode=False)
         sys.stdout.flush()
         return _interrupted(arguments) if status == 130 else int(status or 0)
     except (KeyboardInterrupt, typer.Abort):

@@ -9,7 +9,7 @@ from simsorry.cli.options import (
     flag,
     option,
 )
-from simsorry.errors import InputError, notices
+from simsorry.errors import notices
 from simsorry.files import FILE_SUFFIXES, replacing
 
 EXAMPLE = "simsorry export runs/mine --per-game --out games.csv"
@@ -23,10 +23,8 @@ def export(
     """Write a saved result, or its games, as CSV."""
     from simsorry.render.frames import table_csv, write_games_csv
 
-    if out and out.suffix.lower() in FILE_SUFFIXES - {".csv", ".txt", ".tsv"}:
-        raise InputError(f"export writes CSV, not {out.suffix}; end --out in .csv (a run's games/ is already Parquet)")
-    if out and out.suffix.lower() == ".tsv":
-        notices.warning(f"{out} is written with commas, as CSV.")
+    if out and out.suffix.lower() in FILE_SUFFIXES - {".csv", ".txt"}:
+        notices.warning(f"{out} is written as CSV, whatever its name. A run's games/ folder is already Parquet.")
     result = simsorry.open_run(run)
     if not result._data["complete"]:
         notices.warning(f"{run} lacks some games; `simsorry summary` names the parts.")

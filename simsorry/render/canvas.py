@@ -67,12 +67,12 @@ def literal(text: object, width: int = 0) -> str:
     return (textwrap.fill(str(text), width) if width else str(text)).replace("$", r"\$")
 
 
-def canvas(width: float, height: float, title: str = "", assumed: Any = ()) -> Canvas:
+def canvas(width: float, height: float, title: str = "", assumed: Any = (), warning: str = "") -> Canvas:
     figure = Canvas(figsize=(width, height), layout="constrained")
     if title:
         figure.suptitle(literal(title, int(width * 11)), fontsize=11, fontweight="bold")
-    if assumed:
-        figure.supxlabel(literal(f"Assumed: {'; '.join(assumed)}.", int(width * 15)), fontsize=8, color="#555555")
+    if notes := " ".join(filter(None, [warning, f"Assumed: {'; '.join(assumed)}." * bool(assumed)])):
+        figure.supxlabel(literal(notes, int(width * 15)), fontsize=8, color="#555555")
     return figure
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from simsorry.analysis.unfinished import caption
 from simsorry.errors import InputError, unknown
 from simsorry.render import boards, plots
 from simsorry.render.canvas import canvas, plain_text
@@ -40,7 +41,9 @@ def figure_of(data: Data, kind: str | None = None, ax: Any = None, narrow: bool 
         return ax.figure
     columns = 1 if narrow or len(chosen) == 1 or data["command"] == "replay" else 2
     rows = -(-len(chosen) // columns)
-    figure = canvas(11.5 if columns == 2 else 6.5 if narrow else 8, 3.8 * rows + 0.7, title_of(data), data["assumed"])
+    figure = canvas(
+        11.5 if columns == 2 else 6.5 if narrow else 8, 3.8 * rows + 0.7, title_of(data), data["assumed"], caption(data)
+    )
     for at, plot in enumerate(chosen):
         spans = at == len(chosen) - 1 and at % columns == 0
         plot(data, figure.add_subplot(rows, columns, (at + 1, at + columns) if spans else at + 1))

@@ -130,7 +130,7 @@ def sweep_page(data: Data) -> Page:
         ],
     )
     page: Page = [
-        Table([*keys, "mean turns", "change", *["change in seat 1's wins, points"] * (not mixed)], lengths, len(keys))
+        Table([*keys, "mean turns", "change", *["change in seat 1's share, points"] * (not mixed)], lengths, len(keys))
     ]
     if mixed:
         page.append(

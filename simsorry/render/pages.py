@@ -38,10 +38,11 @@ def _speed(rate: float | None) -> str:
 def footnotes(data: Data) -> Page:
     page = assumed_line(data)
     if precision := data.get("precision"):
+        points = f"{precision['wanted'] * 100:g}"
         known = "are known" if precision["reached"] else "are not yet known, at the cap on games,"
         page.append(
             Line(
-                f"Win rates {known} to within {precision['wanted'] * 100:g} points.",
+                f"Win rates {known} to within {points} point{'s' * (points != '1')}.",
                 "note" if precision["reached"] else "warning",
             )
         )

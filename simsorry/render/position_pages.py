@@ -35,17 +35,18 @@ def advise_page(data: Data) -> Page:
         return [_to_play(data), Table(["seat", "chance of winning"], rows), *_unfinished(data), played]
     best, named = data["moves"][0], len(set(data["cards"])) > 1
     judged = is_known(best["gap"])
+    is_open = judged and not data["_certain"]  # Nothing comes close to winning at once.
     gaps = [
         "best"
         if move["gap"]["high"] == 0
-        else plus_minus(move["gap"], "points") + " too close to call" * (move["too_close_to_call"] and judged)
+        else plus_minus(move["gap"], "points") + " too close to call" * (move["too_close_to_call"] and is_open)
         for move in data["moves"]
     ]
     rows = [
         [f"({move['card']}) " * named + move["text"], shown_as(move["win_rate"], "share"), gap]
         for move, gap in zip(data["moves"], gaps, strict=True)
     ]
-    close = sum(move["too_close_to_call"] for move in data["moves"])
+    close = sum(move["too_close_to_call"] for move in data["moves"] if is_open)
     verdict = (
         f"Best: {best['words']}."
         + f" {close} other move{'s are' if close > 1 else ' is'} too close to call." * bool(close)

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import jinja2
 
+from simsorry.analysis.unfinished import caption
 from simsorry.files import write_whole
 from simsorry.render import boards, plots
 from simsorry.render.blocks import Line, Page, Picture, Table, html_of, markdown_of, markdown_text
@@ -59,7 +60,11 @@ def _chart(section: Data, runs: dict[str, Data]) -> Page:
     about = next(iter(runs.values()))["rules"] if len(runs) == 1 else f"{len(runs)} rule sets"
     assumed = [f"some facts of {name} (see Assumptions)" for name, run in runs.items() if run["assumed"]]
     figure = canvas(
-        _WIDTH, sum(heights[unit] for unit in drawn) + 0.8, f"{section['title']}: {about}; {games} games", assumed
+        _WIDTH,
+        sum(heights[unit] for unit in drawn) + 0.8,
+        f"{section['title']}: {about}; {games} games",
+        assumed,
+        caption(section),
     )
     for unit, ax in zip(
         drawn, figure.subplots(len(drawn), squeeze=False, height_ratios=[heights[u] for u in drawn]).flat, strict=True
@@ -70,10 +75,10 @@ def _chart(section: Data, runs: dict[str, Data]) -> Page:
     return [Picture(figure, section["title"])]
 
 
-def _single_plot(plot: plots.Plot, run: Data, height: float, caption: str) -> Picture:
-    figure = canvas(_WIDTH, height, f"{run['rules']}: {run['games']:,} games", run["assumed"])
+def _single_plot(plot: plots.Plot, run: Data, height: float, label: str) -> Picture:
+    figure = canvas(_WIDTH, height, f"{run['rules']}: {run['games']:,} games", run["assumed"], caption(run))
     plot(run, figure.subplots())
-    return Picture(figure, caption)
+    return Picture(figure, label)
 
 
 def _section(section: Data, runs: dict[str, Data]) -> Chapter:

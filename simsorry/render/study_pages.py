@@ -8,13 +8,18 @@ from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.phrases import Data, difference_text, plus_minus, unsettled
 
 
+def _games_behind(found: Data) -> str:
+    finished = found.get("finished", found["games"])
+    return f"{finished:,} of " * (finished < found["games"]) + f"{found['games']:,}"
+
+
 def figure_table(figures: list[Data]) -> Table:
     rows = [
         [
             found["label"],
             shown_as(found["estimate"], found["unit"], "shown" in found)
             + " not shown" * (not found.get("shown", True) and is_known(found["estimate"])),
-            f"{found['games']:,}",
+            _games_behind(found),
         ]
         for found in figures
     ]

@@ -8,7 +8,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.rules.cards import MAX_CARDS, card_name
+from simsorry.rules.cards import ACTIONS, MAX_CARDS, card_name
 
 # Likeliest first. `cards` and `number` are in both: alone, either can head the names or the counts.
 _CARD_HEADS = ("card", "cards", "name", "card_name", "kind", "value", "card_value", "face", "rank", "type", "number")
@@ -71,6 +71,16 @@ def _either_way(path: Path, header: list[str], rows: list[list[str]], likelier: 
     return deck
 
 
+def _tell_of_unread(path: Path, header: list[str], rows: list[list[str]], read: tuple[int, int]) -> None:
+    """A column of notes needs no word. One that looks like rules or copies does."""
+    meant = [
+        head for at, head in enumerate(header) if at not in read and inputs.key_of(head) in (*ACTIONS, *_COPY_HEADS)
+    ]
+    if meant or any(cell.isdecimal() for row in rows for cell in row[len(header) :]):
+        card, copies = (quoted(header[at]) for at in read)
+        notices.warning(f"{path}: only the columns {card} and {copies} are read; a card's actions go in a rules file.")
+
+
 def _read_csv(path: Path) -> dict[str, int]:
     rows = _rows(inputs.read_text(path))
     header = next((at for at, row in enumerate(rows) if _readings(row)), None)
@@ -80,6 +90,7 @@ def _read_csv(path: Path) -> dict[str, int]:
             raise InputError("cannot tell the columns apart; begin with the header card,copies")
         return _deck_in(rows, (0, 1))
     readings, body = _readings(rows[header]), [row for row in rows[header + 1 :] if not _readings(row)]
+    _tell_of_unread(path, rows[header], body, readings[0])
     if readings[0][::-1] in readings:
         return _either_way(path, rows[header], body, readings[0])
     return _deck_in(body, readings[0])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, blaming, unknown
+from simsorry.errors import InputError, blaming, notices, unknown
 from simsorry.files import user_path
 from simsorry.rules.cards import MOVING_ACTIONS, card_name
 from simsorry.rules.decks import read_deck
@@ -101,7 +101,11 @@ def overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:
         elif key != "deck":
             merged[key] = value
     if "deck" in layer:
-        _change_cards(merged["cards"], {name: {"copies": n} for name, n in read_deck(layer["deck"]).items()})
+        deck = read_deck(layer["deck"])
+        for text, change in layer.get("cards", {}).items():
+            if (name := card_name(text)) in deck and change.get("copies", deck[name]) != deck[name]:
+                notices.warning(f"The copies of card {name} are given twice; the deck's {deck[name]} is used.")
+        _change_cards(merged["cards"], {name: {"copies": copies} for name, copies in deck.items()})
     return merged
 
 

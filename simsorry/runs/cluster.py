@@ -26,6 +26,7 @@ from simsorry.runs.workers import Job, Workers
 
 PATIENCE_SECONDS = 2
 _PROBE_SECONDS = 5
+_LARGEST_PARCEL = 200_000  # Bytes that go with every task. More are left with the scheduler, for each worker to fetch.
 # What a worker must share with the client, and where each is found. Pickled code crashes another Python.
 _BUILD = {
     "Python": "sys:implementation.cache_tag",
@@ -43,11 +44,13 @@ def _refusal(worker: Any, what: str, theirs: Any, ours: Any) -> InputError:
 
 
 @lru_cache(2)
-def _unpacked(parcel: bytes) -> Any:
-    return cloudpickle.loads(zlib.decompress(parcel))
+def _unpacked(parcel: bytes | str) -> Any:
+    """A word is the name under which the scheduler keeps it."""
+    content = distributed.get_client().get_metadata(parcel) if isinstance(parcel, str) else parcel
+    return cloudpickle.loads(zlib.decompress(content))
 
 
-def _run(build: dict[str, Any], parcel: bytes, item: Any) -> Any:
+def _run(build: dict[str, Any], parcel: bytes | str, item: Any) -> Any:
     """Checks again for every task, since a worker can join at any time."""
     for what, wanted in build.items():
         if (found := pkgutil.resolve_name(_BUILD[what])) != wanted:
@@ -105,15 +108,27 @@ class ClusterWorkers(Workers):
                 notices.info("The cluster has no workers; waiting for one.")
 
     @contextmanager
-    def _submitting(self, job: Job, shared: Any) -> Iterator[Callable[[Any], Any]]:
-        parcel = zlib.compress(cloudpickle.dumps((job, shared)), 1)
+    def _parcel(self, job: Job, shared: Any) -> Iterator[bytes | str]:
+        content, name = zlib.compress(cloudpickle.dumps((job, shared)), 1), f"simsorry-{uuid.uuid4().hex}"
+        if len(content) <= _LARGEST_PARCEL:
+            yield content
+            return
+        self.client.set_metadata(name, content)
+        try:
+            yield name
+        finally:
+            if self.client.status == "running":
+                self.client.set_metadata(name, None)
 
-        def submit(item: Any) -> _Task:
+    @contextmanager
+    def _submitting(self, job: Job, shared: Any) -> Iterator[Callable[[Any], Any]]:
+        def submit(parcel: bytes | str, item: Any) -> _Task:
             self._look_around()
             return _Task(partial(self.client.submit, _run, _OURS, parcel, item), self._look_around)
 
         try:
-            yield submit
+            with self._parcel(job, shared) as parcel:
+                yield partial(submit, parcel)
         except (CancelledError, OSError, distributed.KilledWorker) as error:
             raise _lost(error) from None
         except Exception as error:

@@ -152,7 +152,6 @@ def _quiet() -> Iterator[None]:
 @contextmanager
 def cluster_workers(address: str | None, client: Any, threads: int | None) -> Iterator[ClusterWorkers]:
     with ExitStack() as stack:
-        stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}))
         if address is None:
             yield ClusterWorkers(client)
             return

@@ -1,6 +1,7 @@
 """Keeps two commands off one folder, also from two machines that share it."""
 
 import errno
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 LOCK = ".simsorry-lock"
-_NO_LOCKS_HERE = (errno.ENOLCK, errno.EOPNOTSUPP, errno.EINVAL)
+_NO_LOCKS_HERE = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.EINVAL)
 
 
 def _is_bare(path: Path) -> bool:
@@ -33,7 +34,8 @@ def _remove_if_bare(path: Path) -> None:
 def _acquired(path: Path) -> "BaseFileLock":
     import filelock  # Only a command that writes waits for this import.
 
-    lock: BaseFileLock = filelock.FileLock(path)
+    # Whoever may write to the folder must be able to open a file that a killed command left.
+    lock: BaseFileLock = filelock.FileLock(path, mode=path.parent.stat().st_mode & 0o666, fallback_to_soft=False)
     try:
         try:
             lock.acquire(timeout=0.2)
@@ -59,9 +61,10 @@ def claimed(folder: Path) -> Iterator[None]:
     try:
         lock = _acquired(path)
     except OSError as error:
-        # A folder that cannot be written to may still be reported on.
-        if error.errno not in (errno.EROFS, errno.EACCES) or path.exists():
+        if error.errno not in (errno.EROFS, errno.EACCES):
             raise
+        if os.access(folder, os.W_OK):  # A folder that cannot be written to may still be reported on.
+            raise InputError(f"{path} is another user's; delete it if no command is at work there") from None
     try:
         yield
     finally:

@@ -38,7 +38,11 @@ def warm_up(plan: Plan, cell: int) -> None:
 def play_slice(plan: Plan, piece: tuple[int, int, range]) -> Played:
     """Some deals at one table."""
     cell, lineup, deals = piece
-    rules, players, numbers = plan.cells[cell].rules, players_at(plan, cell, lineup), np.arange(deals.start, deals.stop)
+    rules, players, numbers = (
+        plan.cells[cell].rules,
+        players_at(plan, cell, lineup),
+        np.arange(deals.start, deals.stop, deals.step),
+    )
     if plan.match:
         played = play_matches(rules, players, numbers, plan.seed, plan.purpose, plan.match, plan.detail)
     else:

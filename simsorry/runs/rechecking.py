@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from simsorry.engine.games import play_games
+from simsorry.engine.games import Played, joined, play_games
 from simsorry.engine.luck import key_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import play_slice
@@ -18,7 +19,10 @@ from simsorry.strategies.base import Strategy
 
 CHECKED_EFFORT = 8192  # In games of `greedy`: 2,048 of a plug-in's.
 _FEWEST_DEALS = 8
+_ROUNDING_FLUKES = 4
 _COMPARED = ("deal", "winner", "turns", "cards", "distance")
+
+Endings = dict[tuple[int, int], bytes]
 
 
 def identity_in_play(strategy: Strategy, rules: Rules) -> dict[str, Any]:
@@ -51,21 +55,44 @@ def _samples(plan: Plan, store: Store) -> Iterator[tuple[Part, list[int]]]:
                 yield Part(number, cell, range(first, first + min(deals, store.deals_in(number)))), lineups
 
 
+def _wavers(plan: Plan, cell: int) -> bool:
+    return any(strategy.wavers(plan.cells[cell].rules) for strategy in plan.cells[cell].strategies)
+
+
+def _endings(played: Played, rows: np.ndarray) -> Endings:
+    """By deal and round, since a match that goes otherwise may have more rounds or fewer."""
+    columns = {name: column[rows] for name, column in played.columns.items()}
+    marks = np.column_stack([columns[name] for name in _COMPARED]).astype(np.int64)
+    games = zip(columns["deal"].tolist(), columns.get("round", np.zeros(len(marks), int)).tolist(), strict=True)
+    return dict(zip(games, map(bytes, marks), strict=True))
+
+
+def _replayed(plan: Plan, workers: Workers, tables: list[tuple[Part, int]], batches: int) -> list[Endings]:
+    pieces = [
+        [(part.cell, lineup, part.deals[at::batches]) for at in range(min(batches, len(part.deals)))]
+        for part, lineup in tables
+    ]
+    with closing(workers.map(play_slice, plan, [piece for own in pieces for piece in own])) as results:
+        games = [joined(list(islice(results, len(own)))) for own in pieces]
+    return [_endings(played, np.arange(len(played.columns["deal"]))) for played in games]
+
+
+def _deals_that_differ(one: list[Endings], two: list[Endings]) -> int:
+    return sum(len({deal for (deal, _), _ in a.items() ^ b.items()}) for a, b in zip(one, two, strict=True))
+
+
 def plays_as_stored(plan: Plan, store: Store, workers: Workers) -> bool:
     """Plays some of the stored games of user code again. A damaged part proves nothing either way."""
-    samples = list(_samples(plan, store))
-    if not samples:
+    tables, stored = [], []
+    for part, lineups in _samples(plan, store):
+        store.check_engine("extend")
+        if found := store.read(part):
+            tables += [(part, lineup) for lineup in lineups]
+            stored += [_endings(found[0], np.flatnonzero(found[0].columns["lineup"] == lineup)) for lineup in lineups]
+    now = _replayed(plan, workers, tables, 1) if tables else []
+    if not (differing := _deals_that_differ(stored, now)):
         return True
-    store.check_engine("extend")
-    pieces = [(part.cell, lineup, part.deals) for part, lineups in samples for lineup in lineups]
-    with closing(workers.map(play_slice, plan, pieces)) as results:
-        for part, lineups in samples:
-            found = store.read(part)
-            for lineup in lineups:
-                now = next(results).columns
-                if found:
-                    then, order = found[0].columns, np.argsort(now["game"])
-                    rows = then["lineup"] == lineup
-                    if not all(np.array_equal(then[name][rows], now[name][order]) for name in _COMPARED):
-                        return False
-    return True
+    if not any(list(workers.map(_wavers, plan, {tables[at][0].cell for at in (0, -1)}))):
+        return False
+    # Rounding breaks some of its ties by the batch, so it must differ from the store more than from itself.
+    return differing <= 3 * _deals_that_differ(now, _replayed(plan, workers, tables, 3)) + _ROUNDING_FLUKES

@@ -30,12 +30,14 @@ def stored_tables(store: Store, deals: Sequence[int], damaged: Container[str]) -
             )
 
 
-def _played(plan: Plan, part: Part) -> pa.Table:
-    return pq.read_table(pa.BufferReader(to_parquet(plan, part, play_part(plan, part), "")))
+def _played(shared: tuple[Plan, Mapping[int, bytes]], part: Part) -> pa.Table:
+    plan, kept = shared
+    return pq.read_table(pa.BufferReader(kept.get(part.number) or to_parquet(plan, part, play_part(plan, part), "")))
 
 
-def replayed_tables(plan: Plan, deals: Sequence[int]) -> Iterator[pa.Table]:
-    return Workers(usable_cores()).map(_played, plan, _parts(plan, deals))
+def replayed_tables(plan: Plan, deals: Sequence[int], kept: Mapping[int, bytes]) -> Iterator[pa.Table]:
+    """Of a run that was not saved. `kept` holds the parts that need not be played again."""
+    return Workers(usable_cores()).map(_played, (plan, kept), _parts(plan, deals))
 
 
 def held_to(tables: Iterable[pa.Table], totals: Mapping[str, int], fault: str) -> Iterator[pa.Table]:

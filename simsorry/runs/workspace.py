@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from simsorry.errors import InputError, notices
-from simsorry.files import FILE_SUFFIXES, fingerprint, sweep_drafts, user_path, write_whole
+from simsorry.files import FILE_SUFFIXES, fingerprint, replacing, sweep_drafts, user_path, write_whole
 from simsorry.runs.journal import CHECKPOINT, JOURNAL, Journal
 from simsorry.runs.locks import LOCK, claimed
 from simsorry.runs.store import default_name
@@ -18,8 +18,8 @@ def _keep_beside(path: Path, content: bytes) -> None:
     for number in itertools.count(1):
         copy = path.with_name(f"{path.stem}.earlier-{number}{path.suffix}")
         if not copy.exists():
-            write_whole(copy, content)
-            copy.chmod(path.stat().st_mode)
+            with replacing(copy, like=path) as file:
+                file.write(content)
         if copy.is_file() and copy.read_bytes() == content:
             notices.warning(f"{path} held another result, which is kept as {copy}.")
             return
@@ -43,12 +43,12 @@ def _check_kind(target: Path, suffixes: Sequence[str]) -> None:
 
 @contextmanager
 def workspace(
-    out: str | Path | None, words: Sequence[str], job: Any, product: str, suffixes: Sequence[str]
+    out: str | Path | None, words: Sequence[str], job: Any, product: str, suffixes: Sequence[str], shared: bool = False
 ) -> Iterator[tuple[Path, Journal]]:
     """Where a job's product goes, and its journal. `job` is all that decides the product.
 
     `out` is a folder for both, or the product's own file. Then the journal lies in a hidden folder
-    beside it until the job is done.
+    beside it until the job is done. A `shared` folder passes from job to job, with a copy of the last product.
     """
     target = user_path(out) if out else Path("runs") / default_name(words, job)
     _check_kind(target, suffixes)
@@ -62,9 +62,12 @@ def workspace(
             )
         journal = Journal(folder, fingerprint([words[0], job])[:24])
         if not is_file and journal.owner not in (None, journal.job) and held - {JOURNAL, CHECKPOINT}:
-            raise InputError(
-                f"{folder} holds the result of another job, or of a plug-in that has changed; choose another --out"
-            )
+            if not shared:
+                raise InputError(
+                    f"{folder} holds the result of another job, or of a plug-in that has changed; choose another --out"
+                )
+            if product in held:
+                _keep_beside(folder / product, (folder / product).read_bytes())
         sweep_drafts(folder)
         if not held:
             write_whole(folder / JOURNAL, "")

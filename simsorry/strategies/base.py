@@ -34,6 +34,10 @@ class Strategy:
         """Then `data` cannot hold all that decides how it plays: the code may read files, or anything else."""
         return False
 
+    def wavers(self, rules: Rules) -> bool:
+        """Whether its scores are rounded differently from batch to batch, as a product of matrices is."""
+        return False
+
     def attachments(self) -> dict[str, bytes]:
         """Files that a saved run keeps for it."""
         return {}

@@ -110,6 +110,20 @@ class Plugin(Strategy):
             raise unknown("function", self.function_name, names or ["none: the file defines no function"])
         return names[self.function_name]
 
+    def wavers(self, rules: Rules) -> bool:
+        function, found = self.score_function(), []
+
+        def ask(decisions: Decisions) -> np.ndarray:
+            options = view_of(decisions)
+            scores, rows = _scores(function, options, self.file), np.arange(len(options))
+            for some in (rows[::-1], rows[1::2], rows[:1]):
+                found.append(not np.array_equal(_scores(function, rows_of(options, some), self.file), scores[some]))
+            return scores
+
+        short = Rules.load(rules, max_turns=min(rules.max_turns, 300))
+        play_games(short, [Player(ask=ask)] * rules.players, np.arange(64), (0, 0))
+        return any(found)
+
     def player(self, rules: Rules) -> Player:
         label, calls = f"{self.file}:{self.function_name}", itertools.count(1)
         with blaming(label):

@@ -32,6 +32,9 @@ class Search(Strategy):
     def runs_user_code(self) -> bool:
         return self.base.runs_user_code
 
+    def wavers(self, rules: Rules) -> bool:
+        return self.base.wavers(rules)
+
     def attachments(self) -> dict[str, bytes]:
         return self.base.attachments()
 
