@@ -8,10 +8,11 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks import calibration, faults, habits, scale, speed, strength, waiting
+from benchmarks import calibration, faults, habits, release, scale, speed, strength, waiting
 
 SECTIONS = {
     "speed": speed.against_c,
+    "release": release.against_release,
     "threads": speed.threads,
     "strategies": speed.strategies,
     "editions": speed.editions,

@@ -5,18 +5,20 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import simsorry
 from benchmarks.tools import SHORT, Row, at_least
 from simsorry import Rules
-from simsorry.analysis import recorded
-from simsorry.analysis.figures import Study
-from simsorry.analysis.intervals import Estimate
-from simsorry.analysis.lab import Lab
-from simsorry.analysis.metrics import Cast
-from simsorry.analysis.planning import Request, read_extent
-from simsorry.engine.games import Match
+from simsorry.games.matches import Match
+from simsorry.render.json_forms import effect_json, plain
 from simsorry.runs.cores import usable_cores
+from simsorry.runs.planning import Request
 from simsorry.runs.workers import Workers
+from simsorry.stats import recorded
+from simsorry.stats.lab import Lab
+from simsorry.stats.recorded import read_extent
 from simsorry.strategies.base import Strategy
+from simsorry.studies.metrics import Cast
+from simsorry.studies.study import Study
 
 SEEDS = range(1, 2001)
 FEWER_SEEDS = range(1, 1001)
@@ -35,7 +37,7 @@ def _run(request: Request, precision: str | None = None) -> Measure:
 
     def measure(seed: int, games: int, workers: Workers) -> Result:
         seeded = dataclasses.replace(plan, seed=seed, stored_part_deals=400 if precision else None)
-        return recorded.play_unsaved(seeded, read_extent(games, precision), workers)
+        return simsorry.Result(recorded.play_unsaved(seeded, read_extent(games, precision), workers)).to_dict()
 
     return measure
 
@@ -46,10 +48,9 @@ def _study(settings: dict[str, Any]) -> Measure:
     def measure(seed: int, games: int, workers: Workers) -> Result:
         study = Study(Lab(workers, seed), rules, games, Cast())
         study.pilot = Study(Lab(workers), rules, games, Cast()).pilot  # One half time and one range of draws for all.
-        return study.alone("greedy", "random", games) | {
-            "gaps": study.among_equals()["seat_gaps"],
-            "worths": study.card_worths(),
-        }
+        effects = {"gaps": study.among_equals().seat_gaps, "worths": study.card_worths()}
+        found = {name: list(map(effect_json, each)) for name, each in effects.items()}
+        return plain(found | {"skill": study.alone("greedy", "random", games).skill})
 
     return measure
 
@@ -58,7 +59,7 @@ def _on_seeds(measure: Measure, games: int, seeds: Sequence[int]) -> list[Result
     return list(Workers(usable_cores()).map(lambda _, seed: measure(seed, games, Workers(1)), None, seeds))
 
 
-def _at(data: Any, path: Path) -> list[Estimate]:
+def _at(data: Any, path: Path) -> list[dict[str, float]]:
     """In a list, a word picks the entry of that name, and `...` takes all of a family."""
     if not path:
         return [data]

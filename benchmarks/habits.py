@@ -8,13 +8,14 @@ import numpy as np
 from benchmarks.strength import SEED
 from benchmarks.tools import Row
 from simsorry import Rules
-from simsorry.analysis.intervals import wilson
-from simsorry.analysis.wording import shown_as
-from simsorry.engine.games import play_games
-from simsorry.engine.luck import key_for
-from simsorry.engine.players import Decisions, Player
+from simsorry.board.view import BOARD_FIELDS
+from simsorry.games.playing import play_games
+from simsorry.playing.luck import key_for
+from simsorry.playing.players import Decisions, Player
+from simsorry.playing.view import view_of
+from simsorry.render.words import shown_as
+from simsorry.stats.intervals import wilson
 from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.view import view_of
 
 GAMES = 4000
 
@@ -53,7 +54,7 @@ def _counts(name: str) -> np.ndarray:
     strategy, counts = load_strategy(name, rules), np.zeros((len(HABITS), 2, GAMES))
 
     def ask(decisions: Decisions) -> np.ndarray:
-        scores, options = strategy.scores(decisions), view_of(decisions)
+        scores, options = strategy.scores(decisions), view_of(decisions, BOARD_FIELDS)
         best = decisions.highest(scores)
         for habit, test in zip(counts, HABITS.values(), strict=True):
             has, liked, both = (

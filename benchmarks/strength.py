@@ -6,8 +6,9 @@ from typing import Any
 
 import simsorry
 from benchmarks.tools import Row, at_most, new_folder, rate, timed, within
-from simsorry.analysis.wording import shown_as
+from simsorry.render.words import shown_as
 from simsorry.rules.layers import EDITIONS
+from simsorry.stats.intervals import Estimate
 from simsorry.strategies.catalogue import personalities
 
 SEED = 20_000
@@ -16,7 +17,7 @@ SEED = 20_000
 def _alone(name: str, others: str, games: int, **rules: Any) -> tuple[dict[str, float], str]:
     result = simsorry.compare([name], against=others, games=games, seed=SEED, save=False, **rules).to_dict()
     found = result["strategies"][0]["win_rate"]
-    return found, f"{shown_as(found, 'share')} of {result['games']:,}"
+    return found, f"{shown_as(Estimate(**found), 'share')} of {result['games']:,}"
 
 
 def targets() -> Iterator[Row]:

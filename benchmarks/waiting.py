@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.tools import Row, new_folder, timed, within
-from simsorry.analysis.questions import catalogue
+from simsorry.studies.questions import catalogue
 
 MID_GAME = "red:S,14,27,z2 blue:S,S,33,H yellow:S,40,50,H green:S,8,56,z4"
 

@@ -5,11 +5,10 @@ import time
 from pathlib import Path
 
 import simsorry
-from simsorry.analysis.questions import catalogue
 from simsorry.render.blocks import Line, markdown_of
-from simsorry.render.pages import assumed_line
-from simsorry.render.phrases import INTERVALS, title_of
-from simsorry.render.study_pages import answer_blocks
+from simsorry.render.phrases import assumed_line
+from simsorry.render.words import INTERVALS
+from simsorry.studies.questions import catalogue
 
 # Answers that are quoted elsewhere, or that turn on a tenth of a point, get enough games to hold on another seed.
 GAMES = {"first": "20M", "three-seats": "5M", "comeback": "5M"}
@@ -19,11 +18,11 @@ def main(out: Path) -> None:
     page = [Line("Answers to the catalogue", "title"), Line(f"Made by simsorry ask, with greedy players. {INTERVALS}")]
     for question in catalogue():
         began = time.perf_counter()
-        data = simsorry.ask(question.id, games=GAMES.get(question.id))._data
+        view = simsorry.ask(question.id, games=GAMES.get(question.id))._view
         print(f"{question.id}: {time.perf_counter() - began:.0f} s", flush=True)
         more = f" --games {GAMES[question.id]}" if question.id in GAMES else ""
         page += [Line(question.question, "heading"), Line(f"simsorry ask {question.id}{more}", "verbatim")]
-        page += [Line(f"{title_of(data)}."), *answer_blocks(data), *assumed_line(data)]
+        page += [Line(f"{view.title()}."), *view.answer(), *assumed_line(view.assumed())]
     out.write_text("\n\n".join(map(markdown_of, page)) + "\n")
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from simsorry.errors import InputError
 from simsorry.rules.board import COLOURS, RIDERS
+from simsorry.rules.cards import ACTIONS, MOVING_ACTIONS
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS
 
@@ -34,13 +35,8 @@ def boards(draw, least_sides):
 @st.composite
 def cards(draw, hand):
     counts = st.sampled_from([0, 1, 2, 3, 4, 7, 12, 30])
-    card = {
-        "copies": draw(st.integers(1, 30)),
-        "forward": draw(counts),
-        "back": draw(counts),
-        "push": draw(counts),
-    }
-    card |= {action: draw(st.booleans()) for action in ("start", "swap", "sorry")}
+    card = {"copies": draw(st.integers(1, 30))}
+    card |= {action: draw(st.booleans() if ACTIONS[action] is False else counts) for action in MOVING_ACTIONS}
     card["split"] = card["forward"] > 1 and draw(st.booleans())
     return card | {"again": draw(st.sampled_from(["no", "no", "must", "may" if hand else "no"]))}
 

@@ -2,15 +2,16 @@
 
 import numpy as np
 import pytest
+import reference
 from helpers import SHORT, write
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.analysis.questions import catalogue, pick
-from simsorry.rules.positions import read_position
+from simsorry.games.positions import read_position
 from simsorry.rules.settings import SETTINGS
 from simsorry.strategies.solver import solved
 from simsorry.strategies.valued import CERTAIN
+from simsorry.studies.questions import catalogue, pick
 
 QUESTIONS = catalogue()
 SOLVABLE = Rules.load("classic", reshuffle="always", **SHORT)
@@ -104,8 +105,8 @@ def test_detail_agrees_with_the_replay():
     run = simsorry.simulate(["greedy", "random", "random"], games=6, detail=True)
     landed = 0
     for row in run.to_pandas().to_dict("records"):
-        game = simsorry.replay(run, row["game"])._data
-        left = np.array(game["_distances"][1:])
+        replayed = simsorry.replay(run, row["game"])
+        game, left = replayed.to_dict(), replayed._view.game.distances[1:]
         leaders = [int(gaps.argmin()) for gaps in left if (gaps == gaps.min()).sum() == 1]
         assert row["lead_changes"] == np.count_nonzero(np.diff(leaders))
         assert row["winner_deficit"] == (left[:, row["winner"]] - left.min(axis=1)).max()
@@ -172,10 +173,36 @@ def test_a_review_blames_the_random_player(edition):
     assert review["chances"][-1]["win_rates"][game["winner"]]["value"] == 1
     assert game["seats"][1]["colour"] in [mistake["colour"] for mistake in review["mistakes"]]
     assert review["seats"][0]["choices"]["value"] > 0
-    for at, seat in enumerate(review["seats"]):
-        assert sum(seat[key]["value"] for key in ("opening", "choices", "cards")) == pytest.approx(
-            int(at == game["winner"])
-        )
+
+
+def exact_account(game, perfect):
+    """What the draws and the choices of a solved game did to red's chance, each summed from its own moments."""
+
+    def chance(text, to_move):
+        pawns = np.array([read_position(text, SOLVABLE)[1]])
+        return perfect.evaluate(SOLVABLE, pawns, np.array([to_move]), np.array([0]))[0] / CERTAIN
+
+    cards, choices, position = 0, 0, game["start"]
+    for step in game["steps"]:
+        seat = SOLVABLE.seats.index(step["colour"])
+        next_up = seat if step["card"] == "2" else 1 - seat
+        moves = reference.options(SOLVABLE, reference.parse(position), step["colour"], [step["card"]])
+        best = (min if seat else max)(chance(after, next_up) for _, _, after in moves)
+        cards += best - chance(position, seat)
+        choices += chance(step["position"], next_up) - best
+        position = step["position"]
+    return {"opening": chance(game["start"], 0), "choices": choices, "cards": cards}
+
+
+def test_a_review_splits_a_solved_game_as_the_solution_does():
+    run, perfect = simsorry.simulate(["random", "greedy"], rules=SOLVABLE, games=40), solved(SOLVABLE)
+    accounts = [exact_account(simsorry.replay(run, game).to_dict(), perfect) for game in range(40)]
+    worst = min(range(40), key=lambda game: accounts[game]["choices"])
+    review = simsorry.replay(run, worst, review=True, strategy="perfect", games=3000).to_dict()["review"]
+    assert accounts[worst]["choices"] < -0.2
+    for key, exact in accounts[worst].items():
+        found = review["seats"][0][key]
+        assert abs(found["value"] - exact) < found["high"] - found["low"] < 0.12, key
 
 
 def test_design_meets_a_goal_that_holds_on_other_deals():

@@ -129,7 +129,7 @@ def test_a_result_that_is_fetched_from_a_dead_worker_is_asked_for_again(cli, new
 def test_a_worker_with_another_build_is_refused_by_name(cli, new_cluster):
     cluster = new_cluster()
     builds = {
-        "has engine version 0": "import simsorry.engine; simsorry.engine.ENGINE_VERSION = 0",
+        "has engine version 0": "import simsorry.versions; simsorry.versions.ENGINE_VERSION = 0",
         "has simsorry 0.9": "import simsorry; simsorry.__version__ = '0.9'",
         "has Python cpython-39": "import sys; sys.dont_write_bytecode, sys.implementation.cache_tag = 1, 'cpython-39'",
         "cannot import simsorry": "import sys; sys.modules['simsorry'] = None",

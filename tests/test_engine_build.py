@@ -14,16 +14,19 @@ import pytest
 from helpers import ROOT, SHORT, matches_record
 
 import simsorry
-from simsorry.engine import driver, moves, weighted
-from simsorry.engine.games import play_games
-from simsorry.engine.kernel_files import KernelFiles
-from simsorry.engine.luck import key_for
+from simsorry.board import generator
+from simsorry.drivers import loop, scoring
+from simsorry.games.playing import play_games
+from simsorry.playing.luck import key_for
 from simsorry.rules.layers import EDITIONS
+from simsorry.simd.kernel_files import KernelFiles
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.solver import solution_path, solved
+from simsorry.versions import COMPILED_PACKAGES
 
 # No optimisation may change this. If a change of rules must, raise ENGINE_VERSION with it.
 SIGNATURE = "f3d02aba8e6cc0f6"
+TESTS_AND_SOURCE = os.pathsep.join([str(ROOT / "tests"), str(ROOT)])
 
 
 def signature():
@@ -50,10 +53,9 @@ def python(code, **env):
 
 
 def test_a_generic_processor_plays_the_same_games(tmp_path):
-    code = (
-        "import test_engine_build as t; print(t.signature(), 'pshuf.b' in t.moves.generate.inspect_llvm().popitem()[1])"
-    )
-    result = python(code, NUMBA_CPU_NAME="generic", PYTHONPATH=str(ROOT / "tests"), SIMSORRY_CACHE=str(tmp_path))
+    code = "import test_engine_build as t; print(t.signature()); "
+    code += "print('pshuf.b' in t.generator.generate.inspect_llvm().popitem()[1])"
+    result = python(code, NUMBA_CPU_NAME="generic", PYTHONPATH=TESTS_AND_SOURCE, SIMSORRY_CACHE=str(tmp_path))
     assert result.stdout.split() == [SIGNATURE, "False"]
 
 
@@ -71,7 +73,7 @@ def test_playthrough(edition):
 
 def test_decks_boards_and_numbers_compile_nothing():
     simsorry.simulate(games=10, save=False)
-    kernels = (driver.advance, moves.generate, weighted.score_by_weights)
+    kernels = (loop.advance, generator.generate, scoring.score_by_weights)
     before = [len(kernel.overloads) for kernel in kernels]
     changes = {"pawns": 8, "players": 3, "deck": "6=4,30=2", "board.side_length": 30, "max_turns": 99}
     assert simsorry.simulate("cautious", settings=changes, games=10, save=False).to_dict()["turns"]["value"] == 99
@@ -127,7 +129,7 @@ def test_the_cache_is_never_stale_and_never_needed(tmp_path):
     assert "Compiling" in mended.stderr
     assert (mended.stdout, warm.stdout, warm.stderr) == (cold.stdout, cold.stdout, "")
 
-    callee = copy / "simsorry/engine/luck.py"
+    callee = copy / "simsorry/playing/luck.py"
     callee.write_text(callee.read_text().replace("0x1BD11BDA", "0x1BD11BDB"))
     edited = python(PLAY, **env)
     assert edited.stdout != cold.stdout
@@ -141,11 +143,12 @@ def test_the_cache_is_never_stale_and_never_needed(tmp_path):
 def test_checked_mode_catches_a_small_buffer_and_nothing_counts_references(tmp_path):
     code = """
 import simsorry
-from simsorry.engine import driver, moves, setup, weighted
+from simsorry.board import generator
+from simsorry.drivers import batch, loop, scoring
 simsorry.simulate(games=50, save=False)
-print(any("NRT_" in code for kernel in (driver.advance, moves.generate, weighted.score_by_weights)
-          for code in kernel.inspect_llvm().values()), len(driver.advance.inspect_llvm().popitem()[1]) > 50_000)
-setup.most_options = lambda rules: 2
+print(any("NRT_" in code for kernel in (loop.advance, generator.generate, scoring.score_by_weights)
+          for code in kernel.inspect_llvm().values()), len(loop.advance.inspect_llvm().popitem()[1]) > 50_000)
+batch.most_options = lambda rules: 2
 try:
     simsorry.simulate(games=50, save=False)
 except IndexError as error:
@@ -153,3 +156,26 @@ except IndexError as error:
 """
     result = python(code, SIMSORRY_CHECKED="1", SIMSORRY_CACHE=str(tmp_path))
     assert result.stdout.splitlines() == ["False True", "span(Option) index out of range"]
+
+
+def test_an_untested_numba_plays_the_same_games_through_its_public_calls(tmp_path):
+    code = """
+import logging, sys, numba
+numba.__version__ = "9.0.0"
+logging.basicConfig(level=logging.INFO)
+import test_engine_build as t
+print(t.signature(), "simsorry.simd.private_numba" in sys.modules)
+"""
+    env = {"PYTHONPATH": TESTS_AND_SOURCE, "SIMSORRY_CACHE": str(tmp_path / "cache")}
+    assert python(code, **env).stdout.split() == [SIGNATURE, "False"]
+    assert python(code, **env).stderr == ""
+    for kept in (tmp_path / "cache").rglob("*.nbc"):
+        kept.write_bytes(with_a_hole(kept.read_bytes()))
+    assert python(code.replace("t.signature()", "t.simsorry.simulate(rules='express', games=9)"), **env).stderr
+
+
+def test_the_cache_is_keyed_on_every_package_that_compiles():
+    compiling = {
+        path.parent.name for path in (ROOT / "simsorry").rglob("*.py") if "simd.jit import" in path.read_text()
+    }
+    assert {"board", "learning"} < compiling <= set(COMPILED_PACKAGES)

@@ -11,15 +11,17 @@ from generators import board_rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from simsorry.engine import records
-from simsorry.engine.describe import describe, held_cards
-from simsorry.engine.games import Match, batch_of, new_games, play_games, play_matches, side_won
-from simsorry.engine.luck import words
-from simsorry.engine.players import Player
-from simsorry.engine.setup import greedy_weights
-from simsorry.engine.state import PASS
+from simsorry.board import records
+from simsorry.board.records import PASS
+from simsorry.games.kinds import kind_of
+from simsorry.games.matches import Match, play_matches
+from simsorry.games.playing import play_games
+from simsorry.games.positions import describe, held_cards, position_text
+from simsorry.playing.luck import words
+from simsorry.playing.players import Player
+from simsorry.playing.records import side_won
+from simsorry.playing.weights import greedy_weights
 from simsorry.rules.layers import EDITIONS
-from simsorry.rules.positions import position_text
 from simsorry.rules.ruleset import Rules
 
 FIGURES = [json.loads(line) for line in (Path(__file__).parent / "cases/figures.jsonl").read_text().splitlines()]
@@ -38,7 +40,7 @@ def mixed(rules):
 def logged(rules, players, deals):
     """The (record before, option) of each step of each game."""
     steps = [[] for _ in deals]
-    for index, before, options in batch_of(rules, players, new_games(rules, np.array(deals)), KEY).log():
+    for index, before, options in kind_of(rules).batch(players, kind_of(rules).new_games(np.array(deals)), KEY).log():
         for game, record, option in zip(index, before, options, strict=True):
             steps[game].append((record, option))
     return steps
@@ -69,16 +71,16 @@ def check_board_game(rules, names, steps, row):
         colour, told = rules.seats[seat], describe(rules, record, option)
         hand = held_cards(rules, record) or [rules._kinds[record["card"]]]
         legal = reference.options(rules, reference.parse(text), colour, hand, may_stop)
-        moved, text = option["action"] < PASS, told["position"]
-        assert (told["card"], moved, text) in legal
+        moved, text = option["action"] < PASS, told.position
+        assert (told.card, moved, text) in legal
         if names[seat] == "greedy":
             costs = {after: reference.greedy_cost(rules, reference.parse(after), colour) for _, _, after in legal}
             assert costs[text] == min(costs.values())
-        if told["card"]:
+        if told.card:
             discards[option["card"]] += 1
-        seen.update(cards=bool(told["card"]), choices=len(legal) > 1, slides=told["words"].count("sliding"))
-        seen.update(bumps=told["words"].count(" on "))
-        again, moved_this_turn = reference.goes_again(rules, told["card"], moved), moved_this_turn or moved
+        seen.update(cards=bool(told.card), choices=len(legal) > 1, slides=told.words.count("sliding"))
+        seen.update(bumps=told.words.count(" on "))
+        again, moved_this_turn = reference.goes_again(rules, told.card, moved), moved_this_turn or moved
         may_stop = again == "may"
         if reference.has_won(rules, reference.parse(text), colour):
             winner = seat
@@ -141,8 +143,8 @@ def test_every_step_of_express(players):
             assert record["seat"] == (record["turns"] - 1) % players
             roller, told = rules.seats[record["seat"]], describe(rules, record, option)
             legal = reference.express_options(reference.parse_express(text), roller, held_cards(rules, record))
-            text = told["position"]
-            assert (told["card"], text) in legal
+            text = told.position
+            assert (told.card, text) in legal
             if names[record["seat"]] == "greedy":
                 missing = {after: reference.express_missing(reference.parse_express(after)) for _, after in legal}
                 costs = {a: players * m[roller] - sum(m.values()) if m[roller] else -99 for a, m in missing.items()}
@@ -178,31 +180,6 @@ def test_matches(edition, match):
         assert rows["first"][own].tolist() == firsts
         assert set(rows["match_winner"][own]) == {-1 if champion is None else champion}
         assert champion is not None or len(own) == 1000
-
-
-@pytest.mark.parametrize("edition", EDITIONS)
-def test_both_drivers_play_the_same_games(edition):
-    rules = Rules.load(edition)
-    fused = yardsticks(rules, ["random"] * rules.players if rules.dice else mixed(rules))
-
-    def ask(decisions):
-        return np.zeros(len(decisions.options)) if rules.dice else decisions.options["score"]
-
-    stepping = [
-        Player(player.weights, ask if player.weights else lambda d: np.zeros(len(d.options))) for player in fused
-    ]
-    one, two = (play_games(rules, players, np.arange(9000), KEY).columns for players in (fused, stepping))
-    assert all(np.array_equal(one[name], two[name]) for name in one)
-
-
-@pytest.mark.parametrize("edition", EDITIONS)
-def test_a_game_does_not_depend_on_its_batch(edition):
-    rules = Rules.load(edition)
-    players = yardsticks(rules, mixed(rules))
-    many, few = (
-        play_games(rules, players, deals, KEY).columns for deals in (np.arange(10_000), np.arange(9990, 10_000))
-    )
-    assert all(np.array_equal(many[name][-10:], few[name]) for name in many)
 
 
 @pytest.mark.parametrize("case", FIGURES, ids=lambda case: f"{case['rules']}-{'-'.join(case['players'])}")

@@ -12,9 +12,9 @@ from generators import board_rules, crowded_position
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simsorry.engine.describe import describe, game_at, options_at
-from simsorry.engine.state import PASS
-from simsorry.rules.positions import read_position
+from simsorry.board.records import PASS
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import describe, read_position
 from simsorry.rules.ruleset import Rules
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/moves.jsonl").read_text().splitlines()]
@@ -24,8 +24,7 @@ def engine_options(rules, questions):
     """For each (position text, colour, hand), its options. All share tiles, as in a real batch."""
     games = np.concatenate(
         [
-            game_at(
-                rules,
+            kind_of(rules).game_at(
                 read_position(text, rules)[1],
                 rules._seat(colour),
                 [rules._kind(card) for card in hand],
@@ -33,11 +32,11 @@ def engine_options(rules, questions):
             for text, colour, hand in questions
         ]
     )
-    found = options_at(rules, games)
+    found = kind_of(rules).options(games)
     answers = [[] for _ in questions]
     for owner, option in zip(found.owners, found.options, strict=True):
         told = describe(rules, found.games[owner], option)
-        answers[owner].append((told["card"], rules.dice or option["action"] < PASS, told["position"]))
+        answers[owner].append((told.card, rules.dice or option["action"] < PASS, told.position))
     return answers
 
 

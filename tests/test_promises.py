@@ -1,19 +1,26 @@
 """What a release keeps for good: its public surface, and the files that users stored with it."""
 
+import hashlib
 import inspect
 import json
+import os
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 import typer
-from helpers import ROOT, games_in, matches_record
+from helpers import COMMAND, ROOT, games_in, matches_record
 
 import simsorry
+from simsorry.board.view import BOARD_FIELDS
 from simsorry.cli import build
+from simsorry.express.view import EXPRESS_FIELDS
 from simsorry.strategies.features import FEATURES
-from simsorry.strategies.view import BOARD_FIELDS, EXPRESS_FIELDS
+from simsorry.strategies.solver import solution_path
 
+RELEASES = {"1.0.0": "98753621dab23eb6"}
 STORED = ROOT / "tests/stored/format-1"
 POSITION = "'red:S,S,14,z2 yellow:S,40,41,H'"
 FEW = "--players 2 --pawns 1 --games 48"
@@ -58,6 +65,61 @@ def parameters(function):
     )
 
 
+def interface_promises(text):
+    """Each thing that a program may lean on: a name, an option, a parameter with its default and its place."""
+    promises, lists = set(), 0
+    for line in text.splitlines():
+        name, bracket, rest = line.partition("(")
+        if bracket:
+            for at, each in enumerate(re.findall(r"(?:[^,(]|\([^)]*\))+", rest[:-1])):
+                each = each.strip()
+                promises |= {(name, each.lstrip("*"))} | (set() if each.startswith("*") else {(name, at, each)})
+            promises.add((name, "needs", *re.findall(r"(?:^|, )\*?(\w+)(?=,|$)", rest[:-1])))
+        elif line.startswith("simsorry "):
+            _, command, *options = line.split()
+            promises |= {(command, option) for option in ["", *options]}
+            promises |= {(command, *each) for each in enumerate(word for word in options if not word.startswith("-"))}
+        else:
+            lists += " " in line  # The features, and each kind's fields for plug-ins.
+            promises |= {(lists * (" " in line), word) for word in line.split()}
+    return promises
+
+
+def json_promises(text):
+    lines = text.splitlines()
+    return {(command, path) for command, paths in zip(lines[::2], lines[1::2], strict=True) for path in paths.split()}
+
+
+def keeps_every_release(name, text, promises_in):
+    """First against the releases, which nothing rewrites, and only then against the record of today."""
+    for release, seal in RELEASES.items():
+        folder = ROOT / "tests/promises" / release
+        kept = "".join(path.read_text() for path in sorted(folder.iterdir()))
+        assert hashlib.sha256(kept.encode()).hexdigest()[:16] == seal, f"the promises of {release} were edited"
+        assert promises_in((folder / name).read_text()) - promises_in(text) == set(), f"lost since {release}"
+    matches_record(f"promises/{name}", text)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("interface.txt", " --rotate", ""),
+        ("interface.txt", "*save=True", "*save=False"),
+        ("interface.txt", "turn=None, card=None", "card=None, turn=None"),
+        ("interface.txt", "open_run(folder)", "open_run(folder, mode)"),
+        ("interface.txt", "Run.to_pandas(self)\n", ""),
+        ("interface.txt", " homes", ""),
+        ("json.txt", " .turns_p95", ""),
+    ],
+)
+def test_a_loss_fails_even_while_recording(name, old, new, monkeypatch):
+    monkeypatch.setenv("RECORD", "1")
+    monkeypatch.setattr("helpers.ROOT", Path())
+    text = (ROOT / "tests/promises" / name).read_text().replace(old, new)
+    with pytest.raises(AssertionError, match="lost since"):
+        keeps_every_release(name, text, json_promises if name == "json.txt" else interface_promises)
+
+
 def test_the_python_interface_and_the_options():
     lines = []
     for name in simsorry.__all__:
@@ -72,7 +134,7 @@ def test_the_python_interface_and_the_options():
     for name, command in typer.main.get_command(build()).commands.items():
         lines.append(f"simsorry {name} {' '.join(spelling for option in command.params for spelling in option.opts)}")
     lines += [" ".join(names) for names in (FEATURES, BOARD_FIELDS, EXPRESS_FIELDS)]
-    matches_record("promises/interface.txt", "\n".join(lines) + "\n")
+    keeps_every_release("interface.txt", "\n".join(lines) + "\n", interface_promises)
 
 
 def key_paths(data, path=""):
@@ -80,12 +142,13 @@ def key_paths(data, path=""):
         return {found for item in data for found in key_paths(item, path)}
     if isinstance(data, dict) and "low" not in data and not path.endswith((".deck", ".set", "cards")):
         return {found for key, value in data.items() for found in key_paths(value, f"{path}.{key}")}
+    assert not isinstance(data, dict) or "low" not in data or data.keys() == {"value", "low", "high"}
     return {path}
 
 
 def test_the_json_keys(cli):
     lines = [f"{command}\n  {' '.join(sorted(key_paths(cli(command, '--json').json)))}\n" for command in JSON_COMMANDS]
-    matches_record("promises/json.txt", "".join(lines))
+    keeps_every_release("json.txt", "".join(lines), json_promises)
 
 
 def contains(new, old):
@@ -122,3 +185,56 @@ def test_a_stored_run_opens_whole_replays_and_extends(name, cli):
     grown = games_in(name)
     assert len(grown) > len(rows)
     assert grown[grown["game"].isin(rows["game"])].reset_index(drop=True).astype(rows.dtypes).equals(rows)
+
+
+def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(cli, tmp_path):
+    later = tmp_path / "later"
+    for folder in ("simsorry", "strategies"):
+        shutil.copytree(ROOT / folder, later / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for file, old, new in [
+        ("simsorry/rules/settings.py", "\n\n\nSETTINGS", "\n    lucky_sevens: bool = False\n\n\nSETTINGS"),
+        (
+            "simsorry/rules/board.py",
+            "    slides: tuple[Slide, ...]\n",
+            "    slides: tuple[Slide, ...]\n    moat: int = 0\n",
+        ),
+        ("strategies/expert/classic-2.toml", "[weights]", "[weights]\nown_bumps = 99"),
+    ]:
+        assert old in (later / file).read_text()
+        (later / file).write_text((later / file).read_text().replace(old, new))
+    simsorry.train(
+        rules=simsorry.Rules.load("classic", players=2), games=2, out=later / "strategies/champion/classic-2.npz"
+    )
+
+    def in_later(command):
+        result = subprocess.run(
+            [*COMMAND, *command.split()], env=os.environ | {"PYTHONPATH": str(later)}, capture_output=True, text=True
+        )
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+    in_later(f"{KEPT_RUNS['run']} --games 60 --out run")
+    strong = "compare champion expert lookahead:expert --set max_turns=150 --games"
+    cli(strong, 12, "--out", "strong"), cli(strong, 36, "--out", "today")
+    in_later(f"{strong} 36 --out strong"), in_later(f"{strong} 36 --out better")
+    assert games_in("strong").equals(games_in("today"))
+    assert not games_in("better").equals(games_in("today"))
+    usual = "run --games 9 --json"
+    assert cli(usual).json["out"] == json.loads(in_later(usual))["out"]
+    assert json.loads(in_later(f"{usual} --set lucky_sevens=true"))["out"] != cli(usual).json["out"]
+
+
+def test_default_folders_and_solutions_keep_the_names_of_the_first_release(cli):
+    assert cli("run greedy random --games 9 --json").json["out"] == "runs/run-classic-greedy-random-8d687cd9"
+    assert (
+        solution_path(simsorry.Rules.load("classic", players=2, pawns=1, reshuffle="always")).name
+        == "01f17b59a3e2bd0095f43288.npz"
+    )
+
+
+def test_a_card_keeps_its_keys(cli):
+    cards = cli("rules --json --set cards.7.push=1 --set cards.7.sorry=true").json["cards"]
+    assert cards["2"] == {"copies": 4, "forward": 2, "start": True, "again": "must"}
+    assert cards["7"] == {"copies": 4, "forward": 7, "split": True, "sorry": True, "push": 1}
+    assert (cards["4"], cards["11"]) == ({"copies": 4, "back": 4}, {"copies": 4, "forward": 11, "swap": True})

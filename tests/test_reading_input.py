@@ -7,7 +7,7 @@ from helpers import SHORT, write
 
 import simsorry
 from simsorry import Rules
-from simsorry.analysis.answers import _added
+from simsorry.strategies.features import added
 
 FEW = "--games 20 --json"
 JUMPS = 'base = "points"\n[cards."big jump"]\ncopies = 4\nforward = 20\n[cards.big]\ncopies = 1\nforward = 15'
@@ -118,7 +118,7 @@ def test_a_list_by_count_stays_at_its_last_value():
         for at, text in enumerate(f"[weights]\nin_start = {values}" for values in ([0, 50], [0, 50, 50, 50, 50]))
     ]
     assert len({Path(result.to_dict()["out"]).read_text() for result in tuned}) == 1
-    assert _added({"in_start": [0, 5], "squares": [3]}, {"in_start": [0, 0, 1], "squares": [0, 1]}) == {
+    assert added({"in_start": [0, 5], "squares": [3]}, {"in_start": [0, 0, 1], "squares": [0, 1]}) == {
         "in_start": [0, 5, 6],
         "squares": [3, 1],
     }

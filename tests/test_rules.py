@@ -6,9 +6,9 @@ from helpers import write
 from hypothesis import given
 
 from simsorry import InputError, Rules
+from simsorry.games.positions import position_text, read_position
 from simsorry.inputs import game_count, share
 from simsorry.rules.layers import EDITIONS
-from simsorry.rules.positions import position_text, read_position
 
 FILE = 'base = "classic"\npawns = 3\njump_own = false\n[cards.6]\ncopies = 4\nsplit = true\n'
 

@@ -1,5 +1,6 @@
 """Saved runs: the same rows however they were played, and nothing lost when something dies."""
 
+import dataclasses
 import errno
 import json
 import os
@@ -15,10 +16,11 @@ from helpers import EXAMPLE, SHORT, contents, games_in, parts_in, started, wait_
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.analysis import replaying
-from simsorry.engine.describe import describe
+from simsorry.games.positions import describe
 from simsorry.rules.layers import EDITIONS
+from simsorry.runs.journal import Journal
 from simsorry.runs.locks import claimed
+from simsorry.studies import replaying
 
 SHORT_RUN = ["run", "greedy", "random", "--pawns", "1"]
 
@@ -285,3 +287,17 @@ def test_one_turn_of_a_long_game_puts_only_that_turn_into_words(cli, monkeypatch
     assert "yellow plays" in cli("replay run 0 --turn 29999").out
     assert 0 < len(described) < 10
     assert "moves are left out here" in cli("replay run 0").out
+
+
+@pytest.mark.parametrize("own", ["expert.toml", "expert.py"])
+def test_a_users_file_does_not_pass_for_the_built_in_of_its_name(own, cli):
+    write("expert.toml", "[weights]\nbumps = 1"), write("expert.py", Path(EXAMPLE).read_text())
+    assert cli(f"run {own} greedy --games 8 --out run").status == 0
+    assert "differs in strategies" in cli("run expert greedy --games 16 --out run").err
+
+
+def test_a_step_that_was_kept_in_another_shape_is_played_again():
+    old, new = (dataclasses.make_dataclass("Step", [(name, int)]) for name in ("turns", "cards"))
+    assert Journal(Path()).remember("step", lambda: [old(1)], list[old]) == [old(1)]
+    assert Journal(Path()).remember("step", lambda: [old(2)], list[old]) == [old(1)]
+    assert Journal(Path()).remember("step", lambda: [new(3)], list[new]) == [new(3)]

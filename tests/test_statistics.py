@@ -1,6 +1,7 @@
 """Intervals against known values, and seatings against their balance."""
 
 from collections import Counter
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -8,14 +9,18 @@ from helpers import SHORT, games_in, parts_in
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.analysis.intervals import FIXED, Confidence, half_width, proportion, wilson
-from simsorry.analysis.wording import shown_as
+from simsorry.render.words import shown_as
 from simsorry.runs.seating import rotations, tournament
+from simsorry.stats.intervals import FIXED, Confidence, proportion, wilson
+
+
+def half_of(found):
+    return (found["high"] - found["low"]) / 2
 
 
 def test_wilson_has_its_textbook_values():
-    assert proportion(81, 263) == pytest.approx({"value": 0.3080, "low": 0.2553, "high": 0.3662}, abs=1e-4)
-    assert proportion(0, 20) == pytest.approx({"value": 0, "low": 0, "high": 0.1611}, abs=1e-4)
+    assert asdict(proportion(81, 263)) == pytest.approx({"value": 0.3080, "low": 0.2553, "high": 0.3662}, abs=1e-4)
+    assert asdict(proportion(0, 20)) == pytest.approx({"value": 0, "low": 0, "high": 0.1611}, abs=1e-4)
 
 
 def test_a_narrow_interval_never_prints_as_exact():
@@ -50,7 +55,7 @@ def test_the_deal_is_the_observation():
     for pair in result["pairs"]:
         gaps = by_deal[pair["a"]] - by_deal[pair["b"]]
         assert pair["difference"]["value"] == pytest.approx(gaps.mean())
-        assert half_width(pair["difference"]) == pytest.approx(2.638 * gaps.sem(), rel=0.01)
+        assert half_of(pair["difference"]) == pytest.approx(2.638 * gaps.sem(), rel=0.01)
         met = rows[rows["strategy_0"].isin([pair["a"], pair["b"]]) & rows["strategy_1"].isin([pair["a"], pair["b"]])]
         assert pair["head_to_head"]["difference"]["value"] == pytest.approx(
             2 * (met["winner_strategy"] == pair["a"]).mean() - 1
@@ -61,7 +66,7 @@ def test_ratings_of_two_are_their_log_odds():
     best, other = simsorry.compare(["greedy", "random"], games=4000, save=False).to_dict()["strategies"]
     odds = {key: 400 * np.log10(rate / (1 - rate)) for key, rate in best["win_rate"].items()}
     assert best["rating"]["value"] - other["rating"]["value"] == pytest.approx(odds["value"], rel=0.01)
-    assert 2 * half_width(best["rating"]) == pytest.approx(half_width(odds), rel=0.05)
+    assert 2 * half_of(best["rating"]) == pytest.approx(half_of(odds), rel=0.05)
 
 
 def test_a_sweep_pairs_its_cells_by_deal():
@@ -69,7 +74,7 @@ def test_a_sweep_pairs_its_cells_by_deal():
     turns = run.to_pandas().pivot(index="deal", columns="cell", values="turns")
     _, changed, same = (cell["differences"] for cell in run.to_dict()["cells"])
     assert changed[0]["difference"]["value"] == pytest.approx((turns[1] - turns[0]).mean())
-    assert half_width(changed[0]["difference"]) == pytest.approx(2.638 * (turns[1] - turns[0]).sem(), rel=0.05)
+    assert half_of(changed[0]["difference"]) == pytest.approx(2.638 * (turns[1] - turns[0]).sem(), rel=0.05)
     assert [(found["difference"]["value"], found["shown"]) for found in same] == [(0, False)] * 3
 
 
@@ -80,7 +85,7 @@ def test_precision_stops_on_the_same_part_and_keeps_none_beyond():
     ]
     assert results[0]["seats"] == results[1]["seats"] == simsorry.open_run("run2").to_dict()["seats"]
     assert results[0]["games"] == len(games_in("run2")) == 65_536 * len(parts_in("run2"))
-    assert 0.0018 < half_width(results[0]["seats"][0]["win_rate"]) <= 0.002
+    assert 0.0018 < half_of(results[0]["seats"][0]["win_rate"]) <= 0.002
     capped = simsorry.compare(["greedy", "kind"], settings=SHORT, precision="0.01%", games=1001, save=False).to_dict()
     assert (capped["games"], capped["precision"]["reached"]) == (1002, False)
 
@@ -121,8 +126,8 @@ def test_a_rare_winners_interval_follows_its_games_and_not_its_deals():
     """Deals of 16 games that are as good as independent: the interval must be Wilson's for all the games."""
     wins = np.random.default_rng(0).binomial(16, 0.03, (1000, 200)) / 16
     found = [wilson(rates.mean(), rates.var() / 200, 200) for rates in wins]
-    assert 0.94 < np.mean([each["low"] <= 0.03 <= each["high"] for each in found]) < 0.98
-    assert wilson(0.03, 0.03 * 0.97 / 3200, 200) == pytest.approx(proportion(96, 3200), abs=0.001)
+    assert 0.94 < np.mean([each.low <= 0.03 <= each.high for each in found]) < 0.98
+    assert asdict(wilson(0.03, 0.03 * 0.97 / 3200, 200)) == pytest.approx(asdict(proportion(96, 3200)), abs=0.001)
 
 
 def test_one_deal_counts_as_one_game():
@@ -134,5 +139,5 @@ def test_very_many_moves_are_compared_as_a_few_are(monkeypatch):
         return simsorry.advise("red:5,9,22 yellow:20,40,S", card=7, games=300).to_dict()
 
     in_a_matrix = advice()
-    monkeypatch.setattr("simsorry.analysis.rollouts._MOST_IN_A_MATRIX", 1)
+    monkeypatch.setattr("simsorry.studies.rollouts._MOST_IN_A_MATRIX", 1)
     assert advice() == in_a_matrix

@@ -1,23 +1,30 @@
 """One contract for every strategy; then features, plug-ins, search, networks and the solver."""
 
+import random
+from itertools import pairwise
+
 import numpy as np
 import pytest
+import reference
+from generators import crowded_position
 from helpers import EXAMPLE, SHORT, write
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.engine import records
-from simsorry.engine.batch import Batch, options_of
-from simsorry.engine.describe import describe, game_at
-from simsorry.engine.games import play_games
-from simsorry.engine.players import best_options
-from simsorry.rules.positions import read_position
-from simsorry.strategies import learning
+from simsorry.board import records
+from simsorry.board.view import BOARD_FIELDS
+from simsorry.drivers.batch import BoardBatch, options_of
+from simsorry.games.kinds import kind_of
+from simsorry.games.playing import play_games
+from simsorry.games.positions import describe, read_position
+from simsorry.learning import gradient
+from simsorry.playing.players import best_options
+from simsorry.playing.records import taken
+from simsorry.playing.view import view_of
 from simsorry.strategies.catalogue import load_strategy, personalities
-from simsorry.strategies.features import FEATURES
-from simsorry.strategies.network import Network, rounded
+from simsorry.strategies.features import FEATURES, fixed_point
+from simsorry.strategies.network import HIDDEN_LIMIT, LAYERS, Network, active_inputs, rounded
 from simsorry.strategies.valued import CERTAIN
-from simsorry.strategies.view import BOARD_FIELDS, EXPRESS_FIELDS, view_of
 from simsorry.strategies.weighted import Weighted
 
 KEY = (5, 6)
@@ -51,16 +58,16 @@ def test_a_game_does_not_depend_on_its_batch(name):
 
 def mid_games(rules, count):
     games = records.new_games(rules, np.arange(count))
-    log = list(Batch(rules, [load_strategy("random", rules).player(rules)] * rules.players, games, KEY).log())
+    log = list(BoardBatch(rules, [load_strategy("random", rules).player(rules)] * rules.players, games, KEY).log())
     before = np.concatenate([run[1] for run in log])
-    return records.taken(before, np.flatnonzero((before["seat"] == 0) & (before["turns"] > 20))[::7][:count])
+    return taken(before, np.flatnonzero((before["seat"] == 0) & (before["turns"] > 20))[::7][:count])
 
 
 @pytest.mark.parametrize("name", [name for name in EVERYONE if name != "random"])
 def test_no_choice_changes_when_hidden_cards_do(name):
     rules = Rules.load("points", teams=name != "champion")
     player, games = load_strategy(name, rules).player(rules), mid_games(rules, 12)
-    shuffled, chance = records.taken(games, np.arange(len(games))), np.random.default_rng(0)
+    shuffled, chance = taken(games, np.arange(len(games))), np.random.default_rng(0)
     for game, unseen in zip(shuffled, records.unseen_cards(rules, games), strict=True):
         cards = chance.permutation(np.repeat(np.arange(16), unseen))
         game["hands"][1:] = [np.bincount(hand, minlength=16) for hand in cards[:15].reshape(3, 5)]
@@ -70,14 +77,16 @@ def test_no_choice_changes_when_hidden_cards_do(name):
     one, two = (options_of(rules, each, KEY, [player] * 4) for each in (games, shuffled))
     assert np.array_equal(*(best_options(d, player) if player.ask else d.options["score"] for d in (one, two)))
     for field in BOARD_FIELDS:
-        assert np.array_equal(getattr(view_of(one), field), getattr(view_of(two), field)), field
+        assert np.array_equal(getattr(view_of(one, BOARD_FIELDS), field), getattr(view_of(two, BOARD_FIELDS), field)), (
+            field
+        )
 
 
 def options_in(text, cards, weights=None, **changes):
     rules, position = read_position(text, Rules.load("classic", **changes))
-    game = game_at(rules, position, 0, [rules._kind(card) for card in cards.split(",")])
+    game = kind_of(rules).game_at(position, 0, [rules._kind(card) for card in cards.split(",")])
     found = options_of(rules, game, KEY, [Weighted("", "", weights or {}).player(rules)] * rules.players)
-    return found, [describe(rules, found.games[0], option)["text"] for option in found.options]
+    return found, [describe(rules, found.games[0], option).text for option in found.options]
 
 
 FEATURE_CASES = {
@@ -144,7 +153,7 @@ def test_champion_says_when_it_is_out_of_its_depth(caplog):
 
 def test_what_a_plug_in_sees():
     found, texts = options_in("red:S,21,26 blue:S,S,z5 yellow:S,27,H", "3")
-    view = view_of(found)
+    view = view_of(found, BOARD_FIELDS)
     assert texts == ["21->28", "26->29"]
     assert view.own.tolist() == [[40, 66, 66], [39, 47, 66]]
     assert view.own_before.tolist() == [[42, 47, 66]] * 2
@@ -163,9 +172,7 @@ def test_greedy_can_be_written_as_a_plug_in(edition):
     rules = Rules.load(edition, max_turns=300)
 
     def score(options):
-        assert all(
-            len(getattr(options, name)) == len(options) for name in (EXPRESS_FIELDS if rules.dice else BOARD_FIELDS)
-        )
+        assert all(len(getattr(options, name)) == len(options) for name in kind_of(rules).plugin_fields)
         return np.where(options.wins, 10**6, options.others.sum(axis=1) - (rules._sides - 1) * options.own.sum(axis=1))
 
     one, two = (simsorry.simulate(spec, rules=rules, games=200, save=False).to_pandas() for spec in (score, "greedy"))
@@ -195,12 +202,82 @@ def test_a_faulty_plug_in_is_named_with_the_cause(body, cause, tmp_path):
 
 def test_the_fixed_point_network_follows_the_floating_one():
     rules = Rules.load("classic", players=3)
-    state, games = learning.untrained(rules, 0), mid_games(rules, 60)
+    state, games = gradient.untrained(rules, 0), mid_games(rules, 60)
     seats = np.arange(len(games)) % 3
     chances = Network("", "", rounded(state), rules).chances(rules, games["pawns"], seats) / CERTAIN
-    slopes = learning.gradient(state, rules, games["pawns"], seats, chances.astype(np.float32))
+    slopes = gradient.gradient(state, rules, games["pawns"], seats, chances.astype(np.float32))
     assert chances.std() > 0.005
     assert np.abs(slopes["output_bias"]).max() < 5e-4
+
+
+def cross_entropy(state, rules, pawns, seats, targets):
+    """The network written out densely, in double precision."""
+    active, ends = active_inputs(rules, pawns, seats)
+    inputs = np.array([np.bincount(active[a:b], minlength=len(state["inputs"])) for a, b in pairwise(ends)])
+    first = np.clip(inputs @ state["inputs"], 0, HIDDEN_LIMIT)
+    logits = np.maximum(first @ state["middle"].T + state["middle_bias"], 0) @ state["output"].T + state["output_bias"]
+    return (np.logaddexp(0, logits) - targets * logits).sum() / len(pawns)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_each_layers_gradient_is_the_slope_of_the_loss(layer):
+    rules, chance = Rules.load("classic", players=3), np.random.default_rng(1)
+    state, pawns = gradient.untrained(rules, 0), mid_games(rules, 40)["pawns"]
+    state["inputs"] *= 20  # So that some units reach their upper limit, where they must pass no slope.
+    lesson = (pawns, np.arange(len(pawns)) % 3, chance.random((len(pawns), 3), np.float32))
+    slopes, exact = (
+        gradient.gradient(state, rules, *lesson)[layer],
+        {name: state[name].astype(float) for name in LAYERS},
+    )
+    for _ in range(3):
+        step = chance.normal(0, 1e-7, slopes.shape)
+        above, below = (cross_entropy(exact | {layer: exact[layer] + way * step}, rules, *lesson) for way in (1, -1))
+        assert (slopes * step).sum() == pytest.approx((above - below) / 2, rel=1e-3, abs=0)
+
+
+def plain_threat(rules, position, square):
+    """As docs/strategies.md has it, in 256ths of the deck."""
+    deck, total = rules._deck, 0
+    size = sum(card.copies for card in deck)
+    for colour in rules.seats[1:]:
+        turn_off = reference.own_square(rules, colour, rules.board.turn_off)
+        target = (square - turn_off - 1) % 60
+        for pawn in position[colour]:
+            if pawn not in ("S", "H"):
+                gap = target - (59 + int(pawn[1:]) if isinstance(pawn, str) else (pawn - turn_off - 1) % 60)
+                whole = sum(card.copies for card in deck if gap and gap in (card.forward, -card.back))
+                total += (
+                    (whole + sum(card.copies // 2 for card in deck if card.split and 0 < gap < card.forward))
+                    * 256
+                    // size
+                )
+        if "S" in position[colour]:
+            entering = square == reference.own_square(rules, colour, rules.board.entry)
+            total += sum(card.copies for card in deck if card.sorry) * 256 // size
+            total += sum(card.copies for card in deck if card.start) * 256 // size * entering
+    return min(total, 255)
+
+
+@pytest.mark.parametrize("feature", ["danger", "risk"])
+def test_danger_and_risk_are_what_the_manual_says(feature):
+    rules, chance, changes = Rules.load("classic", players=3), random.Random(0), []
+    [unit] = {fixed.danger or fixed.danger_step for fixed in [fixed_point({feature: 1}, rules)]}
+    for _ in range(300):
+        before = crowded_position(rules, chance)
+        found, _ = options_in(reference.show(before), chance.choice(["1", "4", "7", "10"]), {feature: 1}, players=3)
+
+        def exposure(position, before=before):
+            squares = [pawn for pawn in position["red"] if isinstance(pawn, int)]
+            stakes = [
+                1 if feature == "danger" else 66 - reference.distance(rules, {"red": [pawn]}, "red") for pawn in squares
+            ]
+            return sum(stake * plain_threat(rules, before, pawn) for stake, pawn in zip(stakes, squares, strict=True))
+
+        for option in found.options[found.options["wins"] == 0]:
+            after = reference.parse(describe(rules, found.games[0], option).position)
+            changes.append((exposure(after) - exposure(before)) * unit / 256)
+            assert option["score"] == pytest.approx(changes[-1], abs=4), (before, after)
+    assert np.count_nonzero(np.abs(changes) > 40) > 200
 
 
 def test_the_solution_is_what_perfect_players_get():
@@ -243,7 +320,7 @@ def test_training_learns_and_resumes(monkeypatch):
     rules = Rules.load("classic", players=2, pawns=2)
     whole = simsorry.train(rules=rules, games=14_000, out="whole.npz").to_dict()
     assert whole["win_rate"]["low"] > 0.5
-    study, rounds = learning.study, []
+    study, rounds = gradient.study, []
 
     def dying(*arguments):
         rounds.append(1)
@@ -251,7 +328,7 @@ def test_training_learns_and_resumes(monkeypatch):
             raise KeyboardInterrupt
         study(*arguments)
 
-    monkeypatch.setattr(learning, "study", dying)
+    monkeypatch.setattr(gradient, "study", dying)
     with pytest.raises(KeyboardInterrupt):
         simsorry.train(rules=rules, games=14_000, out="cut.npz")
     simsorry.train(rules=rules, games=14_000, out="cut.npz", threads=1)

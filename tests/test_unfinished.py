@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from helpers import SHORT
 
 import simsorry
 from simsorry import Rules
-from simsorry.analysis.questions import catalogue
+from simsorry.studies.questions import catalogue
 
 CUT = {"max_turns": 200}
 NOTHING = {"value": None, "low": None, "high": None}
@@ -131,9 +132,9 @@ def test_very_few_games_print_nothing_absurd(command, games, cli):
 
 
 def test_a_slow_run_tells_its_speed():
-    run = simsorry.simulate(games=1, save=False)
-    run._data["games_per_second"] = 0.0412
-    assert "Played 0.041 a second" in str(run)
+    summary = simsorry.simulate(games=1, save=False)._summary
+    slow = replace(summary, source=replace(summary.source, games_per_second=0.0412))
+    assert "Played 0.041 a second" in str(simsorry.Result(slow))
 
 
 def leads(games, chance, sides):

@@ -4,25 +4,23 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.analysis import training, tuning
-from simsorry.analysis.answers import GREEDY_WEIGHTS
-from simsorry.analysis.intervals import estimate
-from simsorry.analysis.lab import Lab
-from simsorry.analysis.planning import RulesSource, read_seed
-from simsorry.analysis.wording import heading
 from simsorry.api.playing import Count
 from simsorry.api.results import Result
 from simsorry.errors import InputError
+from simsorry.games.kinds import kind_of
+from simsorry.learning import training, tuning
+from simsorry.learning.trials import solution_of, trial_of
+from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
-from simsorry.strategies import solver
-from simsorry.strategies.base import refuse_express
+from simsorry.stats.lab import Lab
 from simsorry.strategies.catalogue import Spec, load_strategy
 from simsorry.strategies.features import Weights
 from simsorry.strategies.plugin import read_plugins_afresh
-from simsorry.strategies.weighted import Greedy
+from simsorry.strategies.weighted import Greedy, weights_of
 
 _FIRST_GUESS = {"progress": 1, "opponent_progress": -1, "risk": -0.5}
 _MOST_CONFIRMING_GAMES = 200_000
@@ -34,7 +32,7 @@ def _starting_weights(start: Spec | None, rules: Rules) -> Weights:
     strategy = load_strategy(start, rules)
     if not isinstance(strategy, Greedy):
         raise InputError(f"{strategy.name} has no weights to start from; name greedy, expert or a strategy file")
-    return dict(getattr(strategy, "weights", GREEDY_WEIGHTS))
+    return dict(weights_of(strategy))
 
 
 def tune(
@@ -51,7 +49,7 @@ def tune(
 ) -> Result:
     """Fits a strategy file to these rules and opponents, and measures it on fresh deals."""
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
-    refuse_express("tuning", table)
+    kind_of(table).require(Ability.WEIGHTS, "tuning")
     read_plugins_afresh()
     opponents, weights = load_strategy(against, table), _starting_weights(start, table)
     job = [table._identity(), identity_in_play(opponents, table), weights, budget, seed]
@@ -62,8 +60,7 @@ def tune(
         lab = Lab(workers, seed, journal)
         tuned = tuning.tune(lab, table, opponents, weights, budget, path.stem)
         write_product(path, tuned.to_toml())
-        result = tuning.measured(lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES))
-    return Result({"command": "tune", "name": tuned.name} | heading(table) | result | {"seed": seed, "out": str(path)})
+        return Result(trial_of("tune", lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES), path))
 
 
 def train(
@@ -79,7 +76,7 @@ def train(
 ) -> Result:
     """Learns a network by self-play, and measures it against `against` on fresh deals."""
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
-    refuse_express("training", table)
+    kind_of(table).require(Ability.WEIGHTS, "training")
     read_plugins_afresh()
     opponents, job = load_strategy(against, table), [table._identity(), budget, seed]
     with (
@@ -89,16 +86,9 @@ def train(
         lab = Lab(workers, seed, journal)
         network = training.train(lab, table, budget, path.stem)
         write_product(path, network.to_bytes())
-        result = tuning.measured(lab, table, network, opponents, min(budget, _MOST_CONFIRMING_GAMES // 4))
-    return Result(
-        {"command": "train", "name": network.name} | heading(table) | result | {"seed": seed, "out": str(path)}
-    )
+        return Result(trial_of("train", lab, table, network, opponents, min(budget, _MOST_CONFIRMING_GAMES // 4), path))
 
 
 def solve(*, rules: RulesSource) -> Result:
     """Solves a game of two players with one or two pawns and `reshuffle = "always"`, for the strategy `perfect`."""
-    table = Rules.load(rules)
-    perfect = solver.solved(table)
-    chance = estimate(sum(perfect.opening) / 2, *perfect.opening)
-    data = {"win_rate": chance, "positions": perfect.table.size, "sweeps": perfect.sweeps, "widest_gap": perfect.gap}
-    return Result({"command": "solve", "name": "perfect"} | heading(table) | data)
+    return Result(solution_of(Rules.load(rules)))

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from simsorry.analysis import recorded
-from simsorry.analysis.planning import Request, RulesSource, Vary, read_extent, read_match
 from simsorry.api.results import Run
 from simsorry.errors import InputError
+from simsorry.runs.planning import Request, RulesSource, Vary, read_match
 from simsorry.runs.store import Store
 from simsorry.runs.workers import workers_for
+from simsorry.stats import recorded
+from simsorry.stats.recorded import read_extent
 from simsorry.strategies.catalogue import Spec
 from simsorry.strategies.plugin import read_plugins_afresh
 

@@ -5,25 +5,26 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.analysis import advice, replaying
-from simsorry.analysis.lab import Lab
-from simsorry.analysis.planning import RulesSource, read_seed
-from simsorry.analysis.review import ROLLOUTS
-from simsorry.analysis.review import review as reviewed
 from simsorry.api.playing import Count
 from simsorry.api.results import Result, Run, store_of
 from simsorry.errors import notices
+from simsorry.games.kinds import kind_of
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.workers import workers_for
+from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import Spec, load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.studies import advice, replaying
+from simsorry.studies.review import ROLLOUTS
+from simsorry.studies.review import review as reviewed
 
 Cards = Sequence[str | int] | str | None
 
 
 def _judge(spec: Spec | None, rules: Rules) -> Strategy:
-    return load_strategy(spec or ("greedy" if rules.dice else "expert"), rules)
+    return load_strategy(spec or kind_of(rules).judge, rules)
 
 
 def moves(
@@ -35,9 +36,7 @@ def moves(
     rules: RulesSource = "classic",
 ) -> Result:
     """The legal moves for the colour `turn`, by default the first. The position sets the seats and the pawns."""
-    return Result(
-        {"command": "moves"} | advice.legal_moves(advice.situation(Rules.load(rules), position, turn, card, hand))
-    )
+    return Result(advice.legal_moves(advice.situation(Rules.load(rules), position, turn, card, hand)))
 
 
 def advise(
@@ -61,7 +60,7 @@ def advise(
     read_plugins_afresh()
     judge, seed = _judge(strategy, now.rules), read_seed(seed)
     with workers_for(threads, cluster, client) as workers:
-        return Result({"command": "advise"} | advice.advise(Lab(workers, seed), now, discards, judge, count))
+        return Result(advice.advise(Lab(workers, seed), now, discards, judge, count))
 
 
 def replay(
@@ -84,8 +83,7 @@ def replay(
         notices.warning("--strategy and --games are for a review, and are not used without --review.")
     read_plugins_afresh()
     found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
-    data = {"command": "replay"} | found.data
-    if review:
-        with workers_for(threads, cluster, client) as workers:
-            data["review"] = reviewed(Lab(workers, store.plan.seed), found, _judge(strategy, found.rules), count)
-    return Result(data)
+    if not review:
+        return Result(found)
+    with workers_for(threads, cluster, client) as workers:
+        return Result(reviewed(Lab(workers, store.plan.seed), found, _judge(strategy, found.rules), count))

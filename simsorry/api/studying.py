@@ -7,22 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.analysis import balance, designing
-from simsorry.analysis import questions as asking
-from simsorry.analysis.figures import Study
-from simsorry.analysis.lab import Lab
-from simsorry.analysis.metrics import Cast
-from simsorry.analysis.planning import RulesSource, Vary, read_seed, read_vary
-from simsorry.analysis.wording import settings_text
 from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run
 from simsorry.errors import InputError, notices
 from simsorry.rules.ruleset import Rules
+from simsorry.rules.text import settings_text
+from simsorry.runs.planning import RulesSource, Vary, read_seed, read_vary
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
+from simsorry.stats.lab import Lab
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.studies import balance, designing
+from simsorry.studies import questions as asking
+from simsorry.studies.balance import BalanceReport, SavedReport
+from simsorry.studies.briefs import Brief
+from simsorry.studies.metrics import Cast
+from simsorry.studies.study import Study
 
 
 def _cast(strategy: str, skill: Sequence[str] | str) -> Cast:
@@ -61,7 +63,7 @@ def ask(
     table, cast = Rules.load(rules or asked.rules or "classic", **(settings or {})), _cast(strategy, skill)
     count, seed = None if games is None else inputs.game_count(games), read_seed(seed)
     with workers_for(threads, cluster, client) as workers:
-        return Result({"command": "ask"} | asking.answer(Lab(workers, seed), asked, table, cast, count))
+        return Result(asking.answer(Lab(workers, seed), asked, table, cast, count))
 
 
 def design(
@@ -86,9 +88,7 @@ def design(
     from simsorry.render.canvas import save
 
     goals, table = [goals] if isinstance(goals, str) else list(goals), Rules.load(rules)
-    brief = designing.Brief.read(
-        table, goals, {1: maximise, -1: minimise}, read_vary(vary), cards, _cast(strategy, skill)
-    )
+    brief = Brief.read(table, goals, {1: maximise, -1: minimise}, read_vary(vary), cards, _cast(strategy, skill))
     count, rounds, seed = inputs.game_count(games), inputs.whole(generations, "generations", 1, 10_000), read_seed(seed)
     wanted = [[goal.metric, goal.sign, goal.limit] for goal in brief.goals], brief.objective, brief.axes, brief.cards
     job = [table._identity(), wanted, _identities(brief.cast, table), count, rounds, seed]
@@ -96,9 +96,9 @@ def design(
         workers_for(threads, cluster, client) as workers,
         workspace(out, ["design", table.name], job, "best.toml", (".toml",)) as (path, journal),
     ):
-        data, best = designing.design(Lab(workers, seed, journal), brief, count, rounds)
-        write_product(path, best.to_toml())
-        result = Result({"command": "design"} | data | {"out": str(path)})
+        found = designing.design(Lab(workers, seed, journal), brief, count, rounds, path)
+        write_product(path, found.best_rules.to_toml())
+        result = Result(found)
         if journal.folder == path.parent:
             save(result.plot(), path.with_name("trade-off.png"))
     return result
@@ -137,7 +137,7 @@ def report(
     client: Any = None,
 ) -> Result:
     """Writes a balance report on some rule sets, or on saved results. `out` may end in .html or .md."""
-    from simsorry.render import report as writing
+    from simsorry.render.report import write_report
 
     runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
     sources = [rules] if isinstance(rules, str | Path | Rules) else list(rules or ["classic"])
@@ -152,7 +152,7 @@ def report(
         _cast(strategy, skill),
         read_seed(seed),
     )
-    saved = [(run if isinstance(run, Run) else open_run(run))._data for run in runs]
+    saved = [(run if isinstance(run, Run) else open_run(run))._summary for run in runs]
     count = None if games is None else inputs.game_count(games)
     if count and quick:
         notices.warning("--games is given, so --quick is not used.")
@@ -169,27 +169,20 @@ def report(
         "seed": seed,
     }
     repeat = _repeat(
-        [data["out"] for data in saved], ({} if saved else _rules_options(sources, settings) | options) | {"out": out}
+        [run.source.out for run in saved], ({} if saved else _rules_options(sources, settings) | options) | {"out": out}
     )
     words = ["report", *(table.name for table in tables if not saved)]
     # A saved run stands for whatever it has grown to; one that was not saved, for its games.
-    job: Any = [os.path.abspath(data["out"]) if data["out"] else [data["rules"], data["_totals"]] for data in saved]
+    job: Any = [os.path.abspath(run.source.out) if run.source.out else run.source.totals for run in saved]
     job = job or [options, [[table.name, table._identity(), _identities(cast, table)] for table in tables]]
     with (
         workers_for(threads, cluster, client) as workers,
         workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
     ):
-        if saved:
-            data = balance.saved_report(saved)
-            chapters = [
-                writing.saved_chapter(run, found["findings"])
-                for run, found in zip(saved, data["sections"], strict=True)
-            ]
-        else:
+        found: BalanceReport | SavedReport = SavedReport(saved, repeat, str(path))
+        if not saved:
             usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
             studies = [Study.sized(Lab(workers, seed, journal), table, cast, count, usual) for table in tables]
-            data = balance.balance_report(studies, float(pace))
-            chapters = writing.balance_chapters(data)
-        data = {"command": "report"} | data | {"repeat": repeat, "out": str(path)}
-        writing.write_report(path, data, chapters)
-    return Result(data)
+            found = balance.balance_report(studies, float(pace), repeat, path)
+        write_report(found)
+    return Result(found)

@@ -1,4 +1,4 @@
-"""Private. The command line: a thin layer over the public calls, with one small file for each command."""
+"""The command line: a thin layer over the public calls, with one small file for each command."""
 
 import ctypes
 import errno

@@ -1,15 +1,7 @@
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import (
-    Game,
-    Judge,
-    Output,
-    Seed,
-    Spot,
-    Work,
-    option,
-)
+from simsorry.cli.options import Game, Judge, Output, Seed, Spot, Work, option
 
 EXAMPLE = 'simsorry advise "red:S,S,14,z2 yellow:S,40,41,H" --turn red --card 7'
 

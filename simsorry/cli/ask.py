@@ -3,17 +3,7 @@ from typing import Annotated, Any
 
 import simsorry
 from simsorry.cli import terminal
-from simsorry.cli.options import (
-    Cast,
-    Game,
-    Games,
-    Output,
-    Seed,
-    Work,
-    argument,
-    changes_from,
-    option,
-)
+from simsorry.cli.options import Cast, Game, Games, Output, Seed, Work, argument, changes_from, option
 
 EXAMPLE = 'simsorry ask "going first"'
 
@@ -42,8 +32,8 @@ def ask(
         }
         output.give(simsorry.ask(" ".join(words or ()), **asked, **vars(cast), games=games, seed=seed, **vars(work)))
         return
-    from simsorry.analysis.questions import catalogue
     from simsorry.render.blocks import Table
+    from simsorry.studies.questions import catalogue
 
     listed = [{"id": each.id, "question": each.question} for each in catalogue(questions)]
     terminal.show(

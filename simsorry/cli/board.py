@@ -1,12 +1,7 @@
 from typing import Annotated
 
 from simsorry.cli import terminal
-from simsorry.cli.options import (
-    Game,
-    Output,
-    argument,
-    save_picture,
-)
+from simsorry.cli.options import Game, Output, argument, save_picture
 
 EXAMPLE = "simsorry board --rules rivals --plot rivals.png"
 
@@ -18,12 +13,17 @@ def board(
     output: Output,
 ) -> None:
     """Draw the board with its square numbers."""
-    from simsorry.analysis.wording import heading, rules_text
+    from simsorry.games.positions import position_text, read_position
     from simsorry.render.grid import board_page
-    from simsorry.rules.positions import position_text, read_position
+    from simsorry.render.json_forms import heading_json
+    from simsorry.render.words import rules_text
+    from simsorry.stats.figures import Heading
 
     rules, pawns = read_position(position, game.loaded(position)) if position else (game.loaded(), None)
-    data = heading(rules) | {"board": rules.to_dict().get("board"), "position": pawns and position_text(rules, pawns)}
+    data = heading_json(Heading([rules])) | {
+        "board": rules.to_dict().get("board"),
+        "position": pawns and position_text(rules, pawns),
+    }
     if output.plot:
         from simsorry.render.boards import board_figure
 

@@ -1,14 +1,7 @@
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import (
-    Game,
-    Output,
-    Play,
-    Strategies,
-    Vary,
-    option,
-)
+from simsorry.cli.options import Game, Output, Play, Strategies, Vary, option
 
 EXAMPLE = "simsorry compare random greedy expert --players 3"
 

@@ -2,14 +2,7 @@ from pathlib import Path
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import (
-    Cast,
-    Game,
-    Output,
-    Seed,
-    Work,
-    option,
-)
+from simsorry.cli.options import Cast, Game, Output, Seed, Work, option
 
 EXAMPLE = 'simsorry design --goal "turns<=200" --maximise skill'
 
@@ -18,7 +11,7 @@ def design(
     *,
     goal: Annotated[
         list[str] | None,
-        option("GOAL", "On turns, stuck, skill, seat_gap or unfinished, such as stuck<=15%; repeatable.", "--goal"),
+        option("GOAL", "On a metric such as turns, stuck, skill or seat_gap: stuck<=15%; repeatable.", "--goal"),
     ] = None,
     maximise: Annotated[
         str | None, option("METRIC", "Make this as high as the goals allow.", "--maximise", "--maximize")

@@ -4,11 +4,7 @@ from typing import Annotated
 
 import simsorry
 from simsorry.cli import terminal
-from simsorry.cli.options import (
-    SavedRun,
-    flag,
-    option,
-)
+from simsorry.cli.options import SavedRun, flag, option
 from simsorry.errors import notices
 from simsorry.files import FILE_SUFFIXES, replacing
 
@@ -26,10 +22,10 @@ def export(
     if out and out.suffix.lower() in FILE_SUFFIXES - {".csv", ".txt"}:
         notices.warning(f"{out} is written as CSV, whatever its name. A run's games/ folder is already Parquet.")
     result = simsorry.open_run(run)
-    if not result._data["complete"]:
+    if (health := result._summary.source.health) and not health.complete:
         notices.warning(f"{run} lacks some games; `simsorry summary` names the parts.")
     with replacing(out) if out else nullcontext(terminal.stdout().buffer) as file:  # type: ignore[attr-defined]
         if per_game:
             write_games_csv(result._tables(), file)
         else:
-            file.write(table_csv(result._data).encode())
+            file.write(table_csv(result._view).encode())

@@ -1,9 +1,5 @@
 import simsorry
-from simsorry.cli.options import (
-    Game,
-    Output,
-    Spot,
-)
+from simsorry.cli.options import Game, Output, Spot
 
 EXAMPLE = 'simsorry moves "red:S,S,14,z2 yellow:S,40,41,H" --turn red --card 7'
 

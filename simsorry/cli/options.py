@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +14,12 @@ from simsorry import inputs
 from simsorry.cli import terminal
 from simsorry.errors import InputError, notices
 from simsorry.files import make_folder
+
+if TYPE_CHECKING:  # `--help` must not wait for these.
+    from simsorry.api.results import Result
+    from simsorry.render.blocks import Page
+    from simsorry.render.drawing import Drawing
+    from simsorry.rules.ruleset import Rules
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -77,9 +83,9 @@ class Changes:
 class Game(Changes):
     rules: Annotated[str | None, RULES] = None
 
-    def loaded(self, position: str | None = None) -> Any:
+    def loaded(self, position: str | None = None) -> "Rules":
         """A position sets the players and pawns, so an option that says otherwise is a mistake."""
-        from simsorry.rules.positions import read_position
+        from simsorry.games.positions import read_position
         from simsorry.rules.ruleset import Rules
 
         rules = Rules.load(self.rules or "classic", **self.settings)
@@ -139,7 +145,7 @@ def picture_path(path: Path) -> Path:
     return path
 
 
-def save_picture(figure: Any, path: Path) -> None:
+def save_picture(figure: "Drawing", path: Path) -> None:
     from simsorry.render.canvas import save
 
     save(figure, path)
@@ -154,13 +160,13 @@ class Output:
         if self.plot:  # Before the work, not after it.
             picture_path(self.plot)
 
-    def give(self, result: Any, page: Any = None) -> None:
+    def give(self, result: "Result", page: "Page | None" = None) -> None:
         if self.plot:
             save_picture(result.plot(), self.plot)
         if self.json:
             terminal.show_json(result.to_dict())
         else:
-            terminal.show_page(page or result._page())
+            terminal.show_page(page or result._view.page())
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -3,13 +3,7 @@ from typing import Annotated
 
 import simsorry
 from simsorry.cli import terminal
-from simsorry.cli.options import (
-    Json,
-    SavedRun,
-    option,
-    picture_path,
-    save_picture,
-)
+from simsorry.cli.options import Json, SavedRun, option, picture_path, save_picture
 
 EXAMPLE = "simsorry plot runs/mine --out mine.svg"
 

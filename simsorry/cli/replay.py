@@ -1,15 +1,7 @@
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import (
-    Judge,
-    Output,
-    SavedRun,
-    Work,
-    argument,
-    flag,
-    option,
-)
+from simsorry.cli.options import Judge, Output, SavedRun, Work, argument, flag, option
 
 EXAMPLE = "simsorry replay runs/mine 123 --review"
 
@@ -29,7 +21,7 @@ def replay(
     output: Output,
 ) -> None:
     """Play a stored game again, move by move."""
-    from simsorry.render.grid import turn_page
+    from simsorry.render.views.replays import GameView
 
     result = simsorry.replay(
         run,
@@ -42,4 +34,5 @@ def replay(
         games=games,
         **vars(work),
     )
-    output.give(result, None if turn is None else turn_page(result._data, turn))
+    assert isinstance(result._view, GameView)
+    output.give(result, None if turn is None else result._view.turn_page(turn))

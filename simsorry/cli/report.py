@@ -2,18 +2,7 @@ from pathlib import Path
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import (
-    Cast,
-    Changes,
-    Games,
-    Json,
-    Output,
-    Seed,
-    Work,
-    argument,
-    flag,
-    option,
-)
+from simsorry.cli.options import Cast, Changes, Games, Json, Output, Seed, Work, argument, flag, option
 
 EXAMPLE = "simsorry report --rules classic --rules modern --quick --out both.html"
 

@@ -2,11 +2,7 @@ from typing import Annotated
 
 import simsorry
 from simsorry.cli import terminal
-from simsorry.cli.options import (
-    Game,
-    Json,
-    argument,
-)
+from simsorry.cli.options import Game, Json, argument
 from simsorry.errors import notices
 
 EXAMPLE = "simsorry rules modern --pawns 4"

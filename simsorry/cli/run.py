@@ -1,11 +1,5 @@
 import simsorry
-from simsorry.cli.options import (
-    Game,
-    Output,
-    Play,
-    Rotate,
-    Strategies,
-)
+from simsorry.cli.options import Game, Output, Play, Rotate, Strategies
 
 EXAMPLE = "simsorry run greedy random --games 1M"
 

@@ -1,9 +1,5 @@
 import simsorry
-from simsorry.cli.options import (
-    Game,
-    Json,
-    Output,
-)
+from simsorry.cli.options import Game, Json, Output
 
 EXAMPLE = "simsorry solve --players 2 --pawns 1 --set reshuffle=always"
 

@@ -1,11 +1,7 @@
 from typing import Annotated
 
 from simsorry.cli import terminal
-from simsorry.cli.options import (
-    Game,
-    Json,
-    argument,
-)
+from simsorry.cli.options import Game, Json, argument
 
 EXAMPLE = "simsorry strategies cautious"
 

@@ -1,8 +1,5 @@
 import simsorry
-from simsorry.cli.options import (
-    Output,
-    SavedRun,
-)
+from simsorry.cli.options import Output, SavedRun
 
 EXAMPLE = "simsorry summary runs/mine"
 

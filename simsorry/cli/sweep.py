@@ -1,12 +1,5 @@
 import simsorry
-from simsorry.cli.options import (
-    Game,
-    Output,
-    Play,
-    Rotate,
-    Strategies,
-    Vary,
-)
+from simsorry.cli.options import Game, Output, Play, Rotate, Strategies, Vary
 
 EXAMPLE = "simsorry sweep greedy random --vary pawns=1..6"
 

@@ -2,14 +2,7 @@ from pathlib import Path
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import (
-    Game,
-    Json,
-    Output,
-    Seed,
-    Work,
-    option,
-)
+from simsorry.cli.options import Game, Json, Output, Seed, Work, option
 
 EXAMPLE = "simsorry train --pawns 3 --players 2 --out mine.npz"
 

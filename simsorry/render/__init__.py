@@ -1,1 +1,1 @@
-"""Private. Results as tables, plots, board pictures and reports."""
+"""Results in words, as JSON, tables, plots, board pictures and reports."""

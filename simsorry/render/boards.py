@@ -8,12 +8,15 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.patches import Circle, Rectangle
 
-from simsorry.render.canvas import SEAT_COLOURS, canvas, literal, plain_text
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import read_position
+from simsorry.playing.kind import Ability, Position
+from simsorry.render.canvas import canvas, plain_text
+from simsorry.render.drawing import SEAT_COLOURS, Axes, Drawing, literal
 from simsorry.render.grid import Spot, ring, slide_squares
 from simsorry.rules.board import COLOURS, START
-from simsorry.rules.positions import Position, read_position
-from simsorry.rules.ruleset import Rules, rules_from_dict
-from simsorry.strategies.base import refuse_express
+from simsorry.rules.ruleset import Rules
+from simsorry.studies.advice import LegalMoves
 
 _MOST_MOVES_DRAWN = 12
 
@@ -44,20 +47,20 @@ def _layout(rules: Rules) -> list[list[Spot]]:
     ]
 
 
-def _square(ax: Any, spot: Spot, label: str, fill: Any, size: float, ink: str = "#333333") -> None:
+def _square(ax: Axes, spot: Spot, label: str, fill: Any, size: float, ink: str = "#333333") -> None:
     ax.add_patch(Rectangle((spot[0] - 0.5, spot[1] - 0.5), 1, 1, facecolor=fill, edgecolor="#999999", linewidth=0.5))
     ax.text(spot[0] - 0.44, spot[1] - 0.44, label, ha="left", va="top", fontsize=size, color=ink, zorder=4)
 
 
 def draw_board(
-    ax: Any,
+    ax: Axes,
     rules: Rules,
     position: Position | None = None,
     inches: float = 7,
     heat: Sequence[float] = (),
     unit: str = "game",
 ) -> None:
-    refuse_express("a picture of the board", rules)
+    kind_of(rules).require(Ability.BOARD, "a picture of the board")
     board, spots, layout = rules.board, ring(rules.board), _layout(rules)
     right, bottom = (max(spot[axis] for seat in layout for spot in seat) for axis in (0, 1))
     size, scale = min(11, inches * 19 / (max(right, bottom) + 1)), Normalize(0, max([*heat, 1e-9]))
@@ -94,44 +97,31 @@ def draw_board(
         ax.figure.colorbar(ScalarMappable(scale, "Blues"), ax=ax, shrink=0.7, label=f"landings a {unit}")
 
 
-def landings(data: dict[str, Any], ax: Any) -> None:
-    counted = data["landings"]
-    rules, games = rules_from_dict(data["_rules"]), counted["games"]
-    draw_board(
-        ax,
-        rules,
-        inches=5,
-        heat=[count / games for count in counted["track"]],
-        unit="match" if "match" in data else "game",
-    )
-    ax.set_title(
-        f"Where pawns landed in {games:,} {'matches' if 'match' in data else 'games'}", fontsize=10, loc="left"
-    )
-
-
 @plain_text()
-def board_figure(rules: Rules, position: Position | None, title: str) -> Any:
+def board_figure(rules: Rules, position: Position | None, title: str) -> Drawing:
     figure = canvas(7, 7.4, title, rules.assumed)
     draw_board(figure.subplots(), rules, position)
     return figure
 
 
-def moves_figure(data: dict[str, Any]) -> Any:
+@plain_text()
+def moves_figure(found: LegalMoves, title: str) -> Drawing:
     """A board for each move, with an arrow for each pawn that it moves."""
-    rules, position = read_position(data["position"], rules_from_dict(data["_rules"]))
-    refuse_express("a picture of the moves", rules)
-    moves, layout, spots = data["moves"][:_MOST_MOVES_DRAWN], _layout(rules), ring(rules.board)
+    now = found.situation
+    rules, position = read_position(now.position, now.rules)
+    kind_of(rules).require(Ability.BOARD, "a picture of the moves")
+    moves, layout, spots = found.moves[:_MOST_MOVES_DRAWN], _layout(rules), ring(rules.board)
     columns = min(len(moves), 3)
     rows = -(-len(moves) // columns)
-    title = f"{data['rules']}: {data['turn']} to play {', '.join(data['cards'])}"
-    title += f" (the first {len(moves)} of {len(data['moves'])} moves)" * (len(moves) < len(data["moves"]))
-    figure, pawns = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, data["assumed"]), _numbered(position)
-    for ax, move in zip(figure.subplots(rows, columns, squeeze=False).flat, [*moves, None, None], strict=False):
+    title += f": {rules.seats[now.seat]} to play {', '.join(now.cards)}"
+    title += f" (the first {len(moves)} of {len(found.moves)} moves)" * (len(moves) < len(found.moves))
+    figure, pawns = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, rules.assumed), _numbered(position)
+    for at, ax in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
         ax.axis("off")
-        if move:
+        if at < len(moves):
             draw_board(ax, rules, position, inches=4.3)
-            ax.set_title(literal(move["words"], 52), fontsize=9)
-            for landing in (move["_option"][part] for part in "ab" if move["_option"][part]["pawn"] < len(pawns)):
+            ax.set_title(literal(moves[at].words, 52), fontsize=9)
+            for landing in (found.options[at][part] for part in "ab" if found.options[at][part]["pawn"] < len(pawns)):
                 own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
                 arrow = {
                     "arrowstyle": "-|>",

@@ -1,13 +1,12 @@
-"""What all pictures share: colours that colour-blind readers can tell apart, safe text, and saving."""
+"""Whole figures: making them, with their title and notes, and saving them."""
 
 import io
 import re
-import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -15,11 +14,8 @@ from matplotlib.font_manager import fontManager
 
 from simsorry.errors import notices
 from simsorry.files import write_whole
+from simsorry.render.drawing import Axes, Drawing, Plot, literal
 
-# Okabe and Ito's palette. Series also differ in their markers.
-PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
-MARKERS = "osD^vPX*"
-SEAT_COLOURS = {"red": "#D55E00", "blue": "#0072B2", "yellow": "#E6B800", "green": "#009E73"}
 # For names that matplotlib's own font cannot spell, as far as these are installed.
 _WIDER_FONTS = (
     "Noto Sans CJK JP",
@@ -62,12 +58,7 @@ class Canvas(Figure):
         return rendered(self, "png")
 
 
-def literal(text: object, width: int = 0) -> str:
-    """matplotlib would read text between dollar signs as mathematics."""
-    return (textwrap.fill(str(text), width) if width else str(text)).replace("$", r"\$")
-
-
-def canvas(width: float, height: float, title: str = "", assumed: Any = (), warning: str = "") -> Canvas:
+def canvas(width: float, height: float, title: str = "", assumed: Sequence[str] = (), warning: str = "") -> Canvas:
     figure = Canvas(figsize=(width, height), layout="constrained")
     if title:
         figure.suptitle(literal(title, int(width * 11)), fontsize=11, fontweight="bold")
@@ -76,31 +67,22 @@ def canvas(width: float, height: float, title: str = "", assumed: Any = (), warn
     return figure
 
 
-def tidy(ax: Any, title: str = "", x: str = "", y: str = "", grid: str = "") -> None:
-    ax.set_title(literal(title), fontsize=10, loc="left")
-    ax.set(xlabel=literal(x), ylabel=literal(y), axisbelow=True)
-    ax.spines[["top", "right"]].set_visible(False)
-    if grid:
-        ax.grid(axis=grid, color="#e4e4e4")
+@plain_text()
+def figure_of(
+    plots: Sequence[Plot], columns: int, width: float, ax: Axes | None, title: str, assumed: Sequence[str], warning: str
+) -> Drawing:
+    if ax is not None:
+        plots[0](ax)
+        return cast(Figure, ax.figure)
+    rows = -(-len(plots) // columns)
+    figure = canvas(width, 3.8 * rows + 0.7, title, assumed, warning)
+    for at, plot in enumerate(plots):
+        spans = at == len(plots) - 1 and at % columns == 0
+        plot(figure.add_subplot(rows, columns, (at + 1, at + columns) if spans else at + 1))
+    return figure
 
 
-def style(series: int) -> dict[str, Any]:
-    return {
-        "color": PALETTE[series % len(PALETTE)],
-        "marker": MARKERS[(series + series // len(PALETTE)) % len(MARKERS)],
-    }
-
-
-def legend(ax: Any, handles: dict[str, Any], title: str | None = None) -> None:
-    if len(handles) > 1 or title:
-        labels = [f" {literal(name)}" for name in handles]  # A leading underscore would hide the entry.
-        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-        ax.legend(
-            list(handles.values()), labels, title=title and literal(title, 16), frameon=False, fontsize=9, **place
-        )
-
-
-def rendered(figure: Any, kind: str) -> bytes:
+def rendered(figure: Drawing, kind: str) -> bytes:
     """The same figure gives the same bytes."""
     file = io.BytesIO()
     undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {"Software": None}}[kind]
@@ -109,5 +91,5 @@ def rendered(figure: Any, kind: str) -> bytes:
     return file.getvalue()
 
 
-def save(figure: Any, path: Path) -> None:
+def save(figure: Drawing, path: Path) -> None:
     write_whole(path, rendered(figure, path.suffix[1:].lower()))

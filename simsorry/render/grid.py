@@ -1,15 +1,15 @@
 """The board on a grid, for the terminal and for pictures."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from simsorry import inputs
+from simsorry.board.positions import place_text
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import position_text
+from simsorry.playing.kind import Ability, Position
 from simsorry.render.blocks import Line, Page
-from simsorry.render.pages import assumed_line
-from simsorry.render.phrases import title_of
+from simsorry.render.phrases import assumed_line
 from simsorry.rules.board import COLOURS, START, Board
-from simsorry.rules.positions import Position, place_text, position_text, read_position
-from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.rules.ruleset import Rules
 
 Spot = tuple[int, int]  # Column and row, from the top left.
 _TERMINAL_COLUMNS = 19
@@ -91,16 +91,5 @@ def _homes_text(rules: Rules, position: Position | None) -> str:
 
 
 def board_page(rules: Rules, position: Position | None, title: str) -> Page:
-    text = (_homes_text if rules.dice else board_text)(rules, position)
-    return [Line(title, "title"), Line(text, "verbatim"), *assumed_line({"assumed": rules.assumed})]
-
-
-def turn_page(replay: dict[str, Any], turn: int) -> Page:
-    """The board of a replayed game after a turn, and what was played in it."""
-    turn = inputs.whole(turn, "--turn", 0, replay["turns"])
-    steps = replay["steps"]
-    first, end = steps.turns.searchsorted([turn, turn + 1])
-    text = steps[end - 1]["position"] if end else replay["start"]
-    page = board_page(*read_position(text, rules_from_dict(replay["_rules"])), f"{title_of(replay)}, after turn {turn}")
-    played = [Line(f"{step['colour']} plays {step['card']}: {step['words']}") for step in steps[first:end]]
-    return [*page, *played, Line(text, "verbatim")]
+    text = (board_text if kind_of(rules).has(Ability.BOARD) else _homes_text)(rules, position)
+    return [Line(title, "title"), Line(text, "verbatim"), *assumed_line(rules.assumed)]

@@ -1,52 +1,39 @@
-"""Titles, numbers and notes that every page words alike."""
+"""Cells, tables and notes that several pages word alike."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from simsorry.analysis.intervals import Estimate, half_width, is_known
-from simsorry.analysis.wording import UNITS, about, counted, shown_as
-from simsorry.render.blocks import Line, Page
-
-Data = dict[str, Any]
-_MOST_AS_MARGIN = 0.2
-INTERVALS = "Brackets and \u00b1 give 95% intervals."
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.words import UNITS, about, plus_minus, shown_as
+from simsorry.stats.figures import Difference, Figure
 
 
-def unit_played(data: Data) -> str:
-    return "matches" if "match" in data.get("cells", [data])[0] else "games"
-
-
-def title_of(data: Data) -> str:
-    if data["command"] == "replay":
-        return f"{data['rules']}: game {data['game']}"
-    if "games" not in data or data["command"] == "report":
-        return str(data["rules"])
-    counts = sorted({cell["games"] for cell in data.get("cells", [data])})
-    games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], unit_played(data))
-    each = " a cell" if "cells" in data else " a move" if data.get("moves") else ""
-    return f"{data['rules']}: {games}{each}, seed {data['seed']}"
-
-
-def plus_minus(found: Estimate, unit: str, sign: str = "") -> str:
-    scale, half = UNITS[unit][0], max(found["high"] - found["value"], found["value"] - found["low"])
-    is_lopsided = half > 1.25 * half_width(found)  # Then a wide margin would reach past what is possible.
-    if not is_known(found) or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
-        return shown_as(found, unit, bool(sign), bare=True)
-    decimals = 1 if half * scale >= 0.095 else 2 if half * scale >= 0.0095 else 3
-    return (
-        f"{found['value'] * scale:{sign}z,.{decimals}f}{'%' * (unit == 'share')} "
-        f"\u00b1{max(half * scale, 0.001 * bool(half)):.{decimals}f}"
+def difference_text(found: Difference, short: bool = False) -> str:
+    text = (
+        plus_minus(found.estimate, found.unit, "+") if short else shown_as(found.estimate, found.unit, True, bare=True)
     )
+    return text + " not shown" * found.is_open
 
 
-def difference_text(found: Data, unit: str, short: bool = False) -> str:
-    text = plus_minus(found["difference"], unit, "+") if short else shown_as(found["difference"], unit, True, bare=True)
-    return text if found["shown"] or not is_known(found["difference"]) else f"{text} not shown"
-
-
-def unsettled(effects: list[Data], what: str) -> Page:
-    if not (unshown := [found for found in effects if not found["shown"] and is_known(found["difference"])]):
+def unsettled(differences: Iterable[Difference], what: str) -> Page:
+    if not (
+        widest := max((each for each in differences if each.is_open), key=lambda each: each.could_be, default=None)
+    ):
         return []
-    widest = max(unshown, key=lambda found: found["could_be"])
-    scale, suffix, _ = UNITS[widest.get("unit", "points")]
-    text = f"A difference in {what} that is not shown could still be {about(widest['could_be'] * scale)}{suffix}"
-    return [Line(f"{text}; about {about(widest['games_to_settle'])} games would settle it.", "note")]
+    scale, suffix, _ = UNITS[widest.unit]
+    text = f"A difference in {what} that is not shown could still be {about(widest.could_be * scale)}{suffix}"
+    return [Line(f"{text}; about {about(widest.games_to_settle)} games would settle it.", "note")]
+
+
+def _figure_row(figure: Figure) -> list[str]:
+    found, finished = figure.estimate, figure.basis.finished if figure.basis else None
+    is_open = figure.is_difference and found.is_known and not found.excludes_zero
+    games = (f"{finished:,} of " if finished is not None and finished < figure.games else "") + f"{figure.games:,}"
+    return [figure.label, shown_as(found, figure.unit, figure.is_difference) + " not shown" * is_open, games]
+
+
+def figure_table(figures: Iterable[Figure]) -> Table:
+    return Table(["figure", "estimate", "games"], list(map(_figure_row, figures)))
+
+
+def assumed_line(assumed: Sequence[str]) -> Page:
+    return [Line(f"Assumed, for want of a rule sheet: {'; '.join(assumed)}.", "note")] if assumed else []

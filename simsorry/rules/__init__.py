@@ -1,1 +1,1 @@
-"""Private. Rules as data: the board, the cards, the settings and the editions."""
+"""Rules as data: the board, the cards, the settings and the editions."""

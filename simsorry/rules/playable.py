@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from simsorry.errors import InputError
 from simsorry.rules.board import COLOURS, Board
-from simsorry.rules.cards import Card
+from simsorry.rules.cards import MOVING_ACTIONS, Card
 from simsorry.rules.settings import Settings
+
+# The actions that the search for a way Home knows. A deck with any other gets the benefit of the doubt.
+_FORESEEN = ("forward", "back", "start", "swap", "sorry", "push")
 
 
 def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colours: Sequence[int]) -> None:
@@ -20,6 +23,8 @@ def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colour
     enders, held = sum(card.copies for card in deck if card.again == "no"), rules.players * rules.hand
     if enders <= held:
         raise InputError(f"the deck has {enders} cards that end a turn and needs more than {held}; add some")
+    if any(getattr(card, action) for card in deck for action in MOVING_ACTIONS if action not in _FORESEEN):
+        return
     if not _leaves_start(rules, deck):
         raise InputError("no card takes a pawn out of Start; add a card with start = true, or set start_move=count")
     if not any(_may_reach_home(rules, board, deck, colour) for colour in colours):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import dataclasses
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from simsorry.rules import layers
 from simsorry.rules.board import COLOURS, Board, read_board
 from simsorry.rules.cards import ACTIONS, FACES, Card, card_name, read_cards, read_dice
 from simsorry.rules.playable import check_board_game, check_dice_game
-from simsorry.rules.settings import SETTINGS, Settings, read_setting
+from simsorry.rules.settings import FIRST_SETTINGS, SETTINGS, Settings, read_setting
 
 _LABELS = ("name", "about", "assumed")
 
@@ -86,8 +87,12 @@ class Rules(Settings):
         return data
 
     def _identity(self) -> dict[str, Any]:
-        """All that decides how games go."""
-        return {key: value for key, value in self.to_dict().items() if key not in _LABELS}
+        """All that decides how games go, in a form that stays the same when a release adds a setting or a board key."""
+        idle = [
+            name for name in SETTINGS if name not in FIRST_SETTINGS and getattr(self, name) == SETTINGS[name].default
+        ]
+        identity = {key: value for key, value in self.to_dict().items() if key not in (*_LABELS, *idle)}
+        return identity | ({"board": _without_defaults(self.board)} if "board" in identity else {})
 
     @cached_property
     def _deck(self) -> tuple[Card, ...]:
@@ -134,6 +139,18 @@ class Rules(Settings):
 
     def _seat(self, colour: object) -> int:
         return self.seats.index(inputs.choice(colour, "colour in play", self.seats))
+
+
+def _without_defaults(value: Any) -> Any:
+    """Of a board and its parts, in which only the keys of later releases have a default."""
+    if isinstance(value, tuple):
+        return list(map(_without_defaults, value))
+    if not dataclasses.is_dataclass(value):
+        return value
+    given = {
+        each.name: getattr(value, each.name) for each in fields(value) if getattr(value, each.name) != each.default
+    }
+    return {name: _without_defaults(item) for name, item in given.items()}
 
 
 def _card_table(card: Card) -> dict[str, Any]:

@@ -42,9 +42,12 @@ class Settings:
     scoring: bool = False
     bonus_stacks: bool = False
     points_per_home_pawn: int = _between(0, 1000, default=0)
+    # A new setting goes here, last, and its default must leave every game as it is.
 
 
 SETTINGS: dict[str, Field[Any]] = {setting.name: setting for setting in fields(Settings)}
+# Runs, default folders and solutions are named by their settings. These always count; a later one only if it is set.
+FIRST_SETTINGS = list(SETTINGS)[: list(SETTINGS).index("points_per_home_pawn") + 1]
 ALIASES = {"player_count": "players", "pawns_per_player": "pawns"}
 
 

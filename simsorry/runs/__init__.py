@@ -1,1 +1,1 @@
-"""Private. Plans, the workers that play them, and the folders that keep them."""
+"""Plans, the workers that play them, and the folders that keep them."""

@@ -20,9 +20,9 @@ import cloudpickle
 import distributed
 
 from simsorry import __version__
-from simsorry.engine import ENGINE_VERSION
 from simsorry.errors import InputError, WorkLost, notices
 from simsorry.runs.workers import Job, Workers
+from simsorry.versions import ENGINE_VERSION
 
 PATIENCE_SECONDS = 2
 _PROBE_SECONDS = 5
@@ -30,10 +30,10 @@ _LARGEST_PARCEL = 200_000  # Bytes that go with every task. More are left with t
 # What a worker must share with the client, and where each is found. Pickled code crashes another Python.
 _BUILD = {
     "Python": "sys:implementation.cache_tag",
-    "engine version": "simsorry.engine:ENGINE_VERSION",
     "simsorry": "simsorry:__version__",
+    "engine version": "simsorry.versions:ENGINE_VERSION",
 }
-_OURS = dict(zip(_BUILD, (sys.implementation.cache_tag, ENGINE_VERSION, __version__), strict=True))
+_OURS = dict(zip(_BUILD, (sys.implementation.cache_tag, __version__, ENGINE_VERSION), strict=True))
 
 
 def _refusal(worker: Any, what: str, theirs: Any, ours: Any) -> InputError:

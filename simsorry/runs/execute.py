@@ -7,8 +7,8 @@ from contextlib import closing
 from itertools import islice, tee
 
 from simsorry import progress
-from simsorry.engine.games import Played
 from simsorry.errors import notices
+from simsorry.games.playing import Played
 from simsorry.runs.parts import assembled, from_parquet, play_part, play_slice, slices_of, to_parquet, warm_up
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Extent, Writer

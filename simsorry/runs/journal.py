@@ -4,14 +4,17 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from simsorry import __version__
-from simsorry.engine import ENGINE_VERSION
 from simsorry.files import fingerprint
+from simsorry.runs.codec import decoded, encoded, shape_of_kind
+from simsorry.versions import ENGINE_VERSION
 
 JOURNAL, CHECKPOINT = "journal.jsonl", "checkpoint.npz"
 _OWNER = "job"
+
+Value = TypeVar("Value")
 
 
 class Journal:
@@ -46,9 +49,9 @@ class Journal:
         if self.owner != self.job:
             self._append(_OWNER, self.job)
 
-    def remember(self, step: Any, work: Callable[[], Any]) -> Any:
-        """With the job, `step` must name all that the result depends on. The result comes back as JSON gives it."""
-        key = fingerprint([__version__, ENGINE_VERSION, self.job, step])[:24]
+    def remember(self, step: object, work: Callable[[], Value], kind: object) -> Value:
+        """With the job, `step` must name all that the result depends on. `kind` is the result's annotation."""
+        key = fingerprint([__version__, ENGINE_VERSION, self.job, step, shape_of_kind(kind)])[:24]
         if key not in self.known:
-            self._append(key, json.loads(json.dumps(work())))
-        return self.known[key]
+            self._append(key, json.loads(json.dumps(encoded(work()))))
+        return cast(Value, decoded(kind, self.known[key]))

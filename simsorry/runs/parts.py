@@ -12,9 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simsorry.engine.games import MAX_ROUNDS, Played, batch_of, joined, new_games, play_games, play_matches
-from simsorry.engine.luck import key_for
-from simsorry.engine.players import Player
+from simsorry.games.matches import MAX_ROUNDS, play_matches
+from simsorry.games.playing import Played, joined, play_games
+from simsorry.playing.luck import key_for
+from simsorry.playing.players import Player
 from simsorry.runs.plan import Part, Plan
 
 _FOOTER_KEY = "simsorry"
@@ -31,8 +32,7 @@ def players_at(plan: Plan, cell: int, lineup: int) -> list[Player]:
 def warm_up(plan: Plan, cell: int) -> None:
     """Compiles or loads what the cell needs, by playing no games."""
     rules = plan.cells[cell].rules
-    games = new_games(rules, np.arange(0), detail=plan.detail)
-    batch_of(rules, players_at(plan, cell, 0), games, (0, 0)).play()
+    play_games(rules, players_at(plan, cell, 0), np.arange(0), (0, 0), plan.detail)
 
 
 def play_slice(plan: Plan, piece: tuple[int, int, range]) -> Played:

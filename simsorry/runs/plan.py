@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-from simsorry.engine.games import MAX_ROUNDS, Match
+from simsorry.games.matches import MAX_ROUNDS, Match
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.seating import Lineup
 from simsorry.strategies.base import Strategy

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.engine.games import Played, joined, play_games
-from simsorry.engine.luck import key_for
+from simsorry.games.playing import Played, joined, play_games
+from simsorry.playing.luck import key_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import play_slice
 from simsorry.runs.plan import Part, Plan

@@ -16,16 +16,18 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from simsorry import __version__
-from simsorry.engine import ENGINE_VERSION
-from simsorry.engine.games import Match, Played
 from simsorry.errors import InputError
 from simsorry.files import fingerprint, make_folder, sweep_drafts, user_path, write_whole
-from simsorry.rules.ruleset import rules_from_dict
+from simsorry.games.matches import Match
+from simsorry.games.playing import Played
+from simsorry.rules.ruleset import Rules, rules_from_dict
 from simsorry.runs.locks import claimed
 from simsorry.runs.parts import footer_of, from_parquet
 from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.strategies.archives import read_archive
+from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import Spec, restore
+from simsorry.versions import ENGINE_VERSION
 
 FORMAT = 1
 MANIFEST = "run.json"
@@ -52,6 +54,7 @@ def _described(plan: Plan) -> dict[str, Any]:
         "match": plan.match and dataclasses.asdict(plan.match),
         "field": plan.field,
         "names": list(plan.names),
+        "built_in": sorted({strategy.name for strategy in plan.cells[0].strategies if strategy.is_shipped}),
         "strategies": list(distinct.values()),
         "cells": [
             {
@@ -89,6 +92,10 @@ def default_name(words: Sequence[str], identity: Any) -> str:
     """A folder name that says what was asked, and differs whenever the answer would."""
     text = re.sub(r"[^a-z0-9_]+", "-", "-".join(words).lower())[:60].strip("-")
     return f"{text}-{fingerprint([ENGINE_VERSION, identity])[:8]}"
+
+
+def _species(stored: dict[str, Any]) -> tuple[str, str, str]:
+    return stored["name"], stored["kind"], stored.get("base", stored)["kind"]
 
 
 class Store:
@@ -152,6 +159,32 @@ class Store:
                 f"{self.folder} was played by engine version {version}, and version {ENGINE_VERSION} plays other games "
                 f"from the same seed; to {action} it use simsorry {self.manifest['simsorry']}, or play a new run"
             )
+
+    def _as_it_played(self, strategy: Strategy, stored: dict[str, Any], rules: Rules) -> Strategy:
+        today = strategy.stored()
+        # Release 1.0.0 does not say which were built in, so there a file of the same name and kind passes for one.
+        was_shipped = strategy.name in self.manifest.get("built_in", [strategy.name])
+        if not (strategy.is_shipped and was_shipped) or stored == today or _species(stored) != _species(today):
+            return strategy
+        return restore(stored, rules, self.folder / "strategies", ())
+
+    def with_own_strategies(self, plan: Plan) -> Plan:
+        """A built-in name means the strategy that is stored under it, so that shipping a better one breaks no run."""
+        shapes = [(cell.rules, len(cell.strategies)) for cell in plan.cells]
+        numbers = [cell["strategies"] for cell in self.manifest["cells"]]
+        if shapes != [(cell.rules, len(own)) for cell, own in zip(self.plan.cells, numbers, strict=True)]:
+            return plan
+        cells = [
+            dataclasses.replace(
+                cell,
+                strategies=[
+                    self._as_it_played(strategy, self.manifest["strategies"][number], cell.rules)
+                    for strategy, number in zip(cell.strategies, own, strict=True)
+                ],
+            )
+            for cell, own in zip(plan.cells, numbers, strict=True)
+        ]
+        return dataclasses.replace(plan, cells=cells)
 
     def playable(self, cell: int, lineup: int, plugins: Sequence[Spec]) -> Plan:
         """The plan with the strategies of one table brought back."""

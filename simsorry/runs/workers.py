@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from simsorry import inputs
-from simsorry.engine.players import stopping_on
 from simsorry.errors import InputError
+from simsorry.playing.players import stopping_on
 from simsorry.runs.cores import usable_cores
 
 MAX_THREADS = 1024

@@ -1,1 +1,1 @@
-"""Private. Everything that can sit in a seat: weights, plug-ins, networks, search and the solver."""
+"""Everything that can sit in a seat: weights, plug-ins, networks, search and the solver."""

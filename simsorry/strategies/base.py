@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from simsorry.engine.players import Decisions, Player
-from simsorry.errors import InputError
+from simsorry.playing.players import Decisions, Player
 from simsorry.rules.ruleset import Rules
 
 
@@ -18,6 +17,7 @@ class Strategy:
     name: str
     about: str
     stream: int = field(default=0, kw_only=True)  # Copies on different streams break their ties apart.
+    is_shipped: bool = field(default=False, kw_only=True)  # A later release may mean a better one by its name.
 
     def player(self, rules: Rules) -> Player:
         return Player(stream=self.stream)
@@ -58,8 +58,3 @@ class Strategy:
     @property
     def scores_positions(self) -> bool:
         return type(self).evaluate is not Strategy.evaluate
-
-
-def refuse_express(what: str, rules: Rules, fix: str = "drop it, or use another edition") -> None:
-    if rules.dice:
-        raise InputError(f"{what} has no meaning in Express, which has no board; {fix}")

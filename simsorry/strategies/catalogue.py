@@ -8,9 +8,11 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, notices, quoted, unknown
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies import solver
-from simsorry.strategies.base import Strategy, refuse_express
+from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import read_weights, unused
 from simsorry.strategies.network import Network, read_network
 from simsorry.strategies.plugin import read_plugin, wrap_function
@@ -23,7 +25,7 @@ Spec = str | Path | Callable[..., Any] | Strategy
 _INSIDE = Path(__file__).parent / "shipped"
 SHIPPED = _INSIDE if _INSIDE.is_dir() else Path(__file__).parents[2] / "strategies"
 SEARCHES = {search.kind: search for search in (Lookahead, Forgetful, Rollout)}
-_IN_EXPRESS = "use random, greedy or a plug-in"
+_WITHOUT_WEIGHTS = "use random, greedy or a plug-in"
 _ABOUT = {
     "random": "Picks any legal option.",
     "greedy": "Takes the option that gains most on the others right now.",
@@ -38,7 +40,8 @@ _ABOUT = {
 
 @cache
 def _shipped(file: str, name: str) -> Strategy:
-    return (read_network if file.endswith(".npz") else read_strategy_file)(SHIPPED / file, name)
+    read = read_network if file.endswith(".npz") else read_strategy_file
+    return dataclasses.replace(read(SHIPPED / file, name), is_shipped=True)
 
 
 @cache
@@ -67,7 +70,7 @@ def _by_name(name: str, rules: Rules) -> Strategy:
         return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
     if name not in built_in() or ":" in name:
         raise unknown("strategy", name, [known.replace("NAME", "expert") for known in built_in()])
-    refuse_express(f"the strategy {name}", rules, _IN_EXPRESS)
+    kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
     if name == "perfect":
         return solver.solved(rules)
     files = {"expert": f"expert/{_expert_file(rules)}.toml", "champion": f"champion/classic-{rules.players}.npz"}
@@ -75,12 +78,14 @@ def _by_name(name: str, rules: Rules) -> Strategy:
 
 
 def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
-    refuse_express(f"the search {kind}", rules, _IN_EXPRESS)
+    kind_of(rules).require(Ability.WEIGHTS, f"the search {kind}", _WITHOUT_WEIGHTS)
     if isinstance(base, tuple(SEARCHES.values())):
         raise InputError(f"a search cannot stand on the search {base.name}; use {kind}:expert or the like")
     if kind != "rollout" and not base.scores_positions:
         raise InputError(f"{kind} needs a strategy that scores positions, and {base.name} does not; use {kind}:expert")
-    return SEARCHES[kind](f"{kind}:{base.name}", _ABOUT[f"{kind}:NAME"].replace("NAME", base.name), base)
+    return SEARCHES[kind](
+        f"{kind}:{base.name}", _ABOUT[f"{kind}:NAME"].replace("NAME", base.name), base, is_shipped=base.is_shipped
+    )
 
 
 def plugin_named(text: str) -> Strategy | None:
@@ -101,7 +106,7 @@ def _from_text(text: str, rules: Rules) -> Strategy:
         return _by_name(text.lower(), rules)
     name = inputs.line_of_text(path.stem, "the name")
     strategy = (read_network if path.suffix.lower() == ".npz" else read_strategy_file)(path, name)
-    refuse_express(f"the strategy {name}", rules, _IN_EXPRESS)
+    kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
     if isinstance(strategy, Weighted) and (cards := unused(strategy.weights, rules)):
         notices.warning(f"{path} gives a worth to cards that are not in the deck: {', '.join(cards)}.")
     return strategy

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.engine.setup import FixedWeights, PawnWorth
 from simsorry.errors import InputError, quoted
+from simsorry.playing.weights import FixedWeights, PawnWorth
 from simsorry.rules.cards import card_name
 from simsorry.rules.ruleset import Rules
 
@@ -136,3 +136,17 @@ def fixed_point(weights: Weights, rules: Rules) -> FixedWeights:
         {name: _rounded(value * scale) for name, value in part.items()} for part in (own, other, shared)
     )
     return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared)
+
+
+def added(weights: Weights, habit: Weights) -> Weights:
+    merged = dict(weights)
+    for name, more in habit.items():
+        old = weights.get(name)
+        if isinstance(more, list):
+            size = max(len(more), len(old or ()))
+            merged[name] = (written_out(name, old or (), size) + written_out(name, more, size)).tolist()
+        elif isinstance(more, dict):
+            merged[name] = (old or {}) | {card: (old or {}).get(card, 0) + worth for card, worth in more.items()}
+        else:
+            merged[name] = (old or 0) + more
+    return merged

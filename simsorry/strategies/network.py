@@ -17,9 +17,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simsorry import inputs
-from simsorry.engine.jit import array_kernel, wide
 from simsorry.errors import InputError, blaming, notices
 from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.simd.jit import array_kernel, wide
 from simsorry.strategies.valued import CERTAIN, Valued, views
 
 FORMAT = 1
@@ -177,7 +177,7 @@ class Network(Valued):
             raise InputError(
                 f"{self.name} was trained for another board, table or teams; make one with `simsorry train`"
             )
-        if differs := [key for key in trained if trained[key] != wanted[key] and key != "max_turns"]:
+        if differs := [key for key in trained | wanted if trained.get(key) != wanted.get(key) and key != "max_turns"]:
             notices.warning(
                 f"{self.name} was not trained for these rules ({', '.join(differs)}), so it may play worse."
             )

@@ -16,13 +16,14 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.engine.games import play_games
-from simsorry.engine.players import Decisions, Player
 from simsorry.errors import InputError, blaming, unknown
 from simsorry.files import fingerprint
+from simsorry.games.kinds import kind_of
+from simsorry.games.playing import play_games
+from simsorry.playing.players import Decisions, Player
+from simsorry.playing.view import Options, rows_of, view_of
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.view import Options, rows_of, view_of
 
 Score = Callable[[Options], Any]
 _loading = threading.Lock()
@@ -114,7 +115,7 @@ class Plugin(Strategy):
         function, found = self.score_function(), []
 
         def ask(decisions: Decisions) -> np.ndarray:
-            options = view_of(decisions)
+            options = view_of(decisions, kind_of(rules).plugin_fields)
             scores, rows = _scores(function, options, self.file), np.arange(len(options))
             for some in (rows[::-1], rows[1::2], rows[:1]):
                 found.append(not np.array_equal(_scores(function, rows_of(options, some), self.file), scores[some]))
@@ -130,7 +131,7 @@ class Plugin(Strategy):
             function = self.score_function()
 
         def ask(decisions: Decisions) -> np.ndarray:
-            options = view_of(decisions)
+            options = view_of(decisions, kind_of(rules).plugin_fields)
             with blaming(label):
                 scores = _scores(function, options, self.file)
                 if next(calls).bit_count() == 1:  # The 1st, 2nd, 4th ... call, so it costs next to nothing.

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.engine import records
-from simsorry.engine.batch import runs_of_options
-from simsorry.engine.games import batch_of, side_won, winners
-from simsorry.engine.luck import Key, words
-from simsorry.engine.players import Decisions, Player, best_options
+from simsorry.board import records
+from simsorry.drivers.batch import runs_of_options
+from simsorry.games.kinds import kind_of
+from simsorry.playing.luck import Key, words
+from simsorry.playing.players import Decisions, Player, best_options
+from simsorry.playing.records import raw, side_won, taken, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 
@@ -73,7 +74,7 @@ class Lookahead(Search):
         games["pawns"], games["card"] = options["pawns"][rows], kinds
         best = np.empty(len(games), options.dtype)
         for run in runs_of_options(rules, games, [self.base.player(rules)] * rules.players):
-            records.raw(best)[run.index] = records.raw(run.options)[run.first_highest(self.base.scores(run))]
+            raw(best)[run.index] = raw(run.options)[run.first_highest(self.base.scores(run))]
         after = self.base.evaluate(rules, best["pawns"], records.next_seats(rules, to_move[rows], best), movers[rows])
         change = after - self.base.evaluate(rules, options["pawns"], to_move, movers)[rows]
         return np.add.reduceat(change * cards[rows, kinds], np.searchsorted(rows, np.arange(len(options))))
@@ -102,9 +103,9 @@ def play_out(rules: Rules, players: Sequence[Player], starts: np.ndarray, deals:
     if len(starts) > (step := max(_AT_ONCE // deals.shape[1], 1)):
         pieces = [slice(first, first + step) for first in range(0, len(starts), step)]
         return np.concatenate([play_out(rules, players, starts[rows], deals[rows], key) for rows in pieces])
-    games = records.taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
+    games = taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
     games["deal"], games["draws"] = deals.reshape(-1), 0
-    return winners(batch_of(rules, players, games, key).play()).reshape(deals.shape)
+    return winners(kind_of(rules).batch(players, games, key).play()).reshape(deals.shape)
 
 
 @dataclass(frozen=True, eq=False)

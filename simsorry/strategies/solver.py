@@ -13,16 +13,18 @@ from typing import Any
 import numpy as np
 
 from simsorry import progress
-from simsorry.engine import ENGINE_VERSION, records
-from simsorry.engine.batch import options_of
-from simsorry.engine.jit import array_kernel, wide
-from simsorry.engine.state import TURN_ENDS
+from simsorry.board import records
+from simsorry.board.records import TURN_ENDS
+from simsorry.drivers.batch import options_of
 from simsorry.errors import InputError, notices
 from simsorry.files import cache_folder, fingerprint
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
+from simsorry.simd.jit import array_kernel, wide
 from simsorry.strategies.archives import read_archive, write_archive
-from simsorry.strategies.base import refuse_express
 from simsorry.strategies.valued import CERTAIN, Valued, views
+from simsorry.versions import ENGINE_VERSION
 
 TOLERANCE = 2e-5
 MAX_SWEEPS = 5000
@@ -40,7 +42,7 @@ def _index(pawns: np.ndarray) -> np.ndarray:
 
 
 def check_solvable(rules: Rules) -> None:
-    refuse_express("solving", rules)
+    kind_of(rules).require(Ability.WEIGHTS, "solving")
     ways = math.comb(rules.board.home + rules.pawns, rules.pawns)
     states = ways**rules.players * views(rules)
     size = states * (16 + 3 * sum(1 + card.split * card.forward + 2 * card.swap for card in rules._deck))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simsorry.engine.players import Decisions, Player
-from simsorry.engine.records import next_seats
+from simsorry.board.records import next_seats
+from simsorry.playing.players import Decisions, Player
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 

@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.engine import express
-from simsorry.engine.games import sum_over_pawns
-from simsorry.engine.players import Decisions, Player
-from simsorry.engine.setup import FixedWeights, PawnWorth, greedy_weights
 from simsorry.errors import InputError, blaming
+from simsorry.games.kinds import kind_of
+from simsorry.playing.players import Decisions, Player
+from simsorry.playing.records import sum_over_pawns
+from simsorry.playing.weights import FixedWeights, PawnWorth, greedy_weights
 from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import Weights, fixed_point, padded, read_weights
+
+GREEDY_WEIGHTS: Weights = {"progress": 1.0, "opponent_progress": -1.0}
 
 
 def _colour_worth(rules: Rules, worth: PawnWorth, pawns: np.ndarray) -> np.ndarray:
@@ -39,9 +41,7 @@ class Greedy(Strategy):
         return Player(self.fixed(rules), stream=self.stream)
 
     def scores(self, decisions: Decisions) -> np.ndarray:
-        if decisions.rules.dice:
-            return express.greedy_scores(decisions)
-        return decisions.options["score"].astype(np.int64)
+        return kind_of(decisions.rules).scores(decisions)
 
     def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         """Bumps and danger belong to a move, so only squares and counts are in it."""
@@ -85,3 +85,7 @@ def read_strategy_file(path: Path, name: str) -> Weighted:
         if "weights" not in data:
             raise InputError("there is no [weights] table; see `simsorry strategies runner` for an example")
         return Weighted(name, inputs.line_of_text(data.get("about", ""), "about"), read_weights(data["weights"]))
+
+
+def weights_of(strategy: Greedy) -> Weights:
+    return strategy.weights if isinstance(strategy, Weighted) else GREEDY_WEIGHTS

@@ -1,1 +1,0 @@
-"""Private. From games to answers: intervals, summaries, questions, advice, tuning and deck search."""

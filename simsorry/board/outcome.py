@@ -1,0 +1,77 @@
+"""What the chosen move does to the pawns and to the turn."""
+
+from simsorry.board.pile import discard, draw
+from simsorry.board.records import MAY_GO_AGAIN, PASS, STOP, TURN_ENDS, Landing, Move
+from simsorry.board.route import all_home, sent_to_start
+from simsorry.board.tile import Seat, Tile
+from simsorry.playing.records import UNFINISHED, WON
+from simsorry.simd.jit import inline
+from simsorry.simd.lanes import Lanes, as_bytes, where
+from simsorry.simd.layout import Rows
+from simsorry.simd.masks import between, everywhere, only_where, within, word_one_more, zero_where
+
+
+@inline
+def moves_a_pawn(move: Move) -> Lanes:
+    return move.action < PASS
+
+
+@inline
+def _length_for(t: Tile, landing: Landing, seat: Seat) -> Lanes:
+    """How far along its slide the landing bumps pawns of this seat."""
+    if t.rules.slide_bumps_own:
+        return landing.length
+    is_own = between(landing.pawn, seat.first_pawn, seat.first_pawn + t.rules.pawns - 1)
+    return zero_where(is_own, landing.length)
+
+
+@inline
+def _goes_again(t: Tile) -> Lanes:
+    """With hands, a discard ends the turn whatever the card."""
+    rules, move = t.rules, t.move
+    if rules.hand:
+        again = as_bytes(TURN_ENDS)
+        for kind in range(rules.kinds):
+            again |= only_where(move.card == kind, t.cards[kind].again)
+        return only_where(moves_a_pawn(move), again)
+    again = as_bytes(t.cards[t.card].again)
+    return again if rules.again_when_stuck else only_where(moves_a_pawn(move), again)
+
+
+@inline
+def play_move(t: Tile, after: Rows) -> None:
+    """Writes the pawns as `t.move` leaves them, and notes whether it wins and whether the turn goes on."""
+    rules, move = t.rules, t.move
+    a_pawn, a_to, a_first = move.a.pawn, move.a.to, move.a.first
+    for number in range(rules.players):
+        seat = t.seats[number]
+        first, end = seat.first_pawn, seat.first_pawn + rules.pawns
+        length = _length_for(t, move.a, seat)
+        until_mover = a_pawn - first  # Counted down to zero, which is cheaper than spreading each pawn's number.
+        for pawn in range(first, end):
+            bumped = within(t.place[pawn], a_first, length)
+            after[pawn] = where(until_mover == 0, a_to, sent_to_start(bumped, t.pawns[pawn]))
+            until_mover -= 1
+        if t.pairs:
+            b, length = move.b, _length_for(t, move.b, seat)
+            for pawn in range(first, end):
+                bumped = within(t.place[pawn], b.first, length) & (a_pawn != pawn)
+                after[pawn] = where(b.pawn == pawn, b.to, sent_to_start(bumped, after[pawn]))
+    move.wins = all_home(t, after)
+    move.again = _goes_again(t)
+
+
+@inline
+def end_go(t: Tile) -> None:
+    """The turn passes unless the card goes again. The card is discarded, and the next is drawn."""
+    rules, game, move = t.rules, t.game, t.move
+    ends = (move.again == TURN_ENDS) & ~move.wins
+    out_of_turns = ends & (game.turns == rules.max_turns)
+    ends &= ~out_of_turns
+    game.turns = word_one_more(game.turns, ends)
+    game.seat = where(ends, t.seats[t.seat].next, t.seat)
+    game.status = only_where(move.wins, WON) | only_where(out_of_turns, UNFINISHED)
+    game.may_stop = move.again == MAY_GO_AGAIN
+    if rules.hand:
+        discard(t, move.card)
+    draw(t, move.action != STOP if rules.hand else everywhere())

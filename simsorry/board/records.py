@@ -1,0 +1,171 @@
+"""The records of board games and of their options. Each is declared once, for the kernels and for NumPy.
+
+A pawn is its *progress* (see rules/board.py). Its *place* is the same for every colour: the track square, or a
+code of its own for each square of each Safety Zone.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from simsorry.playing.records import MAX_SEATS, NO_CARD, WON, taken
+from simsorry.rules.cards import MAX_KINDS
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.lanes import Lanes
+from simsorry.simd.layout import WORD_ROW, Rows, Struct, in_transit, one, pair_of_rows, row
+from simsorry.simd.rows import BLOCK
+
+NO_LANDING, SAFETY_PLACES, NOWHERE = 126, 128, 255  # Places. No pawn is ever on the first; Start is the last.
+TURN_ENDS, MUST_GO_AGAIN, MAY_GO_AGAIN = range(3)
+# The action of a move is its place in `actions.TABLE`, or one of these two, which move nothing and come after all.
+PASS, STOP = 254, 255
+STAYING = 64  # Added to an action whose pawn goes past its turn-off.
+
+
+class Header(Struct):
+    """The first block of a game's record. The pile and the pawns follow, then what hands and detail need."""
+
+    deal: Lanes = one(WORD_ROW)
+    draws: Lanes = one(WORD_ROW)  # the counter of the random numbers
+    turns: Lanes = one(WORD_ROW)
+    packed: Lanes = in_transit(WORD_ROW)  # the four rows below, as one word
+    seat: Lanes = row()  # who moves; once WON, who ended the game
+    card: Lanes = row()  # the kind drawn last
+    status: Lanes = row()
+    may_stop: Lanes = row()  # a mask
+
+
+class Landing(Struct):
+    """What one pawn of a move does. It bumps every third pawn from `first` to `first + length`."""
+
+    pawn: Lanes = row()
+    to: Lanes = row()  # progress when the whole move is over
+    first: Lanes = row()
+    length: Lanes = row()
+
+
+class Move(Struct):
+    """The first block of an option's record. The pawns after it follow."""
+
+    action: Lanes = row()
+    card: Lanes = row()
+    again: Lanes = row()
+    wins: Lanes = row()  # a mask
+    score: Rows = pair_of_rows()
+    spare: Rows = pair_of_rows()
+    a: Landing = one(Landing)  # played first
+    b: Landing = one(Landing)  # only in a split or a swap
+
+
+COUNTERS = ("stuck_turns", "start_waits", "exact_waits", "choices", "slides", "lead_changes")
+CAUSES = ("landing", "slide", "sorry")
+# What --detail keeps. The tile holds the first block, in which each counter has its low byte.
+DETAIL = np.dtype(
+    [
+        ("counts", "u1", (len(COUNTERS),)),
+        ("leader", "u1"),  # the side that last led alone, from 1
+        ("moved", "u1"),  # a mask: a pawn has moved in this turn
+        ("deficits", "<i2", (MAX_SEATS,)),
+        ("carried", "<u4", (len(COUNTERS),)),
+        ("given", "<u4", (len(CAUSES), MAX_SEATS)),
+        ("taken", "<u4", (len(CAUSES), MAX_SEATS)),
+        ("unused", "<u4", (2,)),
+    ]
+)
+PILE_AT = Header.record().itemsize
+PAWNS_AT = PILE_AT + MAX_KINDS
+
+
+def offset_of(record: np.dtype, name: str) -> int:
+    assert record.fields
+    return record.fields[name][1]
+
+
+def safety_place(seat: int, step: int) -> int:
+    return SAFETY_PLACES + 32 * seat + step
+
+
+def _pawn_fields(rules: Rules) -> list[tuple[str, str, tuple[int, ...]]]:
+    return [
+        ("pawns", "u1", (rules.players, rules.pawns)),
+        ("unused", "u1", (-rules.players * rules.pawns % BLOCK,)),
+    ]
+
+
+@lru_cache(64)
+def record_type(rules: Rules, detail: bool = False) -> np.dtype:
+    """A rule that needs more adds whole blocks here, and loads them in `drivers/tiles.py`."""
+    blocks: list[Any] = [*Header.record().descr, ("pile", "u1", (MAX_KINDS,)), *_pawn_fields(rules)]
+    if rules.hand:
+        blocks += [("stock", "u1", (MAX_KINDS,)), ("hands", "u1", (rules.players, MAX_KINDS))]
+    if detail:
+        blocks.append(("detail", DETAIL.descr))
+    return np.dtype(blocks)
+
+
+@lru_cache(64)
+def option_type(rules: Rules) -> np.dtype:
+    return np.dtype([*Move.record().descr, *_pawn_fields(rules)])
+
+
+def copies(rules: Rules) -> np.ndarray:
+    counts = np.zeros(MAX_KINDS, np.int64)
+    counts[: len(rules._deck)] = [card.copies for card in rules._deck]
+    return counts
+
+
+def running_totals(rules: Rules, counts: np.ndarray) -> np.ndarray:
+    """The form in which records keep the pile. Rows beyond the deck's kinds are never read."""
+    return np.cumsum(counts, axis=-1) * (np.arange(MAX_KINDS) < len(rules._deck))
+
+
+def pile_counts(rules: Rules, totals: np.ndarray) -> np.ndarray:
+    return np.diff(totals.astype(np.int64), axis=-1, prepend=0) * (np.arange(MAX_KINDS) < len(rules._deck))
+
+
+def new_games(rules: Rules, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+    opening = np.zeros(1, record_type(rules, detail))
+    opening["turns"], opening["card"], opening["pile"] = 1, NO_CARD, running_totals(rules, copies(rules))
+    if rules.hand:
+        opening["stock"] = opening["pile"]
+    if rules.start_on_entry:
+        opening["pawns"][:, :, 0] = rules.board.entry_progress
+    games = taken(opening, np.zeros(len(deals), np.intp))
+    games["deal"], games["seat"] = deals, first_seat
+    return games
+
+
+def unseen_cards(rules: Rules, games: np.ndarray) -> np.ndarray:
+    """Copies of each kind that the mover cannot see: the pile and the other hands, taken together."""
+    unseen = pile_counts(rules, games["pile"])
+    if rules.hand:
+        unseen += games["hands"].sum(axis=1, dtype=np.int64) - own_hands(games)
+    return unseen
+
+
+def own_hands(games: np.ndarray) -> np.ndarray:
+    return games["hands"][np.arange(len(games)), games["seat"]]
+
+
+def games_after(rules: Rules, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+    """For each option, its game as the mover knows it after the move. A batch deals the unseen cards anew."""
+    after = taken(games, owners)
+    if rules.hand:
+        hand, rows = own_hands(after), np.arange(len(after))
+        after["pile"] = running_totals(rules, unseen_cards(rules, after))
+        spent = np.flatnonzero(options["action"] != STOP)
+        hand[spent, options["card"][spent]] -= 1
+        after["hands"] = 0
+        after["hands"][rows, after["seat"]] = hand
+        after["stock"] = running_totals(rules, copies(rules) - hand)
+    after["pawns"], after["card"], after["turns"] = options["pawns"], NO_CARD, 1
+    won = options["wins"] != 0
+    after["seat"] = np.where(won, after["seat"], next_seats(rules, after["seat"], options))
+    after["status"] = won * WON
+    after["may_stop"] = (options["again"] == MAY_GO_AGAIN) * 255
+    return after
+
+
+def next_seats(rules: Rules, movers: np.ndarray, options: np.ndarray) -> np.ndarray:
+    return (movers + (options["again"] == TURN_ENDS)) % rules.players

@@ -1,0 +1,178 @@
+"""Where one pawn goes: counting, landing, sliding, and which own pawns are in its way.
+
+Numbers in brackets are those of the rules under "Moving" in docs/rules.md.
+"""
+
+from typing import Any
+
+from simsorry.board.records import NO_LANDING, NOWHERE, Landing
+from simsorry.board.tile import BUMP_OWN, OVERSHOOT_BOUNCE, OVERSHOOT_HOME, Leg, Seat, Tile
+from simsorry.rules.board import START
+from simsorry.simd.jit import inline
+from simsorry.simd.lanes import EVERY, Lanes, as_bytes, minus, smaller, where
+from simsorry.simd.layout import Rows
+from simsorry.simd.masks import between, top_where, unwrapped, within, wrapped, zero_where
+from simsorry.simd.rows import lookup
+
+
+@inline
+def in_start(progress: Lanes) -> Lanes:
+    return progress == START
+
+
+@inline
+def is_out(rules: Any, progress: Lanes) -> Lanes:
+    """Neither in Start nor in Home."""
+    return between(progress, 1, rules.home - 1)
+
+
+@inline
+def on_track(rules: Any, progress: Lanes) -> Lanes:
+    return between(progress, 1, rules.track)
+
+
+@inline
+def sent_to_start(bumped: Lanes, progress: Lanes) -> Lanes:
+    return zero_where(bumped, progress)
+
+
+@inline
+def nowhere_if(mask: Lanes, place: Lanes) -> Lanes:
+    return top_where(mask, place)
+
+
+@inline
+def place_of(rules: Any, seat: Seat, progress: Lanes) -> Lanes:
+    """NOWHERE for a pawn in Start."""
+    square = wrapped(progress + seat.turn_off, rules.track)
+    return nowhere_if(in_start(progress), where(progress <= rules.track, square, progress + seat.safety_shift))
+
+
+@inline
+def progress_at(rules: Any, seat: Seat, square: Lanes) -> Lanes:
+    return unwrapped(square - (seat.turn_off + 1), rules.track) + 1
+
+
+@inline
+def _within_a_lap(rules: Any, steps: Lanes) -> Lanes:
+    if rules.laps:
+        for _ in range(rules.laps):
+            steps = wrapped(steps, rules.track)
+    return steps
+
+
+@inline
+def _counted_back(rules: Any, progress: Lanes, steps: Lanes) -> Lanes:
+    """[2] Back across its own turn-off, a pawn stays on the track."""
+    return where(steps < progress, progress - steps, rules.track - _within_a_lap(rules, steps - progress))
+
+
+@inline
+def bumps(t: Tile, leg: Leg | Landing, mover: int, place: Lanes, pawn: int) -> Lanes:
+    """[4, 5] Whether the pawn `mover`, by landing or by its slide, sends `pawn` from `place` to Start."""
+    spared = not t.rules.slide_bumps_own and t.owner[mover] == t.owner[pawn]
+    return within(place, leg.first, as_bytes(0) if spared else leg.length)
+
+
+@inline
+def obstructs(rules: Any, leg: Leg, progress: Lanes) -> Lanes:
+    """[3, 4] Whether a pawn of the leg's own colour, at `progress`, makes it illegal."""
+    blocks = progress == leg.blocked_at
+    if rules.blocks_on_the_way:
+        if not rules.slide_bumps_own:
+            blocks |= (progress == leg.rest) & (leg.length != 0)
+        if not rules.jump_own:
+            path = leg.path
+            blocks |= ((path[0] < progress) & (progress < path[1])) | ((path[2] < progress) & (progress < path[3]))
+    return blocks
+
+
+@inline
+def _passes(leg: Leg, low: Lanes, high: Lanes, low_again: Lanes, high_again: Lanes) -> None:
+    """The squares strictly between each pair. The second pair is for the part beyond the turn-off."""
+    path = leg.path
+    path[0], path[1], path[2], path[3] = low, high, low_again, high_again
+
+
+@inline
+def check_way(t: Tile, leg: Leg, pawn: int) -> None:
+    """Finds the lanes in which none of the pawn's own colour obstructs it."""
+    seat, free = t.seats[t.owner[pawn]], leg.fits
+    for friend in range(seat.first_pawn, seat.first_pawn + seat.out):
+        if friend != pawn:
+            free &= ~obstructs(t.rules, leg, t.pawns[friend])
+    leg.free = free
+
+
+@inline
+def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
+    """[4, 5] Any number of pawns share Home. On the first square of a slide that it rides, a pawn goes to the last."""
+    rules, seat = t.rules, t.seats[t.owner[pawn]]
+    at_home = to == rules.home
+    slide = lookup(seat.slides, rules.track + 1, to)
+    rest = to + slide
+    leg.fits = fits
+    leg.blocked_at = as_bytes(NOWHERE) if rules.land_on_own == BUMP_OWN else nowhere_if(at_home, to)
+    leg.first = where(at_home, NO_LANDING, place_of(rules, seat, to))
+    leg.length = slide
+    leg.rest = where((slide != 0) & (rest > rules.track), rest - rules.track, rest)
+    check_way(t, leg, pawn)
+
+
+@inline
+def jump(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
+    """A landing with no counted steps: from Start, by Sorry! or in a swap."""
+    if not t.rules.jump_own:
+        nothing = as_bytes(0)
+        _passes(leg, nothing, nothing, nothing, nothing)
+    land(t, leg, pawn, allowed, to)
+
+
+@inline
+def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int, stays: int) -> None:
+    """[1, 6] With `stays` the pawn passes its turn-off. From Start, the entry is the first step."""
+    rules, nothing = t.rules, as_bytes(0)
+    origin = where(in_start(t.pawns[pawn]), rules.entry - 1, t.pawns[pawn])
+    reach = origin + steps
+    to, low, high, high_again = reach, origin, smaller(reach, rules.home), nothing
+    if stays:
+        allowed &= (origin <= rules.track) & (reach > rules.track)
+        to = _within_a_lap(rules, reach - (rules.track + 1)) + 1
+        high, high_again = as_bytes(rules.track + 1), smaller(reach - rules.track, rules.track + 1)
+    elif rules.overshoot == OVERSHOOT_HOME:
+        to = high
+    elif rules.overshoot == OVERSHOOT_BOUNCE:
+        excess = minus(reach, rules.home)
+        to = where(excess == 0, reach, _counted_back(rules, as_bytes(rules.home), excess))
+        low = smaller(origin, minus(rules.home, excess))
+    else:
+        allowed &= reach <= rules.home
+    if not rules.jump_own:
+        _passes(leg, low, high, nothing, high_again)
+    land(t, leg, pawn, allowed, to)
+
+
+@inline
+def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int) -> None:
+    """[2]"""
+    rules, origin = t.rules, t.pawns[pawn]
+    if not rules.leave_safety:
+        allowed &= on_track(rules, origin)
+    if not rules.back_past_entry:
+        past_entry = origin - rules.entry
+        allowed &= where(origin < rules.entry, past_entry + rules.track, past_entry) >= steps
+    if not rules.jump_own:
+        beyond_turn_off = minus(steps, origin)
+        _passes(leg, minus(origin, steps), origin, minus(rules.track, beyond_turn_off), as_bytes(rules.track + 1))
+    land(t, leg, pawn, allowed, _counted_back(rules, origin, as_bytes(steps)))
+
+
+@inline
+def all_home(t: Tile, pawns: Rows) -> Lanes:
+    """[12] Whether the mover's side has won, with its pawns as given."""
+    rules, seat, hindmost = t.rules, t.seats[t.seat], as_bytes(EVERY)
+    for member in range(rules.team_size):
+        first = t.seats[seat.team[member]].first_pawn
+        for pawn in range(first, first + rules.pawns):
+            hindmost = smaller(hindmost, pawns[pawn])
+    return hindmost == rules.home

@@ -1,0 +1,261 @@
+"""The tile: WIDTH games as rows, one byte of each game in a row, with the rules and the scratch that kernels need.
+
+The games of a tile share the seat to move and the card, so seat, card and rules are plain numbers and only
+positions are lanes.
+"""
+
+from dataclasses import fields
+from typing import Any
+
+from simsorry.board.records import Header, Landing, Move
+from simsorry.playing.records import MAX_SEATS
+from simsorry.rules import cards, settings
+from simsorry.rules.cards import MAX_KINDS
+from simsorry.simd.lanes import WIDTH, Lanes
+from simsorry.simd.layout import (
+    BYTE,
+    NUMBER,
+    ROW,
+    SCORE_ROW,
+    SHORT,
+    WORD,
+    WORD_ROW,
+    Rows,
+    Span,
+    Struct,
+    fixed,
+    number,
+    one,
+    outside,
+    row,
+    several,
+)
+from simsorry.simd.rows import BLOCK
+
+MAX_PAWNS = 32
+TABLE = 160  # Room for a value for every progress.
+
+COUNTED_START = settings.setting_code("start_move", "count")
+OVERSHOOT_HOME = settings.setting_code("overshoot", "home")
+OVERSHOOT_BOUNCE = settings.setting_code("overshoot", "bounce")
+BUMP_OWN = settings.setting_code("land_on_own", "bump")
+ALWAYS = settings.setting_code("reshuffle", "always")
+
+_RULE_NUMBERS = (
+    "track",
+    "home",
+    "entry",  # as progress
+    "laps",  # whole laps that the highest count can make
+    "kinds",
+    "team_size",
+    "opponents",  # seats that are not on the mover's side
+    "all_pawns",
+    "blocks_on_the_way",  # an own pawn can block elsewhere than on the landing square
+)
+# The kernels come in two builds. One takes these values for granted, which makes it a tenth faster.
+_RARE = "hand teams overshoot jump_own land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
+USUAL = {name: settings.setting_code(name, settings.SETTINGS[name].default) for name in _RARE.split()}
+USUAL |= {"team_size": 1, "blocks_on_the_way": 0}
+_CARD_NUMBERS = (
+    *(field.name for field in fields(cards.Card)[1:]),
+    "actions",  # a bit for each entry of `actions.TABLE` that the card has
+    "reaches_opponents",
+)
+
+# Every setting and every action of a card, by its own name.
+RuleNumbers: Any = type(
+    "RuleNumbers", (Struct,), {name: fixed(USUAL.get(name)) for name in (*settings.SETTINGS, *_RULE_NUMBERS)}
+)
+CardNumbers: Any = type("CardNumbers", (Struct,), {name: fixed() for name in _CARD_NUMBERS})
+
+
+class Leg(Struct):
+    """One pawn's journey, before it is known who else is in the way."""
+
+    fits: Lanes = row()  # a mask: the pawn may go and the route allows it
+    free: Lanes = row()  # a mask: it fits, and no own pawn obstructs it as the position stands
+    blocked_at: Lanes = row()  # the progress on which an own pawn forbids the landing
+    rest: Lanes = row()  # progress after any slide
+    first: Lanes = row()  # the place landed on
+    length: Lanes = row()  # of the slide, or 0
+    path: Rows = several(ROW, 4)  # two open ranges of progress that are passed; only without jump_own
+
+
+class Option(Struct):
+    """One thing that the mover could do, in the lanes where it is `legal`."""
+
+    legal: Lanes = row()
+    score: Lanes = one(SCORE_ROW)
+    a: Landing = one(Landing)  # played first
+    b: Landing = one(Landing)  # only in a split or a swap
+    pawn_a: int = number()
+    pawn_b: int = number()
+    action: int = number()
+    card: int = number()
+
+
+class Curve(Struct):
+    """A signed 16-bit value for each index, as two tables of bytes. It is zero from `size` on."""
+
+    low: Span[int] = several(BYTE, TABLE)
+    high: Span[int] = several(BYTE, TABLE)
+    size: int = fixed()
+
+
+class Worth(Struct):
+    """What a pawn is worth to the mover, against one in Start, in fixed point."""
+
+    square: Curve = one(Curve)  # by progress
+    next_in_start: Curve = one(Curve)  # by how many of its colour are there already
+    next_at_home: Curve = one(Curve)
+    step: int = fixed()
+    bumped: int = fixed()
+
+
+class Weights(Struct):
+    own: Worth = one(Worth)
+    other: Worth = one(Worth)
+    card: Span[int] = several(NUMBER, MAX_KINDS)
+    leader_bumped: int = fixed()
+    danger: int = fixed()
+    danger_step: int = fixed()
+    plain: int = fixed()  # only `step` counts
+
+
+class Seat(Struct):
+    slides: Span[int] = several(BYTE, TABLE)  # the length of the slide that it rides, by progress
+    weights: Weights = one(Weights)
+    team: Span[int] = several(NUMBER, 2)  # the seats whose pawns it moves
+    opponents: Span[int] = several(NUMBER, 3)
+    side: int = fixed()
+    next: int = fixed()
+    first_pawn: int = fixed()
+    turn_off: int = fixed()  # as a square
+    safety_shift: int = fixed()  # from progress to place
+    out: int = number()  # once sorted: how many of its rows hold a pawn that is out, in any lane
+    score: int = fixed()  # the kernel that scores its options, or 0
+    asks: int = fixed()  # Python chooses for it
+    stream: int = fixed()  # of its choices; seats share stream 0
+
+
+class Threats(Struct):
+    """The share of the deck, in 256ths, that lands an opponent on a pawn."""
+
+    by_gap: Span[int] = several(BYTE, 64)  # by the steps ahead of the opponent, plus `behind`
+    behind: int = fixed()
+    size: int = fixed()
+    entering: int = fixed()
+    sorry: int = fixed()
+
+
+class Scoring(Struct):
+    """Scratch for scoring options by weights."""
+
+    worth: Rows = several(SCORE_ROW, MAX_PAWNS)  # of each pawn as it stands
+    if_bumped: Rows = several(SCORE_ROW, MAX_PAWNS)
+    if_home: Rows = several(SCORE_ROW, MAX_SEATS)
+    attacker: Rows = several(ROW, MAX_PAWNS)  # the progress that an opposing pawn counts from
+    waiting: Rows = several(ROW, MAX_SEATS)  # masks: the opponent has a pawn in Start
+    targets: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that are out in any lane
+
+
+class Queues(Struct):
+    """Games wait by seat, card and pawns out, each queue a stack of the offsets of their records."""
+
+    slots: Span[int] = outside(WORD)
+    tops: Span[int] = outside(WORD)
+    keys: Span[int] = several(SHORT, WIDTH)  # the queue that each lane joins next
+    capacity: int = fixed()
+    per_seat: int = fixed()
+    per_card: int = fixed()
+    admitted: int = number()
+    live: int = number()
+    window: int = fixed()  # how many games are in play at once
+    seat: int = number()  # where the sweep over the queues stands
+    idle: int = number()  # seats in a row that had no full tile
+
+
+class Offers(Struct):
+    """What the stepping driver hands out, and the answer."""
+
+    rows: Span[int] = outside(BYTE)  # for each option a Move and the pawns after it
+    best: Span[int] = outside(BYTE)  # for each option, whether Python would play it
+    asked: Span[int] = outside(WORD)  # for each waiting game, its record
+    first_row: Span[int] = outside(WORD)
+    tiles: Span[int] = outside(WORD)  # for each waiting tile, its card and its number of games
+    after: Rows = several(ROW, MAX_PAWNS)  # the pawns after the option at hand
+    starts: Span[int] = several(WORD, WIDTH)
+    cursors: Span[int] = several(WORD, WIDTH)  # the next row of each lane
+    marks: Span[int] = several(BYTE, WIDTH)
+    tile_count: int = number()
+    game_count: int = number()
+    row_count: int = number()
+    row_limit: int = fixed()
+    row_size: int = fixed()
+    always: int = fixed()  # hand out forced moves too
+
+
+class Watch(Struct):
+    """What detail and the log of moves keep."""
+
+    block: Rows = several(ROW, BLOCK)
+    before: Rows = several(ROW, MAX_PAWNS)
+    had_choice: Lanes = row()
+    gains: Rows = several(SCORE_ROW, MAX_SEATS)
+    amounts: Span[int] = several(BYTE, WIDTH)
+    landings: Span[int] = several(NUMBER, 256)  # by place
+    starts: Span[int] = several(WORD, WIDTH)
+    counters: Span[int] = outside(WORD)  # the records again, as words
+    log: Span[int] = outside(BYTE)
+    logged_games: Span[int] = outside(WORD)  # the record of each entry of the log
+    final_stretch: int = fixed()  # the progress from which the highest card is lost to overshooting
+    logged: int = number()
+    log_limit: int = fixed()
+    before_move: int = fixed()  # kernels, or 0
+    after_move: int = fixed()
+
+
+class Tile(Struct):
+    rules: Any = one(RuleNumbers)
+    cards: Any = several(CardNumbers, MAX_KINDS)
+    seats: Span[Seat] = several(Seat, MAX_SEATS)
+    owner: Span[int] = several(BYTE, MAX_PAWNS)  # the seat of each pawn
+    threats: Threats = one(Threats)
+
+    starts: Span[int] = several(WORD, WIDTH)  # the offset of each lane's record; spare lanes repeat the first
+    lane_number: Lanes = row()
+    game: Header = one(Header)
+    pile: Rows = several(ROW, MAX_KINDS)  # running totals: cards of this kind and the kinds before it
+    pawns: Rows = several(ROW, MAX_PAWNS)  # straight after the pile, as in a record: they move as one
+    place: Rows = several(ROW, MAX_PAWNS)
+    stock: Rows = several(ROW, MAX_KINDS)  # running totals of the cards that are in no hand
+    hand: Rows = several(ROW, MAX_KINDS)  # the mover's copies of each kind
+    card_luck: Lanes = one(WORD_ROW)
+    choice_luck: Lanes = one(WORD_ROW)
+
+    options: Span[Option] = outside(Option)
+    legs: Span[Leg] = outside(Leg)
+    splitters: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that can take a part of a split
+    must_move: Lanes = row()
+    move: Move = one(Move)
+
+    scoring: Scoring = one(Scoring)
+    queues: Queues = one(Queues)
+    offers: Offers = one(Offers)
+    watch: Watch = one(Watch)
+    records: Span[int] = outside(BYTE)
+    games: int = fixed()
+    record_size: int = fixed()
+    stock_at: int = fixed()  # in a record; the hands follow it
+    detail_at: int = fixed()
+    key: Span[int] = several(NUMBER, 2)
+    pause_at: int = fixed()  # a number of draws, or 0
+
+    seat: int = number()
+    card: int = number()
+    lanes_used: int = number()
+    option_count: int = number()
+    pairs: int = number()  # some option moves two pawns
+    generate: int = fixed()  # kernels, to `call`
+    offer: int = fixed()
+    recall: int = fixed()

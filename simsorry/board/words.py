@@ -1,0 +1,54 @@
+"""A move of a board game in words."""
+
+from simsorry.board.actions import action_of
+from simsorry.board.positions import place_text
+from simsorry.board.records import PASS, STAYING, STOP
+from simsorry.playing.kind import Record
+from simsorry.playing.records import NOBODY
+from simsorry.rules.board import COLOURS, START
+from simsorry.rules.ruleset import Rules
+
+
+def _long(place: str) -> str:
+    return {"S": "Start", "H": "Home"}.get(place, place)
+
+
+def _journey(rules: Rules, game: Record, action: int, landing: Record) -> tuple[str, str, str]:
+    """The pawn's move in short and in words, and where it came to rest."""
+    seat, pawn = divmod(int(landing["pawn"]), rules.pawns)
+    colour, first, length = rules._colours[seat], int(landing["first"]), int(landing["length"])
+    origin = place_text(rules, colour, int(game["pawns"][seat, pawn]))
+    landed = str(first) if first < rules.board.track else place_text(rules, colour, int(landing["to"]))
+    if landed == "S":  # Bumped in its Safety Zone by the other part of a split.
+        landed = f"z{first % 32}"
+    rest = str(first + length) if length else landed
+    whose = "" if seat == game["seat"] else f"{COLOURS[colour]} "
+    manner = "past the turn-off " if action & STAYING else action_of(action).manner
+    words = f"{whose}{_long(origin)} {manner}to {_long(landed)}" + (f", sliding to {rest}" if length else "")
+    return f"{whose}{origin}->{rest}", words, rest
+
+
+def bumped_pawns(rules: Rules, game: Record, option: Record) -> list[tuple[str, str]]:
+    """The colour and square of each pawn that the option sends to Start."""
+    movers = {int(option[part]["pawn"]): option[part] for part in "ab"}
+    bumped = []
+    for number, (before, after) in enumerate(zip(game["pawns"].flat, option["pawns"].flat, strict=True)):
+        colour = rules._colours[number // rules.pawns]
+        if after == START and number in movers:
+            bumped.append((COLOURS[colour], _journey(rules, game, int(option["action"]), movers[number])[2]))
+        elif after == START != before:
+            bumped.append((COLOURS[colour], place_text(rules, colour, int(before))))
+    return bumped
+
+
+def card_in_words(rules: Rules, game: Record, option: Record) -> tuple[str, str]:
+    action = int(option["action"])
+    if action == STOP:
+        return "stop", "ends the turn"
+    if action == PASS:
+        return "pass", "discards the card" if rules.hand else "no pawn moves"
+    journeys = [_journey(rules, game, action, option[part]) for part in "ab" if option[part]["pawn"] != NOBODY]
+    words = action_of(action).lead + action_of(action).joint.join(journey[1] for journey in journeys)
+    if bumped := bumped_pawns(rules, game, option):
+        words += "; bumps " + " and ".join(f"{colour} on {place}" for colour, place in bumped)
+    return ", ".join(journey[0] for journey in journeys), words + ("; wins" if option["wins"] else "")

@@ -1,0 +1,1 @@
+"""Running the board rules over a batch: queues, tiles, choosing, and watching."""

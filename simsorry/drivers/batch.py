@@ -1,0 +1,173 @@
+"""A batch of board games, from Python: play it to the end, list its options, or log its moves."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from simsorry.board.actions import most_legs, most_options
+from simsorry.board.generator import generate
+from simsorry.board.records import offset_of, option_type, record_type
+from simsorry.board.tile import USUAL, Leg, Option, Tile
+from simsorry.drivers import loop, setup, stepping, watch
+from simsorry.drivers.scoring import score_by_weights
+from simsorry.playing.kind import Moves
+from simsorry.playing.luck import Key
+from simsorry.playing.players import Decisions, Player, best_options, check_stop
+from simsorry.playing.records import raw, taken
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.jit import address_of
+from simsorry.simd.lanes import WIDTH
+from simsorry.simd.layout import Handle, aligned, as_array, bind
+
+WINDOW = 5376  # Games in play at once: enough to fill every queue, few enough to stay in the cache.
+BUDGET = 400_000  # Options between two returns to Python: some tens of milliseconds.
+OFFERED_ROWS = 1 << 16
+
+
+class BoardBatch:
+    """Plays `games`, an array of records, in place."""
+
+    def __init__(self, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key) -> None:
+        self.rules, self.players, self.games, self.key = rules, players, games, key
+        self.tile = tile = Tile.create()
+        setup.write_rules(tile, rules)
+        self.handle: Any = Handle(tile, all(getattr(tile.rules, name) == value for name, value in USUAL.items()))
+        tile.key[:], tile.generate = key, address_of(generate, self.handle)
+        tile.games, tile.record_size = len(games), games.dtype.itemsize
+        bind(tile, "records", games)
+        bind(tile, "options", aligned(most_options(rules) * Option.nbytes()))
+        bind(tile, "legs", aligned(most_legs(rules) * Leg.nbytes()))
+        if rules.hand:
+            tile.stock_at = offset_of(games.dtype, "stock")
+        if games.dtype == record_type(rules, True):
+            tile.detail_at = offset_of(games.dtype, "detail")
+            self._watch_with(watch.note_detail)
+            self._bind(tile.watch, "counters", games)
+        self._make_queues()
+        for seat, player in zip(tile.seats, players, strict=False):
+            seat.asks, seat.stream = player.ask is not None, player.stream
+            if player.weights:
+                setup.write_weights(seat.weights, player.weights)
+                seat.score = address_of(score_by_weights, self.handle)
+        if any(player.ask for player in players):
+            self._make_offers()
+
+    def _bind(self, part: Any, name: str, array: np.ndarray) -> np.ndarray:
+        part.arrays = self.tile.arrays
+        bind(part, name, array)
+        return array
+
+    def _watch_with(self, note: Callable[[Tile], None]) -> None:
+        self.tile.watch.before_move, self.tile.watch.after_move = (
+            address_of(watch.note_position, self.handle),
+            address_of(note, self.handle),
+        )
+
+    def _make_queues(self) -> None:
+        queues, rules = self.tile.queues, self.rules
+        queues.window = min(WINDOW, len(self.games) + WIDTH)
+        queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
+        queues.per_card = rules.pawns + 1
+        queues.per_seat = queues.per_card * (1 if rules.hand else len(rules._deck))
+        count = rules.players * queues.per_seat + 1
+        self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))
+        self._bind(queues, "tops", np.arange(count, dtype=np.uint32) * np.uint32(queues.capacity))
+
+    def _make_offers(self) -> None:
+        tile, offers, window = self.tile, self.tile.offers, self.tile.queues.window
+        tile.offer, tile.recall = address_of(stepping.offer, self.handle), address_of(stepping.recall, self.handle)
+        offers.row_limit, offers.row_size = OFFERED_ROWS, option_type(self.rules).itemsize
+        rows = OFFERED_ROWS + WIDTH * most_options(self.rules) + 1
+        self._bind(offers, "rows", np.empty(rows, option_type(self.rules)))
+        self._bind(offers, "best", np.empty(rows, np.bool_))
+        for name, size in (("asked", window), ("first_row", window), ("tiles", 2 * window)):
+            self._bind(offers, name, np.empty(size, np.uint32))
+
+    def _decisions(self) -> Decisions:
+        offers, arrays = self.tile.offers, self.tile.arrays
+        index = (arrays["asked"][: offers.game_count] // self.games.dtype.itemsize).astype(np.intp)
+        firsts = arrays["first_row"][: offers.game_count].astype(np.intp)
+        return Decisions(
+            self.rules, self.key, index, taken(self.games, index), firsts, arrays["rows"][: offers.row_count]
+        )
+
+    def _steps(self) -> Iterator[None]:
+        while loop.advance(self.handle, BUDGET) != loop.FINISHED:
+            check_stop()
+            if self.tile.offers.tile_count:
+                best = best_options(self._decisions(), self.players[self.tile.seat])
+                self.tile.arrays["best"][: len(best)] = best
+            yield
+
+    def play(self, pause_at: int = 0) -> np.ndarray:
+        """With `pause_at`, a game stops once that many cards have been drawn."""
+        self.tile.pause_at = pause_at
+        for _ in self._steps():
+            pass
+        return self.games
+
+    def landings(self) -> np.ndarray:
+        """How often each place was landed on. Only with detail."""
+        return as_array(self.tile.watch.landings).copy()
+
+    def log(self) -> Iterator[Moves]:
+        """Plays, and yields the moves in runs: each one's game, the record before it, and the option taken."""
+        state, limit = self.tile.watch, 1 << 16
+        entry = np.dtype([("before", self.games.dtype), ("option", option_type(self.rules))])
+        self._watch_with(watch.note_in_log)
+        state.log_limit = limit
+        size = limit + self.tile.queues.window + 2 * WIDTH
+        entries = self._bind(state, "log", np.empty(size, entry))
+        offsets = self._bind(state, "logged_games", np.empty(size, np.uint32))
+
+        def drained() -> Moves:
+            count, state.logged, split = state.logged, 0, self.games.dtype.itemsize
+            rows = raw(entries[:count])
+            before, options = (part.copy().reshape(-1) for part in (rows[:, :split], rows[:, split:]))
+            return (
+                (offsets[:count] // split).astype(np.intp),
+                before.view(entry["before"]),
+                options.view(entry["option"]),
+            )
+
+        for _ in self._steps():
+            if state.logged > limit:
+                yield drained()
+        yield drained()
+
+    def offered(self) -> Iterator[Decisions]:
+        """The options of every game as it stands, in no set order of games. Nothing is played."""
+        offers = self.tile.offers
+        offers.always = True
+        while loop.advance(self.handle, BUDGET) != loop.FINISHED:
+            check_stop()
+            if offers.tile_count:
+                yield self._decisions()
+                self.tile.queues.live -= offers.game_count
+                offers.tile_count = offers.game_count = offers.row_count = 0
+
+
+def _never_asked(decisions: Decisions) -> np.ndarray:
+    raise AssertionError("listing options asks nobody")
+
+
+def runs_of_options(rules: Rules, games: np.ndarray, scorers: Sequence[Player] = ()) -> Iterator[Decisions]:
+    """The options of each game, scored by the weights of `scorers` if given, a bounded number at a time.
+
+    `index` tells which games a run holds. Its options last only until the next run is asked for.
+    """
+    players = [Player(scorer.weights, _never_asked) for scorer in scorers or [Player()] * rules.players]
+    return BoardBatch(rules, players, games, (0, 0)).offered()
+
+
+def options_of(rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
+    """The same all at once, in the games' own order. A game can have tens of thousands, so it is for a few."""
+    runs = [(run.index, run.counts, raw(run.options).copy()) for run in runs_of_options(rules, games, scorers)]
+    index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
+    order = np.empty_like(index)
+    order[index] = np.arange(len(index))
+    firsts = counts[order].cumsum() - counts[order]
+    picks = np.repeat((counts.cumsum() - counts)[order] - firsts, counts[order]) + np.arange(len(rows))
+    options = taken(rows.reshape(-1).view(option_type(rules)), picks)
+    return Decisions(rules, key, np.arange(len(games)), games, firsts, options)

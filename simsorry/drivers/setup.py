@@ -1,0 +1,109 @@
+"""Writes rules and weights into a tile. They are data, so no change of them compiles anything."""
+
+import ctypes
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from simsorry.board.actions import CODES, actions_of
+from simsorry.board.records import MAY_GO_AGAIN, MUST_GO_AGAIN, TURN_ENDS, copies, running_totals, safety_place
+from simsorry.board.tile import Tile, Weights
+from simsorry.playing.weights import FixedWeights
+from simsorry.rules.cards import ACTIONS, MAX_COUNT
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.settings import SETTINGS, setting_code
+from simsorry.simd.layout import as_array
+
+_AGAIN = {"no": TURN_ENDS, "must": MUST_GO_AGAIN, "may": MAY_GO_AGAIN}
+
+
+def _write_seat(seat: Any, rules: Rules, number: int) -> None:
+    board, colour = rules.board, rules._colours[number]
+    for progress, length in board.rides(colour, rules.slide_riders).items():
+        seat.slides[progress] = length
+    around = [(number + step) % rules.players for step in range(rules.players)]
+    team = [other for other in around if other % rules._sides == number % rules._sides]
+    seat.team[: len(team)] = team
+    seat.opponents[: rules.players - len(team)] = [other for other in around if other not in team]
+    seat.side, seat.next, seat.first_pawn = number % rules._sides, around[1], number * rules.pawns
+    seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_place(number, 0) - board.track
+
+
+def _write_threats(threats: Any, rules: Rules) -> None:
+    deck = rules._deck
+    threats.behind = max(card.back for card in deck)
+    threats.size = threats.behind + max(card.forward for card in deck) + 1
+    by_gap = np.zeros(threats.size, np.int64)
+    for card in deck:
+        for gap in {card.forward, -card.back} - {0}:
+            by_gap[threats.behind + gap] += card.copies
+        if card.split:  # A part needs a second pawn to take the rest, so it counts half.
+            by_gap[threats.behind + 1 : threats.behind + card.forward] += card.copies // 2
+
+    def share(cards: Any) -> Any:
+        return np.minimum(cards * 256 // sum(card.copies for card in deck), 255)
+
+    as_array(threats.by_gap)[: threats.size] = share(by_gap)
+    threats.entering = share(sum(card.copies for card in deck if card.start and rules.start_move == "enter"))
+    threats.sorry = share(sum(card.copies for card in deck if card.sorry))
+
+
+def _write_rules(tile: Any, rules: Rules) -> None:
+    numbers, board = tile.rules, rules.board
+    for name in SETTINGS:
+        setattr(numbers, name, setting_code(name, getattr(rules, name)))
+    numbers.track, numbers.home, numbers.entry = board.track, board.home, board.entry_progress
+    numbers.laps, numbers.kinds = MAX_COUNT // board.track, len(rules._deck)
+    numbers.team_size = rules.players // rules._sides
+    numbers.opponents, numbers.all_pawns = rules.players - numbers.team_size, rules.players * rules.pawns
+    numbers.blocks_on_the_way = not (rules.jump_own and rules.slide_bumps_own)
+    for target, card in zip(tile.cards, rules._deck, strict=False):
+        for action in ACTIONS:
+            setattr(target, action, _AGAIN[card.again] if action == "again" else getattr(card, action))
+        target.actions = sum(1 << CODES[action.name] for action in actions_of(card))
+        target.reaches_opponents = any(action.reaches_opponents for action in actions_of(card))
+    for number in range(rules.players):
+        _write_seat(tile.seats[number], rules, number)
+    tile.owner[: numbers.all_pawns] = [pawn // rules.pawns for pawn in range(numbers.all_pawns)]
+    tile.lane_number[:] = range(len(tile.lane_number))
+    as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
+    _write_threats(tile.threats, rules)
+    highest = max(card.forward for card in rules._deck) if rules.overshoot == "blocked" else 1
+    tile.watch.final_stretch = max(1, board.home + 1 - highest)
+
+
+def _write_curve(curve: Any, values: Sequence[int]) -> None:
+    array = np.trim_zeros(np.array(values, np.int64), "b")
+    curve.size = len(array)
+    as_array(curve.low)[: len(array)], as_array(curve.high)[: len(array)] = array & 255, (array >> 8) & 255
+
+
+def _write_weights(target: Any, weights: FixedWeights) -> None:
+    extras = [weights.leader_bumped, weights.danger, weights.danger_step]
+    target.leader_bumped, target.danger, target.danger_step = extras
+    target.card[: len(weights.card)] = weights.card
+    for scale, worth in ((target.own, weights.own), (target.other, weights.other)):
+        scale.step, scale.bumped = worth.step, worth.bumped
+        extras.append(worth.bumped)
+        for name in ("square", "next_in_start", "next_at_home"):
+            _write_curve(getattr(scale, name), getattr(worth, name))
+            extras += getattr(worth, name)
+    target.plain = not any(extras)
+
+
+@lru_cache(64)
+def _image(struct: Any, write: Any, source: Any) -> bytes:
+    """A search makes thousands of small batches, and copying is fifty times quicker than writing."""
+    blank = struct.create()
+    write(blank, source)
+    return bytes(blank)
+
+
+def write_rules(tile: Any, rules: Rules) -> None:
+    ctypes.memmove(ctypes.addressof(tile), _image(Tile, _write_rules, rules), Tile.nbytes())
+
+
+def write_weights(target: Any, weights: FixedWeights) -> None:
+    ctypes.memmove(ctypes.addressof(target), _image(Weights, _write_weights, weights), Weights.nbytes())

@@ -1,0 +1,123 @@
+"""Loading games into the tile, storing them again, and queueing them for their next move."""
+
+from simsorry.board.records import PILE_AT, Header
+from simsorry.board.route import is_out
+from simsorry.board.tile import Seat, Tile
+from simsorry.playing.records import PLAYING
+from simsorry.simd.jit import inline, routine
+from simsorry.simd.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, larger, where
+from simsorry.simd.layout import Rows, Span
+from simsorry.simd.masks import one_more
+from simsorry.simd.rows import (
+    BLOCK,
+    gather,
+    push_each,
+    reload,
+    rows_from,
+    scatter,
+    score_of,
+    spill,
+    word_of,
+    words_from,
+)
+
+
+@routine
+def load_block(t: Tile, offset: int, rows: Rows, top: int) -> None:
+    gather(t.records, t.starts, offset, rows, top)
+
+
+@routine
+def store_block(records: Span[int], starts: Span[int], offset: int, rows: Rows, top: int) -> None:
+    scatter(records, starts, offset, rows, top)
+
+
+@inline
+def hand_at(t: Tile, seat: int) -> int:
+    return t.stock_at + BLOCK * (1 + seat)
+
+
+@inline
+def store_pawns(t: Tile, records: Span[int], starts: Span[int], offset: int, pawns: Rows) -> None:
+    store_block(records, starts, offset, pawns, 0)
+    if t.rules.all_pawns > BLOCK:
+        store_block(records, starts, offset + BLOCK, pawns, BLOCK)
+
+
+@inline
+def used_lanes(t: Tile) -> int:
+    """As `lane_bits` gives them."""
+    return (1 << t.lanes_used) - 1
+
+
+@inline
+def unpack_bytes(game: Header) -> None:
+    packed = game.packed
+    game.seat, game.card, game.status = as_bytes(packed), as_bytes(packed >> 8), as_bytes(packed >> 16)
+    game.may_stop = as_bytes(packed >> 24)
+
+
+@routine
+def load(t: Tile) -> None:
+    gather(t.records, t.starts, 0, words_from(t.game, 4), 0)
+    size = BLOCK + t.rules.all_pawns
+    for top in range(0, size, BLOCK):
+        gather(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
+    if t.rules.hand:
+        unpack_bytes(t.game)  # Without hands, the queue tells all that is needed of them.
+        load_block(t, t.stock_at, t.stock, 0)
+        load_block(t, hand_at(t, t.seat), t.hand, 0)
+
+
+@routine
+def store(t: Tile) -> None:
+    game = t.game
+    game.packed = word_of(score_of(game.seat, game.card), score_of(game.status, game.may_stop))
+    scatter(t.records, t.starts, 0, words_from(game, 4), 0)
+    size = BLOCK + t.rules.all_pawns
+    for top in range(0, size, BLOCK):
+        scatter(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
+    if t.rules.hand:
+        store_block(t.records, t.starts, t.stock_at, t.stock, 0)
+        store_block(t.records, t.starts, hand_at(t, t.seat), t.hand, 0)
+
+
+@inline
+def fill_lanes(t: Tile, starts: Span[int], first: int, count: int) -> None:
+    """Spare lanes repeat the first game: they compute and store the same bytes, and are never queued."""
+    t.lanes_used = count
+    if count == WIDTH:
+        spill(t.starts, reload(starts, first))
+    else:
+        for lane in range(WIDTH):
+            t.starts[lane] = starts[first + (lane if lane < count else 0)]
+
+
+@inline
+def _pawns_out(t: Tile, seat: Seat) -> Lanes:
+    most = as_bytes(0)
+    for member in range(t.rules.team_size):
+        first, out = t.seats[seat.team[member]].first_pawn, as_bytes(0)
+        for pawn in range(first, first + t.rules.pawns):
+            out = one_more(out, is_out(t.rules, t.pawns[pawn]))
+        most = larger(most, out)
+    return most
+
+
+@inline
+def enqueue(t: Tile) -> None:
+    """The pawns out only sort like games together, so that a tile's loops are short. No result rests on it."""
+    queues, game, out = t.queues, t.game, as_bytes(0)
+    if queues.live > 32 * WIDTH:
+        out = _pawns_out(t, t.seats[t.seats[t.seat].next])
+        if anywhere(game.seat == t.seat):
+            out = where(game.seat == t.seat, _pawns_out(t, t.seats[t.seat]), out)
+    if not t.rules.hand:
+        out += game.card * queues.per_card
+    over = t.rules.players * queues.per_seat
+    playing = (game.status == PLAYING) & (t.lane_number < t.lanes_used)
+    spill(queues.keys, where(playing, as_scores(game.seat) * queues.per_seat + as_scores(out), over))
+    tops = queues.tops
+    push_each(queues.slots, tops, queues.keys, t.starts)
+    queues.live -= tops[over] - over * queues.capacity - (WIDTH - t.lanes_used)
+    tops[over] = over * queues.capacity

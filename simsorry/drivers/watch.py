@@ -1,0 +1,170 @@
+"""Two ways to watch games: counters of how they felt (`--detail`), and a log of every move."""
+
+import numpy as np
+
+from simsorry.board.actions import CODES
+from simsorry.board.outcome import moves_a_pawn
+from simsorry.board.records import CAUSES, COUNTERS, DETAIL, PAWNS_AT, TURN_ENDS, offset_of
+from simsorry.board.route import in_start, is_out
+from simsorry.board.tile import Tile
+from simsorry.drivers.choosing import has_choice
+from simsorry.drivers.scoring import side_gain
+from simsorry.drivers.tiles import load_block, store_block, store_pawns, used_lanes
+from simsorry.playing.records import MAX_SEATS, Columns, winners
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.jit import inline, kernel, routine
+from simsorry.simd.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, lane_bits, larger, lowest_lane, where
+from simsorry.simd.masks import nowhere, one_more, only_where, zero_where
+from simsorry.simd.rows import BLOCK, rows_from, score_of, spill
+
+# Rows of the detail block, and words of the record that follow it.
+STUCK, START_WAITS, EXACT_WAITS, CHOICES, SLIDES, LEAD_CHANGES = range(len(COUNTERS))
+LEADER, MOVED, DEFICITS = (offset_of(DETAIL, name) for name in ("leader", "moved", "deficits"))
+CARRIED, GIVEN, TAKEN = (offset_of(DETAIL, name) // 4 for name in ("carried", "given", "taken"))
+BY_LANDING, BY_SLIDE, BY_SORRY = range(len(CAUSES))
+SORRY = CODES["sorry"]
+
+
+@kernel
+def note_position(t: Tile) -> None:
+    """Notes what the choice and the move are about to overwrite."""
+    for pawn in range(t.rules.all_pawns):
+        t.watch.before[pawn] = t.pawns[pawn]
+    t.watch.had_choice = has_choice(t)
+
+
+@routine
+def _add_to_word(t: Tile, word: int, also: int, amounts: Lanes, unit: int) -> None:
+    """Adds to one word of each record, and to a second unless `also` is 0."""
+    watch = t.watch
+    bits = lane_bits(amounts != 0) & (used_lanes(t))
+    spill(watch.amounts, amounts)
+    while bits:
+        lane = lowest_lane(bits)
+        words = (t.starts[lane] + t.detail_at) >> 2
+        watch.counters[words + word] += watch.amounts[lane] * unit
+        if also:
+            watch.counters[words + also] += watch.amounts[lane]
+        bits &= bits - 1
+
+
+@inline
+def _count(t: Tile, counter: int, mask: Lanes) -> None:
+    t.watch.block[counter] = one_more(t.watch.block[counter], mask)
+    carries = mask & (t.watch.block[counter] == 0)
+    if anywhere(carries):
+        _add_to_word(t, CARRIED + counter, 0, only_where(carries, 1), 256)
+
+
+@inline
+def _count_waits(t: Tile) -> None:
+    rules, move, block = t.rules, t.move, t.watch.block
+    moved, ends = block[MOVED] | moves_a_pawn(move), move.again == TURN_ENDS
+    block[MOVED] = moved & ~ends
+    stuck = ends & ~moved
+    out = waiting = far = nowhere()
+    for member in range(rules.team_size):
+        first = t.seats[t.seats[t.seat].team[member]].first_pawn
+        for pawn in range(first, first + rules.pawns):
+            out |= is_out(rules, t.pawns[pawn])
+            waiting |= in_start(t.pawns[pawn])
+            far |= is_out(rules, t.pawns[pawn]) & (t.pawns[pawn] < t.watch.final_stretch)
+    _count(t, STUCK, stuck)
+    _count(t, START_WAITS, stuck & waiting & ~out)
+    _count(t, EXACT_WAITS, stuck & out & ~far & ~waiting)
+
+
+@inline
+def _count_bumps(t: Tile) -> None:
+    """A pawn on the square landed on is bumped by the landing; any other by a slide."""
+    move, before = t.move, t.watch.before
+    by_sorry = move.action == SORRY
+    for number in range(t.rules.players):
+        first, hit, swept = t.seats[number].first_pawn, as_bytes(0), as_bytes(0)
+        for pawn in range(first, first + t.rules.pawns):
+            bumped, landed_on = (t.pawns[pawn] == 0) & (before[pawn] != 0), t.place[pawn] == move.a.first
+            if t.pairs:  # One of the two pawns that move may itself be bumped, from where it came to rest.
+                is_a, is_b = move.a.pawn == pawn, move.b.pawn == pawn
+                bumped |= is_a & (t.pawns[pawn] == 0)
+                landed_on = (landed_on | (t.place[pawn] == move.b.first)) & ~is_b
+                landed_on = where(is_a, move.a.first + move.a.length == move.b.first, landed_on)
+            hit = one_more(hit, bumped & landed_on)
+            swept = one_more(swept, bumped & ~landed_on)
+        landed, sorried = zero_where(by_sorry, hit), only_where(by_sorry, hit)
+        for cause, amounts in ((BY_LANDING, landed), (BY_SLIDE, swept), (BY_SORRY, sorried)):
+            if anywhere(amounts != 0):
+                _add_to_word(t, TAKEN + cause * MAX_SEATS + number, GIVEN + cause * MAX_SEATS + t.seat, amounts, 1)
+
+
+@inline
+def _follow_the_lead(t: Tile) -> None:
+    block, gains, sides = t.watch.block, t.watch.gains, 2 if t.rules.teams else t.rules.players
+    best = as_scores(-32768)
+    for side in range(sides):
+        gains[side] = side_gain(t, t.seats[side])
+        best = larger(best, gains[side])
+    leaders = leader = as_bytes(0)
+    for side in range(sides):
+        leads = gains[side] == best
+        leaders = one_more(leaders, leads)
+        leader |= only_where(leads, side + 1)
+        low = DEFICITS + 2 * side
+        worst = larger(score_of(block[low], block[low + 1]), best - gains[side])
+        block[low], block[low + 1] = as_bytes(worst), as_bytes(worst >> 8)
+    alone = leaders == 1
+    _count(t, LEAD_CHANGES, alone & (block[LEADER] != 0) & (block[LEADER] != leader))
+    block[LEADER] = where(alone, leader, block[LEADER])
+
+
+@inline
+def _count_landings(t: Tile, first: Lanes) -> None:
+    spill(t.watch.amounts, first)
+    for lane in range(t.lanes_used):
+        t.watch.landings[t.watch.amounts[lane]] += 1
+
+
+@kernel
+def note_detail(t: Tile) -> None:
+    move = t.move
+    load_block(t, t.detail_at, t.watch.block, 0)
+    _count_waits(t)
+    _count(t, CHOICES, t.watch.had_choice)
+    _count(t, SLIDES, move.a.length != 0)
+    _count_landings(t, move.a.first)
+    if t.pairs:
+        _count(t, SLIDES, move.b.length != 0)
+        _count_landings(t, move.b.first)
+    _count_bumps(t)
+    _follow_the_lead(t)
+    store_block(t.records, t.starts, t.detail_at, t.watch.block, 0)
+
+
+@kernel
+def note_in_log(t: Tile) -> None:
+    """Appends the record as it was, the move, and the pawns after it."""
+    watch, starts = t.watch, t.watch.starts
+    pawn_bytes = BLOCK if t.rules.all_pawns <= BLOCK else 2 * BLOCK
+    size = t.record_size + BLOCK + pawn_bytes
+    for lane in range(WIDTH):
+        starts[lane] = (watch.logged + lane) * size
+    for lane in range(t.lanes_used):
+        watch.logged_games[watch.logged + lane] = t.starts[lane]
+        log, records, source, target = watch.log, t.records, t.starts[lane], starts[lane]
+        for byte in range(t.record_size):
+            log[target + byte] = records[source + byte]
+    store_pawns(t, watch.log, starts, PAWNS_AT, watch.before)
+    store_block(watch.log, starts, t.record_size, rows_from(t.move, BLOCK), 0)
+    store_pawns(t, watch.log, starts, t.record_size + BLOCK, t.pawns)
+    watch.logged += t.lanes_used
+
+
+def detail_columns(rules: Rules, games: np.ndarray) -> Columns:
+    detail, winner = games["detail"], winners(games)
+    counts = detail["carried"].astype(np.int32) + detail["counts"]
+    columns = {name: counts[:, at] for at, name in enumerate(COUNTERS)}
+    deficits = detail["deficits"][np.arange(len(games)), winner % rules._sides]
+    columns["winner_deficit"] = np.where(winner >= 0, deficits, np.int16(-1))
+    for way in ("given", "taken"):
+        for at, cause in enumerate(CAUSES):
+            columns[f"bumps_{way}_{cause}"] = detail[way][:, at, : rules.players].astype(np.int32)
+    return columns

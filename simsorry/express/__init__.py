@@ -1,0 +1,1 @@
+"""Express, the dice game: its rules, its batch and its words."""

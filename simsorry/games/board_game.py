@@ -1,0 +1,97 @@
+"""The board games, behind the common interface."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from simsorry.board import positions, records
+from simsorry.board.view import BOARD_FIELDS
+from simsorry.board.words import card_in_words
+from simsorry.drivers.batch import BoardBatch, options_of
+from simsorry.drivers.watch import detail_columns
+from simsorry.errors import InputError
+from simsorry.playing.kind import Ability, Batch, GameKind, Position, Record, Typed
+from simsorry.playing.luck import Key
+from simsorry.playing.players import Decisions, Player
+from simsorry.playing.records import Columns, sum_over_pawns, taken
+from simsorry.rules.cards import MAX_KINDS
+
+
+class BoardGame(GameKind):
+    title = "a board game"
+    abilities = frozenset(Ability)
+    judge = "expert"
+    distance_unit = "steps left to Home"
+    plugin_fields = BOARD_FIELDS
+
+    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+        return records.new_games(self.rules, deals, first_seat, detail)
+
+    def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> BoardBatch:
+        return BoardBatch(self.rules, players, games, key)
+
+    def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
+        copies = taken(games, np.arange(len(games)))
+        return options_of(self.rules, copies, scorers=[scorer or Player()] * self.rules.players)
+
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        return decisions.options["score"].astype(np.int64)
+
+    def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+        return records.games_after(self.rules, games, owners, options)
+
+    def standing(self, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        distances, steps = np.array(self.rules.board.distances(), np.int16), np.empty(pawns.shape, np.int16)
+        for first in range(0, len(pawns), 8192):  # `take` first widens its indices to eight bytes each.
+            steps[first : first + 8192] = distances.take(pawns[first : first + 8192])
+        return sum_over_pawns(steps == 0).astype(np.int8), sum_over_pawns(steps)
+
+    def cards_played(self, games: np.ndarray) -> np.ndarray:
+        return games["draws"].astype(np.int32) - (self.rules.players * self.rules.hand or 1)
+
+    def detail(self, batch: Batch, games: np.ndarray) -> tuple[Columns, np.ndarray]:
+        assert isinstance(batch, BoardBatch)
+        return detail_columns(self.rules, games), batch.landings()
+
+    @property
+    def most_held(self) -> int:
+        return self.rules.hand or 1
+
+    def game_at(self, position: Position, seat: int, held: Sequence[int]) -> np.ndarray:
+        game = self.new_games(np.zeros(1, np.int64), seat)
+        game["pawns"][0] = position
+        if self.rules.hand:
+            game["hands"][0, seat] = np.bincount(np.array(held, np.intp), minlength=MAX_KINDS)
+        elif held:
+            game["card"] = held[0]
+        return game
+
+    def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        rules, game, left = self.rules, taken(game, np.arange(1)), records.copies(self.rules)
+        for kind, count in Counter([*discards, *held]).items():
+            if count > left[kind]:
+                raise InputError(
+                    f"card {rules._kinds[kind]} is seen {count} times, and the deck has {left[kind]}; list fewer"
+                )
+            left[kind] -= count
+        if rules.hand and left.sum() < rules.players * rules.hand - len(held):
+            raise InputError(
+                "the discards leave too few cards for the other hands; list only those since the last shuffle"
+            )
+        game["pile"] = records.running_totals(rules, left)
+        if rules.hand:
+            game["stock"] = records.running_totals(rules, records.copies(rules) - records.own_hands(game)[0])
+        return game
+
+    def held(self, game: Record) -> Iterable[int]:
+        return game["hands"][game["seat"]] if self.rules.hand else ()
+
+    def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
+        return card_in_words(self.rules, game, option)
+
+    def read_pawns(self, typed: Mapping[str, Typed]) -> Position:
+        return positions.read_pawns(self.rules, typed)
+
+    def pawns_text(self, colour: int, pawns: Sequence[int]) -> str:
+        return positions.pawns_text(self.rules, colour, pawns)

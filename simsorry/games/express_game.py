@@ -1,0 +1,75 @@
+"""Express, behind the common interface."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from simsorry.errors import InputError
+from simsorry.express import records
+from simsorry.express.batch import DiceBatch
+from simsorry.express.kernel import greedy_scores
+from simsorry.express.view import EXPRESS_FIELDS
+from simsorry.express.words import die_in_words, holdings_text, read_holdings
+from simsorry.playing.kind import GameKind, Position, Record, Typed
+from simsorry.playing.luck import Key
+from simsorry.playing.players import Decisions, Player
+from simsorry.rules.cards import FACES
+
+
+class ExpressGame(GameKind):
+    title = "Express"
+    abilities = frozenset()
+    judge = "greedy"
+    distance_unit = "pawns missing"
+    plugin_fields = EXPRESS_FIELDS
+
+    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+        return records.new_games(self.rules, deals, first_seat)
+
+    def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> DiceBatch:
+        return DiceBatch(self.rules, players, games, key)
+
+    def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
+        unasked = games.copy()
+        unasked["answer"] = -1
+        return self.batch([Player()] * self.rules.players, unasked, (0, 0)).offered()
+
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        return greedy_scores(decisions)
+
+    def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+        return records.games_after(games, owners, options)
+
+    def standing(self, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        home = records.in_home(self.rules, pawns).astype(np.int8)
+        return home, records.EXPRESS_PAWNS - home.astype(np.int16)
+
+    def cards_played(self, games: np.ndarray) -> np.ndarray:
+        return games["draws"].astype(np.int32)
+
+    @property
+    def most_held(self) -> int:
+        return len(self.rules.dice)
+
+    def game_at(self, position: Position, seat: int, held: Sequence[int]) -> np.ndarray:
+        game = self.new_games(np.zeros(1, np.int64), seat)
+        game["pawns"][0, : self.rules.players] = position
+        game["faces"], game["rolled"] = np.bincount(held, minlength=len(FACES) + 1), bool(held)
+        return game
+
+    def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        if discards:
+            raise InputError("--discards has no meaning in Express, which has no cards; drop it")
+        return game
+
+    def held(self, game: Record) -> Iterable[int]:
+        return game["faces"]
+
+    def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
+        return die_in_words(self.rules, option)
+
+    def read_pawns(self, typed: Mapping[str, Typed]) -> Position:
+        return read_holdings(self.rules, typed)
+
+    def pawns_text(self, colour: int, pawns: Sequence[int]) -> str:
+        return holdings_text(colour, pawns)

@@ -1,0 +1,60 @@
+"""Matches: games played as rounds, until a number of them or a score is reached."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simsorry.games.playing import Played, joined, play_games, points
+from simsorry.playing.luck import key_for
+from simsorry.playing.players import Player
+from simsorry.playing.records import NO_WINNER
+from simsorry.rules.ruleset import Rules
+
+MAX_ROUNDS = 1000
+
+
+@dataclass(frozen=True)
+class Match:
+    """Exactly one of the two is set."""
+
+    rounds: int | None = None
+    to_score: int | None = None
+
+
+def play_matches(
+    rules: Rules,
+    players: Sequence[Player],
+    deals: np.ndarray,
+    seed: int,
+    purpose: str,
+    match: Match,
+    detail: bool,
+) -> Played:
+    """One match for each deal. The rounds of all matches that are still open are played together."""
+    totals = np.zeros((len(deals), rules._sides), np.int64)
+    first, champion = np.zeros(len(deals), np.int8), np.full(len(deals), NO_WINNER, np.int8)
+    running, matches = np.arange(len(deals)), []
+    rounds: list[Played] = []
+    while len(running) and len(rounds) < MAX_ROUNDS:
+        number = len(rounds)
+        played = play_games(rules, players, deals[running], key_for(seed, purpose, number), detail, first[running])
+        winner = played.columns["winner"]
+        score = points(rules, winner, played.columns["home"])
+        played.columns |= {
+            "score": score,
+            "round": np.full(len(running), number, np.int16),
+            "first": first[running],
+        }
+        rounds.append(played)
+        matches.append(running)
+        totals[running] += score[:, : rules._sides]
+        first[running] = np.where(winner >= 0, winner, first[running])
+        lead = totals[running].max(axis=1)
+        due = lead >= match.to_score if match.to_score else number + 1 >= (match.rounds or 1)
+        decided = due & ((totals[running] == lead[:, None]).sum(axis=1) == 1)
+        champion[running[decided]] = totals[running[decided]].argmax(axis=1)
+        running = running[~decided]
+    result = joined(rounds)
+    result.columns["match_winner"] = champion[np.concatenate(matches)]
+    return result

@@ -1,0 +1,1 @@
+"""Making strategies: tuning weights and training networks."""

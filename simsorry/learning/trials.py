@@ -1,0 +1,62 @@
+"""What `tune`, `train` and `solve` give, and the trial of a new strategy."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from simsorry.rules.ruleset import Rules
+from simsorry.stats.figures import Heading
+from simsorry.stats.intervals import Estimate, estimate
+from simsorry.stats.lab import Lab, alone_against
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.solver import solved
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Of a strategy that `command` made, on deals that no search has seen, with seats rotated."""
+
+    command: str
+    heading: Heading
+    name: str
+    against: str
+    games: int
+    win_rate: Estimate
+    share_won: Estimate  # Of the games that finished.
+    unfinished_share: Estimate
+    fair_share: float
+    seed: int
+    out: str
+
+
+@dataclass(frozen=True)
+class Solution:
+    heading: Heading
+    win_rate: Estimate  # Of the first player. Its ends are bounds, not an interval.
+    positions: int
+    sweeps: int
+    widest_gap: float
+
+
+def trial_of(
+    command: str, lab: Lab, rules: Rules, strategy: Strategy, opponents: Strategy, games: int, out: Path
+) -> Trial:
+    tally = lab.tally([alone_against(rules, [strategy], opponents)], games, purpose="confirmation")
+    return Trial(
+        command,
+        Heading([rules]),
+        strategy.name,
+        opponents.name,
+        games=tally.cells[0].total("games"),
+        win_rate=tally.rate(tally.win_rate(0, 0)),
+        share_won=tally.rate(tally.share_won(0, 0)),
+        unfinished_share=tally.unfinished(0),
+        fair_share=1 / rules._sides,
+        seed=lab.seed,
+        out=str(out),
+    )
+
+
+def solution_of(rules: Rules) -> Solution:
+    perfect = solved(rules)
+    chance = estimate(sum(perfect.opening) / 2, *perfect.opening)
+    return Solution(Heading([rules]), chance, perfect.table.size, perfect.sweeps, perfect.gap)

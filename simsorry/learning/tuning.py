@@ -1,0 +1,102 @@
+"""`tune`: fits the weights of a strategy file by separable CMA-ES, on win rates against given opponents."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from simsorry import progress
+from simsorry.games.playing import play_games
+from simsorry.playing.luck import key_for
+from simsorry.playing.records import by_side, side_won
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.seating import against_field
+from simsorry.stats.lab import Lab
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.features import Weights, written_out
+from simsorry.strategies.weighted import Weighted
+
+POPULATION = 24
+GAMES_EACH = 8192
+LEAST_GENERATIONS = 10
+_KNOT_SPACING = 8
+
+Genes = np.ndarray
+
+
+def _bases(rules: Rules) -> dict[str, np.ndarray]:
+    """For each feature, a matrix from its genes to its values. One unit of a gene is a change worth trying.
+
+    Squares get smooth bumps as well as a gene each, so that broad shapes are found first.
+    """
+    steps = np.arange(rules.board.home)
+    smooth = np.maximum(1 - np.abs(steps - steps[::_KNOT_SPACING, None]) / _KNOT_SPACING, 0)
+    counts = np.triu(np.ones((rules.pawns, rules.pawns + 1)), 1)
+    numbers = {"opponent_progress": 0.15, "out": 3, "safe": 3, "bumps": 3, "danger": 8, "risk": 0.3}
+    if rules._sides > 2:
+        numbers["leader_bumps"] = 3
+    bases = {name: np.array([[unit]]) for name, unit in numbers.items()}
+    bases["squares"] = np.vstack([3 * smooth, 2.5 * np.eye(len(steps))])
+    ends = np.eye(len(steps))[(steps > rules.board.home - 7) | (steps < 10)]
+    bases["opponent_squares"] = np.vstack([5 * smooth, 5 * ends])
+    bases |= {"in_start": 4 * counts, "at_home": 4 * counts, "opponent_in_start": 5 * counts}
+    return bases | ({"cards": 2 * np.eye(len(rules._deck))} if rules.hand else {})
+
+
+def _weights(rules: Rules, start: Weights, genes: Genes) -> Weights:
+    weights, at = dict(start), 0
+    for name, basis in _bases(rules).items():
+        change, at = (genes[at : at + len(basis), None] * basis).sum(axis=0), at + len(basis)
+        if name == "cards":
+            cards = zip(rules._kinds, change.tolist(), strict=True)
+            weights[name] = {card: round(start.get(name, {}).get(card, 0) + more, 1) for card, more in cards}
+        elif basis.shape[1] == 1:
+            weights[name] = round(start.get(name, 0) + float(change[0]), 2)
+        else:
+            weights[name] = (written_out(name, start.get(name, ()), len(change)) + change).round(1).tolist()
+    return weights
+
+
+def _fitness(shared: tuple[Rules, Strategy, int, int, int], weights: Weights) -> float:
+    """Half the wins and half the margin, which tells candidates apart in far fewer games."""
+    rules, opponents, seed, generation, games = shared
+    players, total = [Weighted("", "", weights).player(rules), opponents.player(rules)], 0.0
+    deals = np.arange(max(1, games // rules._sides))
+    for side, lineup in enumerate(against_field(rules, 1)):
+        rows = play_games(rules, [players[at] for at in lineup], deals, key_for(seed, "tuning", generation)).columns
+        left = by_side(rules, rows["distance"])
+        margin = np.delete(left, side, axis=1).min(axis=1) - left[:, side]
+        reach = rules.board.home
+        total += side_won(rules, rows["winner"], side).mean() + np.clip(margin, -reach, reach).mean() / (2 * reach)
+    return total
+
+
+def _search(lab: Lab, rules: Rules, opponents: Strategy, start: Weights, games: int) -> Weights:
+    from cmaes import SepCMA
+
+    generations = max(LEAST_GENERATIONS, games // (POPULATION * GAMES_EACH))
+    each, size = games // (generations * POPULATION), sum(map(len, _bases(rules).values()))
+    optimiser, means = SepCMA(np.zeros(size), 0.8, seed=lab.seed % 2**32, population_size=POPULATION), []
+    identity = [rules._identity(), opponents.stored(), lab.seed, each]
+    with progress.task("Tuning", generations * POPULATION * each, "games") as advance:
+        for generation in range(generations):
+            genes = [optimiser.ask() for _ in range(POPULATION)]
+            candidates = [_weights(rules, start, gene) for gene in genes]
+            shared = (rules, opponents, lab.seed, generation, each)
+            play: Callable[[], list[float]] = partial(_all_of, lab, shared, candidates)
+            scores = lab.journal.remember([identity, generation, candidates], play, list[float])
+            optimiser.tell([(gene, -score) for gene, score in zip(genes, scores, strict=True)])
+            means.append(np.mean([genes[at] for at in np.argsort(scores, kind="stable")[POPULATION // 2 :]], axis=0))
+            advance(POPULATION * each)
+    # The search wanders with the noise of its games. The average of its second half wanders far less.
+    return _weights(rules, start, np.mean(means[len(means) // 2 :], axis=0))
+
+
+def _all_of(lab: Lab, shared: Any, candidates: list[Weights]) -> list[float]:
+    return list(lab.workers.map(_fitness, shared, candidates))
+
+
+def tune(lab: Lab, rules: Rules, opponents: Strategy, start: Weights, games: int, name: str) -> Weighted:
+    about = f"Tuned for {rules.name} with {rules.players} players against {opponents.name}."
+    return Weighted(name, about, _search(lab, rules, opponents, start, games))

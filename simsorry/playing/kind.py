@@ -1,0 +1,116 @@
+"""The interface that every kind of game meets. The rest of the program knows a game only through it."""
+
+import enum
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from simsorry.errors import InputError
+from simsorry.playing.luck import Key
+from simsorry.playing.players import Decisions, Player
+from simsorry.playing.records import Columns
+from simsorry.playing.view import Field
+from simsorry.rules.ruleset import Rules
+
+Position = Sequence[Sequence[int]]  # For each seat, the numbers of its `pawns`.
+Typed = tuple[str, list[str]]  # One colour of a position's text: the colour after its slash, or its own, and its pawns.
+Moves = tuple[np.ndarray, np.ndarray, np.ndarray]  # Of some moves: the game, its record before, and the option taken.
+Record = np.void
+
+
+class Ability(enum.Enum):
+    """What only some kinds of game have."""
+
+    BOARD = "pawns that go round a track, and so pictures of it and counts of its pawns"
+    CARDS = "a deck, which can be counted, changed and looked into"
+    DETAIL = "the counters of --detail"
+    WEIGHTS = "strategies that judge a position: weights, networks, search and the solver"
+
+
+class Batch(Protocol):
+    """Some games with their players. It plays its records in place."""
+
+    def play(self) -> np.ndarray: ...
+
+    def log(self) -> Iterator[Moves]:
+        """Plays, and yields the moves in runs. Each game's moves come in order."""
+
+
+@dataclass(frozen=True)
+class GameKind(ABC):
+    """A kind of game under some rules. A *card* is whatever a player is dealt, so in Express a die's face."""
+
+    rules: Rules
+
+    title: ClassVar[str]
+    abilities: ClassVar[frozenset[Ability]]
+    judge: ClassVar[str]  # The strategy that plays games out unless another is named.
+    distance_unit: ClassVar[str]
+    plugin_fields: ClassVar[Mapping[str, Field]]
+
+    def has(self, ability: Ability) -> bool:
+        return ability in self.abilities
+
+    def require(self, ability: Ability, what: str, fix: str = "drop it, or use another edition") -> None:
+        if not self.has(ability):
+            lack = "cards" if self.has(Ability.BOARD) and ability is Ability.CARDS else "board"
+            raise InputError(f"{what} has no meaning in {self.title}, which has no {lack}; {fix}")
+
+    @abstractmethod
+    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray: ...
+
+    @abstractmethod
+    def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch: ...
+
+    @abstractmethod
+    def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
+        """The options of a few games as they stand, which are left untouched."""
+
+    @abstractmethod
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        """What the weights of the `scorer` make of each option."""
+
+    @abstractmethod
+    def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+        """For each option, its game as the mover knows it after the move, ready to be played on."""
+
+    @abstractmethod
+    def standing(self, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each game and seat: the pawns in Home, and the distance still to go."""
+
+    @abstractmethod
+    def cards_played(self, games: np.ndarray) -> np.ndarray: ...
+
+    def detail(self, batch: Batch, games: np.ndarray) -> tuple[Columns, np.ndarray]:
+        """With Ability.DETAIL: the columns of games that were made for it, and the landings on each place."""
+        raise NotImplementedError
+
+    @property
+    @abstractmethod
+    def most_held(self) -> int:
+        """How many cards a mover can have to choose from."""
+
+    @abstractmethod
+    def game_at(self, position: Position, seat: int, held: Sequence[int]) -> np.ndarray:
+        """One game in which `seat` holds these cards, for listing its options."""
+
+    @abstractmethod
+    def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        """That game with what has been seen taken into account, for playing out."""
+
+    @abstractmethod
+    def held(self, game: Record) -> Iterable[int]:
+        """The mover's copies of each card; none where a card is played as it is drawn."""
+
+    @abstractmethod
+    def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
+        """In short, and in full."""
+
+    @abstractmethod
+    def read_pawns(self, typed: Mapping[str, Typed]) -> Position: ...
+
+    @abstractmethod
+    def pawns_text(self, colour: int, pawns: Sequence[int]) -> str: ...

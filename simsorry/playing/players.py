@@ -1,0 +1,107 @@
+"""What the engine needs to know about whoever sits in a seat, and what it shows them."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from simsorry.playing.luck import Key
+from simsorry.playing.records import taken
+from simsorry.playing.weights import FixedWeights
+from simsorry.rules.ruleset import Rules
+
+_ROWS_AT_ONCE = 100_000  # A player's own arrays are many times the size of the options that it is shown.
+
+
+@dataclass
+class Decisions:
+    """The options of many games. Those of game `i` are consecutive, and begin at `firsts[i]`."""
+
+    rules: Rules
+    key: Key
+    index: np.ndarray  # of each game in its batch
+    games: np.ndarray  # their records
+    firsts: np.ndarray
+    options: np.ndarray
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.diff(self.firsts, append=len(self.options))
+
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """The game of each option."""
+        return np.repeat(np.arange(len(self.firsts)), self.counts)
+
+    @cached_property
+    def movers(self) -> np.ndarray:
+        """The seat that chooses each option."""
+        return self.games["seat"][self.owners].astype(np.int64)
+
+    def highest(self, scores: np.ndarray) -> np.ndarray:
+        """A mask of the options that score highest in their game."""
+        return scores == np.maximum.reduceat(scores, self.firsts)[self.owners]
+
+    def first_highest(self, scores: np.ndarray) -> np.ndarray:
+        """For each game, the first of its options that score highest."""
+        rows = np.where(self.highest(scores), np.arange(len(scores)), len(scores))
+        return np.minimum.reduceat(rows, self.firsts)
+
+    def only(self, wanted: np.ndarray) -> "Decisions":
+        picks, counts = np.flatnonzero(wanted), self.counts[wanted]
+        options = taken(self.options, np.flatnonzero(wanted[self.owners]))
+        return Decisions(
+            self.rules,
+            self.key,
+            self.index[picks],
+            taken(self.games, picks),
+            counts.cumsum() - counts,
+            options,
+        )
+
+
+@dataclass(frozen=True)
+class Player:
+    """With neither `weights` nor `ask` it plays at random. With both, `ask` is shown the weights' scores."""
+
+    weights: FixedWeights | None = None
+    ask: Callable[[Decisions], np.ndarray] | None = None
+    stream: int = 0
+
+
+class Stopped(Exception):
+    """The caller no longer wants these games."""
+
+
+_thread = threading.local()
+
+
+@contextmanager
+def stopping_on(event: threading.Event) -> Iterator[None]:
+    """Batches on this thread, however deep inside a search, give up soon after the event is set."""
+    _thread.stop = event
+    try:
+        yield
+    finally:
+        del _thread.stop
+
+
+def check_stop() -> None:
+    if hasattr(_thread, "stop") and _thread.stop.is_set():
+        raise Stopped
+
+
+def best_options(decisions: Decisions, player: Player) -> np.ndarray:
+    """A mask of the options that the player would take. It is asked only where it has a choice."""
+    assert player.ask
+    free = decisions.counts > 1
+    best = ~free[decisions.owners]
+    helpings = decisions.firsts // _ROWS_AT_ONCE
+    for helping in range(int(helpings[-1]) + 1 if len(helpings) else 0):
+        if (asked := free & (helpings == helping)).any():
+            choices = decisions.only(asked)
+            best[asked[decisions.owners]] = choices.highest(player.ask(choices))
+    return best

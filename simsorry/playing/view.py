@@ -1,0 +1,93 @@
+"""What a plug-in sees: the options of many games, a row each, and nothing that is hidden from the mover."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+import numpy as np
+
+from simsorry.playing.luck import words
+from simsorry.playing.players import Decisions
+from simsorry.playing.records import NOBODY, taken
+from simsorry.rules.ruleset import Rules
+
+Field = Callable[[Decisions], np.ndarray]
+
+
+def seats_seen(d: Decisions, own: bool) -> list[int]:
+    """Clockwise from the mover, whom all rows share."""
+    rules = d.rules
+    steps = [step for step in range(rules.players) if (step % rules._sides == 0) == own]
+    return [(int(d.games["seat"][0]) + step) % rules.players for step in steps]
+
+
+def pawns_seen(d: Decisions, before: bool) -> np.ndarray:
+    return taken(d.games, d.owners)["pawns"] if before else d.options["pawns"]
+
+
+def still_held(d: Decisions, held: np.ndarray) -> np.ndarray:
+    """From each game's copies of each card, those that are left after each option."""
+    kinds = np.arange(len(d.rules._kinds))
+    return held[d.owners][:, kinds].astype(np.int64) - (d.options["card"][:, None] == kinds)
+
+
+def _random(d: Decisions, stopping: int | np.ndarray) -> np.ndarray:
+    keys = words((d.key[0], d.key[1] ^ 0xFFFFFFFF), d.games["deal"], d.games["draws"] | stopping << 31)
+    high, low = words((keys[0][d.owners], keys[1][d.owners]), np.arange(len(d.options)) - d.firsts[d.owners], 0)
+    return (high << 21 | low >> 11) / 2.0**53
+
+
+def _card(d: Decisions) -> np.ndarray:
+    return np.array([*d.rules._kinds, ""])[np.where(d.options["card"] == NOBODY, -1, d.options["card"].astype(int))]
+
+
+def common_fields(
+    steps: Callable[[Decisions, bool, bool], np.ndarray],
+    bumped: Field,
+    wins: Field,
+    hand: Field,
+    stopping: Callable[[Decisions], int | np.ndarray] = lambda d: 0,
+) -> dict[str, Field]:
+    """Those that every kind of game has. `steps` takes `own` and `before`; `stopping` marks a go that draws nothing."""
+    return {
+        "own": lambda d: steps(d, True, False),
+        "others": lambda d: steps(d, False, False),
+        "own_before": lambda d: steps(d, True, True),
+        "others_before": lambda d: steps(d, False, True),
+        "bumped": bumped,
+        "wins": wins,
+        "card": _card,
+        "hand": hand,
+        "seat": lambda d: d.movers,
+        "turn": lambda d: d.games["turns"][d.owners].astype(np.int64),
+        "random": lambda d: _random(d, stopping(d)),
+    }
+
+
+class Options:
+    """The options of many games, a row each. Every array is read-only, and is worked out when first used."""
+
+    def __init__(self, rules: Rules, names: Iterable[str], rows: int, source: Callable[[str], np.ndarray]) -> None:
+        self.rules, self.cards = rules, rules._kinds
+        self._names, self._rows, self._source = list(names), rows, source
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def __dir__(self) -> list[str]:
+        return ["rules", "cards", *self._names]
+
+    def __getattr__(self, name: str) -> np.ndarray:
+        if name.startswith("_") or name not in dir(self):
+            raise AttributeError(
+                name if name.startswith("_") else f"options have no {name!r}, only {', '.join(dir(self))}"
+            )
+        array = self.__dict__[name] = self._source(name)
+        array.flags.writeable = False
+        return array
+
+
+def view_of(decisions: Decisions, fields: Mapping[str, Field]) -> Options:
+    return Options(decisions.rules, fields, len(decisions.options), lambda name: fields[name](decisions))
+
+
+def rows_of(options: Options, rows: np.ndarray) -> Options:
+    return Options(options.rules, options._names, len(rows), lambda name: getattr(options, name)[rows])

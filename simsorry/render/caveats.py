@@ -1,0 +1,47 @@
+"""How a finding owns up to games that have no winner."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from simsorry.render.words import shown_as
+from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis, largest
+from simsorry.stats.intervals import Estimate
+
+CUT_SHORT = "they count only up to max_turns, so lengths and counts are too low"
+TOO_FEW = "Too few games were played to answer this; raise --games."
+NONE_FINISHED = "No game finished, so there is no answer; raise max_turns, or change the rules."
+
+
+def unfinished_sentence(share: Estimate, fate: str, what: str = "games", at_most: bool = False) -> str:
+    """Empty if they are too few to matter. It begins with a space."""
+    if share.value <= NOTABLY_UNFINISHED:
+        return ""
+    return f" {'Up to ' * at_most}{shown_as(share, 'share')} of the {what} did not finish; {fate}."
+
+
+def _of_the_largest(shares: Sequence[Estimate], fate: str) -> str:
+    return unfinished_sentence(largest(shares), fate, at_most=len({share.value for share in shares}) > 1)
+
+
+def shares_of(bases: Iterable[Basis | None]) -> list[Estimate]:
+    return [basis.unfinished_share for basis in bases if basis]
+
+
+def caption(shares: Sequence[Estimate]) -> str:
+    """For a picture."""
+    return _of_the_largest(shares, "nobody wins them").strip() if shares else ""
+
+
+def qualified(sentence: Callable[[], str], bases: Sequence[Basis | None], topic: str = "") -> str:
+    """The sentence with a word on the unfinished games behind its figures, or in its place why there is none."""
+    if not (shares := shares_of(bases)):
+        return sentence()
+    if all(basis and basis.finished == 0 for basis in bases):
+        return f"{topic}. " * bool(topic) + (NONE_FINISHED if largest(shares).value == 1 else TOO_FEW)
+    left_out = [basis.finished is not None for basis in bases if basis]
+    if all(left_out):
+        fate = "they are left out, and the rest may not be typical"
+    elif any(left_out):
+        fate = "they are left out of what needs a winner, and make lengths and counts too low"
+    else:
+        fate = CUT_SHORT
+    return sentence() + _of_the_largest(shares, fate)

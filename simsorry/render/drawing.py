@@ -1,0 +1,81 @@
+"""What all plots share: colours that colour-blind readers can tell apart, safe text, and rows of intervals.
+
+matplotlib takes half a second to import, so only `canvas` does it, when a picture is wanted.
+"""
+
+import textwrap
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from simsorry.render.words import UNITS
+from simsorry.stats.figures import Unit
+from simsorry.stats.intervals import Estimate
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+Axes: TypeAlias = Any
+Drawing: TypeAlias = "matplotlib.figure.Figure"
+Plot = Callable[[Axes], None]
+
+# Okabe and Ito's palette. Series also differ in their markers.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
+MARKERS = "osD^vPX*"
+SEAT_COLOURS = {"red": "#D55E00", "blue": "#0072B2", "yellow": "#E6B800", "green": "#009E73"}
+DASHES = ("-", "--", "-.", ":")
+_AXIS_LABELS = {"share": "per cent", "points": "percentage points", "number": "", "whole": ""}
+
+
+def literal(text: object, width: int = 0) -> str:
+    """matplotlib would read text between dollar signs as mathematics."""
+    return (textwrap.fill(str(text), width) if width else str(text)).replace("$", r"\$")
+
+
+def tidy(ax: Axes, title: str = "", x: str = "", y: str = "", grid: str = "") -> None:
+    ax.set_title(literal(title), fontsize=10, loc="left")
+    ax.set(xlabel=literal(x), ylabel=literal(y), axisbelow=True)
+    ax.spines[["top", "right"]].set_visible(False)
+    if grid:
+        ax.grid(axis=grid, color="#e4e4e4")
+
+
+def style(series: int) -> dict[str, Any]:
+    return {
+        "color": PALETTE[series % len(PALETTE)],
+        "marker": MARKERS[(series + series // len(PALETTE)) % len(MARKERS)],
+    }
+
+
+def legend(ax: Axes, handles: dict[str, Any], title: str | None = None) -> None:
+    if len(handles) > 1 or title:
+        labels = [f" {literal(name)}" for name in handles]  # A leading underscore would hide the entry.
+        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        ax.legend(
+            list(handles.values()), labels, title=title and literal(title, 16), frameon=False, fontsize=9, **place
+        )
+
+
+def bars(estimates: Iterable[Estimate], scale: float) -> tuple[np.ndarray, np.ndarray]:
+    """The values, and how far each interval reaches below and above."""
+    low, value, high = np.array([(each.low, each.value, each.high) for each in estimates]).reshape(-1, 3).T * scale
+    return value, np.array([value - low, high - value])
+
+
+def draw_intervals(ax: Axes, series: dict[str, dict[str, Estimate]], unit: Unit, zero: float | None = None) -> None:
+    """A row for each label, and in it a dot with its interval for each series."""
+    labels, handles = list(dict.fromkeys(label for found in series.values() for label in found)), {}
+    for at, (name, found) in enumerate(series.items()):
+        value, error = bars(found.values(), UNITS[unit][0])
+        rows = np.array([labels.index(label) for label in found]) + (at - (len(series) - 1) / 2) * 0.75 / len(series)
+        if found:
+            handles[name] = ax.errorbar(value, rows, xerr=error, linestyle="", capsize=3, markersize=5, **style(at))
+    for row in range(1, len(labels), 2):
+        ax.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", zorder=0)
+    if zero is not None:
+        ax.axvline(zero * UNITS[unit][0], color="#555555", linewidth=0.9, linestyle="--")
+    ax.set_yticks(range(len(labels)), [literal(label, 26) for label in labels])
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+    tidy(ax, x=f"{_AXIS_LABELS.get(unit, unit)} (bars: 95% intervals)".strip(), grid="x")
+    legend(ax, handles)

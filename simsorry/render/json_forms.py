@@ -1,0 +1,59 @@
+"""The JSON of the pieces that results share. Its keys are promised, so they are spelled out and never derived."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simsorry.games.positions import Described
+from simsorry.render.words import heading_text
+from simsorry.stats.figures import Basis, Difference, Effect, Figure, Heading
+from simsorry.stats.intervals import Estimate
+
+Json = dict[str, Any]  # Estimates stay whole in it, until `plain` or a frame takes them apart.
+
+
+def plain(data: object) -> Any:
+    if isinstance(data, Estimate):
+        return {key: getattr(data, key) if data.is_known else None for key in ("value", "low", "high")}
+    if isinstance(data, Mapping):
+        return {key: plain(value) for key, value in data.items()}
+    return [plain(item) for item in data] if isinstance(data, list | tuple) else data
+
+
+def present(**values: object) -> Json:
+    """Keys that are there only where they apply."""
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def heading_json(heading: Heading) -> Json:
+    return {"rules": heading_text(heading), "assumed": heading.assumed}
+
+
+def _basis_json(basis: Basis | None) -> Json:
+    return present(unfinished_share=basis.unfinished_share, finished=basis.finished) if basis else {}
+
+
+def settling_json(found: Difference) -> Json:
+    if found.is_shown:
+        return {}
+    if not found.estimate.is_known:
+        return {"could_be": None, "games_to_settle": None}
+    return {"could_be": found.could_be, "games_to_settle": found.games_to_settle}
+
+
+def difference_json(found: Difference) -> Json:
+    return {"difference": found.estimate, "shown": found.is_shown, "games": found.games}
+
+
+def effect_json(effect: Effect) -> Json:
+    found, ends = effect.difference, present(baseline=effect.baseline, changed=effect.changed)
+    names = {"metric": effect.metric, "label": effect.label, "unit": found.unit}
+    return names | difference_json(found) | ends | _basis_json(effect.basis) | settling_json(found)
+
+
+def figure_json(figure: Figure) -> Json:
+    data: Json = {"label": figure.label, "unit": figure.unit, "estimate": figure.estimate, "games": figure.games}
+    return data | ({"shown": figure.estimate.excludes_zero} if figure.is_difference else {}) | _basis_json(figure.basis)
+
+
+def move_json(move: Described) -> Json:
+    return {"card": move.card, "text": move.text, "words": move.words, "position": move.position}

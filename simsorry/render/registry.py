@@ -1,0 +1,37 @@
+"""The one list of kinds of result, and of how each is shown."""
+
+from typing import Any
+
+from simsorry.learning.trials import Solution, Trial
+from simsorry.render.view import View
+from simsorry.render.views.answers import AnswerView
+from simsorry.render.views.designs import DesignView
+from simsorry.render.views.made import SolutionView, TrialView
+from simsorry.render.views.positions import AdviceView, MovesView
+from simsorry.render.views.replays import ReplayView, ReviewView
+from simsorry.render.views.reports import BalanceReportView, SavedReportView
+from simsorry.render.views.runs import SUMMARY_VIEWS
+from simsorry.studies.advice import Advice, LegalMoves
+from simsorry.studies.balance import BalanceReport, SavedReport
+from simsorry.studies.designing import Design
+from simsorry.studies.questions import Answer
+from simsorry.studies.replaying import Replay
+from simsorry.studies.review import Review
+
+VIEWS: dict[type, type[View[Any]]] = {
+    **SUMMARY_VIEWS,
+    LegalMoves: MovesView,
+    Advice: AdviceView,
+    Replay: ReplayView,
+    Review: ReviewView,
+    Answer: AnswerView,
+    Design: DesignView,
+    Trial: TrialView,
+    Solution: SolutionView,
+    BalanceReport: BalanceReportView,
+    SavedReport: SavedReportView,
+}
+
+
+def shown(result: object) -> View[Any]:
+    return VIEWS[type(result)](result)

@@ -1,0 +1,278 @@
+"""Each kind of finding, in a sentence."""
+
+from functools import singledispatch
+
+from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
+from simsorry.render.words import counted, listed, shown_as, signed, size_of, told
+from simsorry.stats.figures import Effect
+from simsorry.stats.series import MOST_GAMES
+from simsorry.studies.findings import (
+    Bumps,
+    CardWorths,
+    Change,
+    Comebacks,
+    DeadTurns,
+    Duel,
+    Finding,
+    FirstMove,
+    GameLength,
+    Habit,
+    Ladder,
+    Lead,
+    Lengths,
+    Luck,
+    Matchup,
+    Neighbours,
+    Robustness,
+    SafetyBlocks,
+    SeatGaps,
+    SeriesLengths,
+    TableSizes,
+)
+from simsorry.studies.metrics import METRICS
+from simsorry.studies.study import Alone, Altered
+
+
+@singledispatch
+def sentence(finding: Finding) -> str:
+    raise NotImplementedError(f"{type(finding).__name__} has no sentence")
+
+
+def finding_text(finding: Finding, topic: str = "") -> str:
+    return qualified(lambda: sentence(finding), finding.bases, topic)
+
+
+def _moved(effect: Effect, fair_share: float) -> str:
+    before = effect.baseline.value if effect.baseline and not METRICS[effect.metric].by_fair_share else 0
+    return f"{effect.label} by {signed(effect)}, which is {size_of(effect.value / (before or fair_share))}"
+
+
+def _altered(altered: Altered | None) -> str:
+    if not altered:
+        return ""
+    if altered.example:
+        return f" It alters the legal moves in {shown_as(altered.share, 'share')} of {counted(altered.games)}."
+    return f" For a given card it altered no legal move in {counted(altered.games)}."
+
+
+@sentence.register
+def _change(change: Change) -> str:
+    games, clear = counted(change.games), [effect for effect in change.effects if effect.difference.is_shown]
+    if not clear:
+        text = f"No effect of {change.subject} is shown in {games}: the length changes by {signed(change.effects[0])}."
+        return text + _altered(change.altered)
+    gaps = [effect for effect in clear if effect.metric == "seat_gap"]
+    widest = max(gaps, key=lambda effect: abs(effect.value), default=None)
+    moved = [_moved(effect, change.fair_share) for effect in clear if effect not in gaps or effect is widest]
+    return f"In {games}, {change.subject} changes {'; '.join(moved)}.{_altered(change.altered)}"
+
+
+@sentence.register
+def _seats(found: SeatGaps) -> str:
+    gaps, games = found.effects, counted(found.games)
+    first, best, worst = gaps[0], max(gaps, key=lambda gap: gap.value), min(gaps, key=lambda gap: gap.value)
+    if not any(gap.difference.is_shown for gap in gaps):
+        return f"No seat is shown to have an edge in {games}: going first is worth {signed(first)}."
+    size = size_of(max(abs(gap.value) for gap in gaps) / found.fair_share)
+    others = dict.fromkeys(
+        f"{gap.label} {signed(gap)}" for gap in (best, worst) if gap.difference.is_shown and gap is not first
+    )
+    opening = f"going first is worth {signed(first)}" + ("" if first.difference.is_shown else ", which is not shown")
+    return f"Against a fair share in {games}, {'; '.join([opening, *others])}. The imbalance is {size}."
+
+
+@sentence.register
+def _neighbours(found: Neighbours) -> str:
+    [gap], cast = found.effects, found.cast
+    return (
+        f"A {cast.weak} player wins {told(found.figures[0])} when {cast.strong} sits just before it, and "
+        f"{told(found.figures[-1])} when {cast.strong} sits just after it, in {counted(gap.difference.games)}: "
+        + (f"a gap of {signed(gap)}." if gap.difference.is_shown else "no difference is shown.")
+    )
+
+
+@sentence.register
+def _lengths(found: Lengths) -> str:
+    lasts = listed(f"{told(figure)} with {figure.label}" for figure in found.figures)
+    left_out = f" These rules cannot be played with {listed(found.unplayable)}." * bool(found.unplayable)
+    return f"A game lasts {lasts}, over {counted(found.games)} each.{left_out}"
+
+
+@sentence.register
+def _first_move(found: FirstMove) -> str:
+    wait, slow = found.figures
+    return (
+        f"A player first moves on own turn {told(wait)} on average; in {told(slow)} "
+        f"of {counted(slow.games)} someone waits more than 10 turns."
+    )
+
+
+def _share_won(alone: Alone) -> str:
+    return f"{shown_as(alone.won, 'share')} of {counted(alone.basis.finished or 0)}"
+
+
+@sentence.register
+def _luck(found: Luck) -> str:
+    match = found.matchup
+    return (
+        f"{match.strong} wins {_share_won(match.alone)} against {match.weak}, where luck alone gives "
+        f"{found.fair_share:.0%}: skill is {shown_as(match.alone.skill, 'number')}, from 0 for pure luck to 1."
+    ) + (f" The weaker side wins in {shown_as(found.upsets, 'share')}." if found.upsets else "")
+
+
+def _why_no_number(match: Matchup, fair_share: float) -> str:
+    strong, weak, won = match.strong, match.weak, match.alone.won
+    if not won.is_known:
+        return f"No game of {strong} against {weak} finished."
+    evidence = f"it wins {_share_won(match.alone)}, and {fair_share:.0%} is fair"
+    if won.high < fair_share:
+        return f"{strong} is worse than {weak}: {evidence}; name the stronger first in --skill."
+    if won.low <= fair_share:
+        return f"{strong} against {weak} is too close to call: {evidence}."
+    return f"{strong} could need over {MOST_GAMES:,} games against {weak}: {evidence}."
+
+
+@sentence.register
+def _series(found: SeriesLengths) -> str:
+    both = zip(found.matchups, found.figures, strict=True)
+    parts = [_why_no_number(match, found.fair_share) for match, figure in both if not figure.estimate.is_known]
+    if takes := listed(f"{told(each)} games for {each.label}" for each in found.figures if each.estimate.is_known):
+        parts.append(f"To be ahead of its fair share 19 times in 20, the better player needs {takes}.")
+    return " ".join(parts)
+
+
+@sentence.register
+def _card_worths(found: CardWorths) -> str:
+    best, worst, games = found.effects[0], found.effects[-1], counted(found.games)
+    if not (best.difference.is_shown or worst.difference.is_shown):
+        return f"No card is shown to be better than another in {games}: {best.label} leads with {signed(best)}."
+    return (
+        f"Against the deck's average, card {best.label} changes the chance of winning "
+        f"by {signed(best)}{', not shown,' * (not best.difference.is_shown)} "
+        f"and card {worst.label} by {signed(worst)}{', not shown' * (not worst.difference.is_shown)}, in {games}."
+    )
+
+
+def _helps(effect: Effect) -> str:
+    if not effect.difference.estimate.is_known:
+        return "cannot be judged, since no game finished"
+    if not effect.difference.is_shown:
+        return f"is not shown to matter, at {signed(effect)}"
+    return f"{'helps' if effect.value > 0 else 'hurts'}, by {signed(effect)}"
+
+
+@sentence.register
+def _habit(found: Habit) -> str:
+    greedy, expert = found.effects
+    return (
+        f"For greedy the habit {_helps(greedy)}; for expert it {_helps(expert)}, "
+        f"in {counted(greedy.difference.games)} each."
+    )
+
+
+@sentence.register
+def _duel(found: Duel) -> str:
+    return (
+        f"Playing as {found.strategy} rather than {found.against} "
+        f"{_helps(found.effects[0])}, in {counted(found.games)}."
+    )
+
+
+@sentence.register
+def _safety_blocks(found: SafetyBlocks) -> str:
+    share, lost = found.figures
+    return (
+        f"An own pawn in the Safety Zone costs someone a card in {told(share)} "
+        f"of {counted(share.games)}, {told(lost)} times a game."
+    )
+
+
+@sentence.register
+def _comebacks(found: Comebacks) -> str:
+    last, first = found.figures
+    if not (last.games and first.games):
+        return TOO_FEW
+    return (
+        f"Whoever is last at half time goes on to win {told(last)} of "
+        f"{counted(last.games)}, and the leader {told(first)}."
+    )
+
+
+@sentence.register
+def _robustness(found: Robustness) -> str:
+    if not found.conclusions:
+        return "As assumed, too few games finish to conclude anything."
+    skill = "shows" if found.conclusions.skill_shows else "is not shown"
+    first = {1: "helps", -1: "hurts", 0: "is not shown to be worth a point"}[found.conclusions.going_first]
+    holds = (
+        f"does not survive {listed(found.breaks)}"
+        if found.breaks
+        else f"survives all {found.alternatives} alternatives"
+    )
+    ranges = listed(
+        f"{METRICS[name].label} runs from {shown_as(low, METRICS[name].unit)} to {shown_as(high, METRICS[name].unit)}"
+        for name, (low, high) in found.ranges.items()
+    )
+    text = (
+        f"As assumed, skill {skill} and going first {first}; that {holds}. Over {counted(found.games)} each, {ranges}."
+    )
+    return text + f" With {listed(found.unjudged)}, too few games finish to tell." * bool(found.unjudged)
+
+
+@sentence.register
+def _game_length(found: GameLength) -> str:
+    run = found.outcome
+    text = (
+        f"A game lasts {shown_as(run.turns, 'turns')}, or "
+        f"{shown_as(found.minutes, 'minutes')} at {found.pace:g} seconds a turn"
+    )
+    text += (
+        "." if run.unfinished_share.value >= 0.05 else f"; one in twenty runs past {shown_as(run.turns_p95, 'turns')}."
+    )
+    return text + f" {shown_as(run.unfinished_share, 'share')} of the games did not finish; {CUT_SHORT}." * bool(
+        run.unfinished
+    )
+
+
+@sentence.register
+def _ladder(found: Ladder) -> str:
+    known = [figure for figure in found.figures if figure.estimate.is_known]
+    ends = listed(f"{figure.label} wins {told(figure)}" for figure in (known[:1] + known[1:][-1:]))
+    return f"Among greedy players {ends}; a fair share is {found.fair_share:.0%}."
+
+
+@sentence.register
+def _dead_turns(found: DeadTurns) -> str:
+    return (
+        f"No pawn moves in {shown_as(found.stuck, 'share')} of turns; a game has "
+        f"{shown_as(found.choices, 'number')} real choices."
+    )
+
+
+@sentence.register
+def _bumps(found: Bumps) -> str:
+    return (
+        f"A game has {shown_as(found.total, 'number')} bumps, "
+        f"{shown_as(found.by_sorry, 'number')} of them by Sorry! cards."
+    )
+
+
+@sentence.register
+def _lead(found: Lead) -> str:
+    text = f"The lead changes {shown_as(found.changes, 'number')} times a game."
+    return f"{text} {sentence(found.comebacks)}" if all(figure.games for figure in found.comebacks.figures) else text
+
+
+@sentence.register
+def _table_sizes(found: TableSizes) -> str:
+    fewest, most = min(found.variants), max(found.variants)
+    (short, weak), (long, strong) = (
+        [found.variants[count].values[name] for name in ("turns", "skill")] for count in (fewest, most)
+    )
+    text = (
+        f"From {fewest} to {most} {found.key}, the length goes from "
+        f"{shown_as(short, 'turns')} to {shown_as(long, 'turns')}"
+    )
+    if not (weak.is_known and strong.is_known):
+        return f"{text}."
+    return f"{text}, and skill from {shown_as(weak, 'number')} to {shown_as(strong, 'number')}."

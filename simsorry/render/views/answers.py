@@ -1,0 +1,114 @@
+"""The view of `ask`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.caveats import shares_of
+from simsorry.render.drawing import Plot, draw_intervals
+from simsorry.render.json_forms import Json, effect_json, figure_json
+from simsorry.render.phrases import difference_text, figure_table, unsettled
+from simsorry.render.sentences import finding_text
+from simsorry.render.view import View
+from simsorry.render.words import counted, plus_minus
+from simsorry.stats.figures import Effect, Heading, largest
+from simsorry.stats.intervals import Estimate
+from simsorry.studies.findings import Change
+from simsorry.studies.metrics import METRICS
+from simsorry.studies.probes import Example
+from simsorry.studies.questions import Answer
+from simsorry.studies.study import Altered
+
+
+def _effects_page(effects: Sequence[Effect]) -> Page:
+    has_baseline, unit = bool(effects[0].baseline), effects[0].difference.unit
+    rows = [
+        [each.label + f" ({each.difference.unit})" * (each.difference.unit not in (unit, "number"))]
+        + ([plus_minus(each.baseline, METRICS[each.metric].unit)] if each.baseline else [])
+        + [difference_text(each.difference, short=has_baseline)]
+        for each in effects
+    ]
+    alike = [each.difference for each in effects if each.difference.unit == unit]
+    what = "win rate" if unit == "points" else METRICS[effects[0].metric].label
+    in_unit = f", in {unit}" * (len(alike) == len(effects) and unit != "number")
+    return [
+        Table(["metric", *["before"] * has_baseline, f"difference{in_unit}"], rows),
+        *unsettled(alike, what),
+    ]
+
+
+def _example_page(example: Example) -> Page:
+    return [
+        Line(f"For example: {example.position}; {example.turn} to play {', '.join(example.cards)}"),
+        Line(f"before: {' | '.join(example.moves)}", "item"),
+        Line(f"after: {' | '.join(example.changed_moves)}", "item"),
+    ]
+
+
+def _altered_json(altered: Altered) -> Json:
+    found = altered.example
+    example = found and {
+        "position": found.position,
+        "turn": found.turn,
+        "cards": found.cards,
+        "moves": found.moves,
+        "changed_moves": found.changed_moves,
+    }
+    return {"share": altered.share, "games": altered.games, "example": example}
+
+
+class AnswerView(View[Answer]):
+    command = "ask"
+
+    @property
+    def heading(self) -> Heading:
+        return self.result.heading
+
+    def subtitle(self) -> str:
+        return f"{counted(self.result.finding.games)}, seed {self.result.seed}"
+
+    def unfinished_shares(self) -> Sequence[Estimate]:
+        return shares_of(self.result.finding.bases)
+
+    def keys(self) -> Json:
+        answer, finding = self.result, self.result.finding
+        data = {
+            "id": answer.id,
+            "question": answer.question,
+            "answer": finding_text(finding),
+            "games": finding.games,
+            "effects": list(map(effect_json, finding.effects)),
+            "figures": list(map(figure_json, finding.figures)),
+            "seed": answer.seed,
+            "strategy": answer.strategy,
+        }
+        if isinstance(finding, Change):
+            data["alters_moves"] = finding.altered and _altered_json(finding.altered)
+        return data | {"unfinished_share": largest(self.unfinished_shares())}
+
+    def rows(self) -> list[Json]:
+        return [*map(effect_json, self.result.finding.effects)] or [*map(figure_json, self.result.finding.figures)]
+
+    def answer(self) -> Page:
+        finding = self.result.finding
+        page: Page = [Line(finding_text(finding)), *([figure_table(finding.figures)] if finding.figures else [])]
+        page += _effects_page(finding.effects) if finding.effects else []
+        if isinstance(finding, Change) and finding.altered and finding.altered.example:
+            page += _example_page(finding.altered.example)
+        return page
+
+    def body(self) -> Page:
+        return [Line(self.result.question, "heading"), *self.answer()]
+
+    def plots(self) -> dict[str, Plot]:
+        finding, plots = self.result.finding, dict[str, Plot]()
+        for name, figures in (
+            ("figures", finding.figures),
+            ("effects", [each.as_figure() for each in finding.effects]),
+        ):
+            for unit in dict.fromkeys(figure.unit for figure in figures):
+                found = {"": {figure.label: figure.estimate for figure in figures if figure.unit == unit}}
+                plots[f"{name}-{unit}"] = partial(
+                    draw_intervals, series=found, unit=unit, zero=0 if name == "effects" else None
+                )
+        return plots

@@ -1,0 +1,105 @@
+"""The views of `tune`, `train` and `solve`."""
+
+from collections.abc import Sequence
+
+from simsorry.learning.trials import Solution, Trial
+from simsorry.render.blocks import Line, Page
+from simsorry.render.caveats import unfinished_sentence
+from simsorry.render.drawing import Plot, draw_intervals
+from simsorry.render.json_forms import Json
+from simsorry.render.view import View
+from simsorry.render.words import counted, shown_as
+from simsorry.stats.figures import Heading
+from simsorry.stats.intervals import Estimate
+
+
+class TrialView(View[Trial]):
+    @property
+    def command(self) -> str:
+        return self.result.command
+
+    @property
+    def heading(self) -> Heading:
+        return self.result.heading
+
+    @property
+    def out(self) -> str:
+        return self.result.out
+
+    def subtitle(self) -> str:
+        return f"{counted(self.result.games)}, seed {self.result.seed}"
+
+    def unfinished_shares(self) -> Sequence[Estimate]:
+        return [self.result.unfinished_share]
+
+    def keys(self) -> Json:
+        trial = self.result
+        return {
+            "name": trial.name,
+            "against": trial.against,
+            "games": trial.games,
+            "win_rate": trial.win_rate,
+            "fair_share": trial.fair_share,
+            "unfinished_share": trial.unfinished_share,
+            "seed": trial.seed,
+            "out": trial.out,
+        }
+
+    def rows(self) -> list[Json]:
+        return [{"command": self.command, "name": self.result.name} | self.json()]
+
+    def body(self) -> Page:
+        trial = self.result
+        rest = (
+            f"of the rest it wins {shown_as(trial.share_won, 'share')}"
+            if trial.share_won.is_known
+            else "raise max_turns"
+        )
+        text = f"On fresh deals {trial.name} wins {shown_as(trial.win_rate, 'share')} against {trial.against}"
+        return [
+            Line(f"{text}; a fair share is {trial.fair_share:.1%}.{unfinished_sentence(trial.unfinished_share, rest)}")
+        ]
+
+    def plots(self) -> dict[str, Plot]:
+        trial = self.result
+        return {
+            "win-rates": lambda ax: draw_intervals(ax, {"": {trial.name: trial.win_rate}}, "share", trial.fair_share)
+        }
+
+
+class SolutionView(View[Solution]):
+    command = "solve"
+
+    @property
+    def heading(self) -> Heading:
+        return self.result.heading
+
+    def keys(self) -> Json:
+        found = self.result
+        return {
+            "name": "perfect",
+            "win_rate": found.win_rate,
+            "positions": found.positions,
+            "sweeps": found.sweeps,
+            "widest_gap": found.widest_gap,
+        }
+
+    def rows(self) -> list[Json]:
+        return [{"command": self.command, "name": "perfect"} | self.json()]
+
+    def body(self) -> Page:
+        found, bounds = self.result, self.result.win_rate
+        return [
+            Line(f"With perfect play the first player wins between {bounds.low:.4%} and {bounds.high:.4%} of games."),
+            Line(
+                f"{found.positions:,} positions, {found.sweeps:,} sweeps; no position's "
+                f"bounds are more than {found.widest_gap:.1e} apart."
+            ),
+            Line("The strategy `perfect` now plays these rules.", "note"),
+        ]
+
+    def notes(self) -> Page:
+        return []
+
+    def plots(self) -> dict[str, Plot]:
+        return {"win-rates": lambda ax: draw_intervals(ax, {"": {"perfect": self.result.win_rate}}, "share")}

@@ -1,0 +1,140 @@
+"""The views of `moves` and `advise`."""
+
+from collections.abc import Sequence
+
+from simsorry.errors import InputError
+from simsorry.games.positions import Described
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
+from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals
+from simsorry.render.json_forms import Json, move_json, present
+from simsorry.render.view import View
+from simsorry.render.words import counted, plus_minus, shown_as
+from simsorry.stats.figures import Heading
+from simsorry.stats.intervals import UNKNOWN, Estimate
+from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation
+
+
+def _situation_json(now: Situation) -> Json:
+    return {"position": now.position, "turn": now.rules.seats[now.seat], "cards": now.cards}
+
+
+def _to_play(now: Situation) -> Line:
+    return Line(
+        f"{now.position}; {now.rules.seats[now.seat]} to {'play ' + ', '.join(now.cards) if now.cards else 'move'}"
+    )
+
+
+def _named(now: Situation, move: Described) -> str:
+    return f"({move.card}) " * (len(set(now.cards)) > 1) + move.text
+
+
+def rollout_warning(share: Estimate, at_most: bool = False) -> Page:
+    text = unfinished_sentence(share, "nobody wins them", "games played out", at_most)
+    return [Line(text.strip(), "warning")] if text else []
+
+
+class MovesView(View[LegalMoves]):
+    command = "moves"
+
+    @property
+    def heading(self) -> Heading:
+        return Heading([self.result.situation.rules])
+
+    def keys(self) -> Json:
+        return _situation_json(self.result.situation) | {"moves": self.rows()}
+
+    def rows(self) -> list[Json]:
+        return list(map(move_json, self.result.moves))
+
+    def body(self) -> Page:
+        now = self.result.situation
+        page: Page = [_to_play(now)]
+        for number, move in enumerate(self.result.moves, 1):
+            page += [Line(f"{number:2}. {_named(now, move)}: {move.words}"), Line(f"    {move.position}", "note")]
+        return page
+
+    def notes(self) -> Page:
+        return []
+
+    def plots(self) -> dict[str, Plot]:
+        raise InputError("moves are drawn on boards of their own; call plot() without a kind or axes")
+
+    def figure(self, kind: str | None = None, ax: Axes | None = None, narrow: bool = False) -> Drawing:
+        from simsorry.render.boards import moves_figure
+
+        return super().figure(kind, ax) if kind or ax else moves_figure(self.result, self.title())
+
+
+def _judged_json(judged: JudgedMove) -> Json:
+    data = move_json(judged.move) | {"win_rate": judged.win_rate}
+    return data | ({"gap": judged.gap, "too_close_to_call": judged.too_close_to_call} if judged.gap else {})
+
+
+class AdviceView(View[Advice]):
+    command = "advise"
+
+    @property
+    def heading(self) -> Heading:
+        return Heading([self.result.situation.rules])
+
+    def subtitle(self) -> str:
+        return f"{counted(self.result.games)}{' a move' * bool(self.result.moves)}, seed {self.result.seed}"
+
+    def _seats(self) -> list[Json]:
+        return [{"colour": colour, "win_rate": rate} for colour, rate in (self.result.seats or {}).items()]
+
+    def keys(self) -> Json:
+        advice = self.result
+        data = _situation_json(advice.situation) | {
+            "games": advice.games,
+            "seed": advice.seed,
+            "strategy": advice.strategy,
+        }
+        data |= {"moves": list(map(_judged_json, advice.moves))} | present(seats=self._seats() or None)
+        return data | {"unfinished_share": advice.unfinished_share}
+
+    def rows(self) -> list[Json]:
+        return [row | {"games": self.result.games} for row in [*map(_judged_json, self.result.moves)] or self._seats()]
+
+    def unfinished_shares(self) -> Sequence[Estimate]:
+        return [self.result.unfinished_share]
+
+    def _ranking(self) -> Page:
+        advice, best = self.result, self.result.moves[0]
+        is_judged = bool(best.gap and best.gap.is_known)
+        is_open = is_judged and not advice.wins_at_once  # Nothing comes close to winning at once.
+        rows = []
+        for each in advice.moves:
+            gap = each.gap or UNKNOWN
+            behind = plus_minus(gap, "points") + " too close to call" * (each.too_close_to_call and is_open)
+            rows.append(
+                [_named(advice.situation, each.move), shown_as(each.win_rate, "share"), behind if gap.high else "best"]
+            )
+        table = Table(["move", "chance of winning", "points behind"], rows)
+        if not is_judged:
+            return [table, Line(NONE_FINISHED, "warning")]
+        close = sum(each.too_close_to_call for each in advice.moves if is_open)
+        others = f" {close} other move{'s are' if close > 1 else ' is'} too close to call." * bool(close)
+        return [
+            table,
+            Line(f"Best: {best.move.words}.{others}", "title"),
+            *rollout_warning(advice.unfinished_share, True),
+        ]
+
+    def body(self) -> Page:
+        advice = self.result
+        played = Line(f"Games are played out by {advice.strategy} in every seat.", "note")
+        if not advice.seats:
+            return [_to_play(advice.situation), *self._ranking(), played]
+        rows = [[colour, shown_as(rate, "share")] for colour, rate in advice.seats.items()]
+        table = Table(["seat", "chance of winning"], rows)
+        return [_to_play(advice.situation), table, *rollout_warning(advice.unfinished_share), played]
+
+    def _draw(self, ax: Axes) -> None:
+        rates = {f"{at}. {each.move.text}": each.win_rate for at, each in enumerate(self.result.moves[:12], 1)}
+        draw_intervals(ax, {"": rates or self.result.seats or {}}, "share")
+        ax.set_title("Chance of winning", fontsize=10, loc="left")
+
+    def plots(self) -> dict[str, Plot]:
+        return {"win-rates": self._draw}

@@ -1,0 +1,219 @@
+"""The views of `replay`, with and without a review."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import position_text, read_position
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.drawing import DASHES, SEAT_COLOURS, Axes, Plot, bars, legend, tidy
+from simsorry.render.grid import board_page
+from simsorry.render.json_forms import Json, move_json
+from simsorry.render.view import View
+from simsorry.render.views.positions import rollout_warning
+from simsorry.render.words import counted, plus_minus
+from simsorry.stats.figures import Heading
+from simsorry.stats.intervals import Estimate
+from simsorry.studies.replaying import Replay, Step
+from simsorry.studies.review import Mistake, Review
+
+_MOST_STEPS_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
+
+Replayed = TypeVar("Replayed")
+
+
+def _steps_table(steps: list[Step]) -> Table:
+    held = any(step.hand for step in steps)
+    rows = [
+        [str(step.turn), step.colour, *[" ".join(step.hand)] * held, str(step.move.card), step.move.words]
+        for step in steps
+    ]
+    return Table(["turn", "seat", *["holds"] * held, "plays", "move"], rows, 5)
+
+
+class GameView(View[Replayed]):
+    command = "replay"
+    plot_columns = 1
+
+    @property
+    @abstractmethod
+    def game(self) -> Replay: ...
+
+    @property
+    def heading(self) -> Heading:
+        return Heading([self.game.rules])
+
+    @property
+    def _seats(self) -> dict[str, str]:
+        return dict(zip(self.game.rules.seats, self.game.strategies, strict=True))
+
+    @property
+    def _winner(self) -> str | None:
+        return None if self.game.winner is None else self.game.rules.seats[self.game.winner]
+
+    def subtitle(self) -> str:
+        return f"game {self.game.game}"
+
+    def notes(self) -> Page:
+        return []
+
+    def keys(self) -> Json:
+        game = self.game
+        return {
+            "game": game.game,
+            "turns": game.turns,
+            "start": position_text(game.rules, game.start),
+            "winner": game.winner,
+            "winner_colour": self._winner,
+            "seats": [{"colour": colour, "strategy": name} for colour, name in self._seats.items()],
+            "steps": self.rows(),
+        }
+
+    def rows(self) -> list[Json]:
+        return [
+            {"turn": step.turn, "colour": step.colour, "hand": step.hand} | move_json(step.move)
+            for step in self.game.steps()
+        ]
+
+    def _opening(self) -> Line:
+        return Line(", ".join(f"{colour}: {name}" for colour, name in self._seats.items()))
+
+    def _ending(self) -> Line:
+        turns = self.game.turns
+        return Line(
+            f"{self._winner} wins in turn {turns}." if self._winner else f"Unfinished after {turns} turns.", "title"
+        )
+
+    def turn_page(self, turn: object) -> Page:
+        """The board after a turn, and what was played in it."""
+        game, number = self.game, inputs.whole(turn, "--turn", 0, self.game.turns)
+        first, end = game.turn_of_each.searchsorted([number, number + 1])
+        text = game.steps(slice(end - 1, end))[0].move.position if end else position_text(game.rules, game.start)
+        page = board_page(*read_position(text, game.rules), f"{self.title()}, after turn {number}")
+        played = [
+            Line(f"{step.colour} plays {step.move.card}: {step.move.words}") for step in game.steps(slice(first, end))
+        ]
+        return [*page, *played, Line(text, "verbatim")]
+
+    def _draw_race(self, ax: Axes) -> None:
+        from matplotlib.ticker import MaxNLocator
+
+        turns, handles = np.append(0, self.game.turn_of_each), {}
+        for (colour, name), left, dashes in zip(self._seats.items(), self.game.distances.T, DASHES, strict=False):
+            look = {"color": SEAT_COLOURS[colour], "linestyle": dashes}
+            [handles[f"{colour}: {name}"]] = ax.plot(turns, left, drawstyle="steps-post", **look)
+        ax.set_ylim(ax.get_ylim()[1], 0)
+        ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+        tidy(ax, "The race", "turn", kind_of(self.game.rules).distance_unit, "y")
+        legend(ax, handles)
+
+    def plots(self) -> dict[str, Plot]:
+        return {"race": self._draw_race}
+
+
+class ReplayView(GameView[Replay]):
+    @property
+    def game(self) -> Replay:
+        return self.result
+
+    def body(self) -> Page:
+        game, ends = self.game, _SHOWN_AT_EACH_END
+        if len(game.played) <= _MOST_STEPS_SHOWN:
+            return [self._opening(), _steps_table(game.steps()), self._ending()]
+        gap = (
+            f"{len(game.played) - 2 * ends:,} moves are left out here; --turn shows any turn, and --json has them all."
+        )
+        first, last = (_steps_table(game.steps(end)) for end in (slice(ends), slice(-ends, None)))
+        return [self._opening(), first, Line(gap, "warning"), last, self._ending()]
+
+
+def _mistakes_page(mistakes: list[Mistake]) -> Page:
+    if not mistakes:
+        return [Line("No move is shown to be a mistake.")]
+    rows = [
+        [str(m.turn), m.colour, str(m.played.card), m.played.text, m.better.text, plus_minus(m.cost, "points")]
+        for m in mistakes
+    ]
+    return [
+        Line(f"The worst mistakes, each checked on {mistakes[0].games:,} fresh games", "heading"),
+        Table(["turn", "seat", "card", "played", "better", "points lost"], rows, 5),
+    ]
+
+
+def _mistake_json(mistake: Mistake) -> Json:
+    where: Json = {"turn": mistake.turn, "colour": mistake.colour, "card": mistake.played.card}
+    return where | {
+        "played": mistake.played.text,
+        "better": mistake.better.text,
+        "cost": mistake.cost,
+        "games": mistake.games,
+    }
+
+
+class ReviewView(GameView[Review]):
+    @property
+    def game(self) -> Replay:
+        return self.result.replay
+
+    @property
+    def _chances(self) -> list[tuple[int, list[Estimate]]]:
+        return list(zip(self.game.before["turns"].tolist(), self.result.chances, strict=True))
+
+    def unfinished_shares(self) -> Sequence[Estimate]:
+        return [self.result.unfinished_share]
+
+    def keys(self) -> Json:
+        review = self.result
+        keys = {
+            "judge": review.judge,
+            "games": review.games,
+            "unfinished_share": review.unfinished_share,
+            "chances": [{"turn": turn, "win_rates": rates} for turn, rates in self._chances],
+            "mistakes": list(map(_mistake_json, review.mistakes)),
+            "seats": [
+                {"colour": a.colour, "opening": a.opening, "choices": a.choices, "cards": a.cards}
+                for a in review.accounts
+            ],
+        }
+        return super().keys() | {"review": keys}
+
+    def body(self) -> Page:
+        review, some = self.result, self._chances[:: -max(len(self._chances) // 10, 1)][::-1]
+        chances = [[str(turn), *(plus_minus(rate, "share") for rate in rates)] for turn, rates in some]
+        accounts = [
+            [
+                a.colour,
+                plus_minus(a.opening, "share"),
+                plus_minus(a.choices, "points", "+"),
+                plus_minus(a.cards, "points", "+"),
+            ]
+            for a in review.accounts
+        ]
+        return [
+            self._opening(),
+            self._ending(),
+            *rollout_warning(review.unfinished_share),
+            Line(f"Chances, from {counted(review.games)} of {review.judge} after each move", "heading"),
+            Table(["turn", *self._seats], chances),
+            *_mistakes_page(review.mistakes),
+            Line("From the opening chance to the result, in points", "heading"),
+            Table(["seat", "opening", "everyone's choices", "the cards"], accounts),
+        ]
+
+    def _draw_chances(self, ax: Axes) -> None:
+        turns, handles = self.game.before["turns"], {}
+        for seat, colour in enumerate(self._seats):
+            value, error = bars((rates[seat] for rates in self.result.chances), 100)
+            [handles[colour]] = ax.plot(turns, value, color=SEAT_COLOURS[colour], linestyle=DASHES[seat])
+            ax.fill_between(
+                turns, value - error[0], value + error[1], color=SEAT_COLOURS[colour], alpha=0.2, linewidth=0
+            )
+        tidy(ax, f"Chance of winning ({self.result.games:,} games a move; bands: 95%)", "turn", "per cent", "y")
+        legend(ax, handles)
+
+    def plots(self) -> dict[str, Plot]:
+        return super().plots() | {"chances": self._draw_chances}

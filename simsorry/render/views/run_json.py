@@ -1,0 +1,47 @@
+"""The JSON of one cell of a run."""
+
+from simsorry.render.json_forms import Json, difference_json, heading_json, present, settling_json
+from simsorry.render.views.run_tables import ROTATING
+from simsorry.stats.figures import Heading
+from simsorry.stats.outcomes import Outcome, Pair, SeatOutcome, Standing
+
+
+def seat_json(seat: SeatOutcome) -> Json:
+    names = {"colour": seat.colour, "strategy": seat.strategy or ROTATING}
+    return names | {"wins": seat.wins, "win_rate": seat.win_rate} | present(score=seat.score)
+
+
+def standing_json(found: Standing) -> Json:
+    return {"name": found.name, "games": found.games, "win_rate": found.win_rate} | present(rating=found.rating)
+
+
+def outcome_json(outcome: Outcome, seed: int) -> Json:
+    data = heading_json(Heading([outcome.rules])) | {
+        "games": outcome.games,
+        "unfinished": outcome.unfinished,
+        "seed": seed,
+        "unfinished_share": outcome.unfinished_share,
+        "turns": outcome.turns,
+        "turns_median": outcome.turns_median,
+        "turns_p95": outcome.turns_p95,
+        "seats": list(map(seat_json, outcome.seats)),
+        "strategies": list(map(standing_json, outcome.strategies)),
+    }
+    if match := outcome.match:
+        data["match"] = {
+            "rounds": match.length.rounds,
+            "to_score": match.length.to_score,
+            "mean_rounds": match.mean_rounds,
+            "unfinished_rounds": match.unfinished_rounds,
+        }
+    if outcome.winning_scores is not None:
+        data["winning_scores"] = [{"score": score, "count": count} for score, count in outcome.winning_scores]
+    if detail := outcome.detail:
+        data["detail"] = detail.means
+        data["landings"] = {"games": detail.landing_games, "track": detail.track, "safety": detail.safety}
+    return data
+
+
+def pair_json(pair: Pair) -> Json:
+    data = {"a": pair.a, "b": pair.b} | difference_json(pair.difference) | settling_json(pair.difference)
+    return data | present(head_to_head=pair.head_to_head and difference_json(pair.head_to_head))

@@ -1,0 +1,166 @@
+"""The plots of `run`, `compare` and `sweep`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from simsorry.render.drawing import PALETTE, Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
+from simsorry.render.views.run_tables import ROTATING
+from simsorry.render.views.verdicts import things_played
+from simsorry.render.words import UNITS
+from simsorry.rules.text import settings_text, value_text
+from simsorry.stats.figures import Unit
+from simsorry.stats.intervals import Estimate
+from simsorry.stats.outcomes import Outcome, Pair
+
+_MOST_LINES = 16
+
+Rates = dict[str, Estimate]
+
+
+def by_strategy(outcome: Outcome) -> Rates:
+    return {found.name: found.win_rate for found in outcome.strategies}
+
+
+def by_seat(outcome: Outcome) -> Rates:
+    return {f"{seat.colour}: {seat.strategy or ROTATING}": seat.win_rate for seat in outcome.seats}
+
+
+def _draw_win_rates(rates: Rates, fair_share: float, ax: Axes) -> None:
+    draw_intervals(ax, {"": rates}, "share", fair_share)
+    for row, found in enumerate(rates.values()):
+        ax.annotate(
+            f"{found.value:.1%}", (found.value * 100, row), (0, 7), textcoords="offset points", ha="center", fontsize=9
+        )
+    ax.margins(x=0.12)
+    ax.set_title("Win rate (dashed: a fair share)", fontsize=10, loc="left")
+
+
+def draw_lengths(outcome: Outcome, ax: Axes) -> None:
+    counts, seats = np.array(outcome.lengths, float), len(outcome.seats)
+    end = int(np.searchsorted(counts.cumsum(), 0.999 * counts.sum())) + 1
+    step = 1 if end < 60 else max(1, end // 60 // seats) * seats  # Whole rounds, or the bars would beat.
+    edges = np.arange(0, end + step, step) + 0.5
+    shares = np.histogram(np.arange(len(counts)), edges, weights=counts)[0] / counts.sum() * 100
+    ax.stairs(shares, edges, fill=True, color=PALETTE[5])
+    for name, found, dashes in (("median", outcome.turns_median, "-"), ("95th percentile", outcome.turns_p95, ":")):
+        ax.axvline(found.value, color="black", linestyle=dashes, linewidth=1, label=f"{name}: {found.value:,.0f}")
+    ax.legend(frameon=False, fontsize=9)
+    tidy(ax, "Length of a game", "turns", f"per cent of games (in steps of {step})")
+
+
+def _draw_scores(outcome: Outcome, ax: Axes) -> None:
+    values, counts = np.array(outcome.winning_scores).T
+    ax.hist(values, min(len(values), 40), weights=counts / counts.sum() * 100, color=PALETTE[2], rwidth=0.9)
+    tidy(ax, "The winner's score", "points", f"per cent of {things_played(outcome)}")
+
+
+def draw_landings(outcome: Outcome, ax: Axes) -> None:
+    from simsorry.render.boards import draw_board
+
+    assert outcome.detail
+    games = outcome.detail.landing_games
+    heat = [count / games for count in outcome.detail.track]
+    draw_board(ax, outcome.rules, inches=5, heat=heat, unit="match" if outcome.match else "game")
+    ax.set_title(f"Where pawns landed in {games:,} {things_played(outcome)}", fontsize=10, loc="left")
+
+
+def _heat(
+    ax: Axes, values: np.ndarray, texts: dict[tuple[int, int], str], labels: Sequence[Sequence[Any]], **colours: Any
+) -> Any:
+    image = ax.imshow(values, aspect="auto", **colours)
+    for (row, column), text in texts.items() if values.size <= 150 else ():
+        red, green, blue, _ = image.cmap(image.norm(values[row, column]))
+        ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
+        ax.text(column, row, text, ha="center", va="center", fontsize=8 if max(values.shape) < 7 else 6.5, color=ink)
+    for set_ticks, names in zip((ax.set_yticks, ax.set_xticks), labels, strict=True):
+        step = -(-len(names) // 20)
+        set_ticks(range(0, len(names), step), [literal(value_text(name), 18) for name in names[::step]])
+    if sum(len(str(name)) for name in labels[1]) > 36:
+        ax.tick_params(axis="x", labelrotation=35)
+    return image
+
+
+def _compact(found: Estimate, scale: float, sign: str = "") -> str:
+    half = max(found.high - found.value, found.value - found.low)
+    return f"{found.value * scale:{sign}z.1f}\n\u00b1{max(half * scale, 0.1):.1f}"
+
+
+def _draw_head_to_head(outcome: Outcome, pairs: Sequence[Pair], ax: Axes) -> None:
+    names = [strategy.name for strategy in outcome.strategies]
+    values, texts = np.full((len(names), len(names)), np.nan), {}
+    for pair in pairs:
+        a, b = names.index(pair.a), names.index(pair.b)
+        for spot, found in (((a, b), pair.direct.estimate), ((b, a), pair.direct.estimate.scaled(-1))):
+            values[spot] = found.value * 100
+            texts[spot] = _compact(found, 100, "+") + "\nnot shown" * (not pair.direct.is_shown)
+    reach = max(np.abs(np.nan_to_num(values)).max(), 1)
+    _heat(ax, values, texts, [names, names], cmap="PuOr", vmin=-reach, vmax=reach)
+    tidy(ax, "Head to head: row less column, in points")
+
+
+def cell_plots(outcome: Outcome, rates: Rates, pairs: Sequence[Pair] = ()) -> dict[str, Plot]:
+    plots: dict[str, Plot] = {"win-rates": partial(_draw_win_rates, rates, outcome.fair_share)}
+    if pairs:
+        plots["head-to-head"] = partial(_draw_head_to_head, outcome, pairs)
+    if outcome.winning_scores:
+        plots["scores"] = partial(_draw_scores, outcome)
+    if outcome.detail:
+        plots["board"] = partial(draw_landings, outcome)
+    return plots | {"length": partial(draw_lengths, outcome)}
+
+
+def _axes_of(cells: Sequence[Outcome]) -> dict[str, list[str]]:
+    return {key: list(dict.fromkeys(value_text(cell.set[key]) for cell in cells)) for key in cells[0].set}
+
+
+def _draw_lines(
+    cells: Sequence[Outcome], measures: Callable[[Outcome], Rates], unit: Unit, title: str, ax: Axes
+) -> None:
+    """The first varied setting runs along the axis; the others, and the measures, make the lines."""
+    (key, ticks), *_ = _axes_of(cells).items()
+    lines: dict[str, dict[int, Estimate]] = {}
+    for cell in cells:
+        rest = settings_text({name: value for name, value in cell.set.items() if name != key})
+        for name, found in measures(cell).items():
+            lines.setdefault(", ".join(filter(None, [name, rest])), {})[ticks.index(value_text(cell.set[key]))] = found
+    handles = {}
+    for at, (name, points) in enumerate(list(lines.items())[:_MOST_LINES]):
+        value, error = bars(points.values(), UNITS[unit][0])
+        handles[name] = ax.errorbar(list(points), value, yerr=error, capsize=3, markersize=5, **style(at))
+    step = -(-len(ticks) // 12)
+    labels = [literal(tick, 14) for tick in ticks[::step]]
+    ax.set_xticks(range(0, len(ticks), step), labels, rotation=30 * (len("".join(ticks[::step])) > 36))
+    ax.margins(x=0.08)
+    legend(ax, handles, f"{len(handles)} of {len(lines)} lines" if len(handles) < len(lines) else None)
+    tidy(ax, title, key, f"{'per cent' if unit == 'share' else unit} (bars: 95% intervals)", "y")
+
+
+def _draw_grid(cells: Sequence[Outcome], name: str | None, ax: Axes) -> None:
+    """Of the win rate of the strategy `name`, or else of the length."""
+    (across, columns), (down, rows) = _axes_of(cells).items()
+    values, texts = np.full((len(rows), len(columns)), np.nan), {}
+    for cell in cells:
+        spot = rows.index(value_text(cell.set[down])), columns.index(value_text(cell.set[across]))
+        found, scale = (by_strategy(cell)[name], 100) if name else (cell.turns, 1)
+        values[spot], texts[spot] = found.value * scale, _compact(found, scale)
+    image = _heat(ax, values, texts, [rows, columns], cmap="cividis")
+    ax.figure.colorbar(image, ax=ax, label="per cent" if name else "turns")
+    tidy(ax, f"Win rate of {name}" if name else "Mean length of a game", across, down)
+
+
+def _first_seat(cell: Outcome) -> Rates:
+    return {"": cell.seats[0].win_rate}
+
+
+def grid_plots(cells: Sequence[Outcome], of_strategies: bool) -> dict[str, Plot]:
+    rates, title = (by_strategy, "Win rate") if of_strategies else (_first_seat, "Win rate of the first seat")
+    plots: dict[str, Plot] = {
+        "win-rates": partial(_draw_lines, cells, rates, "share", title),
+        "length": partial(_draw_lines, cells, lambda cell: {"": cell.turns}, "turns", "Mean length of a game"),
+    }
+    if len(cells[0].set) == 2:
+        plots["grid"] = partial(_draw_grid, cells, cells[0].strategies[0].name if of_strategies else None)
+    return plots

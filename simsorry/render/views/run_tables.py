@@ -1,0 +1,124 @@
+"""The tables of `run`, `compare` and `sweep`."""
+
+from collections.abc import Iterable
+
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.phrases import difference_text, unsettled
+from simsorry.render.views.verdicts import things_played
+from simsorry.render.words import counted, plus_minus, shown_as
+from simsorry.rules.text import settings_text, value_text
+from simsorry.stats.intervals import UNKNOWN
+from simsorry.stats.outcomes import Comparison, Detail, Outcome, Pair, Standing, Summary, Sweep, SweptCell
+
+ROTATING = "(rotating)"
+Cells = list[list[str]]
+
+
+def unfinished_warnings(outcomes: Iterable[Outcome]) -> Page:
+    page: Page = []
+    for each in outcomes:
+        cell = f"{settings_text(each.set)}: " * bool(each.set)
+        if each.unfinished:
+            count, share = counted(each.unfinished, things_played(each)), shown_as(each.unfinished_share, "share")
+            fate = "Nobody wins them, and they count in win rates and lengths."
+            page.append(Line(f"{cell}{count} did not finish, {share}. {fate}", "warning"))
+        if each.match and each.match.unfinished_rounds.value:
+            share = shown_as(each.match.unfinished_rounds, "share")
+            page.append(Line(f"{cell}{share} of the rounds did not finish, and scored nothing.", "warning"))
+    return page
+
+
+def _of_a_game(outcome: Outcome) -> Table:
+    rows = [
+        ["mean turns", shown_as(outcome.turns, "turns", bare=True)],
+        ["median turns", shown_as(outcome.turns_median, "whole")],
+        ["95th percentile", shown_as(outcome.turns_p95, "whole")],
+        [f"unfinished ({outcome.unfinished:,})", shown_as(outcome.unfinished_share, "share")],
+    ]
+    if outcome.match:
+        rows.append(["rounds in a match", shown_as(outcome.match.mean_rounds, "number")])
+    for name, found in outcome.detail.means.items() if outcome.detail else ():
+        rows.append([name.replace("_", " "), shown_as(found, Detail.unit_of(name))])
+    return Table(["a game", "estimate"], rows)
+
+
+def run_tables(outcome: Outcome) -> Page:
+    rows = [
+        [seat.colour, seat.strategy or ROTATING, f"{seat.wins:,}", shown_as(seat.win_rate, "share")]
+        + ([shown_as(seat.score, "number")] if seat.score else [])
+        for seat in outcome.seats
+    ]
+    page: Page = [
+        Table(["seat", "strategy", "wins", "win rate", *["mean score"] * bool(outcome.seats[0].score)], rows, 2)
+    ]
+    if outcome.is_rotating:
+        rates = [[found.name, shown_as(found.win_rate, "share")] for found in outcome.strategies]
+        page.append(Table(["strategy", "win rate"], rates))
+    return [*page, _of_a_game(outcome)]
+
+
+def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Cells], text_columns: int = 0) -> Table:
+    """Each cell's rows under its values, which stand once. A varied key has spaces at which it can wrap."""
+    keys = [key.removeprefix("cards.").replace(".", " ") for key in summary.outcomes[0].set]
+    labelled = [
+        [*(value_text(value) * (not at) for value in outcome.set.values()), *row]
+        for outcome, own in zip(summary.outcomes, rows, strict=True)
+        for at, row in enumerate(own)
+    ]
+    return Table([*keys, *headers], labelled, len(keys) + text_columns)
+
+
+def comparison_tables(comparison: Comparison) -> Page:
+    pairs = [pair for cell in comparison.cells for pair in cell.pairs]
+    both = any(pair.difference.games != pair.direct.games for pair in pairs)
+
+    def standing(found: Standing) -> list[str]:
+        rating = shown_as(found.rating or UNKNOWN, "whole", True)
+        return [found.name, f"{found.games:,}", shown_as(found.win_rate, "share"), rating]
+
+    def gaps(pair: Pair) -> list[str]:
+        return [pair.a, pair.b, *(difference_text(found, both) for found in [pair.difference, *[pair.direct] * both])]
+
+    headers = ["strategy", things_played(comparison.outcomes[0]), "win rate", "rating"]
+    page: Page = [_by_cell(comparison, headers, ([*map(standing, each.strategies)] for each in comparison.outcomes), 1)]
+    if pairs:
+        headers = ["a", "b", "a less b, in points", *["head to head"] * both]
+        page.append(_by_cell(comparison, headers, ([*map(gaps, cell.pairs)] for cell in comparison.cells), 2))
+    return page
+
+
+def _change(cell: SweptCell, metric: str, label: str | None = None) -> str:
+    found = (each for each in cell.differences if each.metric == metric and label in (None, each.label))
+    return next((difference_text(each.difference, short=True) for each in found), "baseline")
+
+
+def sweep_tables(sweep: Sweep) -> Page:
+    seats, among_equals = max(len(each.seats) for each in sweep.outcomes), len(sweep.outcomes[0].strategies) == 1
+
+    def length(cell: SweptCell) -> Cells:
+        return [
+            [
+                plus_minus(cell.outcome.turns, "turns"),
+                _change(cell, "turns"),
+                *[_change(cell, "win_rate")] * among_equals,
+            ]
+        ]
+
+    def by_strategy(cell: SweptCell) -> Cells:
+        return [
+            [s.name, plus_minus(s.win_rate, "share"), _change(cell, "win_rate", s.name)]
+            for s in cell.outcome.strategies
+        ]
+
+    def by_seat(outcome: Outcome) -> Cells:
+        return [[plus_minus(seat.win_rate, "share") for seat in outcome.seats] + [""] * (seats - len(outcome.seats))]
+
+    headers = ["mean turns", "change", *["change in seat 1's share, points"] * among_equals]
+    page: Page = [_by_cell(sweep, headers, map(length, sweep.cells))]
+    if among_equals:
+        page.append(_by_cell(sweep, [f"seat {seat + 1} wins" for seat in range(seats)], map(by_seat, sweep.outcomes)))
+    else:
+        page.append(_by_cell(sweep, ["strategy", "win rate", "change, in points"], map(by_strategy, sweep.cells), 1))
+    for metric, what in (("turns", "length"), ("win_rate", "win rate")):
+        page += unsettled((e.difference for cell in sweep.cells for e in cell.differences if e.metric == metric), what)
+    return page

@@ -1,0 +1,197 @@
+"""The views of `run`, `compare` and `sweep`."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from simsorry.render.blocks import Line, Page
+from simsorry.render.caveats import qualified
+from simsorry.render.drawing import Plot
+from simsorry.render.json_forms import Json, effect_json, heading_json
+from simsorry.render.phrases import unsettled
+from simsorry.render.view import View
+from simsorry.render.views.run_json import outcome_json, pair_json, seat_json, standing_json
+from simsorry.render.views.run_plots import by_seat, by_strategy, cell_plots, grid_plots
+from simsorry.render.views.run_tables import ROTATING, comparison_tables, run_tables, sweep_tables, unfinished_warnings
+from simsorry.render.views.verdicts import cell_verdict, has_a_clear_best, things_played, verdict
+from simsorry.render.words import INTERVALS, about, counted, shown_as, told
+from simsorry.rules.text import settings_text
+from simsorry.stats.figures import Figure, Heading
+from simsorry.stats.intervals import Estimate
+from simsorry.stats.outcomes import Comparison, Outcome, Precision, SingleRun, Summary, Sweep, SweptCell
+
+Games = TypeVar("Games", bound=Summary)
+
+
+def _precision_note(precision: Precision) -> Line:
+    points, known = (
+        f"{precision.wanted * 100:g}",
+        "are known" if precision.reached else "are not yet known, at the cap on games,",
+    )
+    text = f"Win rates {known} to within {points} point{'s' * (points != '1')}."
+    return Line(text, "note" if precision.reached else "warning")
+
+
+def _left_out_note(fault: str, names: list[str]) -> Line:
+    some = ", ".join(names[:8]) + f" and {len(names) - 8:,} more" * (len(names) > 8)
+    return Line(f"Left out as {fault}: {some}. Repeat the command that made the run to play them.", "warning")
+
+
+class SummaryView(View[Games]):
+    @abstractmethod
+    def finding(self) -> str:
+        """In a sentence, for a report."""
+
+    @property
+    def heading(self) -> Heading:
+        return self.result.heading
+
+    @property
+    def out(self) -> str | None:
+        return self.result.source.out
+
+    def subtitle(self) -> str:
+        counts = sorted({each.games for each in self.result.outcomes})
+        games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], things_played(self.result.outcomes[0]))
+        return f"{games}{' a cell' * self.result.is_grid}, seed {self.result.seed}"
+
+    def notes(self) -> Page:
+        source, precision = self.result.source, self.result.precision
+        page: Page = [_precision_note(precision)] if precision else []
+        faults = {"damaged": source.health.damaged, "missing": source.health.missing} if source.health else {}
+        page += [_left_out_note(fault, names) for fault, names in faults.items() if names]
+        rate = source.games_per_second
+        speed = f" Played {f'{rate:,.0f}' if rate >= 10 else about(rate)} a second." if rate else ""
+        return [*page, Line(INTERVALS + speed, "note")]
+
+    def unfinished_shares(self) -> Sequence[Estimate]:
+        return [each.unfinished_share for each in self.result.outcomes]
+
+    def length_figures(self) -> list[Figure]:
+        return [
+            Figure(settings_text(each.set) or "length", "turns", each.turns, each.games, each.basis)
+            for each in self.result.outcomes
+        ]
+
+    def _where(self) -> Json:
+        source = self.result.source
+        return {"out": source.out} | ({} if source.health else {"games_per_second": source.games_per_second})
+
+    def _cell(self, outcome: Outcome, **more: object) -> Json:
+        return {"set": outcome.set} | outcome_json(outcome, self.result.seed) | more | self._where()
+
+    def _whole(self, keys: Json) -> Json:
+        precision, health = self.result.precision, self.result.source.health
+        keys = {key: value for key, value in keys.items() if key != "set"} | heading_json(self.heading)
+        if precision:
+            keys["precision"] = {"wanted": precision.wanted, "reached": precision.reached}
+        keys |= {"seed": self.result.seed} | self._where()
+        return keys | (
+            {"complete": health.complete, "damaged": health.damaged, "missing": health.missing} if health else {}
+        )
+
+
+def _rows_in(outcome: Outcome, rows: Iterable[Json]) -> list[Json]:
+    cell = {f"set_{key}": value for key, value in outcome.set.items()} | {"games": outcome.games}
+    return [cell | row | {"turns": outcome.turns, "unfinished": outcome.unfinished} for row in rows]
+
+
+class RunView(SummaryView[SingleRun]):
+    command = "run"
+
+    def keys(self) -> Json:
+        return self._whole(outcome_json(self.result.outcome, self.result.seed))
+
+    def body(self) -> Page:
+        return [*unfinished_warnings(self.result.outcomes), *run_tables(self.result.outcome)]
+
+    def rows(self) -> list[Json]:
+        outcome = self.result.outcome
+        return _rows_in(
+            outcome, map(standing_json, outcome.strategies) if outcome.is_rotating else map(seat_json, outcome.seats)
+        )
+
+    def plots(self) -> dict[str, Plot]:
+        outcome = self.result.outcome
+        return cell_plots(outcome, (by_strategy if outcome.is_rotating else by_seat)(outcome))
+
+    def finding(self) -> str:
+        outcome = self.result.outcome
+        best = max(outcome.seats, key=lambda seat: seat.wins)
+        text = (
+            f"{best.colour} ({best.strategy or ROTATING}) wins {shown_as(best.win_rate, 'share')} of "
+            f"{outcome.games:,}, and a game lasts {shown_as(outcome.turns, 'turns')}."
+        )
+        return qualified(lambda: text, [outcome.basis])
+
+
+class ComparisonView(SummaryView[Comparison]):
+    command = "compare"
+
+    def keys(self) -> Json:
+        result = self.result
+        cells = [
+            self._cell(
+                cell.outcome, pairs=[*map(pair_json, cell.pairs)], against=result.against, verdict=cell_verdict(cell)
+            )
+            for cell in result.cells
+        ]
+        return self._whole(cells[0] | ({"cells": cells, "verdict": verdict(result)} if result.is_grid else {}))
+
+    def body(self) -> Page:
+        result = self.result
+        page: Page = [Line(f"Each plays alone against {result.against}.")] if result.against else []
+        page += [*unfinished_warnings(result.outcomes), *comparison_tables(result), Line(verdict(result), "title")]
+        if result.is_grid or has_a_clear_best(result.cells[0]):  # Otherwise the verdict tells what is open.
+            page += unsettled((pair.difference for cell in result.cells for pair in cell.pairs), "win rate")
+        return page
+
+    def rows(self) -> list[Json]:
+        return [row for each in self.result.outcomes for row in _rows_in(each, map(standing_json, each.strategies))]
+
+    def plots(self) -> dict[str, Plot]:
+        if self.result.is_grid:
+            return grid_plots(self.result.outcomes, of_strategies=True)
+        [cell] = self.result.cells
+        return cell_plots(cell.outcome, by_strategy(cell.outcome), cell.pairs)
+
+    def finding(self) -> str:
+        return verdict(self.result)
+
+
+def _sweep_row(cell: SweptCell) -> Json:
+    row: Json = {f"win_rate_{at}": seat.win_rate for at, seat in enumerate(cell.outcome.seats)}
+    if len(cell.outcome.strategies) > 1:
+        row |= {f"win_rate_of_{found.name}": found.win_rate for found in cell.outcome.strategies}
+    for effect in cell.differences:
+        name = f"change_in_{effect.label.replace(' ', '_')}"
+        row |= {name: effect.difference.estimate, f"{name}_shown": effect.difference.is_shown}
+    return row
+
+
+class SweepView(SummaryView[Sweep]):
+    command = "sweep"
+
+    def keys(self) -> Json:
+        cells = [
+            self._cell(cell.outcome, differences=[*map(effect_json, cell.differences)]) for cell in self.result.cells
+        ]
+        return self._whole({"games": self.result.outcomes[0].games, "cells": cells})
+
+    def body(self) -> Page:
+        return [*unfinished_warnings(self.result.outcomes), *sweep_tables(self.result)]
+
+    def rows(self) -> list[Json]:
+        return [row for cell in self.result.cells for row in _rows_in(cell.outcome, [_sweep_row(cell)])]
+
+    def plots(self) -> dict[str, Plot]:
+        return grid_plots(self.result.outcomes, of_strategies=len(self.result.outcomes[0].strategies) > 1)
+
+    def finding(self) -> str:
+        figures = self.length_figures()
+        ends = (pick(figures, key=lambda found: found.estimate.value) for pick in (min, max))
+        text = "Games run from " + " to ".join(f"{told(end)} with {end.label}" for end in ends) + "."
+        return qualified(lambda: text, [figure.basis for figure in figures])
+
+
+SUMMARY_VIEWS: dict[type, type[SummaryView[Any]]] = {SingleRun: RunView, Comparison: ComparisonView, Sweep: SweepView}

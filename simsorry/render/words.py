@@ -1,0 +1,110 @@
+"""Numbers and rules in plain words. Every output uses these, so one number reads the same everywhere."""
+
+import math
+from collections.abc import Iterable
+
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability
+from simsorry.rules.layers import EDITIONS
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.settings import SETTINGS
+from simsorry.rules.text import settings_text
+from simsorry.stats.figures import Effect, Figure, Heading, Unit
+from simsorry.stats.intervals import Estimate
+
+INTERVALS = "Brackets and \u00b1 give 95% intervals."
+_MOST_AS_MARGIN = 0.2
+# A unit: its scale, what follows the value, and the most decimals worth showing.
+UNITS: dict[Unit, tuple[int, str, int]] = {
+    "share": (100, "%", 3),
+    "points": (100, " points", 3),
+    "turns": (1, " turns", 2),
+    "minutes": (1, " minutes", 1),
+    "number": (1, "", 4),
+    "whole": (1, "", 0),
+}
+
+
+def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = False) -> str:
+    """`25.03% (24.95 to 25.12)`, with as many decimals as the interval deserves."""
+    if not found.is_known:
+        return "unknown"
+    scale, suffix, most = UNITS[unit]
+    half = found.half_width * scale
+    decimals = min(most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
+    if scale == 1 and all(end.is_integer() for end in map(float, (found.value, found.low, found.high))):
+        decimals = 0
+    ends = [found.value * scale, found.low * scale, found.high * scale]
+    if half and round(ends[1], decimals) == round(ends[2], decimals):  # Rounding must not make it look exact.
+        ends[1:] = (
+            rounding(end * 10**decimals) / 10**decimals
+            for rounding, end in ((math.floor, ends[1]), (math.ceil, ends[2]))
+        )
+    value, low, high = (f"{end:{'+' * signed}z,.{decimals}f}" for end in ends)
+    return f"{value}{'' if bare and suffix != '%' else suffix} ({low} to {high})"
+
+
+def plus_minus(found: Estimate, unit: Unit, sign: str = "") -> str:
+    """`25.03% \u00b10.09`, where that is no less true."""
+    scale, half = UNITS[unit][0], max(found.high - found.value, found.value - found.low)
+    is_lopsided = half > 1.25 * found.half_width  # Then a wide margin would reach past what is possible.
+    if not found.is_known or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
+        return shown_as(found, unit, bool(sign), bare=True)
+    decimals = 1 if half * scale >= 0.095 else 2 if half * scale >= 0.0095 else 3
+    return (
+        f"{found.value * scale:{sign}z,.{decimals}f}{'%' * (unit == 'share')} "
+        f"\u00b1{max(half * scale, 0.001 * bool(half)):.{decimals}f}"
+    )
+
+
+def told(figure: Figure) -> str:
+    return shown_as(figure.estimate, figure.unit)
+
+
+def signed(effect: Effect) -> str:
+    return shown_as(effect.difference.estimate, effect.difference.unit, signed=True)
+
+
+def size_of(relative: float) -> str:
+    """An effect as a share of what it changes."""
+    limits = ((0.01, "too small to notice"), (0.05, "slight"), (0.2, "noticeable"))
+    return next((word for limit, word in limits if abs(relative) < limit), "large")
+
+
+def about(number: float) -> str:
+    """Two significant digits, and never an exponent."""
+    rounded = float(f"{number:.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:.12f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, things: str = "games") -> str:
+    return f"{count:,} {things}" if count != 1 else f"1 {'match' if things == 'matches' else things.removesuffix('s')}"
+
+
+def listed(items: Iterable[str]) -> str:
+    words = list(items)
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
+    """The name, the table, and what was changed in the edition or the file. Settings in `without` vary."""
+    varied = {key.split(".")[0].replace("deck", "cards") for key in without}
+    if "rules" in varied:
+        return "several rule sets"
+    parts = [rules.name]
+    if not varied & {"players", "seats"}:
+        parts.append(f"{rules.players} players")
+    if kind_of(rules).has(Ability.BOARD) and "pawns" not in varied:
+        parts.append(f"{rules.pawns} pawn{'s' * (rules.pawns > 1)}")
+    if not rules._has_usual_seats and not varied & {"players", "seats"}:
+        parts.append(settings_text({"seats": rules.seats}))
+    plain = Rules.load(rules.name) if rules.name in EDITIONS else None
+    for key in (*SETTINGS, "board", "cards", "dice"):
+        is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules._changed
+        if is_changed and key not in {"players", "pawns", *varied}:
+            parts.append(settings_text({key: getattr(rules, key)}) if key in SETTINGS else f"changed {key}")
+    return ", ".join(parts)
+
+
+def heading_text(heading: Heading) -> str:
+    return rules_text(heading.rule_sets[0], heading.varied)

@@ -1,0 +1,15 @@
+"""Settings as they are typed."""
+
+from collections.abc import Mapping
+
+
+def value_text(value: object) -> str:
+    if isinstance(value, dict):
+        return ",".join(f"{key}={value_text(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(value_text, value))}]"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def settings_text(changes: Mapping[str, object]) -> str:
+    return ", ".join(f"{key}={value_text(value)}" for key, value in changes.items())

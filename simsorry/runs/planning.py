@@ -1,0 +1,210 @@
+"""From what was asked to a plan. Everything is checked here, before any game is played."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.errors import InputError, blaming, notices, quoted
+from simsorry.games.kinds import kind_of
+from simsorry.games.matches import MAX_ROUNDS, Match
+from simsorry.playing.kind import Ability
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
+from simsorry.rules.text import settings_text
+from simsorry.runs import seating
+from simsorry.runs.plan import Cell, Plan
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.catalogue import Spec, load_strategy
+
+MAX_CELLS = 10_000
+MAX_STRATEGIES = 16
+
+RulesSource = str | Path | Rules
+Vary = Mapping[str, Any] | Sequence[str] | str | None
+
+
+def read_seed(seed: object) -> int:
+    return inputs.whole(seed, "seed", 0, 2**64 - 1)
+
+
+def read_match(rounds: object, to_score: object) -> Match | None:
+    if rounds is not None and to_score is not None:
+        raise InputError("a match has both a number of rounds and a score to reach; keep one")
+    if rounds is not None:
+        return Match(rounds=inputs.whole(rounds, "rounds", 1, MAX_ROUNDS))
+    return None if to_score is None else Match(to_score=inputs.whole(to_score, "to-score", 1, 1_000_000))
+
+
+def _typed_values(key: str, text: str) -> list[Any]:
+    values: list[Any] = []
+    for item in re.findall(r"\s*\[.*?\](?=\s*(?:,|$))|[^,]+", text):
+        if ends := re.fullmatch(r"\s*(\d{1,18})\s*\.\.\s*(\d{1,18})\s*", item):
+            if not 0 <= int(ends[2]) - int(ends[1]) < MAX_CELLS:
+                raise InputError(f"{key}={item.strip()} is backwards or over {MAX_CELLS:,} values; write it like 1..4")
+            values += range(int(ends[1]), int(ends[2]) + 1)
+        elif item.strip():
+            values.append(item.strip() if key in ("rules", "deck") else inputs.typed(item))
+    return values
+
+
+def read_vary(vary: Vary) -> dict[str, list[Any]]:
+    """`pawns=1..4` and its like, or a mapping from keys to values."""
+    texts = [vary] if isinstance(vary, str) else vary or []
+    pairs: Iterable[tuple[str, Any]] = (
+        texts.items() if isinstance(texts, Mapping) else (inputs.assignment(text, "pawns=1..4") for text in texts)
+    )
+    axes: dict[str, list[Any]] = {}
+    for name, given in pairs:
+        key = ALIASES.get(inputs.key_of(name), inputs.key_of(name))
+        if not isinstance(given, Iterable):
+            raise InputError(f"{key} varies over {quoted(given)}; give a list of values")
+        values = (
+            _typed_values(key, given)
+            if isinstance(given, str)
+            else [v for v, _ in zip(given, range(MAX_CELLS + 1), strict=False)]
+        )
+        if key in axes or not values:
+            raise InputError(f"{key} is varied twice or over nothing; give it one list of values")
+        axes[key] = [value.item() if isinstance(value, np.generic) else value for value in values]
+    return axes
+
+
+def _dotted(table: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `cards.7.split = [...]` as tables within tables."""
+    for key, value in table.items():
+        if isinstance(value, dict) and key != "deck":
+            yield from _dotted(value, f"{above}{key}.")
+        else:
+            yield above + key, value if isinstance(value, list | str) else [value]
+
+
+def _check_size(axes: dict[str, list[Any]]) -> None:
+    if (cells := math.prod(map(len, axes.values()))) > MAX_CELLS:
+        raise InputError(f"a grid of {cells:,} cells is over the limit of {MAX_CELLS:,}; vary less")
+
+
+def playable_cells(rules: Rules, vary: Mapping[str, Any]) -> tuple[dict[str, Rules], dict[str, InputError]]:
+    """The grid of a question by its labels: the cells that make a game, and why each other does not."""
+    axes, playable, refused = read_vary(dict(_dotted(vary))), {}, {}
+    _check_size(axes)
+    for values in product(*axes.values()):
+        choice = dict(zip(axes, values, strict=True))
+        label = settings_text(choice)
+        try:
+            playable[label] = Rules.load(choice.pop("rules", rules), **choice)
+        except InputError as error:
+            refused[label] = error
+    return playable, refused
+
+
+def _label(key: str, value: Any) -> Any:
+    if key in SETTINGS:
+        return read_setting(key, value)
+    return (
+        value.name if isinstance(value, Rules) else str(value) if isinstance(value, Path) else inputs.plain_keys(value)
+    )
+
+
+@dataclass
+class Request:
+    """What `run`, `compare` and `sweep` have in common."""
+
+    kind: str
+    strategies: Sequence[Spec] | Spec
+    rules: RulesSource = "classic"
+    settings: Mapping[str, Any] | None = None
+    vary: Vary = None
+    seed: object = 0
+    detail: bool = False
+    match: Match | None = None
+    rotate: bool = False
+    against: Spec | None = None
+    _functions: dict[int, Strategy] = field(default_factory=dict)
+
+    @property
+    def specs(self) -> list[Spec]:
+        given: Any = self.strategies
+        return list(given) if isinstance(given, list | tuple) else [given]
+
+    @property
+    def _changes(self) -> dict[str, Any]:
+        return {ALIASES.get(key, key): value for key, value in inputs.plain_keys(self.settings or {}).items()}
+
+    def _rules_for(self, choice: dict[str, Any]) -> Rules:
+        changes, choice = self._changes, dict(choice)
+        source = choice.pop("rules", self.rules)
+        if "deck" in choice and "deck" in changes:
+            source = Rules.load(source, deck=changes.pop("deck"))
+        changes |= choice
+        rules, count = Rules.load(source, **changes), len(self.specs)
+        if rules.teams or changes.keys() & {"players", "seats"}:
+            return rules
+        if self.kind == "compare":
+            return rules if rules._players_chosen or self.against else Rules.load(rules, players=2)
+        keeps_size = isinstance(source, Rules) and source._players_chosen
+        if not 1 < count <= 4 or count == rules.players or keeps_size:
+            return rules
+        if rules._players_chosen:
+            notices.warning(
+                f"{rules.name} is for {rules.players} players, but {count} strategies are named, so {count} play; "
+                f"name {rules.players} strategies, or one, to keep its table."
+            )
+        return Rules.load(rules, players=count)
+
+    def _loaded(self, spec: Spec, rules: Rules) -> Strategy:
+        if not callable(spec):
+            return load_strategy(spec, rules)
+        if id(spec) not in self._functions:
+            self._functions[id(spec)] = load_strategy(spec, rules)
+        return self._functions[id(spec)]
+
+    def _cell(self, choice: dict[str, Any]) -> Cell:
+        rules, specs = self._rules_for(choice), self.specs
+        if self.detail:
+            kind_of(rules).require(Ability.DETAIL, "--detail")
+        if self.kind == "compare":
+            lineups = (seating.against_field if self.against else seating.tournament)(rules, len(specs))
+            specs = [*specs, self.against] if self.against else specs
+        else:
+            if len(specs) not in (1, rules.players, rules._sides):
+                raise InputError(
+                    f"{len(specs)} strategies for {rules.players} players; give one for all, or one for each seat"
+                )
+            keys = [spec.strip() if isinstance(spec, str) else spec for spec in specs]
+            specs = list(dict.fromkeys(keys))
+            lineup = tuple(specs.index(keys[seat % len(keys)]) for seat in range(rules.players))
+            lineups = seating.rotations(rules, lineup) if self.rotate else [lineup]
+        labels = {key: _label(key, value) for key, value in choice.items()}
+        return Cell(rules, lineups, [self._loaded(spec, rules) for spec in specs], labels)
+
+    def _check_counts(self, axes: dict[str, list[Any]]) -> None:
+        least = 2 if self.kind == "compare" and not self.against else 1
+        if not least <= len(self.specs) <= MAX_STRATEGIES:
+            raise InputError(f"{self.kind} has {len(self.specs)} strategies; name {least} to {MAX_STRATEGIES}")
+        if self.kind == "sweep" and not axes:
+            raise InputError("a sweep has nothing to vary; add one such as --vary pawns=1..4")
+        _check_size(axes)
+        for key in sorted(axes.keys() & self._changes.keys() - {"deck"}):
+            notices.warning(f"{key} is both set and varied; the varied values are played.")
+
+    def plan(self) -> Plan:
+        axes, seed, cells = read_vary(self.vary), read_seed(self.seed), []
+        self._check_counts(axes)
+        for values in product(*axes.values()):
+            choice = dict(zip(axes, values, strict=True))
+            with blaming(f"cell {settings_text(choice)}") if choice else nullcontext():
+                cells.append(self._cell(choice))
+        names: list[str] = []
+        for strategy in cells[0].strategies:
+            strategy.player(cells[0].rules)  # A plug-in that cannot load fails now.
+            copies = (strategy.name, *(f"{strategy.name}#{copy}" for copy in range(2, MAX_STRATEGIES + 2)))
+            names.append(next(name for name in copies if name not in names))
+        return Plan(self.kind, cells, names, seed, bool(self.detail), self.match, bool(self.against))

@@ -1,0 +1,1 @@
+"""Vectors, records and compiling for numba: a toolkit that knows nothing of any game."""

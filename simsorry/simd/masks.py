@@ -1,0 +1,76 @@
+"""Plain names for the byte tricks that vector code is made of. Each is one or two instructions.
+
+A *mask* is 255 in the lanes where something holds and 0 elsewhere. Bytes wrap, so 255 also acts as -1, and a
+difference that would be negative is larger than any honest value.
+"""
+
+from simsorry.simd.jit import inline
+from simsorry.simd.lanes import EVERY, Lanes, as_bytes, smaller
+from simsorry.simd.rows import score_of, word_of
+
+
+@inline
+def nowhere() -> Lanes:
+    return as_bytes(0)
+
+
+@inline
+def everywhere() -> Lanes:
+    return as_bytes(EVERY)
+
+
+@inline
+def between(value: Lanes, low: int, high: int) -> Lanes:
+    """Both ends included."""
+    return value - low <= high - low
+
+
+@inline
+def within(value: Lanes, first: Lanes, length: Lanes) -> Lanes:
+    """From `first` to `first + length`, both included."""
+    return value - first <= length
+
+
+@inline
+def one_more(count: Lanes, mask: Lanes) -> Lanes:
+    return count - mask
+
+
+@inline
+def one_less(count: Lanes, mask: Lanes) -> Lanes:
+    return count + mask
+
+
+@inline
+def word_one_more(count: Lanes, mask: Lanes) -> Lanes:
+    pair = score_of(mask, mask)
+    return count - word_of(pair, pair)
+
+
+@inline
+def only_where(mask: Lanes, value: Lanes) -> Lanes:
+    """And 0 elsewhere."""
+    return value & mask
+
+
+@inline
+def zero_where(mask: Lanes, value: Lanes) -> Lanes:
+    return value & ~mask
+
+
+@inline
+def top_where(mask: Lanes, value: Lanes) -> Lanes:
+    """255 where the mask holds."""
+    return value | mask
+
+
+@inline
+def wrapped(value: Lanes, size: int) -> Lanes:
+    """Round a ring of `size`, for a value that is less than one ring too high."""
+    return smaller(value, value - size)
+
+
+@inline
+def unwrapped(difference: Lanes, size: int) -> Lanes:
+    """Round a ring of `size`, for a difference that may be up to one ring below zero."""
+    return smaller(difference, difference + size)

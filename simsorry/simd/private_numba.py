@@ -1,0 +1,161 @@
+"""Compiling through parts of numba that are not public. It is used only with the versions that `jit` lists.
+
+Each of its three parts earns its place by a measured gain, which docs/architecture.md gives.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import caching, cgutils, codegen, compiler, registry, serialize, types
+from numba.extending import intrinsic
+
+from simsorry.errors import InputError
+from simsorry.simd.kernel_files import KernelFiles
+from simsorry.simd.toolchain import OPTIONS, kernel_folder, source_hash, tell_of_compiling, tell_of_no_cache
+
+_OPTIONS = OPTIONS | {"_nrt": False, "no_cfunc_wrapper": True}
+_compiling = threading.RLock()
+
+
+class _Locator(caching._CacheLocator):
+    def __init__(self, function: Any, file: str) -> None:
+        self._py_file = file
+
+    def get_cache_path(self) -> str:
+        return str(kernel_folder())
+
+    def get_source_stamp(self) -> str:
+        return source_hash()
+
+    def get_disambiguator(self) -> str:
+        return "0"
+
+    @classmethod
+    def from_function(cls, function: Any, file: str) -> "_Locator":
+        return cls(function, file)
+
+
+class _CacheImpl(caching.CompileResultCacheImpl):
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):
+    """A cache that is damaged or cannot be written costs a compile, never the run."""
+
+    _impl_class = _CacheImpl
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._cache_file = KernelFiles(kernel_folder, f"{function.__module__}.{function.__name__}", serialize.dumps)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """The argument types and the processor. The folder's name covers the rest."""
+        return str(signature), codegen.magic_tuple()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            # The public method first imports all of numba's NumPy support, which compiled kernels do not need.
+            found = self._load_overload(signature, context)
+        except Exception:
+            found = None
+        if found is None:
+            tell_of_compiling()
+        return found
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        try:
+            super().save_overload(signature, result)
+        except (OSError, InputError):
+            tell_of_no_cache()
+
+
+class _Library(codegen.JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        """Loops over pawns run two to four times, and lose by being unrolled. `optsize` stops that."""
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.add("optsize")
+        super().add_ir_module(module)
+
+
+class _Fragment(_Library):
+    """Code that only ever runs linked into a kernel, so it need not be optimised or assembled alone."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _KernelCompiler(compiler.Compiler):
+    library_class = _Library
+
+    def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
+        library = self.library_class(target.codegen(), "simsorry")
+        library.enable_object_caching()
+        super().__init__(typing, target, library, *others)
+
+
+class _FragmentCompiler(_KernelCompiler):
+    library_class = _Fragment
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.flags.no_compile = True
+        result = super().compile_extra(function)
+        result = result._replace(entry_point=object())  # Callers find the code under this key.
+        result.target_context.insert_user_function(result.entry_point, result.fndesc, [result.library])
+        return result
+
+
+class _FragmentDispatcher(registry.CPUDispatcher):
+    def __call__(self, *args: Any) -> Any:
+        """From Python it is the plain function, which serves arithmetic that NumPy shares."""
+        return self.py_func(*args)
+
+    def add_overload(self, result: Any) -> None:
+        self.overloads[tuple(result.signature.args)] = result
+
+    def get_call_template(self, args: Any, keywords: Any) -> Any:
+        """Without this, each constant argument would compile a copy of its own."""
+        return super().get_call_template([types.unliteral(kind) for kind in args], keywords)
+
+
+def fragment(function: Callable[..., Any], forceinline: bool) -> Any:
+    options = {"nopython": True, "no_cpython_wrapper": True, "no_rewrites": True, "forceinline": forceinline}
+    return _FragmentDispatcher(function, targetoptions=options | _OPTIONS, pipeline_class=_FragmentCompiler)
+
+
+def compiled(function: Callable[..., Any], long_loops: bool) -> Any:
+    pipeline = compiler.Compiler if long_loops else _KernelCompiler
+    dispatcher = numba.njit(function, nogil=True, pipeline_class=pipeline, **_OPTIONS)
+    dispatcher._cache = _Cache(function)
+    return dispatcher
+
+
+def address_of(function: Any, argument: Any) -> int:
+    signature = (numba.typeof(argument),)
+    with _compiling:
+        if signature not in function.overloads:
+            function.compile(types.none(*signature))
+        result = function.overloads[signature]
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+@intrinsic
+def call(typer: Any, address: Any, argument: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention = context.call_conv
+        callee = builder.inttoptr(values[0], convention.get_function_type(types.none, [argument]).as_pointer())
+        slot = cgutils.alloca_once(builder, cgutils.voidptr_t)
+        error = cgutils.alloca_once(builder, callee.function_type.args[1].pointee)
+        status = convention._get_return_status(
+            builder, builder.call(callee, [slot, error, values[1]]), builder.load(error)
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, argument), build

@@ -1,0 +1,103 @@
+"""Compiling through numba's public calls alone. It plays the same games as `private_numba`, and starts later."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, register_jitable
+
+from simsorry.errors import InputError
+from simsorry.files import make_folder, write_whole
+from simsorry.simd.toolchain import OPTIONS, kernel_folder, tell_of_compiling, tell_of_no_cache
+
+_SEALS = "seals.txt"
+_compiling = threading.RLock()
+
+
+def _checksums(folder: Path) -> dict[Path, str]:
+    return {path: f"{path.name} {hashlib.sha256(path.read_bytes()).hexdigest()}" for path in folder.rglob("*.nb?")}
+
+
+@contextmanager
+def _sealed(folder: Path) -> Iterator[None]:
+    """numba neither locks nor checks its cache, so one process uses it at a time, and only files that were sealed."""
+    import filelock
+
+    with filelock.FileLock(folder / "lock"):
+        seals = (folder / _SEALS).read_text(errors="replace").splitlines() if (folder / _SEALS).is_file() else []
+        found = _checksums(folder)
+        broken = [path for path, line in found.items() if line not in seals]
+        for path in broken:
+            path.unlink()
+        if broken or not found:
+            tell_of_compiling()
+        yield
+        if (now := sorted(_checksums(folder).values())) != seals:
+            write_whole(folder / _SEALS, "\n".join(now))
+
+
+def _built(build: Callable[[bool], Any]) -> Any:
+    """`build` is told whether to use the cache."""
+    folder, usual = kernel_folder() / "public", numba.config.CACHE_DIR
+    try:
+        make_folder(folder)
+        with _sealed(folder):
+            numba.config.CACHE_DIR = str(folder)
+            return build(True)
+    except (OSError, InputError):
+        tell_of_no_cache()
+        return build(False)
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+class _Kernel:
+    """Compiled for each kind of arguments when it first meets them."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self.overloads: dict[Any, Any] = {}
+
+    def _for(self, key: Any, build: Callable[[bool], Any]) -> Any:
+        if key not in self.overloads:
+            with _compiling:
+                self.overloads[key] = self.overloads.get(key) or _built(build)
+        return self.overloads[key]
+
+    def __call__(self, *arguments: Any) -> Any:
+        kinds = tuple(map(numba.typeof, arguments))
+        build = lambda cache: numba.njit([kinds], nogil=True, cache=cache, **OPTIONS)(self.function)  # noqa: E731
+        return self._for(kinds, build)(*arguments)
+
+    def address(self, kind: Any) -> int:
+        return int(
+            self._for(kind, lambda cache: numba.cfunc(types.void(kind), cache=cache, **OPTIONS)(self.function)).address
+        )
+
+
+def fragment(function: Callable[..., Any], forceinline: bool) -> Any:
+    return register_jitable(forceinline=forceinline, **OPTIONS)(function)
+
+
+def compiled(function: Callable[..., Any], long_loops: bool) -> Any:
+    return _Kernel(function)
+
+
+def address_of(function: Any, argument: Any) -> int:
+    return int(function.address(numba.typeof(argument)))
+
+
+@intrinsic
+def call(typer: Any, address: Any, argument: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        callee = ir.FunctionType(cgutils.voidptr_t, [values[1].type])
+        builder.call(builder.inttoptr(values[0], callee.as_pointer()), [values[1]])
+        return context.get_dummy_value()
+
+    return types.none(types.int64, argument), build

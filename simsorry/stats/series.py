@@ -1,0 +1,41 @@
+"""How long a series of games must be for the better player to show, by the exact binomial distribution."""
+
+import math
+
+import numpy as np
+
+from simsorry.stats.intervals import UNKNOWN, Estimate, estimate
+
+MOST_GAMES = 1_000_000
+SURE = 0.95
+
+
+def chances_to_lead(chance: float, sides: int, longest: int) -> np.ndarray:
+    """For each series of 1 to `longest` games, the chance of winning more than a fair share of them."""
+    games, log_factorial = np.arange(longest + 1), np.append(0, np.log(np.arange(1, longest + 1)).cumsum())
+    fair = games // sides
+    level = np.exp(  # The chance of exactly that many wins, which is one short of leading.
+        log_factorial
+        - log_factorial[fair]
+        - log_factorial[games - fair]
+        + fair * math.log(chance)
+        + (games - fair) * math.log1p(-chance)
+    )
+    # One more game can bring the missing win, and can raise the share that has to be beaten.
+    return np.asarray(np.cumsum(chance * level[:-1] - np.diff(fair) * level[1:]))
+
+
+def _enough(chance: float, sides: int) -> float:
+    """The chance of leading dips whenever the fair share reaches a whole number, so the last dip decides."""
+    for longest in (1000, 2 * MOST_GAMES) if chance > 1 / sides else ():
+        dips = np.flatnonzero(chances_to_lead(min(chance, 1 - 1e-12), sides, longest) < SURE)
+        if (games := int(dips.max(initial=-1)) + 2) <= longest // 2:
+            return games
+    return math.inf
+
+
+def games_to_lead(won: Estimate, sides: int) -> Estimate:
+    """From how many games on it leads 19 times in 20. Unknown unless all of the interval has such a number."""
+    if (most := _enough(won.low, sides)) > MOST_GAMES:
+        return UNKNOWN
+    return estimate(_enough(won.value, sides), _enough(won.high, sides), most)

@@ -1,0 +1,167 @@
+"""From the sums of a tally to the result of a run."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from simsorry.board.records import safety_place
+from simsorry.games.matches import MAX_ROUNDS, Match
+from simsorry.stats.figures import Difference, Effect, Heading, Unit
+from simsorry.stats.intervals import Quantity, quantile
+from simsorry.stats.outcomes import (
+    Comparison,
+    Detail,
+    MatchOutcome,
+    Outcome,
+    Pair,
+    Precision,
+    Ranking,
+    SeatOutcome,
+    SingleRun,
+    Source,
+    Standing,
+    Summary,
+    Sweep,
+    SweptCell,
+)
+from simsorry.stats.ratings import ratings
+from simsorry.stats.tally import DETAIL_SERIES, Tally
+
+
+def _standing(tally: Tally, cell: int, strategy: int) -> Standing:
+    tables = sum(strategy in lineup for lineup in tally.plan.cells[cell].lineups)
+    return Standing(
+        tally.plan.names[strategy], tally.cells[cell].deals * tables, tally.rate(tally.win_rate(cell, strategy))
+    )
+
+
+def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
+    sums, table = tally.cells[cell], tally.plan.cells[cell]
+    sitting = {tally.plan.names[lineup[seat]] for lineup in table.lineups}
+    return SeatOutcome(
+        colour=table.rules.seats[seat],
+        strategy=sitting.pop() if len(sitting) == 1 else None,
+        wins=sums.total(f"seat {seat}"),
+        win_rate=tally.rate(tally.ratio(cell, f"seat {seat}")),
+        score=tally.mean(cell, f"score {seat}") if f"score {seat}" in sums.names else None,
+    )
+
+
+def _game_series(tally: Tally) -> str:
+    """In a run of matches, "games" counts the matches."""
+    return "rounds" if tally.plan.match else "games"
+
+
+def _detail(tally: Tally, cell: int) -> Detail:
+    sums, table = tally.cells[cell], tally.plan.cells[cell]
+    means = {name: tally.mean(cell, name, _game_series(tally)) for name in DETAIL_SERIES}
+    means["winner_deficit"] = tally.mean(cell, "winner_deficit", "finished")
+    means["comebacks"] = tally.rate(tally.ratio(cell, "comebacks", "finished"))
+    means["stuck"] = tally.interval(tally.ratio(cell, "stuck_turns", "turns"))
+    board = table.rules.board
+    safety = {
+        colour: sums.landings[safety_place(seat, 1) : safety_place(seat, board.safety + 1)].tolist()
+        for seat, colour in enumerate(table.rules.seats)
+    }
+    return Detail(means, sums.landing_deals * len(table.lineups), sums.landings[: board.track].tolist(), safety)
+
+
+def _match(tally: Tally, cell: int, length: Match) -> MatchOutcome:
+    unfinished = tally.rate(tally.ratio(cell, "finished", "rounds").rescaled(1, -1))
+    return MatchOutcome(length, tally.mean(cell, "rounds").clipped(0, MAX_ROUNDS), unfinished)
+
+
+def outcome_of(tally: Tally, cell: int) -> Outcome:
+    sums, plan, rules = tally.cells[cell], tally.plan, tally.plan.cells[cell].rules
+    median, p95 = (
+        quantile(sums.lengths, at, sums.deals, rules.max_turns, tally.confidence(cell)) for at in (0.5, 0.95)
+    )
+    return Outcome(
+        rules=rules,
+        set=plan.cells[cell].set,
+        games=sums.total("games"),
+        unfinished=sums.total("unfinished"),
+        unfinished_share=tally.unfinished(cell),
+        turns=tally.mean(cell, "turns", _game_series(tally)).clipped(1, rules.max_turns),
+        turns_median=median,
+        turns_p95=p95,
+        lengths=sums.lengths.tolist(),
+        seats=[_seat(tally, cell, seat) for seat in range(rules.players)],
+        strategies=[_standing(tally, cell, strategy) for strategy in tally.seated(cell)],
+        match=_match(tally, cell, plan.match) if plan.match else None,
+        winning_scores=sorted(sums.winning_scores.items()) if "score 0" in sums.names else None,
+        detail=_detail(tally, cell) if plan.detail else None,
+    )
+
+
+def _from_baseline(tally: Tally, cell: int) -> dict[tuple[str, str, Unit], Quantity]:
+    """By metric, label and unit."""
+
+    def both(top: str, bottom: str, span: float | None = 1) -> Quantity:
+        return tally.ratio(cell, top, bottom, span) - tally.ratio(0, top, bottom, span)
+
+    changes: dict[tuple[str, str, Unit], Quantity] = {
+        ("turns", "turns", "turns"): both("turns", _game_series(tally), None)
+    }
+    if len(tally.plan.names) == 1:
+        changes["win_rate", "first seat", "points"] = both("seat 0", "decided")
+        return changes
+    for at in tally.seated(cell):
+        changes["win_rate", tally.plan.names[at], "points"] = tally.win_rate(cell, at) - tally.win_rate(0, at)
+    return changes
+
+
+def _swept(tally: Tally, present: list[int]) -> list[SweptCell]:
+    changes = {cell: _from_baseline(tally, cell) for cell in present if cell and 0 in present}
+    family, cells = sum(map(len, changes.values())), []
+    for cell in present:
+        outcome = outcome_of(tally, cell)
+        effects = [
+            Effect(metric, label, Difference(tally.interval(change, family), unit, outcome.games))
+            for (metric, label, unit), change in changes.get(cell, {}).items()
+        ]
+        cells.append(SweptCell(outcome, effects))
+    return cells
+
+
+def _pair(tally: Tally, cell: int, a: int, b: int, family: int) -> Pair:
+    sums, names, lineups = tally.cells[cell], tally.plan.names, tally.plan.cells[cell].lineups
+    gap, direct = tally.interval(tally.win_rate(cell, a) - tally.win_rate(cell, b), family), None
+    if met := sum(a in lineup and b in lineup for lineup in lineups):
+        duel = tally.ratio(cell, f"duel {min(a, b)} {max(a, b)}").rescaled(
+            0, (12 if a < b else -12) * met / len(lineups)
+        )
+        direct = Difference(tally.interval(replace(duel, span=1, limits=(-1, 1)), family), "points", met * sums.deals)
+    return Pair(names[a], names[b], Difference(gap, "points", sums.total("games")), direct)
+
+
+def _ranking(tally: Tally, cell: int, cells: int) -> Ranking:
+    outcome, plan = outcome_of(tally, cell), tally.plan
+    rated = [
+        replace(found, rating=rating) for found, rating in zip(outcome.strategies, ratings(tally, cell), strict=True)
+    ]
+    rivals = len(plan.names) - plan.field
+    order = sorted(range(rivals), key=lambda at: -rated[at].win_rate.value)
+    pairs = list(combinations(order, 2))
+    # Unless all always meet, the head-to-head differences are further members of the family.
+    kinds = 1 if plan.field or rivals <= plan.cells[cell].rules._sides else 2
+    return Ranking(
+        replace(outcome, strategies=[rated[at] for at in order]),
+        [_pair(tally, cell, a, b, len(pairs) * cells * kinds) for a, b in pairs],
+    )
+
+
+@np.errstate(all="ignore")
+def summarise(tally: Tally, source: Source) -> Summary:
+    plan, present = tally.plan, [at for at, cell in enumerate(tally.cells) if cell.deals]
+    heading = Heading([cell.rules for cell in plan.cells], list(plan.cells[0].set))
+    precision = Precision(tally.extent.precision, tally.is_precise()) if tally.extent.precision else None
+    if plan.kind == "run":
+        return SingleRun(heading, plan.seed, precision, source, outcome_of(tally, 0))
+    if plan.kind == "sweep":
+        return Sweep(heading, plan.seed, precision, source, _swept(tally, present))
+    against = plan.names[-1].split("#")[0] if plan.field else None
+    return Comparison(
+        heading, plan.seed, precision, source, [_ranking(tally, at, len(present)) for at in present], against
+    )

@@ -1,0 +1,188 @@
+"""What `design` is asked for: goals, an objective, and the values that may vary."""
+
+import math
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from simsorry import inputs
+from simsorry.errors import InputError, notices, quoted
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability
+from simsorry.rules.cards import MAX_CARDS
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.text import value_text
+from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis
+from simsorry.stats.intervals import Estimate
+from simsorry.studies.metrics import METRICS, Cast
+
+MOST_COPIES = 10
+_COMPANIONS_TRIED = 40
+_CUT_OFF_WEIGHT = 10  # Games that are cut off must never pass for short ones.
+_GOAL_WEIGHT = 20  # Of a goal missed by some share, against the same share of the objective.
+
+Candidate = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Of one candidate, by metric."""
+
+    values: dict[str, Estimate]
+    bases: dict[str, Basis]
+    games: int
+
+    def is_cut_off_by(self, metric: str) -> float:
+        """How far its unfinished share is past what can be overlooked."""
+        return max(0, self.bases[metric].unfinished_share.value - NOTABLY_UNFINISHED)
+
+
+@dataclass(frozen=True)
+class Goal:
+    text: str
+    metric: str
+    sign: int  # 1 for at most, -1 for at least.
+    limit: float
+
+    def excess(self, value: float) -> float:
+        return self.sign * (value - self.limit)
+
+    def is_met(self, measured: Measurement) -> bool:
+        """Only if its whole interval is. A length that max_turns cut off is only a lower bound."""
+        if self.metric == "turns" and self.sign > 0 and measured.is_cut_off_by("turns"):
+            return False
+        found = measured.values[self.metric]
+        return max(self.excess(found.low), self.excess(found.high)) <= 0
+
+
+def read_goal(text: str) -> Goal:
+    found = re.fullmatch(r"\s*([\w -]+?)\s*(<=?|>=?|\u2264|\u2265)\s*([^%\s]+)\s*(%?)\s*", text)
+    if not found:
+        raise InputError(f'{quoted(text)} is not a goal; write it like "turns<=180" or "stuck<=15%"')
+    metric = inputs.choice(inputs.key_of(found[1]), "metric", METRICS)
+    limit = inputs.number(found[3], f"the limit of {metric}") / (100 if found[4] else 1)
+    if METRICS[metric].limits[1] == 1 and abs(limit) > 1:
+        raise InputError(f"{metric} lies between 0 and 1, not at {found[3]}; write a share like 15%")
+    return Goal("".join(text.split()), metric, 1 if found[2][0] in "<\u2264" else -1, limit)
+
+
+@dataclass
+class Brief:
+    """What is wanted, and where to look for it."""
+
+    rules: Rules
+    goals: Sequence[Goal]
+    objective: tuple[str, int] | None  # A metric, with 1 to maximise it or -1 to minimise it.
+    axes: dict[str, list[Any]]
+    cards: int
+    cast: Cast
+
+    @classmethod
+    def read(
+        cls,
+        rules: Rules,
+        goals: Sequence[str],
+        aims: dict[int, str | None],
+        axes: dict[str, list[Any]],
+        cards: Any,
+        cast: Cast,
+    ) -> "Brief":
+        kind_of(rules).require(Ability.CARDS, "design")
+        objectives = [
+            (inputs.choice(inputs.key_of(name), "metric", METRICS), sign) for sign, name in aims.items() if name
+        ]
+        if len(objectives) > 1 or not (goals or objectives):
+            raise InputError(
+                'design needs a goal such as --goal "turns<=180", and at most one of --maximise and --minimise'
+            )
+        if "rules" in axes or "deck" in axes:
+            raise InputError("design searches settings and copies, not whole files; use `simsorry sweep` for those")
+        own = {f"cards.{card.name}.copies": list(range(max(MOST_COPIES, 2 * card.copies) + 1)) for card in rules._deck}
+        axes = own | axes
+        for key in filter(is_copies, axes):
+            axes[key] = [inputs.whole(value, key, 0, MAX_CARDS) for value in axes[key]]
+        total = (
+            sum(card.copies for card in rules._deck) if cards is None else inputs.whole(cards, "cards", 1, MAX_CARDS)
+        )
+        least, most = (sum(end(axes[key]) for key in filter(is_copies, axes)) for end in (min, max))
+        if not least <= total <= most:
+            raise InputError(
+                f"the copies cannot add up to {total} cards, only to {least} to {most}; change --cards or --vary"
+            )
+        axes |= {key: _playable_values(rules, axes, key) for key in axes if not is_copies(key)}
+        return cls(rules, [read_goal(goal) for goal in goals], objectives[0] if objectives else None, axes, total, cast)
+
+    @property
+    def deciding(self) -> list[str]:
+        return [goal.metric for goal in self.goals] + ([self.objective[0]] if self.objective else [])
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those that decide, and at least two, for the plot of the trade-off."""
+        names = self.deciding
+        return list(dict.fromkeys(names if len(set(names)) > 1 else [*names, "turns", "skill"]))
+
+    def current(self) -> Candidate:
+        data, found = self.rules.to_dict(), {}
+        for key in self.axes:
+            value: Any = data
+            for step in key.split("."):
+                value = value.get(step, {}) if isinstance(value, dict) else {}
+            found[key] = (0 if is_copies(key) else False) if value == {} else value
+        return found
+
+    def rules_of(self, candidate: Candidate) -> Rules:
+        return Rules.load(self.rules, **candidate)
+
+    def merit(self, candidate: Candidate, measured: Measurement, margin: float) -> float:
+        """`margin` shrinks this stage's intervals to the last stage's, in which goals must be shown to hold."""
+        values = measured.values
+        if not all(values[name].is_known for name in self.deciding):
+            return -math.inf
+        missed = sum(
+            max(0, goal.excess(values[goal.metric].value) + 2 * margin * values[goal.metric].half_width)
+            / max(abs(goal.limit), 0.05)
+            for goal in self.goals
+        )
+        if self.objective == ("turns", -1) or any((goal.metric, goal.sign) == ("turns", 1) for goal in self.goals):
+            missed += _CUT_OFF_WEIGHT * measured.is_cut_off_by("turns")
+        if self.objective:
+            name, sign = self.objective
+            gain = sign * values[name].value / METRICS[name].scale(self.rules)
+        else:  # With goals alone, the smallest change that meets them.
+            gain = -0.002 * sum(
+                abs(new - old) if is_copies(key) else new != old
+                for (key, old), new in zip(self.current().items(), candidate.values(), strict=True)
+            )
+        return float(gain - _GOAL_WEIGHT * missed)
+
+
+def is_copies(key: str) -> bool:
+    return key.startswith("cards.") and key.endswith(".copies")
+
+
+def _refusal_of(rules: Rules, axes: dict[str, list[Any]], key: str, value: Any) -> InputError | None:
+    """None if the value makes a game, by itself or with some values of the other keys."""
+    chance, first = random.Random(0), None
+    for attempt in range(_COMPANIONS_TRIED):
+        others = {other: chance.choice(values) for other, values in axes.items() if attempt and chance.random() < 0.5}
+        try:
+            Rules.load(rules, **others | {key: value})
+        except InputError as error:
+            first = first or error
+        else:
+            return None
+    return first
+
+
+def _playable_values(rules: Rules, axes: dict[str, list[Any]], key: str) -> list[Any]:
+    refusals = [_refusal_of(rules, axes, key, value) for value in axes[key]]
+    refused = [(value, error) for value, error in zip(axes[key], refusals, strict=True) if error]
+    if len(refused) == len(refusals):
+        raise refused[0][1]
+    if refused:
+        values = ",".join(value_text(value) for value, _ in refused[:8]) + "..." * (len(refused) > 8)
+        notices.warning(f"The search leaves out {key}={values}: {refused[0][1]}.")
+    return [value for value, error in zip(axes[key], refusals, strict=True) if not error]

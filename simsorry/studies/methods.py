@@ -1,0 +1,245 @@
+"""The ways in which a question can be answered. An entry of the catalogue names one as its `method`.
+
+A method's parameters after the study are the entry's keys, as the user wrote them.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.errors import InputError, blaming, notices, quoted
+from simsorry.playing.kind import Ability
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.text import settings_text
+from simsorry.runs.plan import Cell
+from simsorry.runs.planning import playable_cells
+from simsorry.stats.figures import Basis, Difference, Effect, Figure
+from simsorry.stats.intervals import guarded, proportion
+from simsorry.stats.series import games_to_lead
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.features import added, read_weights
+from simsorry.strategies.weighted import Greedy, Weighted, weights_of
+from simsorry.studies.findings import (
+    CardWorths,
+    Change,
+    Comebacks,
+    Conclusions,
+    Duel,
+    Finding,
+    FirstMove,
+    Habit,
+    Lengths,
+    Luck,
+    Matchup,
+    Neighbours,
+    Robustness,
+    SafetyBlocks,
+    SeatGaps,
+    SeriesLengths,
+)
+from simsorry.studies.metrics import measurable
+from simsorry.studies.study import Study, Variant
+
+Method = TypeVar("Method", bound=Callable[..., Finding])
+METHODS: dict[str, Callable[..., Finding]] = {}
+
+
+def method(function: Method) -> Method:
+    METHODS[function.__name__] = function
+    return function
+
+
+def table_of(value: object, what: str, example: str = "pawns = 3") -> dict[str, Any]:
+    if not isinstance(value, dict) or not value:
+        raise InputError(f"{what} is {quoted(value)}; give a table such as {{ {example} }}")
+    return value
+
+
+@method
+def change(study: Study, change: object, otherwise: object = None) -> Change:
+    """`otherwise` is the change to ask about when the rules already have `change`."""
+    settings = table_of(change, "change")
+    if Rules.load(study.rules, **settings) == study.rules and otherwise:
+        settings = table_of(otherwise, "otherwise")
+    variants = [study.rules, Rules.load(study.rules, **settings)]
+    return Change(
+        games=study.games,
+        effects=study.under(variants, measurable(variants))[1].effects,
+        subject=settings_text(settings),
+        fair_share=study.fair_share,
+        altered=study.altered_moves(variants[1]),
+    )
+
+
+@method
+def seats(study: Study) -> SeatGaps:
+    return SeatGaps(games=study.games, effects=study.among_equals().seat_gaps, fair_share=study.fair_share)
+
+
+@method
+def neighbours(study: Study) -> Neighbours:
+    rules, cast = study.rules, study.cast
+    if rules._sides < 3:
+        raise InputError("with two sides there is only one neighbour; ask with 3 or 4 players and no teams")
+    # One cell for each seat of the strong player, so that every weak seat is read relative to it.
+    strategies, players = [load_strategy(spec, rules) for spec in (cast.strong, cast.weak)], rules.players
+    each, wins = max(1, study.games // players), np.zeros(players, int)
+    for strong in range(players):
+        cell = Cell(rules, [tuple(int(seat != strong) for seat in range(players))], strategies)
+        sums = study.lab.tally([cell], each, purpose=f"neighbours {strong}").cells[0]
+        wins += [sums.total(f"seat {(strong + step) % players}") for step in range(players)]
+    games, finished = each * players, int(wins.sum())
+    basis = Basis(proportion(games - finished, games), finished)
+    after, before = wins[[1, -1]] / max(finished, 1)
+    gap = guarded(after - before, (after + before - (after - before) ** 2) / max(finished, 1), finished, 1).clipped()
+    effect = Effect(
+        "win_rate", f"just after {cast.strong}, less just before it", Difference(gap, "points", games), basis
+    )
+    figures = [
+        Figure(f"{cast.weak}, {step} after {cast.strong}", "share", proportion(wins[step], finished), games, basis)
+        for step in range(1, players)
+    ]
+    return Neighbours(games=study.games, effects=[effect], figures=figures, cast=cast)
+
+
+@method
+def lengths(study: Study, vary: object) -> Lengths:
+    grid = table_of(vary, "vary", "pawns = [3, 4]")
+    variants, refused = playable_cells(study.rules, grid)
+    if len(variants) < 2:
+        why = "".join(f"{label}: {error}; " for label, error in list(refused.items())[:1])
+        raise InputError(f"fewer than two of the values make a game; {why}ask with other values or rules")
+    for label, error in refused.items():
+        notices.warning(f"{label} is left out: {error}.")
+    found, first = (
+        dict(zip(variants, study.under(list(variants.values()), ["turns"]), strict=True)),
+        next(iter(variants)),
+    )
+    return Lengths(
+        games=study.games,
+        effects=[
+            replace(effect, label=f"{label} less {first}") for label, each in found.items() for effect in each.effects
+        ],
+        figures=[
+            Figure(label, "turns", each.values["turns"], study.games, each.bases["turns"])
+            for label, each in found.items()
+        ],
+        varied=list(map(inputs.key_of, grid)),
+        unplayable=list(refused),
+    )
+
+
+@method
+def first_move(study: Study) -> FirstMove:
+    return FirstMove(games=study.logged_games, figures=study.first_moves())
+
+
+def _matchups(study: Study) -> list[Matchup]:
+    pairs = [(study.cast.strong, study.cast.weak)] + [("expert", "greedy")] * study.kind.has(Ability.WEIGHTS)
+    return [Matchup(strong, weak, study.alone(strong, weak, study.games)) for strong, weak in pairs]
+
+
+@method
+def luck(study: Study) -> Luck:
+    matchups = _matchups(study)
+    found = {f"{each.strong} against {each.weak}": each.alone for each in matchups}
+    return Luck(
+        games=study.games,
+        effects=[
+            Effect("skill", f"skill of {who}", Difference(alone.skill, "number", alone.games), alone.basis)
+            for who, alone in found.items()
+        ],
+        figures=[alone.won_as(f"wins of {who}") for who, alone in found.items()],
+        matchup=matchups[0],
+        fair_share=study.fair_share,
+    )
+
+
+@method
+def games_to_tell(study: Study) -> SeriesLengths:
+    matchups, figures = _matchups(study), []
+    for each in matchups:
+        needed = games_to_lead(each.alone.won, study.rules._sides)
+        figures.append(
+            Figure(f"{each.strong} against {each.weak}", "whole", needed, each.alone.games, each.alone.basis)
+        )
+    return SeriesLengths(games=study.games, figures=figures, matchups=matchups, fair_share=study.fair_share)
+
+
+@method
+def card_worth(study: Study) -> CardWorths:
+    worths = study.card_worths()
+    return CardWorths(games=worths[0].difference.games or study.games, effects=worths)
+
+
+@method
+def habit(study: Study, weights: object) -> Habit:
+    """Adds the weights to `greedy` and to `expert`, and plays each among its plain self."""
+    study.kind.require(Ability.WEIGHTS, "this question")
+    extra, effects = read_weights(table_of(weights, "weights", "bumps = 30")), []
+    for name in ("greedy", "expert"):
+        plain = load_strategy(name, study.rules)
+        assert isinstance(plain, Greedy)
+        with_habit = Weighted("habit", "", added(weights_of(plain), extra))
+        effects.append(study.alone(with_habit, plain, study.games).edge_as(f"{name} with the habit"))
+    return Habit(games=study.games, effects=effects)
+
+
+@method
+def duel(study: Study, strategy: object, against: object) -> Duel:
+    one, others = (inputs.line_of_text(spec, "a strategy") for spec in (strategy, against))
+    if ".py" in f"{one} {others}".lower():
+        raise InputError("a question file cannot run a plug-in; use `simsorry compare` for that")
+    cost = max(load_strategy(spec, study.rules).cost for spec in (one, others))
+    found = study.alone(one, others, max(study.games * 8 // max(cost * study.rules.players * 5 // 2, 8), 1))
+    return Duel(games=found.games, effects=[found.edge_as(f"{one} less its fair share")], strategy=one, against=others)
+
+
+@method
+def safety_block(study: Study) -> SafetyBlocks:
+    return SafetyBlocks(games=study.logged_games, figures=study.safety_blocks())
+
+
+@method
+def comeback(study: Study) -> Comebacks:
+    figures = study.half_time()
+    return Comebacks(games=figures[0].games or study.games, figures=figures)
+
+
+def _conclusions(variant: Variant) -> Conclusions | None:
+    if not all(found.is_known for found in variant.values.values()):
+        return None
+    first = variant.by_side["seat_gap"][0]
+    return Conclusions(variant.values["skill"].low > 0, (first.low > 0.01) - (first.high < -0.01))
+
+
+@method
+def assumptions(study: Study, alternatives: object) -> Robustness:
+    variants = {"as assumed": study.rules}
+    for label, changes in table_of(alternatives, "alternatives").items():
+        with blaming(label):
+            variants[label.replace("_", " ")] = Rules.load(study.rules, **table_of(changes, "an alternative"))
+    few = replace(study, games=max(study.games // 2, 1))
+    found = dict(zip(variants, few.under(list(variants.values()), ["turns", "skill", "seat_gap"]), strict=True))
+    judged = {label: conclusions for label, each in found.items() if (conclusions := _conclusions(each))}
+    values = {
+        name: sorted((found[label].values[name] for label in judged), key=lambda end: end.value)
+        for name in ("turns", "skill")
+    }
+    return Robustness(
+        games=few.games,
+        effects=[
+            replace(effect, label=f"{label}: {effect.label}")
+            for label, each in found.items()
+            for effect in each.effects
+            if effect.side == 0
+        ],
+        conclusions=judged.get("as assumed"),
+        alternatives=len(judged) - 1,
+        breaks=[label for label, conclusions in judged.items() if conclusions != judged.get("as assumed")],
+        unjudged=[label for label in found if label not in judged],
+        ranges={name: (ends[0], ends[-1]) for name, ends in values.items() if ends},
+    )

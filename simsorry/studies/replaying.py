@@ -1,0 +1,114 @@
+"""`replay`: a stored game, played again from its seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from simsorry import inputs
+from simsorry.errors import InputError, WorkLost
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import Described, describe, held_cards
+from simsorry.playing.luck import key_for
+from simsorry.playing.records import NOBODY, winners
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.parts import players_at
+from simsorry.runs.plan import Part
+from simsorry.runs.store import Store
+from simsorry.stats.recorded import stored_parts
+from simsorry.strategies.catalogue import Spec
+
+
+@dataclass(frozen=True)
+class Step:
+    turn: int
+    colour: str
+    hand: list[str]
+    move: Described
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A game can have millions of moves, so each is put into words only when it is asked for."""
+
+    rules: Rules
+    game: int
+    turns: int
+    winner: int | None
+    strategies: list[str]  # By seat.
+    start: np.ndarray  # The pawns.
+    before: np.ndarray  # The record at each move.
+    taken: np.ndarray  # The option taken at each move.
+
+    @cached_property
+    def played(self) -> np.ndarray:
+        """The moves that play a card, which a stop does not."""
+        return np.flatnonzero(self.taken["card"] != NOBODY) if len(self.taken) else np.arange(0)
+
+    @property
+    def turn_of_each(self) -> np.ndarray:
+        return self.before["turns"][self.played]
+
+    @property
+    def distances(self) -> np.ndarray:
+        """Of each seat, at the start and after each card."""
+        return kind_of(self.rules).standing(np.concatenate([[self.start], self.taken["pawns"][self.played]]))[1]
+
+    def steps(self, which: slice = slice(None)) -> list[Step]:
+        return [
+            Step(
+                int(game["turns"]),
+                self.rules.seats[game["seat"]],
+                held_cards(self.rules, game),
+                describe(self.rules, game, option),
+            )
+            for game, option in zip(self.before[self.played[which]], self.taken[self.played[which]], strict=True)
+        ]
+
+
+def pick_game(store: Store, game: object, longest: bool, unfinished: bool) -> int:
+    if (game is not None) + longest + unfinished != 1:
+        raise InputError("replay needs one game; give its number, or --longest, or --unfinished")
+    if game is not None:
+        return inputs.whole(game, "the game", 0, 2**62)
+    best = (0, 0)
+    for _, found in stored_parts(store):
+        rows = found[0].columns if found else None
+        if rows and unfinished and (rows["winner"] < 0).any():
+            return int(rows["game"][rows["winner"].argmin()])
+        if rows and longest:
+            best = max(best, (int(rows["turns"].max()), -int(rows["game"][rows["turns"].argmax()])))
+    if not best[0]:
+        raise InputError(f"{store.folder} has no {'unfinished ' * unfinished}game; choose another game or run")
+    return -best[1]
+
+
+def _stored_row(store: Store, game: int) -> dict[str, Any]:
+    part = store.plan.locate(game)[0]
+    first = part.deals.start - part.deals.start % store.plan.part_deals
+    found = store.read(Part(part.number, part.cell, range(first, part.deals.stop)))
+    rows = np.flatnonzero(found[0].columns["game"] == game) if found else np.arange(0)
+    if not found or not len(rows):
+        raise InputError(
+            f"{store.folder} has no game {game}, or its part is damaged; take a number from the game column"
+        )
+    return {name: column[rows[0]] for name, column in found[0].columns.items()}
+
+
+def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replay:
+    store.check_engine("replay")
+    row, (part, lineup, round_number) = _stored_row(store, game), store.plan.locate(game)
+    plan = store.playable(part.cell, lineup, plugins)
+    rules = plan.cells[part.cell].rules
+    kind = kind_of(rules)
+    record = kind.new_games(np.array(part.deals), row.get("first", 0))
+    start, key = record["pawns"][0].copy(), key_for(plan.seed, plan.purpose, round_number)
+    log = list(kind.batch(players_at(plan, part.cell, lineup), record, key).log())
+    before, options = (np.concatenate([run[at] for run in log]) if log else record[:0] for at in (1, 2))
+    winner, turns, left = int(winners(record)[0]), int(record["turns"][0]), kind.standing(record["pawns"])[1][0]
+    if (winner, turns, left.tolist()) != (row["winner"], row["turns"], row["distance"].tolist()):
+        raise WorkLost(f"game {game} ended otherwise than its row says; give the plug-in the data that it played with")
+    names = [plan.names[at] for at in plan.cells[part.cell].lineups[lineup]]
+    return Replay(rules, game, turns, winner if winner >= 0 else None, names, start, before, options)

@@ -1,0 +1,84 @@
+"""Playing many positions out on the same deals, and comparing how they fare."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from simsorry import progress
+from simsorry.playing.luck import key_for
+from simsorry.playing.records import side_won
+from simsorry.rules.ruleset import Rules
+from simsorry.stats.intervals import FIXED, Estimate, guarded, proportion
+from simsorry.stats.lab import Lab
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.search import play_out
+
+SLICE_GAMES = 40_000
+_MOST_IN_A_MATRIX = 1024
+
+
+def distinct(outcomes: Sequence[Hashable]) -> tuple[list[int], list[int]]:
+    """Where each different outcome first stands, and for each outcome which of those it is."""
+    numbers: dict[Hashable, int] = {}
+    which = [numbers.setdefault(outcome, len(numbers)) for outcome in outcomes]
+    return np.unique(which, return_index=True)[1].tolist(), which
+
+
+class Wins:
+    """Of several starts. A few keep a count for each pair; very many, whose pairs would fill memory, a bit a game."""
+
+    def __init__(self, starts: int) -> None:
+        self.games, self.totals, self.unfinished = 0, np.zeros(starts), np.zeros(starts)
+        self._pairs = np.zeros((starts, starts)) if starts <= _MOST_IN_A_MATRIX else None
+        self._bits: list[np.ndarray] = []
+
+    def _unpacked(self, bits: np.ndarray) -> np.ndarray:
+        return np.unpackbits(bits, axis=0, count=len(self.totals)).astype(float)
+
+    def add(self, bits: np.ndarray, unfinished: np.ndarray) -> None:
+        won = self._unpacked(bits)
+        self.games += won.shape[1]
+        self.totals += won.sum(axis=1)
+        self.unfinished += unfinished
+        if self._pairs is None:
+            self._bits.append(bits)
+        else:
+            self._pairs += won @ won.T
+
+    def rate(self, start: int) -> Estimate:
+        return proportion(self.totals[start], self.games)
+
+    def unfinished_share(self) -> Estimate:
+        """The largest of any start."""
+        return proportion(self.unfinished.max(), self.games)
+
+    def gaps_behind(self, best: int, family: int) -> list[Estimate]:
+        both = (
+            sum(won @ won[best] for won in map(self._unpacked, self._bits))
+            if self._pairs is None
+            else self._pairs[best]
+        )
+        gaps = (self.totals[best] - self.totals) / self.games
+        variances = ((self.totals[best] + self.totals - 2 * both) / self.games - gaps * gaps) / self.games
+        return [
+            guarded(gap, max(variance, 0), self.games, 1, FIXED.shared_by(family)).clipped()
+            for gap, variance in zip(gaps, variances, strict=True)
+        ]
+
+
+def _play(shared: tuple[Rules, Strategy, np.ndarray, np.ndarray, int], deals: range) -> tuple[np.ndarray, np.ndarray]:
+    rules, strategy, starts, seats, seed = shared
+    numbers = np.tile(np.array(deals), (len(starts), 1))
+    winner = play_out(rules, [strategy.player(rules)] * rules.players, starts, numbers, key_for(seed, "rollout"))
+    return np.packbits(side_won(rules, winner, seats[:, None]), axis=0), (winner < 0).sum(axis=1)
+
+
+def wins_of(lab: Lab, rules: Rules, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
+    """There is one start for each seat listed, or one for them all."""
+    size = max(1, min(SLICE_GAMES // strategy.cost // len(starts), -(-games // lab.workers.count)))
+    slices, wins = (range(at, min(at + size, games)) for at in range(0, games, size)), Wins(len(seats))
+    with progress.task("Playing out", games * len(starts), "games") as advance:
+        for bits, unfinished in lab.workers.map(_play, (rules, strategy, starts, np.array(seats), lab.seed), slices):
+            wins.add(bits, unfinished)
+            advance(bits.shape[1] * len(starts))
+    return wins

@@ -1,0 +1,263 @@
+"""One set of rules on the bench, and the measurements that both questions and reports use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from simsorry import progress
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability, GameKind
+from simsorry.rules.ruleset import Rules
+from simsorry.stats.figures import Basis, Difference, Effect, Figure, Unit
+from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate, guarded, mean_of, proportion
+from simsorry.stats.lab import Lab, alone_against, equals
+from simsorry.stats.outcomes import Outcome
+from simsorry.stats.summaries import outcome_of
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.studies import probes
+from simsorry.studies.metrics import METRICS, Balance, Cast, measurable
+from simsorry.studies.probes import Example, Shared
+
+_PILOT_GAMES = 512
+_CLASSIC_CARDS = 300
+_SLICE = 8192
+
+Arguments = ParamSpec("Arguments")
+Measured = TypeVar("Measured")
+
+
+@dataclass(frozen=True)
+class Pilot:
+    cards: float  # In a mean game.
+    most_cards: int
+
+
+@dataclass(frozen=True)
+class Equals:
+    """Games with one strategy in every seat."""
+
+    outcome: Outcome
+    seat_gaps: list[Effect]  # Of each side.
+
+
+@dataclass(frozen=True)
+class Alone:
+    """One player among others, over all seats: its share of the finished games, and that as skill and as a gap."""
+
+    games: int
+    won: Estimate
+    skill: Estimate
+    edge: Estimate
+    basis: Basis
+
+    def edge_as(self, label: str) -> Effect:
+        return Effect("win_rate", label, Difference(self.edge, "points", self.games), self.basis)
+
+    def won_as(self, label: str) -> Figure:
+        return Figure(label, "share", self.won, self.games, self.basis)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Metrics of one set of rules among several, by name."""
+
+    values: dict[str, Estimate]
+    by_side: dict[str, list[Estimate]]
+    bases: dict[str, Basis]
+    effects: list[Effect]  # Its differences from the first set.
+
+
+@dataclass(frozen=True)
+class Altered:
+    """The games in which other rules would ever have offered other moves."""
+
+    share: Estimate
+    games: int
+    example: Example | None
+
+
+def _key_of(value: object) -> object:
+    if isinstance(value, Rules):
+        return value._identity()
+    if isinstance(value, Strategy):
+        return value.stored()
+    return [_key_of(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _remembered(
+    method: Callable[Concatenate["Study", Arguments], Measured],
+) -> Callable[Concatenate["Study", Arguments], Measured]:
+    """Through the journal, under the method's name and its positional arguments."""
+
+    def through_journal(self: "Study", /, *args: Arguments.args, **keywords: Arguments.kwargs) -> Measured:
+        variants = [each for arg in args if isinstance(arg, list) for each in arg if isinstance(each, Rules)]
+        cast = [
+            self.lab.identity(spec, rules) for rules in variants or [self.rules] for spec in vars(self.cast).values()
+        ]
+        games = 0 if method.__name__ == "pilot" else self.games
+        step = _key_of([method.__name__, self.rules, self.lab.seed, cast, games, *args, *keywords.items()])
+        return self.lab.journal.remember(
+            step, lambda: method(self, *args, **keywords), method.__annotations__["return"]
+        )
+
+    return through_journal
+
+
+@dataclass
+class Study:
+    """The same measurement is played once, so it has one value everywhere."""
+
+    lab: Lab
+    rules: Rules
+    games: int
+    cast: Cast
+
+    @classmethod
+    def sized(cls, lab: Lab, rules: Rules, cast: Cast, games: int | None, usual: int) -> "Study":
+        """Without `games`, as many as take about as long as `usual` games of classic."""
+        study = cls(lab, rules, games or usual, cast)
+        if not games:
+            effort = study.pilot().cards / _CLASSIC_CARDS * (3 if rules.hand else 1) * (2 if rules.teams else 1)
+            effort *= max(1, rules.pawns / 4) * load_strategy(cast.equal, rules).cost
+            study.games = max(240, usual // 2 ** int(np.log2(max(effort, 1)) + 0.5) // 24 * 24)
+        return study
+
+    @property
+    def kind(self) -> GameKind:
+        return kind_of(self.rules)
+
+    @property
+    def fair_share(self) -> float:
+        return 1 / self.rules._sides
+
+    @property
+    def logged_games(self) -> int:
+        return min(max(self.games // 64, min(self.games, 200)), 50_000)
+
+    @_remembered
+    def pilot(self) -> Pilot:
+        sums = self.lab.tally([equals(self.rules, self.cast.equal)], _PILOT_GAMES, purpose="pilot").cells[0]
+        cards = sums.total("cards") / _PILOT_GAMES
+        return Pilot(cards, int(cards / sums.total("turns") * _PILOT_GAMES * len(sums.lengths)) + 1)
+
+    def _probe(self, job: Callable[[Shared, range], Measured], games: int, argument: object = None) -> list[Measured]:
+        self.kind.require(Ability.CARDS, "this question")
+        shared = (self.rules, load_strategy(self.cast.equal, self.rules), self.lab.seed, argument)
+        size = min(_SLICE, max(games // 4, 1))
+        slices, results = [range(at, min(at + size, games)) for at in range(0, games, size)], []
+        with progress.task("Looking inside games", games, "games") as advance:
+            for piece, result in zip(slices, self.lab.workers.map(job, shared, slices), strict=True):
+                results.append(result)
+                advance(len(piece))
+        return results
+
+    @_remembered
+    def _unfinished(self, games: int) -> Estimate:
+        """Of the games that a probe looks into."""
+        return self.lab.tally([equals(self.rules, self.cast.equal)], games).unfinished(0)
+
+    @_remembered
+    def among_equals(self) -> Equals:
+        rules, names = self.rules, [name for name in measurable([self.rules]) if not METRICS[name].uneven]
+        balance = Balance(self.lab, [rules], names, self.games, self.cast)
+        sides = [" and ".join(rules.seats[side :: rules._sides]) for side in range(rules._sides)]
+        gaps = [
+            Effect("seat_gap", side, Difference(gap, "points", self.games), balance.basis("seat_gap", 0))
+            for side, gap in zip(sides, balance.each("seat_gap", 0), strict=True)
+        ]
+        return Equals(outcome_of(balance.tally("turns"), 0), gaps)
+
+    @_remembered
+    def alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
+        tally = self.lab.tally([alone_against(self.rules, [strategy], others)], games)
+        won, skill = tally.share_won(0, 0), tally.interval(METRICS["skill"].quantities(tally, 0)[0])
+        edge = tally.interval(won.rescaled(self.fair_share, 1), 2)
+        return Alone(tally.cells[0].total("games"), tally.rate(won), skill, edge, tally.basis())
+
+    @_remembered
+    def under(self, variants: list[Rules], names: list[str]) -> list[Variant]:
+        balance = Balance(self.lab, variants, names, self.games, self.cast)
+        changes = {
+            (cell, name, side): after - before
+            for cell in range(1, len(variants))
+            for name in names
+            for side, (before, after) in enumerate(
+                zip(balance.quantities(name, 0), balance.quantities(name, cell), strict=False)
+            )
+        }
+        found = [
+            Variant(
+                values={name: balance.value(name, cell) for name in names},
+                by_side={name: balance.each(name, cell) for name in names},
+                bases={name: balance.basis(name, cell) for name in names},
+                effects=[],
+            )
+            for cell in range(len(variants))
+        ]
+        for (cell, name, side), change in changes.items():
+            metric, before, after = METRICS[name], found[0].by_side[name], found[cell].by_side[name]
+            label = metric.label + (f", seat {side + 1}" if len(after) > 1 else "")
+            gap = Difference(balance.tally(name).interval(change, len(changes)), metric.unit_of_change, self.games)
+            found[cell].effects.append(
+                Effect(name, label, gap, balance.basis(name, 0, cell), before[side], after[side], side)
+            )
+        return found
+
+    @_remembered
+    def card_worths(self) -> list[Effect]:
+        """Best first. Each is measured against the deck's mean, so that over the deck they add up to nothing."""
+        self.kind.require(Ability.CARDS, "a card's worth")
+        results = self._probe(probes.card_outcomes, self.games, self.pilot().most_cards)
+        games, products = sum(count for count, _ in results), np.sum([found for _, found in results], axis=0)
+        copies, worths = np.array([card.copies for card in self.rules._deck]), []
+        wins, finished = np.split(products.diagonal(), 2)
+        chances, fewest = wins / np.maximum(finished, 1), int(finished.min())
+        basis = Basis(self._unfinished(self.games), fewest)
+        for name, contrast in zip(self.rules._kinds, np.eye(len(copies)) - copies / copies.sum(), strict=True):
+            gain = UNKNOWN
+            if fewest:
+                slope = np.concatenate([contrast / finished, -contrast * chances / finished])
+                variance = max(slope @ products @ slope, 0)
+                gain = guarded(contrast @ chances, variance, fewest, 1, FIXED.shared_by(len(copies))).clipped()
+            worths.append(Effect("worth", name, Difference(gain, "points", games), basis))
+        return sorted(worths, key=lambda worth: -worth.value)
+
+    @_remembered
+    def half_time(self) -> list[Figure]:
+        counts = np.sum(self._probe(probes.comebacks, self.games, max(1, round(self.pilot().cards / 2))), axis=0)
+        labels = ("last at half time, and wins", "first at half time, and wins")
+        return [
+            Figure(label, "share", proportion(wins, games), games, Basis(self._unfinished(self.games), games))
+            for label, (games, wins) in zip(labels, counts.tolist(), strict=True)
+        ]
+
+    def _logged(self, label: str, unit: Unit, found: Estimate) -> Figure:
+        return Figure(label, unit, found, self.logged_games, Basis(self._unfinished(self.logged_games)))
+
+    @_remembered
+    def first_moves(self) -> list[Figure]:
+        turns = np.concatenate(self._probe(probes.first_moves, self.logged_games))
+        mean, slow = mean_of(turns.mean(axis=1), turns.mean()), proportion((turns.max(axis=1) > 10).sum(), len(turns))
+        return [
+            self._logged("own turns until the first move", "number", mean.clipped(1, np.inf)),
+            self._logged("games in which someone waits over 10 turns", "share", slow),
+        ]
+
+    @_remembered
+    def safety_blocks(self) -> list[Figure]:
+        lost = np.concatenate(self._probe(probes.safety_blocks, self.logged_games))
+        return [
+            self._logged("games in which it costs someone a card", "share", proportion((lost > 0).sum(), len(lost))),
+            self._logged("cards lost to it in a game", "number", mean_of(lost, max(lost.mean(), 1)).clipped(0, np.inf)),
+        ]
+
+    @_remembered
+    def altered_moves(self, other: Rules) -> Altered | None:
+        if not probes.comparable(self.rules, other):
+            return None
+        results = self._probe(probes.altered_moves, self.logged_games, other)
+        share = proportion(sum(count for count, _ in results), self.logged_games)
+        return Altered(share, self.logged_games, next((found for _, found in results if found), None))
