@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from simsorry.rules.ruleset import Rules
-from simsorry.simd.jit import array_kernel
+from simsorry.simd.jit import kernel
 from simsorry.strategies.network import HIDDEN_LIMIT, LAYERS, WEIGHT_LIMIT, WIDE, active_inputs, layer_shapes
 
 BATCH = 2048
@@ -30,7 +30,7 @@ def averaged(state: State) -> State:
     return {name: state[f"{name} average"] for name in LAYERS}
 
 
-@array_kernel
+@kernel
 def _look_back(game: Any, seats: Any, chances: Any, results: Any, weight: float, ahead: Any, targets: Any) -> None:
     sides = len(ahead)
     for row in range(len(game) - 1, -1, -1):
@@ -49,7 +49,7 @@ def returns(game: np.ndarray, seats: np.ndarray, chances: np.ndarray, results: n
     return targets
 
 
-@array_kernel
+@kernel
 def _add_rows(active: Any, ends: Any, table: Any, by_position: Any, into_table: bool) -> None:
     for row in range(len(by_position)):
         for at in range(ends[row], ends[row + 1]):
@@ -60,7 +60,7 @@ def _add_rows(active: Any, ends: Any, table: Any, by_position: Any, into_table: 
                 target[unit] += source[unit]
 
 
-@array_kernel
+@kernel
 def _adam(weights: Any, slopes: Any, momentum: Any, power: Any, average: Any, rate: Any, mix: Any, limit: Any) -> None:
     for at in range(len(weights)):
         # The tiny term keeps idle weights clear of denormal numbers, which are very slow.

@@ -59,18 +59,9 @@ def _refuse_to_interpret(*arguments: object) -> Any:
     raise InputError("NUMBA_DISABLE_JIT is set, and the engine runs only compiled; unset it")
 
 
-def _compiled(function: Function, long_loops: bool) -> Function:
-    return cast(Function, _refuse_to_interpret if numba.config.DISABLE_JIT else _way.compiled(function, long_loops))
-
-
 def kernel(function: Function) -> Function:
     """Compiled on its own and cached. It allocates nothing and frees the GIL."""
-    return _compiled(function, long_loops=False)
-
-
-def array_kernel(function: Function) -> Function:
-    """A kernel with long loops over plain arrays, which LLVM may unroll and vectorise."""
-    return _compiled(function, long_loops=True)
+    return cast(Function, _refuse_to_interpret if numba.config.DISABLE_JIT else _way.compiled(function))
 
 
 def address_of(function: Callable[..., None], argument: object) -> int:

@@ -1,6 +1,6 @@
 """Compiling through parts of numba that are not public. It is used only with the versions that `jit` lists.
 
-Each of its three parts earns its place by a measured gain, which docs/architecture.md gives.
+Its two parts, the cache and the fragments, earn their place by gains that docs/architecture.md gives.
 """
 
 import threading
@@ -71,16 +71,7 @@ class _Cache(caching.FunctionCache):
             tell_of_no_cache()
 
 
-class _Library(codegen.JITCodeLibrary):
-    def add_ir_module(self, module: Any) -> None:
-        """Loops over pawns run two to four times, and lose by being unrolled. `optsize` stops that."""
-        for function in module.functions:
-            if not function.is_declaration:
-                function.attributes.add("optsize")
-        super().add_ir_module(module)
-
-
-class _Fragment(_Library):
+class _Fragment(codegen.JITCodeLibrary):
     """Code that only ever runs linked into a kernel, so it need not be optimised or assembled alone."""
 
     def _optimize_final_module(self) -> None:
@@ -90,17 +81,11 @@ class _Fragment(_Library):
         self._finalized = True
 
 
-class _KernelCompiler(compiler.Compiler):
-    library_class = _Library
-
+class _FragmentCompiler(compiler.Compiler):
     def __init__(self, typing: Any, target: Any, library: Any, *others: Any) -> None:
-        library = self.library_class(target.codegen(), "simsorry")
+        library = _Fragment(target.codegen(), "simsorry")
         library.enable_object_caching()
         super().__init__(typing, target, library, *others)
-
-
-class _FragmentCompiler(_KernelCompiler):
-    library_class = _Fragment
 
     def compile_extra(self, function: Any) -> Any:
         self.state.flags.no_compile = True
@@ -128,9 +113,8 @@ def fragment(function: Callable[..., Any], forceinline: bool) -> Any:
     return _FragmentDispatcher(function, targetoptions=options | _OPTIONS, pipeline_class=_FragmentCompiler)
 
 
-def compiled(function: Callable[..., Any], long_loops: bool) -> Any:
-    pipeline = compiler.Compiler if long_loops else _KernelCompiler
-    dispatcher = numba.njit(function, nogil=True, pipeline_class=pipeline, **_OPTIONS)
+def compiled(function: Callable[..., Any]) -> Any:
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
     dispatcher._cache = _Cache(function)
     return dispatcher
 

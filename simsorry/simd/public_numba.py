@@ -85,7 +85,7 @@ def fragment(function: Callable[..., Any], forceinline: bool) -> Any:
     return register_jitable(forceinline=forceinline, **OPTIONS)(function)
 
 
-def compiled(function: Callable[..., Any], long_loops: bool) -> Any:
+def compiled(function: Callable[..., Any]) -> Any:
     return _Kernel(function)
 
 

@@ -19,7 +19,7 @@ import numpy as np
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices
 from simsorry.rules.ruleset import Rules, rules_from_dict
-from simsorry.simd.jit import array_kernel, wide
+from simsorry.simd.jit import kernel, wide
 from simsorry.strategies.valued import CERTAIN, Valued, views
 
 FORMAT = 1
@@ -60,7 +60,7 @@ def layer_shapes(rules: Rules) -> dict[str, tuple[int, ...]]:
     return dict(zip(LAYERS, sizes, strict=True))
 
 
-@array_kernel
+@kernel
 def _list_inputs(shape: Shape, turn_offs: Any, pawns: Any, to_move: Any, active: Any, ends: Any, spots: Any) -> None:
     at = 0
     for row in range(len(pawns)):
@@ -102,7 +102,7 @@ def active_inputs(rules: Rules, pawns: np.ndarray, to_move: np.ndarray) -> tuple
     return active, ends
 
 
-@array_kernel
+@kernel
 def _forward(layers: Any, active: Any, ends: Any, sums: Any, hidden: Any, logits: Any) -> None:
     first, middle, middle_bias, output, output_bias = layers
     for row in range(len(logits)):

@@ -21,7 +21,7 @@ from simsorry.files import cache_folder, fingerprint
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
-from simsorry.simd.jit import array_kernel, wide
+from simsorry.simd.jit import kernel, wide
 from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.valued import CERTAIN, Valued, views
 from simsorry.versions import ENGINE_VERSION
@@ -84,7 +84,7 @@ def _moves_from(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -
     return np.stack([moves, theirs], axis=1)[np.stack([np.ones_like(bumps), bumps], axis=1)].astype(np.uint16)
 
 
-@array_kernel
+@kernel
 def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved: Any, moved_other: Any) -> float:
     """Updates both bounds of one row of states, and returns the widest gap.
 
