@@ -8,7 +8,7 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks import calibration, faults, habits, release, scale, speed, strength, waiting
+from benchmarks import calibration, counting, faults, habits, release, scale, speed, strength, waiting
 
 SECTIONS = {
     "speed": speed.against_c,
@@ -16,6 +16,7 @@ SECTIONS = {
     "threads": speed.threads,
     "strategies": speed.strategies,
     "editions": speed.editions,
+    "count": counting.count,
     "start": waiting.start,
     "answers": waiting.answers,
     "memory": scale.memory,

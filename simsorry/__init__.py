@@ -7,11 +7,13 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from simsorry.api.asking import ask
+    from simsorry.api.counting import count
     from simsorry.api.making import solve, train, tune
     from simsorry.api.playing import compare, open_run, simulate, sweep
     from simsorry.api.positions import advise, moves, replay
     from simsorry.api.results import Result, Run
-    from simsorry.api.studying import ask, design, report
+    from simsorry.api.studying import design, report
     from simsorry.errors import InputError
     from simsorry.rules.ruleset import Rules
 
@@ -19,11 +21,13 @@ __version__ = "1.1.0"
 
 # Imported when first used, so that `simsorry --help` does not wait for numba.
 _HOMES = {
+    "api.asking": ("ask",),
+    "api.counting": ("count",),
     "api.making": ("solve", "train", "tune"),
     "api.playing": ("compare", "open_run", "simulate", "sweep"),
     "api.positions": ("advise", "moves", "replay"),
     "api.results": ("Result", "Run"),
-    "api.studying": ("ask", "design", "report"),
+    "api.studying": ("design", "report"),
     "errors": ("InputError",),
     "rules.ruleset": ("Rules",),
 }
@@ -35,6 +39,7 @@ __all__ = [
     "advise",
     "ask",
     "compare",
+    "count",
     "design",
     "moves",
     "open_run",

@@ -75,9 +75,13 @@ def plain_keys(data: Any) -> Any:
     return plain
 
 
+def plain_typography(text: str) -> str:
+    return text.translate(_TYPOGRAPHY)
+
+
 def _forgiven(text: str) -> str:
     """Undoes what word processors and spreadsheets do to TOML."""
-    text = text.translate(_TYPOGRAPHY)
+    text = plain_typography(text)
     return re.sub(r"(?i)(=\s*)(true|false)\b", lambda found: found[1] + found[2].lower(), text)
 
 

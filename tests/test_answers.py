@@ -1,5 +1,7 @@
 """Questions, advice, reviews, detail and deck search."""
 
+import re
+
 import numpy as np
 import pytest
 import reference
@@ -8,10 +10,11 @@ from helpers import SHORT, write
 import simsorry
 from simsorry import InputError, Rules
 from simsorry.games.positions import read_position
+from simsorry.language.resolving import listed_question
 from simsorry.rules.settings import SETTINGS
 from simsorry.strategies.solver import solved
 from simsorry.strategies.valued import CERTAIN
-from simsorry.studies.questions import catalogue, pick
+from simsorry.studies.questions import catalogue
 
 QUESTIONS = catalogue()
 SOLVABLE = Rules.load("classic", reshuffle="always", **SHORT)
@@ -24,8 +27,9 @@ def test_every_question_answers(question):
     assert answer["question"] == question.question
     assert " to " in answer["answer"]
     assert len(result.summary()) == len(answer["effects"] or answer["figures"]) > 0
+    assert answer["understood"].startswith("simsorry ")
     assert all(e["shown"] == (not e["difference"]["low"] <= 0 <= e["difference"]["high"]) for e in answer["effects"])
-    assert max(map(len, str(result).splitlines())) <= 80
+    assert max(map(len, re.sub(r".*simsorry .*", "", str(result)).splitlines())) <= 80
 
 
 def test_every_house_rule_has_a_question():
@@ -45,7 +49,7 @@ def test_every_house_rule_has_a_question():
     ],
 )
 def test_a_few_words_pick_a_question(words, chosen):
-    assert pick(QUESTIONS, words).id == chosen
+    assert listed_question(QUESTIONS, words).id == chosen
 
 
 def test_a_question_of_ones_own():

@@ -93,7 +93,7 @@ def small(command):
     if "--games" in words:
         words[words.index("--games") + 1] = "240"
     elif words[0] in ("run", "compare", "sweep", "design", "advise", "tune", "train") or (
-        words[0] == "ask" and words[1:]
+        words[0] in ("ask", "count") and words[1:]
     ):
         words += ["--games", "240"]
     elif (words[0] == "report" and words[1:2] != ["runs/mine"]) or "--review" in words:

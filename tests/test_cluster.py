@@ -93,6 +93,7 @@ def test_other_calls_give_the_same_through_a_client(new_cluster):
         ).summary(),
         lambda **where: simsorry.ask("card-worth", rules=rules, games=500, **where).summary(),
         lambda **where: simsorry.advise("red:5 yellow:20", card=10, games=500, **where).summary(),
+        lambda **where: simsorry.count("slid", by="card", rules=rules, games=900, **where).summary(),
         lambda **where: simsorry.tune(rules=rules, games=2400, out="t.toml", **where).summary(),
         lambda **where: simsorry.train(rules=rules, games=1000, out="t.npz", **where).summary(),
     ]

@@ -41,6 +41,11 @@ JSON_COMMANDS = [
     f"ask --change leave_safety=false {FEW}",
     f"ask luck {FEW}",
     "ask",
+    f"ask 'must I move' {FEW}",
+    f"ask wasted-sorry {FEW}",
+    "count",
+    f"count slid --by card {FEW}",
+    f"count slid --vary jump_own=true,false {FEW}",
     f"design --goal turns<=30 --generations 1 {FEW}",
     "report --rules express --games 48",
     f"moves {POSITION} --card 7",
@@ -181,6 +186,8 @@ def test_a_stored_run_opens_whole_replays_and_extends(name, cli):
     rows = games_in(name)
     last = rows.iloc[-1]
     assert cli("replay --json --plugin example.py", name, last["game"]).json["turns"] == last["turns"]
+    moves = simsorry.open_run(name).trace(columns=["game"], plugins=["example.py"]).read_all()
+    assert set(moves["game"].to_pylist()) == set(rows["game"])
     assert cli(KEPT_RUNS[name], "--games", 60, "--out", name).status == 0
     grown = games_in(name)
     assert len(grown) > len(rows)

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.playing import Count
+from simsorry.api.playing import Count, Settings
 from simsorry.api.results import Result, Run, store_of
-from simsorry.errors import notices
+from simsorry.errors import InputError, notices
 from simsorry.games.kinds import kind_of
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.planning import RulesSource, read_seed
+from simsorry.runs.planning import Request, RulesSource, read_seed
 from simsorry.runs.workers import workers_for
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
@@ -64,7 +64,7 @@ def advise(
 
 
 def replay(
-    run: Run | str | Path,
+    run: Run | str | Path | None,
     game: int | None = None,
     *,
     longest: bool = False,
@@ -73,17 +73,33 @@ def replay(
     review: bool = False,
     strategy: Spec | None = None,
     games: Count = None,
+    rules: RulesSource | None = None,
+    settings: Settings = None,
+    seats: Sequence[Spec] | Spec | None = None,
+    seed: int | None = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
 ) -> Result:
-    """A stored game, move by move. With `review`, `strategy` judges it by `games` rollouts of each move."""
-    store, count = store_of(run), inputs.game_count(games or ROLLOUTS, limit=100_000)
+    """A stored game, move by move. With `review`, `strategy` judges it by `games` rollouts of each move.
+
+    With no run, it is the game that `simulate` would play with `seats` as its strategies.
+    """
+    count = inputs.game_count(games or ROLLOUTS, limit=100_000)
     if not review and (strategy or games):
         notices.warning("--strategy and --games are for a review, and are not used without --review.")
     read_plugins_afresh()
-    found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
+    if run is None:
+        if game is None or longest or unfinished or plugins:
+            raise InputError("replay needs a saved run, or else --deal N with no --longest, --unfinished or --plugin")
+        plan = Request("run", seats or "greedy", rules or "classic", settings, seed=seed or 0).plan()
+        found = replaying.replay_anew(plan, inputs.whole(game, "the deal", 0, inputs.MAX_GAMES))
+    else:
+        if rules or settings or seats or seed is not None:
+            raise InputError("a saved run brings its own rules, players and seed; drop those options, or use --deal")
+        plan = (store := store_of(run)).plan
+        found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
     if not review:
         return Result(found)
     with workers_for(threads, cluster, client) as workers:
-        return Result(reviewed(Lab(workers, store.plan.seed), found, _judge(strategy, found.rules), count))
+        return Result(reviewed(Lab(workers, plan.seed), found, _judge(strategy, found.rules), count))

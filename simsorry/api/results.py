@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from simsorry import inputs
 from simsorry.errors import InputError
+from simsorry.games.columns import read_columns, read_pace
 from simsorry.render.blocks import Picture, as_text, html_of
 from simsorry.render.frames import flat
 from simsorry.render.json_forms import plain
 from simsorry.render.registry import shown
 from simsorry.runs.plan import Plan
+from simsorry.runs.reruns import Rerun, table_of_moves
 from simsorry.runs.store import Store
 from simsorry.runs.tables import held_to, replayed_tables, stored_tables
 from simsorry.stats.outcomes import Summary
+from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.plugin import read_plugins_afresh
 
 if TYPE_CHECKING:
     import pandas
@@ -63,6 +68,32 @@ class Run(Result):
         import pyarrow
 
         return pyarrow.concat_tables(list(self._tables())).sort_by("game").to_pandas()
+
+    def trace(
+        self,
+        games: int | float | str | None = None,
+        columns: Sequence[str] | None = None,
+        *,
+        plugins: Sequence[Spec] = (),
+        pace: float = 10,
+    ) -> pyarrow.RecordBatchReader:
+        """A row for each move of the first `games` of each cell, computed from the seed as it is read."""
+        rerun = self._rerun().up_to(None if games is None else inputs.game_count(games))
+        read_plugins_afresh()
+        return table_of_moves(rerun, read_columns(columns), read_pace(pace), plugins)
+
+    def _rerun(self) -> Rerun:
+        source = self._summary.source
+        if not self._folder:
+            return Rerun(self._plan, source.deals, kept=source.kept)
+        store = Store(self._folder)
+        if (store.plan.seed, store.plan.names, store.plan.first_table) != (
+            self._plan.seed,
+            list(self._plan.names),
+            self._plan.first_table,
+        ):
+            raise InputError(f"the games in {self._folder} have changed since this result; open the run again")
+        return Rerun(store.plan, source.deals, store)
 
     def _tables(self) -> Iterator[pyarrow.Table]:
         """Ends in an error unless the rows are those that the summary was made from."""

@@ -1,4 +1,4 @@
-"""Calls that study the rules themselves: questions, deck searches and reports."""
+"""Calls that study the rules themselves: deck searches and reports."""
 
 import os
 import shlex
@@ -20,14 +20,13 @@ from simsorry.stats.lab import Lab
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.studies import balance, designing
-from simsorry.studies import questions as asking
 from simsorry.studies.balance import BalanceReport, SavedReport
 from simsorry.studies.briefs import Brief
 from simsorry.studies.metrics import Cast
 from simsorry.studies.study import Study
 
 
-def _cast(strategy: str, skill: Sequence[str] | str) -> Cast:
+def read_cast(strategy: str, skill: Sequence[str] | str) -> Cast:
     pair = [name.strip() for name in (skill.split(",") if isinstance(skill, str) else map(str, skill))]
     if len(pair) != 2:
         raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
@@ -39,31 +38,6 @@ def _identities(cast: Cast, rules: Rules) -> list[Any]:
     specs = list(vars(cast).values())
     found = {spec: identity_in_play(load_strategy(spec, rules), rules) for spec in set(specs)}
     return [found[spec] for spec in specs]
-
-
-def ask(
-    question: str | None = None,
-    *,
-    change: Settings = None,
-    rules: RulesSource | None = None,
-    settings: Settings = None,
-    strategy: str = "greedy",
-    skill: Sequence[str] | str = ("greedy", "random"),
-    questions: str | Path | None = None,
-    games: Count = None,
-    seed: int = 0,
-    threads: int | None = None,
-    cluster: str | None = None,
-    client: Any = None,
-) -> Result:
-    """Answers a question of the catalogue, picked by a few words, or tells what a `change` of settings does."""
-    if bool(question) == bool(change):
-        raise InputError("ask needs a question or a change, and not both; `simsorry ask` lists the questions")
-    asked = asking.about_change(dict(change)) if change else asking.pick(asking.catalogue(questions), str(question))
-    table, cast = Rules.load(rules or asked.rules or "classic", **(settings or {})), _cast(strategy, skill)
-    count, seed = None if games is None else inputs.game_count(games), read_seed(seed)
-    with workers_for(threads, cluster, client) as workers:
-        return Result(asking.answer(Lab(workers, seed), asked, table, cast, count))
 
 
 def design(
@@ -88,7 +62,7 @@ def design(
     from simsorry.render.canvas import save
 
     goals, table = [goals] if isinstance(goals, str) else list(goals), Rules.load(rules)
-    brief = Brief.read(table, goals, {1: maximise, -1: minimise}, read_vary(vary), cards, _cast(strategy, skill))
+    brief = Brief.read(table, goals, {1: maximise, -1: minimise}, read_vary(vary), cards, read_cast(strategy, skill))
     count, rounds, seed = inputs.game_count(games), inputs.whole(generations, "generations", 1, 10_000), read_seed(seed)
     wanted = [[goal.metric, goal.sign, goal.limit] for goal in brief.goals], brief.objective, brief.axes, brief.cards
     job = [table._identity(), wanted, _identities(brief.cast, table), count, rounds, seed]
@@ -149,7 +123,7 @@ def report(
         )
     tables, cast, seed = (
         [Rules.load(source, **(settings or {})) for source in sources],
-        _cast(strategy, skill),
+        read_cast(strategy, skill),
         read_seed(seed),
     )
     saved = [(run if isinstance(run, Run) else open_run(run))._summary for run in runs]

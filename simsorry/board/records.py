@@ -58,6 +58,35 @@ class Move(Struct):
     b: Landing = one(Landing)  # only in a split or a swap
 
 
+class RowWords(Struct):
+    """The first block of a row of the table of moves. The second follows, and then any pawns."""
+
+    turn: Lanes = one(WORD_ROW)
+    options: Lanes = one(WORD_ROW)
+    could: Lanes = one(WORD_ROW)  # a bit for each kind of option
+    distances: Lanes = one(WORD_ROW)  # the mover's side's in the low half, the best other side's in the high
+
+
+class RowBytes(Struct):
+    """Each is the column of that name."""
+
+    seat: Lanes = row()
+    card: Lanes = row()
+    action: Lanes = row()
+    started: Lanes = row()
+    slid: Lanes = row()
+    bumped: Lanes = row()
+    bumped_own: Lanes = row()
+    reached_home: Lanes = row()
+    in_start: Lanes = row()
+    on_track: Lanes = row()
+    in_safety: Lanes = row()
+    at_home: Lanes = row()
+    rank: Lanes = row()
+    unused: Lanes = row()
+    spare: Rows = pair_of_rows()
+
+
 COUNTERS = ("stuck_turns", "start_waits", "exact_waits", "choices", "slides", "lead_changes")
 CAUSES = ("landing", "slide", "sorry")
 # What --detail keeps. The tile holds the first block, in which each counter has its low byte.

@@ -7,7 +7,7 @@ positions are lanes.
 from dataclasses import fields
 from typing import Any
 
-from simsorry.board.records import Header, Landing, Move
+from simsorry.board.records import Header, Landing, Move, RowBytes, RowWords
 from simsorry.playing.records import MAX_SEATS
 from simsorry.rules import cards, settings
 from simsorry.rules.cards import MAX_KINDS
@@ -215,6 +215,17 @@ class Watch(Struct):
     after_move: int = fixed()
 
 
+class Table(Struct):
+    """The row of the table of moves that is being made."""
+
+    words: RowWords = one(RowWords)
+    bytes: RowBytes = one(RowBytes)
+    after: Rows = several(ROW, MAX_PAWNS)  # the pawns after an option that is tried
+    tries_options: int = fixed()  # only that tells whether one would bump
+    start_distance: int = fixed()
+    row_size: int = fixed()
+
+
 class Tile(Struct):
     rules: Any = one(RuleNumbers)
     cards: Any = several(CardNumbers, MAX_KINDS)
@@ -243,6 +254,7 @@ class Tile(Struct):
     queues: Queues = one(Queues)
     offers: Offers = one(Offers)
     watch: Watch = one(Watch)
+    table: Table = one(Table)
     records: Span[int] = outside(BYTE)
     games: int = fixed()
     record_size: int = fixed()

@@ -22,6 +22,7 @@ COMMANDS = [
     "compare",
     "sweep",
     "ask",
+    "count",
     "design",
     "report",
     "summary",

@@ -3,29 +3,33 @@ from typing import Annotated, Any
 
 import simsorry
 from simsorry.cli import terminal
-from simsorry.cli.options import Cast, Game, Games, Output, Seed, Work, argument, changes_from, option
+from simsorry.cli.options import Cast, Game, Games, Output, Pace, Seed, Work, argument, changes_from, option
 
-EXAMPLE = 'simsorry ask "going first"'
+EXAMPLE = 'simsorry ask "is going first an advantage with 3 players"'
 
 
 def ask(
     *,
     words: Annotated[
-        list[str] | None, argument("[QUESTION]...", "A few words of a question. None lists them all.")
+        list[str] | None, argument("[QUESTION]...", "A question in plain words. None lists the catalogue.")
     ] = None,
     change: Annotated[list[str] | None, option("KEY=VALUE", "Ask what this change does; repeatable.")] = None,
+    explain: Annotated[str | None, option("RULE", "Look up a rule, such as slide_riders or cards.7.")] = None,
     questions: Annotated[Path | None, option("FILE", "More questions, in a TOML file of your own.")] = None,
     game: Game,
     cast: Cast,
     games: Games = None,
+    pace: Pace = 10,
     seed: Seed = 0,
     work: Work,
     output: Output,
 ) -> None:
     """Answer a rules question with numbers."""
-    if words or change:
+    if words or change or explain:
         asked: dict[str, Any] = {
             "change": changes_from(change),
+            "explain": explain,
+            "pace": pace,
             "questions": questions,
             "rules": game.rules,
             "settings": game.settings,

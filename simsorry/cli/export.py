@@ -1,31 +1,51 @@
 from contextlib import nullcontext
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import simsorry
+from simsorry import inputs
 from simsorry.cli import terminal
-from simsorry.cli.options import SavedRun, flag, option
-from simsorry.errors import notices
+from simsorry.cli.options import Pace, Plugins, SavedRun, flag, option
+from simsorry.errors import InputError, notices
 from simsorry.files import FILE_SUFFIXES, replacing
 
-EXAMPLE = "simsorry export runs/mine --per-game --out games.csv"
+EXAMPLE = "simsorry export runs/mine --per-move --games 100k --out moves.parquet"
 
 
 def export(
     run: SavedRun,
     per_game: Annotated[bool, flag("--per-game", "A row for each game, in place of the result's table.")] = False,
-    out: Annotated[Path | None, option("FILE", "By default the CSV is printed.")] = None,
+    out: Annotated[Path | None, option("FILE", "By default the CSV is printed. Moves can also be .parquet.")] = None,
+    per_move: Annotated[bool, flag("--per-move", "A row for each move; `simsorry count` lists the columns.")] = False,
+    games: Annotated[str | None, option("N", "With --per-move: only the first games of each cell.")] = None,
+    columns: Annotated[str | None, option("NAMES", "With --per-move: only these, such as turn,card,lead.")] = None,
+    plugin: Plugins = None,
+    pace: Pace = 10,
 ) -> None:
-    """Write a saved result, or its games, as CSV."""
-    from simsorry.render.frames import table_csv, write_games_csv
+    """Write a saved result, its games or their moves as CSV; moves also as Parquet."""
+    from simsorry.render.frames import table_csv, write_csv, write_parquet
 
-    if out and out.suffix.lower() in FILE_SUFFIXES - {".csv", ".txt"}:
+    if per_move and per_game:
+        raise InputError("both --per-game and --per-move are given; keep one")
+    if not per_move and (games or columns or plugin or pace != 10):
+        raise InputError("--games, --columns, --plugin and --pace are for the table of moves; add --per-move")
+    is_parquet = bool(per_move and out and out.suffix.lower() == ".parquet")
+    if out and out.suffix.lower() in FILE_SUFFIXES - {".csv", ".txt"} and not is_parquet:
+        if per_move:
+            raise InputError(f"moves cannot be written as {out.suffix}; end --out in .parquet or .csv")
         notices.warning(f"{out} is written as CSV, whatever its name. A run's games/ folder is already Parquet.")
     result = simsorry.open_run(run)
     if (health := result._summary.source.health) and not health.complete:
         notices.warning(f"{run} lacks some games; `simsorry summary` names the parts.")
+    names = None if columns is None else inputs.words(columns, "columns")
+    moves = result.trace(games, names, plugins=plugin or (), pace=pace) if per_move else None
     with replacing(out) if out else nullcontext(terminal.stdout().buffer) as file:  # type: ignore[attr-defined]
-        if per_game:
-            write_games_csv(result._tables(), file)
+        if moves is not None and is_parquet:
+            write_parquet(moves, file)
+        elif moves is not None:
+            write_csv(chain([moves.schema.empty_table()], moves), file)
+        elif per_game:
+            write_csv(result._tables(), file)
         else:
             file.write(table_csv(result._view).encode())

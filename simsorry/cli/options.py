@@ -48,6 +48,8 @@ Vary = Annotated[list[str] | None, option("KEY=VALUES", "Such as pawns=1..4 or d
 Rotate = Annotated[bool, flag("--rotate", "Play every deal in every seating.")]
 Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
 Seed = Annotated[int, option("N", "The same seed gives the same games.")]
+Plugins = Annotated[list[str] | None, option("FILE", "A plug-in that played in the saved run; repeatable.")]
+Pace = Annotated[float, option("SECONDS", "How long a turn takes at your table.")]
 Judge = Annotated[str | None, option("STRATEGY", "Who plays the games out; expert by default.")]
 
 

@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import Cast, Changes, Games, Json, Output, Seed, Work, argument, flag, option
+from simsorry.cli.options import Cast, Changes, Games, Json, Output, Pace, Seed, Work, argument, flag, option
 
 EXAMPLE = "simsorry report --rules classic --rules modern --quick --out both.html"
 
@@ -19,7 +19,7 @@ def report(
     cast: Cast,
     games: Games = None,
     quick: Annotated[bool, flag("--quick", "A tenth of the games.")] = False,
-    pace: Annotated[float, option("SECONDS", "How long a turn takes at your table.")] = 10,
+    pace: Pace = 10,
     seed: Seed = 0,
     out: Annotated[Path | None, option("PATH", "A folder, or a file that ends in .html or .md.")] = None,
     work: Work,

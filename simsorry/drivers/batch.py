@@ -1,6 +1,6 @@
 """A batch of board games, from Python: play it to the end, list its options, or log its moves."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,13 @@ from simsorry.board.actions import most_legs, most_options
 from simsorry.board.generator import generate
 from simsorry.board.records import offset_of, option_type, record_type
 from simsorry.board.tile import USUAL, Leg, Option, Tile
-from simsorry.drivers import loop, setup, stepping, watch
+from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.scoring import score_by_weights
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, best_options, check_stop
 from simsorry.playing.records import raw, taken
+from simsorry.rules.board import START
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import address_of
 from simsorry.simd.lanes import WIDTH
@@ -42,7 +43,7 @@ class BoardBatch:
             tile.stock_at = offset_of(games.dtype, "stock")
         if games.dtype == record_type(rules, True):
             tile.detail_at = offset_of(games.dtype, "detail")
-            self._watch_with(watch.note_detail)
+            self._watch_with(watch.note_position, watch.note_detail)
             self._bind(tile.watch, "counters", games)
         self._make_queues()
         for seat, player in zip(tile.seats, players, strict=False):
@@ -58,10 +59,17 @@ class BoardBatch:
         bind(part, name, array)
         return array
 
-    def _watch_with(self, note: Callable[[Tile], None]) -> None:
-        self.tile.watch.before_move, self.tile.watch.after_move = (
-            address_of(watch.note_position, self.handle),
-            address_of(note, self.handle),
+    def _watch_with(self, before: Callable[[Tile], None], after: Callable[[Tile], None]) -> None:
+        self.tile.watch.before_move = address_of(before, self.handle)
+        self.tile.watch.after_move = address_of(after, self.handle)
+
+    def _open_log(self, entry: np.dtype, limit: int) -> tuple[np.ndarray, np.ndarray]:
+        """Its entries, and the offset of each one's record. The loop returns once it holds more than `limit`."""
+        state, size = self.tile.watch, limit + self.tile.queues.window + 2 * WIDTH
+        state.log_limit = limit
+        return (
+            self._bind(state, "log", np.empty(size, entry)),
+            self._bind(state, "logged_games", np.empty(size, np.uint32)),
         )
 
     def _make_queues(self) -> None:
@@ -115,11 +123,8 @@ class BoardBatch:
         """Plays, and yields the moves in runs: each one's game, the record before it, and the option taken."""
         state, limit = self.tile.watch, 1 << 16
         entry = np.dtype([("before", self.games.dtype), ("option", option_type(self.rules))])
-        self._watch_with(watch.note_in_log)
-        state.log_limit = limit
-        size = limit + self.tile.queues.window + 2 * WIDTH
-        entries = self._bind(state, "log", np.empty(size, entry))
-        offsets = self._bind(state, "logged_games", np.empty(size, np.uint32))
+        self._watch_with(watch.note_position, watch.note_in_log)
+        entries, offsets = self._open_log(entry, limit)
 
         def drained() -> Moves:
             count, state.logged, split = state.logged, 0, self.games.dtype.itemsize
@@ -135,6 +140,16 @@ class BoardBatch:
             if state.logged > limit:
                 yield drained()
         yield drained()
+
+    def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
+        state, table, row = self.tile.watch, self.tile.table, tabulating.row_type(self.rules, wanted)
+        table.row_size, table.tries_options = row.itemsize, "could_bump" in wanted
+        table.start_distance = self.rules.board.distances()[START]
+        self._watch_with(tabulating.note_choice, tabulating.note_row)
+        rows, offsets = self._open_log(row, room)
+        if any(state.logged > room for _ in self._steps()):
+            return None
+        return (offsets[: state.logged] // self.games.dtype.itemsize).astype(np.uint16), rows[: state.logged]
 
     def offered(self) -> Iterator[Decisions]:
         """The options of every game as it stands, in no set order of games. Nothing is played."""

@@ -1,11 +1,11 @@
 """A batch of Express games, from Python."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
 from simsorry.express.kernel import advance_dice
-from simsorry.express.records import ASKING, AT_RANDOM, GAME, GREEDILY, OPTION, SETUP, TO_LIST, TO_LOG
+from simsorry.express.records import ASKING, AT_RANDOM, GAME, GREEDILY, NOTE, OPTION, ROW, SETUP, TO_LIST, TO_LOG
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, best_options, check_stop
@@ -30,12 +30,13 @@ class DiceBatch:
             table["sides"][die], table["faces"][die, : len(faces)] = len(faces), [*map(FACES.index, faces)]
         self.options = np.empty(1 << 17, OPTION)
         self.asked, self.firsts = np.empty((2, len(self.options)), np.intp)
-        self.best, self.before = np.zeros(1, np.bool_), np.zeros(1, GAME)
+        self.best = np.zeros(1, np.bool_)
+        self.logs = tuple(np.empty(1 << 16, entry) for entry in (GAME, OPTION, NOTE))
 
     def _call(self) -> Decisions:
         check_stop()
         self.table["rows"] = self.table["asked"] = self.table["logged"] = 0
-        advance_dice(self.tables, self.games, self.options, self.best, self.asked, self.firsts, self.before)
+        advance_dice(self.tables, self.games, self.options, self.best, self.asked, self.firsts, self.logs)
         index, firsts = (column[: self.table["asked"]].copy() for column in (self.asked, self.firsts))
         return Decisions(
             self.rules, self.key, index, taken(self.games, index), firsts, self.options[: self.table["rows"]]
@@ -68,16 +69,29 @@ class DiceBatch:
             pass
         return self.games
 
-    def log(self) -> Iterator[Moves]:
-        """The kernel returns after each move, and stays on a game until it ends or asks."""
+    def _logged(self) -> Iterator[list[np.ndarray]]:
+        """Runs of moves: each one's game before it, its option and its note. A run lasts until the next."""
         self.table["mode"] = TO_LOG
-        for step in self._steps():
-            if self.table["logged"]:
-                yield (
-                    np.array([self.table["next_game"]], np.intp),
-                    self.before.copy(),
-                    self.options[len(step.options) :][:1].copy(),
-                )
+        for _ in self._steps():
+            if count := self.table["logged"]:
+                yield [entries[:count] for entries in self.logs]
+
+    def log(self) -> Iterator[Moves]:
+        return (
+            (notes["game"].astype(np.intp), games.copy(), options.copy()) for games, options, notes in self._logged()
+        )
+
+    def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
+        owners, rows, count = np.empty(room, np.uint16), np.empty(room, ROW), 0
+        for games, options, notes in self._logged():
+            run, count = slice(count, count + len(notes)), count + len(notes)
+            if count > room:
+                return None
+            owners[run], new = notes["game"], rows[run]
+            new["turn"], new["seat"], new["pawns"] = games["turns"], games["seat"], games["pawns"]
+            new["card"], new["pawns_after"] = options["card"], options["pawns"]
+            new["options"], new["could"] = notes["options"], notes["could"]
+        return owners[:count], rows[:count]
 
     def offered(self) -> Decisions:
         """The options of a few games as they stand."""

@@ -129,6 +129,17 @@ def _play(game: Any, option: Any) -> None:
         game.seat, game.status = option.winner, WON
 
 
+@inline
+def _log(table: Any, game: Any, options: Any, count: int, chosen: int, log: Any) -> None:
+    before, taken, notes = log
+    before[table.logged], taken[table.logged] = game, options[chosen]
+    note = notes[table.logged]
+    note.game, note.options, note.could = table.next_game, count, 0
+    for option in range(table.rows, table.rows + count):
+        note.could |= 1 << wide(options[option].card)
+    table.logged += 1
+
+
 @kernel
 def advance_dice(tables: Any, games: Any, options: Any, best: Any, asked: Any, firsts: Any, log: Any) -> None:
     """Plays on from `next_game`, each game until it ends or asks. Stops early when work or room runs out."""
@@ -137,7 +148,7 @@ def advance_dice(tables: Any, games: Any, options: Any, best: Any, asked: Any, f
         game = games[table.next_game]
         while game.status == PLAYING:
             budget -= 1
-            if budget < 0 or table.rows + 2 * _MOST_OPTIONS > len(options):
+            if budget < 0 or table.rows + 2 * _MOST_OPTIONS > len(options) or table.logged == len(log[0]):
                 return
             if not game.rolled:
                 _roll(table, game)
@@ -151,11 +162,8 @@ def advance_dice(tables: Any, games: Any, options: Any, best: Any, asked: Any, f
             if count:
                 chosen = _choose(table, game, options, table.rows, count, best)
                 if table.mode == TO_LOG:
-                    log[0], options[table.rows] = game, options[chosen]
-                    table.logged = 1
+                    _log(table, game, options, count, chosen, log)
                 _play(game, options[chosen])
-                if table.mode == TO_LOG:
-                    return
             elif game.turns == table.max_turns:
                 game.status = UNFINISHED
             else:

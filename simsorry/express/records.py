@@ -26,6 +26,11 @@ GAME = np.dtype(
 )
 # `source` is a seat or POOL; after a slide, it is the seat whose Home now has `colour`.
 OPTION = np.dtype([*((name, "u1") for name in ("card", "source", "colour", "winner")), _POSITION])
+# Of a logged move, beside its game and its option. `could` has a bit for each face that could be played.
+NOTE = np.dtype([("game", "<u4"), ("options", "<u2"), ("could", "<u2")])
+ROW = np.dtype(
+    [("turn", "<u4"), *NOTE.descr[1:], ("seat", "u1"), ("card", "u1"), _POSITION, ("pawns_after", *_POSITION[1:])]
+)
 SETUP = np.dtype(
     [
         *((name, "<i8") for name in ("players", "max_turns", "dice", "mode", "next_game", "rows", "asked", "logged")),

@@ -9,6 +9,7 @@ from simsorry.board import positions, records
 from simsorry.board.view import BOARD_FIELDS
 from simsorry.board.words import card_in_words
 from simsorry.drivers.batch import BoardBatch, options_of
+from simsorry.drivers.tabulating import BOARD_COLUMNS
 from simsorry.drivers.watch import detail_columns
 from simsorry.errors import InputError
 from simsorry.playing.kind import Ability, Batch, GameKind, Position, Record, Typed
@@ -24,6 +25,7 @@ class BoardGame(GameKind):
     judge = "expert"
     distance_unit = "steps left to Home"
     plugin_fields = BOARD_FIELDS
+    move_columns = BOARD_COLUMNS
 
     def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
         return records.new_games(self.rules, deals, first_seat, detail)
@@ -49,6 +51,10 @@ class BoardGame(GameKind):
 
     def cards_played(self, games: np.ndarray) -> np.ndarray:
         return games["draws"].astype(np.int32) - (self.rules.players * self.rules.hand or 1)
+
+    @property
+    def rows_follow_from_cards(self) -> bool:
+        return all(card.again != "may" for card in self.rules._deck)
 
     def detail(self, batch: Batch, games: np.ndarray) -> tuple[Columns, np.ndarray]:
         assert isinstance(batch, BoardBatch)

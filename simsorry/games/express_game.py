@@ -8,6 +8,7 @@ from simsorry.errors import InputError
 from simsorry.express import records
 from simsorry.express.batch import DiceBatch
 from simsorry.express.kernel import greedy_scores
+from simsorry.express.table import EXPRESS_COLUMNS
 from simsorry.express.view import EXPRESS_FIELDS
 from simsorry.express.words import die_in_words, holdings_text, read_holdings
 from simsorry.playing.kind import GameKind, Position, Record, Typed
@@ -22,6 +23,7 @@ class ExpressGame(GameKind):
     judge = "greedy"
     distance_unit = "pawns missing"
     plugin_fields = EXPRESS_FIELDS
+    move_columns = EXPRESS_COLUMNS
 
     def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
         return records.new_games(self.rules, deals, first_seat)

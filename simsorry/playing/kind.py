@@ -2,9 +2,9 @@
 
 import enum
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -19,6 +19,16 @@ Position = Sequence[Sequence[int]]  # For each seat, the numbers of its `pawns`.
 Typed = tuple[str, list[str]]  # One colour of a position's text: the colour after its slash, or its own, and its pawns.
 Moves = tuple[np.ndarray, np.ndarray, np.ndarray]  # Of some moves: the game, its record before, and the option taken.
 Record = np.void
+
+
+class Words(NamedTuple):
+    """A column of text."""
+
+    names: Sequence[str]
+    codes: np.ndarray
+
+
+MoveColumn = Callable[[Rules, np.ndarray], np.ndarray | Words]  # From the rows that a batch tabulates.
 
 
 class Ability(enum.Enum):
@@ -38,6 +48,12 @@ class Batch(Protocol):
     def log(self) -> Iterator[Moves]:
         """Plays, and yields the moves in runs. Each game's moves come in order."""
 
+    def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
+        """Plays up to 65,536 games, and gives each move's game and its row, from which `wanted` columns follow.
+
+        Every row has `turn` and `seat`. With more moves than there is `room` for, it gives up and gives None.
+        """
+
 
 @dataclass(frozen=True)
 class GameKind(ABC):
@@ -50,6 +66,7 @@ class GameKind(ABC):
     judge: ClassVar[str]  # The strategy that plays games out unless another is named.
     distance_unit: ClassVar[str]
     plugin_fields: ClassVar[Mapping[str, Field]]
+    move_columns: ClassVar[Mapping[str, MoveColumn]]
 
     def has(self, ability: Ability) -> bool:
         return ability in self.abilities
@@ -83,6 +100,11 @@ class GameKind(ABC):
 
     @abstractmethod
     def cards_played(self, games: np.ndarray) -> np.ndarray: ...
+
+    @property
+    def rows_follow_from_cards(self) -> bool:
+        """Whether the table of moves has one row for each card played and no other, the first seat's first."""
+        return False
 
     def detail(self, batch: Batch, games: np.ndarray) -> tuple[Columns, np.ndarray]:
         """With Ability.DETAIL: the columns of games that were made for it, and the landings on each place."""

@@ -45,14 +45,26 @@ def table_csv(view: View[Any]) -> str:
     return file.getvalue()
 
 
-def write_games_csv(tables: Iterable[pa.Table], file: IO[bytes]) -> None:
+def _csv_column(column: Any) -> Any:
+    """A list is written as in JSON."""
     import pyarrow.compute as pc
+
+    if pa.types.is_list(column.type):
+        return pc.binary_join_element_wise("[", pc.binary_join(column.cast(pa.list_(pa.string())), ","), "]", "")
+    return pc.replace_substring_regex(column, _FORMULA, r"'\1") if column.type == pa.string() else column
+
+
+def write_csv(tables: Iterable[pa.Table | pa.RecordBatch], file: IO[bytes]) -> None:
     import pyarrow.csv
 
     for at, table in enumerate(tables):
-        columns = [
-            pc.replace_substring_regex(c, _FORMULA, r"'\1") if c.type == pa.string() else c for c in table.columns
-        ]
-        pyarrow.csv.write_csv(
-            pa.table(columns, table.column_names), file, pyarrow.csv.WriteOptions(include_header=not at)
-        )
+        plain = pa.table([*map(_csv_column, table.columns)], table.column_names)
+        pyarrow.csv.write_csv(plain, file, pyarrow.csv.WriteOptions(include_header=not at))
+
+
+def write_parquet(batches: pa.RecordBatchReader, file: IO[bytes]) -> None:
+    import pyarrow.parquet as pq
+
+    with pq.ParquetWriter(file, batches.schema, compression="zstd") as writer:
+        for batch in batches:
+            writer.write_batch(batch)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from simsorry.counting.counts import Count
 from simsorry.learning.trials import Solution, Trial
 from simsorry.render.view import View
 from simsorry.render.views.answers import AnswerView
+from simsorry.render.views.counts import CountView
 from simsorry.render.views.designs import DesignView
 from simsorry.render.views.made import SolutionView, TrialView
 from simsorry.render.views.positions import AdviceView, MovesView
@@ -25,6 +27,7 @@ VIEWS: dict[type, type[View[Any]]] = {
     Replay: ReplayView,
     Review: ReviewView,
     Answer: AnswerView,
+    Count: CountView,
     Design: DesignView,
     Trial: TrialView,
     Solution: SolutionView,

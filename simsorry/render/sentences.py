@@ -3,7 +3,9 @@
 from functools import singledispatch
 
 from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
+from simsorry.render.count_words import count_sentences
 from simsorry.render.words import counted, listed, shown_as, signed, size_of, told
+from simsorry.rules.text import settings_text
 from simsorry.stats.figures import Effect
 from simsorry.stats.series import MOST_GAMES
 from simsorry.studies.findings import (
@@ -11,8 +13,10 @@ from simsorry.studies.findings import (
     CardWorths,
     Change,
     Comebacks,
+    Counted,
     DeadTurns,
     Duel,
+    Explained,
     Finding,
     FirstMove,
     GameLength,
@@ -65,6 +69,32 @@ def _change(change: Change) -> str:
     widest = max(gaps, key=lambda effect: abs(effect.value), default=None)
     moved = [_moved(effect, change.fair_share) for effect in clear if effect not in gaps or effect is widest]
     return f"In {games}, {change.subject} changes {'; '.join(moved)}.{_altered(change.altered)}"
+
+
+_PRINTED = {
+    "agree": "Printed rules agree on this.",
+    "differ": "Printed rules differ.",
+    "silent": "Printed rules are silent.",
+}
+
+
+def rule_sentences(found: Explained) -> list[str]:
+    """The rule, what is printed, and the other reading."""
+    rule = found.ruling
+    setting = f" ({settings_text({rule.topic: rule.value})})" * bool(rule.printed)
+    parts = [f"In {found.edition}, {rule.in_force}{setting}."]
+    parts += [f"{_PRINTED[rule.printed]} {rule.sheets}"] if rule.printed else []
+    return parts + ([f"On the other reading, {rule.other}. {sentence(found.change)}"] if found.change else [])
+
+
+@sentence.register
+def _explained(found: Explained) -> str:
+    return " ".join(rule_sentences(found))
+
+
+@sentence.register
+def _counted(found: Counted) -> str:
+    return count_sentences(found.count)
 
 
 @sentence.register

@@ -25,13 +25,13 @@ UNITS: dict[Unit, tuple[int, str, int]] = {
 }
 
 
-def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = False) -> str:
+def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = False, most: int | None = None) -> str:
     """`25.03% (24.95 to 25.12)`, with as many decimals as the interval deserves."""
     if not found.is_known:
         return "unknown"
-    scale, suffix, most = UNITS[unit]
+    scale, suffix, usual = UNITS[unit]
     half = found.half_width * scale
-    decimals = min(most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
+    decimals = min(usual if most is None else most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
     if scale == 1 and all(end.is_integer() for end in map(float, (found.value, found.low, found.high))):
         decimals = 0
     ends = [found.value * scale, found.low * scale, found.high * scale]

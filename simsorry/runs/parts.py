@@ -1,8 +1,4 @@
-"""Playing a part, and turning it into Parquet and back.
-
-Arrays go to and from Arrow as raw buffers: its own converters import pandas, which a short run would
-spend most of its time on.
-"""
+"""Playing a part, and turning it into Parquet and back."""
 
 import json
 from collections.abc import Sequence
@@ -16,6 +12,7 @@ from simsorry.games.matches import MAX_ROUNDS, play_matches
 from simsorry.games.playing import Played, joined, play_games
 from simsorry.playing.luck import key_for
 from simsorry.playing.players import Player
+from simsorry.runs import arrow
 from simsorry.runs.plan import Part, Plan
 
 _FOOTER_KEY = "simsorry"
@@ -77,26 +74,16 @@ def play_part(plan: Plan, part: Part) -> Played:
 
 
 def _numbers(values: np.ndarray, nullable: bool = False) -> pa.Array:
-    valid = pa.py_buffer(np.packbits(values >= 0, bitorder="little")) if nullable else None
-    data = pa.py_buffer(np.ascontiguousarray(values))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [valid, data])
-
-
-def _words(names: Sequence[str], codes: np.ndarray) -> pa.Array:
-    encoded = [name.encode() for name in names]
-    ends = pa.py_buffer(np.cumsum([0, *map(len, encoded)], dtype=np.int32))
-    words = pa.Array.from_buffers(pa.string(), len(names), [None, ends, pa.py_buffer(b"".join(encoded))])
-    return pa.DictionaryArray.from_arrays(_numbers(codes.astype(np.int8), nullable=True), words, safe=False)
+    return arrow.numbers(values, values >= 0 if nullable else None)
 
 
 def _setting(values: list[Any], cell: int, rows: int) -> pa.Array:
     """Of one type in every cell: true or false, a whole number, or else text."""
     if all(isinstance(value, bool) for value in values):
-        bits = np.full(rows // 8 + 1, 255 * values[cell], np.uint8)
-        return pa.Array.from_buffers(pa.bool_(), rows, [None, pa.py_buffer(bits)])
+        return _numbers(np.full(rows, values[cell]))
     if all(type(value) is int for value in values):
         return _numbers(np.full(rows, values[cell], np.int64))
-    return _words(
+    return arrow.words(
         [values[cell] if isinstance(values[cell], str) else json.dumps(values[cell])], np.zeros(rows, np.int8)
     )
 
@@ -108,10 +95,12 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
     if plan.has_scores:
         columns.setdefault("score", np.zeros((rows, 0), np.int32))
     table = {name: _numbers(columns.pop(name), name in _NULL_IF_NEGATIVE) for name in ("game", "deal", "winner")}
-    table["winner_strategy"] = _words(plan.names, np.where(winner < 0, -1, lineups.take(lineup * players + winner)))
+    table["winner_strategy"] = arrow.words(
+        plan.names, np.where(winner < 0, -1, lineups.take(lineup * players + winner))
+    )
     table |= {name: _numbers(columns.pop(name)) for name in ("turns", "cards")}
     for seat in range(plan.most_players):
-        table[f"strategy_{seat}"] = _words(
+        table[f"strategy_{seat}"] = arrow.words(
             plan.names, lineups[:, seat].take(lineup) if seat < players else np.full(rows, -1)
         )
     for name, column in sorted(
@@ -154,16 +143,6 @@ def footer_of(file: pq.ParquetFile) -> dict[str, Any]:
     return dict(json.loads(file.metadata.metadata[_FOOTER_KEY.encode()]))
 
 
-def _values(column: pa.ChunkedArray) -> np.ndarray:
-    """A null reads as -1."""
-    array = column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks)
-    valid, data = array.buffers()
-    values = np.frombuffer(data, f"i{array.type.bit_width // 8}", len(array))
-    if not array.null_count:
-        return values
-    return np.where(np.unpackbits(np.frombuffer(valid, np.uint8), count=len(array), bitorder="little"), values, -1)
-
-
 def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str) -> tuple[Played, int]:
     """The part's rows, and how many deals the file holds. Raises if any of it is damaged."""
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
@@ -171,7 +150,9 @@ def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str) -> tuple[P
     names = [field.name for field in file.schema_arrow if field.type == pa.string()]
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True, read_dictionary=names)
     table = file.read(use_threads=False)
-    columns = {field.name: _values(table[field.name]) for field in table.schema if pa.types.is_integer(field.type)}
+    columns = {
+        field.name: arrow.whole_numbers(table[field.name]) for field in table.schema if pa.types.is_integer(field.type)
+    }
     for name in [name[:-2] for name in columns if name.startswith(_BY_SEAT) and name.endswith("_0")]:
         by_seat = [columns.pop(f"{name}_{seat}") for seat in range(plan.most_players)]
         columns[name] = np.stack(by_seat[: plan.cells[part.cell].rules.players]).T

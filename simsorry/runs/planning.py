@@ -91,9 +91,14 @@ def _check_size(axes: dict[str, list[Any]]) -> None:
         raise InputError(f"a grid of {cells:,} cells is over the limit of {MAX_CELLS:,}; vary less")
 
 
+def grid_of(vary: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """As a question file has it."""
+    return read_vary(dict(_dotted(vary)))
+
+
 def playable_cells(rules: Rules, vary: Mapping[str, Any]) -> tuple[dict[str, Rules], dict[str, InputError]]:
     """The grid of a question by its labels: the cells that make a game, and why each other does not."""
-    axes, playable, refused = read_vary(dict(_dotted(vary))), {}, {}
+    axes, playable, refused = grid_of(vary), {}, {}
     _check_size(axes)
     for values in product(*axes.values()):
         choice = dict(zip(axes, values, strict=True))

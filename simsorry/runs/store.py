@@ -186,13 +186,13 @@ class Store:
         ]
         return dataclasses.replace(plan, cells=cells)
 
-    def playable(self, cell: int, lineup: int, plugins: Sequence[Spec]) -> Plan:
-        """The plan with the strategies of one table brought back."""
+    def playable(self, cell: int, lineup: int | None, plugins: Sequence[Spec]) -> Plan:
+        """The plan with the strategies of one table brought back, or with None those of the whole cell."""
         self.check_engine("replay")
         old, numbers = self.plan.cells[cell], self.manifest["cells"][cell]["strategies"]
         seated = {
             at: restore(self.manifest["strategies"][numbers[at]], old.rules, self.folder / "strategies", plugins)
-            for at in set(old.lineups[lineup])
+            for at in (range(len(numbers)) if lineup is None else set(old.lineups[lineup]))
         }
         cells = list(self.plan.cells)
         cells[cell] = dataclasses.replace(

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from simsorry.counting.counts import Count
+from simsorry.rules.wording import Ruling
 from simsorry.stats.figures import Basis, Effect, Figure
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
@@ -29,6 +31,20 @@ class Change(Finding):
     subject: str
     fair_share: float
     altered: Altered | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explained(Finding):
+    """A rule, with the effects of its other reading if it has one."""
+
+    edition: str
+    ruling: Ruling
+    change: Change | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counted(Finding):
+    count: Count
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,24 +10,30 @@ from typing import Any, TypeVar
 import numpy as np
 
 from simsorry import inputs
+from simsorry.counting.counts import read_query
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
+from simsorry.rules.wording import ruling
 from simsorry.runs.plan import Cell
-from simsorry.runs.planning import playable_cells
+from simsorry.runs.planning import Request, grid_of, playable_cells
+from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, Difference, Effect, Figure
 from simsorry.stats.intervals import guarded, proportion
 from simsorry.stats.series import games_to_lead
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.features import added, read_weights
 from simsorry.strategies.weighted import Greedy, Weighted, weights_of
+from simsorry.studies.events import count_in_new_games
 from simsorry.studies.findings import (
     CardWorths,
     Change,
     Comebacks,
     Conclusions,
+    Counted,
     Duel,
+    Explained,
     Finding,
     FirstMove,
     Habit,
@@ -72,6 +78,25 @@ def change(study: Study, change: object, otherwise: object = None) -> Change:
         fair_share=study.fair_share,
         altered=study.altered_moves(variants[1]),
     )
+
+
+def explain(study: Study, topic: str) -> Explained:
+    found = ruling(study.rules, topic)
+    if not found.other:
+        return Explained(games=0, edition=study.rules.name, ruling=found)
+    other = change(study, {found.topic: found.other_value})
+    return Explained(games=other.games, effects=other.effects, edition=study.rules.name, ruling=found, change=other)
+
+
+@method
+def count(study: Study, where: object, given: object = None, by: object = None, vary: object = None) -> Counted:
+    grid = None if vary is None else grid_of(table_of(vary, "vary", "players = [2, 3]"))
+    source, settings = study.as_typed or (study.rules, None)
+    request = Request("run", study.cast.equal, source, settings, grid, study.lab.seed)
+    plan = request.plan()
+    query = read_query(plan, where, given, by, study.pace)
+    found = count_in_new_games(request, plan, query, Extent(study.games), study.lab.workers)
+    return Counted(games=study.games, figures=found.figures, varied=found.heading.varied, count=found)
 
 
 @method

@@ -1,4 +1,4 @@
-"""Measurements that look inside games: by pausing them, or by reading their logs.
+"""Measurements that are no condition on a move: they pause every game at one card, or ask what would have been.
 
 Each is a job over a fixed slice of deals that returns sums, so it gives the same on any workers.
 """
@@ -89,17 +89,6 @@ def comebacks(shared: Shared, deals: range) -> np.ndarray:
 
 def _log(shared: Shared, deals: range) -> Iterator[Moves]:
     return (run for run in _batch(shared, records.new_games(shared[0], np.array(deals))).log() if len(run[0]))
-
-
-def first_moves(shared: Shared, deals: range) -> np.ndarray:
-    """On which of its own turns each seat first moves a pawn, by game. One that never does counts all its turns."""
-    rules = shared[0]
-    first, last = np.full((len(deals), rules.players), np.inf), np.ones((len(deals), rules.players))
-    for game, before, options in _log(shared, deals):
-        own_turn, moved = (before["turns"] - 1) // rules.players + 1.0, options["action"] < PASS
-        np.minimum.at(first, (game[moved], before["seat"][moved]), own_turn[moved])
-        np.maximum.at(last, (game, before["seat"]), own_turn)
-    return np.minimum(first, last)
 
 
 def _by_game(rules: Rules, games: np.ndarray, measure: Callable[[Decisions], np.ndarray]) -> np.ndarray:

@@ -1,25 +1,30 @@
-"""`ask`: the catalogue of questions, picking one by a few words, and answering it on the rules given."""
+"""`ask`: the catalogue of questions, and answering one on the rules given."""
 
 import inspect
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, blaming, notices, quoted, unknown
+from simsorry.errors import InputError, blaming, notices, quoted
+from simsorry.games.columns import USUAL_PACE
+from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
+from simsorry.runs.planning import RulesSource, grid_of
 from simsorry.stats.figures import Heading
 from simsorry.stats.lab import Lab
-from simsorry.studies.findings import Finding
-from simsorry.studies.methods import METHODS, table_of
+from simsorry.stats.recorded import DEFAULT_GAMES
+from simsorry.studies.findings import Explained, Finding
+from simsorry.studies.methods import METHODS, explain, table_of
 from simsorry.studies.metrics import Cast
 from simsorry.studies.study import Study
 
 USUAL_GAMES = 480_000
-_FILLER = {"a", "an", "the", "is", "does", "do", "what", "if", "i", "my", "it", "of", "to", "how", "there", "were", "s"}
+LOOKUP_GAMES = 60_000  # Whoever looks up a rule is waiting at the table.
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,20 @@ class Question:
     words: str = ""
     rules: str | None = None  # The edition that it is about, unless other rules are given.
     set: dict[str, Any] = field(default_factory=dict)
+    is_own: bool = False  # From the user's file.
+    is_listed: bool = True  # Otherwise it was made for the occasion.
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question with the rules as they were given, from which the command that repeats it is written."""
+
+    question: Question
+    rules: RulesSource | None
+    settings: Mapping[str, Any]
+    strategy: str | None = None  # If the question names one.
+    file: str | Path | None = None
+    pace: float = USUAL_PACE
 
 
 @dataclass(frozen=True)
@@ -41,6 +60,7 @@ class Answer:
     seed: int
     strategy: str
     finding: Finding
+    understood: str  # The explicit command.
 
 
 def _question(entry: object) -> Question:
@@ -67,12 +87,14 @@ def _question(entry: object) -> Question:
 def catalogue(own_file: str | Path | None = None) -> list[Question]:
     """A user's question takes the place of a shipped one with the same id."""
     questions: dict[str, Question] = {}
-    for path in [Path(__file__).with_name("questions.toml"), *([Path(own_file)] if own_file else [])]:
+    for is_own, path in enumerate(
+        [Path(__file__).with_name("questions.toml"), *([Path(own_file)] if own_file else [])]
+    ):
         with blaming(path):
             entries = inputs.only_keys(inputs.read_toml(path), "key", ["question"]).get("question")
             if not isinstance(entries, list):
                 raise InputError("there are no questions; begin each with [[question]]")
-            read = list(map(_question, entries))
+            read = [replace(_question(entry), is_own=bool(is_own)) for entry in entries]
         for name, count in Counter(question.id for question in read).items():
             if count > 1:
                 notices.warning(
@@ -82,47 +104,56 @@ def catalogue(own_file: str | Path | None = None) -> list[Question]:
     return list(questions.values())
 
 
-def _stems(text: str) -> set[str]:
-    return {re.sub(r"(?<=\w{3})(ing|ed|e?s|e)$", "", word) for word in re.findall(r"[^\W_]+", text.lower())} - _FILLER
-
-
-def pick(questions: list[Question], text: str) -> Question:
-    for question in questions:
-        if inputs.key_of(text) in (inputs.key_of(question.id), inputs.key_of(question.question)):
-            return question
-    asked = _stems(text)
-
-    def fit(question: Question) -> tuple[int, float]:
-        name = _stems(question.id)
-        return len(asked & _stems(f"{question.id} {question.question} {question.words}")), len(asked & name) / max(
-            len(name), 1
-        )
-
-    best = max(map(fit, questions))
-    found = [question for question in questions if fit(question) == best]
-    if 2 * best[0] < max(len(asked), 1):
-        error = unknown("question", text, [question.id for question in questions])
-        raise (
-            error
-            if "did you mean" in str(error)
-            else InputError(f"no question is like {quoted(text)}; `simsorry ask` lists them")
-        )
-    if len(found) > 1:
-        raise InputError(f"{quoted(text)} fits several questions; choose one of {', '.join(each.id for each in found)}")
-    return found[0]
-
-
 def about_change(change: dict[str, Any]) -> Question:
-    return Question("change", f"What does {settings_text(change)} do?", "change", {"change": change})
+    return Question("change", f"What does {settings_text(change)} do?", "change", {"change": change}, is_listed=False)
 
 
-def answer(lab: Lab, question: Question, rules: Rules, cast: Cast, games: int | None) -> Answer:
-    given, rules = rules, Rules.load(rules, **question.set)
+def about_count(text: str, where: str, given: str | None, by: str | None, vary: dict[str, Any] | None) -> Question:
+    return Question("count", text, "count", {"where": where, "given": given, "by": by, "vary": vary}, is_listed=False)
+
+
+def about_rule(topic: str) -> Question:
+    return Question("rule", "", "explain", {"topic": topic}, is_listed=False)
+
+
+def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> str:
+    question, given, usual = asked.question, asked.question.arguments, Cast()
+    rules, skill = rules_options(asked.rules, asked.settings), f"{cast.strong},{cast.weak}"
+    more = options(strategy=cast.equal != usual.equal and cast.equal, games=games, seed=seed or None)
+    if question.method == "count":
+        words = ["count", given["where"], *options(given=given.get("given"), by=given.get("by"))]
+        words += grid_options(grid_of(given.get("vary") or {}))
+        rules = rules_options(asked.rules or question.rules, {**asked.settings, **question.set})
+        return command_line([*words, *rules, *more, *options(pace=asked.pace != USUAL_PACE and f"{asked.pace:g}")])
+    if question.is_listed:
+        words = [question.id, *options(questions=question.is_own and asked.file)]
+        rules += options(rules=question.rules and asked.rules == "classic" and "classic")
+    else:
+        words = options(change=assignments(given.get("change", {})), explain=given.get("topic"))
+    return command_line(
+        ["ask", *words, *rules, *more, *options(skill=skill != f"{usual.strong},{usual.weak}" and skill)]
+    )
+
+
+def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
+    question = asked.question
+    source = asked.rules or question.rules or "classic"
+    given = Rules.load(source, **asked.settings)
+    rules = Rules.load(given, **question.set)
     if any(getattr(given, key) != getattr(rules, key) for key in given._changed):
         notices.warning(f"This question is always asked with {settings_text(question.set)}.")
-    study = Study.sized(lab, rules, cast, games, USUAL_GAMES)
+    if question.method == "count":
+        return Study(lab, rules, games or DEFAULT_GAMES, cast, asked.pace, (source, {**asked.settings, **question.set}))
+    study = Study.sized(lab, rules, cast, games, LOOKUP_GAMES if question.method == "explain" else USUAL_GAMES)
     if not games and question.method == "change":  # A change can make games many times longer.
         changed = Rules.load(rules, **table_of(question.arguments["change"], "change"))
         study.games = min(study.games, Study.sized(lab, changed, cast, None, USUAL_GAMES).games)
-    finding = METHODS[question.method](study, **question.arguments)
-    return Answer(Heading([rules], finding.varied), question.id, question.question, lab.seed, cast.equal, finding)
+    return study
+
+
+def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
+    question, study = asked.question, _study_for(lab, asked, cast, games)
+    finding = (METHODS | {"explain": explain})[question.method](study, **question.arguments)
+    text = finding.ruling.question if isinstance(finding, Explained) else question.question
+    understood = explicit_command(asked, cast, games, lab.seed)
+    return Answer(Heading([study.rules], finding.varied), question.id, text, lab.seed, cast.equal, finding, understood)

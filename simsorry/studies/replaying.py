@@ -1,4 +1,4 @@
-"""`replay`: a stored game, played again from its seed."""
+"""`replay`: a game, played again from its seed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +12,10 @@ from simsorry.errors import InputError, WorkLost
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, describe, held_cards
 from simsorry.playing.luck import key_for
-from simsorry.playing.records import NOBODY, winners
+from simsorry.playing.records import NO_WINNER, NOBODY, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import players_at
-from simsorry.runs.plan import Part
+from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
 from simsorry.stats.recorded import stored_parts
 from simsorry.strategies.catalogue import Spec
@@ -97,18 +97,30 @@ def _stored_row(store: Store, game: int) -> dict[str, Any]:
     return {name: column[rows[0]] for name, column in found[0].columns.items()}
 
 
-def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replay:
-    store.check_engine("replay")
-    row, (part, lineup, round_number) = _stored_row(store, game), store.plan.locate(game)
-    plan = store.playable(part.cell, lineup, plugins)
+def _played_again(plan: Plan, game: int, first_seat: int) -> tuple[Replay, list[int]]:
+    """And each seat's distance at the end."""
+    part, lineup, round_number = plan.locate(game)
     rules = plan.cells[part.cell].rules
     kind = kind_of(rules)
-    record = kind.new_games(np.array(part.deals), row.get("first", 0))
+    record = kind.new_games(np.array(part.deals), first_seat)
     start, key = record["pawns"][0].copy(), key_for(plan.seed, plan.purpose, round_number)
     log = list(kind.batch(players_at(plan, part.cell, lineup), record, key).log())
     before, options = (np.concatenate([run[at] for run in log]) if log else record[:0] for at in (1, 2))
     winner, turns, left = int(winners(record)[0]), int(record["turns"][0]), kind.standing(record["pawns"])[1][0]
-    if (winner, turns, left.tolist()) != (row["winner"], row["turns"], row["distance"].tolist()):
-        raise WorkLost(f"game {game} ended otherwise than its row says; give the plug-in the data that it played with")
     names = [plan.names[at] for at in plan.cells[part.cell].lineups[lineup]]
-    return Replay(rules, game, turns, winner if winner >= 0 else None, names, start, before, options)
+    return Replay(rules, game, turns, winner if winner >= 0 else None, names, start, before, options), left.tolist()
+
+
+def replay_anew(plan: Plan, game: int) -> Replay:
+    """A game that no run holds."""
+    return _played_again(plan, game, 0)[0]
+
+
+def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replay:
+    store.check_engine("replay")
+    row, (part, lineup, _) = _stored_row(store, game), store.plan.locate(game)
+    found, left = _played_again(store.playable(part.cell, lineup, plugins), game, row.get("first", 0))
+    winner = NO_WINNER if found.winner is None else found.winner
+    if (winner, found.turns, left) != (row["winner"], row["turns"], row["distance"].tolist()):
+        raise WorkLost(f"game {game} ended otherwise than its row says; give the plug-in the data that it played with")
+    return found

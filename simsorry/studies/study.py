@@ -1,15 +1,20 @@
 """One set of rules on the bench, and the measurements that both questions and reports use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
 from simsorry import progress
+from simsorry.counting.counts import CountedCell, count_new, read_query
+from simsorry.games.columns import USUAL_PACE
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability, GameKind
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.plan import Plan
+from simsorry.runs.planning import RulesSource
+from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Unit
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate, guarded, mean_of, proportion
 from simsorry.stats.lab import Lab, alone_against, equals
@@ -114,6 +119,8 @@ class Study:
     rules: Rules
     games: int
     cast: Cast
+    pace: float = USUAL_PACE
+    as_typed: tuple[RulesSource, Mapping[str, Any]] | None = None  # The rules, for commands that show a game.
 
     @classmethod
     def sized(cls, lab: Lab, rules: Rules, cast: Cast, games: int | None, usual: int) -> "Study":
@@ -153,6 +160,11 @@ class Study:
                 results.append(result)
                 advance(len(piece))
         return results
+
+    def _count(self, games: int, where: str, by: str) -> CountedCell:
+        plan = Plan("run", [equals(self.rules, self.cast.equal)], [self.cast.equal], self.lab.seed)
+        query = read_query(plan, where, None, by, self.pace)
+        return count_new(plan, query, Extent(games), self.lab.workers, lambda *example: None).cells[0]
 
     @_remembered
     def _unfinished(self, games: int) -> Estimate:
@@ -239,8 +251,11 @@ class Study:
 
     @_remembered
     def first_moves(self) -> list[Figure]:
-        turns = np.concatenate(self._probe(probes.first_moves, self.logged_games))
-        mean, slow = mean_of(turns.mean(axis=1), turns.mean()), proportion((turns.max(axis=1) > 10).sum(), len(turns))
+        """Each turn counts that begins before its player has moved. One who never does counts all its turns."""
+        self.kind.require(Ability.BOARD, "this question")
+        found = self._count(self.logged_games, "moves_made = 0 and go = 0", by="own_turn > 10")
+        mean, late = found.whole.of("per_game").scaled(1 / self.rules.players), found.groups.get(True)
+        slow = late.of("games_with") if late else proportion(0, self.logged_games)
         return [
             self._logged("own turns until the first move", "number", mean.clipped(1, np.inf)),
             self._logged("games in which someone waits over 10 turns", "share", slow),

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
+from simsorry.errors import InputError
 from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.caveats import shares_of
+from simsorry.render.caveats import qualified, shares_of
 from simsorry.render.drawing import Plot, draw_intervals
 from simsorry.render.json_forms import Json, effect_json, figure_json
 from simsorry.render.phrases import difference_text, figure_table, unsettled
-from simsorry.render.sentences import finding_text
+from simsorry.render.sentences import finding_text, rule_sentences
 from simsorry.render.view import View
+from simsorry.render.views.counts import CountView
 from simsorry.render.words import counted, plus_minus
+from simsorry.rules.wording import Ruling
 from simsorry.stats.figures import Effect, Heading, largest
-from simsorry.stats.intervals import Estimate
-from simsorry.studies.findings import Change
+from simsorry.stats.intervals import UNKNOWN, Estimate
+from simsorry.studies.findings import Change, Counted, Explained
 from simsorry.studies.metrics import METRICS
 from simsorry.studies.probes import Example
 from simsorry.studies.questions import Answer
@@ -57,6 +60,11 @@ def _altered_json(altered: Altered) -> Json:
     return {"share": altered.share, "games": altered.games, "example": example}
 
 
+def _ruling_json(rule: Ruling) -> Json:
+    other = {"value": rule.other_value, "words": rule.other} if rule.other else None
+    return {"value": rule.value, "words": rule.in_force, "printed": rule.printed, "sheets": rule.sheets, "other": other}
+
+
 class AnswerView(View[Answer]):
     command = "ask"
 
@@ -65,7 +73,8 @@ class AnswerView(View[Answer]):
         return self.result.heading
 
     def subtitle(self) -> str:
-        return f"{counted(self.result.finding.games)}, seed {self.result.seed}"
+        games = self.result.finding.games
+        return f"{counted(games)}, seed {self.result.seed}" if games else ""
 
     def unfinished_shares(self) -> Sequence[Estimate]:
         return shares_of(self.result.finding.bases)
@@ -81,16 +90,26 @@ class AnswerView(View[Answer]):
             "figures": list(map(figure_json, finding.figures)),
             "seed": answer.seed,
             "strategy": answer.strategy,
+            "understood": answer.understood,
         }
-        if isinstance(finding, Change):
-            data["alters_moves"] = finding.altered and _altered_json(finding.altered)
-        return data | {"unfinished_share": largest(self.unfinished_shares())}
+        if isinstance(finding, Counted):
+            data |= {key: value for key, value in CountView(finding.count).keys().items() if key not in data}
+        if isinstance(finding, Explained):
+            data |= {"rule": finding.ruling.topic, "ruling": _ruling_json(finding.ruling)}
+        if isinstance(change := finding.change if isinstance(finding, Explained) else finding, Change):
+            data["alters_moves"] = change.altered and _altered_json(change.altered)
+        return data | {"unfinished_share": largest(self.unfinished_shares() or [UNKNOWN])}
 
     def rows(self) -> list[Json]:
         return [*map(effect_json, self.result.finding.effects)] or [*map(figure_json, self.result.finding.figures)]
 
     def answer(self) -> Page:
         finding = self.result.finding
+        if isinstance(finding, Counted):
+            return CountView(finding.count).answer()
+        if isinstance(finding, Explained):
+            *rule, last = rule_sentences(finding)
+            return [*map(Line, rule), Line(qualified(lambda: last, finding.bases))]
         page: Page = [Line(finding_text(finding)), *([figure_table(finding.figures)] if finding.figures else [])]
         page += _effects_page(finding.effects) if finding.effects else []
         if isinstance(finding, Change) and finding.altered and finding.altered.example:
@@ -98,10 +117,24 @@ class AnswerView(View[Answer]):
         return page
 
     def body(self) -> Page:
-        return [Line(self.result.question, "heading"), *self.answer()]
+        return [
+            Line(self.result.question, "heading"),
+            Line(f"Read as: {self.result.understood}", "verbatim"),
+            *self.answer(),
+        ]
+
+    def notes(self) -> Page:
+        finding = self.result.finding
+        return (
+            CountView(finding.count).notes() if isinstance(finding, Counted) else super().notes() * bool(finding.games)
+        )
 
     def plots(self) -> dict[str, Plot]:
         finding, plots = self.result.finding, dict[str, Plot]()
+        if isinstance(finding, Counted):
+            return CountView(finding.count).plots()
+        if not finding.games:
+            raise InputError("this rule has no figures to draw; drop --plot")
         for name, figures in (
             ("figures", finding.figures),
             ("effects", [each.as_figure() for each in finding.effects]),

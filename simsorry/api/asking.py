@@ -1,0 +1,52 @@
+"""The call that answers a question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.api.playing import Count, Settings
+from simsorry.api.results import Result
+from simsorry.api.studying import read_cast
+from simsorry.errors import InputError
+from simsorry.games.columns import read_pace
+from simsorry.language.resolving import resolve
+from simsorry.runs.planning import RulesSource, read_seed
+from simsorry.runs.workers import workers_for
+from simsorry.stats.lab import Lab
+from simsorry.studies.questions import Asked, about_change, about_rule, answer, catalogue
+
+
+def ask(
+    question: str | None = None,
+    *,
+    change: Settings = None,
+    explain: str | None = None,
+    rules: RulesSource | None = None,
+    settings: Settings = None,
+    strategy: str = "greedy",
+    skill: Sequence[str] | str = ("greedy", "random"),
+    questions: str | Path | None = None,
+    games: Count = None,
+    pace: float = 10,
+    seed: int = 0,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """Answers a question in plain words, tells what a `change` of settings does, or will `explain` a rule."""
+    if sum(map(bool, (question, change, explain))) != 1:
+        raise InputError(
+            "ask needs a question, or a change, or a rule to explain, and only one; `simsorry ask` lists some"
+        )
+    if question:
+        asked = resolve(str(question), catalogue(questions), catalogue(), rules, settings or {})
+    else:
+        asked = Asked(about_change(dict(change)) if change else about_rule(str(explain)), rules, settings or {})
+    if asked.strategy and strategy not in ("greedy", asked.strategy):
+        raise InputError(f"the question is about {asked.strategy} players, and --strategy names others; keep one")
+    cast, count = read_cast(asked.strategy or strategy, skill), None if games is None else inputs.game_count(games)
+    asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)
+    with workers_for(threads, cluster, client) as workers:
+        return Result(answer(Lab(workers, seed), asked, cast, count))

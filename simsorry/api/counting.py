@@ -1,0 +1,56 @@
+"""The call that counts what happens in play."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from simsorry import inputs
+from simsorry.api.playing import Count, Settings, open_run
+from simsorry.api.results import Result, Run, store_of
+from simsorry.counting.counts import read_query
+from simsorry.errors import InputError
+from simsorry.runs.planning import Request, RulesSource, Vary
+from simsorry.runs.workers import workers_for
+from simsorry.stats.recorded import read_extent
+from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.studies.events import count_in_new_games, count_in_run
+
+
+def count(
+    where: str,
+    *,
+    given: str | None = None,
+    by: str | None = None,
+    vary: Vary = None,
+    strategy: Sequence[Spec] | Spec | None = None,
+    rules: RulesSource | None = None,
+    settings: Settings = None,
+    run: Run | str | Path | None = None,
+    plugins: Sequence[Spec] = (),
+    games: Count = None,
+    precision: Count = None,
+    seed: int | None = None,
+    rotate: bool = False,
+    pace: float = 10,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Result:
+    """How often a condition on the table of moves holds, such as "bumped > 0": in new games, or in those of `run`."""
+    read_plugins_afresh()
+    if run is None:
+        if plugins:
+            raise InputError("--plugin is for the games of a --run; for new games, name the file with --strategy")
+        request = Request("run", strategy or "greedy", rules or "classic", settings, vary, seed or 0, rotate=rotate)
+        extent, plan = read_extent(games, precision), request.plan()
+        query = read_query(plan, where, given, by, pace)
+        with workers_for(threads, cluster, client) as workers:
+            return Result(count_in_new_games(request, plan, query, extent, workers))
+    if vary or strategy or rules or settings or precision or rotate or seed is not None:
+        raise InputError("a saved run brings its own rules, players and seed; drop those options, or drop --run")
+    query = read_query(store_of(run).plan, where, given, by, pace)
+    saved = run if isinstance(run, Run) else open_run(run)
+    rerun = saved._rerun().up_to(None if games is None else inputs.game_count(games))
+    with workers_for(threads, cluster, client) as workers:
+        return Result(count_in_run(rerun, str(saved._summary.source.out), plugins, query, workers))

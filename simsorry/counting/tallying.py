@@ -1,0 +1,153 @@
+"""The job that workers do for `count`: play some deals, ask DuckDB about each stretch, and sum by deal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from simsorry.counting.conditions import Expression
+from simsorry.counting.database import queried
+from simsorry.errors import InputError
+from simsorry.games.kinds import kind_of
+from simsorry.playing.records import side_won, winners
+from simsorry.runs import arrow
+from simsorry.runs.plan import Plan
+from simsorry.runs.tracing import Sitting, Stretch, fresh_sittings, stretches
+from simsorry.stats.frequencies import SERIES, Sums
+
+MOST_GROUPS = 1000
+_NO_ROW = 2**31 - 1
+
+Value = bool | int | float | str | None
+
+
+@dataclass(frozen=True)
+class Query:
+    where: Expression
+    given: Expression | None
+    by: Expression | None
+    pace: float
+
+    @property
+    def parts(self) -> list[Expression]:
+        return [part for part in (self.where, self.given, self.by) if part]
+
+    @property
+    def columns(self) -> list[str]:
+        return sorted({name for part in self.parts for name in part.columns})
+
+    @property
+    def tells_the_winner(self) -> bool:
+        """Then who goes on to win is no news."""
+        return any(name in ("winner", "mover_wins") or name.startswith("home_") for name in self.columns)
+
+    @property
+    def sql(self) -> str:
+        """For each game and value: its rows, its matches, and the first of them."""
+        value, given = self.by.sql if self.by else "0", self.given.sql if self.given else "true"
+        return (
+            f"SELECT _game, count(*) AS given, count(hit) AS matches, coalesce(min(hit), {_NO_ROW}) AS first, value "
+            f"FROM (SELECT _game, {value} AS value, CASE WHEN {self.where.sql} THEN _row END AS hit "
+            f"FROM moves WHERE {given}) GROUP BY _game, value"
+        )
+
+
+@dataclass(frozen=True, order=True)
+class Moment:
+    game: int
+    step: int
+    turn: int
+
+
+@dataclass
+class Seen:
+    """The sums of some deals, and the first match in them."""
+
+    sums: Sums = field(default_factory=Sums)
+    first: Moment | None = None
+
+    def __add__(self, other: "Seen") -> "Seen":
+        return Seen(self.sums + other.sums, min(filter(None, (self.first, other.first)), default=None))
+
+
+@dataclass(frozen=True)
+class Piece:
+    cell: int
+    deals: range
+    sittings: Sequence[Sitting] = ()  # Of a saved run. Otherwise the games are new.
+
+
+def check_groups(count: int) -> None:
+    if count > MOST_GROUPS:
+        raise InputError(f'--by has over {MOST_GROUPS:,} values, which is the limit; join some, as "turn // 50" does')
+
+
+class _Ledger:
+    """Every series for each deal of a piece: first over all rows, and then for each value of `--by`."""
+
+    def __init__(self, deals: range, has_groups: bool) -> None:
+        self.deals, self.places, self.firsts = deals, dict[Value, int](), dict[int, Moment]()
+        self.series = np.zeros((1 + MOST_GROUPS * has_groups, len(SERIES), len(deals)), np.int32)
+
+    def places_of(self, values: pa.ChunkedArray) -> np.ndarray:
+        coded = values.combine_chunks().dictionary_encode(null_encoding="encode")
+        places = [self.places.setdefault(value, len(self.places) + 1) for value in coded.dictionary.to_pylist()]
+        check_groups(len(self.places))
+        return np.array(places, np.intp)[arrow.whole_numbers(pa.chunked_array([coded.indices]))]
+
+    def add_games(self, stretch: Stretch) -> None:
+        deals = stretch.sitting.deals - self.deals.start
+        self.series[0, 0, deals] += 1
+        self.series[0, 1, deals] += winners(stretch.ended) < 0
+
+    def add(self, stretch: Stretch, place: np.ndarray, game: np.ndarray, found: Sequence[np.ndarray]) -> None:
+        """Each pair of a place and a game comes once."""
+        (given, matches, first), winner = found, winners(stretch.ended)[game]
+        hit = matches > 0
+        row = np.where(hit, first, 0)
+        seat = stretch.sitting.first_seats[game] if stretch.rows is None else stretch.rows["seat"][row]
+        won = side_won(stretch.rules, winner, seat)
+        by_series = np.column_stack([given > 0, given, hit, matches, hit & (winner >= 0), hit & won])
+        self.series[place, 2:, stretch.sitting.deals[game] - self.deals.start] += by_series
+        order = np.flatnonzero(hit)[np.argsort(row[hit])]
+        for at in order[np.unique(place[order], return_index=True)[1]].tolist():
+            step, turn = (
+                (0, 1) if stretch.rows is None else (row[at] - stretch.firsts[game[at]], stretch.rows["turn"][row[at]])
+            )
+            moment = Moment(int(stretch.numbers[game[at]]), int(step), int(turn))
+            self.firsts[place[at]] = min(moment, self.firsts.get(place[at], moment))
+
+    def seen(self, place: int) -> Seen:
+        self.series[place, :2] = self.series[0, :2]
+        return Seen(Sums.over(self.series[place]), self.firsts.get(place))
+
+
+def _enter(ledger: _Ledger, query: Query, stretch: Stretch) -> None:
+    games = np.arange(len(stretch.ended), dtype=np.int32)
+    owners = stretch.spread(games)
+    keys = [arrow.numbers(owners), arrow.numbers(np.arange(len(owners), dtype=np.int32))]
+    moves = pa.Table.from_arrays([*keys, *map(stretch.column, query.columns)], names=["_game", "_row", *query.columns])
+    ledger.add_games(stretch)
+    if not len(owners) or not (result := queried(query.sql, moves)).num_rows:
+        return
+    game, given, matches, first = (arrow.whole_numbers(column) for column in result.columns[:4])
+    if stretch.rows is None:
+        given, matches = given * stretch.lengths[game], matches * stretch.lengths[game]
+    if query.by:
+        ledger.add(stretch, ledger.places_of(result["value"]), game, (given, matches, first))
+        earliest = np.full(len(games), _NO_ROW, first.dtype)
+        np.minimum.at(earliest, game, first)
+        given, matches = (np.bincount(game, each, len(games)).astype(np.int64) for each in (given, matches))
+        game, first = games, earliest
+    ledger.add(stretch, np.zeros(len(game), np.intp), game, (given, matches, first))
+
+
+def tally_piece(shared: tuple[Plan, Query], piece: Piece) -> tuple[Seen, dict[Value, Seen]]:
+    plan, query = shared
+    ledger, kind = _Ledger(piece.deals, bool(query.by)), kind_of(plan.cells[piece.cell].rules)
+    needs_no_moves = kind.rows_follow_from_cards and all(part.is_of_the_game for part in query.parts)
+    for sitting in piece.sittings or fresh_sittings(plan, piece.cell, piece.deals):
+        for stretch in stretches(plan, sitting, None if needs_no_moves else query.columns, query.pace):
+            _enter(ledger, query, stretch)
+    return ledger.seen(0), {value: ledger.seen(place) for value, place in ledger.places.items()}

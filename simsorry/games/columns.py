@@ -1,0 +1,71 @@
+"""The columns of the table of moves: their types, and what each holds. Each kind of game fills those that it has."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from simsorry import inputs
+from simsorry.board.actions import CODES
+from simsorry.errors import InputError, unknown
+from simsorry.playing.records import MAX_SEATS
+from simsorry.rules.cards import FACES
+
+ACTION_NAMES = tuple(dict.fromkeys((*CODES, "pass", "stop", *FACES)))
+USUAL_PACE = 10  # Seconds a turn.
+
+
+class Column(NamedTuple):
+    type: Literal["int64", "int32", "float64", "bool", "text", "list"]
+    holds: str
+    is_of_game: bool = False  # It is the same in all rows of a game.
+
+
+COLUMNS = {
+    "game": Column("int64", "the game's number, as replay takes it", True),
+    "step": Column("int32", "the row within its game, from 0"),
+    "turn": Column("int32", "the turn of the table, from 1"),
+    "own_turn": Column("int32", "the mover's own turn, from 1"),
+    "go": Column("int32", "the row within its turn, from 0; a card that draws again makes more"),
+    "moves_made": Column("int32", "the mover's earlier rows that were neither a pass nor a stop"),
+    "seat": Column("int32", "the mover's seat, from 0"),
+    "colour": Column("text", "the mover's colour"),
+    "strategy": Column("text", "the mover's strategy"),
+    "card": Column("text", "such as '7' or 'sorry'; in Express, the face"),
+    "action": Column("text", f"{', '.join(CODES)}, pass or stop; in Express, the face"),
+    "options": Column("int32", "how many there were; 1 is forced"),
+    "started": Column("bool", "a pawn left Start, other than by Sorry!"),
+    **{f"could_{name}": Column("bool", "some option was of that kind") for name in (*ACTION_NAMES, "bump")},
+    "bumped": Column("int32", "opposing pawns sent to Start"),
+    "bumped_own": Column("int32", "own pawns sent to Start"),
+    "slid": Column("bool", "a pawn slid"),
+    "reached_home": Column("int32", "pawns brought Home"),
+    **dict.fromkeys(
+        ("in_start", "on_track", "in_safety", "at_home"), Column("int32", "the mover's pawns there before the move")
+    ),
+    "distance": Column("int32", "the steps that the mover's side has to go"),
+    "lead": Column("int32", "the best other side's steps to go, less that"),
+    "rank": Column("int32", "1 plus the number of sides with fewer steps to go"),
+    **dict.fromkeys(("pawns", "pawns_after"), Column("list", "every pawn's steps to Home, seat by seat")),
+    "game_turns": Column("int32", "the game's length in turns", True),
+    "minutes": Column("float64", "the same in minutes, at --pace seconds a turn", True),
+    "winner": Column("int32", "the winner's seat; null if unfinished", True),
+    "mover_wins": Column("bool", "the mover's side went on to win; null if unfinished"),
+    **{f"home_{seat}": Column("int32", "that seat's pawns Home at the end", True) for seat in range(MAX_SEATS)},
+}
+
+
+def read_columns(names: Iterable[str] | str | None) -> list[str]:
+    if names is None:
+        return list(COLUMNS)
+    chosen = list(dict.fromkeys(map(inputs.word_of, inputs.words(names, "columns"))))
+    for name in chosen:
+        if name not in COLUMNS:
+            raise unknown("column", name, COLUMNS)
+    if not chosen:
+        raise InputError("no column is named; name some, such as turn,card,action")
+    return chosen
+
+
+def read_pace(pace: object) -> float:
+    if not 0 < (seconds := inputs.number(pace, "pace")) <= 3600:
+        raise InputError(f"pace is {seconds:g}; give the seconds that a turn takes, above 0 and up to 3600")
+    return seconds

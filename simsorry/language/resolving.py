@@ -1,0 +1,149 @@
+"""From what was typed after `ask` to the one question that will be answered, or to a refusal."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from typing import Any
+
+from simsorry import inputs
+from simsorry.errors import InputError, quoted, unknown
+from simsorry.language.reading import NotUnderstood, Reading, edition_named, read
+from simsorry.language.terms import terms_of
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.settings import ALIASES, SETTINGS
+from simsorry.rules.text import settings_text
+from simsorry.rules.wording import value_in_force
+from simsorry.runs.planning import RulesSource
+from simsorry.studies.questions import Asked, Question, about_change, about_count, about_rule
+
+MOST_CHARACTERS = 500
+_FILLER = {"a", "an", "the", "is", "does", "do", "what", "if", "i", "my", "it", "of", "to", "how", "there", "were", "s"}
+_ASKING = {"what", "how", "is", "are", "does", "do", "can", "should", "if", "may", "must", "when", "who", "where"}
+_NEGATIONS = {"no", "not", "without", "cannot", "remov"}
+_MOST_KEYWORDS = 4
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def _stems(text: str) -> set[str]:
+    return {re.sub(r"(?<=\w{3})(ing|ed|e?s|e)$", "", word) for word in _words(text)} - _FILLER
+
+
+def _best_fits(questions: Sequence[Question], text: str) -> tuple[int, list[Question]]:
+    """The most words that any entry shares with the text, and the entries that do. Their ids break ties."""
+    asked = _stems(text)
+
+    def fit(question: Question) -> tuple[int, float]:
+        name, own = _stems(question.id), _stems(f"{question.id} {question.question} {question.words}")
+        return len(asked & own), len(asked & name) / max(len(name), 1)
+
+    best = max(map(fit, questions))
+    return best[0], [question for question in questions if fit(question) == best]
+
+
+def _the_one(found: Sequence[Question], text: str) -> Question:
+    if len(found) > 1:
+        raise InputError(f"{quoted(text)} fits several questions; choose one of {', '.join(each.id for each in found)}")
+    return found[0]
+
+
+def listed_question(questions: Sequence[Question], text: str) -> Question | None:
+    """By its id, its wording or a few of its words. A user's own entry needs only half of the words typed."""
+    for question in questions:
+        if inputs.key_of(text) in (inputs.key_of(question.id), inputs.key_of(question.question)):
+            return question
+    stems, words = _stems(text), _words(text)
+    older = [question for question in questions if question.is_own or question.method != "count"]
+    shared, found = _best_fits(older, text)
+    if 2 * shared >= max(len(stems), 1) and any(question.is_own for question in found):
+        return _the_one(found, text)
+    if shared < len(stems):
+        shared, found = _best_fits(questions, text)
+    if not stems or shared < len(stems) or len(words) > _MOST_KEYWORDS or _ASKING.intersection(words):
+        return None
+    if stems & _NEGATIONS and not any(_stems(question.id) - _NEGATIONS <= stems for question in found):
+        return None  # "no cards" has only words of "no Sorry! cards".
+    return _the_one(found, text)
+
+
+def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str]) -> InputError:
+    terms = set(terms_of(text).text.split())
+
+    def nearness(question: Question) -> float:
+        own = set(terms_of(question.question).text.split())
+        spelling = max(
+            SequenceMatcher(None, text.lower(), each).ratio() for each in (question.id, question.question.lower())
+        )
+        return len(terms & own) / max(len(terms | own), 1) + spelling
+
+    nearest = ", ".join(f"{each.id} ({each.question})" for each in sorted(questions, key=nearness, reverse=True)[:3])
+    slip = str(unknown("question", text, [each.id for each in questions])).partition("; ")[2]
+    cause = f"cannot place {', '.join(map(quoted, words[:8]))}" if words else "too little is said"
+    near = f"{slip} " * slip.startswith("did you") + f"the nearest are {nearest}"
+    ways = 'For a house rule use --change, as in `ask --change pawns=3`, and for an event `count "bumped > 0"`'
+    return InputError(f"no question is like {quoted(text)}: {cause}; {near}. {ways}")
+
+
+def _with_its_table(asked: Asked, reading: Reading) -> Asked:
+    given = {ALIASES.get(key, key): value for key, value in inputs.plain_keys(asked.settings).items()}
+    for key, value in reading.table.items():
+        if str(given.setdefault(key, value)) != str(value):
+            raise InputError(f"the question says {key}={value}, and an option says {given[key]}; keep one")
+    return replace(asked, settings=given)
+
+
+def _as_listed(changes: Mapping[str, Any], rules: Rules, shipped: Sequence[Question]) -> Question:
+    """The entry that asks about just this change, if there is one."""
+    [(key, value), *others] = changes.items()
+    if key in SETTINGS and value_in_force(rules, key) == value and not others:
+        raise InputError(f"{rules.name} already has {settings_text(changes)}; `ask --explain {key}` has the other way")
+    if Rules.load(rules, **changes) == rules:
+        raise InputError(f"{rules.name} already has {settings_text(changes)}; ask about another value")
+    for question in shipped:
+        usual, otherwise = (question.arguments.get(key) for key in ("change", "otherwise"))
+        if usual == changes or (usual and otherwise == changes and Rules.load(rules, **usual) == rules):
+            return question
+    return about_change(dict(changes))
+
+
+def _question_of(reading: Reading, text: str, rules: Rules, shipped: Sequence[Question]) -> Question:
+    if reading.changes:
+        return _as_listed(reading.changes, rules, shipped)
+    if reading.event:
+        vary = {"players": list(reading.sizes)} if reading.sizes else None
+        return about_count(text, reading.event.where, reading.event.given, reading.event.by, vary)
+    return about_rule(reading.rule) if reading.rule else next(each for each in shipped if each.id == reading.entry)
+
+
+def _rules_named(text: str, given: RulesSource | None) -> RulesSource | None:
+    edition = edition_named(text)
+    if edition and given and Rules.load(given) != Rules.load(edition):
+        raise InputError(f"the question is about {edition}, and --rules gives others; keep one")
+    return edition or given
+
+
+def resolve(
+    text: str,
+    questions: Sequence[Question],
+    shipped: Sequence[Question],
+    rules: RulesSource | None,
+    settings: Mapping[str, Any],
+) -> Asked:
+    """`questions` has the user's own entries too. Plain words only ever lead to a shipped one."""
+    if question := listed_question(questions, text):
+        return Asked(question, rules, settings)
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"the question is over the limit of {MOST_CHARACTERS} characters; shorten it")
+    try:
+        rules = _rules_named(text, rules)
+        reading = read(text, Rules.load(rules or "classic", **settings))
+    except NotUnderstood as error:
+        raise _not_understood(questions, text, error.words) from None
+    asked = _with_its_table(Asked(shipped[0], rules, settings, reading.strategy), reading)
+    question = _question_of(
+        reading, inputs.line_of_text(text, "question"), Rules.load(rules or "classic", **asked.settings), shipped
+    )
+    return replace(asked, question=question, rules=None if question.rules == rules else rules)

@@ -1,0 +1,201 @@
+"""The view of `count`, and its list of columns."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+
+from simsorry.counting.conditions import FUNCTIONS
+from simsorry.counting.counts import Count, CountedCell, Frequency, Instance, leading_measure
+from simsorry.games.columns import COLUMNS
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.count_words import count_text, told, value_label
+from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
+from simsorry.render.json_forms import Json
+from simsorry.render.view import View
+from simsorry.render.words import counted, listed
+from simsorry.rules.text import settings_text
+from simsorry.stats.figures import Heading, largest
+from simsorry.stats.frequencies import LABELS, Measure
+from simsorry.stats.intervals import Estimate
+
+EXAMPLES = (
+    """simsorry count "minutes > 60" --vary players=2..4""",
+    """simsorry count "action = 'pass'" --given "card = 'sorry'\"""",
+    """simsorry count "bumped > 0" --by card --strategy expert""",
+    """simsorry count mover_wins --given "own_turn = 20" --by rank""",
+)
+_MOST_ROWS_SHOWN, _MOST_ROWS_DRAWN = 60, 16
+
+
+def columns_json() -> Json:
+    columns = [{"name": name, "type": column.type, "holds": column.holds} for name, column in COLUMNS.items()]
+    return {"columns": columns, "functions": list(FUNCTIONS), "examples": list(EXAMPLES)}
+
+
+def columns_page() -> Page:
+    rows = [[", ".join(names), holds] for holds, names in groupby(COLUMNS, lambda name: COLUMNS[name].holds)]
+    return [
+        Line("A condition is a SQL expression on one move: a card played or passed, a die, or a stop."),
+        Table(["column", "holds"], rows, 2),
+        Line(f"It may use AND, OR, NOT, comparisons, IN, BETWEEN, CASE, arithmetic, and {listed(FUNCTIONS)}."),
+        Line("Examples", "heading"),
+        *(Line(example, "verbatim") for example in EXAMPLES),
+    ]
+
+
+def _figures_json(found: Frequency) -> Json:
+    totals = {"games": "games", "matches": "matches", "moves": "rows_given", "games_given": "games_given"}
+    data: Json = {key: found.sums.total(series) for key, series in totals.items()}
+    data |= {measure: found.of(measure) for measure in LABELS}
+    return data | {"mover_wins_games": found.sums.total("judged"), "unfinished_share": found.of("unfinished")}
+
+
+def _example_json(found: Instance | None) -> Json | None:
+    if not found:
+        return None
+    return {"game": found.game, "turn": found.turn, "step": found.step, "command": found.command, "words": found.words}
+
+
+def _frequency_json(found: Frequency) -> Json:
+    return _figures_json(found) | {"example": _example_json(found.example)}
+
+
+def _draw_curves(ax: Axes, series: Mapping[str, Mapping[float, Estimate]], x: str, y: str) -> None:
+    handles = {}
+    for at, (name, found) in enumerate(series.items()):
+        (value, (below, above)), colour = bars(found.values(), 100), style(at)["color"]
+        [handles[name]] = ax.plot(np.array(list(found)), value, color=colour)
+        ax.fill_between(np.array(list(found)), value - below, value + above, color=colour, alpha=0.2, linewidth=0)
+    ax.set_ylim(bottom=0)
+    tidy(ax, x=x, y=f"{y}, per cent (bands: 95% intervals)", grid="y")
+    legend(ax, handles)
+
+
+class CountView(View[Count]):
+    command = "count"
+    plot_columns = 1
+
+    @property
+    def heading(self) -> Heading:
+        return self.result.heading
+
+    @property
+    def _is_varied(self) -> bool:
+        return len(self.result.cells) > 1
+
+    @property
+    def _measure(self) -> Measure:
+        """Of the rows of the table."""
+        return leading_measure(self.result.query, grouped=bool(self.result.query.by))
+
+    def subtitle(self) -> str:
+        count = self.result
+        return (
+            f"{counted(sum(cell.whole.games for cell in count.cells))} of {listed(count.strategies)}, seed {count.seed}"
+        )
+
+    def unfinished_shares(self) -> Sequence[Estimate]:
+        return [cell.whole.of("unfinished") for cell in self.result.cells]
+
+    def _cell_json(self, cell: CountedCell) -> Json:
+        groups = [{"value": value} | _frequency_json(found) for value, found in cell.groups.items()]
+        return _frequency_json(cell.whole) | ({"groups": groups} if self.result.query.by else {})
+
+    def keys(self) -> Json:
+        count, query = self.result, self.result.query
+        data: Json = {"where": query.where.text, "given": query.given and query.given.text}
+        data |= {"by": query.by and query.by.text, "answer": count_text(count), "pace": query.pace}
+        data |= {"seed": count.seed, "strategies": list(count.strategies)}
+        if not self._is_varied:
+            data |= self._cell_json(count.cells[0])
+        else:
+            data |= {key: sum(cell.whole.sums.total(key) for cell in count.cells) for key in ("games", "matches")}
+            data["unfinished_share"] = largest(self.unfinished_shares())
+        if count.cells[0].set:
+            data["cells"] = [{"set": dict(cell.set)} | self._cell_json(cell) for cell in count.cells]
+        return data
+
+    def _each(self) -> list[tuple[CountedCell, Json, Frequency]]:
+        by = self.result.query.by
+        return [
+            (cell, value, found)
+            for cell in self.result.cells
+            for value, found in ([({"value": v}, f) for v, f in cell.groups.items()] if by else [({}, cell.whole)])
+        ]
+
+    def rows(self) -> list[Json]:
+        return [dict(cell.set) | value | _figures_json(found) for cell, value, found in self._each()]
+
+    def _table(self) -> Page:
+        query, lead = self.result.query, self._measure
+        of_moves, each = not (query.where.is_of_the_game or query.where.columns == {"mover_wins"}), self._each()
+        second: list[Measure] = ["per_game"] if of_moves else []
+        if of_moves and not (self._is_varied or query.tells_the_winner):
+            second = ["mover_wins"]
+        series, noun = {"share": ("rows_given", "moves"), "share_of_games": ("games_given", "games")}.get(
+            lead, ("games", "games")
+        )
+        names = ["cell"] * self._is_varied + ([query.by.text] if query.by else [])
+        rows = [
+            [settings_text(cell.set)] * self._is_varied
+            + [*map(value_label, value.values()), f"{found.sums.total(series):,}"]
+            + [told(found, measure) for measure in (lead, *second)]
+            for cell, value, found in each[:_MOST_ROWS_SHOWN]
+        ]
+        page: Page = [Table([*names, noun, *(LABELS[measure] for measure in (lead, *second))], rows, len(names))]
+        if second == ["mover_wins"]:
+            page.append(Line("Winning goes with the event, and need not come from it.", "note"))
+        if len(each) > len(rows):
+            page.append(Line(f"{len(each) - len(rows):,} more rows are in --json and --plot.", "warning"))
+        return page
+
+    def _example(self) -> Page:
+        for cell in self.result.cells:
+            if found := cell.whole.example:
+                within = f"with {settings_text(cell.set)} " * self._is_varied
+                turn = f", turn {found.turn}" * ("--turn" in found.command)
+                text = f"For example, {within}in game {found.game}{turn}, {found.words}. To see it:"
+                return [Line(text), Line(found.command, "verbatim")]
+        return []
+
+    def answer(self) -> Page:
+        has_table = self._is_varied or self.result.cells[0].groups
+        return [Line(count_text(self.result)), *(self._table() if has_table else []), *self._example()]
+
+    @property
+    def question(self) -> str:
+        query = self.result.query
+        return query.where.text + (f", given {query.given.text}" if query.given else "")
+
+    def body(self) -> Page:
+        return [Line(self.question, "heading"), *self.answer()]
+
+    def notes(self) -> Page:
+        pace = [Line(f"A turn is taken to last {self.result.query.pace:g} seconds; --pace changes that.", "note")]
+        return [*(pace if "minutes" in self.result.query.columns else []), *super().notes()]
+
+    def _draw(self, ax: Axes, measure: Measure) -> None:
+        query, series = self.result.query, dict[str, dict]()
+        for cell, value, found in self._each():
+            label = settings_text(cell.set)
+            name, row = (label, value["value"]) if value else ("", label or "all games")
+            series.setdefault(name, {})[row] = found.of(measure)
+        rows = {row for found in series.values() for row in found}
+        if query.by and len(rows) > _MOST_ROWS_DRAWN and all(isinstance(row, int | float | None) for row in rows):
+            curves = {name: {x: y for x, y in found.items() if x is not None} for name, found in series.items()}
+            _draw_curves(ax, curves, query.by.text, LABELS[measure])
+        else:
+            labelled = {name: {value_label(row): y for row, y in found.items()} for name, found in series.items()}
+            draw_intervals(ax, labelled, "share")
+            tidy(
+                ax,
+                x=f"{LABELS[measure]}, per cent (bars: 95% intervals)",
+                y=query.by.text if query.by else "",
+                grid="x",
+            )
+        ax.set_title(literal(self.question, 80), fontsize=10, loc="left")
+
+    def plots(self) -> dict[str, Plot]:
+        return {"count": partial(self._draw, measure=self._measure)}

@@ -1,0 +1,85 @@
+"""The games of a result, played again for their moves."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from simsorry import progress
+from simsorry.errors import notices
+from simsorry.playing.records import Columns
+from simsorry.runs.cores import usable_cores
+from simsorry.runs.parts import from_parquet, play_part
+from simsorry.runs.plan import Part, Plan
+from simsorry.runs.store import Store
+from simsorry.runs.tracing import Sitting, sittings_in, stretches, type_of
+from simsorry.runs.workers import Workers
+from simsorry.strategies.catalogue import Spec
+
+_ROWS_A_JOB = 200_000
+_MOST_THREADS = 2  # They keep any reader busy, and each more would only hold more rows.
+
+
+@dataclass(frozen=True)
+class Rerun:
+    plan: Plan
+    deals: Sequence[int]  # Of each cell.
+    store: Store | None = None
+    kept: Mapping[int, bytes] = field(default_factory=dict)  # Parts of a run that was not saved.
+
+    def playable(self, cell: int, plugins: Sequence[Spec]) -> Plan:
+        return self.store.playable(cell, None, plugins) if self.store else self.plan
+
+    def up_to(self, games: int | None) -> "Rerun":
+        if games is None:
+            return self
+        wanted = [self.plan.deals_for(games, cell) for cell in range(len(self.deals))]
+        if any(asked > there for asked, there in zip(wanted, self.deals, strict=True)):
+            notices.warning(f"The run has fewer than {games:,} games; all that it has are used.")
+        return Rerun(self.plan, list(map(min, wanted, self.deals)), self.store, self.kept)
+
+    def parts(self, cell: int) -> Iterator[tuple[Part, Columns]]:
+        """How each game ended. A part that is missing or damaged is left out, as it is from the summary."""
+        size = self.plan.part_deals
+        for first in range(0, self.deals[cell], size):
+            part = Part(first // size * len(self.deals) + cell, cell, range(first, min(first + size, self.deals[cell])))
+            if self.store:
+                if found := self.store.read(part):
+                    yield part, found[0].columns
+                else:
+                    notices.warning("Some games of the run are missing or damaged, and are left out.")
+            elif part.number in self.kept:
+                yield part, from_parquet(self.plan, part, self.kept[part.number], "")[0].columns
+            else:
+                yield part, play_part(self.plan, part).columns
+
+
+def _jobs(rerun: Rerun, cell: int) -> Iterator[Sitting]:
+    for _, games in rerun.parts(cell):
+        for sitting in sittings_in(cell, games):
+            assert sitting.endings is not None
+            cuts = np.flatnonzero(np.diff(sitting.endings[:, -1].cumsum() // _ROWS_A_JOB)) + 1
+            yield from (sitting[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
+
+
+def _batches(shared: tuple[Plan, list[str], float], sitting: Sitting) -> tuple[int, list[pa.RecordBatch]]:
+    plan, columns, pace = shared
+    found = [stretch.batch(columns) for stretch in stretches(plan, sitting, columns, pace) if stretch.lengths.any()]
+    return len(sitting.deals), found
+
+
+def table_of_moves(rerun: Rerun, columns: list[str], pace: float, plugins: Sequence[Spec]) -> pa.RecordBatchReader:
+    plans = [rerun.playable(cell, plugins) for cell in range(len(rerun.deals))]  # A refusal comes now, not in mid-read.
+    workers = Workers(min(usable_cores(), _MOST_THREADS))
+    total = sum(deals * len(cell.lineups) for deals, cell in zip(rerun.deals, rerun.plan.cells, strict=True))
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        by_cell = (workers.map(_batches, (plan, columns, pace), _jobs(rerun, cell)) for cell, plan in enumerate(plans))
+        with progress.task("Playing again", None if rerun.plan.match else total, "games") as advance:
+            for games, found in chain.from_iterable(by_cell):
+                yield from found
+                advance(games)
+
+    return pa.RecordBatchReader.from_batches(pa.schema([(name, type_of(name)) for name in columns]), batches())

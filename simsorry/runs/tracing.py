@@ -1,0 +1,213 @@
+"""The table of moves, computed from the seed a few whole games at a time.
+
+Games are played side by side, so their rows come out mixed, and how a game ends is known only at its last row.
+So a bounded number of rows is held, put in order, and handed on in stretches.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from simsorry.errors import InputError, WorkLost
+from simsorry.games.columns import COLUMNS, USUAL_PACE
+from simsorry.games.kinds import kind_of
+from simsorry.games.matches import MAX_ROUNDS
+from simsorry.playing.kind import Words
+from simsorry.playing.luck import key_for
+from simsorry.playing.records import MAX_SEATS, Columns, side_won, taken, winners
+from simsorry.rules.ruleset import Rules
+from simsorry.runs import arrow
+from simsorry.runs.parts import play_slice, players_at
+from simsorry.runs.plan import Plan
+
+MOST_ROWS_HELD = 1_500_000
+MOST_ROWS_OF_A_GAME = 6_000_000
+_GAMES_AT_ONCE = 4096
+_STRETCH_ROWS = 1 << 17
+_OF_EVERY_KIND = ("game", "step", "turn", "own_turn", "go", "moves_made", "seat", "colour", "strategy")
+_ENDINGS = ("game_turns", "minutes", "winner", "mover_wins")
+_PLAIN_TYPES = {"text": pa.string(), "list": pa.list_(pa.int32())}
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """Games that can share a batch: those of one line-up in one round. Each array has a value for each game."""
+
+    cell: int
+    lineup: int
+    round: int
+    deals: np.ndarray
+    first_seats: np.ndarray
+    endings: np.ndarray | None = None  # If the games were played before: the winner, turns and cards.
+
+    def __getitem__(self, games: slice) -> "Sitting":
+        endings = None if self.endings is None else self.endings[games]
+        return Sitting(self.cell, self.lineup, self.round, self.deals[games], self.first_seats[games], endings)
+
+
+def sittings_in(cell: int, games: Columns) -> Iterator[Sitting]:
+    """Of games that have been played."""
+    none = np.zeros(len(games["deal"]), np.int16)
+    tables = games["lineup"].astype(np.int64) * MAX_ROUNDS + games.get("round", none)
+    endings = np.column_stack([games[name] for name in ("winner", "turns", "cards")])
+    for table in np.unique(tables).tolist():
+        own, (lineup, number) = np.flatnonzero(tables == table), divmod(table, MAX_ROUNDS)
+        yield Sitting(cell, lineup, number, games["deal"][own], games.get("first", none)[own], endings[own])
+
+
+def fresh_sittings(plan: Plan, cell: int, deals: range) -> Iterator[Sitting]:
+    for lineup in range(len(plan.cells[cell].lineups)):
+        if plan.match:  # Only playing a match tells what rounds it has.
+            yield from sittings_in(cell, play_slice(plan, (cell, lineup, deals)).columns)
+        else:
+            yield Sitting(cell, lineup, 0, np.arange(deals.start, deals.stop), np.zeros(len(deals), np.int8))
+
+
+def columns_under(rules: Rules) -> set[str]:
+    """Those that are not null."""
+    homes = (f"home_{seat}" for seat in range(rules.players))
+    return {*_OF_EVERY_KIND, *_ENDINGS, *homes, *kind_of(rules).move_columns}
+
+
+def type_of(name: str) -> pa.DataType:
+    return _PLAIN_TYPES.get(COLUMNS[name].type) or pa.type_for_alias(COLUMNS[name].type)
+
+
+@dataclass
+class Stretch:
+    """Some whole games. Without `rows` each game stands as one row, which has only the columns of a game."""
+
+    plan: Plan
+    sitting: Sitting
+    ended: np.ndarray  # The record of each game.
+    lengths: np.ndarray  # Its number of rows.
+    rows: np.ndarray | None
+    pace: float
+
+    @property
+    def rules(self) -> Rules:
+        return self.plan.cells[self.sitting.cell].rules
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        plan, sitting = self.plan, self.sitting
+        table = sitting.deals.astype(np.int64) * plan.first_table[-1] + plan.first_table[sitting.cell] + sitting.lineup
+        return table * MAX_ROUNDS + sitting.round if plan.match else table
+
+    @cached_property
+    def firsts(self) -> np.ndarray:
+        """The first row of each game."""
+        return self.lengths.cumsum() - self.lengths
+
+    def spread(self, by_game: np.ndarray) -> np.ndarray:
+        return by_game if self.rows is None else by_game.repeat(self.lengths)
+
+    def _of_the_game(self, name: str) -> np.ndarray:
+        if name == "game":
+            return self.numbers
+        if name == "winner":
+            return winners(self.ended)
+        if name in ("game_turns", "minutes"):
+            return self.ended["turns"] * self.pace / 60 if name == "minutes" else self.ended["turns"]
+        return kind_of(self.rules).standing(self.ended["pawns"])[0][:, int(name.removeprefix("home_"))]
+
+    def _moves_made(self, rows: np.ndarray) -> np.ndarray:
+        names, codes = kind_of(self.rules).move_columns["action"](self.rules, rows)
+        moved, made = ~np.isin(names, ("pass", "stop"))[codes], np.zeros(len(rows), np.int32)
+        for own in (rows["seat"] == seat for seat in range(self.rules.players)):
+            so_far = np.concatenate([[0], moved & own], dtype=np.int32).cumsum(dtype=np.int32)
+            made += own * (so_far[:-1] - self.spread(so_far[self.firsts]))
+        return made
+
+    def _of_the_move(self, name: str, rows: np.ndarray) -> np.ndarray | Words:
+        rules = self.rules
+        if name in ("turn", "seat"):
+            return rows[name]
+        if name == "step":
+            return np.arange(len(rows), dtype=np.int32) - self.spread(self.firsts.astype(np.int32))
+        if name == "own_turn":
+            return (rows["turn"] + (rules.players - 1)) // rules.players
+        if name == "go":
+            opens = np.diff(rows["turn"], prepend=0) != 0
+            opens[self.firsts[self.lengths > 0]] = True
+            return np.arange(len(rows)) - np.maximum.accumulate(np.arange(len(rows)) * opens)
+        if name == "moves_made":
+            return self._moves_made(rows)
+        if name == "colour":
+            return Words(rules.seats, rows["seat"])
+        if name == "strategy":
+            seated = np.array(self.plan.cells[self.sitting.cell].lineups[self.sitting.lineup], np.int8)
+            return Words(self.plan.names, seated[rows["seat"]])
+        if name == "mover_wins":
+            won = side_won(rules, winners(self.ended)[:, None], np.arange(MAX_SEATS)).reshape(-1)
+            return won[self.spread(np.arange(0, len(won), MAX_SEATS)) + rows["seat"]]
+        return kind_of(rules).move_columns[name](rules, rows)
+
+    def column(self, name: str) -> pa.Array:
+        """Text comes as a dictionary."""
+        column, finished = COLUMNS[name], winners(self.ended) >= 0
+        if name not in columns_under(self.rules):
+            return pa.nulls(int(self.lengths.sum()), type_of(name))
+        valid = self.spread(finished) if name in ("winner", "mover_wins") and not finished.all() else None
+        if column.is_of_game:
+            return arrow.numbers(self.spread(self._of_the_game(name).astype(column.type)), valid)
+        assert self.rows is not None
+        values = self._of_the_move(name, self.rows)
+        if isinstance(values, Words):
+            return arrow.words(*values)
+        if column.type == "list":
+            return arrow.lists(values.astype(np.int32))
+        return arrow.numbers(values.astype(column.type), valid)
+
+    def batch(self, names: Sequence[str]) -> pa.RecordBatch:
+        return pa.RecordBatch.from_arrays([self.column(name).cast(type_of(name)) for name in names], names=list(names))
+
+
+def _check_endings(rules: Rules, stretch: Stretch) -> None:
+    if (stored := stretch.sitting.endings) is not None:
+        now = np.column_stack(
+            [winners(stretch.ended), stretch.ended["turns"], kind_of(rules).cards_played(stretch.ended)]
+        )
+        if len(differing := stretch.numbers[(now != stored).any(axis=1)]):
+            raise WorkLost(
+                f"game {differing[0]} ended otherwise than in the run; give the plug-in the data that it played with"
+            )
+
+
+def _in_order(whole: Stretch, owners: np.ndarray, rows: np.ndarray) -> Iterator[Stretch]:
+    order, ends = np.argsort(owners, kind="stable"), whole.lengths.cumsum()
+    cuts = [0, *(np.flatnonzero(np.diff(whole.firsts // _STRETCH_ROWS)) + 1).tolist(), len(ends)]
+    for games in map(slice, cuts, cuts[1:]):
+        own = taken(rows, order[whole.firsts[games.start] : ends[games.stop - 1]])
+        yield Stretch(whole.plan, whole.sitting[games], whole.ended[games], whole.lengths[games], own, whole.pace)
+
+
+def stretches(
+    plan: Plan, sitting: Sitting, wanted: Collection[str] | None, pace: float = USUAL_PACE
+) -> Iterator[Stretch]:
+    """Plays the games. With None for the columns `wanted` no move is noted, and a game's length is its cards."""
+    rules, players = plan.cells[sitting.cell].rules, players_at(plan, sitting.cell, sitting.lineup)
+    kind, key = kind_of(rules), key_for(plan.seed, plan.purpose, sitting.round)
+    done, at_once, room = 0, _GAMES_AT_ONCE if wanted is not None else len(sitting.deals), MOST_ROWS_HELD
+    while done < len(sitting.deals):
+        some = sitting[done : done + at_once]
+        games = kind.new_games(some.deals, some.first_seats)
+        batch = kind.batch(players, games, key)
+        if wanted is None:
+            whole = Stretch(plan, some, games, kind.cards_played(batch.play()), None, pace)
+            _check_endings(rules, whole)
+            yield whole
+        elif noted := batch.tabulate(wanted, room):
+            whole = Stretch(plan, some, games, np.bincount(noted[0], minlength=len(games)), None, pace)
+            _check_endings(rules, whole)
+            yield from _in_order(whole, *noted)
+            del noted
+        elif len(games) > 1 or room < MOST_ROWS_OF_A_GAME:
+            at_once, room = (max(len(games) // 3, 1), room) if len(games) > 1 else (1, MOST_ROWS_OF_A_GAME)
+            continue
+        else:
+            raise InputError(f"a game has over {MOST_ROWS_OF_A_GAME:,} moves, the limit of the table; lower max_turns")
+        done += len(games)

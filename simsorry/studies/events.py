@@ -1,0 +1,62 @@
+"""`count`, with a real example of what it counted."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from simsorry.counting.counts import Count, Instance, count_again, count_new
+from simsorry.counting.tallying import Moment, Query
+from simsorry.games.positions import describe
+from simsorry.rules.options import command_line, options, rules_options
+from simsorry.runs.plan import Plan
+from simsorry.runs.planning import Request
+from simsorry.runs.reruns import Rerun
+from simsorry.runs.store import Extent
+from simsorry.runs.workers import Workers
+from simsorry.strategies.catalogue import Spec
+from simsorry.studies.replaying import Replay, replay, replay_anew
+
+
+def _is_about_the_ending(query: Query) -> bool:
+    return all(part.is_of_the_game for part in (query.where, query.given) if part)
+
+
+def _words(query: Query, game: Replay, step: int) -> str:
+    rules = game.rules
+    if _is_about_the_ending(query):
+        ending = "nobody has won after" if game.winner is None else f"{rules.seats[game.winner]} wins in"
+        return f"{ending} {game.turns:,} turn{'s' * (game.turns > 1)}"
+    move, colour = describe(rules, game.before[step], game.taken[step]), rules.seats[game.before[step]["seat"]]
+    return f"{colour} plays {move.card}: {move.words}" if move.card else f"{colour} {move.words}"
+
+
+def _instance(query: Query, game: int, moment: Moment, replayed: Replay | None, words: Sequence[Any]) -> Instance:
+    turn = options(turn=None if _is_about_the_ending(query) else moment.turn)
+    command = command_line(["replay", *words[:2], *turn, *words[2:]])
+    return Instance(game, moment.turn, moment.step, command, _words(query, replayed, moment.step) if replayed else None)
+
+
+def count_in_new_games(request: Request, plan: Plan, query: Query, extent: Extent, workers: Workers) -> Count:
+    specs = list(dict.fromkeys(spec.strip() if isinstance(spec, str) else spec for spec in request.specs))
+    names = [name if callable(spec) else str(spec) for spec, name in zip(specs, plan.names, strict=True)]
+
+    def pointer(own: Plan, moment: Moment, in_words: bool) -> Instance:
+        [cell], (part, lineup, _) = own.cells, own.locate(moment.game)
+        varied, seated = dict(cell.set), [names[at] for at in cell.lineups[lineup]]
+        rules = rules_options(varied.pop("rules", request.rules), {**(request.settings or {}), **varied})
+        players = options(seat=seated if len(names) > 1 else [name for name in names if name != "greedy"])
+        words = ["--deal", part.deals.start, *rules, *players, *options(seed=plan.seed or None)]
+        return _instance(query, part.deals.start, moment, replay_anew(own, moment.game) if in_words else None, words)
+
+    return count_new(plan, query, extent, workers, pointer)
+
+
+def count_in_run(rerun: Rerun, folder: str, plugins: Sequence[Spec], query: Query, workers: Workers) -> Count:
+    def pointer(own: Plan, moment: Moment, in_words: bool) -> Instance:
+        assert rerun.store
+        replayed = replay(rerun.store, moment.game, plugins) if in_words else None
+        files = options(plugin=[str(spec) for spec in plugins if not callable(spec)])
+        return _instance(query, moment.game, moment, replayed, [folder, moment.game, *files])
+
+    return count_again(
+        rerun, [rerun.playable(cell, plugins) for cell in range(len(rerun.deals))], query, workers, pointer
+    )
