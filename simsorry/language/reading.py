@@ -73,6 +73,12 @@ def _with_table(terms: Terms, base: Rules) -> _Question:
     return _Question(terms, without(text, "expert") if strategy else text, setting, base, Misses())
 
 
+def _value_of(key: str, settings: Any) -> Any:
+    for name in key.split("."):
+        settings = settings.get(name, {})
+    return 0 if settings == {} else settings
+
+
 def _as_a_change(asked: _Question) -> Reading | None:
     if not has(asked.text, changes.MOOD):
         return None
@@ -91,6 +97,11 @@ def _as_a_change(asked: _Question) -> Reading | None:
         table, alone = table | alone, {}
     if not (found := alone | found):
         found, table = table, {}
+    # "instead of 5" must be so today, or the answer would compare with other rules than were asked for.
+    today = Rules.load(asked.base, **table).to_dict()
+    replaced = {str(_value_of(key, today)) for key in found}
+    if stated := set(whole(r"(?:instead|than) (\d+)\w*").findall(asked.terms.text)) - replaced:
+        raise NotUnderstood([f"instead of {number}" for number in sorted(stated)])
     return replace(asked.setting, table=table, changes=found) if found else None
 
 
