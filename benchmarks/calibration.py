@@ -9,10 +9,10 @@ import simsorry
 from benchmarks.tools import SHORT, Row, at_least
 from simsorry import Rules
 from simsorry.games.matches import Match
+from simsorry.playing.cores import usable_cores
+from simsorry.playing.workers import Workers
 from simsorry.render.json_forms import effect_json, plain
-from simsorry.runs.cores import usable_cores
 from simsorry.runs.planning import Request
-from simsorry.runs.workers import Workers
 from simsorry.stats import recorded
 from simsorry.stats.lab import Lab
 from simsorry.stats.recorded import read_extent

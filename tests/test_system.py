@@ -17,7 +17,7 @@ from helpers import COMMAND, SHORT, write
 import simsorry
 from simsorry import InputError
 from simsorry.files import write_whole
-from simsorry.runs import cores
+from simsorry.playing import cores
 from simsorry.runs.locks import claimed
 
 FEW = "run --players 2 --pawns 1 --games 20"

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.api.casting import Members, lab_for, read_cast
 from simsorry.api.playing import Count, Settings
 from simsorry.api.results import Result
-from simsorry.api.studying import read_cast
 from simsorry.errors import InputError
 from simsorry.games.columns import read_pace
 from simsorry.language.resolving import resolve
 from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.workers import workers_for
-from simsorry.stats.lab import Lab
+from simsorry.studies.metrics import USUAL_PANEL
 from simsorry.studies.questions import Asked, about_change, about_rule, answer, catalogue
 
 
@@ -27,6 +27,7 @@ def ask(
     settings: Settings = None,
     strategy: str = "greedy",
     skill: Sequence[str] | str = ("greedy", "random"),
+    panel: Members = USUAL_PANEL,
     questions: str | Path | None = None,
     games: Count = None,
     pace: float = 10,
@@ -46,7 +47,10 @@ def ask(
         asked = Asked(about_change(dict(change)) if change else about_rule(str(explain)), rules, settings or {})
     if asked.strategy and strategy not in ("greedy", asked.strategy):
         raise InputError(f"the question is about {asked.strategy} players, and --strategy names others; keep one")
-    cast, count = read_cast(asked.strategy or strategy, skill), None if games is None else inputs.game_count(games)
+    cast, count = (
+        read_cast(asked.strategy or strategy, skill, panel),
+        None if games is None else inputs.game_count(games),
+    )
     asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)
     with workers_for(threads, cluster, client) as workers:
-        return Result(answer(Lab(workers, seed), asked, cast, count))
+        return Result(answer(lab_for(workers, seed, count), asked, cast, count))

@@ -9,10 +9,12 @@ from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run, store_of
 from simsorry.counting.counts import read_query
 from simsorry.errors import InputError
+from simsorry.playing.workers import threads_for
 from simsorry.runs.planning import Request, RulesSource, Vary
 from simsorry.runs.workers import workers_for
 from simsorry.stats.recorded import read_extent
 from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.studies.events import count_in_new_games, count_in_run
 
@@ -43,6 +45,7 @@ def count(
         if plugins:
             raise InputError("--plugin is for the games of a --run; for new games, name the file with --strategy")
         request = Request("run", strategy or "greedy", rules or "classic", settings, vary, seed or 0, rotate=rotate)
+        request.fitter = Fitter(threads_for(threads))
         extent, plan = read_extent(games, precision), request.plan()
         query = read_query(plan, where, given, by, pace)
         with workers_for(threads, cluster, client) as workers:

@@ -1,5 +1,6 @@
 """Calls that make a strategy for some rules."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,28 +9,31 @@ from simsorry.api.playing import Count
 from simsorry.api.results import Result
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
-from simsorry.learning import training, tuning
+from simsorry.learning import training
 from simsorry.learning.trials import solution_of, trial_of
 from simsorry.playing.kind import Ability
+from simsorry.playing.workers import threads_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
 from simsorry.stats.lab import Lab
+from simsorry.strategies import tuning
 from simsorry.strategies.catalogue import Spec, load_strategy
 from simsorry.strategies.features import Weights
+from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
-from simsorry.strategies.weighted import Greedy, weights_of
+from simsorry.strategies.weighted import Greedy, Weighted, weights_of
 
 _FIRST_GUESS = {"progress": 1, "opponent_progress": -1, "risk": -0.5}
 _MOST_CONFIRMING_GAMES = 200_000
 
 
-def _starting_weights(start: Spec | None, rules: Rules) -> Weights:
+def _starting_weights(start: Spec | None, rules: Rules, fitter: Fitter) -> Weights:
     if start is None:
         return _FIRST_GUESS
-    strategy = load_strategy(start, rules)
+    strategy = load_strategy(start, rules, fitter)
     if not isinstance(strategy, Greedy):
         raise InputError(f"{strategy.name} has no weights to start from; name greedy, expert or a strategy file")
     return dict(weights_of(strategy))
@@ -51,14 +55,19 @@ def tune(
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
     kind_of(table).require(Ability.WEIGHTS, "tuning")
     read_plugins_afresh()
-    opponents, weights = load_strategy(against, table), _starting_weights(start, table)
+    fitter = Fitter(threads_for(threads))
+    opponents, weights = load_strategy(against, table, fitter), _starting_weights(start, table, fitter)
     job = [table._identity(), identity_in_play(opponents, table), weights, budget, seed]
     with (
         workers_for(threads, cluster, client) as workers,
         workspace(out, ["tune", table.name], job, "tuned.toml", (".toml",)) as (path, journal),
     ):
         lab = Lab(workers, seed, journal)
-        tuned = tuning.tune(lab, table, opponents, weights, budget, path.stem)
+        weights = tuning.tuned(
+            table, opponents, weights, budget, seed, workers, partial(journal.remember, kind=list[float])
+        )
+        about = f"Tuned for {table.name} with {table.players} players against {opponents.name}."
+        tuned = Weighted(path.stem, about, weights)
         write_product(path, tuned.to_toml())
         return Result(trial_of("tune", lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES), path))
 
@@ -78,7 +87,7 @@ def train(
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
     kind_of(table).require(Ability.WEIGHTS, "training")
     read_plugins_afresh()
-    opponents, job = load_strategy(against, table), [table._identity(), budget, seed]
+    opponents, job = load_strategy(against, table, Fitter(threads_for(threads))), [table._identity(), budget, seed]
     with (
         workers_for(threads, cluster, client) as workers,
         workspace(out, ["train", table.name], job, "trained.npz", (".npz",)) as (path, journal),

@@ -6,12 +6,14 @@ from typing import Any
 
 from simsorry.api.results import Run
 from simsorry.errors import InputError
+from simsorry.playing.workers import threads_for
 from simsorry.runs.planning import Request, RulesSource, Vary, read_match
 from simsorry.runs.store import Store
 from simsorry.runs.workers import workers_for
 from simsorry.stats import recorded
 from simsorry.stats.recorded import read_extent
 from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
 
 Count = int | float | str | None
@@ -22,6 +24,7 @@ def _played(request: Request, games: Count, precision: Count, out: str | Path | 
     if out is not None and not save:
         raise InputError("a folder is given for a run that is not to be saved; drop --out or --no-save")
     read_plugins_afresh()
+    request.fitter = Fitter(threads_for(where[0]))
     extent, plan = read_extent(games, precision), request.plan()
     with workers_for(*where) as workers:
         data = recorded.play_saved(plan, extent, workers, out) if save else recorded.play_unsaved(plan, extent, workers)

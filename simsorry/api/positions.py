@@ -9,12 +9,14 @@ from simsorry.api.playing import Count, Settings
 from simsorry.api.results import Result, Run, store_of
 from simsorry.errors import InputError, notices
 from simsorry.games.kinds import kind_of
+from simsorry.playing.workers import threads_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import Request, RulesSource, read_seed
 from simsorry.runs.workers import workers_for
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.studies import advice, replaying
 from simsorry.studies.review import ROLLOUTS
@@ -23,8 +25,8 @@ from simsorry.studies.review import review as reviewed
 Cards = Sequence[str | int] | str | None
 
 
-def _judge(spec: Spec | None, rules: Rules) -> Strategy:
-    return load_strategy(spec or kind_of(rules).judge, rules)
+def _judge(spec: Spec | None, rules: Rules, threads: int | None) -> Strategy:
+    return load_strategy(spec or kind_of(rules).judge, rules, Fitter(threads_for(threads)))
 
 
 def moves(
@@ -58,7 +60,7 @@ def advise(
     """Each move's chance of winning, with `strategy` playing on in every seat. Without a card, each seat's."""
     now, count = advice.situation(Rules.load(rules), position, turn, card, hand), advice.games_for(precision, games)
     read_plugins_afresh()
-    judge, seed = _judge(strategy, now.rules), read_seed(seed)
+    judge, seed = _judge(strategy, now.rules, threads), read_seed(seed)
     with workers_for(threads, cluster, client) as workers:
         return Result(advice.advise(Lab(workers, seed), now, discards, judge, count))
 
@@ -102,4 +104,4 @@ def replay(
     if not review:
         return Result(found)
     with workers_for(threads, cluster, client) as workers:
-        return Result(reviewed(Lab(workers, plan.seed), found, _judge(strategy, found.rules), count))
+        return Result(reviewed(Lab(workers, plan.seed), found, _judge(strategy, found.rules, threads), count))

@@ -3,41 +3,26 @@
 import os
 import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.api.casting import Members, identities, lab_for, read_cast
 from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run
 from simsorry.errors import InputError, notices
+from simsorry.games.columns import read_pace
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
 from simsorry.runs.planning import RulesSource, Vary, read_seed, read_vary
-from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
-from simsorry.stats.lab import Lab
-from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.studies import balance, designing
 from simsorry.studies.balance import BalanceReport, SavedReport
 from simsorry.studies.briefs import Brief
-from simsorry.studies.metrics import Cast
+from simsorry.studies.metrics import USUAL_PANEL, Cast
 from simsorry.studies.study import Study
-
-
-def read_cast(strategy: str, skill: Sequence[str] | str) -> Cast:
-    pair = [name.strip() for name in (skill.split(",") if isinstance(skill, str) else map(str, skill))]
-    if len(pair) != 2:
-        raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
-    read_plugins_afresh()
-    return Cast(str(strategy), *pair)
-
-
-def _identities(cast: Cast, rules: Rules) -> list[Any]:
-    specs = list(vars(cast).values())
-    found = {spec: identity_in_play(load_strategy(spec, rules), rules) for spec in set(specs)}
-    return [found[spec] for spec in specs]
 
 
 def design(
@@ -46,11 +31,14 @@ def design(
     maximise: str | None = None,
     minimise: str | None = None,
     vary: Vary = None,
+    at: Vary = None,
     cards: int | None = None,
     rules: RulesSource = "classic",
     strategy: str = "greedy",
     skill: Sequence[str] | str = ("greedy", "random"),
+    panel: Members = USUAL_PANEL,
     games: Count = "200k",
+    pace: float = 10,
     generations: int = 20,
     seed: int = 0,
     out: str | Path | None = None,
@@ -58,19 +46,23 @@ def design(
     cluster: str | None = None,
     client: Any = None,
 ) -> Result:
-    """Searches the copies of cards, and the settings in `vary`, for goals such as "turns<=180"."""
+    """Searches the copies of cards, and the settings in `vary`, for goals such as "turns<=180".
+
+    With `at`, such as "players=2..4", the goals must hold for each of its values.
+    """
     from simsorry.render.canvas import save
 
     goals, table = [goals] if isinstance(goals, str) else list(goals), Rules.load(rules)
-    brief = Brief.read(table, goals, {1: maximise, -1: minimise}, read_vary(vary), cards, read_cast(strategy, skill))
+    aims, cast = {1: maximise, -1: minimise}, read_cast(strategy, skill, panel)
+    brief = Brief.read(table, goals, aims, read_vary(vary), cards, cast, read_vary(at), read_pace(pace))
     count, rounds, seed = inputs.game_count(games), inputs.whole(generations, "generations", 1, 10_000), read_seed(seed)
     wanted = [[goal.metric, goal.sign, goal.limit] for goal in brief.goals], brief.objective, brief.axes, brief.cards
-    job = [table._identity(), wanted, _identities(brief.cast, table), count, rounds, seed]
+    job = [table._identity(), wanted, identities(cast, table), count, rounds, seed, brief.cells, brief.pace]
     with (
         workers_for(threads, cluster, client) as workers,
         workspace(out, ["design", table.name], job, "best.toml", (".toml",)) as (path, journal),
     ):
-        found = designing.design(Lab(workers, seed, journal), brief, count, rounds, path)
+        found = designing.design(lab_for(workers, seed, count, journal), brief, count, rounds, path)
         write_product(path, found.best_rules.to_toml())
         result = Result(found)
         if journal.folder == path.parent:
@@ -101,6 +93,7 @@ def report(
     settings: Settings = None,
     strategy: str = "greedy",
     skill: Sequence[str] | str = ("greedy", "random"),
+    panel: Members = USUAL_PANEL,
     games: Count = None,
     quick: bool = False,
     pace: float = 10,
@@ -123,7 +116,7 @@ def report(
         )
     tables, cast, seed = (
         [Rules.load(source, **(settings or {})) for source in sources],
-        read_cast(strategy, skill),
+        read_cast(strategy, skill, panel),
         read_seed(seed),
     )
     saved = [(run if isinstance(run, Run) else open_run(run))._summary for run in runs]
@@ -132,11 +125,13 @@ def report(
         notices.warning("--games is given, so --quick is not used.")
     if saved and (cast, float(pace), seed) != (Cast(), 10, 0):
         notices.warning(
-            "Saved results bring their own players and seed; --strategy, --skill, --pace and --seed are not used."
+            "Saved results have their own players; --strategy, --skill, --panel, --pace and --seed are not used."
         )
     options = {
         "strategy": cast.equal,
         "skill": f"{cast.strong},{cast.weak}",
+        "panel": cast.panel not in (USUAL_PANEL, ()) and ",".join(cast.panel),
+        "no-panel": not cast.panel,
         "games": count,
         "quick": quick,
         "pace": f"{float(pace):g}",
@@ -148,7 +143,7 @@ def report(
     words = ["report", *(table.name for table in tables if not saved)]
     # A saved run stands for whatever it has grown to; one that was not saved, for its games.
     job: Any = [os.path.abspath(run.source.out) if run.source.out else run.source.totals for run in saved]
-    job = job or [options, [[table.name, table._identity(), _identities(cast, table)] for table in tables]]
+    job = job or [options, [[table.name, table._identity(), identities(cast, table)] for table in tables]]
     with (
         workers_for(threads, cluster, client) as workers,
         workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
@@ -156,7 +151,11 @@ def report(
         found: BalanceReport | SavedReport = SavedReport(saved, repeat, str(path))
         if not saved:
             usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
-            studies = [Study.sized(Lab(workers, seed, journal), table, cast, count, usual) for table in tables]
-            found = balance.balance_report(studies, float(pace), repeat, path)
+            lab = lab_for(workers, seed, count or usual, journal)
+            studies = [
+                replace(Study.sized(lab, table, cast, count, usual, float(pace)), as_typed=(source, settings or {}))
+                for source, table in zip(sources, tables, strict=True)
+            ]
+            found = balance.balance_report(studies, repeat, path)
         write_report(found)
     return Result(found)

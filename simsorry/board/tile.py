@@ -135,6 +135,7 @@ class Seat(Struct):
     out: int = number()  # once sorted: how many of its rows hold a pawn that is out, in any lane
     score: int = fixed()  # the kernel that scores its options, or 0
     asks: int = fixed()  # Python chooses for it
+    slips: int = fixed()  # as `Player.slips`
     stream: int = fixed()  # of its choices; seats share stream 0
 
 

@@ -34,7 +34,9 @@ def ask(
             "rules": game.rules,
             "settings": game.settings,
         }
-        output.give(simsorry.ask(" ".join(words or ()), **asked, **vars(cast), games=games, seed=seed, **vars(work)))
+        output.give(
+            simsorry.ask(" ".join(words or ()), **asked, **cast.keywords(), games=games, seed=seed, **vars(work))
+        )
         return
     from simsorry.render.blocks import Table
     from simsorry.studies.questions import catalogue

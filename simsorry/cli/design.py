@@ -2,16 +2,18 @@ from pathlib import Path
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import Cast, Game, Output, Seed, Work, option
+from simsorry.cli.options import Cast, Game, Output, Pace, Seed, Work, option
 
-EXAMPLE = 'simsorry design --goal "turns<=200" --maximise skill'
+EXAMPLE = 'simsorry design --goal "minutes<=30" --at players=2..4 --maximise depth'
 
 
 def design(
     *,
     goal: Annotated[
         list[str] | None,
-        option("GOAL", "On a metric such as turns, stuck, skill or seat_gap: stuck<=15%; repeatable.", "--goal"),
+        option(
+            "GOAL", "On a metric such as minutes, stuck, depth or per_game(slid): stuck<=15%; repeatable.", "--goal"
+        ),
     ] = None,
     maximise: Annotated[
         str | None, option("METRIC", "Make this as high as the goals allow.", "--maximise", "--maximize")
@@ -22,11 +24,15 @@ def design(
     vary: Annotated[
         list[str] | None, option("KEY=VALUES", "Also search this, or bound a card: cards.6.copies=0..4.")
     ] = None,
+    at: Annotated[
+        list[str] | None, option("KEY=VALUES", "The goals must hold for each of these: players=2..4; repeatable.")
+    ] = None,
     cards: Annotated[int | None, option("N", "The size of the deck; by default it stays.")] = None,
     generations: Annotated[int, option("N", "How long to search.")] = 20,
     games: Annotated[str, option("N", "For each finalist. The search's stages use fractions of it.")] = "200k",
     game: Game,
     cast: Cast,
+    pace: Pace = 10,
     seed: Seed = 0,
     out: Annotated[Path | None, option("PATH", "A folder, or a .toml file for the best rules.")] = None,
     work: Work,
@@ -38,13 +44,15 @@ def design(
         maximise=maximise,
         minimise=minimise,
         vary=vary,
+        at=at,
         cards=cards,
+        pace=pace,
         generations=generations,
         games=games,
         rules=game.loaded(),
         seed=seed,
         out=out,
-        **vars(cast),
+        **cast.keywords(),
         **vars(work),
     )
     output.give(result)

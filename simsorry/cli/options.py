@@ -128,6 +128,16 @@ class Play(Work):
 class Cast:
     strategy: Annotated[str, option("STRATEGY", "Who plays when all players are equal.")] = "greedy"
     skill: Annotated[str, option("STRONG,WEAK", "The pair by which skill is measured.")] = "greedy,random"
+    panel: Annotated[
+        str | None, option("NAMES", "The players whose findings are compared; casual,greedy,fitted by default.")
+    ] = None
+    no_panel: Annotated[bool, flag("--no-panel", "Play only --strategy.")] = False
+
+    def keywords(self) -> dict[str, Any]:
+        if self.no_panel and self.panel:
+            raise InputError("both --panel and --no-panel are given; keep one")
+        panel = not self.no_panel if self.panel is None else self.panel
+        return {"strategy": self.strategy, "skill": self.skill, "panel": panel}
 
 
 @dataclass

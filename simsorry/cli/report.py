@@ -35,7 +35,7 @@ def report(
         pace=pace,
         seed=seed,
         out=out,
-        **vars(cast),
+        **cast.keywords(),
         **vars(work),
     )
     Output(json=json).give(result)

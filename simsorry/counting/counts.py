@@ -14,13 +14,13 @@ from simsorry.counting.tallying import Moment, Piece, Query, Seen, Value, check_
 from simsorry.errors import InputError
 from simsorry.games.columns import ACTION_NAMES, read_pace
 from simsorry.games.kinds import kind_of
+from simsorry.playing.workers import Workers
 from simsorry.rules.board import COLOURS
 from simsorry.rules.text import settings_text, value_text
 from simsorry.runs.plan import Plan
 from simsorry.runs.reruns import Rerun
 from simsorry.runs.store import Extent
 from simsorry.runs.tracing import columns_under, sittings_in
-from simsorry.runs.workers import Workers
 from simsorry.stats.figures import Basis, Figure, Heading, Unit
 from simsorry.stats.frequencies import LABELS, Measure, Sums
 from simsorry.stats.intervals import FIXED, Confidence, Estimate

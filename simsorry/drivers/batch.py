@@ -10,6 +10,7 @@ from simsorry.board.generator import generate
 from simsorry.board.records import offset_of, option_type, record_type
 from simsorry.board.tile import USUAL, Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
+from simsorry.drivers.choosing import score_alike
 from simsorry.drivers.scoring import score_by_weights
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
@@ -47,10 +48,12 @@ class BoardBatch:
             self._bind(tile.watch, "counters", games)
         self._make_queues()
         for seat, player in zip(tile.seats, players, strict=False):
-            seat.asks, seat.stream = player.ask is not None, player.stream
+            seat.asks, seat.stream, seat.slips = player.ask is not None, player.stream, player.slips
             if player.weights:
                 setup.write_weights(seat.weights, player.weights)
                 seat.score = address_of(score_by_weights, self.handle)
+            elif player.slips:
+                seat.score = address_of(score_alike, self.handle)
         if any(player.ask for player in players):
             self._make_offers()
 

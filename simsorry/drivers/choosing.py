@@ -1,10 +1,10 @@
 """Choosing among a tile's options: the highest score, and ties at random."""
 
-from simsorry.board.records import NO_LANDING, Landing
+from simsorry.board.records import NO_LANDING, PASS, Landing
 from simsorry.board.tile import Option, Tile
 from simsorry.playing.luck import below, word_below
 from simsorry.playing.records import NOBODY
-from simsorry.simd.jit import inline
+from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import EVERY, Lanes, as_bytes, as_scores, as_words, larger, where
 from simsorry.simd.masks import everywhere, nowhere, one_less, one_more
 
@@ -78,3 +78,18 @@ def keep_highest(t: Tile) -> None:
     for i in range(t.option_count):
         option = t.options[i]
         option.legal &= option.score == best
+
+
+@kernel
+def score_alike(t: Tile) -> None:
+    for i in range(t.option_count):
+        t.options[i].score = as_scores(0)
+
+
+@routine
+def let_slip(t: Tile) -> None:
+    """Where the player slips, all moves score alike, and a pass less. Nothing else uses these bits of luck."""
+    slips = (((t.choice_luck & 255) << 8) | (t.card_luck & 255)) < t.seats[t.seat].slips
+    for i in range(t.option_count):
+        option = t.options[i]
+        option.score = where(slips, as_scores(-1 if option.action == PASS else 0), option.score)

@@ -3,7 +3,7 @@
 from simsorry.board.outcome import end_go, play_move
 from simsorry.board.pile import draw, find_luck, hand_size
 from simsorry.board.tile import Tile
-from simsorry.drivers.choosing import has_choice, keep_highest, take_one_at_random
+from simsorry.drivers.choosing import has_choice, keep_highest, let_slip, take_one_at_random
 from simsorry.drivers.tiles import enqueue, fill_lanes, hand_at, load, load_block, store, store_block, unpack_bytes
 from simsorry.playing.records import NO_CARD, PAUSED, PLAYING
 from simsorry.simd.jit import call, inline, kernel, routine
@@ -45,6 +45,8 @@ def _choose_and_play(t: Tile, chooser: int) -> None:
         call(t.watch.before_move, t)
     if chooser and anywhere(has_choice(t)):
         call(chooser, t)
+        if t.seats[t.seat].slips:
+            let_slip(t)
         keep_highest(t)
     take_one_at_random(t)
     play_move(t, t.pawns)

@@ -25,7 +25,7 @@ class DiceBatch:
         table["key"] = key
         for seat, player in enumerate(players):
             table["chooser"][seat] = ASKING if player.ask else GREEDILY if player.weights else AT_RANDOM
-            table["stream"][seat] = player.stream
+            table["stream"][seat], table["slips"][seat] = player.stream, player.slips
         for die, faces in enumerate(rules.dice):
             table["sides"][die], table["faces"][die, : len(faces)] = len(faces), [*map(FACES.index, faces)]
         self.options = np.empty(1 << 17, OPTION)

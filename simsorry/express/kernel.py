@@ -18,7 +18,7 @@ from simsorry.express.records import (
     WILD_FACE,
 )
 from simsorry.playing.luck import threefry
-from simsorry.playing.players import Decisions
+from simsorry.playing.players import ALL_SLIPS, Decisions
 from simsorry.playing.records import MAX_SEATS, NOBODY, PLAYING, UNFINISHED, WON
 from simsorry.rules.board import COLOURS
 from simsorry.rules.cards import FACES
@@ -101,6 +101,10 @@ def greedy_score(table: Any, game: Any, option: Any) -> int:
 @routine
 def _choose(table: Any, game: Any, options: Any, first: int, count: int, best: Any) -> int:
     top, ties = -1000, 0
+    if table.slips[game.seat]:
+        luck = _luck(table, game, wide(game.played), table.stream[game.seat])[1]
+        if luck % ALL_SLIPS < table.slips[game.seat]:
+            return first + int(luck // ALL_SLIPS * count // ALL_SLIPS)
     for scan in range(2):
         skip = _luck(table, game, wide(game.played), table.stream[game.seat])[1] * ties >> 32 if ties > 1 else 0
         for i in range(count):

@@ -37,6 +37,7 @@ SETUP = np.dtype(
         ("key", "<i8", (2,)),
         ("chooser", "<i8", (MAX_SEATS,)),
         ("stream", "<i8", (MAX_SEATS,)),
+        ("slips", "<i8", (MAX_SEATS,)),
         ("sides", "<i8", (MAX_DICE,)),
         ("faces", "u1", (MAX_DICE, MAX_FACES)),
     ]

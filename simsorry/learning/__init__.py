@@ -1,1 +1,1 @@
-"""Making strategies: tuning weights and training networks."""
+"""Training networks, and the trial of a strategy that has just been made."""

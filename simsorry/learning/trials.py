@@ -6,7 +6,7 @@ from pathlib import Path
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate, estimate
-from simsorry.stats.lab import Lab, alone_against
+from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.solver import solved
 
@@ -40,7 +40,7 @@ class Solution:
 def trial_of(
     command: str, lab: Lab, rules: Rules, strategy: Strategy, opponents: Strategy, games: int, out: Path
 ) -> Trial:
-    tally = lab.tally([alone_against(rules, [strategy], opponents)], games, purpose="confirmation")
+    tally = lab.tally([lab.alone_against(rules, strategy, opponents)], games, purpose="confirmation")
     return Trial(
         command,
         Heading([rules]),

@@ -13,6 +13,7 @@ from simsorry.playing.records import taken
 from simsorry.playing.weights import FixedWeights
 from simsorry.rules.ruleset import Rules
 
+ALL_SLIPS = 1 << 16
 _ROWS_AT_ONCE = 100_000  # A player's own arrays are many times the size of the options that it is shown.
 
 
@@ -70,6 +71,7 @@ class Player:
     weights: FixedWeights | None = None
     ask: Callable[[Decisions], np.ndarray] | None = None
     stream: int = 0
+    slips: int = 0  # Of every ALL_SLIPS choices, how many go to a random option.
 
 
 class Stopped(Exception):

@@ -1,8 +1,10 @@
 """Pictures of the board: plain, with pawns, with moves, or as a heat map."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
@@ -16,9 +18,17 @@ from simsorry.render.drawing import SEAT_COLOURS, Axes, Drawing, literal
 from simsorry.render.grid import Spot, ring, slide_squares
 from simsorry.rules.board import COLOURS, START
 from simsorry.rules.ruleset import Rules
-from simsorry.studies.advice import LegalMoves
+from simsorry.studies.advice import LegalMoves, Situation
 
 _MOST_MOVES_DRAWN = 12
+
+
+@dataclass(frozen=True)
+class Heat:
+    track: Sequence[float]
+    safety: Mapping[str, Sequence[float]]  # By colour.
+    most: float
+    unit: str
 
 
 def _layout(rules: Rules) -> list[list[Spot]]:
@@ -52,28 +62,20 @@ def _square(ax: Axes, spot: Spot, label: str, fill: Any, size: float, ink: str =
     ax.text(spot[0] - 0.44, spot[1] - 0.44, label, ha="left", va="top", fontsize=size, color=ink, zorder=4)
 
 
+def _shaded_square(ax: Axes, spot: Spot, label: str, shade: float | None, size: float) -> None:
+    fill = "white" if shade is None else colormaps["Blues"](shade)
+    _square(ax, spot, label, fill, size, "white" if (shade or 0) > 0.6 else "#333333")
+
+
 def draw_board(
-    ax: Axes,
-    rules: Rules,
-    position: Position | None = None,
-    inches: float = 7,
-    heat: Sequence[float] = (),
-    unit: str = "game",
+    ax: Axes, rules: Rules, position: Position | None = None, inches: float = 7, heat: Heat | None = None
 ) -> None:
     kind_of(rules).require(Ability.BOARD, "a picture of the board")
     board, spots, layout = rules.board, ring(rules.board), _layout(rules)
     right, bottom = (max(spot[axis] for seat in layout for spot in seat) for axis in (0, 1))
-    size, scale = min(11, inches * 19 / (max(right, bottom) + 1)), Normalize(0, max([*heat, 1e-9]))
+    size, most = min(11, inches * 19 / (max(right, bottom) + 1)), max(heat.most if heat else 0, 1e-9)
     for square, spot in enumerate(spots):
-        shade = scale(heat[square]) if heat else 0
-        _square(
-            ax,
-            spot,
-            str(square),
-            colormaps["Blues"](shade) if heat else "white",
-            size,
-            "white" if shade > 0.6 else "#333333",
-        )
+        _shaded_square(ax, spot, str(square), heat.track[square] / most if heat else None, size)
     for squares, side in slide_squares(rules):
         xs, ys = zip(*((x + 0.15, y + 0.2) for x, y in map(spots.__getitem__, squares)), strict=True)
         colour = SEAT_COLOURS[COLOURS[side]] if side < len(COLOURS) else "#777777"
@@ -81,7 +83,17 @@ def draw_board(
     for seat, name in enumerate(rules.seats):
         labels = {START: "S", board.home: "H"} | {board.track + step: f"z{step}" for step in range(1, board.safety + 1)}
         for progress, label in labels.items():
-            _square(ax, layout[seat][progress], label, SEAT_COLOURS[name] + "44", size)
+            (x, y), is_safety = layout[seat][progress], board.track < progress < board.home
+            if not heat:
+                _square(ax, (x, y), label, SEAT_COLOURS[name] + "44", size)
+                continue
+            # On a heat map every fill is data, so only the outline tells whose square it is.
+            _shaded_square(
+                ax, (x, y), label, heat.safety[name][progress - board.track - 1] / most if is_safety else None, size
+            )
+            ax.add_patch(
+                Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fill=False, edgecolor=SEAT_COLOURS[name], zorder=3)
+            )
         pawns = list(position[seat]) if position else []
         for progress in set(pawns):
             x, y = layout[seat][progress]
@@ -94,7 +106,7 @@ def draw_board(
     ax.set(xlim=(-0.6, right + 0.6), ylim=(bottom + 0.6, -0.6), aspect="equal")
     ax.axis("off")
     if heat:
-        ax.figure.colorbar(ScalarMappable(scale, "Blues"), ax=ax, shrink=0.7, label=f"landings a {unit}")
+        ax.figure.colorbar(ScalarMappable(Normalize(0, most), "Blues"), ax=ax, shrink=0.7, label=heat.unit)
 
 
 @plain_text()
@@ -104,34 +116,47 @@ def board_figure(rules: Rules, position: Position | None, title: str) -> Drawing
     return figure
 
 
+def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
+    """It bows towards the middle of the board, and so never leaves it."""
+    inward = centre - np.add(start, end) / 2
+    bow = 0.3 if inward @ [start[1] - end[1], end[0] - start[0]] >= 0 else -0.3
+    shape = {
+        "arrowstyle": "-|>",
+        "linewidth": 1.8,
+        "connectionstyle": f"arc3,rad={bow}",
+        "shrinkA": 5,
+        "color": "black",
+    }
+    ax.annotate("", end, start, arrowprops=shape, zorder=7)
+
+
+def draw_move(ax: Axes, now: Situation, option: np.void | None, title: str, inches: float) -> None:
+    """The position, with an arrow for each pawn that the option moves."""
+    rules, position = read_position(now.position, now.rules)
+    draw_board(ax, rules, position, inches)
+    ax.set_title(literal(title, 52), fontsize=9)
+    layout, spots, pawns = _layout(rules), ring(rules.board), _numbered(position)
+    for landing in [] if option is None else [option["a"], option["b"]]:
+        if landing["pawn"] < len(pawns):
+            own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
+            end = spots[rest] if rest < len(spots) else own[landing["to"]]
+            _arrow(ax, own[pawns[landing["pawn"]]], end, np.mean(spots, axis=0))
+
+
 @plain_text()
 def moves_figure(found: LegalMoves, title: str) -> Drawing:
-    """A board for each move, with an arrow for each pawn that it moves."""
-    now = found.situation
-    rules, position = read_position(now.position, now.rules)
-    kind_of(rules).require(Ability.BOARD, "a picture of the moves")
-    moves, layout, spots = found.moves[:_MOST_MOVES_DRAWN], _layout(rules), ring(rules.board)
+    """A board for each move."""
+    now, moves = found.situation, found.moves[:_MOST_MOVES_DRAWN]
+    kind_of(now.rules).require(Ability.BOARD, "a picture of the moves")
     columns = min(len(moves), 3)
     rows = -(-len(moves) // columns)
-    title += f": {rules.seats[now.seat]} to play {', '.join(now.cards)}"
+    title += f": {now.rules.seats[now.seat]} to play {', '.join(now.cards)}"
     title += f" (the first {len(moves)} of {len(found.moves)} moves)" * (len(moves) < len(found.moves))
-    figure, pawns = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, rules.assumed), _numbered(position)
+    figure = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, now.rules.assumed)
     for at, ax in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
         ax.axis("off")
         if at < len(moves):
-            draw_board(ax, rules, position, inches=4.3)
-            ax.set_title(literal(moves[at].words, 52), fontsize=9)
-            for landing in (found.options[at][part] for part in "ab" if found.options[at][part]["pawn"] < len(pawns)):
-                own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
-                arrow = {
-                    "arrowstyle": "-|>",
-                    "linewidth": 1.8,
-                    "connectionstyle": "arc3,rad=0.35",
-                    "shrinkA": 5,
-                    "color": "black",
-                }
-                end = spots[rest] if rest < len(spots) else own[landing["to"]]
-                ax.annotate("", end, own[pawns[landing["pawn"]]], arrowprops=arrow, zorder=7)
+            draw_move(ax, now, found.options[at], moves[at].words, inches=4.3)
     return figure
 
 

@@ -25,7 +25,7 @@ PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MARKERS = "osD^vPX*"
 SEAT_COLOURS = {"red": "#D55E00", "blue": "#0072B2", "yellow": "#E6B800", "green": "#009E73"}
 DASHES = ("-", "--", "-.", ":")
-_AXIS_LABELS = {"share": "per cent", "points": "percentage points", "number": "", "whole": ""}
+_AXIS_LABELS = {"share": "per cent", "points": "percentage points", "number": "times in a game", "whole": "games"}
 
 
 def literal(text: object, width: int = 0) -> str:
@@ -63,7 +63,13 @@ def bars(estimates: Iterable[Estimate], scale: float) -> tuple[np.ndarray, np.nd
     return value, np.array([value - low, high - value])
 
 
-def draw_intervals(ax: Axes, series: dict[str, dict[str, Estimate]], unit: Unit, zero: float | None = None) -> None:
+def axis_label(unit: Unit, axis: str = "") -> str:
+    return axis or _AXIS_LABELS.get(unit, unit)
+
+
+def draw_intervals(
+    ax: Axes, series: dict[str, dict[str, Estimate]], unit: Unit, zero: float | None = None, axis: str = ""
+) -> None:
     """A row for each label, and in it a dot with its interval for each series."""
     labels, handles = list(dict.fromkeys(label for found in series.values() for label in found)), {}
     for at, (name, found) in enumerate(series.items()):
@@ -77,5 +83,5 @@ def draw_intervals(ax: Axes, series: dict[str, dict[str, Estimate]], unit: Unit,
         ax.axvline(zero * UNITS[unit][0], color="#555555", linewidth=0.9, linestyle="--")
     ax.set_yticks(range(len(labels)), [literal(label, 26) for label in labels])
     ax.set_ylim(len(labels) - 0.5, -0.5)
-    tidy(ax, x=f"{_AXIS_LABELS.get(unit, unit)} (bars: 95% intervals)".strip(), grid="x")
+    tidy(ax, x=f"{axis_label(unit, axis)} (bars: 95% intervals)", grid="x")
     legend(ax, handles)

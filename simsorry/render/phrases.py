@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.words import UNITS, about, plus_minus, shown_as
+from simsorry.render.words import TOO_CLOSE, UNITS, about, plus_minus, shown_as
 from simsorry.stats.figures import Difference, Figure
 
 
@@ -11,7 +11,7 @@ def difference_text(found: Difference, short: bool = False) -> str:
     text = (
         plus_minus(found.estimate, found.unit, "+") if short else shown_as(found.estimate, found.unit, True, bare=True)
     )
-    return text + " not shown" * found.is_open
+    return text + f" {TOO_CLOSE}" * found.is_open
 
 
 def unsettled(differences: Iterable[Difference], what: str) -> Page:
@@ -20,15 +20,25 @@ def unsettled(differences: Iterable[Difference], what: str) -> Page:
     ):
         return []
     scale, suffix, _ = UNITS[widest.unit]
-    text = f"A difference in {what} that is not shown could still be {about(widest.could_be * scale)}{suffix}"
+    text = f"A difference in {what} that is {TOO_CLOSE} could still be {about(widest.could_be * scale)}{suffix}"
     return [Line(f"{text}; about {about(widest.games_to_settle)} games would settle it.", "note")]
 
 
+def is_open(figure: Figure) -> bool:
+    return figure.is_difference and figure.estimate.is_known and not figure.estimate.excludes_zero
+
+
+def estimate_cell(figure: Figure) -> str:
+    return shown_as(figure.estimate, figure.unit, figure.is_difference) + f" {TOO_CLOSE}" * is_open(figure)
+
+
+def games_cell(figure: Figure) -> str:
+    finished = figure.basis.finished if figure.basis else None
+    return (f"{finished:,} of " if finished is not None and finished < figure.games else "") + f"{figure.games:,}"
+
+
 def _figure_row(figure: Figure) -> list[str]:
-    found, finished = figure.estimate, figure.basis.finished if figure.basis else None
-    is_open = figure.is_difference and found.is_known and not found.excludes_zero
-    games = (f"{finished:,} of " if finished is not None and finished < figure.games else "") + f"{figure.games:,}"
-    return [figure.label, shown_as(found, figure.unit, figure.is_difference) + " not shown" * is_open, games]
+    return [figure.label, estimate_cell(figure), games_cell(figure)]
 
 
 def figure_table(figures: Iterable[Figure]) -> Table:

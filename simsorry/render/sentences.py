@@ -1,12 +1,13 @@
 """Each kind of finding, in a sentence."""
 
+from collections.abc import Sequence
 from functools import singledispatch
 
 from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
 from simsorry.render.count_words import count_sentences
-from simsorry.render.words import counted, listed, shown_as, signed, size_of, told
+from simsorry.render.words import TOO_CLOSE, counted, listed, shown_as, signed, size_of, told
 from simsorry.rules.text import settings_text
-from simsorry.stats.figures import Effect
+from simsorry.stats.figures import Effect, Figure
 from simsorry.stats.series import MOST_GAMES
 from simsorry.studies.findings import (
     Bumps,
@@ -17,10 +18,12 @@ from simsorry.studies.findings import (
     DeadTurns,
     Duel,
     Explained,
+    Fairness,
     Finding,
     FirstMove,
     GameLength,
     Habit,
+    HabitOf,
     Ladder,
     Lead,
     Lengths,
@@ -51,6 +54,15 @@ def _moved(effect: Effect, fair_share: float) -> str:
     return f"{effect.label} by {signed(effect)}, which is {size_of(effect.value / (before or fair_share))}"
 
 
+def _worth_telling(change: Change) -> list[Effect]:
+    """The clear effects on the chief metrics, of the seats only the widest. If there are none, those on the rest."""
+    clear = [effect for effect in change.effects if effect.difference.is_shown]
+    has_depth = any(effect.metric == "depth" for effect in change.effects)
+    chief = ["turns", "depth" if has_depth else "skill", "stuck", "seat_gap", "unfinished"]
+    widest = {effect.metric: effect for effect in sorted(clear, key=lambda effect: abs(effect.value))}
+    return [widest[name] for name in chief if name in widest] or clear
+
+
 def _altered(altered: Altered | None) -> str:
     if not altered:
         return ""
@@ -61,14 +73,14 @@ def _altered(altered: Altered | None) -> str:
 
 @sentence.register
 def _change(change: Change) -> str:
-    games, clear = counted(change.games), [effect for effect in change.effects if effect.difference.is_shown]
+    games, clear = counted(change.games), _worth_telling(change)
     if not clear:
-        text = f"No effect of {change.subject} is shown in {games}: the length changes by {signed(change.effects[0])}."
-        return text + _altered(change.altered)
-    gaps = [effect for effect in clear if effect.metric == "seat_gap"]
-    widest = max(gaps, key=lambda effect: abs(effect.value), default=None)
-    moved = [_moved(effect, change.fair_share) for effect in clear if effect not in gaps or effect is widest]
-    return f"In {games}, {change.subject} changes {'; '.join(moved)}.{_altered(change.altered)}"
+        text = f"The effect of {change.subject} is {TOO_CLOSE} in {games}"
+        return f"{text}: the length changes by {signed(change.effects[0])}.{_altered(change.altered)}"
+    text = f"In {games}, {change.subject} changes {'; '.join(_moved(effect, change.fair_share) for effect in clear)}."
+    if any(effect.metric == "depth" and effect.difference.is_open for effect in change.effects):
+        text += f" Its effect on depth is {TOO_CLOSE}."
+    return text + _altered(change.altered)
 
 
 _PRINTED = {
@@ -102,12 +114,12 @@ def _seats(found: SeatGaps) -> str:
     gaps, games = found.effects, counted(found.games)
     first, best, worst = gaps[0], max(gaps, key=lambda gap: gap.value), min(gaps, key=lambda gap: gap.value)
     if not any(gap.difference.is_shown for gap in gaps):
-        return f"No seat is shown to have an edge in {games}: going first is worth {signed(first)}."
+        return f"The seats are {TOO_CLOSE} in {games}: going first is worth {signed(first)}."
     size = size_of(max(abs(gap.value) for gap in gaps) / found.fair_share)
     others = dict.fromkeys(
         f"{gap.label} {signed(gap)}" for gap in (best, worst) if gap.difference.is_shown and gap is not first
     )
-    opening = f"going first is worth {signed(first)}" + ("" if first.difference.is_shown else ", which is not shown")
+    opening = f"going first is worth {signed(first)}" + ("" if first.difference.is_shown else f", which is {TOO_CLOSE}")
     return f"Against a fair share in {games}, {'; '.join([opening, *others])}. The imbalance is {size}."
 
 
@@ -117,7 +129,7 @@ def _neighbours(found: Neighbours) -> str:
     return (
         f"A {cast.weak} player wins {told(found.figures[0])} when {cast.strong} sits just before it, and "
         f"{told(found.figures[-1])} when {cast.strong} sits just after it, in {counted(gap.difference.games)}: "
-        + (f"a gap of {signed(gap)}." if gap.difference.is_shown else "no difference is shown.")
+        + (f"a gap of {signed(gap)}." if gap.difference.is_shown else f"the difference is {TOO_CLOSE}.")
     )
 
 
@@ -143,11 +155,16 @@ def _share_won(alone: Alone) -> str:
 
 @sentence.register
 def _luck(found: Luck) -> str:
-    match = found.matchup
+    match, fair = found.matchup, f"where luck alone gives {found.fair_share:.0%}"
+    skill = f"{match.strong} wins {_share_won(match.alone)} against {match.weak}"
+    upsets = f" The weaker side wins in {shown_as(found.upsets, 'share')}." if found.upsets else ""
+    if not (found.depth and found.depth.won.is_known):
+        return f"{skill}, {fair}: skill is {shown_as(match.alone.skill, 'number')}, from 0 for pure luck to 1.{upsets}"
     return (
-        f"{match.strong} wins {_share_won(match.alone)} against {match.weak}, where luck alone gives "
-        f"{found.fair_share:.0%}: skill is {shown_as(match.alone.skill, 'number')}, from 0 for pure luck to 1."
-    ) + (f" The weaker side wins in {shown_as(found.upsets, 'share')}." if found.upsets else "")
+        f"Depth is {shown_as(found.depth.skill, 'number')}, from 0 for pure luck to 1: a player fitted to the rules "
+        f"wins {_share_won(found.depth)} against casual play, {fair}. "
+        f"Likewise {skill}, a skill of {shown_as(match.alone.skill, 'number')}."
+    )
 
 
 def _why_no_number(match: Matchup, fair_share: float) -> str:
@@ -175,11 +192,11 @@ def _series(found: SeriesLengths) -> str:
 def _card_worths(found: CardWorths) -> str:
     best, worst, games = found.effects[0], found.effects[-1], counted(found.games)
     if not (best.difference.is_shown or worst.difference.is_shown):
-        return f"No card is shown to be better than another in {games}: {best.label} leads with {signed(best)}."
+        return f"The cards are {TOO_CLOSE} in {games}: {best.label} leads with {signed(best)}."
     return (
         f"Against the deck's average, card {best.label} changes the chance of winning "
-        f"by {signed(best)}{', not shown,' * (not best.difference.is_shown)} "
-        f"and card {worst.label} by {signed(worst)}{', not shown' * (not worst.difference.is_shown)}, in {games}."
+        f"by {signed(best)}{f', {TOO_CLOSE},' * (not best.difference.is_shown)} "
+        f"and card {worst.label} by {signed(worst)}{f', {TOO_CLOSE}' * (not worst.difference.is_shown)}, in {games}."
     )
 
 
@@ -187,16 +204,23 @@ def _helps(effect: Effect) -> str:
     if not effect.difference.estimate.is_known:
         return "cannot be judged, since no game finished"
     if not effect.difference.is_shown:
-        return f"is not shown to matter, at {signed(effect)}"
+        return f"is {TOO_CLOSE}, at {signed(effect)}"
     return f"{'helps' if effect.value > 0 else 'hurts'}, by {signed(effect)}"
+
+
+def _for_player(habit: HabitOf) -> str:
+    if not habit.dropped:
+        return f"For {habit.player}, taking up the habit {_helps(habit.added)}."
+    return (
+        f"{habit.player} has the habit already: dropping it {_helps(habit.dropped)}, "
+        f"and still more of it {_helps(habit.added)}."
+    )
 
 
 @sentence.register
 def _habit(found: Habit) -> str:
-    greedy, expert = found.effects
     return (
-        f"For greedy the habit {_helps(greedy)}; for expert it {_helps(expert)}, "
-        f"in {counted(greedy.difference.games)} each."
+        f"{' '.join(map(_for_player, found.players))} Each figure is of {counted(found.effects[0].difference.games)}."
     )
 
 
@@ -232,8 +256,8 @@ def _comebacks(found: Comebacks) -> str:
 def _robustness(found: Robustness) -> str:
     if not found.conclusions:
         return "As assumed, too few games finish to conclude anything."
-    skill = "shows" if found.conclusions.skill_shows else "is not shown"
-    first = {1: "helps", -1: "hurts", 0: "is not shown to be worth a point"}[found.conclusions.going_first]
+    skill = "counts" if found.conclusions.skill_shows else f"is {TOO_CLOSE}"
+    first = {1: "helps", -1: "hurts", 0: f"is worth under a point, or is {TOO_CLOSE}"}[found.conclusions.going_first]
     holds = (
         f"does not survive {listed(found.breaks)}"
         if found.breaks
@@ -252,10 +276,7 @@ def _robustness(found: Robustness) -> str:
 @sentence.register
 def _game_length(found: GameLength) -> str:
     run = found.outcome
-    text = (
-        f"A game lasts {shown_as(run.turns, 'turns')}, or "
-        f"{shown_as(found.minutes, 'minutes')} at {found.pace:g} seconds a turn"
-    )
+    text = f"A game lasts {shown_as(run.turns, 'turns')}, or {told(found.minutes)} at {found.pace:g} seconds a turn"
     text += (
         "." if run.unfinished_share.value >= 0.05 else f"; one in twenty runs past {shown_as(run.turns_p95, 'turns')}."
     )
@@ -274,8 +295,7 @@ def _ladder(found: Ladder) -> str:
 @sentence.register
 def _dead_turns(found: DeadTurns) -> str:
     return (
-        f"No pawn moves in {shown_as(found.stuck, 'share')} of turns; a game has "
-        f"{shown_as(found.choices, 'number')} real choices."
+        f"No pawn moves in {told(found.stuck)} of turns; a game has {shown_as(found.choices, 'number')} real choices."
     )
 
 
@@ -296,8 +316,9 @@ def _lead(found: Lead) -> str:
 @sentence.register
 def _table_sizes(found: TableSizes) -> str:
     fewest, most = min(found.variants), max(found.variants)
+    measure = "depth" if "depth" in found.variants[most].values else "skill"
     (short, weak), (long, strong) = (
-        [found.variants[count].values[name] for name in ("turns", "skill")] for count in (fewest, most)
+        [found.variants[count].values[name] for name in ("turns", measure)] for count in (fewest, most)
     )
     text = (
         f"From {fewest} to {most} {found.key}, the length goes from "
@@ -305,4 +326,16 @@ def _table_sizes(found: TableSizes) -> str:
     )
     if not (weak.is_known and strong.is_known):
         return f"{text}."
-    return f"{text}, and skill from {shown_as(weak, 'number')} to {shown_as(strong, 'number')}."
+    return f"{text}, and {measure} from {shown_as(weak, 'number')} to {shown_as(strong, 'number')}."
+
+
+def _best_seat(players: int, gaps: Sequence[Figure], sides: Sequence[str]) -> str:
+    if not (clear := [(gap, side) for gap, side in zip(gaps, sides, strict=True) if gap.estimate.excludes_zero]):
+        return f"With {players} players the seats are {TOO_CLOSE}."
+    gap, side = max(clear, key=lambda pair: abs(pair[0].estimate.value))
+    return f"With {players} players the widest gap is that of {side}, {shown_as(gap.estimate, 'points', signed=True)}."
+
+
+@sentence.register
+def _fairness(found: Fairness) -> str:
+    return " ".join(_best_seat(players, gaps, found.sides[players]) for players, gaps in found.tables.items())

@@ -1,7 +1,9 @@
 """Numbers and rules in plain words. Every output uses these, so one number reads the same everywhere."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
@@ -23,6 +25,35 @@ UNITS: dict[Unit, tuple[int, str, int]] = {
     "number": (1, "", 4),
     "whole": (1, "", 0),
 }
+TOO_CLOSE = "too close to call"
+
+_is_brief = ContextVar("is_brief", default=False)
+
+
+@contextmanager
+def in_brief() -> Iterator[None]:
+    """For sentences that stand above the table of their figures. Those that are known well lose their brackets."""
+    token = _is_brief.set(True)
+    try:
+        yield
+    finally:
+        _is_brief.reset(token)
+
+
+def decimals_that_matter(found: Estimate, unit: Unit) -> int:
+    size = abs(found.value) * UNITS[unit][0]
+    return 0 if size >= 10 or unit == "whole" else 2 if size < 1 and unit == "number" else 1
+
+
+def is_rough(found: Estimate, unit: Unit) -> bool:
+    """Then those digits alone would claim too much."""
+    last_digit = 10.0 ** -decimals_that_matter(found, unit) / UNITS[unit][0]
+    return found.half_width > max(3 * last_digit, abs(found.value) / 20)
+
+
+def rounded(found: Estimate, unit: Unit, signed: bool = False) -> str:
+    """Without its unit or its interval."""
+    return f"{found.value * UNITS[unit][0]:{'+' * signed}z,.{decimals_that_matter(found, unit)}f}"
 
 
 def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = False, most: int | None = None) -> str:
@@ -30,6 +61,8 @@ def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = Fal
     if not found.is_known:
         return "unknown"
     scale, suffix, usual = UNITS[unit]
+    if _is_brief.get() and not is_rough(found, unit):
+        return rounded(found, unit, signed) + ("" if bare and suffix != "%" else suffix)
     half = found.half_width * scale
     decimals = min(usual if most is None else most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
     if scale == 1 and all(end.is_integer() for end in map(float, (found.value, found.low, found.high))):
@@ -73,8 +106,8 @@ def size_of(relative: float) -> str:
 
 def about(number: float) -> str:
     """Two significant digits, and never an exponent."""
-    rounded = float(f"{number:.2g}")
-    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:.12f}".rstrip("0").rstrip(".")
+    near = float(f"{number:.2g}")
+    return f"{near:,.0f}" if near >= 10 else f"{near:.12f}".rstrip("0").rstrip(".")
 
 
 def counted(count: int, things: str = "games") -> str:

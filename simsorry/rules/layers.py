@@ -112,16 +112,18 @@ def overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:
 def _without_base(data: Layer) -> Layer:
     """A file that names no base starts from classic, but cards that it lists are its whole deck."""
     if "dice" in data:
-        return {"dice": []}
+        return {"dice": [], "edition": "express"}
     classic = _edition("classic")
-    return {"board": classic["board"], "cards": {} if "cards" in data else classic["cards"]}
+    if "cards" in data:
+        return {"board": classic["board"], "cards": {}}
+    return {key: classic[key] for key in ("board", "cards", "edition")}
 
 
 @cache
 def _edition(name: str) -> Layer:
     data = inputs.read_toml(Path(__file__).parent / "editions" / f"{name}.toml")
     base = _edition(data.pop("base")) if "base" in data else {"dice": []} if "dice" in data else {}
-    return overlaid(base, {**data, "name": name})
+    return overlaid(base, {**data, "name": name}) | {"edition": name}
 
 
 def read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> Layer:

@@ -2,11 +2,12 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.rules.differences import differences
 from simsorry.rules.layers import EDITIONS
 from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.rules.settings import ALIASES
@@ -52,19 +53,11 @@ def assignments(changes: Mapping[str, Any]) -> list[str]:
     return [f"{key}={text(key, value)}" for key, value in inputs.plain_keys(changes).items()]
 
 
-def _differences(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any]]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in dict.fromkeys([*new, *old]):  # A card's table leaves out the actions that it lacks.
-            yield from _differences(old.get(name), new.get(name, False), f"{key}.{name}".lstrip("."))
-    elif old != new:
-        yield key, new
-
-
 def rules_options(source: str | Path | Rules | None, settings: Mapping[str, Any] | None) -> list[str]:
     """Rules that were made in Python from a file have no name on the command line, so a file must stand in."""
     changes = {ALIASES.get(key, key): value for key, value in inputs.plain_keys(settings or {}).items()}
     if isinstance(source, Rules) and source.name in EDITIONS:
-        own = dict(_differences(Rules.load(source.name).to_dict(), source.to_dict()))
+        own = differences(Rules.load(source.name), source)
         implied = ("about", "assumed", *["seats"] * source._has_usual_seats)
         source, changes = source.name, {key: value for key, value in own.items() if key not in implied} | changes
     name = f"{source.name}.toml" if isinstance(source, Rules) else source

@@ -35,12 +35,15 @@ class Rules(Settings):
     assumed: tuple[str, ...] = field(compare=False)
     _players_chosen: bool = field(compare=False)  # Otherwise a command may set the table size.
     _changed: tuple[str, ...] = field(default=(), compare=False)  # Keys set on top of the edition or the file.
+    _edition: str = field(default="", compare=False)  # That it is built on. A file that stands on its own has none.
 
     @classmethod
     def load(cls, source: str | Path | Rules = "classic", /, **changes: Any) -> Rules:
         """An edition, a TOML file or other rules, with settings changed: `pawns=3, deck={"sorry": 0}`."""
         if isinstance(source, Rules):
-            return _with_changes(source._layer(), changes, source._changed) if changes else source
+            if not changes:
+                return source
+            return _with_changes(source._layer() | {"edition": source._edition}, changes, source._changed)
         if not isinstance(source, str | Path):
             raise InputError(f"rules is {quoted(source)}; give an edition, a TOML file or Rules")
         layer = layers.read_layers(source)
@@ -209,6 +212,7 @@ def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
         board=board,
         _players_chosen="players" in layer,
         _changed=tuple(dict.fromkeys(changed)),
+        _edition=layer.get("edition", ""),
         cards=() if is_dice else read_cards(layer["cards"]),
         dice=read_dice(layer["dice"]) if is_dice else (),
         name=inputs.line_of_text(layer["name"], "name"),

@@ -93,7 +93,7 @@ _ACTIONS = {
 _AGAIN = {"no": "", "must": "; then the player goes again", "may": "; then the player may go again"}
 
 
-def _card_in_words(rules: Rules, card: Card) -> str:
+def what_card_does(rules: Rules, card: Card) -> str:
     counts_out = rules.start_move == "count"
     names = dict.fromkeys([*_ACTIONS, *(name for name in ACTIONS if name != "again")])
     does = [
@@ -101,10 +101,12 @@ def _card_in_words(rules: Rules, card: Card) -> str:
         for name in names
         if getattr(card, name) and not (name == "start" and counts_out)
     ]
-    can = ", or ".join(does) or "do nothing"
-    return (
-        f"the deck has {card.copies} of card {card.name}, which can {can}{_AGAIN[card.again]}. It can do nothing else"
-    )
+    return (", or ".join(does) or "do nothing") + _AGAIN[card.again]
+
+
+def _card_in_words(rules: Rules, card: Card) -> str:
+    can = what_card_does(rules, card)
+    return f"the deck has {card.copies} of card {card.name}, which can {can}. It can do nothing else"
 
 
 def _of_a_card(rules: Rules, name: str) -> Ruling:

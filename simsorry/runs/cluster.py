@@ -21,7 +21,7 @@ import distributed
 
 from simsorry import __version__
 from simsorry.errors import InputError, WorkLost, notices
-from simsorry.runs.workers import Job, Workers
+from simsorry.playing.workers import Job, Workers
 from simsorry.versions import ENGINE_VERSION
 
 PATIENCE_SECONDS = 2

@@ -9,10 +9,10 @@ from itertools import islice, tee
 from simsorry import progress
 from simsorry.errors import notices
 from simsorry.games.playing import Played
+from simsorry.playing.workers import Workers
 from simsorry.runs.parts import assembled, from_parquet, play_part, play_slice, slices_of, to_parquet, warm_up
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Extent, Writer
-from simsorry.runs.workers import Workers
 
 # Takes a part, its games, and the number of deals that its landings cover. True stops the run.
 Consumer = Callable[[Part, Played, int], bool]

@@ -23,6 +23,7 @@ from simsorry.runs import seating
 from simsorry.runs.plan import Cell, Plan
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.fitting import Fitter
 
 MAX_CELLS = 10_000
 MAX_STRATEGIES = 16
@@ -132,6 +133,7 @@ class Request:
     match: Match | None = None
     rotate: bool = False
     against: Spec | None = None
+    fitter: Fitter | None = None
     _functions: dict[int, Strategy] = field(default_factory=dict)
 
     @property
@@ -164,14 +166,14 @@ class Request:
             )
         return Rules.load(rules, players=count)
 
-    def _loaded(self, spec: Spec, rules: Rules) -> Strategy:
+    def _loaded(self, spec: Spec, rules: Rules, fitter: Fitter) -> Strategy:
         if not callable(spec):
-            return load_strategy(spec, rules)
+            return load_strategy(spec, rules, fitter)
         if id(spec) not in self._functions:
             self._functions[id(spec)] = load_strategy(spec, rules)
         return self._functions[id(spec)]
 
-    def _cell(self, choice: dict[str, Any]) -> Cell:
+    def _cell(self, choice: dict[str, Any], fitter: Fitter) -> Cell:
         rules, specs = self._rules_for(choice), self.specs
         if self.detail:
             kind_of(rules).require(Ability.DETAIL, "--detail")
@@ -188,7 +190,15 @@ class Request:
             lineup = tuple(specs.index(keys[seat % len(keys)]) for seat in range(rules.players))
             lineups = seating.rotations(rules, lineup) if self.rotate else [lineup]
         labels = {key: _label(key, value) for key, value in choice.items()}
-        return Cell(rules, lineups, [self._loaded(spec, rules) for spec in specs], labels)
+        return Cell(rules, lineups, [self._loaded(spec, rules, fitter) for spec in specs], labels)
+
+    def _cells(self, axes: dict[str, list[Any]], fitter: Fitter) -> list[Cell]:
+        cells = []
+        for values in product(*axes.values()):
+            choice = dict(zip(axes, values, strict=True))
+            with blaming(f"cell {settings_text(choice)}") if choice else nullcontext():
+                cells.append(self._cell(choice, fitter))
+        return cells
 
     def _check_counts(self, axes: dict[str, list[Any]]) -> None:
         least = 2 if self.kind == "compare" and not self.against else 1
@@ -201,12 +211,12 @@ class Request:
             notices.warning(f"{key} is both set and varied; the varied values are played.")
 
     def plan(self) -> Plan:
-        axes, seed, cells = read_vary(self.vary), read_seed(self.seed), []
+        axes, seed, fitter = read_vary(self.vary), read_seed(self.seed), self.fitter or Fitter()
         self._check_counts(axes)
-        for values in product(*axes.values()):
-            choice = dict(zip(axes, values, strict=True))
-            with blaming(f"cell {settings_text(choice)}") if choice else nullcontext():
-                cells.append(self._cell(choice))
+        hurried = Fitter(is_in_a_hurry=True)  # No fit begins until every cell is known to be playable.
+        cells = self._cells(axes, hurried)
+        if hurried.stood_in:
+            cells = self._cells(axes, fitter)
         names: list[str] = []
         for strategy in cells[0].strategies:
             strategy.player(cells[0].rules)  # A plug-in that cannot load fails now.

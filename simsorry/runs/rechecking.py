@@ -10,11 +10,11 @@ import numpy as np
 
 from simsorry.games.playing import Played, joined, play_games
 from simsorry.playing.luck import key_for
+from simsorry.playing.workers import Workers
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import play_slice
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
-from simsorry.runs.workers import Workers
 from simsorry.strategies.base import Strategy
 
 CHECKED_EFFORT = 8192  # In games of `greedy`: 2,048 of a plug-in's.

@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from simsorry import progress
 from simsorry.errors import notices
+from simsorry.playing.cores import usable_cores
 from simsorry.playing.records import Columns
-from simsorry.runs.cores import usable_cores
+from simsorry.playing.workers import Workers
 from simsorry.runs.parts import from_parquet, play_part
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
 from simsorry.runs.tracing import Sitting, sittings_in, stretches, type_of
-from simsorry.runs.workers import Workers
 from simsorry.strategies.catalogue import Spec
 
 _ROWS_A_JOB = 200_000

@@ -6,11 +6,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from simsorry.errors import InputError
-from simsorry.runs.cores import usable_cores
+from simsorry.playing.cores import usable_cores
+from simsorry.playing.workers import Workers
 from simsorry.runs.parts import play_part, to_parquet
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
-from simsorry.runs.workers import Workers
 
 
 def _parts(plan: Plan, deals: Sequence[int]) -> Iterator[Part]:

@@ -44,6 +44,7 @@ class Figure:
     games: int
     basis: Basis | None = None
     is_difference: bool = False
+    axis: str = ""  # What a plain number measures, unless it is a count in a game.
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Difference:
     estimate: Estimate
     unit: Unit
     games: int
+    axis: str = ""
 
     @property
     def is_shown(self) -> bool:
@@ -92,4 +94,6 @@ class Effect:
 
     def as_figure(self) -> Figure:
         found = self.difference
-        return Figure(self.label, found.unit, found.estimate, found.games, self.basis, is_difference=True)
+        return Figure(
+            self.label, found.unit, found.estimate, found.games, self.basis, is_difference=True, axis=found.axis
+        )

@@ -36,6 +36,12 @@ class Estimate:
     def scaled(self, factor: float, shift: float = 0) -> "Estimate":
         return Estimate(self.value * factor + shift, *sorted(end * factor + shift for end in (self.low, self.high)))
 
+    def less(self, other: "Estimate") -> "Estimate":
+        """As if the two were independent (Zou and Donner, 2008), which errs on the wide side for shared deals."""
+        gap = self.value - other.value
+        below = math.hypot(self.value - self.low, other.high - other.value)
+        return Estimate(gap, gap - below, gap + math.hypot(self.high - self.value, other.value - other.low))
+
 
 UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 

@@ -17,6 +17,7 @@ class SeatOutcome:
     strategy: str | None  # None where the strategies rotate.
     wins: int
     win_rate: Estimate
+    edge: Estimate  # Its share of the finished games, less a fair share.
     score: Estimate | None
 
 
@@ -25,6 +26,7 @@ class Standing:
     name: str
     games: int
     win_rate: Estimate
+    edge: Estimate  # Its share of the finished games, less a fair share.
     rating: Estimate | None = None
 
 

@@ -10,12 +10,12 @@ from simsorry import inputs, progress
 from simsorry.errors import InputError, notices
 from simsorry.files import FILE_SUFFIXES, user_path
 from simsorry.games.playing import Played
+from simsorry.playing.workers import Workers
 from simsorry.runs.execute import execute
 from simsorry.runs.parts import to_parquet
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.rechecking import plays_as_stored
 from simsorry.runs.store import MANIFEST, Extent, Store, default_name, identity_of, writing
-from simsorry.runs.workers import Workers
 from simsorry.stats.intervals import planned_games
 from simsorry.stats.outcomes import Health, Source, Summary
 from simsorry.stats.summaries import summarise

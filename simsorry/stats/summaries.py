@@ -8,7 +8,7 @@ import numpy as np
 from simsorry.board.records import safety_place
 from simsorry.games.matches import MAX_ROUNDS, Match
 from simsorry.stats.figures import Difference, Effect, Heading, Unit
-from simsorry.stats.intervals import Quantity, quantile
+from simsorry.stats.intervals import Estimate, Quantity, quantile
 from simsorry.stats.outcomes import (
     Comparison,
     Detail,
@@ -29,11 +29,15 @@ from simsorry.stats.ratings import ratings
 from simsorry.stats.tally import DETAIL_SERIES, Tally
 
 
+def _edge(tally: Tally, cell: int, share: Quantity, family: int) -> Estimate:
+    return tally.interval(share.rescaled(1 / tally.plan.cells[cell].rules._sides, 1), family)
+
+
 def _standing(tally: Tally, cell: int, strategy: int) -> Standing:
     tables = sum(strategy in lineup for lineup in tally.plan.cells[cell].lineups)
-    return Standing(
-        tally.plan.names[strategy], tally.cells[cell].deals * tables, tally.rate(tally.win_rate(cell, strategy))
-    )
+    games, rate = tally.cells[cell].deals * tables, tally.rate(tally.win_rate(cell, strategy))
+    edge = _edge(tally, cell, tally.share_won(cell, strategy), len(tally.seated(cell)))
+    return Standing(tally.plan.names[strategy], games, rate, edge)
 
 
 def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
@@ -44,6 +48,7 @@ def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
         strategy=sitting.pop() if len(sitting) == 1 else None,
         wins=sums.total(f"seat {seat}"),
         win_rate=tally.rate(tally.ratio(cell, f"seat {seat}")),
+        edge=_edge(tally, cell, tally.ratio(cell, f"seat {seat}", "decided"), table.rules._sides),
         score=tally.mean(cell, f"score {seat}") if f"score {seat}" in sums.names else None,
     )
 

@@ -1,11 +1,11 @@
 """What every strategy offers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from simsorry.playing.players import Decisions, Player
+from simsorry.playing.players import ALL_SLIPS, Decisions, Player
 from simsorry.rules.ruleset import Rules
 
 
@@ -17,17 +17,23 @@ class Strategy:
     name: str
     about: str
     stream: int = field(default=0, kw_only=True)  # Copies on different streams break their ties apart.
+    slips: float = field(default=0, kw_only=True)  # The share of its choices that go to a random option.
     is_shipped: bool = field(default=False, kw_only=True)  # A later release may mean a better one by its name.
 
+    def chooser(self, rules: Rules) -> Player:
+        """How it chooses when it does not slip."""
+        return Player()
+
     def player(self, rules: Rules) -> Player:
-        return Player(stream=self.stream)
+        return replace(self.chooser(rules), stream=self.stream, slips=round(self.slips * ALL_SLIPS))
 
     def data(self) -> dict[str, Any]:
         """All that decides how it plays, as JSON."""
         return {}
 
     def stored(self) -> dict[str, Any]:
-        return {"kind": self.kind, "name": self.name, "stream": self.stream, **self.data()}
+        slips = {"slips": self.slips} if self.slips else {}
+        return {"kind": self.kind, "name": self.name, "stream": self.stream, **slips, **self.data()}
 
     @property
     def runs_user_code(self) -> bool:

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,14 @@ from simsorry.errors import InputError, notices, quoted, unknown
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
-from simsorry.strategies import solver
+from simsorry.strategies import fitting, solver
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import read_weights, unused
+from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.network import Network, read_network
 from simsorry.strategies.plugin import read_plugin, wrap_function
 from simsorry.strategies.search import Forgetful, Lookahead, Rollout
-from simsorry.strategies.weighted import Greedy, Weighted, read_strategy_file
+from simsorry.strategies.weighted import Greedy, Weighted, read_slips, read_strategy_file
 
 Spec = str | Path | Callable[..., Any] | Strategy
 
@@ -25,16 +26,20 @@ Spec = str | Path | Callable[..., Any] | Strategy
 _INSIDE = Path(__file__).parent / "shipped"
 SHIPPED = _INSIDE if _INSIDE.is_dir() else Path(__file__).parents[2] / "strategies"
 SEARCHES = {search.kind: search for search in (Lookahead, Forgetful, Rollout)}
+SLOPPY_SLIPS = 0.15
 _WITHOUT_WEIGHTS = "use random, greedy or a plug-in"
+_MOST_PREFIXES = 8
 _ABOUT = {
     "random": "Picks any legal option.",
     "greedy": "Takes the option that gains most on the others right now.",
     "expert": "Weights for every square, tuned for each edition and table size.",
+    "fitted": fitting.ABOUT,
     "champion": "A neural network trained by self-play on classic, for 2 to 4 players.",
     "perfect": solver.ABOUT,
     "lookahead:NAME": "NAME, looking one card ahead and counting the discards.",
     "forgetful:NAME": "The same, without counting the discards.",
     "rollout:NAME": "NAME, checked by playing each option out.",
+    "sloppy:NAME": f"NAME, with {SLOPPY_SLIPS:.0%} of its choices made at random.",
 }
 
 
@@ -65,7 +70,21 @@ def _expert_file(rules: Rules) -> str:
     return f"modern-{table}" if rules.start_move == "count" else f"classic-{rules.players}"
 
 
-def _by_name(name: str, rules: Rules) -> Strategy:
+@lru_cache(64)
+def _expert_is_made_for(rules: Rules) -> bool:
+    edition, _, players = _expert_file(rules).partition("-")
+    return fitting.plays_like(rules, Rules.load(edition, **({"players": players} if players else {})))
+
+
+def _fitted(rules: Rules, fitter: Fitter) -> Strategy:
+    rules = fitter.rules_to_fit(rules)
+    expert = _by_name("expert", rules)
+    assert isinstance(expert, Weighted)
+    weights = expert.weights if _expert_is_made_for(rules) else fitter.fitted(rules, expert)
+    return Weighted("fitted", f"Fitted to {rules.name} with {rules.players} players.", weights, is_shipped=True)
+
+
+def _by_name(name: str, rules: Rules, fitter: Fitter | None = None) -> Strategy:
     if name in ("random", "greedy"):
         return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
     if name not in built_in() or ":" in name:
@@ -73,6 +92,8 @@ def _by_name(name: str, rules: Rules) -> Strategy:
     kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
     if name == "perfect":
         return solver.solved(rules)
+    if name == "fitted":
+        return _fitted(rules, fitter or Fitter())
     files = {"expert": f"expert/{_expert_file(rules)}.toml", "champion": f"champion/classic-{rules.players}.npz"}
     return _shipped(files.get(name, f"{name}.toml"), name)
 
@@ -83,9 +104,14 @@ def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
         raise InputError(f"a search cannot stand on the search {base.name}; use {kind}:expert or the like")
     if kind != "rollout" and not base.scores_positions:
         raise InputError(f"{kind} needs a strategy that scores positions, and {base.name} does not; use {kind}:expert")
-    return SEARCHES[kind](
-        f"{kind}:{base.name}", _ABOUT[f"{kind}:NAME"].replace("NAME", base.name), base, is_shipped=base.is_shipped
-    )
+    about = _ABOUT[f"{kind}:NAME"].replace("NAME", base.name)
+    return SEARCHES[kind](f"{kind}:{base.name}", about, base, slips=base.slips, is_shipped=base.is_shipped)
+
+
+def _sloppy(base: Strategy) -> Strategy:
+    """Its own slips come on top."""
+    about, slips = _ABOUT["sloppy:NAME"].replace("NAME", base.name), 1 - (1 - base.slips) * (1 - SLOPPY_SLIPS)
+    return dataclasses.replace(base, name=f"sloppy:{base.name}", about=about, slips=round(slips, 6))
 
 
 def plugin_named(text: str) -> Strategy | None:
@@ -95,15 +121,18 @@ def plugin_named(text: str) -> Strategy | None:
     return read_plugin(Path(text), "score") if text.lower().endswith(".py") else None
 
 
-def _from_text(text: str, rules: Rules) -> Strategy:
-    search, _, base = text.partition(":")
-    if search.lower() in SEARCHES:
-        return _searching(search.lower(), load_strategy(base or "expert", rules), rules)
+def _from_text(text: str, rules: Rules, fitter: Fitter | None) -> Strategy:
+    prefix, _, base = text.partition(":")
+    if (kind := prefix.strip().lower()) in (*SEARCHES, "sloppy"):
+        if text.count(":") > _MOST_PREFIXES:
+            raise InputError(f"{quoted(text)} has over {_MOST_PREFIXES} prefixes; give `slips` in a strategy file")
+        inner = load_strategy(base or "expert", rules, fitter)
+        return _sloppy(inner) if kind == "sloppy" else _searching(kind, inner, rules)
     if plugin := plugin_named(text):
         return plugin
     path = Path(text)
     if not path.suffix and len(path.parts) <= 1:
-        return _by_name(text.lower(), rules)
+        return _by_name(text.lower(), rules, fitter)
     name = inputs.line_of_text(path.stem, "the name")
     strategy = (read_network if path.suffix.lower() == ".npz" else read_strategy_file)(path, name)
     kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
@@ -112,14 +141,14 @@ def _from_text(text: str, rules: Rules) -> Strategy:
     return strategy
 
 
-def load_strategy(spec: Spec, rules: Rules) -> Strategy:
+def load_strategy(spec: Spec, rules: Rules, fitter: Fitter | None = None) -> Strategy:
     if isinstance(spec, Strategy):
         return spec
     if callable(spec):
         return wrap_function(spec, rules)
     if not isinstance(spec, str | Path):
         raise InputError(f"{quoted(spec)} is not a strategy; give a name, a file or a function")
-    strategy = _from_text(str(spec).strip(), rules)
+    strategy = _from_text(str(spec).strip(), rules, fitter)
     if isinstance(strategy, Network):
         strategy.check_fits(rules)
     return strategy
@@ -155,4 +184,4 @@ def restore(stored: dict[str, Any], rules: Rules, folder: Path, plugins: Sequenc
         strategy = _matching_plugin(stored, plugins, rules)
     else:
         strategy = _by_name(kind, rules)
-    return dataclasses.replace(strategy, name=name, stream=stored["stream"])
+    return dataclasses.replace(strategy, name=name, stream=stored["stream"], slips=read_slips(stored.get("slips", 0)))

@@ -138,15 +138,16 @@ def fixed_point(weights: Weights, rules: Rules) -> FixedWeights:
     return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared)
 
 
-def added(weights: Weights, habit: Weights) -> Weights:
+def added(weights: Weights, habit: Weights, times: float = 1) -> Weights:
     merged = dict(weights)
     for name, more in habit.items():
         old = weights.get(name)
         if isinstance(more, list):
             size = max(len(more), len(old or ()))
-            merged[name] = (written_out(name, old or (), size) + written_out(name, more, size)).tolist()
+            merged[name] = (written_out(name, old or (), size) + times * written_out(name, more, size)).tolist()
         elif isinstance(more, dict):
-            merged[name] = (old or {}) | {card: (old or {}).get(card, 0) + worth for card, worth in more.items()}
+            old = old or {}
+            merged[name] = old | {card: old.get(card, 0) + times * worth for card, worth in more.items()}
         else:
-            merged[name] = (old or 0) + more
+            merged[name] = (old or 0) + times * more
     return merged

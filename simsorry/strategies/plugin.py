@@ -125,7 +125,7 @@ class Plugin(Strategy):
         play_games(short, [Player(ask=ask)] * rules.players, np.arange(64), (0, 0))
         return any(found)
 
-    def player(self, rules: Rules) -> Player:
+    def chooser(self, rules: Rules) -> Player:
         label, calls = f"{self.file}:{self.function_name}", itertools.count(1)
         with blaming(label):
             function = self.score_function()
@@ -138,7 +138,7 @@ class Plugin(Strategy):
                     _check_rows_stand_alone(function, options, scores, self.file)
             return scores
 
-        return Player(ask=ask, stream=self.stream)
+        return Player(ask=ask)
 
 
 def read_plugin(path: Path, function_name: str) -> Plugin:

@@ -42,11 +42,11 @@ class Search(Strategy):
     def search(self, decisions: Decisions) -> np.ndarray:
         raise NotImplementedError
 
-    def player(self, rules: Rules) -> Player:
+    def chooser(self, rules: Rules) -> Player:
         def ask(decisions: Decisions) -> np.ndarray:
             return np.where(decisions.options["wins"], _WINNING, self.search(decisions))
 
-        return Player(self.base.player(rules).weights, ask, self.stream)
+        return Player(self.base.player(rules).weights, ask)
 
 
 @dataclass(frozen=True, eq=False)

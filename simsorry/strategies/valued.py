@@ -21,8 +21,8 @@ class Valued(Strategy):
         chances = self.evaluate(rules, options["pawns"], next_seats(rules, movers, options), movers)
         return np.where(options["wins"], CERTAIN + 1, chances)
 
-    def player(self, rules: Rules) -> Player:
-        return Player(ask=self.scores, stream=self.stream)
+    def chooser(self, rules: Rules) -> Player:
+        return Player(ask=self.scores)
 
 
 def views(rules: Rules) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.errors import InputError, blaming
+from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.playing.players import Decisions, Player
 from simsorry.playing.records import sum_over_pawns
@@ -37,8 +37,8 @@ class Greedy(Strategy):
     def fixed(self, rules: Rules) -> FixedWeights:
         return greedy_weights(rules)
 
-    def player(self, rules: Rules) -> Player:
-        return Player(self.fixed(rules), stream=self.stream)
+    def chooser(self, rules: Rules) -> Player:
+        return Player(self.fixed(rules))
 
     def scores(self, decisions: Decisions) -> np.ndarray:
         return kind_of(decisions.rules).scores(decisions)
@@ -64,7 +64,8 @@ class Weighted(Greedy):
         return {"weights": self.weights}
 
     def to_toml(self) -> str:
-        lines = [f"format = {inputs.FILE_FORMAT}", f"about = {toml_value(self.about)}", "", "[weights]"]
+        lines = [f"format = {inputs.FILE_FORMAT}", f"about = {toml_value(self.about)}"]
+        lines += [f"slips = {self.slips:g}"] * bool(self.slips) + ["", "[weights]"]
         for name, value in self.weights.items():
             if isinstance(value, list) and len(value) > 10:
                 rows = (", ".join(map(str, value[at : at + 10])) for at in range(0, len(value), 10))
@@ -79,12 +80,26 @@ def _fixed(strategy: Weighted, rules: Rules) -> FixedWeights:
     return fixed_point(strategy.weights, rules)
 
 
+def read_slips(value: object) -> float:
+    is_percent = isinstance(value, str) and value.strip().endswith("%")
+    share = inputs.number(str(value).strip()[:-1] if is_percent else value, "slips") / (100 if is_percent else 1)
+    if not 0 <= share <= 1:
+        raise InputError(f"slips is {quoted(value)}; give a share of the choices from 0 to 1, such as 0.15")
+    return share
+
+
 def read_strategy_file(path: Path, name: str) -> Weighted:
     with blaming(path):
-        data = inputs.only_keys(inputs.read_toml(path), "key", ("about", "weights"))
+        data = inputs.only_keys(inputs.read_toml(path), "key", ("about", "slips", "weights"))
         if "weights" not in data:
             raise InputError("there is no [weights] table; see `simsorry strategies runner` for an example")
-        return Weighted(name, inputs.line_of_text(data.get("about", ""), "about"), read_weights(data["weights"]))
+        weights = data["weights"]
+        # A line that is added at the end of the file lands in the table.
+        given = [table.pop("slips") for table in (data, weights) if isinstance(table, dict) and "slips" in table]
+        if len(given) > 1:
+            raise InputError("slips is given twice; keep one")
+        about, slips = inputs.line_of_text(data.get("about", ""), "about"), read_slips(*given or [0])
+        return Weighted(name, about, read_weights(weights), slips=slips)
 
 
 def weights_of(strategy: Greedy) -> Weights:

@@ -4,21 +4,26 @@ import math
 import random
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, notices, quoted
+from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
 from simsorry.rules.cards import MAX_CARDS
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.text import value_text
+from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis
 from simsorry.stats.intervals import Estimate
-from simsorry.studies.metrics import METRICS, Cast
+from simsorry.studies.metrics import Cast, metric_named, read_metric
 
 MOST_COPIES = 10
+MOST_CELLS = 24
+TABLE_SIZE = ("players", "seats")
 _COMPANIONS_TRIED = 40
 _CUT_OFF_WEIGHT = 10  # Games that are cut off must never pass for short ones.
 _GOAL_WEIGHT = 20  # Of a goal missed by some share, against the same share of the objective.
@@ -28,7 +33,7 @@ Candidate = dict[str, Any]
 
 @dataclass(frozen=True)
 class Measurement:
-    """Of one candidate, by metric."""
+    """Of one candidate in one cell of --at, by metric."""
 
     values: dict[str, Estimate]
     bases: dict[str, Basis]
@@ -51,21 +56,28 @@ class Goal:
 
     def is_met(self, measured: Measurement) -> bool:
         """Only if its whole interval is. A length that max_turns cut off is only a lower bound."""
-        if self.metric == "turns" and self.sign > 0 and measured.is_cut_off_by("turns"):
+        if self.sign > 0 and metric_named(self.metric).grows_with_length and measured.is_cut_off_by(self.metric):
             return False
         found = measured.values[self.metric]
         return max(self.excess(found.low), self.excess(found.high)) <= 0
 
+    def is_too_close_to_call(self, measured: Measurement) -> bool:
+        found = measured.values[self.metric]
+        return found.low <= self.limit <= found.high
+
 
 def read_goal(text: str) -> Goal:
-    found = re.fullmatch(r"\s*([\w -]+?)\s*(<=?|>=?|\u2264|\u2265)\s*([^%\s]+)\s*(%?)\s*", text)
+    found = re.fullmatch(
+        r"\s*([\w -]+?|[\w -]+\(.*\))\s*(<=?|>=?|\u2264|\u2265)\s*([^%\s]+)\s*(%?)\s*", text, re.DOTALL
+    )
     if not found:
         raise InputError(f'{quoted(text)} is not a goal; write it like "turns<=180" or "stuck<=15%"')
-    metric = inputs.choice(inputs.key_of(found[1]), "metric", METRICS)
+    metric = read_metric(found[1])
     limit = inputs.number(found[3], f"the limit of {metric}") / (100 if found[4] else 1)
-    if METRICS[metric].limits[1] == 1 and abs(limit) > 1:
+    if metric_named(metric).limits[1] == 1 and abs(limit) > 1:
         raise InputError(f"{metric} lies between 0 and 1, not at {found[3]}; write a share like 15%")
-    return Goal("".join(text.split()), metric, 1 if found[2][0] in "<\u2264" else -1, limit)
+    shown = (metric if "(" in metric else "".join(found[1].split())) + "".join(found.groups()[1:])
+    return Goal(shown, metric, 1 if found[2][0] in "<\u2264" else -1, limit)
 
 
 @dataclass
@@ -78,6 +90,8 @@ class Brief:
     axes: dict[str, list[Any]]
     cards: int
     cast: Cast
+    cells: list[dict[str, Any]]  # Of --at. Without it there is one, which sets nothing.
+    pace: float
 
     @classmethod
     def read(
@@ -88,17 +102,18 @@ class Brief:
         axes: dict[str, list[Any]],
         cards: Any,
         cast: Cast,
+        at: dict[str, list[Any]],
+        pace: float,
     ) -> "Brief":
         kind_of(rules).require(Ability.CARDS, "design")
-        objectives = [
-            (inputs.choice(inputs.key_of(name), "metric", METRICS), sign) for sign, name in aims.items() if name
-        ]
+        objectives = [(read_metric(name), sign) for sign, name in aims.items() if name]
         if len(objectives) > 1 or not (goals or objectives):
             raise InputError(
                 'design needs a goal such as --goal "turns<=180", and at most one of --maximise and --minimise'
             )
         if "rules" in axes or "deck" in axes:
             raise InputError("design searches settings and copies, not whole files; use `simsorry sweep` for those")
+        cells = _cells_of(rules, at, axes)
         own = {f"cards.{card.name}.copies": list(range(max(MOST_COPIES, 2 * card.copies) + 1)) for card in rules._deck}
         axes = own | axes
         for key in filter(is_copies, axes):
@@ -112,7 +127,8 @@ class Brief:
                 f"the copies cannot add up to {total} cards, only to {least} to {most}; change --cards or --vary"
             )
         axes |= {key: _playable_values(rules, axes, key) for key in axes if not is_copies(key)}
-        return cls(rules, [read_goal(goal) for goal in goals], objectives[0] if objectives else None, axes, total, cast)
+        objective = objectives[0] if objectives else None
+        return cls(rules, [read_goal(goal) for goal in goals], objective, axes, total, cast, cells, pace)
 
     @property
     def deciding(self) -> list[str]:
@@ -136,21 +152,50 @@ class Brief:
     def rules_of(self, candidate: Candidate) -> Rules:
         return Rules.load(self.rules, **candidate)
 
-    def merit(self, candidate: Candidate, measured: Measurement, margin: float) -> float:
-        """`margin` shrinks this stage's intervals to the last stage's, in which goals must be shown to hold."""
+    def in_cells(self, candidate: Candidate) -> list[Rules]:
+        return [Rules.load(self.rules, **candidate | cell) for cell in self.cells]
+
+    @cached_property
+    def usual_cell(self) -> int:
+        """The one that stands for all where there is room for one: that of the rules as given, or else the last."""
+        return next((at for at, rules in enumerate(self.in_cells({})) if rules == self.rules), len(self.cells) - 1)
+
+    def baseline_for(self, candidate: Candidate) -> Candidate:
+        """The rules given at the candidate's size of table, with as little else as it takes to seat it."""
+        for keys in (TABLE_SIZE, (*TABLE_SIZE, "teams", "board.sides")):
+            with suppress(InputError):
+                self.in_cells(seated := {key: value for key, value in candidate.items() if key in keys})
+                return seated
+        return candidate
+
+    def are_met(self, cells: Sequence[Measurement]) -> bool:
+        return all(goal.is_met(measured) for goal in self.goals for measured in cells)
+
+    def _missed_by(self, measured: Measurement, margin: float) -> float:
         values = measured.values
-        if not all(values[name].is_known for name in self.deciding):
-            return -math.inf
         missed = sum(
             max(0, goal.excess(values[goal.metric].value) + 2 * margin * values[goal.metric].half_width)
             / max(abs(goal.limit), 0.05)
             for goal in self.goals
         )
-        if self.objective == ("turns", -1) or any((goal.metric, goal.sign) == ("turns", 1) for goal in self.goals):
-            missed += _CUT_OFF_WEIGHT * measured.is_cut_off_by("turns")
+        lowered = [goal.metric for goal in self.goals if goal.sign > 0]
+        lowered += [self.objective[0]] if self.objective and self.objective[1] < 0 else []
+        cut_off = [measured.is_cut_off_by(name) for name in lowered if metric_named(name).grows_with_length]
+        return missed + _CUT_OFF_WEIGHT * max(cut_off, default=0)
+
+    def merit(self, candidate: Candidate, cells: Sequence[Measurement], margin: float) -> float:
+        """`margin` shrinks this stage's intervals to the last stage's, in which goals must be shown to hold."""
+        if not all(each.values[name].is_known for name in self.deciding for each in cells):
+            return -math.inf
+        missed = sum(self._missed_by(each, margin) for each in cells)
         if self.objective:
             name, sign = self.objective
-            gain = sign * values[name].value / METRICS[name].scale(self.rules)
+            gain = (
+                sign
+                * sum(each.values[name].value for each in cells)
+                / len(cells)
+                / metric_named(name).scale(self.rules)
+            )
         else:  # With goals alone, the smallest change that meets them.
             gain = -0.002 * sum(
                 abs(new - old) if is_copies(key) else new != old
@@ -161,6 +206,21 @@ class Brief:
 
 def is_copies(key: str) -> bool:
     return key.startswith("cards.") and key.endswith(".copies")
+
+
+def _cells_of(rules: Rules, at: dict[str, list[Any]], axes: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    for key in at:
+        if key in ("rules", "deck") or is_copies(key):
+            raise InputError(f"--at cannot take {key}, since the deck is what is searched; use it for settings")
+        if key in axes or (key in TABLE_SIZE and axes.keys() & TABLE_SIZE):
+            raise InputError(f"{key} is in both --at and --vary; keep --at if the goals must hold for every value")
+    if (count := math.prod(map(len, at.values()))) > MOST_CELLS:
+        raise InputError(f"--at has {count:,} cells, over the limit of {MOST_CELLS}; give fewer values")
+    cells = [dict(zip(at, values, strict=True)) for values in product(*at.values())]
+    for cell in filter(None, cells):
+        with blaming(f"--at {settings_text(cell)}"):
+            Rules.load(rules, **cell)
+    return cells
 
 
 def _refusal_of(rules: Rules, axes: dict[str, list[Any]], key: str, value: Any) -> InputError | None:

@@ -10,43 +10,64 @@ from simsorry.errors import InputError
 from simsorry.rules.cards import MAX_CARDS
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
-from simsorry.stats.figures import Basis, Heading
+from simsorry.stats.figures import Basis
 from simsorry.stats.lab import Lab
 from simsorry.studies.briefs import Brief, Candidate, Measurement, is_copies
-from simsorry.studies.metrics import Balance, measurable
+from simsorry.studies.measuring import Balance, Games
+from simsorry.studies.metrics import Cast, counted_by, measurable
+from simsorry.studies.panel import agree
 
 CHILDREN, SURVIVORS, PARENTS, FINALISTS = 36, 8, 4, 4
 RACE = (64, 12, 2)  # The games of the stages before the last, as fractions of it.
 
 
+Cells = list[Measurement]  # One for each cell of --at.
+
+
+@dataclass(frozen=True)
+class Confirmed:
+    """Rules as measured on fresh deals."""
+
+    rules: Rules
+    cells: Cells  # For --strategy.
+    panel: dict[str, Cells]
+
+
 @dataclass(frozen=True)
 class Finalist:
     set: dict[str, Any]  # What it changes.
-    rules: Rules
-    measured: Measurement
+    found: Confirmed
+    baseline: Confirmed  # The rules given, at its size of table.
     meets_goals: bool
+    meets_goals_for: list[str]
 
 
 @dataclass(frozen=True)
 class Design:
-    heading: Heading
     brief: Brief
     games: int
     seed: int
-    tried: list[Measurement]
-    baseline: Measurement
+    tried: list[tuple[int, Measurement]]  # Each with its number of players.
     finalists: list[Finalist]  # Best first.
+    has_stand_in: bool
     out: str
+
+    @property
+    def holds(self) -> bool | None:
+        """Of the first metric that decides, for the best, in every cell."""
+        panel, name = self.finalists[0].found.panel.values(), self.brief.metrics[0]
+        verdicts = [agree(each.values[name] for each in cell) for cell in zip(*panel, strict=True)]
+        return None if set(verdicts) <= {None} else False not in verdicts
 
     @property
     def best_rules(self) -> Rules:
         best = self.finalists[0]
-        return replace(best.rules, about=f"{self.brief.rules.name} with {settings_text(best.set) or 'no change'}")
+        return replace(best.found.rules, about=f"{self.brief.rules.name} with {settings_text(best.set) or 'no change'}")
 
     @property
     def bases(self) -> list[Basis]:
         """Of the metrics that decided for the best."""
-        return [self.finalists[0].measured.bases[name] for name in self.brief.metrics]
+        return [cell.bases[name] for cell in self.finalists[0].found.cells for name in self.brief.metrics]
 
 
 def _mutant(brief: Brief, parent: Candidate, chance: random.Random) -> Candidate:
@@ -80,7 +101,7 @@ def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: ra
         if len(children) < CHILDREN and str(child) not in seen:
             seen.add(str(child))
             try:
-                brief.rules_of(child)
+                brief.in_cells(child)
             except InputError as error:
                 refusal = error
             else:
@@ -91,13 +112,13 @@ def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: ra
 
 
 def _measure(
-    lab: Lab, brief: Brief, candidates: list[Candidate], names: list[str], games: int, purpose: str
-) -> list[Measurement]:
-    rule_sets = [brief.rules_of(candidate) for candidate in candidates]
+    lab: Lab, brief: Brief, candidates: list[Candidate], names: list[str], games: int, purpose: str, cast: Cast
+) -> list[Cells]:
+    rule_sets = [rules for candidate in candidates for rules in brief.in_cells(candidate)]
     family = FINALISTS * max(len(brief.goals), 1) if purpose == "confirmation" else 1
 
     def play() -> list[Measurement]:
-        balance = Balance(lab, rule_sets, names, games, brief.cast, purpose)
+        balance = Balance(lab, rule_sets, names, Games.each(games), cast, brief.pace, purpose)
         return [
             Measurement(
                 {n: balance.value(n, cell, family) for n in names}, {n: balance.basis(n, cell) for n in names}, games
@@ -105,20 +126,25 @@ def _measure(
             for cell in range(len(rule_sets))
         ]
 
-    cast = [lab.identity(spec, rules) for rules in rule_sets for spec in vars(brief.cast).values()]
-    step = [[rules._identity() for rules in rule_sets], names, games, purpose, family, lab.seed, cast]
-    return lab.journal.remember(step, play, list[Measurement])
+    players = [lab.identity(spec, rules) for rules in rule_sets for spec in cast.playing_for(names)]
+    step = [[rules._identity() for rules in rule_sets], names, games, purpose, family, lab.seed, players, brief.pace]
+    found, size = lab.journal.remember(step, play, list[Measurement]), len(brief.cells)
+    return [found[at : at + size] for at in range(0, len(found), size)]
 
 
-def _search(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[list[Candidate], list[Measurement]]:
-    chance, seen, tried = random.Random(lab.seed), set[str](), list[Measurement]()
+def _search(
+    lab: Lab, brief: Brief, games: int, generations: int
+) -> tuple[list[Candidate], list[tuple[int, Measurement]]]:
+    chance, seen, tried, usual = random.Random(lab.seed), set[str](), list[tuple[int, Measurement]](), brief.usual_cell
 
     def best_of(candidates: list[Candidate], keep: int, stage: int, purpose: str) -> list[Candidate]:
-        count = max(games // RACE[stage], 48)
-        values = _measure(lab, brief, candidates, brief.metrics, count, purpose)
+        count = max(games // RACE[stage] // len(brief.cells), 48)
+        found = list(
+            zip(candidates, _measure(lab, brief, candidates, brief.metrics, count, purpose, brief.cast), strict=True)
+        )
         if not stage:
-            tried.extend(values)
-        merits = [brief.merit(*pair, min(1, (count / games) ** 0.5)) for pair in zip(candidates, values, strict=True)]
+            tried.extend((brief.rules_of(candidate).players, cells[usual]) for candidate, cells in found)
+        merits = [brief.merit(*pair, min(1, (count / games) ** 0.5)) for pair in found]
         return [candidates[at] for at in sorted(range(len(merits)), key=lambda at: -merits[at])[:keep]]
 
     start = brief.current()
@@ -136,14 +162,27 @@ def _search(lab: Lab, brief: Brief, games: int, generations: int) -> tuple[list[
     return best_of(parents, FINALISTS, 2, "semi-final"), tried
 
 
+def _confirmed(lab: Lab, brief: Brief, candidate: Candidate, games: int) -> Confirmed:
+    names = list(dict.fromkeys([*measurable([brief.rules]), *brief.metrics]))
+
+    def played_by(strategy: str) -> Cells:
+        return _measure(lab, brief, [candidate], names, games, "confirmation", replace(brief.cast, equal=strategy))[0]
+
+    panel = {member: played_by(member) for member in brief.cast.panel}
+    return Confirmed(brief.rules_of(candidate), played_by(brief.cast.equal), panel)
+
+
 def design(lab: Lab, brief: Brief, games: int, generations: int, out: Path) -> Design:
-    candidates, tried = _search(lab, brief, games, generations)
+    for name in filter(counted_by, brief.metrics):  # A mistake in a condition must not wait for a fit.
+        Balance(lab, brief.in_cells({}), [name], Games.each(1), Cast(), brief.pace).value(name, 0)
+    candidates, tried = _search(lab.fitting_to(brief.rules), brief, games, generations)
     start, finalists = brief.current(), []
-    baseline, *measured = _measure(lab, brief, [{}, *candidates], measurable([brief.rules]), games, "confirmation")
-    for candidate, found in zip(candidates, measured, strict=True):
-        changes = {key: value for key, value in candidate.items() if value != start[key]}
-        finalists.append(
-            Finalist(changes, brief.rules_of(changes), found, all(goal.is_met(found) for goal in brief.goals))
-        )
+    with progress.task("Confirming", len(candidates), "finalists") as advance:
+        for candidate in candidates:
+            changes = {key: value for key, value in candidate.items() if value != start[key]}
+            found, baseline = (_confirmed(lab, brief, each, games) for each in (changes, brief.baseline_for(changes)))
+            members = [member for member, cells in found.panel.items() if brief.are_met(cells)]
+            finalists.append(Finalist(changes, found, baseline, brief.are_met(found.cells), members))
+            advance(1)
     finalists.sort(key=lambda finalist: not finalist.meets_goals)  # Otherwise in the order of the semi-final.
-    return Design(Heading([brief.rules]), brief, games, lab.seed, tried, baseline, finalists, str(out))
+    return Design(brief, games, lab.seed, tried, finalists, bool(lab.fitter.stood_in), str(out))

@@ -6,12 +6,12 @@ from typing import Any
 from simsorry.counting.counts import Count, Instance, count_again, count_new
 from simsorry.counting.tallying import Moment, Query
 from simsorry.games.positions import describe
+from simsorry.playing.workers import Workers
 from simsorry.rules.options import command_line, options, rules_options
 from simsorry.runs.plan import Plan
 from simsorry.runs.planning import Request
 from simsorry.runs.reruns import Rerun
 from simsorry.runs.store import Extent
-from simsorry.runs.workers import Workers
 from simsorry.strategies.catalogue import Spec
 from simsorry.studies.replaying import Replay, replay, replay_anew
 

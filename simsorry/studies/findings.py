@@ -1,12 +1,13 @@
 """What questions and reports find. Each kind has its sentence in `render/sentences.py`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, Self
 
 from simsorry.counting.counts import Count
 from simsorry.rules.wording import Ruling
 from simsorry.stats.figures import Basis, Effect, Figure
-from simsorry.stats.intervals import Estimate
+from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.stats.outcomes import Outcome
 from simsorry.studies.metrics import Cast
 from simsorry.studies.study import Alone, Altered, Variant
@@ -18,6 +19,18 @@ class Finding:
     effects: Sequence[Effect] = ()
     figures: Sequence[Figure] = ()
     varied: Sequence[str] = ()  # Settings that it plays several values of.
+
+    # The part in the cast that each member of the panel takes. A finding that names all its players has none.
+    panel_role: ClassVar[Literal["equal", "strong"] | None] = "equal"
+
+    def leading(self, main: Self) -> Figure:
+        """The figure by which the members of a panel are compared. `main` is the finding for --strategy."""
+        return self.effects[0].as_figure() if self.effects else self.figures[0]
+
+    @property
+    def follows_cast(self) -> bool:
+        """Then it stands for the member of the panel who plays it anyway."""
+        return True
 
     @property
     def bases(self) -> list[Basis | None]:
@@ -46,6 +59,11 @@ class Explained(Finding):
 class Counted(Finding):
     count: Count
 
+    def leading(self, main: Self) -> Figure:
+        """A player may never have had the first value of --by."""
+        first = main.figures[0]
+        return next((each for each in self.figures if each.label == first.label), replace(first, estimate=UNKNOWN))
+
 
 @dataclass(frozen=True, kw_only=True)
 class SeatGaps(Finding):
@@ -58,10 +76,15 @@ class Neighbours(Finding):
 
     cast: Cast
 
+    panel_role = "strong"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Lengths(Finding):
     unplayable: Sequence[str]
+
+    def leading(self, main: Self) -> Figure:
+        return self.figures[0]
 
 
 class FirstMove(Finding):
@@ -79,7 +102,13 @@ class Matchup:
 class Luck(Finding):
     matchup: Matchup
     fair_share: float
+    depth: Alone | None
     upsets: Estimate | None = None
+
+    panel_role = "strong"
+
+    def leading(self, main: Self) -> Figure:
+        return self.matchup.alone.skill_figure("skill")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,19 +118,46 @@ class SeriesLengths(Finding):
     matchups: Sequence[Matchup]
     fair_share: float
 
+    panel_role = "strong"
+
 
 class CardWorths(Finding):
     """Best first."""
 
+    def leading(self, main: Self) -> Figure:
+        return next(worth for worth in self.effects if worth.label == main.effects[0].label).as_figure()
 
+
+@dataclass(frozen=True)
+class HabitOf:
+    player: str
+    added: Effect
+    dropped: Effect | None  # If the player has it.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Habit(Finding):
-    """Its effect for greedy, and for expert."""
+    players: Sequence[HabitOf]
+
+    @property
+    def follows_cast(self) -> bool:
+        return False
+
+    def leading(self, main: Self) -> Figure:
+        """What a player who has it loses without it, or else what one gains by taking it up."""
+        first = self.players[0]
+        if not first.dropped:
+            return replace(first.added.as_figure(), label="the worth of the habit")
+        lost = first.dropped.as_figure()
+        return replace(lost, label="the worth of the habit", estimate=lost.estimate.scaled(-1))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Duel(Finding):
     strategy: str
     against: str
+
+    panel_role = None
 
 
 class SafetyBlocks(Finding):
@@ -125,13 +181,20 @@ class Robustness(Finding):
     breaks: Sequence[str]
     unjudged: Sequence[str]
     ranges: Mapping[str, tuple[Estimate, Estimate]]  # By metric: the lowest and the highest.
+    going_first: Figure  # As assumed.
+
+    def leading(self, main: Self) -> Figure:
+        return self.going_first
 
 
 @dataclass(frozen=True, kw_only=True)
 class GameLength(Finding):
     outcome: Outcome
     pace: float  # Seconds a turn.
-    minutes: Estimate
+    minutes: Figure
+
+    def leading(self, main: Self) -> Figure:
+        return self.minutes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,11 +203,16 @@ class Ladder(Finding):
 
     fair_share: float
 
+    panel_role = None
+
 
 @dataclass(frozen=True, kw_only=True)
 class DeadTurns(Finding):
-    stuck: Estimate
+    stuck: Figure
     choices: Estimate
+
+    def leading(self, main: Self) -> Figure:
+        return self.stuck
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,3 +231,16 @@ class Lead(Finding):
 class TableSizes(Finding):
     key: str  # pawns or players
     variants: Mapping[int, Variant]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fairness(Finding):
+    """The gap of each side, by the number of players."""
+
+    tables: Mapping[int, Sequence[Figure]]
+    sides: Mapping[int, Sequence[str]]
+
+    def leading(self, main: Self) -> Figure:
+        """The seat that is furthest from its fair share."""
+        widest = max(main.figures, key=lambda gap: abs(gap.estimate.value) if gap.estimate.is_known else 0)
+        return next(gap for gap in self.figures if gap.label == widest.label)

@@ -22,9 +22,8 @@ from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, Difference, Effect, Figure
 from simsorry.stats.intervals import guarded, proportion
 from simsorry.stats.series import games_to_lead
-from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.features import added, read_weights
-from simsorry.strategies.weighted import Greedy, Weighted, weights_of
+from simsorry.strategies.features import Weights, read_weights
+from simsorry.strategies.weighted import Greedy
 from simsorry.studies.events import count_in_new_games
 from simsorry.studies.findings import (
     CardWorths,
@@ -37,6 +36,7 @@ from simsorry.studies.findings import (
     Finding,
     FirstMove,
     Habit,
+    HabitOf,
     Lengths,
     Luck,
     Matchup,
@@ -46,8 +46,12 @@ from simsorry.studies.findings import (
     SeatGaps,
     SeriesLengths,
 )
+from simsorry.studies.habits import with_habit, without_habit
 from simsorry.studies.metrics import measurable
+from simsorry.studies.panel import CannotPlay
 from simsorry.studies.study import Study, Variant
+
+_HABIT_PLAYERS = ("greedy", "expert")
 
 Method = TypeVar("Method", bound=Callable[..., Finding])
 METHODS: dict[str, Callable[..., Finding]] = {}
@@ -92,7 +96,7 @@ def explain(study: Study, topic: str) -> Explained:
 def count(study: Study, where: object, given: object = None, by: object = None, vary: object = None) -> Counted:
     grid = None if vary is None else grid_of(table_of(vary, "vary", "players = [2, 3]"))
     source, settings = study.as_typed or (study.rules, None)
-    request = Request("run", study.cast.equal, source, settings, grid, study.lab.seed)
+    request = Request("run", study.cast.equal, source, settings, grid, study.lab.seed, fitter=study.lab.fitter)
     plan = request.plan()
     query = read_query(plan, where, given, by, study.pace)
     found = count_in_new_games(request, plan, query, Extent(study.games), study.lab.workers)
@@ -110,7 +114,7 @@ def neighbours(study: Study) -> Neighbours:
     if rules._sides < 3:
         raise InputError("with two sides there is only one neighbour; ask with 3 or 4 players and no teams")
     # One cell for each seat of the strong player, so that every weak seat is read relative to it.
-    strategies, players = [load_strategy(spec, rules) for spec in (cast.strong, cast.weak)], rules.players
+    strategies, players = [study.lab.load(spec, rules) for spec in (cast.strong, cast.weak)], rules.players
     each, wins = max(1, study.games // players), np.zeros(players, int)
     for strong in range(players):
         cell = Cell(rules, [tuple(int(seat != strong) for seat in range(players))], strategies)
@@ -148,10 +152,7 @@ def lengths(study: Study, vary: object) -> Lengths:
         effects=[
             replace(effect, label=f"{label} less {first}") for label, each in found.items() for effect in each.effects
         ],
-        figures=[
-            Figure(label, "turns", each.values["turns"], study.games, each.bases["turns"])
-            for label, each in found.items()
-        ],
+        figures=[each.figure("turns", label) for label, each in found.items()],
         varied=list(map(inputs.key_of, grid)),
         unplayable=list(refused),
     )
@@ -171,14 +172,17 @@ def _matchups(study: Study) -> list[Matchup]:
 def luck(study: Study) -> Luck:
     matchups = _matchups(study)
     found = {f"{each.strong} against {each.weak}": each.alone for each in matchups}
+    effects = [alone.skill_as("skill", f"skill of {who}") for who, alone in found.items()]
+    figures = [alone.won_as(f"wins of {who}") for who, alone in found.items()]
+    if depth := study.depth():
+        effects.append(depth.skill_as("depth", "depth"))
+        figures.append(depth.won_as("wins of fitted against casual"))
     return Luck(
         games=study.games,
-        effects=[
-            Effect("skill", f"skill of {who}", Difference(alone.skill, "number", alone.games), alone.basis)
-            for who, alone in found.items()
-        ],
-        figures=[alone.won_as(f"wins of {who}") for who, alone in found.items()],
+        effects=effects,
+        figures=figures,
         matchup=matchups[0],
+        depth=depth,
         fair_share=study.fair_share,
     )
 
@@ -200,17 +204,27 @@ def card_worth(study: Study) -> CardWorths:
     return CardWorths(games=worths[0].difference.games or study.games, effects=worths)
 
 
+def _habit_of(study: Study, name: str, habit: Weights) -> HabitOf:
+    plain = study.lab.load(name, study.rules)
+    if not isinstance(plain, Greedy):
+        notices.warning(f"{name} is left out of the panel: it has no weights, so a habit cannot be added to it.")
+        raise CannotPlay
+    more, less = with_habit(plain, habit), without_habit(study.rules, plain, habit)
+    return HabitOf(
+        name,
+        study.alone(more, plain, study.games).edge_as(f"{name} with the habit"),
+        study.alone(less, plain, study.games).edge_as(f"{name} without the habit") if less else None,
+    )
+
+
 @method
 def habit(study: Study, weights: object) -> Habit:
-    """Adds the weights to `greedy` and to `expert`, and plays each among its plain self."""
+    """Adds the weights to a player, takes them from one who has the habit, and plays each among its plain self."""
     study.kind.require(Ability.WEIGHTS, "this question")
-    extra, effects = read_weights(table_of(weights, "weights", "bumps = 30")), []
-    for name in ("greedy", "expert"):
-        plain = load_strategy(name, study.rules)
-        assert isinstance(plain, Greedy)
-        with_habit = Weighted("habit", "", added(weights_of(plain), extra))
-        effects.append(study.alone(with_habit, plain, study.games).edge_as(f"{name} with the habit"))
-    return Habit(games=study.games, effects=effects)
+    extra = read_weights(table_of(weights, "weights", "bumps = 30"))
+    players = [_habit_of(study, name, extra) for name in ([study.cast.equal] if study.is_member else _HABIT_PLAYERS)]
+    effects = [each.added for each in players] + [each.dropped for each in players if each.dropped]
+    return Habit(games=study.games, effects=effects, players=players)
 
 
 @method
@@ -218,7 +232,7 @@ def duel(study: Study, strategy: object, against: object) -> Duel:
     one, others = (inputs.line_of_text(spec, "a strategy") for spec in (strategy, against))
     if ".py" in f"{one} {others}".lower():
         raise InputError("a question file cannot run a plug-in; use `simsorry compare` for that")
-    cost = max(load_strategy(spec, study.rules).cost for spec in (one, others))
+    cost = max(study.lab.load(spec, study.rules).cost for spec in (one, others))
     found = study.alone(one, others, max(study.games * 8 // max(cost * study.rules.players * 5 // 2, 8), 1))
     return Duel(games=found.games, effects=[found.edge_as(f"{one} less its fair share")], strategy=one, against=others)
 
@@ -247,13 +261,15 @@ def assumptions(study: Study, alternatives: object) -> Robustness:
     for label, changes in table_of(alternatives, "alternatives").items():
         with blaming(label):
             variants[label.replace("_", " ")] = Rules.load(study.rules, **table_of(changes, "an alternative"))
-    few = replace(study, games=max(study.games // 2, 1))
+    few = replace(study, games=max(study.games // 2, 1), lab=study.lab.fitting_to(study.rules))
     found = dict(zip(variants, few.under(list(variants.values()), ["turns", "skill", "seat_gap"]), strict=True))
     judged = {label: conclusions for label, each in found.items() if (conclusions := _conclusions(each))}
     values = {
         name: sorted((found[label].values[name] for label in judged), key=lambda end: end.value)
         for name in ("turns", "skill")
     }
+    assumed = found["as assumed"]
+    first, basis = assumed.by_side["seat_gap"][0], assumed.bases["seat_gap"]
     return Robustness(
         games=few.games,
         effects=[
@@ -267,4 +283,5 @@ def assumptions(study: Study, alternatives: object) -> Robustness:
         breaks=[label for label, conclusions in judged.items() if conclusions != judged.get("as assumed")],
         unjudged=[label for label in found if label not in judged],
         ranges={name: (ends[0], ends[-1]) for name, ends in values.items() if ends},
+        going_first=Figure("going first", "points", first, few.games, basis, is_difference=True),
     )

@@ -1,17 +1,25 @@
 """The balance metrics. `ask --change`, `design` and `report` all measure them from this one table."""
 
-import dataclasses
 import math
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import Literal
 
+from simsorry import inputs
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
-from simsorry.stats.figures import Basis, Unit
-from simsorry.stats.intervals import Estimate, Quantity
-from simsorry.stats.lab import Lab, alone_against, equals
+from simsorry.stats.figures import Unit
+from simsorry.stats.intervals import Quantity
 from simsorry.stats.tally import Tally
+
+USUAL_PANEL = ("casual", "greedy", "fitted")
+SKILL_AXIS = "0 is pure luck, 1 pure skill"
+DEPTH_PLAYERS = ("fitted", "casual")
+
+# Who plays: equals in every seat, or one stronger player among weaker ones.
+Table = Literal["equals", "skill", "depth"]
 
 
 @dataclass(frozen=True)
@@ -19,13 +27,19 @@ class Metric:
     label: str
     unit: Unit
     limits: tuple[float, float]  # What it can be. Intervals are cut to it, and a goal outside it is refused.
-    quantities: Callable[[Tally, int], list[Quantity]]  # Of a cell: one, or one for each side.
-    uneven: bool = False  # Measured with one stronger player among weaker ones, not among equals.
-    detail: bool = False  # It needs the series of --detail.
+    # Of a cell: one, or one for each side. A metric that is no ratio of sums has its own way in `measuring.py`.
+    quantities: Callable[[Tally, int], list[Quantity]] | None
+    table: Table = "equals"
+    needs: Ability | None = None  # With DETAIL, it has the series of --detail.
     counts_games: bool = False  # A share of games, which takes Wilson's interval.
     needs_winner: bool = False  # It rests on the games that finished.
+    grows_with_length: bool = False  # Games that max_turns cuts off make it too low.
     by_fair_share: bool = False  # The size of a change is judged against a fair share, not against the metric.
     scale: Callable[[Rules], float] = lambda rules: 1  # About its size, by which `design` weighs it against goals.
+
+    @property
+    def axis(self) -> str:
+        return "" if self.table == "equals" else SKILL_AXIS
 
     @property
     def unit_of_change(self) -> Unit:
@@ -54,59 +68,75 @@ def _unfinished(tally: Tally, cell: int) -> list[Quantity]:
     return [tally.ratio(cell, "unfinished")]
 
 
+def _per_game(series: str) -> Callable[[Tally, int], list[Quantity]]:
+    return lambda tally, cell: [tally.ratio(cell, series, span=None)]
+
+
+def _journeys(share: float) -> Callable[[Rules], float]:
+    return lambda rules: share * rules.board.home * rules.players
+
+
+def _of_a_game(
+    label: str, unit: Unit, quantities: Callable[[Tally, int], list[Quantity]] | None, size: float
+) -> Metric:
+    """Something that adds up as a game goes on. `size` is about how much of it comes with a turn."""
+    return Metric(label, unit, (0, math.inf), quantities, grows_with_length=True, scale=_journeys(size))
+
+
 METRICS = {
-    "turns": Metric("length", "turns", (1, math.inf), _length, scale=lambda rules: rules.board.home * rules.players),
-    "stuck": Metric("stuck turns", "share", (0, 1), _stuck, detail=True),
-    "skill": Metric("skill", "number", (-1, 1), _skill, uneven=True, needs_winner=True),
+    "turns": replace(_of_a_game("length", "turns", _length, 1), limits=(1, math.inf)),
+    "stuck": Metric("stuck turns", "share", (0, 1), _stuck, needs=Ability.DETAIL),
+    "skill": Metric("skill", "number", (-1, 1), _skill, "skill", needs_winner=True),
     "seat_gap": Metric("seat gap", "points", (-1, 1), _seat_gaps, needs_winner=True, by_fair_share=True),
     "unfinished": Metric("unfinished games", "share", (0, 1), _unfinished, counts_games=True, by_fair_share=True),
+    "depth": Metric("depth", "number", (-1, 1), _skill, "depth", Ability.WEIGHTS, needs_winner=True),
+    "minutes": _of_a_game("playing time", "minutes", _length, 1 / 6),
+    "turns_p95": _of_a_game("95th percentile of length", "turns", None, 1.5),
+    "choices": replace(_of_a_game("real choices", "number", _per_game("choices"), 0.5), needs=Ability.DETAIL),
+    "bumps": replace(_of_a_game("bumps", "number", _per_game("bumps"), 0.15), needs=Ability.DETAIL),
+    "catch_up": Metric("wins from last place", "share", (0, 1), None, needs=Ability.CARDS, needs_winner=True),
 }
+
+_COUNTED = re.compile(r"\s*(per[ _-]game|games[ _-]with)\s*\((.*)\)\s*", re.IGNORECASE | re.DOTALL)
+
+
+def counted_by(name: str) -> tuple[Literal["per_game", "games_with"], str] | None:
+    """The measure and the condition of a name such as `per_game(bumped > 0)`."""
+    found = _COUNTED.fullmatch(name)
+    return found and ("per_game" if found[1].lower().startswith("per") else "games_with", found[2].strip())
+
+
+def read_metric(text: str) -> str:
+    if counted := counted_by(text):
+        return "{}({})".format(*counted)
+    return inputs.choice(inputs.key_of(text), "metric", [*METRICS, "per_game(CONDITION)", "games_with(CONDITION)"])
+
+
+def metric_named(name: str) -> Metric:
+    if not (counted := counted_by(name)):
+        return METRICS[name]
+    return _of_a_game(name, "number", None, 0.05) if counted[0] == "per_game" else Metric(name, "share", (0, 1), None)
 
 
 @dataclass(frozen=True)
 class Cast:
-    """Who plays: `equal` in every seat, and for skill one `strong` among `weak`."""
+    """Who plays: `equal` in every seat, for skill one `strong` among `weak`, and then each of the panel."""
 
     equal: str = "greedy"
     strong: str = "greedy"
     weak: str = "random"
+    panel: tuple[str, ...] = USUAL_PANEL
+
+    def at(self, table: Table) -> tuple[str, ...]:
+        return {"equals": (self.equal,), "skill": (self.strong, self.weak), "depth": DEPTH_PLAYERS}[table]
+
+    def playing_for(self, names: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(spec for name in names for spec in self.at(metric_named(name).table)))
+
+    def panel_for(self, rule_sets: Iterable[Rules]) -> tuple[str, ...]:
+        return self.panel if all(kind_of(rules).has(Ability.WEIGHTS) for rules in rule_sets) else ()
 
 
-def measurable(rule_sets: Iterable[Rules]) -> list[str]:
-    has_detail = all(kind_of(rules).has(Ability.DETAIL) for rules in rule_sets)
-    return [name for name, metric in METRICS.items() if has_detail or not metric.detail]
-
-
-class Balance:
-    """Some metrics of some rule sets, all on the same deals. The first set is the baseline."""
-
-    def __init__(
-        self, lab: Lab, rule_sets: Sequence[Rules], names: Sequence[str], games: int, cast: Cast, purpose: str = "play"
-    ) -> None:
-        self.games, self.tallies = games, dict[bool, Tally]()
-        for uneven in {METRICS[name].uneven for name in names}:
-            cells = [
-                alone_against(rules, [cast.strong], cast.weak) if uneven else equals(rules, cast.equal)
-                for rules in rule_sets
-            ]
-            detail = any(METRICS[name].detail and METRICS[name].uneven == uneven for name in names)
-            self.tallies[uneven] = lab.tally(cells, games, detail, purpose)
-
-    def tally(self, name: str) -> Tally:
-        return self.tallies[METRICS[name].uneven]
-
-    def basis(self, name: str, *cells: int) -> Basis:
-        return self.tally(name).basis(cells, METRICS[name].needs_winner)
-
-    def quantities(self, name: str, cell: int) -> list[Quantity]:
-        return METRICS[name].quantities(self.tally(name), cell)
-
-    def each(self, name: str, cell: int, family: int = 1) -> list[Estimate]:
-        quantities, tally = self.quantities(name, cell), self.tally(name)
-        interval = tally.rate if METRICS[name].counts_games else tally.interval
-        return [interval(each, family * len(quantities)).clipped(*METRICS[name].limits) for each in quantities]
-
-    def value(self, name: str, cell: int, family: int = 1) -> Estimate:
-        """Of a metric with a value for each side, the largest."""
-        found = self.each(name, cell, family)
-        return Estimate(*map(max, zip(*map(dataclasses.astuple, found), strict=True)))
+def measurable(rule_sets: Iterable[Rules], names: Iterable[str] = METRICS) -> list[str]:
+    kinds = [kind_of(rules) for rules in rule_sets]
+    return [name for name in names if not (needs := METRICS[name].needs) or all(kind.has(needs) for kind in kinds)]

@@ -3,14 +3,16 @@
 import inspect
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.columns import USUAL_PACE
+from simsorry.playing.kind import Ability
 from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
@@ -18,10 +20,13 @@ from simsorry.runs.planning import RulesSource, grid_of
 from simsorry.stats.figures import Heading
 from simsorry.stats.lab import Lab
 from simsorry.stats.recorded import DEFAULT_GAMES
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.fitting import Fitter
 from simsorry.studies.findings import Explained, Finding
 from simsorry.studies.methods import METHODS, explain, table_of
 from simsorry.studies.metrics import Cast
-from simsorry.studies.study import Study
+from simsorry.studies.panel import Panel, panel_on
+from simsorry.studies.study import THINNING, Study
 
 USUAL_GAMES = 480_000
 LOOKUP_GAMES = 60_000  # Whoever looks up a rule is waiting at the table.
@@ -59,8 +64,14 @@ class Answer:
     question: str
     seed: int
     strategy: str
-    finding: Finding
     understood: str  # The explicit command.
+    panel: Panel
+    lacks_panel: bool  # One is asked for, and this kind of game has none.
+    has_stand_in: bool  # `expert` played for a `fitted` that was not cached.
+
+    @property
+    def finding(self) -> Finding:
+        return self.panel.main
 
 
 def _question(entry: object) -> Question:
@@ -116,23 +127,27 @@ def about_rule(topic: str) -> Question:
     return Question("rule", "", "explain", {"topic": topic}, is_listed=False)
 
 
+def panel_options(cast: Cast) -> list[str]:
+    return [] if cast.panel == Cast().panel else options(panel=",".join(cast.panel)) if cast.panel else ["--no-panel"]
+
+
 def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> str:
     question, given, usual = asked.question, asked.question.arguments, Cast()
     rules, skill = rules_options(asked.rules, asked.settings), f"{cast.strong},{cast.weak}"
     more = options(strategy=cast.equal != usual.equal and cast.equal, games=games, seed=seed or None)
+    pace = asked.pace != USUAL_PACE and f"{asked.pace:g}"
     if question.method == "count":
         words = ["count", given["where"], *options(given=given.get("given"), by=given.get("by"))]
         words += grid_options(grid_of(given.get("vary") or {}))
         rules = rules_options(asked.rules or question.rules, {**asked.settings, **question.set})
-        return command_line([*words, *rules, *more, *options(pace=asked.pace != USUAL_PACE and f"{asked.pace:g}")])
+        return command_line([*words, *rules, *more, *options(pace=pace)])
     if question.is_listed:
         words = [question.id, *options(questions=question.is_own and asked.file)]
         rules += options(rules=question.rules and asked.rules == "classic" and "classic")
     else:
         words = options(change=assignments(given.get("change", {})), explain=given.get("topic"))
-    return command_line(
-        ["ask", *words, *rules, *more, *options(skill=skill != f"{usual.strong},{usual.weak}" and skill)]
-    )
+    more += options(skill=skill != f"{usual.strong},{usual.weak}" and skill, pace=pace)
+    return command_line(["ask", *words, *rules, *more, *panel_options(cast)])
 
 
 def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
@@ -142,18 +157,36 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     rules = Rules.load(given, **question.set)
     if any(getattr(given, key) != getattr(rules, key) for key in given._changed):
         notices.warning(f"This question is always asked with {settings_text(question.set)}.")
+    for member in cast.panel_for([rules]):  # A wrong name must not wait for the games.
+        load_strategy(member, rules, Fitter(is_in_a_hurry=True))
     if question.method == "count":
-        return Study(lab, rules, games or DEFAULT_GAMES, cast, asked.pace, (source, {**asked.settings, **question.set}))
-    study = Study.sized(lab, rules, cast, games, LOOKUP_GAMES if question.method == "explain" else USUAL_GAMES)
+        as_typed = (source, {**asked.settings, **question.set})
+        return Study(lab, rules, games or DEFAULT_GAMES, cast, asked.pace, as_typed, 1 if games else THINNING)
+    usual = LOOKUP_GAMES if question.method == "explain" else USUAL_GAMES
+    study = Study.sized(lab, rules, cast, games, usual, asked.pace)
     if not games and question.method == "change":  # A change can make games many times longer.
         changed = Rules.load(rules, **table_of(question.arguments["change"], "change"))
-        study.games = min(study.games, Study.sized(lab, changed, cast, None, USUAL_GAMES).games)
+        study.games = min(study.games, Study.sized(lab, changed, cast, None, usual, asked.pace).games)
     return study
 
 
 def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
-    question, study = asked.question, _study_for(lab, asked, cast, games)
-    finding = (METHODS | {"explain": explain})[question.method](study, **question.arguments)
+    question = asked.question
+    if question.method == "explain" and not games:
+        lab = replace(lab, fitter=replace(lab.fitter, is_in_a_hurry=True))
+    study = _study_for(lab, asked, cast, games)
+    method: Callable[..., Finding] = (METHODS | {"explain": explain})[question.method]
+    measure = partial(method, **question.arguments)
+    finding = measure(study)
     text = finding.ruling.question if isinstance(finding, Explained) else question.question
-    understood = explicit_command(asked, cast, games, lab.seed)
-    return Answer(Heading([study.rules], finding.varied), question.id, text, lab.seed, cast.equal, finding, understood)
+    return Answer(
+        Heading([study.rules], finding.varied),
+        question.id,
+        text,
+        lab.seed,
+        cast.equal,
+        explicit_command(asked, cast, games, lab.seed),
+        panel_on(study, finding, measure),
+        lacks_panel=bool(finding.games) and not study.kind.has(Ability.WEIGHTS),
+        has_stand_in=bool(lab.fitter.stood_in),
+    )

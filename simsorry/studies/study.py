@@ -1,43 +1,36 @@
 """One set of rules on the bench, and the measurements that both questions and reports use."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from simsorry import progress
 from simsorry.counting.counts import CountedCell, count_new, read_query
 from simsorry.games.columns import USUAL_PACE
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability, GameKind
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.plan import Plan
+from simsorry.runs.plan import Cell, Plan
 from simsorry.runs.planning import RulesSource
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Unit
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate, guarded, mean_of, proportion
-from simsorry.stats.lab import Lab, alone_against, equals
+from simsorry.stats.lab import Lab
 from simsorry.stats.outcomes import Outcome
 from simsorry.stats.summaries import outcome_of
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.catalogue import Spec
 from simsorry.studies import probes
-from simsorry.studies.metrics import METRICS, Balance, Cast, measurable
+from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
+from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, measurable
 from simsorry.studies.probes import Example, Shared
 
-_PILOT_GAMES = 512
 _CLASSIC_CARDS = 300
-_SLICE = 8192
+THINNING = 4
 
 Arguments = ParamSpec("Arguments")
 Measured = TypeVar("Measured")
-
-
-@dataclass(frozen=True)
-class Pilot:
-    cards: float  # In a mean game.
-    most_cards: int
 
 
 @dataclass(frozen=True)
@@ -58,6 +51,12 @@ class Alone:
     edge: Estimate
     basis: Basis
 
+    def skill_as(self, metric: str, label: str) -> Effect:
+        return Effect(metric, label, Difference(self.skill, "number", self.games, SKILL_AXIS), self.basis)
+
+    def skill_figure(self, label: str) -> Figure:
+        return Figure(label, "number", self.skill, self.games, self.basis, axis=SKILL_AXIS)
+
     def edge_as(self, label: str) -> Effect:
         return Effect("win_rate", label, Difference(self.edge, "points", self.games), self.basis)
 
@@ -72,7 +71,12 @@ class Variant:
     values: dict[str, Estimate]
     by_side: dict[str, list[Estimate]]
     bases: dict[str, Basis]
+    games: dict[str, int]
     effects: list[Effect]  # Its differences from the first set.
+
+    def figure(self, name: str, label: str) -> Figure:
+        metric = METRICS[name]
+        return Figure(label, metric.unit, self.values[name], self.games[name], self.bases[name], axis=metric.axis)
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,10 @@ class Altered:
     share: Estimate
     games: int
     example: Example | None
+
+
+def side_names(rules: Rules) -> list[str]:
+    return [" and ".join(rules.seats[side :: rules._sides]) for side in range(rules._sides)]
 
 
 def _key_of(value: object) -> object:
@@ -98,12 +106,12 @@ def _remembered(
     """Through the journal, under the method's name and its positional arguments."""
 
     def through_journal(self: "Study", /, *args: Arguments.args, **keywords: Arguments.kwargs) -> Measured:
-        variants = [each for arg in args if isinstance(arg, list) for each in arg if isinstance(each, Rules)]
-        cast = [
-            self.lab.identity(spec, rules) for rules in variants or [self.rules] for spec in vars(self.cast).values()
-        ]
-        games = 0 if method.__name__ == "pilot" else self.games
-        step = _key_of([method.__name__, self.rules, self.lab.seed, cast, games, *args, *keywords.items()])
+        lists = [each for arg in args if isinstance(arg, list) for each in arg]
+        variants = [each for each in lists if isinstance(each, Rules)] or [self.rules]
+        specs = self.cast.playing_for(each for each in ["turns", *lists] if isinstance(each, str))
+        cast = [self.lab.identity(spec, rules) for rules in variants for spec in specs]
+        games = 0 if method.__name__ == "pilot" else astuple(self.games_by_metric)
+        step = _key_of([method.__name__, self.rules, self.lab.seed, cast, games, self.pace, *args, *keywords.items()])
         return self.lab.journal.remember(
             step, lambda: method(self, *args, **keywords), method.__annotations__["return"]
         )
@@ -121,16 +129,31 @@ class Study:
     cast: Cast
     pace: float = USUAL_PACE
     as_typed: tuple[RulesSource, Mapping[str, Any]] | None = None  # The rules, for commands that show a game.
+    thinning: int = 1  # The panel, depth and catch_up play that many times fewer games.
+    is_member: bool = False  # Of the panel.
 
     @classmethod
-    def sized(cls, lab: Lab, rules: Rules, cast: Cast, games: int | None, usual: int) -> "Study":
+    def sized(cls, lab: Lab, rules: Rules, cast: Cast, games: int | None, usual: int, pace: float) -> "Study":
         """Without `games`, as many as take about as long as `usual` games of classic."""
-        study = cls(lab, rules, games or usual, cast)
+        study = cls(lab, rules, games or usual, cast, pace, thinning=1 if games else THINNING)
         if not games:
             effort = study.pilot().cards / _CLASSIC_CARDS * (3 if rules.hand else 1) * (2 if rules.teams else 1)
-            effort *= max(1, rules.pawns / 4) * load_strategy(cast.equal, rules).cost
+            effort *= max(1, rules.pawns / 4) * lab.load(cast.equal, rules).cost
             study.games = max(240, usual // 2 ** int(np.log2(max(effort, 1)) + 0.5) // 24 * 24)
         return study
+
+    @property
+    def fewer_games(self) -> int:
+        return self.games if self.is_member else max(self.games // self.thinning, 1)
+
+    @property
+    def games_by_metric(self) -> Games:
+        """Skill and depth have their own players, so the panel shares those games."""
+        skill = self.games * self.thinning if self.is_member else self.games
+        return Games(self.games, skill, self.fewer_games, self.fewer_games)
+
+    def of_member(self, cast: Cast) -> "Study":
+        return replace(self, cast=cast, games=self.fewer_games, is_member=True)
 
     @property
     def kind(self) -> GameKind:
@@ -144,78 +167,76 @@ class Study:
     def logged_games(self) -> int:
         return min(max(self.games // 64, min(self.games, 200)), 50_000)
 
+    def _equals(self) -> Cell:
+        return self.lab.equals(self.rules, self.cast.equal)
+
     @_remembered
     def pilot(self) -> Pilot:
-        sums = self.lab.tally([equals(self.rules, self.cast.equal)], _PILOT_GAMES, purpose="pilot").cells[0]
-        cards = sums.total("cards") / _PILOT_GAMES
-        return Pilot(cards, int(cards / sums.total("turns") * _PILOT_GAMES * len(sums.lengths)) + 1)
+        return pilot_of(self.lab, self.rules, self.cast.equal)
 
     def _probe(self, job: Callable[[Shared, range], Measured], games: int, argument: object = None) -> list[Measured]:
         self.kind.require(Ability.CARDS, "this question")
-        shared = (self.rules, load_strategy(self.cast.equal, self.rules), self.lab.seed, argument)
-        size = min(_SLICE, max(games // 4, 1))
-        slices, results = [range(at, min(at + size, games)) for at in range(0, games, size)], []
-        with progress.task("Looking inside games", games, "games") as advance:
-            for piece, result in zip(slices, self.lab.workers.map(job, shared, slices), strict=True):
-                results.append(result)
-                advance(len(piece))
-        return results
+        return probed(self.lab, job, (self.rules, self._equals().strategies[0], self.lab.seed, argument), games)
 
     def _count(self, games: int, where: str, by: str) -> CountedCell:
-        plan = Plan("run", [equals(self.rules, self.cast.equal)], [self.cast.equal], self.lab.seed)
+        plan = Plan("run", [self._equals()], [self.cast.equal], self.lab.seed)
         query = read_query(plan, where, None, by, self.pace)
         return count_new(plan, query, Extent(games), self.lab.workers, lambda *example: None).cells[0]
 
     @_remembered
     def _unfinished(self, games: int) -> Estimate:
         """Of the games that a probe looks into."""
-        return self.lab.tally([equals(self.rules, self.cast.equal)], games).unfinished(0)
+        return self.lab.tally([self._equals()], games).unfinished(0)
 
     @_remembered
     def among_equals(self) -> Equals:
-        rules, names = self.rules, [name for name in measurable([self.rules]) if not METRICS[name].uneven]
-        balance = Balance(self.lab, [rules], names, self.games, self.cast)
-        sides = [" and ".join(rules.seats[side :: rules._sides]) for side in range(rules._sides)]
+        rules, sides = self.rules, side_names(self.rules)
+        balance = Balance(self.lab, [rules], measurable([rules]), self.games_by_metric, self.cast)
         gaps = [
             Effect("seat_gap", side, Difference(gap, "points", self.games), balance.basis("seat_gap", 0))
             for side, gap in zip(sides, balance.each("seat_gap", 0), strict=True)
         ]
         return Equals(outcome_of(balance.tally("turns"), 0), gaps)
 
-    @_remembered
     def alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
-        tally = self.lab.tally([alone_against(self.rules, [strategy], others)], games)
-        won, skill = tally.share_won(0, 0), tally.interval(METRICS["skill"].quantities(tally, 0)[0])
+        identities = [self.lab.identity(spec, self.rules) for spec in (strategy, others)]
+        step = ["alone", self.rules._identity(), self.lab.seed, identities, games]
+        return self.lab.journal.remember(step, lambda: self._play_alone(strategy, others, games), Alone)
+
+    def depth(self) -> Alone | None:
+        return self.alone(*DEPTH_PLAYERS, self.fewer_games) if self.kind.has(Ability.WEIGHTS) else None
+
+    def _play_alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
+        tally = self.lab.tally([self.lab.alone_against(self.rules, strategy, others)], games)
+        won = tally.share_won(0, 0)
+        skill = tally.interval(won.rescaled(self.fair_share, 1 - self.fair_share))
         edge = tally.interval(won.rescaled(self.fair_share, 1), 2)
         return Alone(tally.cells[0].total("games"), tally.rate(won), skill, edge, tally.basis())
 
     @_remembered
     def under(self, variants: list[Rules], names: list[str]) -> list[Variant]:
-        balance = Balance(self.lab, variants, names, self.games, self.cast)
-        changes = {
-            (cell, name, side): after - before
-            for cell in range(1, len(variants))
-            for name in names
-            for side, (before, after) in enumerate(
-                zip(balance.quantities(name, 0), balance.quantities(name, cell), strict=False)
-            )
-        }
+        games = {name: self.games_by_metric.of(name) for name in names}
+        balance = Balance(self.lab, variants, names, self.games_by_metric, self.cast, self.pace)
         found = [
             Variant(
                 values={name: balance.value(name, cell) for name in names},
                 by_side={name: balance.each(name, cell) for name in names},
                 bases={name: balance.basis(name, cell) for name in names},
+                games=games,
                 effects=[],
             )
             for cell in range(len(variants))
         ]
-        for (cell, name, side), change in changes.items():
+        pairs = [(cell, name) for cell in range(1, len(variants)) for name in names]
+        family = sum(min(len(found[at].by_side[name]) for at in (0, cell)) for cell, name in pairs)
+        for cell, name in pairs:
             metric, before, after = METRICS[name], found[0].by_side[name], found[cell].by_side[name]
-            label = metric.label + (f", seat {side + 1}" if len(after) > 1 else "")
-            gap = Difference(balance.tally(name).interval(change, len(changes)), metric.unit_of_change, self.games)
-            found[cell].effects.append(
-                Effect(name, label, gap, balance.basis(name, 0, cell), before[side], after[side], side)
-            )
+            for side, change in enumerate(balance.changes(name, cell, family)):
+                label = metric.label + (f", seat {side + 1}" if len(after) > 1 else "")
+                gap = Difference(change, metric.unit_of_change, games[name], metric.axis)
+                found[cell].effects.append(
+                    Effect(name, label, gap, balance.basis(name, 0, cell), before[side], after[side], side)
+                )
         return found
 
     @_remembered
@@ -239,11 +260,12 @@ class Study:
 
     @_remembered
     def half_time(self) -> list[Figure]:
-        counts = np.sum(self._probe(probes.comebacks, self.games, max(1, round(self.pilot().cards / 2))), axis=0)
+        self.kind.require(Ability.CARDS, "this question")
+        counts = half_time_counts(self.lab, self.rules, self.cast.equal, self.games)
         labels = ("last at half time, and wins", "first at half time, and wins")
         return [
             Figure(label, "share", proportion(wins, games), games, Basis(self._unfinished(self.games), games))
-            for label, (games, wins) in zip(labels, counts.tolist(), strict=True)
+            for label, (games, wins) in zip(labels, counts, strict=True)
         ]
 
     def _logged(self, label: str, unit: Unit, found: Estimate) -> Figure:
@@ -257,7 +279,9 @@ class Study:
         mean, late = found.whole.of("per_game").scaled(1 / self.rules.players), found.groups.get(True)
         slow = late.of("games_with") if late else proportion(0, self.logged_games)
         return [
-            self._logged("own turns until the first move", "number", mean.clipped(1, np.inf)),
+            replace(
+                self._logged("own turns until the first move", "number", mean.clipped(1, np.inf)), axis="own turns"
+            ),
             self._logged("games in which someone waits over 10 turns", "share", slow),
         ]
 

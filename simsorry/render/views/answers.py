@@ -8,15 +8,16 @@ from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
 from simsorry.render.drawing import Plot, draw_intervals
 from simsorry.render.json_forms import Json, effect_json, figure_json
+from simsorry.render.panel_words import NO_PANEL, STAND_IN, panel_sentence, panel_table, with_panel
 from simsorry.render.phrases import difference_text, figure_table, unsettled
 from simsorry.render.sentences import finding_text, rule_sentences
 from simsorry.render.view import View
 from simsorry.render.views.counts import CountView
 from simsorry.render.words import counted, plus_minus
 from simsorry.rules.wording import Ruling
-from simsorry.stats.figures import Effect, Heading, largest
+from simsorry.stats.figures import Effect, Figure, Heading, largest
 from simsorry.stats.intervals import UNKNOWN, Estimate
-from simsorry.studies.findings import Change, Counted, Explained
+from simsorry.studies.findings import Change, Counted, Explained, Finding, Robustness
 from simsorry.studies.metrics import METRICS
 from simsorry.studies.probes import Example
 from simsorry.studies.questions import Answer
@@ -65,6 +66,28 @@ def _ruling_json(rule: Ruling) -> Json:
     return {"value": rule.value, "words": rule.in_force, "printed": rule.printed, "sheets": rule.sheets, "other": other}
 
 
+def _figures_json(finding: Finding) -> Json:
+    effects, figures = list(map(effect_json, finding.effects)), list(map(figure_json, finding.figures))
+    return {"games": finding.games, "effects": effects, "figures": figures}
+
+
+def _member_json(finding: Finding) -> Json:
+    counts = CountView(finding.count).estimates() if isinstance(finding, Counted) else {}
+    return counts | _figures_json(finding) | {"unfinished_share": largest(shares_of(finding.bases) or [UNKNOWN])}
+
+
+def _own_figures(finding: Finding) -> list[Figure]:
+    return list(finding.figures)
+
+
+def _own_effects(finding: Finding) -> list[Figure]:
+    return [each.as_figure() for each in finding.effects]
+
+
+def _every_figure(finding: Finding) -> list[Figure]:
+    return _own_figures(finding) + _own_effects(finding)
+
+
 class AnswerView(View[Answer]):
     command = "ask"
 
@@ -79,18 +102,34 @@ class AnswerView(View[Answer]):
     def unfinished_shares(self) -> Sequence[Estimate]:
         return shares_of(self.result.finding.bases)
 
+    def _caveats(self) -> list[str]:
+        return [NO_PANEL] * self.result.lacks_panel + [STAND_IN] * self.result.has_stand_in
+
+    def _text(self) -> str:
+        """That of a count is just as `count` gives it."""
+        text = finding_text(self.result.finding)
+        return (
+            text
+            if isinstance(self.result.finding, Counted)
+            else " ".join([with_panel(text, self.result.panel), *self._caveats()])
+        )
+
     def keys(self) -> Json:
         answer, finding = self.result, self.result.finding
         data = {
             "id": answer.id,
             "question": answer.question,
-            "answer": finding_text(finding),
-            "games": finding.games,
-            "effects": list(map(effect_json, finding.effects)),
-            "figures": list(map(figure_json, finding.figures)),
+            "answer": self._text(),
+            **_figures_json(finding),
             "seed": answer.seed,
             "strategy": answer.strategy,
             "understood": answer.understood,
+            "panel": {
+                name: _member_json(found) | {"leading": figure_json(answer.panel.leading[name])}
+                for name, found in answer.panel.findings.items()
+            },
+            "holds": answer.panel.holds,
+            "stand_in": answer.has_stand_in,
         }
         if isinstance(finding, Counted):
             data |= {key: value for key, value in CountView(finding.count).keys().items() if key not in data}
@@ -104,14 +143,17 @@ class AnswerView(View[Answer]):
         return [*map(effect_json, self.result.finding.effects)] or [*map(figure_json, self.result.finding.figures)]
 
     def answer(self) -> Page:
-        finding = self.result.finding
+        finding, panel = self.result.finding, self.result.panel
+        said: Page = [Line(text) for text in [panel_sentence(panel)] if text]
         if isinstance(finding, Counted):
-            return CountView(finding.count).answer()
+            first, *rest = CountView(finding.count).answer()
+            return [first, *said, *rest]
         if isinstance(finding, Explained):
             *rule, last = rule_sentences(finding)
-            return [*map(Line, rule), Line(qualified(lambda: last, finding.bases))]
-        page: Page = [Line(finding_text(finding)), *([figure_table(finding.figures)] if finding.figures else [])]
+            return [*map(Line, rule), Line(qualified(lambda: last, finding.bases)), *said]
+        page: Page = [Line(finding_text(finding)), *said, *([figure_table(finding.figures)] if finding.figures else [])]
         page += _effects_page(finding.effects) if finding.effects else []
+        page += panel_table(panel, _every_figure) if not isinstance(finding, Robustness) else []
         if isinstance(finding, Change) and finding.altered and finding.altered.example:
             page += _example_page(finding.altered.example)
         return page
@@ -121,6 +163,7 @@ class AnswerView(View[Answer]):
             Line(self.result.question, "heading"),
             Line(f"Read as: {self.result.understood}", "verbatim"),
             *self.answer(),
+            *(Line(text, "note") for text in self._caveats()),
         ]
 
     def notes(self) -> Page:
@@ -135,13 +178,17 @@ class AnswerView(View[Answer]):
             return CountView(finding.count).plots()
         if not finding.games:
             raise InputError("this rule has no figures to draw; drop --plot")
-        for name, figures in (
-            ("figures", finding.figures),
-            ("effects", [each.as_figure() for each in finding.effects]),
-        ):
-            for unit in dict.fromkeys(figure.unit for figure in figures):
-                found = {"": {figure.label: figure.estimate for figure in figures if figure.unit == unit}}
-                plots[f"{name}-{unit}"] = partial(
-                    draw_intervals, series=found, unit=unit, zero=0 if name == "effects" else None
-                )
+        for name, figures_of in (("figures", _own_figures), ("effects", _own_effects)):
+            main = figures_of(finding)
+            members = {member: figures_of(found) for member, found in self.result.panel.findings.items()}
+            if not all({each.label for each in own} == {each.label for each in main} for own in members.values()):
+                members = {}
+            for unit, axis in dict.fromkeys((figure.unit, figure.axis) for figure in main):
+                series = {
+                    player: {each.label: each.estimate for each in own if (each.unit, each.axis) == (unit, axis)}
+                    for player, own in (members | {self.result.strategy: main}).items()
+                }
+                kind = f"{name}-{unit}" + "-more" * (f"{name}-{unit}" in plots)
+                zero = 0 if name == "effects" else None
+                plots[kind] = partial(draw_intervals, series=series, unit=unit, zero=zero, axis=axis)
         return plots

@@ -107,7 +107,10 @@ class CountView(View[Count]):
         count, query = self.result, self.result.query
         data: Json = {"where": query.where.text, "given": query.given and query.given.text}
         data |= {"by": query.by and query.by.text, "answer": count_text(count), "pace": query.pace}
-        data |= {"seed": count.seed, "strategies": list(count.strategies)}
+        return data | {"seed": count.seed, "strategies": list(count.strategies)} | self.estimates()
+
+    def estimates(self) -> Json:
+        count, data = self.result, Json()
         if not self._is_varied:
             data |= self._cell_json(count.cells[0])
         else:

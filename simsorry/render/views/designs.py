@@ -6,22 +6,21 @@ import numpy as np
 
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
-from simsorry.render.drawing import Axes, Plot, bars, legend, style, tidy
+from simsorry.render.drawing import Axes, Plot, axis_label, bars, legend, style, tidy
 from simsorry.render.json_forms import Json
+from simsorry.render.panel_words import STAND_IN
 from simsorry.render.view import View
-from simsorry.render.words import UNITS, counted, listed, shown_as
-from simsorry.rules.text import settings_text
+from simsorry.render.words import UNITS, counted, heading_text, listed, plus_minus, shown_as
+from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.intervals import Estimate
-from simsorry.studies.briefs import Measurement, is_copies
-from simsorry.studies.designing import Design, Finalist
-from simsorry.studies.metrics import METRICS
-
-_AXIS_UNITS = {"share": " (%)", "points": " (points)", "turns": " (turns)"}
+from simsorry.studies.briefs import TABLE_SIZE, Goal, Measurement, is_copies
+from simsorry.studies.designing import Cells, Design, Finalist
+from simsorry.studies.metrics import metric_named
 
 
 def _deck_of(finalist: Finalist) -> dict[str, int]:
-    return {card.name: card.copies for card in finalist.rules._deck}
+    return {card.name: card.copies for card in finalist.found.rules._deck}
 
 
 def _finalist_text(finalist: Finalist) -> str:
@@ -29,107 +28,203 @@ def _finalist_text(finalist: Finalist) -> str:
     return " ".join([*(f"{card}x{copies}" for card, copies in _deck_of(finalist).items()), *settings])
 
 
+def _over(cells: Cells, name: str) -> str:
+    """Its value, or its range over the cells."""
+    metric, found = metric_named(name), sorted((each.values[name] for each in cells), key=lambda each: each.value)
+    low, high = (shown_as(each, metric.unit) for each in (found[0], found[-1]))
+    return f"{metric.label} {low}" if low == high else f"{metric.label} from {low} to {high}"
+
+
 class DesignView(View[Design]):
     command = "design"
 
     @property
+    def _best(self) -> Finalist:
+        return self.result.finalists[0]
+
+    @property
+    def _has_grid(self) -> bool:
+        return bool(self.result.brief.cells[0])
+
+    @property
     def heading(self) -> Heading:
-        return self.result.heading
+        return Heading([self._best.baseline.rules], list(self.result.brief.cells[0]))
+
+    def rules_words(self) -> str:
+        cells = self.result.brief.cells
+        values = {key: listed(dict.fromkeys(value_text(cell[key]) for cell in cells)) for key in cells[0]}
+        at = [f"{text} {key}" if key in ("players", "pawns") else f"{key} {text}" for key, text in values.items()]
+        return ", ".join([heading_text(self.heading), *(f"at {text}" for text in at)])
 
     @property
     def out(self) -> str:
         return self.result.out
 
     def subtitle(self) -> str:
-        return f"{counted(self.result.games)}, seed {self.result.seed}"
+        return f"{counted(self.result.games)}{' a cell' * self._has_grid}, seed {self.result.seed}"
 
     def unfinished_shares(self) -> Sequence[Estimate]:
         return [largest(shares_of(self.result.bases))]
 
+    def _missed(self, goal: Goal, cells: Cells) -> str:
+        """Empty if it is met in every cell."""
+        failing = [
+            (cell, each) for cell, each in zip(self.result.brief.cells, cells, strict=True) if not goal.is_met(each)
+        ]
+        is_close = all(goal.is_too_close_to_call(each) for _, each in failing)
+        where = f" with {listed(settings_text(cell) for cell, _ in failing)}" * self._has_grid
+        return f"{goal.text} is {'too close to call' if is_close else 'missed'}{where}" if failing else ""
+
+    def _misses(self, cells: Cells) -> str:
+        return "; ".join(filter(None, (self._missed(goal, cells) for goal in self.result.brief.goals)))
+
     def _sentence(self) -> str:
-        design, best = self.result, self.result.finalists[0]
-        reached = listed(
-            f"{METRICS[name].label} {shown_as(best.measured.values[name], METRICS[name].unit)}"
-            for name in design.brief.metrics
-        )
+        design, best = self.result, self._best
+        reached = listed(_over(best.found.cells, name) for name in design.brief.metrics)
         if not design.brief.goals:
             opening = "The best deck is found"
         elif best.meets_goals:
-            opening = "The best deck meets the goals"
+            opening = "The best deck meets the goals" + " in every cell" * self._has_grid
         else:
-            opening = "No candidate is shown to meet the goals. This is the nearest"
-        return f"{opening}: on {counted(design.games, 'fresh games')} it has {reached}."
+            opening = "No candidate meets all the goals. This is the nearest"
+        text = f"{opening}: on {counted(design.games, 'fresh games')} it has {reached}."
+        return text if best.meets_goals else f"{text} Of the goals, {self._misses(best.found.cells)}."
+
+    def _panel_sentence(self) -> str:
+        design, panel = self.result, self._best.found.panel
+        if not panel:
+            return ""
+        if design.brief.goals:
+            met, misses = self._best.meets_goals_for, {name: self._misses(cells) for name, cells in panel.items()}
+            if len(met) == len(panel):
+                return f"The goals are met for everyone: {listed(panel)}."
+            opening = f"It depends on how people play: the goals are met for {listed(met)}." if met else ""
+            return " ".join([opening, *(f"For {name}, {text}." for name, text in misses.items() if text)]).strip()
+        verdict = "This holds for everyone" if design.holds else "This depends on how people play"
+        every = [cell for cells in panel.values() for cell in cells]
+        return f"{verdict}: over {listed(panel)} it has {_over(every, design.brief.metrics[0])}."
+
+    def _answer(self) -> list[str]:
+        texts = [qualified(self._sentence, self.result.bases), self._panel_sentence()]
+        return list(filter(None, [*texts, STAND_IN * self.result.has_stand_in]))
+
+    def _measured_json(self, cells: Cells, baseline: Cells) -> Json:
+        brief = self.result.brief
+        each = [
+            {"set": cell, "metrics": own.values, "baseline": given.values, "meets_goals": brief.are_met([own])}
+            for cell, own, given in zip(brief.cells, cells, baseline, strict=True)
+        ]
+        return {"metrics": cells[brief.usual_cell].values, "meets_goals": brief.are_met(cells), "cells": each}
+
+    def _finalist_json(self, finalist: Finalist) -> Json:
+        found, baseline = finalist.found, finalist.baseline
+        return {
+            "set": finalist.set,
+            "deck": _deck_of(finalist),
+            **self._measured_json(found.cells, baseline.cells),
+            "meets_goals_for": finalist.meets_goals_for,
+            "panel": {name: self._measured_json(cells, baseline.panel[name]) for name, cells in found.panel.items()},
+        }
 
     def keys(self) -> Json:
-        design = self.result
+        design, finalists = self.result, list(map(self._finalist_json, self.result.finalists))
         return {
-            "answer": qualified(self._sentence, design.bases),
+            "answer": " ".join(self._answer()),
             "goals": [goal.text for goal in design.brief.goals],
-            "met": design.finalists[0].meets_goals,
+            "met": self._best.meets_goals,
+            "meets_goals_for": self._best.meets_goals_for,
             "unfinished_share": largest(self.unfinished_shares()),
             "games": design.games,
             "seed": design.seed,
             "tried": len(design.tried),
-            "baseline": design.baseline.values,
-            "finalists": [
-                {
-                    "set": each.set,
-                    "deck": _deck_of(each),
-                    "metrics": each.measured.values,
-                    "meets_goals": each.meets_goals,
-                }
-                for each in design.finalists
-            ],
+            "baseline": self._best.baseline.cells[design.brief.usual_cell].values,
+            "finalists": finalists,
+            "panel": finalists[0]["panel"],
+            "holds": design.holds,
+            "stand_in": design.has_stand_in,
             "out": design.out,
         }
 
     def rows(self) -> list[Json]:
         return [
-            {"set": each.set, "meets_goals": each.meets_goals, **each.measured.values, "games": self.result.games}
+            {"set": each.set, **{f"at_{key}": value for key, value in cell.items()}, "meets_goals": each.meets_goals}
+            | measured.values
+            | {"games": self.result.games}
             for each in self.result.finalists
+            for cell, measured in zip(self.result.brief.cells, each.found.cells, strict=True)
         ]
 
-    def body(self) -> Page:
-        design, best = self.result, self.result.finalists[0]
+    def _all_metrics(self) -> Table:
+        brief = self.result.brief
+        given, found = (each.cells[brief.usual_cell].values for each in (self._best.baseline, self._best.found))
         rows = [
             [
-                METRICS[name].label,
-                *(shown_as(found, METRICS[name].unit, bare=True) for found in (given, best.measured.values[name])),
+                metric_named(name).label,
+                *(shown_as(each[name], metric_named(name).unit, bare=True) for each in (given, found)),
             ]
-            for name, given in design.baseline.values.items()
+            for name in given
         ]
+        where = f" with {settings_text(brief.cells[brief.usual_cell])}" * self._has_grid
+        return Table([f"metric{where}", "the rules given", "the best found"], rows)
+
+    def _by_cell_and_player(self) -> Page:
+        brief, found = self.result.brief, self._best.found
+        players, names = {brief.cast.equal: found.cells} | found.panel, list(dict.fromkeys(brief.deciding))
+        rows = [
+            [settings_text(cell) * (not row)] * self._has_grid
+            + [player, *(plus_minus(cells[at].values[name], metric_named(name).unit) for name in names)]
+            + ["yes" if brief.are_met([cells[at]]) else "no"] * bool(brief.goals)
+            for at, cell in enumerate(brief.cells)
+            for row, (player, cells) in enumerate(players.items())
+        ]
+        headers = ["the best, at"] * self._has_grid + ["player", *names] + ["meets goals"] * bool(brief.goals)
+        return [Table(headers, rows, 1 + self._has_grid)] * (len(rows) > 1)
+
+    def body(self) -> Page:
+        design, best = self.result, self._best
         others = [
             [str(at), _finalist_text(each), "yes" if each.meets_goals else "no"]
             for at, each in enumerate(design.finalists, 1)
         ]
         goals = listed(goal.text for goal in design.brief.goals) or "none"
+        text = f"Goals: {goals}. {len(design.tried):,} candidates tried."
+        if design.brief.axes.keys() & TABLE_SIZE:
+            text += f" The best has {best.found.rules.players} players, so the rules given are measured with as many."
+        verdict, *more = self._answer()
         return [
-            Line(f"Goals: {goals}. {len(design.tried):,} candidates tried."),
-            Table(["metric", "the rules given", "the best found"], rows),
+            Line(text),
+            self._all_metrics(),
+            *self._by_cell_and_player(),
             Table(["", "finalists (card x copies)", "meets goals"], others, 3),
-            Line(qualified(self._sentence, design.bases), "title" if best.meets_goals else "warning"),
+            Line(verdict, "title" if best.meets_goals else "warning"),
+            *map(Line, more),
         ]
 
     def _draw_trade_off(self, ax: Axes) -> None:
+        """Of one cell, and one size of table."""
         design, names, handles = self.result, self.result.brief.metrics[:2], {}
-        scales = {name: UNITS[METRICS[name].unit][0] for name in names}
+        metrics, usual, size = [*map(metric_named, names)], design.brief.usual_cell, self._best.found.rules.players
+        scales = {name: UNITS[metric.unit][0] for name, metric in zip(names, metrics, strict=True)}
 
         def spots(group: Sequence[Measurement]) -> list[tuple[np.ndarray, np.ndarray]]:
             return [bars((each.values[name] for each in group), scales[name]) for name in names]
 
-        if design.tried:
-            (x, _), (y, _) = spots(design.tried)
-            handles[f"tried, {design.tried[0].games:,} games each"] = ax.scatter(x, y, s=7, color="#bbbbbb")
-        groups = {"the rules given": [design.baseline], "finalists": [each.measured for each in design.finalists]}
-        for at, (label, group) in enumerate(groups.items()):
+        if tried := [each for players, each in design.tried if players == size]:
+            (x, _), (y, _) = spots(tried)
+            handles[f"tried, {tried[0].games:,} games each"] = ax.scatter(x, y, s=7, color="#bbbbbb")
+        finalists = [each.found.cells[usual] for each in design.finalists if each.found.rules.players == size]
+        for at, (label, group) in enumerate(
+            {"the rules given": [self._best.baseline.cells[usual]], "finalists": finalists}.items()
+        ):
             (x, x_error), (y, y_error) = spots(group)
             handles[label] = ax.errorbar(x, y, y_error, x_error, linestyle="", **style(at))
         for goal in design.brief.goals:
             if goal.metric in names:
                 line = (ax.axvline, ax.axhline)[names.index(goal.metric)]
                 handles["goal"] = line(goal.limit * scales[goal.metric], color="black", linestyle="--", linewidth=0.9)
-        across, up = (METRICS[name].label + _AXIS_UNITS.get(METRICS[name].unit, "") for name in names)
-        tidy(ax, "The trade-off (bars: 95% intervals)", across, up, "both")
+        across, up = (f"{each.label} ({axis_label(each.unit, each.axis)})" for each in metrics)
+        where = f" with {settings_text(design.brief.cells[usual])}" * self._has_grid
+        tidy(ax, f"The trade-off{where} (bars: 95% intervals)", across, up, "both")
         legend(ax, handles)
 
     def plots(self) -> dict[str, Plot]:

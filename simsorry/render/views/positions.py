@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from simsorry.errors import InputError
+from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described
+from simsorry.playing.kind import Ability
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
 from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals
@@ -12,7 +14,7 @@ from simsorry.render.view import View
 from simsorry.render.words import counted, plus_minus, shown_as
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import UNKNOWN, Estimate
-from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation
+from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation, legal_moves
 
 
 def _situation_json(now: Situation) -> Json:
@@ -136,5 +138,17 @@ class AdviceView(View[Advice]):
         draw_intervals(ax, {"": rates or self.result.seats or {}}, "share")
         ax.set_title("Chance of winning", fontsize=10, loc="left")
 
+    def _draw_board(self, ax: Axes) -> None:
+        from simsorry.render.boards import draw_move
+
+        now, moves = self.result.situation, self.result.moves
+        if not moves:
+            return draw_move(ax, now, None, f"{now.rules.seats[now.seat]} to move", inches=3.8)
+        legal = legal_moves(now)
+        return draw_move(
+            ax, now, legal.options[legal.moves.index(moves[0].move)], f"1. {moves[0].move.words}", inches=3.8
+        )
+
     def plots(self) -> dict[str, Plot]:
-        return {"win-rates": self._draw}
+        has_board = kind_of(self.result.situation.rules).has(Ability.BOARD)
+        return {"win-rates": self._draw} | ({"board": self._draw_board} if has_board else {})

@@ -133,7 +133,7 @@ class ReplayView(GameView[Replay]):
 
 def _mistakes_page(mistakes: list[Mistake]) -> Page:
     if not mistakes:
-        return [Line("No move is shown to be a mistake.")]
+        return [Line("No move is a clear mistake; any other loss is too close to call.")]
     rows = [
         [str(m.turn), m.colour, str(m.played.card), m.played.text, m.better.text, plus_minus(m.cost, "points")]
         for m in mistakes

@@ -2,23 +2,28 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
-from simsorry.render.blocks import Line, Page
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability
+from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Plot
 from simsorry.render.json_forms import Json, figure_json
+from simsorry.render.panel_words import NO_PANEL, STAND_IN, with_panel
+from simsorry.render.scorecard_words import WordedVerdict, verdicts_of
 from simsorry.render.sentences import finding_text
 from simsorry.render.view import View
 from simsorry.render.views.run_plots import draw_lengths
 from simsorry.render.views.runs import SUMMARY_VIEWS, SummaryView
-from simsorry.render.words import rules_text
+from simsorry.render.words import listed, rules_text
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
 from simsorry.studies.balance import BalanceReport, SavedReport, Section
 from simsorry.studies.findings import Finding, GameLength, SeatGaps
+from simsorry.studies.panel import Panel
 
 Reported = TypeVar("Reported", BalanceReport, SavedReport)
 
@@ -31,6 +36,20 @@ class WordedSection:
     figures: dict[str, list[Figure]]  # By the name of the rules.
     is_difference: bool = False
     is_length: bool = False
+    panels: dict[str, Panel] = field(default_factory=dict)
+    base: list[Figure] = field(default_factory=list)  # Of a variant's edition.
+
+    @property
+    def holds(self) -> bool | None:
+        return _all_hold([panel.holds for panel in self.panels.values()])
+
+
+def _all_hold(each: Sequence[bool | None]) -> bool | None:
+    return None if set(each) <= {None} else False not in each
+
+
+def _by_rules(figures: dict[str, list[Figure]]) -> Json:
+    return {rules: list(map(figure_json, own)) for rules, own in figures.items()}
 
 
 class ReportView(View[Reported]):
@@ -49,14 +68,18 @@ class ReportView(View[Reported]):
     def unfinished_shares(self) -> Sequence[Estimate]:
         return [self.outcomes()[0].unfinished_share]
 
+    def more_of(self, section: WordedSection) -> Json:
+        return {}
+
     def keys(self) -> Json:
         sections = [
             {
                 "title": section.title,
                 "note": section.note,
                 "findings": section.findings,
-                "figures": {rules: list(map(figure_json, figures)) for rules, figures in section.figures.items()},
+                "figures": _by_rules(section.figures),
             }
+            | self.more_of(section)
             for section in self.sections()
         ]
         return {"sections": sections, "repeat": self.result.repeat, "out": self.out}
@@ -69,14 +92,11 @@ class ReportView(View[Reported]):
             for figure in figures
         ]
 
-    def body(self) -> Page:
-        return [Line(finding, "item") for section in self.sections() for finding in section.findings]
-
     def plots(self) -> dict[str, Plot]:
         return {"length": partial(draw_lengths, self.outcomes()[0])}
 
 
-def _figures_of(finding: Finding) -> list[Figure]:
+def figures_of(finding: Finding) -> list[Figure]:
     figures = [*finding.figures] or [effect.as_figure() for effect in finding.effects]
     if isinstance(finding, SeatGaps):
         return [replace(gap, label=f"seat {seat}, {gap.label}") for seat, gap in enumerate(figures, 1)]
@@ -97,17 +117,76 @@ class BalanceReportView(ReportView[BalanceReport]):
     def outcomes(self) -> list[Outcome]:
         return list(self.result.outcomes.values())
 
+    def verdicts(self) -> dict[str, list[WordedVerdict]]:
+        base = self.result.base.rules.name if self.result.base else ""
+        return {name: verdicts_of(card, base) for name, card in self.result.scorecards.items()}
+
+    def players_text(self) -> str:
+        cast, kinds = self.result.cast, [kind_of(rules).has(Ability.WEIGHTS) for rules in self.result.rule_sets]
+        players = list(dict.fromkeys([*cast.panel * any(kinds), cast.equal]))
+        text = f"A range runs over the players {listed(players)}." if players[1:] else f"{cast.equal} plays every seat."
+        return " ".join([text, *[NO_PANEL] * (not all(kinds)), *[STAND_IN] * self.result.has_stand_in])
+
+    def more_of(self, section: WordedSection) -> Json:
+        return {"holds": section.holds} | ({"base": list(map(figure_json, section.base))} if self.result.base else {})
+
+    def _of_member(self, member: str) -> Json:
+        sections = [
+            (
+                section.title,
+                {
+                    rules: figures_of(panel.findings[member])
+                    for rules, panel in section.panels.items()
+                    if member in panel.findings
+                },
+            )
+            for section in self.sections()
+        ]
+        return {"sections": [{"title": title, "figures": _by_rules(figures)} for title, figures in sections if figures]}
+
     def keys(self) -> Json:
-        return {"seed": self.result.seed, "strategy": self.result.strategy, "games": self.result.games} | super().keys()
+        report, members = self.result, {member: self._of_member(member) for member in self.result.cast.panel}
+        verdicts = [
+            {"rules": rules, "topic": each.topic, "verdict": each.verdict, "text": each.text}
+            for rules, own in self.verdicts().items()
+            for each in own
+        ]
+        return (
+            {"seed": report.seed, "strategy": report.cast.equal, "games": report.games}
+            | super().keys()
+            | {
+                "verdicts": verdicts,
+                "base": report.base.rules.name if report.base else None,
+                "panel": {member: found for member, found in members.items() if found["sections"]},
+                "holds": _all_hold([section.holds for section in self.sections()]),
+                "stand_in": report.has_stand_in,
+            }
+        )
+
+    def body(self) -> Page:
+        page: Page = []
+        for name, verdicts in self.verdicts().items():
+            page += [Line(name, "heading")] * (len(self.result.rule_sets) > 1)
+            page.append(
+                Table(["topic", "verdict", ""], [[each.topic, each.verdict, each.text] for each in verdicts], 3)
+            )
+            if search := self.result.scorecards[name].search:
+                page += [Line("To look for a cure:"), Line(search, "verbatim")]
+        return page
+
+    def notes(self) -> Page:
+        return [Line(f"{self.players_text()} The report has the intervals, and the limits of the verdicts.", "note")]
 
     def _worded(self, section: Section) -> WordedSection:
-        title, several = section.topic.title, len(self.result.rule_sets) > 1
+        title, several, panels = section.topic.title, len(self.result.rule_sets) > 1, section.panels
         return WordedSection(
             title,
             section.topic.note,
-            [f"{name}: " * several + finding_text(finding, title) for name, finding in section.findings.items()],
-            {name: _figures_of(finding) for name, finding in section.findings.items()},
-            is_length=any(isinstance(finding, GameLength) for finding in section.findings.values()),
+            [f"{name}: " * several + with_panel(finding_text(each.main, title), each) for name, each in panels.items()],
+            {name: figures_of(each.main) for name, each in panels.items()},
+            is_length=any(isinstance(each.main, GameLength) for each in panels.values()),
+            panels=panels,
+            base=figures_of(section.base.main) if section.base else [],
         )
 
     def sections(self) -> list[WordedSection]:
@@ -116,8 +195,11 @@ class BalanceReportView(ReportView[BalanceReport]):
             return sections
         before, after = self.result.outcomes
         note = f"{after} less {before}, on the same deals. These intervals hold together."
-        figures = {"difference": _figures_of(change)}
-        return [WordedSection("The difference", note, [finding_text(change)], figures, is_difference=True), *sections]
+        text, figures = with_panel(finding_text(change.main), change), {"difference": figures_of(change.main)}
+        return [
+            WordedSection("The difference", note, [text], figures, is_difference=True, panels={"difference": change}),
+            *sections,
+        ]
 
 
 class SavedReportView(ReportView[SavedReport]):
@@ -133,6 +215,9 @@ class SavedReportView(ReportView[SavedReport]):
 
     def outcomes(self) -> list[Outcome]:
         return [summary.outcomes[0] for summary in self.result.summaries]
+
+    def body(self) -> Page:
+        return [Line(finding, "item") for section in self.sections() for finding in section.findings]
 
     def notes(self) -> Page:
         return []

@@ -1,19 +1,21 @@
 """The plots of `run`, `compare` and `sweep`."""
 
+import itertools
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from simsorry.render.drawing import PALETTE, Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
-from simsorry.render.views.run_tables import ROTATING
+from simsorry.render.drawing import PALETTE, Axes, Plot, axis_label, bars, draw_intervals, legend, literal, style, tidy
+from simsorry.render.views.run_tables import ROTATING, SHOWN_DETAIL, differ_in_size
 from simsorry.render.views.verdicts import things_played
 from simsorry.render.words import UNITS
 from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Estimate
-from simsorry.stats.outcomes import Outcome, Pair
+from simsorry.stats.outcomes import Detail, Outcome, Pair
 
 _MOST_LINES = 16
 
@@ -38,12 +40,24 @@ def _draw_win_rates(rates: Rates, fair_share: float, ax: Axes) -> None:
     ax.set_title("Win rate (dashed: a fair share)", fontsize=10, loc="left")
 
 
-def draw_lengths(outcome: Outcome, ax: Axes) -> None:
-    counts, seats = np.array(outcome.lengths, float), len(outcome.seats)
-    end = int(np.searchsorted(counts.cumsum(), 0.999 * counts.sum())) + 1
+def _longest_drawn(outcome: Outcome) -> int:
+    counts = np.array(outcome.lengths, float)
+    return int(np.searchsorted(counts.cumsum(), 0.999 * counts.sum())) + 1
+
+
+def _per_cent_by_length(outcome: Outcome, edges: np.ndarray) -> np.ndarray:
+    counts = np.array(outcome.lengths, float)
+    return np.asarray(np.histogram(np.arange(len(counts)), edges, weights=counts)[0] / counts.sum() * 100)
+
+
+def draw_lengths(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> None:
+    """It shares its axes with the plots of `among`."""
+    every = among or [outcome]
+    end, seats = max(map(_longest_drawn, every)), math.lcm(*(len(each.seats) for each in every))
     step = 1 if end < 60 else max(1, end // 60 // seats) * seats  # Whole rounds, or the bars would beat.
     edges = np.arange(0, end + step, step) + 0.5
-    shares = np.histogram(np.arange(len(counts)), edges, weights=counts)[0] / counts.sum() * 100
+    shares = _per_cent_by_length(outcome, edges)
+    ax.set(xlim=(0, edges[-1] * 1.02), ylim=(0, 1.05 * max(_per_cent_by_length(each, edges).max() for each in every)))
     ax.stairs(shares, edges, fill=True, color=PALETTE[5])
     for name, found, dashes in (("median", outcome.turns_median, "-"), ("95th percentile", outcome.turns_p95, ":")):
         ax.axvline(found.value, color="black", linestyle=dashes, linewidth=1, label=f"{name}: {found.value:,.0f}")
@@ -57,13 +71,24 @@ def _draw_scores(outcome: Outcome, ax: Axes) -> None:
     tidy(ax, "The winner's score", "points", f"per cent of {things_played(outcome)}")
 
 
-def draw_landings(outcome: Outcome, ax: Axes) -> None:
-    from simsorry.render.boards import draw_board
+def _most_landings(outcome: Outcome) -> float:
+    assert outcome.detail
+    return max(itertools.chain(outcome.detail.track, *outcome.detail.safety.values())) / outcome.detail.landing_games
+
+
+def draw_landings(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> None:
+    """It shares its scale with the maps of `among`."""
+    from simsorry.render.boards import Heat, draw_board
 
     assert outcome.detail
     games = outcome.detail.landing_games
-    heat = [count / games for count in outcome.detail.track]
-    draw_board(ax, outcome.rules, inches=5, heat=heat, unit="match" if outcome.match else "game")
+    heat = Heat(
+        [count / games for count in outcome.detail.track],
+        {colour: [count / games for count in counts] for colour, counts in outcome.detail.safety.items()},
+        max(map(_most_landings, among or [outcome])),
+        f"landings a {'match' if outcome.match else 'game'}",
+    )
+    draw_board(ax, outcome.rules, inches=5, heat=heat)
     ax.set_title(f"Where pawns landed in {games:,} {things_played(outcome)}", fontsize=10, loc="left")
 
 
@@ -95,7 +120,7 @@ def _draw_head_to_head(outcome: Outcome, pairs: Sequence[Pair], ax: Axes) -> Non
         a, b = names.index(pair.a), names.index(pair.b)
         for spot, found in (((a, b), pair.direct.estimate), ((b, a), pair.direct.estimate.scaled(-1))):
             values[spot] = found.value * 100
-            texts[spot] = _compact(found, 100, "+") + "\nnot shown" * (not pair.direct.is_shown)
+            texts[spot] = _compact(found, 100, "+") + "\ntoo close\nto call" * (not pair.direct.is_shown)
     reach = max(np.abs(np.nan_to_num(values)).max(), 1)
     _heat(ax, values, texts, [names, names], cmap="PuOr", vmin=-reach, vmax=reach)
     tidy(ax, "Head to head: row less column, in points")
@@ -134,8 +159,10 @@ def _draw_lines(
     labels = [literal(tick, 14) for tick in ticks[::step]]
     ax.set_xticks(range(0, len(ticks), step), labels, rotation=30 * (len("".join(ticks[::step])) > 36))
     ax.margins(x=0.08)
+    if unit == "points":
+        ax.axhline(0, color="#555555", linewidth=0.9, linestyle="--")
     legend(ax, handles, f"{len(handles)} of {len(lines)} lines" if len(handles) < len(lines) else None)
-    tidy(ax, title, key, f"{'per cent' if unit == 'share' else unit} (bars: 95% intervals)", "y")
+    tidy(ax, title, key, f"{axis_label(unit)} (bars: 95% intervals)", "y")
 
 
 def _draw_grid(cells: Sequence[Outcome], name: str | None, ax: Axes) -> None:
@@ -155,12 +182,28 @@ def _first_seat(cell: Outcome) -> Rates:
     return {"": cell.seats[0].win_rate}
 
 
+def _edges(of_strategies: bool, cell: Outcome) -> Rates:
+    if of_strategies:
+        return {found.name: found.edge for found in cell.strategies}
+    return {f"seat {number}": seat.edge for number, seat in enumerate(cell.seats, 1)}
+
+
+def _from_detail(name: str, cell: Outcome) -> Rates:
+    return {"": cell.detail.means[name]} if cell.detail else {}
+
+
 def grid_plots(cells: Sequence[Outcome], of_strategies: bool) -> dict[str, Plot]:
     rates, title = (by_strategy, "Win rate") if of_strategies else (_first_seat, "Win rate of the first seat")
     plots: dict[str, Plot] = {
         "win-rates": partial(_draw_lines, cells, rates, "share", title),
         "length": partial(_draw_lines, cells, lambda cell: {"": cell.turns}, "turns", "Mean length of a game"),
     }
+    if differ_in_size(cells):
+        edges = partial(_edges, of_strategies)
+        plots["win-rates"] = partial(_draw_lines, cells, edges, "points", "Edge over a fair share")
+    for name in ("stuck", "bumps") if cells[0].detail else ():
+        title = SHOWN_DETAIL[name].capitalize()
+        plots[name] = partial(_draw_lines, cells, partial(_from_detail, name), Detail.unit_of(name), title)
     if len(cells[0].set) == 2:
         plots["grid"] = partial(_draw_grid, cells, cells[0].strategies[0].name if of_strategies else None)
     return plots

@@ -5,12 +5,19 @@ from collections.abc import Iterable
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.phrases import difference_text, unsettled
 from simsorry.render.views.verdicts import things_played
-from simsorry.render.words import counted, plus_minus, shown_as
+from simsorry.render.words import TOO_CLOSE, counted, plus_minus, shown_as
 from simsorry.rules.text import settings_text, value_text
-from simsorry.stats.intervals import UNKNOWN
+from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.stats.outcomes import Comparison, Detail, Outcome, Pair, Standing, Summary, Sweep, SweptCell
 
 ROTATING = "(rotating)"
+SHOWN_DETAIL = {
+    "stuck": "stuck turns",
+    "choices": "real choices",
+    "bumps": "bumps",
+    "slides": "slides",
+    "lead_changes": "lead changes",
+}
 Cells = list[list[str]]
 
 
@@ -68,6 +75,26 @@ def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Cells], text_c
     return Table([*keys, *headers], labelled, len(keys) + text_columns)
 
 
+def differ_in_size(outcomes: Iterable[Outcome]) -> bool:
+    """Then win rates cannot be compared, but edges over a fair share can."""
+    return len({each.fair_share for each in outcomes}) > 1
+
+
+def _edge_text(edge: Estimate) -> str:
+    return plus_minus(edge, "points", "+") + " ~" * (edge.is_known and not edge.excludes_zero)
+
+
+def _detail_tables(summary: Summary) -> Page:
+    def row(outcome: Outcome) -> Cells:
+        assert outcome.detail
+        return [[plus_minus(outcome.detail.means[name], Detail.unit_of(name)) for name in SHOWN_DETAIL]]
+
+    if not summary.outcomes[0].detail:
+        return []
+    note = Line("Counts are for one game; --json has the rest of the detail.", "note")
+    return [_by_cell(summary, list(SHOWN_DETAIL.values()), map(row, summary.outcomes)), note]
+
+
 def comparison_tables(comparison: Comparison) -> Page:
     pairs = [pair for cell in comparison.cells for pair in cell.pairs]
     both = any(pair.difference.games != pair.direct.games for pair in pairs)
@@ -84,7 +111,7 @@ def comparison_tables(comparison: Comparison) -> Page:
     if pairs:
         headers = ["a", "b", "a less b, in points", *["head to head"] * both]
         page.append(_by_cell(comparison, headers, ([*map(gaps, cell.pairs)] for cell in comparison.cells), 2))
-    return page
+    return page + _detail_tables(comparison)
 
 
 def _change(cell: SweptCell, metric: str, label: str | None = None) -> str:
@@ -95,30 +122,46 @@ def _change(cell: SweptCell, metric: str, label: str | None = None) -> str:
 def sweep_tables(sweep: Sweep) -> Page:
     seats, among_equals = max(len(each.seats) for each in sweep.outcomes), len(sweep.outcomes[0].strategies) == 1
 
+    sizes_differ = differ_in_size(sweep.outcomes)
+    compares_seats = among_equals and not sizes_differ
+
     def length(cell: SweptCell) -> Cells:
         return [
             [
                 plus_minus(cell.outcome.turns, "turns"),
                 _change(cell, "turns"),
-                *[_change(cell, "win_rate")] * among_equals,
+                *[_change(cell, "win_rate")] * compares_seats,
             ]
         ]
 
     def by_strategy(cell: SweptCell) -> Cells:
         return [
-            [s.name, plus_minus(s.win_rate, "share"), _change(cell, "win_rate", s.name)]
+            [
+                s.name,
+                plus_minus(s.win_rate, "share"),
+                _edge_text(s.edge) if sizes_differ else _change(cell, "win_rate", s.name),
+            ]
             for s in cell.outcome.strategies
         ]
 
     def by_seat(outcome: Outcome) -> Cells:
         return [[plus_minus(seat.win_rate, "share") for seat in outcome.seats] + [""] * (seats - len(outcome.seats))]
 
-    headers = ["mean turns", "change", *["change in seat 1's share, points"] * among_equals]
+    def edges(outcome: Outcome) -> Cells:
+        return [[_edge_text(seat.edge) for seat in outcome.seats] + [""] * (seats - len(outcome.seats))]
+
+    headers = ["mean turns", "change", *["change in seat 1's share, points"] * compares_seats]
     page: Page = [_by_cell(sweep, headers, map(length, sweep.cells))]
     if among_equals:
         page.append(_by_cell(sweep, [f"seat {seat + 1} wins" for seat in range(seats)], map(by_seat, sweep.outcomes)))
+        if sizes_differ:
+            page.append(_by_cell(sweep, [f"seat {seat + 1} edge" for seat in range(seats)], map(edges, sweep.outcomes)))
     else:
-        page.append(_by_cell(sweep, ["strategy", "win rate", "change, in points"], map(by_strategy, sweep.cells), 1))
-    for metric, what in (("turns", "length"), ("win_rate", "win rate")):
+        headers = ["strategy", "win rate", "edge" if sizes_differ else "change, in points"]
+        page.append(_by_cell(sweep, headers, map(by_strategy, sweep.cells), 1))
+    if sizes_differ:
+        page.append(Line(f"An edge is the share of the wins less a fair share, in points; ~ is {TOO_CLOSE}.", "note"))
+    page += _detail_tables(sweep)
+    for metric, what in (("turns", "length"), ("win_rate", "win rate"))[: 2 - sizes_differ]:
         page += unsettled((e.difference for cell in sweep.cells for e in cell.differences if e.metric == metric), what)
     return page

@@ -174,7 +174,12 @@ class SweepView(SummaryView[Sweep]):
 
     def keys(self) -> Json:
         cells = [
-            self._cell(cell.outcome, differences=[*map(effect_json, cell.differences)]) for cell in self.result.cells
+            self._cell(
+                cell.outcome,
+                differences=[*map(effect_json, cell.differences)],
+                edges=[seat.edge for seat in cell.outcome.seats],
+            )
+            for cell in self.result.cells
         ]
         return self._whole({"games": self.result.outcomes[0].games, "cells": cells})
 

@@ -38,8 +38,8 @@ def _standing(ranking: Ranking) -> str:
         return f"{best.name} wins {shown_as(best.win_rate, 'share')} of {games}; a fair share is {fair:.1%}."
     if level := [pair for pair in own if not pair.difference.is_shown]:
         return (
-            f"No difference is shown between {listed([best.name, *(pair.b for pair in level)])} in {games}. "
-            f"It could still be {about(max(pair.difference.could_be for pair in level) * 100)} points; "
+            f"Between {listed([best.name, *(pair.b for pair in level)])} it is too close to call in {games}. "
+            f"The difference could still be {about(max(pair.difference.could_be for pair in level) * 100)} points; "
             f"about {about(level[0].difference.games_to_settle)} games would settle it."
         )
     gap = own[0].difference.estimate
@@ -60,9 +60,7 @@ def verdict(comparison: Comparison) -> str:
     leaders: dict[str, list[str]] = {}
     for cell in comparison.cells:
         who = (
-            f"{cell.outcome.strategies[0].name} is best"
-            if has_a_clear_best(cell)
-            else "no strategy is shown to be best"
+            f"{cell.outcome.strategies[0].name} is best" if has_a_clear_best(cell) else "the best is too close to call"
         )
         leaders.setdefault(who, []).append(settings_text(cell.outcome.set))
     where = [

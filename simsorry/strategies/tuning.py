@@ -1,18 +1,16 @@
-"""`tune`: fits the weights of a strategy file by separable CMA-ES, on win rates against given opponents."""
+"""Fits weights by separable CMA-ES, on win rates against given opponents. `tune` and `fitted` both use it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from simsorry import progress
 from simsorry.games.playing import play_games
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import by_side, side_won
+from simsorry.playing.luck import Key, key_for
+from simsorry.playing.records import Columns, by_side, side_won
+from simsorry.playing.workers import Workers
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.seating import against_field
-from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import Weights, written_out
 from simsorry.strategies.weighted import Weighted
@@ -23,6 +21,7 @@ LEAST_GENERATIONS = 10
 _KNOT_SPACING = 8
 
 Genes = np.ndarray
+Remember = Callable[[object, Callable[[], list[float]]], list[float]]  # Takes a generation's name, and its work.
 
 
 def _bases(rules: Rules) -> dict[str, np.ndarray]:
@@ -58,13 +57,18 @@ def _weights(rules: Rules, start: Weights, genes: Genes) -> Weights:
     return weights
 
 
-def _fitness(shared: tuple[Rules, Strategy, int, int, int], weights: Weights) -> float:
+def in_each_seat(rules: Rules, weights: Weights, opponents: Strategy, games: int, key: Key) -> Iterator[Columns]:
+    """The same deals with the weights on each side in turn."""
+    own, other = Weighted("", "", weights).player(rules), opponents.player(rules)
+    for side in range(rules._sides):
+        players = [own if seat % rules._sides == side else other for seat in range(rules.players)]
+        yield play_games(rules, players, np.arange(max(1, games // rules._sides)), key).columns
+
+
+def _fitness(shared: tuple[Rules, Strategy, int, Key], weights: Weights) -> float:
     """Half the wins and half the margin, which tells candidates apart in far fewer games."""
-    rules, opponents, seed, generation, games = shared
-    players, total = [Weighted("", "", weights).player(rules), opponents.player(rules)], 0.0
-    deals = np.arange(max(1, games // rules._sides))
-    for side, lineup in enumerate(against_field(rules, 1)):
-        rows = play_games(rules, [players[at] for at in lineup], deals, key_for(seed, "tuning", generation)).columns
+    (rules, opponents, games, key), total = shared, 0.0
+    for side, rows in enumerate(in_each_seat(rules, weights, opponents, games, key)):
         left = by_side(rules, rows["distance"])
         margin = np.delete(left, side, axis=1).min(axis=1) - left[:, side]
         reach = rules.board.home
@@ -72,31 +76,33 @@ def _fitness(shared: tuple[Rules, Strategy, int, int, int], weights: Weights) ->
     return total
 
 
-def _search(lab: Lab, rules: Rules, opponents: Strategy, start: Weights, games: int) -> Weights:
+def _all_of(workers: Workers, shared: object, candidates: list[Weights]) -> list[float]:
+    return list(workers.map(_fitness, shared, candidates))
+
+
+def tuned(
+    rules: Rules,
+    opponents: Strategy,
+    start: Weights,
+    games: int,
+    seed: int,
+    workers: Workers,
+    remember: Remember = lambda step, work: work(),
+) -> Weights:
     from cmaes import SepCMA
 
     generations = max(LEAST_GENERATIONS, games // (POPULATION * GAMES_EACH))
     each, size = games // (generations * POPULATION), sum(map(len, _bases(rules).values()))
-    optimiser, means = SepCMA(np.zeros(size), 0.8, seed=lab.seed % 2**32, population_size=POPULATION), []
-    identity = [rules._identity(), opponents.stored(), lab.seed, each]
+    optimiser, means = SepCMA(np.zeros(size), 0.8, seed=seed % 2**32, population_size=POPULATION), []
+    identity = [rules._identity(), opponents.stored(), seed, each]
     with progress.task("Tuning", generations * POPULATION * each, "games") as advance:
         for generation in range(generations):
             genes = [optimiser.ask() for _ in range(POPULATION)]
             candidates = [_weights(rules, start, gene) for gene in genes]
-            shared = (rules, opponents, lab.seed, generation, each)
-            play: Callable[[], list[float]] = partial(_all_of, lab, shared, candidates)
-            scores = lab.journal.remember([identity, generation, candidates], play, list[float])
+            shared = (rules, opponents, each, key_for(seed, "tuning", generation))
+            scores = remember([identity, generation, candidates], partial(_all_of, workers, shared, candidates))
             optimiser.tell([(gene, -score) for gene, score in zip(genes, scores, strict=True)])
             means.append(np.mean([genes[at] for at in np.argsort(scores, kind="stable")[POPULATION // 2 :]], axis=0))
             advance(POPULATION * each)
     # The search wanders with the noise of its games. The average of its second half wanders far less.
     return _weights(rules, start, np.mean(means[len(means) // 2 :], axis=0))
-
-
-def _all_of(lab: Lab, shared: Any, candidates: list[Weights]) -> list[float]:
-    return list(lab.workers.map(_fitness, shared, candidates))
-
-
-def tune(lab: Lab, rules: Rules, opponents: Strategy, start: Weights, games: int, name: str) -> Weighted:
-    about = f"Tuned for {rules.name} with {rules.players} players against {opponents.name}."
-    return Weighted(name, about, _search(lab, rules, opponents, start, games))

@@ -1,0 +1,176 @@
+"""The chapters of a report: their sentences, charts and tables."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from simsorry.render.blocks import Line, Page, Picture, Table
+from simsorry.render.canvas import canvas, plain_text
+from simsorry.render.caveats import caption, shares_of
+from simsorry.render.drawing import draw_intervals
+from simsorry.render.panel_words import panel_table
+from simsorry.render.phrases import estimate_cell, figure_table, games_cell
+from simsorry.render.rules_page import rules_page
+from simsorry.render.scorecard_words import limits_rows
+from simsorry.render.views.reports import BalanceReportView, SavedReportView, WordedSection, figures_of
+from simsorry.render.views.run_plots import draw_landings, draw_lengths
+from simsorry.render.words import in_brief, rules_text
+from simsorry.stats.figures import Figure, Unit
+from simsorry.stats.intervals import Estimate
+from simsorry.stats.outcomes import Outcome
+from simsorry.studies.balance import BalanceReport
+
+LIMITS_TITLE = "The limits of the verdicts"
+_OWN = "these rules"
+_WIDTH = 6.0  # Inches: the text of a plot stays legible on a phone.
+_JUDGING = (
+    "Between good and poor lies mixed. A verdict is that of the player who comes off worst, and a fault counts only "
+    "if its whole interval is past the limit. Where the games neither show a fault nor rule out poor, it is unknown. "
+    "The limits are simsorry's own, for a family game; they are not measured from people."
+)
+_DEFINITIONS = (
+    "Brackets and \u00b1 hold 95% intervals. Those of a family of differences hold together; "
+    "a difference is too close to call when its interval includes zero.",
+    "A turn is one player's go, extra cards included.",
+    "An unfinished game counts in lengths and counts up to max_turns, and is left out of what needs a winner.",
+    "A fair share is one over the number of players or teams. A seat's gap is its share of the wins less that.",
+    "Skill is (w - f) / (1 - f), where w is the stronger player's share of the wins and f its fair share. "
+    "Depth is the same for one fitted player among casual ones.",
+    "casual is a model of family play, with slips, and is not measured from people. greedy takes the move that gains "
+    "most on the others right now; fitted is tuned for these rules, and expert for the edition; random takes any.",
+    "A finding depends on how people play if two players give it opposite signs, or values more than a tenth apart, "
+    "beyond their intervals.",
+    "simsorry is not affiliated with Hasbro, whose trademark Sorry! is.",
+)
+
+
+@dataclass
+class Chapter:
+    title: str
+    blocks: Page
+    findings: Sequence[str] = field(default_factory=list)  # For the list that opens a report on saved results.
+
+
+def _series(section: WordedSection, report: BalanceReport) -> dict[str, list[Figure]]:
+    """What a chart sets side by side: rule sets, a variant and its edition, or else the members of the panel."""
+    [main, *others], [panel, *_] = section.figures.values(), section.panels.values()
+    if others or (len(report.rule_sets) > 1 and not section.is_difference):
+        return section.figures
+    if report.base and section.base:
+        return {_OWN: main, report.base.rules.name: section.base}
+    members = {name: figures_of(found) for name, found in panel.findings.items()}
+    if any({each.label for each in own} != {each.label for each in main} for own in members.values()):
+        members = {}
+    return {report.cast.equal: main} | members
+
+
+def _chart(section: WordedSection, report: BalanceReport) -> Page:
+    by_axis, series, runs = (
+        dict[tuple[Unit, str], dict[str, dict[str, Estimate]]](),
+        _series(section, report),
+        report.outcomes,
+    )
+    for name, figures in series.items():
+        for found in figures:
+            by_axis.setdefault((found.unit, found.axis), {each: {} for each in series})[name][found.label] = (
+                found.estimate
+            )
+    dots = {key: sum(map(len, own.values())) for key, own in by_axis.items()}
+    heights = {key: 0.75 + (0.3 if len(series) == 1 else 0.14) * count for key, count in dots.items() if count > 1}
+    if not heights:
+        return []
+    every = [found for figures in series.values() for found in figures]
+    counts = sorted({found.games for found in every})
+    games = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
+    subject = rules_text(next(iter(runs.values())).rules) if len(runs) == 1 else f"{len(runs)} rule sets"
+    assumed = [f"some facts of {name} (see Assumptions)" for name, run in runs.items() if run.rules.assumed]
+    warning = caption(shares_of(found.basis for found in every))
+    figure = canvas(_WIDTH, sum(heights.values()) + 0.8, f"{section.title}: {subject}; {games} games", assumed, warning)
+    axes = figure.subplots(len(heights), squeeze=False, height_ratios=[*heights.values()]).flat
+    for (unit, axis), ax in zip(heights, axes, strict=True):
+        draw_intervals(ax, by_axis[unit, axis], unit, 0 if unit == "points" or section.is_difference else None, axis)
+    return [Picture(figure, section.title)]
+
+
+def _on_shared_axes(draw: Callable[..., None], runs: Sequence[Outcome], height: float, label: str) -> Page:
+    pictures: Page = []
+    for run in runs:
+        title = f"{rules_text(run.rules)}: {run.games:,} games"
+        figure = canvas(_WIDTH, height, title, run.rules.assumed, caption([run.unfinished_share]))
+        draw(run, figure.subplots(), among=runs)
+        pictures.append(Picture(figure, label))
+    return pictures
+
+
+def _runs(report: BalanceReport) -> list[Outcome]:
+    return [*report.outcomes.values(), *([report.base] if report.base else [])]
+
+
+def _beside_the_base(figures: Sequence[Figure], base: Sequence[Figure], edition: str) -> Table:
+    theirs, rows = {each.label: each for each in base}, []
+    for own in figures:
+        both = [own, *([theirs[own.label]] if own.label in theirs else [])]
+        games = "; ".join(dict.fromkeys(map(games_cell, both)))
+        rows.append([own.label, *map(estimate_cell, both), *["-"] * (2 - len(both)), games])
+    return Table(["figure", _OWN, edition, "games"], rows)
+
+
+def _tables(section: WordedSection, report: BalanceReport) -> Page:
+    if len(report.rule_sets) > 1 and not section.is_difference:
+        tables = {rules: figure_table(figures) for rules, figures in section.figures.items()}
+        rows = [[rules * (not at), *row] for rules, each in tables.items() for at, row in enumerate(each.rows)]
+        return [Table(["rules", *next(iter(tables.values())).headers], rows, 2)]
+    [figures], [panel] = section.figures.values(), section.panels.values()
+    table = _beside_the_base(figures, section.base, report.base.rules.name) if report.base else figure_table(figures)
+    return [table, *panel_table(panel, figures_of)]
+
+
+def _chapter(section: WordedSection, report: BalanceReport) -> Chapter:
+    if section.is_length and len(report.rule_sets) <= 2:
+        pictures = _on_shared_axes(draw_lengths, _runs(report), 3.4, "The length of games")
+    else:
+        pictures = _chart(section, report)
+    sentences = [Line(text, "item" if len(section.findings) > 1 else "plain") for text in section.findings]
+    return Chapter(section.title, [*sentences, Line(section.note, "note"), *pictures, *_tables(section, report)])
+
+
+def _rules_tested(report: BalanceReport) -> Chapter:
+    page: Page = []
+    for name, rules in zip(report.outcomes, report.rule_sets, strict=True):
+        page += [*[Line(name, "title")] * (len(report.rule_sets) > 1), *rules_page(rules)]
+    note = Line(f"Unless a finding names other players, {report.cast.equal} plays every seat.", "note")
+    return Chapter("The rules tested", [*page, note])
+
+
+@plain_text()
+def balance_chapters(view: BalanceReportView) -> list[Chapter]:
+    report = view.result
+    with in_brief():
+        sections = view.sections()
+    maps = _on_shared_axes(draw_landings, [run for run in _runs(report) if run.detail], 5.4, "A heat map of the board")
+    note = Line("How often a move ended on each square, before any slide. A dot marks where a slide begins.", "note")
+    return [
+        _rules_tested(report),
+        *(_chapter(section, report) for section in sections),
+        *[Chapter("The board", [note, *maps])] * bool(maps),
+        Chapter(LIMITS_TITLE, [Table(["topic", "measure", "good", "poor"], limits_rows(), 2), Line(_JUDGING)]),
+    ]
+
+
+def saved_chapters(view: SavedReportView) -> list[Chapter]:
+    return [
+        Chapter(
+            run.title(),
+            [Picture(run.figure(narrow=True), run.title()), *run.body(), *run.footnotes()],
+            section.findings,
+        )
+        for run, section in zip(view.views(), view.sections(), strict=True)
+    ]
+
+
+def closing_chapters(assumed: list[str], repeat: str) -> list[Chapter]:
+    facts: Page = [Line(fact, "item") for fact in assumed] or [Line("These results rest on no assumed fact.")]
+    return [
+        Chapter("Assumptions", facts),
+        Chapter("Definitions", [Line(text, "item") for text in _DEFINITIONS]),
+        Chapter("To make this report again", [Line(repeat, "verbatim")]),
+    ]

@@ -1,0 +1,130 @@
+"""What the panel found: whether it holds for everyone, and the figures of each member."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.caveats import shares_of, unfinished_sentence
+from simsorry.render.phrases import figure_table, is_open
+from simsorry.render.words import TOO_CLOSE, UNITS, counted, listed, plus_minus, shown_as
+from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure, largest
+from simsorry.studies import findings
+from simsorry.studies.findings import Finding
+from simsorry.studies.metrics import SKILL_AXIS
+from simsorry.studies.panel import APART, Panel, have_opposite_signs
+
+NO_PANEL = "Express has no panel and no depth, since only random and greedy can play it."
+STAND_IN = (
+    "expert stands in for fitted, which is not yet cached for these rules, so depth may be too low. "
+    "With more games, fitted is tuned."
+)
+
+# How the leading figure is named, where its label will not do. {} is the label.
+_SUBJECTS: dict[type[Finding], str] = {
+    findings.Change: "the change in {}",
+    findings.Explained: "the change in {}",
+    findings.Counted: "the figure",
+    findings.SeatGaps: "the worth of going first",
+    findings.Robustness: "the worth of going first",
+    findings.Neighbours: "the gap, with each as the stronger player,",
+    findings.Luck: "skill, with each as the stronger player,",
+    findings.SeriesLengths: "the number of games, with each as the better player,",
+    findings.Lengths: "the length with {}",
+    findings.TableSizes: "the {}",
+    findings.FirstMove: "the wait, in own turns,",
+    findings.CardWorths: "the worth of card {}",
+    findings.SafetyBlocks: "the share of games",
+    findings.Comebacks: "the chance from last place",
+    findings.Lead: "the chance from last place",
+    findings.GameLength: "the length",
+    findings.DeadTurns: "the share of stuck turns",
+    findings.Bumps: "the number of bumps",
+    findings.Fairness: "the gap with {}",
+}
+
+
+def _subject(panel: Panel, figure: Figure) -> str:
+    count = panel.main.count if isinstance(panel.main, findings.Counted) else None
+    if count and (count.query.by or len(count.cells) > 1):
+        return f"the figure for {figure.label}"
+    return _SUBJECTS.get(type(panel.main), "{}").format(figure.label)
+
+
+def _verdict(panel: Panel, known: Sequence[Figure]) -> str:
+    estimates = [figure.estimate for figure in known]
+    if not panel.holds:
+        is_one_way = all(each.is_difference and each.estimate.excludes_zero for each in known)
+        if is_one_way and not have_opposite_signs(estimates):
+            return "It goes the same way for everyone, but its size depends on how people play"
+        return "This depends on how people play"
+    reach = max(each.high for each in estimates) - min(each.low for each in estimates)
+    is_certain = reach <= 2 * APART * max(abs(each.value) for each in estimates)
+    return "This holds for everyone" + ", as far as these games can tell" * (not is_certain)
+
+
+def _unfinished(panel: Panel) -> str:
+    """Of the member with the most, unless the finding's own sentence has told as much."""
+    shares = {name: largest(found) for name, each in panel.findings.items() if (found := shares_of(each.bases))}
+    told = max((share.value for share in shares_of(panel.main.bases)), default=0)
+    name = max(shares, key=lambda member: shares[member].value, default=None)
+    if name is None or shares[name].value <= max(told, NOTABLY_UNFINISHED):
+        return ""
+    return unfinished_sentence(shares[name], "its figure may not be typical", f"games of {name}", at_most=True)
+
+
+def panel_sentence(panel: Panel) -> str:
+    """Empty if there is nothing to compare."""
+    known = {name: figure for name, figure in panel.leading.items() if figure.estimate.is_known}
+    if len(panel.leading) < 2 or not known:
+        return ""
+    missing = f" There is no figure for {listed(name for name in panel.leading if name not in known)}." * (
+        len(known) < len(panel.leading)
+    )
+    if len(known) < 2:
+        return missing.strip() + _unfinished(panel)
+    order = sorted(known, key=lambda name: known[name].estimate.value)
+    low, high = (
+        f"{shown_as(known[name].estimate, known[name].unit, known[name].is_difference)} for {name}"
+        for name in (order[0], order[-1])
+    )
+    games = sorted({figure.games for figure in known.values()})
+    each = f"{'at least ' * (len(games) > 1)}{counted(games[0])} each"
+    verdict, subject = _verdict(panel, [*known.values()]), _subject(panel, known[order[0]])
+    return f"{verdict}: {subject} runs from {low} to {high}, in {each}.{missing}{_unfinished(panel)}"
+
+
+def with_panel(text: str, panel: Panel) -> str:
+    return f"{text} {panel_sentence(panel)}".strip()
+
+
+def _cell(figure: Figure) -> str:
+    return plus_minus(figure.estimate, figure.unit, "+" * figure.is_difference) + " ~" * is_open(figure)
+
+
+def panel_table(panel: Panel, figures_of: Callable[[Finding], Sequence[Figure]]) -> Page:
+    """A column for each member; or, where their figures are not the same ones, a row with the leading one."""
+    members = {name: {each.label: each for each in figures_of(found)} for name, found in panel.findings.items()}
+    if not members:
+        return []
+    rows = figures_of(panel.main)
+    if any(each.label not in own for own in members.values() for each in rows):
+        return [
+            figure_table(replace(figure, label=f"{name}: {figure.label}") for name, figure in panel.leading.items())
+        ]
+    # Skill and depth have players of their own, and are the same for every member.
+    rows = [each for each in rows if each.axis != SKILL_AXIS]
+    cells = [
+        [each.label + f" ({each.unit})" * (UNITS[each.unit][1] not in ("", "%"))]
+        + [_cell(own[each.label]) for own in members.values()]
+        for each in rows
+    ]
+    games = ["games", *(f"{found.games:,}" for found in panel.findings.values())]
+    has_open = any(is_open(each) for own in members.values() for each in own.values())
+    note: Page = [Line(f"~ marks a difference that is {TOO_CLOSE}.", "note")] if has_open else []
+    return [
+        Table(
+            ["difference, by player" if all(each.is_difference for each in rows) else "by player", *members],
+            [*cells, games],
+        ),
+        *note,
+    ]

@@ -1,0 +1,72 @@
+"""The rules that a report tested: how they differ from their edition, the deck, and the board."""
+
+from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.words import listed
+from simsorry.rules.differences import edition_of
+from simsorry.rules.ruleset import Rules
+from simsorry.rules.settings import SETTINGS
+from simsorry.rules.text import settings_text
+from simsorry.rules.wording import setting_in_words, what_card_does
+
+_RIDERS = {"others": "for the other colours", "owner": "for its own colour", "all": "for all", "none": "for nobody"}
+
+
+def _board_text(rules: Rules) -> str:
+    board = rules.board
+    slides = listed(
+        f"from square {slide.first} to {slide.last} "
+        + _RIDERS[slide.riders if rules.slide_riders == "board" else rules.slide_riders]
+        for slide in board.slides
+    )
+    return (
+        f"{board.sides} sides of {board.side_length} squares. A pawn enters on square {board.entry} of its side and "
+        f"turns off at {board.turn_off}, into a Safety Zone of {board.safety}. "
+        + (f"Each side has a slide {slides}." if slides else "There are no slides.")
+    )
+
+
+def _card_text(rules: Rules, name: str) -> str:
+    card = next((card for card in rules._deck if card.name == name), None)
+    return f"{card.copies} that {what_card_does(rules, card)}" if card else "none"
+
+
+def _dice_text(rules: Rules) -> str:
+    return "; ".join(", ".join(faces) for faces in rules.dice)
+
+
+def _differences(rules: Rules, edition: Rules) -> list[list[str]]:
+    both = (rules, edition)
+    rows = [
+        [settings_text({name: getattr(rules, name)}), *(setting_in_words(name, getattr(each, name)) for each in both)]
+        for name in SETTINGS
+        if getattr(rules, name) != getattr(edition, name)
+    ]
+    cards = [{card.name: card for card in each._deck} for each in both]
+    rows += [
+        [f"card {name}", *(_card_text(each, name) for each in both)]
+        for name in dict.fromkeys([*cards[0], *cards[1]])
+        if cards[0].get(name) != cards[1].get(name)
+    ]
+    rows += [["the board", *map(_board_text, both)]] * (rules.board != edition.board)
+    return rows + [["the dice", *map(_dice_text, both)]] * (rules.dice != edition.dice)
+
+
+def rules_page(rules: Rules) -> Page:
+    edition = edition_of(rules)
+    table = f"{rules.players} players sit at {listed(rules.seats)}"
+    table += "." if rules.dice else f", with {rules.pawns} pawn{'s' * (rules.pawns > 1)} each."
+    if differences := _differences(rules, edition):
+        page: Page = [
+            Line(f"They differ from {edition.name} as follows. {table}"),
+            Table(["what", "here", f"in {edition.name}"], differences, 3),
+        ]
+    else:
+        page = [Line(f"The edition {edition.name}, unchanged: {edition.about} {table}")]
+    if rules.dice:
+        return [*page, Table(["die", "faces"], [[str(at), ", ".join(die)] for at, die in enumerate(rules.dice, 1)], 2)]
+    deck = [[card.name, str(card.copies), what_card_does(rules, card)] for card in rules._deck]
+    return [
+        *page,
+        Line(f"The board has {_board_text(rules)} The deck has {sum(card.copies for card in rules._deck)} cards."),
+        Table(["card", "copies", "it can"], deck, 3),
+    ]

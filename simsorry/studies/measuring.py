@@ -1,0 +1,154 @@
+"""Measuring metrics on several sets of rules at once."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from simsorry import progress
+from simsorry.counting.counts import Count, count_new, read_query
+from simsorry.games.columns import USUAL_PACE
+from simsorry.playing.kind import Ability
+from simsorry.playing.luck import key_for
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.plan import Plan
+from simsorry.runs.store import Extent
+from simsorry.stats.figures import Basis, largest
+from simsorry.stats.intervals import FIXED, Estimate, Quantity, proportion, quantile
+from simsorry.stats.lab import Lab
+from simsorry.stats.tally import Tally
+from simsorry.studies import probes
+from simsorry.studies.metrics import Cast, Table, counted_by, metric_named
+from simsorry.studies.probes import Shared
+
+_PILOT_GAMES = 512
+_SLICE = 8192
+
+Measured = TypeVar("Measured")
+
+
+@dataclass(frozen=True)
+class Pilot:
+    cards: float  # In a mean game.
+    most_cards: int
+
+
+def pilot_of(lab: Lab, rules: Rules, strategy: str) -> Pilot:
+    sums = lab.tally([lab.equals(rules, strategy)], _PILOT_GAMES, purpose="pilot").cells[0]
+    cards = sums.total("cards") / _PILOT_GAMES
+    return Pilot(cards, int(cards / sums.total("turns") * _PILOT_GAMES * len(sums.lengths)) + 1)
+
+
+def probed(lab: Lab, job: Callable[[Shared, range], Measured], shared: Shared, games: int) -> list[Measured]:
+    size = min(_SLICE, max(games // 4, 1))
+    slices, results = [range(at, min(at + size, games)) for at in range(0, games, size)], []
+    with progress.task("Looking inside games", games, "games") as advance:
+        for piece, result in zip(slices, lab.workers.map(job, shared, slices), strict=True):
+            results.append(result)
+            advance(len(piece))
+    return results
+
+
+def half_time_counts(lab: Lab, rules: Rules, strategy: str, games: int, purpose: str = "play") -> list[list[int]]:
+    """Games and wins of whoever is last at half time, and then of the leader."""
+    seed = lab.seed if purpose == "play" else key_for(lab.seed, purpose)[0]
+    shared = (rules, lab.load(strategy, rules), seed, max(1, round(pilot_of(lab, rules, strategy).cards / 2)))
+    return list(np.sum(probed(lab, probes.comebacks, shared, games), axis=0).tolist())
+
+
+@dataclass(frozen=True)
+class Games:
+    """How many each measurement plays."""
+
+    equals: int
+    skill: int
+    depth: int
+    catch_up: int
+
+    @classmethod
+    def each(cls, games: int) -> "Games":
+        return cls(games, games, games, games)
+
+    def of(self, name: str) -> int:
+        return self.catch_up if name == "catch_up" else int(getattr(self, metric_named(name).table))
+
+
+@dataclass(frozen=True)
+class Balance:
+    """Some metrics of some rule sets, all on the same deals. The first set is the baseline."""
+
+    lab: Lab
+    rule_sets: Sequence[Rules]
+    names: Sequence[str]
+    games: Games
+    cast: Cast
+    pace: float = USUAL_PACE
+    purpose: str = "play"
+    _tallies: dict[Table, Tally] = field(default_factory=dict)
+    _counts: dict[str, Count] = field(default_factory=dict)
+
+    def tally(self, name: str) -> Tally:
+        if (table := metric_named(name).table) not in self._tallies:
+            seated = self.lab.equals if table == "equals" else self.lab.alone_against
+            cells = [seated(rules, *self.cast.at(table)) for rules in self.rule_sets]
+            detail = table == "equals" and any(metric_named(each).needs == Ability.DETAIL for each in self.names)
+            self._tallies[table] = self.lab.tally(cells, getattr(self.games, table), detail, self.purpose)
+        return self._tallies[table]
+
+    @cached_property
+    def _last_at_half_time(self) -> list[list[int]]:
+        games = self.games.catch_up
+        return [half_time_counts(self.lab, rules, self.cast.equal, games, self.purpose)[0] for rules in self.rule_sets]
+
+    def _count(self, where: str) -> Count:
+        if where not in self._counts:
+            cells = [self.lab.equals(rules, self.cast.equal) for rules in self.rule_sets]
+            plan = Plan("run", cells, [cells[0].strategies[0].name], self.lab.seed, purpose=self.purpose)
+            query = read_query(plan, where, None, None, self.pace)
+            self._counts[where] = count_new(plan, query, Extent(self.games.equals), self.lab.workers, lambda *_: None)
+        return self._counts[where]
+
+    def _without_a_ratio(self, name: str, cell: int, family: int) -> Estimate:
+        confidence = FIXED.shared_by(family)
+        if counted := counted_by(name):
+            return self._count(counted[1]).cells[cell].whole.of(counted[0], family)
+        if name == "catch_up":
+            games, wins = self._last_at_half_time[cell]
+            return proportion(wins, games, confidence)
+        sums = self.tally(name).cells[cell]
+        return quantile(sums.lengths, 0.95, sums.deals, self.rule_sets[cell].max_turns, confidence)
+
+    def basis(self, name: str, *cells: int) -> Basis:
+        if counted := counted_by(name):
+            return Basis(largest(self._count(counted[1]).cells[cell].whole.of("unfinished") for cell in cells))
+        found = self.tally(name).basis(cells, metric_named(name).needs_winner)
+        if name == "catch_up":
+            return Basis(found.unfinished_share, min(self._last_at_half_time[cell][0] for cell in cells))
+        return found
+
+    def _quantities(self, name: str, cell: int) -> list[Quantity]:
+        metric = metric_named(name)
+        found = metric.quantities(self.tally(name), cell) if metric.quantities else []
+        return [each.rescaled(0, 60 / self.pace) for each in found] if metric.unit == "minutes" else found
+
+    def each(self, name: str, cell: int, family: int = 1) -> list[Estimate]:
+        metric, quantities = metric_named(name), self._quantities(name, cell)
+        if not quantities:
+            return [self._without_a_ratio(name, cell, family)]
+        interval = self.tally(name).rate if metric.counts_games else self.tally(name).interval
+        return [interval(each, family * len(quantities)).clipped(*metric.limits) for each in quantities]
+
+    def value(self, name: str, cell: int, family: int = 1) -> Estimate:
+        """Of a metric with a value for each side, the largest."""
+        found = self.each(name, cell, family)
+        return Estimate(*map(max, zip(*map(dataclasses.astuple, found), strict=True)))
+
+    def changes(self, name: str, cell: int, family: int) -> list[Estimate]:
+        """From the baseline, for each side that both have."""
+        if not metric_named(name).quantities:
+            return [self._without_a_ratio(name, cell, family).less(self._without_a_ratio(name, 0, family))]
+        both = zip(self._quantities(name, 0), self._quantities(name, cell), strict=False)
+        return [self.tally(name).interval(after - before, family) for before, after in both]

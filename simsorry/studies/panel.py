@@ -1,0 +1,53 @@
+"""The panel: the same finding for several kinds of player, and whether they agree."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from simsorry.stats.figures import Figure
+from simsorry.stats.intervals import Estimate
+from simsorry.studies.findings import Finding
+from simsorry.studies.study import Study
+
+APART = 0.1  # Of the larger of two values.
+
+
+class CannotPlay(Exception):
+    """This member cannot take part in this question."""
+
+
+def have_opposite_signs(estimates: Iterable[Estimate]) -> bool:
+    return any(one.high < 0 < other.low for one, other in permutations(estimates, 2))
+
+
+def agree(estimates: Iterable[Estimate]) -> bool | None:
+    """Unless their intervals show opposite signs, or values more than a tenth apart. None if there are none."""
+    known = [found for found in estimates if found.is_known]
+    are_apart = any(
+        other.low - one.high > APART * max(abs(one.value), abs(other.value)) for one, other in permutations(known, 2)
+    )
+    return not (are_apart or have_opposite_signs(known)) if known else None
+
+
+@dataclass(frozen=True)
+class Panel:
+    main: Finding  # For --strategy.
+    findings: Mapping[str, Finding]  # By member. Empty where there is no panel.
+    leading: Mapping[str, Figure]
+
+    @property
+    def holds(self) -> bool | None:
+        return agree(figure.estimate for figure in self.leading.values())
+
+
+def panel_on(study: Study, main: Finding, measure: Callable[[Study], Finding | None]) -> Panel:
+    """`measure` is what gave `main`."""
+    findings, role = dict[str, Finding](), main.panel_role
+    for member in study.cast.panel_for([study.rules]) if role and (main.effects or main.figures) else ():
+        cast = replace(study.cast, equal=member) if role == "equal" else replace(study.cast, strong=member)
+        try:
+            if found := main if cast == study.cast and main.follows_cast else measure(study.of_member(cast)):
+                findings[member] = found
+        except CannotPlay:
+            continue
+    return Panel(main, findings, {member: found.leading(main) for member, found in findings.items()})

@@ -1,0 +1,174 @@
+"""A report's verdicts: its chief findings held against stated limits, and what to fix first."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from simsorry.games.columns import USUAL_PACE
+from simsorry.playing.kind import Ability
+from simsorry.rules.options import command_line, options, rules_options
+from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure
+from simsorry.stats.intervals import Estimate
+from simsorry.studies.findings import DeadTurns, Fairness, Finding, GameLength, Lead, Luck
+from simsorry.studies.panel import Panel
+from simsorry.studies.study import Study
+from simsorry.studies.topics import Topic
+
+Verdict = Literal["good", "mixed", "poor", "unknown"]
+Aspect = Literal["fairness", "length", "skill", "waiting", "catching up", "finishing"]
+ByPlayer = Mapping[str, Figure]
+Found = TypeVar("Found", bound=Finding)
+
+
+@dataclass(frozen=True)
+class Limits:
+    good: float
+    poor: float
+
+    def badness(self, found: Estimate) -> Estimate:
+        """0 at the limit of good, and 1 at that of poor."""
+        return found.scaled(1 / (self.poor - self.good), -self.good / (self.poor - self.good))
+
+
+LIMITS: dict[Aspect, Limits] = {
+    "fairness": Limits(0.01, 0.03),  # A seat's distance from its fair share.
+    "length": Limits(30, 60),  # Minutes.
+    "skill": Limits(0.2, 0.1),  # Depth.
+    "waiting": Limits(0.15, 0.3),  # The share of stuck turns.
+    "catching up": Limits(0.25, 0.1),  # Wins from last place, over a fair share.
+    "finishing": Limits(NOTABLY_UNFINISHED, 0.05),  # The unfinished share.
+}
+
+
+@dataclass(frozen=True)
+class Seat:
+    number: int
+    name: str
+    gaps: ByPlayer
+    base: ByPlayer
+
+
+@dataclass(frozen=True)
+class Score:
+    aspect: Aspect
+    section: str  # Its title, or empty if these rules have no such measurement.
+    badness: Sequence[Estimate]
+    figures: ByPlayer
+    base: ByPlayer  # Of a variant's edition.
+    fair_share: float
+    players: int
+    seats: Sequence[Seat] = ()
+
+    @property
+    def shown_badness(self) -> float:
+        """A fault counts only as far as its whole interval goes."""
+        return max((found.low for found in self.badness if found.is_known), default=0)
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.shown_badness > 0:
+            return "poor" if self.shown_badness > 1 else "mixed"
+        return "good" if self.badness and all(found.high <= 1 for found in self.badness) else "unknown"
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    scores: Sequence[Score]
+    worst: Score | None  # Of those with a fault.
+    search: str | None  # A command that looks for its cure.
+
+
+def _by_player(study: Study, panels: Mapping[Topic, Panel], kind: type[Found]) -> tuple[str, dict[str, Found]]:
+    """The title of the topic that gives this kind of finding, and the findings."""
+    for topic, panel in panels.items():
+        if isinstance(panel.main, kind):
+            every = {**panel.findings, study.cast.equal: panel.main}
+            return topic.title, {name: found for name, found in every.items() if isinstance(found, kind)}
+    return "", {}
+
+
+def _size_of(gap: Estimate) -> Estimate:
+    return Estimate(abs(gap.value), max(gap.low, -gap.high, 0), max(gap.high, -gap.low)) if gap.is_known else gap
+
+
+def _gaps(findings: Mapping[str, Fairness], players: int, seat: int) -> ByPlayer:
+    return {
+        name: each.tables[players][seat] for name, each in findings.items() if seat < len(each.tables.get(players, ()))
+    }
+
+
+def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Iterator[Score]:
+    (title, found), (_, base) = (_by_player(study, each, Fairness) for each in (panels, of_base))
+    for players, sides in found[study.cast.equal].sides.items():
+        alike = {name: each for name, each in base.items() if each.sides.get(players) == sides}
+        seats = [
+            Seat(at + 1, name, _gaps(found, players, at), _gaps(alike, players, at)) for at, name in enumerate(sides)
+        ]
+        badness = [LIMITS["fairness"].badness(_size_of(gap.estimate)) for seat in seats for gap in seat.gaps.values()]
+        yield Score("fairness", title, badness, seats[0].gaps, seats[0].base, 1 / len(sides), players, seats)
+
+
+def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[str, ByPlayer]]:
+    (of_length, lengths), (of_luck, lucks) = _by_player(study, panels, GameLength), _by_player(study, panels, Luck)
+    (of_waits, waits), (of_leads, leads) = _by_player(study, panels, DeadTurns), _by_player(study, panels, Lead)
+    depth = lucks[study.cast.equal].depth if lucks else None
+    runs = {name: each.outcome for name, each in lengths.items()}
+    return {
+        "length": (
+            of_length,
+            {name: replace(each.minutes, basis=each.outcome.basis) for name, each in lengths.items()},
+        ),
+        "skill": (
+            of_luck,
+            {"fitted": depth.skill_figure("depth")} if depth else {},
+        ),
+        "waiting": (of_waits, {name: each.stuck for name, each in waits.items()}),
+        "catching up": (of_leads, {name: each.comebacks.figures[0] for name, each in leads.items()}),
+        "finishing": (
+            of_length,
+            {name: Figure("", "share", run.unfinished_share, run.games) for name, run in runs.items()},
+        ),
+    }
+
+
+def _badness(aspect: Aspect, figures: Iterable[Figure], fair_share: float) -> Iterator[Estimate]:
+    for figure in figures:
+        found = LIMITS[aspect].badness(figure.estimate.scaled(1 / fair_share if aspect == "catching up" else 1))
+        is_cut_off = aspect == "length" and figure.basis and figure.basis.unfinished_share.value > NOTABLY_UNFINISHED
+        yield replace(found, high=float("inf")) if is_cut_off else found
+
+
+def _search_for(study: Study, score: Score) -> str | None:
+    if not (study.kind.has(Ability.CARDS) and study.as_typed):
+        return None
+    source, settings = study.as_typed
+    rules, good = study.rules, LIMITS[score.aspect].good
+    if score.aspect == "fairness":
+        settings = {key: value for key, value in settings.items() if key != "seats"} | {"players": score.players}
+        if score.players == 3 and rules.board.sides == 4:  # The empty side gives one seat a longer gap behind it.
+            return command_line(["ask", "--change", "board.sides=3", *rules_options(source, settings)])
+    goal, vary = {
+        "fairness": (f"seat_gap<={good:.0%}", f"pawns={rules.pawns}..{min(rules.pawns + 2, 8)}"),
+        "length": (f"minutes<={good:g}", f"pawns=1..{rules.pawns}"),
+        "skill": (f"depth>={good:g}", "hand=0..5"),
+        "waiting": (f"stuck<={good:.0%}", "start_move=enter,count"),
+        "catching up": (f"catch_up>={good * score.fair_share:.1%}", f"pawns=1..{rules.pawns}"),
+        "finishing": (f"unfinished<={good:.0%}", f"pawns=1..{rules.pawns}"),
+    }[score.aspect]
+    worst_off = max(score.figures, key=lambda name: LIMITS[score.aspect].badness(score.figures[name].estimate).value)
+    strategy = score.aspect not in ("skill", "fairness") and worst_off != "greedy" and worst_off
+    more = options(strategy=strategy, pace=study.pace != USUAL_PACE and f"{study.pace:g}")
+    return command_line(["design", *options(goal=goal, vary=vary), *rules_options(source, settings), *more])
+
+
+def scorecard(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Scorecard:
+    scores, base, fair = list(_fairness(study, panels, of_base)), _figures(study, of_base), study.fair_share
+    for aspect, (title, figures) in _figures(study, panels).items():
+        badness = list(_badness(aspect, figures.values(), fair))
+        score = Score(aspect, title, badness, figures, base[aspect][1], fair, study.rules.players)
+        if aspect != "finishing" or score.shown_badness > 0:
+            scores.append(score)
+    worst = max(
+        (score for score in scores if score.shown_badness > 0), key=lambda each: each.shown_badness, default=None
+    )
+    return Scorecard(scores, worst, _search_for(study, worst) if worst else None)
