@@ -8,12 +8,12 @@ from simsorry.render.canvas import canvas, plain_text
 from simsorry.render.caveats import caption, shares_of
 from simsorry.render.drawing import draw_intervals
 from simsorry.render.panel_words import panel_table
-from simsorry.render.phrases import estimate_cell, figure_table, games_cell
+from simsorry.render.phrases import figure_table, games_cell, label_with_unit, open_note, short_cell
 from simsorry.render.rules_page import rules_page
 from simsorry.render.scorecard_words import limits_rows
 from simsorry.render.views.reports import BalanceReportView, SavedReportView, WordedSection, figures_of
 from simsorry.render.views.run_plots import draw_landings, draw_lengths
-from simsorry.render.words import in_brief, rules_text
+from simsorry.render.words import rules_text
 from simsorry.stats.figures import Figure, Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
@@ -110,7 +110,7 @@ def _beside_the_base(figures: Sequence[Figure], base: Sequence[Figure], edition:
     for own in figures:
         both = [own, *([theirs[own.label]] if own.label in theirs else [])]
         games = "; ".join(dict.fromkeys(map(games_cell, both)))
-        rows.append([own.label, *map(estimate_cell, both), *["-"] * (2 - len(both)), games])
+        rows.append([label_with_unit(own), *map(short_cell, both), *["-"] * (2 - len(both)), games])
     return Table(["figure", _OWN, edition, "games"], rows)
 
 
@@ -120,8 +120,10 @@ def _tables(section: WordedSection, report: BalanceReport) -> Page:
         rows = [[rules * (not at), *row] for rules, each in tables.items() for at, row in enumerate(each.rows)]
         return [Table(["rules", *next(iter(tables.values())).headers], rows, 2)]
     [figures], [panel] = section.figures.values(), section.panels.values()
-    table = _beside_the_base(figures, section.base, report.base.rules.name) if report.base else figure_table(figures)
-    return [table, *panel_table(panel, figures_of)]
+    if not report.base:
+        return [figure_table(figures), *panel_table(panel, figures_of)]
+    page = [_beside_the_base(figures, section.base, report.base.rules.name), *panel_table(panel, figures_of)]
+    return page + [note for note in open_note([*figures, *section.base]) if note not in page]
 
 
 def _chapter(section: WordedSection, report: BalanceReport) -> Chapter:
@@ -143,9 +145,7 @@ def _rules_tested(report: BalanceReport) -> Chapter:
 
 @plain_text()
 def balance_chapters(view: BalanceReportView) -> list[Chapter]:
-    report = view.result
-    with in_brief():
-        sections = view.sections()
+    report, sections = view.result, view.sections()
     maps = _on_shared_axes(draw_landings, [run for run in _runs(report) if run.detail], 5.4, "A heat map of the board")
     note = Line("How often a move ended on each square, before any slide. A dot marks where a slide begins.", "note")
     return [

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.blocks import Page, Table
 from simsorry.render.caveats import shares_of, unfinished_sentence
-from simsorry.render.phrases import figure_table, is_open
-from simsorry.render.words import TOO_CLOSE, UNITS, counted, listed, plus_minus, shown_as
+from simsorry.render.phrases import figure_table, label_with_unit, open_note, short_cell
+from simsorry.render.words import counted, listed, shown_as, unless_brief
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure, largest
 from simsorry.studies import findings
 from simsorry.studies.findings import Finding
@@ -30,7 +30,6 @@ _SUBJECTS: dict[type[Finding], str] = {
     findings.Luck: "skill, with each as the stronger player,",
     findings.SeriesLengths: "the number of games, with each as the better player,",
     findings.Lengths: "the length with {}",
-    findings.TableSizes: "the {}",
     findings.FirstMove: "the wait, in own turns,",
     findings.CardWorths: "the worth of card {}",
     findings.SafetyBlocks: "the share of games",
@@ -47,6 +46,8 @@ def _subject(panel: Panel, figure: Figure) -> str:
     count = panel.main.count if isinstance(panel.main, findings.Counted) else None
     if count and (count.query.by or len(count.cells) > 1):
         return f"the figure for {figure.label}"
+    if isinstance(panel.main, findings.TableSizes):
+        return f"the {figure.label} {panel.main.key}"
     return _SUBJECTS.get(type(panel.main), "{}").format(figure.label)
 
 
@@ -90,15 +91,11 @@ def panel_sentence(panel: Panel) -> str:
     games = sorted({figure.games for figure in known.values()})
     each = f"{'at least ' * (len(games) > 1)}{counted(games[0])} each"
     verdict, subject = _verdict(panel, [*known.values()]), _subject(panel, known[order[0]])
-    return f"{verdict}: {subject} runs from {low} to {high}, in {each}.{missing}{_unfinished(panel)}"
+    return f"{verdict}: {subject} runs from {low} to {high}{unless_brief(f', in {each}')}.{missing}{_unfinished(panel)}"
 
 
 def with_panel(text: str, panel: Panel) -> str:
     return f"{text} {panel_sentence(panel)}".strip()
-
-
-def _cell(figure: Figure) -> str:
-    return plus_minus(figure.estimate, figure.unit, "+" * figure.is_difference) + " ~" * is_open(figure)
 
 
 def panel_table(panel: Panel, figures_of: Callable[[Finding], Sequence[Figure]]) -> Page:
@@ -113,18 +110,10 @@ def panel_table(panel: Panel, figures_of: Callable[[Finding], Sequence[Figure]])
         ]
     # Skill and depth have players of their own, and are the same for every member.
     rows = [each for each in rows if each.axis != SKILL_AXIS]
-    cells = [
-        [each.label + f" ({each.unit})" * (UNITS[each.unit][1] not in ("", "%"))]
-        + [_cell(own[each.label]) for own in members.values()]
-        for each in rows
-    ]
+    cells = [[label_with_unit(each), *(short_cell(own[each.label]) for own in members.values())] for each in rows]
     games = ["games", *(f"{found.games:,}" for found in panel.findings.values())]
-    has_open = any(is_open(each) for own in members.values() for each in own.values())
-    note: Page = [Line(f"~ marks a difference that is {TOO_CLOSE}.", "note")] if has_open else []
+    corner = "difference, by player" if all(each.is_difference for each in rows) else "by player"
     return [
-        Table(
-            ["difference, by player" if all(each.is_difference for each in rows) else "by player", *members],
-            [*cells, games],
-        ),
-        *note,
+        Table([corner, *members], [*cells, games]),
+        *open_note(each for own in members.values() for each in own.values()),
     ]

@@ -32,6 +32,19 @@ def estimate_cell(figure: Figure) -> str:
     return shown_as(figure.estimate, figure.unit, figure.is_difference) + f" {TOO_CLOSE}" * is_open(figure)
 
 
+def short_cell(figure: Figure) -> str:
+    """For a table with several estimates in a row. `open_note` explains its mark."""
+    return plus_minus(figure.estimate, figure.unit, "+" * figure.is_difference) + "~" * is_open(figure)
+
+
+def label_with_unit(figure: Figure) -> str:
+    return figure.label + f" ({figure.unit})" * (UNITS[figure.unit][1] not in ("", "%"))
+
+
+def open_note(figures: Iterable[Figure]) -> Page:
+    return [Line(f"~ marks a difference that is {TOO_CLOSE}.", "note")] if any(map(is_open, figures)) else []
+
+
 def games_cell(figure: Figure) -> str:
     finished = figure.basis.finished if figure.basis else None
     return (f"{finished:,} of " if finished is not None and finished < figure.games else "") + f"{figure.games:,}"

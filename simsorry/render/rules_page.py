@@ -61,7 +61,7 @@ def rules_page(rules: Rules) -> Page:
             Table(["what", "here", f"in {edition.name}"], differences, 3),
         ]
     else:
-        page = [Line(f"The edition {edition.name}, unchanged: {edition.about} {table}")]
+        page = [Line(f"The edition {edition.name}, unchanged. {edition.about} {table}")]
     if rules.dice:
         return [*page, Table(["die", "faces"], [[str(at), ", ".join(die)] for at, die in enumerate(rules.dice, 1)], 2)]
     deck = [[card.name, str(card.copies), what_card_does(rules, card)] for card in rules._deck]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 from simsorry.render.caveats import shares_of
 from simsorry.render.panel_words import NO_PANEL
@@ -22,12 +23,12 @@ _SENTENCES: dict[Aspect, str] = {
     "finishing": "{} of games do not finish.",
 }
 _FAULTS: dict[Aspect, str] = {
-    "fairness": "The seats with {} players.",
-    "length": "The length of a game.",
-    "skill": "How little skill counts.",
-    "waiting": "The turns in which no pawn can move.",
-    "catching up": "How rarely the last player catches up.",
-    "finishing": "The games that do not finish.",
+    "fairness": "With {} players, {}.",
+    "length": "A game takes too long.",
+    "skill": "Skill counts for too little.",
+    "waiting": "In too many turns no pawn can move.",
+    "catching up": "The last player catches up too rarely.",
+    "finishing": "Too many games do not finish.",
 }
 
 
@@ -58,24 +59,28 @@ def _shares(gaps: ByPlayer, fair_share: float) -> list[Estimate]:
     return [gap.estimate.scaled(1, fair_share) for gap in gaps.values()]
 
 
+def _unfair_seat(score: Score) -> tuple[Seat, str]:
+    """The one that is shown to be furthest from its fair share, and its lot."""
+
+    def beyond(case: tuple[Seat, int]) -> float:
+        gaps = [gap.estimate.scaled(case[1]).low for gap in case[0].gaps.values() if gap.estimate.is_known]
+        return max(gaps, default=0)
+
+    seat, sign = max(product(score.seats, (1, -1)), key=beyond)
+    lot = "is favoured" if sign > 0 else "is at a disadvantage"
+    return seat, f"the {_ORDINALS[seat.number - 1]} seat ({seat.name}) {lot}"
+
+
 def _seats_text(score: Score, base: str) -> str:
-    fair, seats = score.fair_share, score.seats
-    if score.shown_badness <= 0:
-        every = _span((share for seat in seats for share in _shares(seat.gaps, fair)), "share", 1)
-        theirs = [share for seat in seats for share in _shares(seat.base, fair)]
-        return f"Each seat wins {every} of games." + f" In {base}: {_span(theirs, 'share', 1)}." * bool(theirs)
-
-    def beyond(seat: Seat, sign: int) -> float:
-        return max((gap.estimate.scaled(sign).low for gap in seat.gaps.values() if gap.estimate.is_known), default=0)
-
-    text = ""
-    for sign, word in ((1, "is favoured"), (-1, "is at a disadvantage")):
-        seat = max(seats, key=lambda each: beyond(each, sign))
-        if beyond(seat, sign) > LIMITS["fairness"].good:
-            wins, beside = (_span(_shares(gaps, fair), "share", 1) for gaps in (seat.gaps, seat.base))
-            text += f"The {_ORDINALS[seat.number - 1]} seat ({seat.name}) {word}: it wins {wins}"
-            text += f" (in {base}: {beside})" * bool(seat.base) + ". "
-    return f"{text}A fair share is {fair:.1%}."
+    seats, subject, fair, digits = score.seats, "Each seat", score.fair_share, int(score.verdict != "poor")
+    if score.shown_badness > 0:
+        seat, lot = _unfair_seat(score)
+        seats, subject = [seat], f"{lot}: it"
+    own = [share for seat in seats for share in _shares(seat.gaps, fair)]
+    theirs = [share for seat in seats for share in _shares(seat.base, fair)]
+    text = f"{subject} wins {_span(own, 'share', digits)} of games"
+    text += f", where {fair:.{digits}%} is fair." if score.shown_badness > 0 else "."
+    return text + f" In {base}: {_span(theirs, 'share', digits)}." * bool(theirs)
 
 
 def _text(score: Score, base: str) -> str:
@@ -102,7 +107,8 @@ def _topic(score: Score) -> str:
 
 def _fix_first(card: Scorecard) -> WordedVerdict:
     if card.worst:
-        text = _FAULTS[card.worst.aspect].format(card.worst.players)
+        lot = _unfair_seat(card.worst)[1] if card.worst.seats else ""
+        text = _FAULTS[card.worst.aspect].format(card.worst.players, lot)
         return WordedVerdict(FIX_FIRST, card.worst.verdict, text, card.worst.section)
     if any(score.verdict == "unknown" and score.figures for score in card.scores):
         return WordedVerdict(FIX_FIRST, "unknown", "Nothing is clearly wrong, but some verdicts need more games.")

@@ -40,6 +40,10 @@ def in_brief() -> Iterator[None]:
         _is_brief.reset(token)
 
 
+def unless_brief(text: str) -> str:
+    return "" if _is_brief.get() else text
+
+
 def decimals_that_matter(found: Estimate, unit: Unit) -> int:
     size = abs(found.value) * UNITS[unit][0]
     return 0 if size >= 10 or unit == "whole" else 2 if size < 1 and unit == "number" else 1
@@ -48,7 +52,7 @@ def decimals_that_matter(found: Estimate, unit: Unit) -> int:
 def is_rough(found: Estimate, unit: Unit) -> bool:
     """Then those digits alone would claim too much."""
     last_digit = 10.0 ** -decimals_that_matter(found, unit) / UNITS[unit][0]
-    return found.half_width > max(3 * last_digit, abs(found.value) / 20)
+    return found.half_width > max(5 * last_digit, abs(found.value) / 20)
 
 
 def rounded(found: Estimate, unit: Unit, signed: bool = False) -> str:
@@ -81,7 +85,8 @@ def plus_minus(found: Estimate, unit: Unit, sign: str = "") -> str:
     """`25.03% \u00b10.09`, where that is no less true."""
     scale, half = UNITS[unit][0], max(found.high - found.value, found.value - found.low)
     is_lopsided = half > 1.25 * found.half_width  # Then a wide margin would reach past what is possible.
-    if not found.is_known or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
+    is_whole = scale == 1 and all(float(end).is_integer() for end in (found.value, found.low, found.high))
+    if not found.is_known or is_whole or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
         return shown_as(found, unit, bool(sign), bare=True)
     decimals = 1 if half * scale >= 0.095 else 2 if half * scale >= 0.0095 else 3
     return (

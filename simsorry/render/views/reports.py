@@ -17,7 +17,7 @@ from simsorry.render.sentences import finding_text
 from simsorry.render.view import View
 from simsorry.render.views.run_plots import draw_lengths
 from simsorry.render.views.runs import SUMMARY_VIEWS, SummaryView
-from simsorry.render.words import listed, rules_text
+from simsorry.render.words import in_brief, listed, rules_text
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
@@ -189,6 +189,7 @@ class BalanceReportView(ReportView[BalanceReport]):
             base=figures_of(section.base.main) if section.base else [],
         )
 
+    @in_brief()
     def sections(self) -> list[WordedSection]:
         sections = list(map(self._worded, self.result.sections))
         if not (change := self.result.difference):

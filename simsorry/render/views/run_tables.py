@@ -81,7 +81,7 @@ def differ_in_size(outcomes: Iterable[Outcome]) -> bool:
 
 
 def _edge_text(edge: Estimate) -> str:
-    return plus_minus(edge, "points", "+") + " ~" * (edge.is_known and not edge.excludes_zero)
+    return plus_minus(edge, "points", "+") + "~" * (edge.is_known and not edge.excludes_zero)
 
 
 def _detail_tables(summary: Summary) -> Page:
