@@ -19,6 +19,8 @@ SECTIONS = {
     "count": counting.count,
     "start": waiting.start,
     "answers": waiting.answers,
+    "reports": waiting.reports,
+    "design": waiting.brief,
     "memory": scale.memory,
     "scale": scale.hundred_million,
     "cluster": scale.cluster,

@@ -63,7 +63,7 @@ def strategies() -> Iterator[Row]:
             yield at_least(
                 f"`{name}`, against `greedy`",
                 ratio,
-                0.25 if name == "expert" else 0.5,
+                {"expert": 0.25, "casual": 0.6}.get(name, 0.5),
                 "{:.0%}",
                 f" ({ours:,.0f} a second)",
             )

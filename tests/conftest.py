@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from simsorry.cli import status_of
+from simsorry.strategies import fitting
 
 settings.register_profile(
     "seeded",
@@ -22,6 +23,13 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def with_small_fits(tmp_path, monkeypatch):
+    """And with none cached, whatever this machine has."""
+    monkeypatch.setattr(fitting, "cache_folder", lambda: tmp_path.with_name(f"{tmp_path.name}-cache"))
+    monkeypatch.setattr(fitting, "BUDGET", 5_000_000)
 
 
 @pytest.fixture

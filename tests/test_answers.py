@@ -65,7 +65,7 @@ def test_a_question_of_ones_own():
 def test_a_change_that_changes_nothing_has_no_effect(change):
     answer = simsorry.ask(change=change, games=1000).to_dict()
     assert {(effect["difference"]["value"], effect["shown"]) for effect in answer["effects"]} == {(0, False)}
-    assert answer["answer"].startswith("No effect")
+    assert re.match(r"The effect of \S+ is too close to call", answer["answer"])
     assert (answer["alters_moves"]["share"]["value"], answer["alters_moves"]["example"]) == (0, None)
 
 

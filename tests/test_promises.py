@@ -166,7 +166,14 @@ def contains(new, old):
 
 
 def corrected(old):
-    """What release 1.0.0 had wrong: rates over several seatings a deal, and gaps of over 100 points."""
+    """What release 1.0.0 had wrong: rates over several seatings a deal, and gaps of over 100 points.
+
+    It also had other words for a difference that is too close to call.
+    """
+    if "verdict" in old:
+        close = r"Between \1 it is too close to call in \2. The difference could"
+        old["verdict"] = re.sub(r"No difference is shown between (.*) in (\d+ games)\. It could", close, old["verdict"])
+        old["verdict"] = old["verdict"].replace("no strategy is shown to be best", "the best is too close to call")
     if "win_rate" in old and old.get("strategy", "(rotating)") == "(rotating)":
         old["win_rate"] |= {end: pytest.approx(old["win_rate"][end], abs=0.02) for end in ("low", "high")}
     if old.get("unit") == "points" and old.get("could_be", 0) > 1:

@@ -42,7 +42,7 @@ def test_a_strategy_ties_itself_exactly_and_the_interval_keeps_a_width():
     [pair] = result["pairs"]
     assert (pair["difference"]["value"], pair["shown"]) == (0, False)
     assert 0.003 < pair["difference"]["high"] == pair["could_be"] < 0.005
-    assert "No difference is shown" in result["verdict"]
+    assert "too close to call" in result["verdict"]
     assert pair["games_to_settle"] > 2000
 
 

@@ -83,7 +83,7 @@ def test_an_answer_with_few_unfinished_does_not_dwell_on_them():
 def test_every_finding_of_a_report_names_them(turns):
     result = simsorry.report(rules=["classic", "retro"], settings={"max_turns": turns}, games=96, out="r.md").to_dict()
     findings = [finding for section in result["sections"] for finding in section["findings"]]
-    assert len(findings) == 21
+    assert len(findings) == 23
     assert all(re.search("did not finish|No game finished", finding) for finding in findings)
 
 

@@ -124,7 +124,7 @@ _FRAMES = (
     Frame("start_move count -", "leavestart|start|pawn out & optional & a?#1 or a?#2", "draw"),
     Frame(
         "start_on_entry true false",
-        "begin|start|already & (?:1pawns|pawn) (?:already |begin |start )?(?:out|entry)",
+        "begin|start|already & (?<!each )(?:1pawns|pawn) (?:already |begin |start )?(?:out|entry)",
         "each",
     ),
     Frame("reshuffle always -", "shuffle & each (?:card|draw|turn|go|move)|always", "card back draw discard"),

@@ -29,6 +29,7 @@ _SIGNS = {
 }
 _PLACES = {"start": "in_start", "out": "on_track", "safety": "in_safety", "home": "at_home"}
 _HOW_MANY = r"(?:(?P<sign>over|atleast|under|atmost|exact|only) )?"
+_ACTS = ("pass", "waste", "split", "swap", "push", "bump", "slide")
 _BUMP = "(?:bump|bumped|remove)"
 
 
@@ -134,7 +135,8 @@ _FACTS: list[tuple[str, Reader]] = [
     ),
     (r"(?:put |take )?(?:my )?pawn (?:reach )?home|reach home", _says("effect", "reached_home > 0")),
     (
-        r"(?:put )?(?:my |first )*(?:pawn )?leavestart(?: my)?(?: first)?(?: pawn)?"
+        r"(?:put )?(?:my |first )*(?:pawn )?leavestart"
+        r"(?:(?: my)?(?: first)? pawn|(?: my)?(?: first)?$)?"
         r"|(?:put )?(?:my |first )*pawn out|start(?= first)",
         _says("deed", "started"),
     ),
@@ -195,6 +197,8 @@ def _is_about_one_move(facts: list[Fact], terms: Terms, text: str) -> bool:
         return False
     if has(text, "bumped") and ("who" in roles or "fate" in roles or "time" in roles or terms.quiet & {"i", "you"}):
         return False
+    if "effect" in roles and any("action = 'pass'" in fact.sql for fact in facts):
+        return False
     if has(text, "and") and len(acts) > 1:
         return False
     if roles == ["card"] or sorted(roles) == ["card", "time"]:
@@ -238,7 +242,10 @@ def _leaving_start(rules: Rules) -> str:
 
 def event_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> Event | None:
     is_one_player = bool(terms.quiet & {"i", "you"}) or has(text, "my")
-    text = whole(r"not (CARD)$").sub(r"waste \1", text)  # "how often can't you use a 7"
+    if "can" in terms.typed:  # "how often can't you use a 7"
+        text = whole(r"(?<=often )not (a#\w+)$").sub(r"waste \1", text)
+    if has(text, r"\d+ time|howmany (?:other |own )?pawn"):  # The table counts moves: not pawns, and not repeats.
+        return None
     if waiting := whole(_STILL_IN_START).fullmatch(without(text, _SOFT.replace("still|", ""))):
         return Event(f"{'seat = 0 and ' * is_one_player}own_turn > {waiting[1] or waiting[2]} and moves_made = 0")
     by = "card" if has(text, "bycard|which card") else None
@@ -248,6 +255,12 @@ def event_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> Event 
         return None
     has_a_subject = bool(terms.quiet & {"i", "you", "we", "someone"}) or has(text, "player")
     where, given = _split([item for item in read if item], has_a_subject)
+    if terms.share_of in _ACTS and facts[0].role in ("deed", "effect"):
+        where, given = facts[1:], facts[:1]
+    if terms.share_of in ("turn", "move") and not given and facts[0].role != "ending":
+        return Event(_joined(where), "true", by)
+    if {"fate", "state"} <= {fact.role for fact in where}:  # It may mean at the end of the game, or at any time.
+        return None
     times = [fact for fact in where if fact.role == "time"]
     if not where or ("by" in terms.quiet and any(" = " in fact.sql for fact in facts if fact.role == "time")):
         return None

@@ -37,7 +37,7 @@ FRAMES = (
     Frame("jump_own", f"jump|pass|past & {_OWN}", "colour safety other CARD"),
     Frame("land_on_own", f"land|bump|stack & {_OWN}", "colour same square other bump CARD safety"),
     Frame("land_on_own", "same square & own|my|2pawns", "2 colour land 2pawns other"),
-    Frame("passing", "jump|pass|past & other|pawn", "CARD"),
+    Frame("passing", "jump|pass|past & other|pawn", "CARD more_pawn"),
     Frame(
         "must_move", "must move|optional move|move optional|not move", "asap edge bad own bump turn pass pick choice"
     ),
@@ -82,6 +82,9 @@ def _card_meant(text: str, rules: Rules) -> str | None:
 def rule_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> str | None:
     for frame in FRAMES:
         enters = frame.needs == "back & safety" and "into" in terms.quiet  # Backing in is another rule.
-        if not enters and frame.fits(text, _ANYWHERE + f" {_OF_A_CARD}" * (frame.meaning == "card"), misses):
+        needs_a_victim = frame.meaning == "land_on_own" and "sorry" in cards_in(text)
+        if not (enters or needs_a_victim) and frame.fits(
+            text, _ANYWHERE + f" {_OF_A_CARD}" * (frame.meaning == "card"), misses
+        ):
             return _card_meant(text, rules) if frame.meaning == "card" else frame.meaning
     return None

@@ -4,7 +4,7 @@ import itertools
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from simsorry import inputs
@@ -46,6 +46,7 @@ _SPELLING = [
     (r"\b(twenty|thirty|forty|fifty)[ -]five\b", lambda found: str(int(_NUMBERS[found[1]]) + 5)),
 ]
 
+_SHARE_OF = re.compile(r"\b(?:fraction|percent|percentage|proportion|share) of (?:all |the |my )*(\w+)")
 CARD = r"a?#\w+"
 _NOT_WHERE_THEY_ARE = r"(?! (?:out|home|start|safety|entry|already|still|begin|stuck|leave))"
 # Applied in order to the terms. They decide what each number is, and leave a number that fits none to be refused.
@@ -53,6 +54,8 @@ _JOINS = [
     (rf"(?:with|everyone|each) ((?:only )?\d+ pawn)\b{_NOT_WHERE_THEY_ARE}(?: each| everyone)?", r"\1 each"),
     (r"(\d+ pawn) (?:game|everyone|edition)\b", r"\1 each"),
     (r"(\d+) card everyone\b|everyone (\d+) card\b", r"\1\2 card each"),
+    (r"\b(bump|swap|push|attack|jump) (\d+) player\b(?! game| edition)", r"\1 \2victims"),
+    (r"(howmany .*) a (\d+ player) game$", r"\1 \2 pergame"),
     (r"\b(?:with|game|everyone)\b", ""),
     (r"(\d+) 100\b", lambda found: str(100 * int(found[1]))),
     (r"(?:the )?(?:sorry )?(@\w+)(?: (?:edition|rule|sorry))*", r"\1"),
@@ -82,6 +85,7 @@ _JOINS = [
     (r"\b(remove|add|double|all) (\d+) card\b", r"\1 \2cards"),
     (r"(?<![\w#])(\d+) card\b", r"\1cards"),
     (r"\bcard (\d+)(?![\w#])", r"#\1"),
+    (r"\bwhatif (\d+) (?=can |not )", r"whatif a#\1 "),
     (rf"({CARD}) (or|and) (?:the )?(\d+)(?![\w#])(?! a?#| sorry)", r"\1 \2 #\3"),
     (r"\ba slide\b", "aslide"),
     (r"\b(?:a|the)\b(?!#)", ""),
@@ -94,6 +98,7 @@ _JOINS = [
     (r"\b(out|same)( \1\b)+", r"\1"),
     (r"\btrailing (?:last )?place\b", "trailing"),
     (r"\bwhen (?:not (?:go|move)|stuck) (?:11 |11squares )?forward(?: 11| 11squares)?", "when stuck"),
+    (r"\b(whatif (?:(?!when )\S+ )*)stuck (back|forward|past)\b", r"\1not go \2"),
     (r"\bpick not move\b", "pass"),
     (r"\bwhen can$|\bwhen can(?= should| must)", "asap"),
     (r"\b(can|must|often|should|whatif|effect)( \1\b)+", r"\1"),
@@ -108,6 +113,7 @@ class Terms:
     quiet: frozenset[str]
     typed: dict[str, str]  # For a term, the words that first gave it.
     unknown: tuple[str, ...]
+    share_of: str = ""  # The term that follows words such as "what fraction of".
 
     def as_typed(self, term: str) -> str:
         return self.typed.get(term) or re.sub(r"(?<=\d)(?=[a-z]{3})", " ", re.sub(r"^a?#|^a(?=slide)", "", term))
@@ -149,6 +155,7 @@ def _words(question: str) -> list[str]:
     return [_NUMBERS.get(word, word) for word in words]
 
 
+@lru_cache(256)
 def terms_of(question: str) -> Terms:
     (phrases, quiet_terms), words = _phrases(), _words(question)
     found, quiet, typed, unknown, at = list[str](), set(), dict[str, str](), list[str](), 0
@@ -166,4 +173,6 @@ def terms_of(question: str) -> Terms:
     text = " ".join(found)
     for pattern, replacement in _JOINS:
         text = " ".join(re.sub(pattern, replacement, text).split())  # type: ignore[call-overload]
-    return Terms(text, frozenset(quiet | ({"everyone"} & {*found})), typed, tuple(dict.fromkeys(unknown)))
+    of = _SHARE_OF.search(" ".join(words))
+    share_of = phrases.get((of[1],), "") if of else ""
+    return Terms(text, frozenset(quiet | ({"everyone"} & {*found})), typed, tuple(dict.fromkeys(unknown)), share_of)

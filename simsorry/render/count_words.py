@@ -42,7 +42,7 @@ def _never(query: Query, found: Frequency, measure: Measure) -> str:
     most = found.of("games_with" if measure == "share" else measure).high
     where = _among(query, found, measure) + f", in {counted(found.games)}" * (measure == "share")
     bound = f"{about(most * UNITS['share'][0])}% of {'such ' * (measure == 'share_of_games')}games"
-    return f"It was never seen in {where}. It could still happen in up to {bound}{_one_in(most, ', or ')}."
+    return f"It was never seen in {where}. If it can happen at all, it does in up to {bound}{_one_in(most, ', or ')}."
 
 
 def _one_in(share: float, joint: str) -> str:
@@ -61,12 +61,14 @@ def _of_the_whole(query: Query, found: Frequency) -> str:
     lead = f"{told(found, measure)} of {_among(query, found, measure)}{_one_in(found.of(measure).value, ', or about ')}"
     if query.where.is_of_the_game:
         return f"It happens in {lead}."
-    if query.where.columns == {"mover_wins"} and measure == "share":
-        return f"It holds for {lead}, in {counted(found.games)}."
+    if query.where.columns == {"mover_wins"}:
+        among = lead if measure == "share" else f"{told(found, 'share')} of moves"
+        return f"It holds for {among}, in {counted(found.games)}."
     if measure == "share":
+        all_games = ", counting those in which --given does not hold" * bool(query.given and query.given.is_of_the_game)
         return (
             f"It happens in {lead}. That is {told(found, 'per_game')} times a game, "
-            f"and at least once in {told(found, 'games_with')} of {counted(found.games)}."
+            f"and at least once in {told(found, 'games_with')} of {counted(found.games)}{all_games}."
         )
     return f"It happens in {lead}: {told(found, 'per_game')} times a game, and in {told(found, 'share')} of moves."
 
@@ -100,6 +102,8 @@ def _of_groups(query: Query, cell: CountedCell) -> str:
         return ""
     rows = {f"{query.by.text} = {value_label(value)}": found for value, found in cell.groups.items()}
     measure = leading_measure(query, grouped=True)
+    if query.where.is_of_the_game and len({found.of(measure) for found in rows.values()}) == 1 < len(rows):
+        return f" It is about how a game ends, and each value of {query.by.text} comes up in the same games."
     if len(rows) == 2:
         return f" It is {listed(f'{told(found, measure)} with {label}' for label, found in rows.items())}." + _extremes(
             rows, measure
@@ -109,7 +113,7 @@ def _of_groups(query: Query, cell: CountedCell) -> str:
 
 def _of_cells(count: Count) -> str:
     query, measure = count.query, count.leading
-    rows = {settings_text(cell.set): cell.whole for cell in count.cells}
+    rows = {settings_text(cell.set).replace(", ", " "): cell.whole for cell in count.cells}
     kind = _OF[measure]
     among = f"the {kind} where {query.given.text}" if query.given else kind
     games = {found.games for found in rows.values()}

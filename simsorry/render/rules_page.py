@@ -1,5 +1,7 @@
 """The rules that a report tested: how they differ from their edition, the deck, and the board."""
 
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.words import listed
 from simsorry.rules.differences import edition_of
@@ -30,8 +32,8 @@ def _card_text(rules: Rules, name: str) -> str:
     return f"{card.copies} that {what_card_does(rules, card)}" if card else "none"
 
 
-def _dice_text(rules: Rules) -> str:
-    return "; ".join(", ".join(faces) for faces in rules.dice)
+def _dice(rules: Rules) -> list[str]:
+    return [", ".join(faces) for faces in rules.to_dict().get("dice", ())]
 
 
 def _differences(rules: Rules, edition: Rules) -> list[list[str]]:
@@ -48,13 +50,13 @@ def _differences(rules: Rules, edition: Rules) -> list[list[str]]:
         if cards[0].get(name) != cards[1].get(name)
     ]
     rows += [["the board", *map(_board_text, both)]] * (rules.board != edition.board)
-    return rows + [["the dice", *map(_dice_text, both)]] * (rules.dice != edition.dice)
+    return rows + [["the dice", *("; ".join(_dice(each)) for each in both)]] * (_dice(rules) != _dice(edition))
 
 
 def rules_page(rules: Rules) -> Page:
-    edition = edition_of(rules)
+    edition, has_board = edition_of(rules), kind_of(rules).has(Ability.BOARD)
     table = f"{rules.players} players sit at {listed(rules.seats)}"
-    table += "." if rules.dice else f", with {rules.pawns} pawn{'s' * (rules.pawns > 1)} each."
+    table += "." if not has_board else f", with {rules.pawns} pawn{'s' * (rules.pawns > 1)} each."
     if differences := _differences(rules, edition):
         page: Page = [
             Line(f"They differ from {edition.name} as follows. {table}"),
@@ -62,8 +64,8 @@ def rules_page(rules: Rules) -> Page:
         ]
     else:
         page = [Line(f"The edition {edition.name}, unchanged. {edition.about} {table}")]
-    if rules.dice:
-        return [*page, Table(["die", "faces"], [[str(at), ", ".join(die)] for at, die in enumerate(rules.dice, 1)], 2)]
+    if not has_board:
+        return [*page, Table(["die", "faces"], [[str(at), die] for at, die in enumerate(_dice(rules), 1)], 2)]
     deck = [[card.name, str(card.copies), what_card_does(rules, card)] for card in rules._deck]
     return [
         *page,

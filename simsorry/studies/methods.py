@@ -173,14 +173,12 @@ def luck(study: Study) -> Luck:
     matchups = _matchups(study)
     found = {f"{each.strong} against {each.weak}": each.alone for each in matchups}
     effects = [alone.skill_as("skill", f"skill of {who}") for who, alone in found.items()]
-    figures = [alone.won_as(f"wins of {who}") for who, alone in found.items()]
     if depth := study.depth():
         effects.append(depth.skill_as("depth", "depth"))
-        figures.append(depth.won_as("wins of fitted against casual"))
     return Luck(
         games=study.games,
         effects=effects,
-        figures=figures,
+        figures=[alone.won_as(f"wins of {who}") for who, alone in found.items()],
         matchup=matchups[0],
         depth=depth,
         fair_share=study.fair_share,

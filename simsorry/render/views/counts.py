@@ -15,7 +15,7 @@ from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, li
 from simsorry.render.json_forms import Json
 from simsorry.render.view import View
 from simsorry.render.words import counted, listed
-from simsorry.rules.text import settings_text
+from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.frequencies import LABELS, Measure
 from simsorry.stats.intervals import Estimate
@@ -140,11 +140,12 @@ class CountView(View[Count]):
         series, noun = {"share": ("rows_given", "moves"), "share_of_games": ("games_given", "games")}.get(
             lead, ("games", "games")
         )
-        names = ["cell"] * self._is_varied + ([query.by.text] if query.by else [])
+        keys = [key.removeprefix("cards.").replace(".", " ") for key in self.result.cells[0].set] * self._is_varied
+        names = keys + ([query.by.text] if query.by else [])
         rows = [
-            [settings_text(cell.set)] * self._is_varied
+            [*map(value_text, cell.set.values())] * self._is_varied
             + [*map(value_label, value.values()), f"{found.sums.total(series):,}"]
-            + [told(found, measure) for measure in (lead, *second)]
+            + [told(found, measure) if found.of(measure).is_known else "-" for measure in (lead, *second)]
             for cell, value, found in each[:_MOST_ROWS_SHOWN]
         ]
         page: Page = [Table([*names, noun, *(LABELS[measure] for measure in (lead, *second))], rows, len(names))]
