@@ -30,9 +30,9 @@ benchmarks: .venv/ready-dev
 
 reports: .venv/ready
 	rm -rf reports/*-pictures
-	$(BIN)/simsorry report --games 4800k --out reports/classic.md
+	$(BIN)/simsorry report --games 1200k --out reports/classic.md
 	$(BIN)/simsorry report $(foreach edition,classic retro modern partnership points rivals express,--rules $(edition)) \
-		--quick --out reports/editions.md
+		--games 60k --out reports/editions.md
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 
 # The commands that made the shipped files. Together they take about an hour of one core.

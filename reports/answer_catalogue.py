@@ -11,11 +11,14 @@ from simsorry.render.words import INTERVALS
 from simsorry.studies.questions import catalogue
 
 # Answers that are quoted elsewhere, or that turn on a tenth of a point, get enough games to hold on another seed.
-GAMES = {"first": "20M", "three-seats": "5M", "comeback": "5M"}
+GAMES = {"first": "20M", "three-seats": "5M", "comeback": "5M", "always-start": "2M"}
 
 
 def main(out: Path) -> None:
-    page = [Line("Answers to the catalogue", "title"), Line(f"Made by simsorry ask, with greedy players. {INTERVALS}")]
+    page = [
+        Line("Answers to the catalogue", "title"),
+        Line(f"Made by simsorry ask, with greedy and the panel. {INTERVALS}"),
+    ]
     for question in catalogue():
         began = time.perf_counter()
         view = simsorry.ask(question.id, games=GAMES.get(question.id))._view

@@ -52,12 +52,30 @@ def test_a_member_has_the_figures_that_it_would_have_alone(question):
 def test_the_sentence_gives_the_range_and_says_whether_it_holds():
     length = simsorry.ask("players", games=2000).to_dict()
     assert not length["holds"]
-    assert re.search(
-        r"depends on how people play: the length .* for (casual|fitted) to .* for greedy", length["answer"]
-    )
-    first = simsorry.ask("first", games=2000).to_dict()
-    assert first["holds"]
-    assert "This holds for everyone, as far as these games can tell" in first["answer"]
+    assert re.search(r"depends on how people play: it runs .* for (casual|fitted) to .* for greedy", length["answer"])
+    few, many = (simsorry.ask("first", settings=SHORT, games=games).to_dict() for games in (200, 48_000))
+    assert few["holds"] is many["holds"] is True
+    assert "going first may hold for everyone, but that is too close to call" in few["answer"]
+    assert "going first holds for everyone" in many["answer"]
+
+
+def test_a_disagreement_beside_the_leading_figure_is_named():
+    found = simsorry.ask("hand", games=4000).to_dict()
+    assert re.search(r"The members go opposite ways on .*real choices", found["answer"])
+
+
+def test_with_goals_alone_one_setting_is_all_that_changes():
+    found = simsorry.design("minutes<=30", vary="players=2..4", games=2000, generations=2, panel=False).to_dict()
+    assert found["finalists"][0]["set"] == {"players": 2}
+    assert found["baseline"]["seat_gap"]["low"] >= 0
+
+
+def test_games_that_are_cut_off_earn_no_verdict():
+    found = simsorry.report(settings={"max_turns": 150}, games=480, out="a.md").to_dict()
+    verdicts = {each["topic"]: each["verdict"] for each in found["verdicts"]}
+    assert [verdicts[topic] for topic in ("length", "skill", "catching up", "finishing")] == [*["unknown"] * 3, "poor"]
+    assert "simsorry report --set max_turns=10000" in Path("a.md").read_text()
+    assert "holds for everyone" not in Path("a.md").read_text()
 
 
 def test_the_panel_can_be_chosen_and_is_in_the_command(cli):

@@ -110,10 +110,9 @@ def report(
     sources = [rules] if isinstance(rules, str | Path | Rules) else list(rules or ["classic"])
     if runs and (rules or settings or games or quick):
         raise InputError("saved results bring their own rules and games; give runs, or rules, and not both")
-    if len(sources) > balance.MAX_RULE_SETS or not 0 < inputs.number(pace, "pace") <= 3600:
-        raise InputError(
-            f"a report takes up to {balance.MAX_RULE_SETS} rule sets and a pace of up to 3600 seconds; give less"
-        )
+    if len(sources) > balance.MAX_RULE_SETS:
+        raise InputError(f"a report takes up to {balance.MAX_RULE_SETS} rule sets, not {len(sources)}; give fewer")
+    pace = read_pace(pace)
     tables, cast, seed = (
         [Rules.load(source, **(settings or {})) for source in sources],
         read_cast(strategy, skill, panel),
@@ -123,7 +122,7 @@ def report(
     count = None if games is None else inputs.game_count(games)
     if count and quick:
         notices.warning("--games is given, so --quick is not used.")
-    if saved and (cast, float(pace), seed) != (Cast(), 10, 0):
+    if saved and (cast, pace, seed) != (Cast(), 10, 0):
         notices.warning(
             "Saved results have their own players; --strategy, --skill, --panel, --pace and --seed are not used."
         )
@@ -134,7 +133,7 @@ def report(
         "no-panel": not cast.panel,
         "games": count,
         "quick": quick,
-        "pace": f"{float(pace):g}",
+        "pace": f"{pace:g}",
         "seed": seed,
     }
     repeat = _repeat(
@@ -153,7 +152,7 @@ def report(
             usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
             lab = lab_for(workers, seed, count or usual, journal)
             studies = [
-                replace(Study.sized(lab, table, cast, count, usual, float(pace)), as_typed=(source, settings or {}))
+                replace(Study.sized(lab, table, cast, count, usual, pace), as_typed=(source, settings or {}))
                 for source, table in zip(sources, tables, strict=True)
             ]
             found = balance.balance_report(studies, repeat, path)

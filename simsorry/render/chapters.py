@@ -24,7 +24,8 @@ _OWN = "these rules"
 _WIDTH = 6.0  # Inches: the text of a plot stays legible on a phone.
 _JUDGING = (
     "Between good and poor lies mixed. A verdict is that of the player who comes off worst, and a fault counts only "
-    "if its whole interval is past the limit. Where the games neither show a fault nor rule out poor, it is unknown. "
+    "if its whole interval is past the limit. Where the games neither show a fault nor rule out poor, it is unknown, "
+    "as is a verdict on who wins when over 5% of games do not finish. "
     "The limits are simsorry's own, for a family game; they are not measured from people."
 )
 _DEFINITIONS = (

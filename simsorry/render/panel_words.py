@@ -6,39 +6,42 @@ from dataclasses import replace
 from simsorry.render.blocks import Page, Table
 from simsorry.render.caveats import shares_of, unfinished_sentence
 from simsorry.render.phrases import figure_table, label_with_unit, open_note, short_cell
-from simsorry.render.words import counted, listed, shown_as, unless_brief
+from simsorry.render.words import TOO_CLOSE, counted, listed, shown_as, unless_brief
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure, largest
 from simsorry.studies import findings
+from simsorry.studies.balance import QUICK_GAMES
 from simsorry.studies.findings import Finding
 from simsorry.studies.metrics import SKILL_AXIS
-from simsorry.studies.panel import APART, Panel, have_opposite_signs
+from simsorry.studies.panel import APART, Panel, agree, have_opposite_signs
 
-NO_PANEL = "Express has no panel and no depth, since only random and greedy can play it."
+NO_PANEL = "Express has no panel and no depth, since casual and fitted need a board."
 STAND_IN = (
-    "expert stands in for fitted, which is not yet cached for these rules, so depth may be too low. "
-    "With more games, fitted is tuned."
+    "expert stands in for fitted, which is not yet cached for these rules, and may play them less well. "
+    f"With over {QUICK_GAMES:,} games, fitted is tuned."
 )
+_MOST_NAMED = 3
+_SMALL = 0.01  # Of a difference in a chance.
 
 # How the leading figure is named, where its label will not do. {} is the label.
 _SUBJECTS: dict[type[Finding], str] = {
     findings.Change: "the change in {}",
     findings.Explained: "the change in {}",
-    findings.Counted: "the figure",
+    findings.Counted: "this figure",
     findings.SeatGaps: "the worth of going first",
     findings.Robustness: "the worth of going first",
-    findings.Neighbours: "the gap, with each as the stronger player,",
-    findings.Luck: "skill, with each as the stronger player,",
-    findings.SeriesLengths: "the number of games, with each as the better player,",
+    findings.Neighbours: "the gap, with each member as the stronger player,",
+    findings.Luck: "skill, with each member as the stronger player,",
+    findings.SeriesLengths: "the number of games, with each member as the better player,",
     findings.Lengths: "the length with {}",
     findings.FirstMove: "the wait, in own turns,",
     findings.CardWorths: "the worth of card {}",
     findings.SafetyBlocks: "the share of games",
     findings.Comebacks: "the chance from last place",
     findings.Lead: "the chance from last place",
-    findings.GameLength: "the length",
+    findings.GameLength: "the mean length",
     findings.DeadTurns: "the share of stuck turns",
     findings.Bumps: "the number of bumps",
-    findings.Fairness: "the gap with {}",
+    findings.Fairness: "the gap with {},",
 }
 
 
@@ -53,14 +56,30 @@ def _subject(panel: Panel, figure: Figure) -> str:
 
 def _verdict(panel: Panel, known: Sequence[Figure]) -> str:
     estimates = [figure.estimate for figure in known]
+    is_one_way = all(each.is_difference and each.estimate.excludes_zero for each in known)
+    is_one_way &= not have_opposite_signs(estimates)
     if not panel.holds:
-        is_one_way = all(each.is_difference and each.estimate.excludes_zero for each in known)
-        if is_one_way and not have_opposite_signs(estimates):
-            return "It goes the same way for everyone, but its size depends on how people play"
-        return "This depends on how people play"
-    reach = max(each.high for each in estimates) - min(each.low for each in estimates)
-    is_certain = reach <= 2 * APART * max(abs(each.value) for each in estimates)
-    return "This holds for everyone" + ", as far as these games can tell" * (not is_certain)
+        return "goes the same way for everyone, but its size " * is_one_way + "depends on how people play"
+    lowest, highest = min(each.low for each in estimates), max(each.high for each in estimates)
+    is_small = known[0].unit == "points" and max(highest, -lowest) <= _SMALL
+    is_sure = is_small or highest - lowest <= 2 * APART * max(abs(each.value) for each in estimates)
+    shares = [share.value for share in shares_of(each.basis for each in known)]
+    if is_sure and max(shares, default=0) <= NOTABLY_UNFINISHED:
+        return "holds for everyone"
+    if is_one_way:
+        return f"goes the same way for everyone, and whether its size differs is {TOO_CLOSE}"
+    return f"may hold for everyone, but that is {TOO_CLOSE}"
+
+
+def _exceptions(panel: Panel, leading: str) -> str:
+    """Other figures that the verdict on the leading one would give a wrong idea of."""
+    others = {label: found for label, found in panel.on_each_figure().items() if label != leading}
+    if panel.holds:
+        labels, fault = [label for label, found in others.items() if agree(found) is False], "disagree"
+    else:
+        labels, fault = [label for label, found in others.items() if have_opposite_signs(found)], "go opposite ways"
+    named = labels[:_MOST_NAMED] + [f"{len(labels) - _MOST_NAMED} more"] * (len(labels) > _MOST_NAMED)
+    return f" The members {fault} on {listed(named)}." * bool(labels)
 
 
 def _unfinished(panel: Panel) -> str:
@@ -91,7 +110,8 @@ def panel_sentence(panel: Panel) -> str:
     games = sorted({figure.games for figure in known.values()})
     each = f"{'at least ' * (len(games) > 1)}{counted(games[0])} each"
     verdict, subject = _verdict(panel, [*known.values()]), _subject(panel, known[order[0]])
-    return f"{verdict}: {subject} runs from {low} to {high}{unless_brief(f', in {each}')}.{missing}{_unfinished(panel)}"
+    text = f"{subject[0].upper()}{subject[1:]} {verdict}: it runs from {low} to {high}{unless_brief(f', in {each}')}."
+    return text + _exceptions(panel, known[order[0]].label) + missing + _unfinished(panel)
 
 
 def with_panel(text: str, panel: Panel) -> str:

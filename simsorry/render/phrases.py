@@ -21,7 +21,7 @@ def unsettled(differences: Iterable[Difference], what: str) -> Page:
         return []
     scale, suffix, _ = UNITS[widest.unit]
     text = f"A difference in {what} that is {TOO_CLOSE} could still be {about(widest.could_be * scale)}{suffix}"
-    return [Line(f"{text}; about {about(widest.games_to_settle)} games would settle it.", "note")]
+    return [Line(f"{text}; about {about(widest.games_to_settle)} games would settle one of the size seen.", "note")]
 
 
 def is_open(figure: Figure) -> bool:

@@ -1,12 +1,12 @@
 """The scorecard of a report, in short sentences with only the digits that matter."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from simsorry.render.caveats import shares_of
 from simsorry.render.panel_words import NO_PANEL
-from simsorry.render.words import TOO_CLOSE, UNITS, counted, decimals_that_matter, is_rough, rounded
+from simsorry.render.words import TOO_CLOSE, UNITS, counted, decimals_that_matter, is_rough, listed, rounded
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Unit, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict
@@ -16,7 +16,7 @@ _ORDINALS = ("first", "second", "third", "fourth")
 
 # The sentence of each aspect, with {} for its figure.
 _SENTENCES: dict[Aspect, str] = {
-    "length": "A game takes {}.",
+    "length": "The average game takes {}{by_player}.",
     "skill": "Depth is {}, where 0 is pure luck and 1 pure skill.",
     "waiting": "No pawn moves in {} of turns.",
     "catching up": "Whoever is last at half time wins {} of games.",
@@ -46,6 +46,7 @@ def _span(estimates: Iterable[Estimate], unit: Unit, decimals: int | None = None
         return "an unknown share"
     scale, suffix, _ = UNITS[unit]
     digits = decimals_that_matter(known[-1], unit) if decimals is None else decimals
+    digits *= max(each.half_width for each in known) * scale < 1
     low, high = (f"{each.value * scale:z,.{digits}f}" for each in (known[0], known[-1]))
     ends = [low + "%" * (suffix == "%")] * (low != high) + [high + suffix]
     return "roughly " * any(is_rough(each, unit) for each in known) + " to ".join(ends)
@@ -60,19 +61,26 @@ def _shares(gaps: ByPlayer, fair_share: float) -> list[Estimate]:
 
 
 def _unfair_seat(score: Score) -> tuple[Seat, str]:
-    """The one that is shown to be furthest from its fair share, and its lot."""
+    """The one that is shown to be furthest from its fair share, for the players who show it, and its lot."""
 
-    def beyond(case: tuple[Seat, int]) -> float:
-        gaps = [gap.estimate.scaled(case[1]).low for gap in case[0].gaps.values() if gap.estimate.is_known]
-        return max(gaps, default=0)
+    def beyond(seat: Seat, sign: int) -> dict[str, float]:
+        return {name: low for name, gap in seat.gaps.items() if (low := gap.estimate.scaled(sign).low) > 0}
 
-    seat, sign = max(product(score.seats, (1, -1)), key=beyond)
-    lot = "is favoured" if sign > 0 else "is at a disadvantage"
-    return seat, f"the {_ORDINALS[seat.number - 1]} seat ({seat.name}) {lot}"
+    seat, sign = max(product(score.seats, (1, -1)), key=lambda case: max(beyond(*case).values(), default=0))
+    players, lot = beyond(seat, sign), "is favoured" if sign > 0 else "is at a disadvantage"
+    whom = f"among {listed(players)} players, " * (len(players) < len(seat.gaps))
+    gaps, base = ({name: gap for name, gap in each.items() if name in players} for each in (seat.gaps, seat.base))
+    return replace(
+        seat, gaps=gaps, base=base
+    ), f"{whom}the {_ORDINALS[seat.number - 1]} {_side(score)} ({seat.name}) {lot}"
+
+
+def _side(score: Score) -> str:
+    return "seat" if len(score.seats) == score.players else "team"
 
 
 def _seats_text(score: Score, base: str) -> str:
-    seats, subject, fair, digits = score.seats, "Each seat", score.fair_share, int(score.verdict != "poor")
+    seats, subject, fair, digits = score.seats, f"Each {_side(score)}", score.fair_share, int(score.verdict != "poor")
     if score.shown_badness > 0:
         seat, lot = _unfair_seat(score)
         seats, subject = [seat], f"{lot}: it"
@@ -91,14 +99,15 @@ def _text(score: Score, base: str) -> str:
     if score.aspect == "fairness":
         text = _seats_text(score, base)
     else:
-        text = _SENTENCES[score.aspect].format(_of_figures(score.figures))
+        span = _of_figures(score.figures)
+        text = _SENTENCES[score.aspect].format(span, by_player=", depending on who plays" * (" to " in span))
         text += f" A fair share is {score.fair_share:.0%}." * (score.aspect == "catching up")
         text += f" In {base}: {_of_figures(score.base)}." if score.base else ""
     shares = shares_of(each.basis for each in score.figures.values())
     if shares and largest(shares).value > NOTABLY_UNFINISHED:
         return f"{text[0].upper()}{text[1:]} Up to {rounded(largest(shares), 'share')}% of games did not finish."
     games = counted(min(each.games for each in score.figures.values()))
-    return text[0].upper() + text[1:] + f" That is {TOO_CLOSE} in {games}." * (score.verdict == "unknown")
+    return text[0].upper() + text[1:] + f" The verdict is {TOO_CLOSE} in {games}." * (score.verdict == "unknown")
 
 
 def _topic(score: Score) -> str:

@@ -205,7 +205,8 @@ def _helps(effect: Effect) -> str:
         return "cannot be judged, since no game finished"
     if not effect.difference.is_shown:
         return f"is {TOO_CLOSE}, at {signed(effect)}"
-    return f"{'helps' if effect.value > 0 else 'hurts'}, by {signed(effect)}"
+    size = shown_as(effect.difference.estimate.scaled(1 if effect.value > 0 else -1), effect.difference.unit)
+    return f"{'helps' if effect.value > 0 else 'hurts'}, by {size}"
 
 
 def _for_player(habit: HabitOf) -> str:

@@ -25,7 +25,7 @@ from simsorry.runs.plan import Plan
 
 MOST_ROWS_HELD = 1_500_000
 MOST_ROWS_OF_A_GAME = 6_000_000
-_GAMES_AT_ONCE = 4096
+_GAMES_AT_ONCE = 2048  # Twice as many would be a little quicker, and add some 40 MB a thread.
 _STRETCH_ROWS = 1 << 17
 _OF_EVERY_KIND = ("game", "step", "turn", "own_turn", "go", "moves_made", "seat", "colour", "strategy")
 _ENDINGS = ("game_turns", "minutes", "winner", "mover_wins")

@@ -39,7 +39,7 @@ _ABOUT = {
     "lookahead:NAME": "NAME, looking one card ahead and counting the discards.",
     "forgetful:NAME": "The same, without counting the discards.",
     "rollout:NAME": "NAME, checked by playing each option out.",
-    "sloppy:NAME": f"NAME, with {SLOPPY_SLIPS:.0%} of its choices made at random.",
+    "sloppy:NAME": f"NAME, with {SLOPPY_SLIPS:.0%} more of its choices made at random.",
 }
 
 
@@ -110,7 +110,8 @@ def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
 
 def _sloppy(base: Strategy) -> Strategy:
     """Its own slips come on top."""
-    about, slips = _ABOUT["sloppy:NAME"].replace("NAME", base.name), 1 - (1 - base.slips) * (1 - SLOPPY_SLIPS)
+    slips = 1 - (1 - base.slips) * (1 - SLOPPY_SLIPS)
+    about = f"{base.name}, with {slips:.0%} of its choices made at random."
     return dataclasses.replace(base, name=f"sloppy:{base.name}", about=about, slips=round(slips, 6))
 
 

@@ -1,7 +1,9 @@
 """`design`: an evolutionary search over card copies and settings, in which candidates race."""
 
 import random
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import filterfalse, product
 from pathlib import Path
 from typing import Any
 
@@ -111,6 +113,19 @@ def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: ra
     return children
 
 
+def _single_changes(brief: Brief, parents: list[Candidate], seen: set[str], chance: random.Random) -> list[Candidate]:
+    """Of one setting and no card. They are often all that a goal needs, and a mutation seldom leaves the deck alone."""
+    found = []
+    for parent, key in product(parents, filterfalse(is_copies, brief.axes)):
+        for child in (parent | {key: value} for value in brief.axes[key][:CHILDREN] if value != parent[key]):
+            with suppress(InputError):
+                brief.in_cells(child)
+                found.append(child)
+    found = chance.sample(found, CHILDREN) if len(found) > CHILDREN else found
+    seen.update(map(str, found))
+    return found
+
+
 def _measure(
     lab: Lab, brief: Brief, candidates: list[Candidate], names: list[str], games: int, purpose: str, cast: Cast
 ) -> list[Cells]:
@@ -153,7 +168,8 @@ def _search(
     with progress.task("Searching", generations, "generations") as advance:
         for generation in range(generations):
             seen.update(map(str, parents))
-            if children := _children(brief, parents or [start], seen, chance):
+            singles = _single_changes(brief, parents, seen, chance) if not generation else []
+            if children := singles + _children(brief, parents or [start], seen, chance):
                 survivors = best_of(children, SURVIVORS, 0, f"design {generation}")
                 parents = best_of(
                     parents + survivors, PARENTS + 2 * (generation == generations - 1), 1, f"race {generation}"

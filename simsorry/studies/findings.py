@@ -194,7 +194,7 @@ class GameLength(Finding):
     minutes: Figure
 
     def leading(self, main: Self) -> Figure:
-        return self.minutes
+        return replace(self.minutes, basis=self.outcome.basis)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -142,9 +142,10 @@ class Balance:
         return [interval(each, family * len(quantities)).clipped(*metric.limits) for each in quantities]
 
     def value(self, name: str, cell: int, family: int = 1) -> Estimate:
-        """Of a metric with a value for each side, the largest."""
+        """Of a metric with a value for each side, the largest. Their gaps add up to nothing, so it is not below 0."""
         found = self.each(name, cell, family)
-        return Estimate(*map(max, zip(*map(dataclasses.astuple, found), strict=True)))
+        widest = Estimate(*map(max, zip(*map(dataclasses.astuple, found), strict=True)))
+        return widest.clipped(0, 1) if len(found) > 1 else widest
 
     def changes(self, name: str, cell: int, family: int) -> list[Estimate]:
         """From the baseline, for each side that both have."""

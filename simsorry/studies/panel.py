@@ -39,6 +39,14 @@ class Panel:
     def holds(self) -> bool | None:
         return agree(figure.estimate for figure in self.leading.values())
 
+    def on_each_figure(self) -> dict[str, list[Estimate]]:
+        """The members' estimates, by label."""
+        found: dict[str, list[Estimate]] = {}
+        for each in self.findings.values():
+            for figure in (*each.figures, *(effect.as_figure() for effect in each.effects)):
+                found.setdefault(figure.label, []).append(figure.estimate)
+        return found
+
 
 def panel_on(study: Study, main: Finding, measure: Callable[[Study], Finding | None]) -> Panel:
     """`measure` is what gave `main`."""

@@ -24,7 +24,7 @@ from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
 from simsorry.studies.findings import Explained, Finding
 from simsorry.studies.methods import METHODS, explain, table_of
-from simsorry.studies.metrics import Cast
+from simsorry.studies.metrics import USUAL_PANEL, Cast
 from simsorry.studies.panel import Panel, panel_on
 from simsorry.studies.study import THINNING, Study
 
@@ -178,6 +178,8 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
     method: Callable[..., Finding] = (METHODS | {"explain": explain})[question.method]
     measure = partial(method, **question.arguments)
     finding = measure(study)
+    if cast.panel not in (USUAL_PANEL, ()) and not finding.panel_role:
+        notices.warning("This question names its own players, so --panel is not used.")
     text = finding.ruling.question if isinstance(finding, Explained) else question.question
     return Answer(
         Heading([study.rules], finding.varied),

@@ -1,14 +1,16 @@
 """A report's verdicts: its chief findings held against stated limits, and what to fix first."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 from simsorry.games.columns import USUAL_PACE
 from simsorry.playing.kind import Ability
 from simsorry.rules.options import command_line, options, rules_options
+from simsorry.rules.settings import Settings
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure
-from simsorry.stats.intervals import Estimate
+from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.findings import DeadTurns, Fairness, Finding, GameLength, Lead, Luck
 from simsorry.studies.panel import Panel
 from simsorry.studies.study import Study
@@ -104,7 +106,7 @@ def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topi
         seats = [
             Seat(at + 1, name, _gaps(found, players, at), _gaps(alike, players, at)) for at, name in enumerate(sides)
         ]
-        badness = [LIMITS["fairness"].badness(_size_of(gap.estimate)) for seat in seats for gap in seat.gaps.values()]
+        badness = [_badness("fairness", gap, _size_of(gap.estimate)) for seat in seats for gap in seat.gaps.values()]
         yield Score("fairness", title, badness, seats[0].gaps, seats[0].base, 1 / len(sides), players, seats)
 
 
@@ -116,7 +118,7 @@ def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[
     return {
         "length": (
             of_length,
-            {name: replace(each.minutes, basis=each.outcome.basis) for name, each in lengths.items()},
+            {name: each.leading(each) for name, each in lengths.items()},
         ),
         "skill": (
             of_luck,
@@ -131,18 +133,22 @@ def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[
     }
 
 
-def _badness(aspect: Aspect, figures: Iterable[Figure], fair_share: float) -> Iterator[Estimate]:
-    for figure in figures:
-        found = LIMITS[aspect].badness(figure.estimate.scaled(1 / fair_share if aspect == "catching up" else 1))
-        is_cut_off = aspect == "length" and figure.basis and figure.basis.unfinished_share.value > NOTABLY_UNFINISHED
-        yield replace(found, high=float("inf")) if is_cut_off else found
+def _badness(aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
+    """Games that are cut off make a length a lower bound. If they are many, the rest tell nothing of who wins."""
+    badness, basis = LIMITS[aspect].badness(found), figure.basis
+    unfinished = basis.unfinished_share.value if basis else 0
+    if aspect == "length" and unfinished > NOTABLY_UNFINISHED:
+        return replace(badness, high=math.inf)
+    return UNKNOWN if basis and basis.finished is not None and unfinished > LIMITS["finishing"].poor else badness
 
 
 def _search_for(study: Study, score: Score) -> str | None:
-    if not (study.kind.has(Ability.CARDS) and study.as_typed):
-        return None
-    source, settings = study.as_typed
+    source, settings = study.as_typed or (study.rules, {})
     rules, good = study.rules, LIMITS[score.aspect].good
+    if score.aspect == "finishing" and rules.max_turns < Settings.max_turns:
+        return command_line(["report", *rules_options(source, {**settings, "max_turns": Settings.max_turns})])
+    if not study.kind.has(Ability.CARDS):
+        return None
     if score.aspect == "fairness":
         settings = {key: value for key, value in settings.items() if key != "seats"} | {"players": score.players}
         if score.players == 3 and rules.board.sides == 4:  # The empty side gives one seat a longer gap behind it.
@@ -164,7 +170,8 @@ def _search_for(study: Study, score: Score) -> str | None:
 def scorecard(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Scorecard:
     scores, base, fair = list(_fairness(study, panels, of_base)), _figures(study, of_base), study.fair_share
     for aspect, (title, figures) in _figures(study, panels).items():
-        badness = list(_badness(aspect, figures.values(), fair))
+        scale = 1 / fair if aspect == "catching up" else 1
+        badness = [_badness(aspect, each, each.estimate.scaled(scale)) for each in figures.values()]
         score = Score(aspect, title, badness, figures, base[aspect][1], fair, study.rules.players)
         if aspect != "finishing" or score.shown_badness > 0:
             scores.append(score)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from simsorry.errors import InputError
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
-from simsorry.render.drawing import Plot, draw_intervals
+from simsorry.render.drawing import Axes, Plot, draw_intervals, literal
 from simsorry.render.json_forms import Json, effect_json, figure_json
 from simsorry.render.panel_words import NO_PANEL, STAND_IN, panel_sentence, panel_table, with_panel
 from simsorry.render.phrases import difference_text, figure_table, unsettled
@@ -18,7 +19,7 @@ from simsorry.rules.wording import Ruling
 from simsorry.stats.figures import Effect, Figure, Heading, largest
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.findings import Change, Counted, Explained, Finding, Robustness
-from simsorry.studies.metrics import METRICS
+from simsorry.studies.metrics import METRICS, SKILL_AXIS
 from simsorry.studies.probes import Example
 from simsorry.studies.questions import Answer
 from simsorry.studies.study import Altered
@@ -172,6 +173,11 @@ class AnswerView(View[Answer]):
             CountView(finding.count).notes() if isinstance(finding, Counted) else super().notes() * bool(finding.games)
         )
 
+    def _draw(self, ax: Axes, **what: Any) -> None:
+        draw_intervals(ax, **what)
+        differences = " (differences)" * isinstance(self.result.finding, Change | Explained)
+        ax.set_title(literal(self.result.question + differences, 50), fontsize=10, loc="left")
+
     def plots(self) -> dict[str, Plot]:
         finding, plots = self.result.finding, dict[str, Plot]()
         if isinstance(finding, Counted):
@@ -187,8 +193,9 @@ class AnswerView(View[Answer]):
                 series = {
                     player: {each.label: each.estimate for each in own if (each.unit, each.axis) == (unit, axis)}
                     for player, own in (members | {self.result.strategy: main}).items()
+                    if own is main or axis != SKILL_AXIS
                 }
                 kind = f"{name}-{unit}" + "-more" * (f"{name}-{unit}" in plots)
                 zero = 0 if name == "effects" else None
-                plots[kind] = partial(draw_intervals, series=series, unit=unit, zero=zero, axis=axis)
+                plots[kind] = partial(self._draw, series=series, unit=unit, zero=zero, axis=axis)
         return plots

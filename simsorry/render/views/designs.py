@@ -35,6 +35,12 @@ def _over(cells: Cells, name: str) -> str:
     return f"{metric.label} {low}" if low == high else f"{metric.label} from {low} to {high}"
 
 
+def _own_cell(measured: Measurement, name: str, is_first: bool) -> str:
+    """Skill and depth have players of their own, so they stand once."""
+    metric = metric_named(name)
+    return plus_minus(measured.values[name], metric.unit) if is_first or metric.table == "equals" else ""
+
+
 class DesignView(View[Design]):
     command = "design"
 
@@ -172,7 +178,7 @@ class DesignView(View[Design]):
         players, names = {brief.cast.equal: found.cells} | found.panel, list(dict.fromkeys(brief.deciding))
         rows = [
             [settings_text(cell) * (not row)] * self._has_grid
-            + [player, *(plus_minus(cells[at].values[name], metric_named(name).unit) for name in names)]
+            + [player, *(_own_cell(cells[at], name, is_first=not row) for name in names)]
             + ["yes" if brief.are_met([cells[at]]) else "no"] * bool(brief.goals)
             for at, cell in enumerate(brief.cells)
             for row, (player, cells) in enumerate(players.items())
@@ -202,7 +208,9 @@ class DesignView(View[Design]):
 
     def _draw_trade_off(self, ax: Axes) -> None:
         """Of one cell, and one size of table."""
-        design, names, handles = self.result, self.result.brief.metrics[:2], {}
+        design, handles, [first, *others] = self.result, {}, self.result.brief.metrics
+        aim = design.brief.objective
+        names = [first, aim[0] if aim and aim[0] != first else others[0]]
         metrics, usual, size = [*map(metric_named, names)], design.brief.usual_cell, self._best.found.rules.players
         scales = {name: UNITS[metric.unit][0] for name, metric in zip(names, metrics, strict=True)}
 
