@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from simsorry.language.frames import Frame, Misses, cards_in, whole, without
+from simsorry.language.frames import Frame, Misses, cards_in, has, whole, without
 from simsorry.rules.ruleset import Rules
 
 Changes = dict[str, Any]
@@ -52,7 +52,8 @@ def _deck_change(clause: str, rules: Rules) -> Changes | None:
     if says(rf"\d+ CARD{_INSTEAD}|(?:set )+(?:howmany )?CARD (?:set )?\d+") and len(cards_in(text)) == 1:
         return _recount(text, rules, lambda now: number())
     if says(rf"(?:add )?{_CARDS}(?: add)?"):  # How many is plain only for kinds that the deck lacks.
-        return _recount(text, rules, lambda now: -1 if now else _NEW_CARD_COPIES)
+        is_one = has(text, r"add a#\w+|a#\w+ add")  # It may mean one card, or one kind.
+        return _recount(text, rules, lambda now: -1 if now or is_one else _NEW_CARD_COPIES)
     if says("(?:not|remove) (?:fifth|more) #1|(?:fifth|more) #1(?: remove)?") and _copies(rules, "1") == 5:
         return {"cards.1.copies": 4}
     return None
@@ -175,7 +176,7 @@ def changes_meant(text: str, quiet: frozenset[str], rules: Rules, misses: Misses
         if not without(clause, "only|each|pick|instead(?: \\d+(?:pawns|players)?)?|can|card|set|my"):
             continue
         found = (
-            _deck_change(clause, rules)
+            ("everyone" not in quiet and _deck_change(clause, rules))  # The deck has no copies for each player.
             or _size_change(clause)
             or _setting_change(clause, quiet, misses)
             or _card_change(clause, rules)

@@ -73,9 +73,11 @@ def _cards(found: re.Match[str], rules: Rules) -> Fact | None:
     return Fact("card", f"card = {names[0]}" if len(names) == 1 else f"card in ({', '.join(names)})")
 
 
-def _pawns_there(found: re.Match[str], rules: Rules) -> Fact:
-    sign = _SIGNS.get(found["sign"], "=")
-    return Fact("state", f"{_PLACES[found['place']]} {sign} {found['n'] or rules.pawns}")
+def _pawns_there(found: re.Match[str], rules: Rules) -> Fact | None:
+    """The table has the pawns before a move, so never all of them Home."""
+    sign, count, place = _SIGNS.get(found["sign"], "="), int(found["n"] or rules.pawns), found["place"]
+    is_the_end = place == "home" and count == rules.pawns and sign in ("=", ">=")
+    return None if is_the_end else Fact("state", f"{_PLACES[place]} {sign} {count}")
 
 
 def _winner(found: re.Match[str], rules: Rules) -> Fact | None:
@@ -136,7 +138,7 @@ _FACTS: list[tuple[str, Reader]] = [
     (r"(?:put |take )?(?:my )?pawn (?:reach )?home|reach home", _says("effect", "reached_home > 0")),
     (
         r"(?:put )?(?:my |first )*(?:pawn )?leavestart"
-        r"(?:(?: my)?(?: first)? pawn|(?: my)?(?: first)?$)?"
+        r"(?:(?: my)?(?: first)? pawn| my first$)?"
         r"|(?:put )?(?:my |first )*pawn out|start(?= first)",
         _says("deed", "started"),
     ),
@@ -160,7 +162,7 @@ _FACTS: list[tuple[str, Reader]] = [
     ("win", _says("fate", "mover_wins")),
     ("lose", _says("fate", "not mover_wins")),
 ]
-_WITHIN = r"(?:within )?(?P<n>\d+)(?:turns|rounds)"
+_WITHIN = r"(?<!when )(?:within )?(?P<n>\d+)(?:turns|rounds)"
 _STILL_IN_START = (
     r"(?:stuck |still )+start (?:when|over) (?:my |their )?(?:first )?(\d+)(?:turns|rounds)"
     r"|(?:take|wait|must) over (\d+)(?:turns|rounds) (?:until )?leavestart"
@@ -206,6 +208,22 @@ def _is_about_one_move(facts: list[Fact], terms: Terms, text: str) -> bool:
     return bool(acts) or "state" in roles or ("fate" in roles and "time" in roles and len(roles) > 2)
 
 
+def _says_more_than_a_row_can(terms: Terms, text: str, rules: Rules) -> bool:
+    """Wordings whose facts would each be read, but as another question."""
+    named = [card for card in rules._deck if card.name in cards_in(text)]
+    is_first_person = bool(terms.quiet & {"i", "you"}) and "someone" not in terms.quiet
+    return (
+        has(text, r"\d+ time|howmany (?:other |own )?pawn")  # Repeats, and a number of pawns rather than of moves.
+        or has(text, rf"{_BUMP} {_HOW_MANY}\d+\w*.* pergame")  # A total over the game.
+        or (has(text, f"{_BUMP} my pawn") and not is_first_person)  # The table names no victim.
+        or (has(text, "(?:back|forward) 1(?:squares)?") and not (has(text, "back") and {c.back for c in named} == {1}))
+        or ("get" in terms.quiet and has(text, r"(?<!1 move )\d+pawns (?:home|safety)(?! atonce)"))
+        or (terms.typed.get("out") == "out" and has(text, r"all (?:my |their )?\d*pawns? out(?! atonce)"))  # Or Home?
+        or ("for" in terms.quiet and has(text, r"(?:pass|waste|stuck) (?:my |their )?first \d+(?:turns|rounds)"))
+        or has(text, "player (?:first|second|last) win")  # It may be the rank or the seat.
+    )
+
+
 def _joined(facts: list[Fact]) -> str:
     return " and ".join(fact.sql for fact in facts)
 
@@ -244,7 +262,7 @@ def event_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> Event 
     is_one_player = bool(terms.quiet & {"i", "you"}) or has(text, "my")
     if "can" in terms.typed:  # "how often can't you use a 7"
         text = whole(r"(?<=often )not (a#\w+)$").sub(r"waste \1", text)
-    if has(text, r"\d+ time|howmany (?:other |own )?pawn"):  # The table counts moves: not pawns, and not repeats.
+    if _says_more_than_a_row_can(terms, text, rules):
         return None
     if waiting := whole(_STILL_IN_START).fullmatch(without(text, _SOFT.replace("still|", ""))):
         return Event(f"{'seat = 0 and ' * is_one_player}own_turn > {waiting[1] or waiting[2]} and moves_made = 0")
@@ -255,6 +273,10 @@ def event_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> Event 
         return None
     has_a_subject = bool(terms.quiet & {"i", "you", "we", "someone"}) or has(text, "player")
     where, given = _split([item for item in read if item], has_a_subject)
+    if terms.typed.get("when") == "after" and all(
+        {"deed", "effect"} & {fact.role for fact in each} for each in (where, given)
+    ):
+        return None  # Two moves, or two things in an order.
     if terms.share_of in _ACTS and facts[0].role in ("deed", "effect"):
         where, given = facts[1:], facts[:1]
     if terms.share_of in ("turn", "move") and not given and facts[0].role != "ending":

@@ -28,12 +28,14 @@ FRAMES = (
     ),
     Frame("leave_safety", "back|a?#4|a?#10 & safety & out|leave", "CARD 1"),
     Frame("leave_safety", "leave safety"),
-    Frame("back_past_entry", "back|a?#4 & past|pass|leavestart & start|entry|leavestart", "a?#4 a?#10 own straight"),
+    Frame("back_past_entry", "back|a?#4 & past|pass & start|entry|leavestart", "a?#4 a?#10 own straight"),
+    Frame("back_past_entry", "back|a?#4 & straight|when|^leavestart & leavestart", "a?#4 a?#10 own straight"),
     Frame("may_pass_turn_off", "past|pass|lap & safety|home", "own more again lap board keep instead reach"),
     Frame("may_pass_turn_off", "lap & more|again", "board"),
     Frame("may_pass_turn_off", "must & reach safety"),
     Frame("overshoot", "exact|overshoot|bounce & home", f"CARD land reach back win more put {_NUMBER}"),
     Frame("overshoot", "exact & win|end", "land reach"),
+    Frame("passing", "other (?:pawn |player )?(?:can )?(?:jump|pass)", "CARD"),
     Frame("jump_own", f"jump|pass|past & {_OWN}", "colour safety other CARD"),
     Frame("land_on_own", f"land|bump|stack & {_OWN}", "colour same square other bump CARD safety"),
     Frame("land_on_own", "same square & own|my|2pawns", "2 colour land 2pawns other"),
@@ -80,7 +82,10 @@ def _card_meant(text: str, rules: Rules) -> str | None:
 
 
 def rule_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> str | None:
+    is_about_play = has(text, "howmany (?:card|CARD)") and (has(text, "draw") or bool(terms.quiet & {"get", "play"}))
     for frame in FRAMES:
+        if is_about_play and frame.meaning in ("deck", "card"):
+            continue
         enters = frame.needs == "back & safety" and "into" in terms.quiet  # Backing in is another rule.
         needs_a_victim = frame.meaning == "land_on_own" and "sorry" in cards_in(text)
         if not (enters or needs_a_victim) and frame.fits(

@@ -118,6 +118,10 @@ def _as_an_entry(asked: _Question) -> Reading | None:
     name = entry_meant(text, asked.misses)
     if name == "players" and has(text, "quicker") and not has(text, "sizes|player"):
         return None
+    if name == "leave-start" and "everyone" in asked.terms.quiet:
+        return None
+    if name in ("first", "seats") and has(text, "(?:good|bad|better|best) player"):
+        return None
     if name == "card-worth" and (lacking := [card for card in cards_in(text) if card not in asked.base._kinds]):
         raise NotUnderstood(lacking)
     if name == "seats" and setting.table.get("players") == 3:

@@ -55,6 +55,7 @@ _JOINS = [
     (r"(\d+ pawn) (?:game|everyone|edition)\b", r"\1 each"),
     (r"(\d+) card everyone\b|everyone (\d+) card\b", r"\1\2 card each"),
     (r"\b(bump|swap|push|attack|jump) (\d+) player\b(?! game| edition)", r"\1 \2victims"),
+    (r"\b(often|when) (?:all )?(\d+) player (?=\S)(?!game|edition|what|how|often)", r"\1 \2doers "),
     (r"(howmany .*) a (\d+ player) game$", r"\1 \2 pergame"),
     (r"\b(?:with|game|everyone)\b", ""),
     (r"(\d+) 100\b", lambda found: str(100 * int(found[1]))),
