@@ -27,11 +27,13 @@ SECTIONS = {
     "calibration": calibration.coverage,
     "faults": faults.kills,
     "strength": strength.targets,
+    "fitted": strength.fitted,
     "ladder": strength.ladder,
     "exact": strength.exact,
     "habits": habits.habits,
 }
 HEADERS = {
+    "fitted": ["classic with", "`expert`", "`fitted`"],
     "ladder": ["strategy", "wins against one `greedy`", "wins among three", "two-player games a second"],
     "habits": ["when it has the choice, it", "`greedy`", "`expert`", "`champion`"],
 }

@@ -8,6 +8,7 @@ import simsorry
 from benchmarks.tools import Row, at_most, new_folder, rate, timed, within
 from simsorry.render.words import shown_as
 from simsorry.rules.layers import EDITIONS
+from simsorry.rules.text import settings_text
 from simsorry.stats.intervals import Estimate
 from simsorry.strategies.catalogue import personalities
 
@@ -43,6 +44,16 @@ def targets() -> Iterator[Row]:
         yield Row(f"`expert` among `greedy` in {edition}", text, f"above {fair:.0%}", found["low"] > fair)
 
 
+def fitted() -> Iterator[Row]:
+    """Each row: `expert` and `fitted`, among three `greedy`."""
+    changes: list[dict[str, Any]] = [{"hand": 3}, {"board.side_length": 9, "board.slides": []}, {"overshoot": "bounce"}]
+    for settings in changes:
+        (old, before), (new, after) = (
+            _alone(name, "greedy", 400_000, settings=settings) for name in ("expert", "fitted")
+        )
+        yield Row(f"`{settings_text(settings)}`", before, after, new["high"] >= old["low"])
+
+
 def ladder() -> Iterator[Row]:
     """Each row: wins against one `greedy`, wins among three, and two-player games a second on one thread."""
     games = dict.fromkeys(["random", "greedy", *personalities(), "expert"], 400_000)
@@ -65,7 +76,7 @@ def exact() -> Iterator[Row]:
         for name in ("greedy", "expert", "lookahead:expert"):
             found, text = _alone(name, "perfect", 40_000 if ":" in name else 400_000, rules=rules)
             yield Row(
-                f"`{name}` against `perfect`, {pawns}-pawn game", text, "not shown above 50%", found["low"] <= 0.5
+                f"`{name}` against `perfect`, {pawns}-pawn game", text, "not clearly above 50%", found["low"] <= 0.5
             )
     network = simsorry.train(rules=rules, games=300_000, out=new_folder()).to_dict()["out"]
     found, text = _alone(network, "perfect", 400_000, rules=rules)
