@@ -74,10 +74,14 @@ def _verdict(panel: Panel, known: Sequence[Figure]) -> str:
 def _exceptions(panel: Panel, leading: str) -> str:
     """Other figures that the verdict on the leading one would give a wrong idea of."""
     others = {label: found for label, found in panel.on_each_figure().items() if label != leading}
+    if isinstance(panel.main, findings.Robustness):  # Its conclusions are not about the length.
+        others = {each.label: others[each.label] for each in panel.main.effects if each.metric != "turns"}
     if panel.holds:
         labels, fault = [label for label, found in others.items() if agree(found) is False], "disagree"
     else:
         labels, fault = [label for label, found in others.items() if have_opposite_signs(found)], "go opposite ways"
+    if isinstance(panel.main, findings.CardWorths):
+        labels = [f"card {label}" for label in labels]
     named = labels[:_MOST_NAMED] + [f"{len(labels) - _MOST_NAMED} more"] * (len(labels) > _MOST_NAMED)
     return f" The members {fault} on {listed(named)}." * bool(labels)
 

@@ -60,8 +60,9 @@ class Counted(Finding):
     count: Count
 
     def leading(self, main: Self) -> Figure:
-        """A player may never have had the first value of --by."""
-        first = main.figures[0]
+        """With --by, the value at which it is most common. A member may never have had that value."""
+        known = [each for each in main.figures if each.estimate.is_known and main.count.query.by]
+        first = max(known, key=lambda each: each.estimate.low, default=main.figures[0])
         return next((each for each in self.figures if each.label == first.label), replace(first, estimate=UNKNOWN))
 
 
