@@ -33,6 +33,13 @@ def with_small_fits(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def without_pictures(monkeypatch):
+    """Drawing them is half the time of a small report."""
+    monkeypatch.setattr("simsorry.render.report.save", lambda figure, path: None)
+    monkeypatch.setattr("simsorry.render.report.rendered", lambda figure, kind: b"")
+
+
+@pytest.fixture
 def cli(capsys):
     """Runs a command in this process, and gives its status, stdout and stderr."""
 

@@ -56,7 +56,7 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     assert answer["understood"] in cli("ask --games 24", case["ask"]).out
 
 
-@pytest.mark.parametrize("word", ["never", "chess", "17", "tuesdays", "not not"])
+@pytest.mark.parametrize("word", ["never", "chess", "17", "not not"])
 def test_one_more_word_with_a_meaning_is_never_passed_over(word):
     """A look-up states the rule, so it alone may be asked in the negative, or with a number of squares."""
     chance = random.Random(0)

@@ -13,6 +13,8 @@ from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.panel import agree
 from simsorry.studies.scorecard import LIMITS, Score
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 PANEL = ["casual", "greedy", "fitted"]
 TWO = {"players": 2, "pawns": 2}
 

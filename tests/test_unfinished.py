@@ -80,7 +80,7 @@ def test_an_answer_with_few_unfinished_does_not_dwell_on_them():
 
 
 @pytest.mark.parametrize("turns", [5, 200])
-def test_every_finding_of_a_report_names_them(turns):
+def test_every_finding_of_a_report_names_them(turns, without_pictures):
     result = simsorry.report(rules=["classic", "retro"], settings={"max_turns": turns}, games=96, out="r.md").to_dict()
     findings = [finding for section in result["sections"] for finding in section["findings"]]
     assert len(findings) == 23
