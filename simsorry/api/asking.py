@@ -42,7 +42,8 @@ def ask(
             "ask needs a question, or a change, or a rule to explain, and only one; `simsorry ask` lists some"
         )
     if question:
-        asked = resolve(str(question), catalogue(questions), catalogue(), rules, settings or {})
+        listed = catalogue(questions)
+        asked = resolve(str(question), listed, catalogue() if questions else listed, rules, settings or {})
     else:
         asked = Asked(about_change(dict(change)) if change else about_rule(str(explain)), rules, settings or {})
     if asked.strategy and strategy not in ("greedy", asked.strategy):

@@ -13,6 +13,7 @@ from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run
 from simsorry.errors import InputError, notices
 from simsorry.games.columns import read_pace
+from simsorry.rules.options import options as option_words
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
 from simsorry.runs.planning import RulesSource, Vary, read_seed, read_vary
@@ -70,12 +71,8 @@ def design(
     return result
 
 
-def _repeat(runs: Sequence[Any], options: Mapping[str, Any]) -> str:
-    words = ["simsorry", "report", *map(str, runs)]
-    for name, values in options.items():
-        for value in values if isinstance(values, list) else [values]:
-            words += [] if value is None or value is False else [f"--{name}", *([] if value is True else [str(value)])]
-    return shlex.join(words)
+def _repeat(runs: Sequence[Any], given: Mapping[str, Any]) -> str:
+    return shlex.join(["simsorry", "report", *map(str, runs), *option_words(**given)])
 
 
 def _rules_options(sources: list[RulesSource], settings: Settings) -> dict[str, Any]:

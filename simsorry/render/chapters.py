@@ -58,10 +58,7 @@ def _series(section: WordedSection, report: BalanceReport) -> dict[str, list[Fig
         return section.figures
     if report.base and section.base:
         return {_OWN: main, report.base.rules.name: section.base}
-    members = {name: figures_of(found) for name, found in panel.findings.items()}
-    if any({each.label for each in own} != {each.label for each in main} for own in members.values()):
-        members = {}
-    return {report.cast.equal: main} | members
+    return {report.cast.equal: main} | panel.side_by_side(figures_of)
 
 
 def _chart(section: WordedSection, report: BalanceReport) -> Page:

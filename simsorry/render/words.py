@@ -60,6 +60,10 @@ def rounded(found: Estimate, unit: Unit, signed: bool = False) -> str:
     return f"{found.value * UNITS[unit][0]:{'+' * signed}z,.{decimals_that_matter(found, unit)}f}"
 
 
+def _is_whole(found: Estimate, unit: Unit) -> bool:
+    return UNITS[unit][0] == 1 and all(float(end).is_integer() for end in (found.value, found.low, found.high))
+
+
 def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = False, most: int | None = None) -> str:
     """`25.03% (24.95 to 25.12)`, with as many decimals as the interval deserves."""
     if not found.is_known:
@@ -69,7 +73,7 @@ def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = Fal
         return rounded(found, unit, signed) + ("" if bare and suffix != "%" else suffix)
     half = found.half_width * scale
     decimals = min(usual if most is None else most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
-    if scale == 1 and all(end.is_integer() for end in map(float, (found.value, found.low, found.high))):
+    if _is_whole(found, unit):
         decimals = 0
     ends = [found.value * scale, found.low * scale, found.high * scale]
     if half and round(ends[1], decimals) == round(ends[2], decimals):  # Rounding must not make it look exact.
@@ -85,8 +89,7 @@ def plus_minus(found: Estimate, unit: Unit, sign: str = "") -> str:
     """`25.03% \u00b10.09`, where that is no less true."""
     scale, half = UNITS[unit][0], max(found.high - found.value, found.value - found.low)
     is_lopsided = half > 1.25 * found.half_width  # Then a wide margin would reach past what is possible.
-    is_whole = scale == 1 and all(float(end).is_integer() for end in (found.value, found.low, found.high))
-    if not found.is_known or is_whole or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
+    if not found.is_known or _is_whole(found, unit) or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
         return shown_as(found, unit, bool(sign), bare=True)
     decimals = 1 if half * scale >= 0.095 else 2 if half * scale >= 0.0095 else 3
     return (

@@ -20,6 +20,7 @@ from simsorry.rules.playable import check_board_game, check_dice_game
 from simsorry.rules.settings import FIRST_SETTINGS, SETTINGS, Settings, read_setting
 
 _LABELS = ("name", "about", "assumed")
+_BESIDE_THE_MOVES = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -96,6 +97,10 @@ class Rules(Settings):
         ]
         identity = {key: value for key, value in self.to_dict().items() if key not in (*_LABELS, *idle)}
         return identity | ({"board": _without_defaults(self.board)} if "board" in identity else {})
+
+    def _identity_of_play(self) -> dict[str, Any]:
+        """Less the settings that alter no move, so that a solution or a fit serves them all."""
+        return {key: value for key, value in self._identity().items() if key not in _BESIDE_THE_MOVES}
 
     @cached_property
     def _deck(self) -> tuple[Card, ...]:

@@ -73,7 +73,8 @@ def _expert_file(rules: Rules) -> str:
 @lru_cache(64)
 def _expert_is_made_for(rules: Rules) -> bool:
     edition, _, players = _expert_file(rules).partition("-")
-    return fitting.plays_like(rules, Rules.load(edition, **({"players": players} if players else {})))
+    made_for = Rules.load(edition, **({"players": players} if players else {}))
+    return rules._identity_of_play() == made_for._identity_of_play()
 
 
 def _fitted(rules: Rules, fitter: Fitter) -> Strategy:

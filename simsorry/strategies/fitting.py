@@ -27,18 +27,9 @@ _PILOT_GAMES = 96
 _CLASSIC_OPTIONS = 107
 _TRIAL_SHARE = 32  # Of the budget, for each of the two in the trial.
 _SHORTEST_GAME = 150  # Cards. A shorter game still costs its dealing and its scoring.
-_WITHOUT_EFFECT = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn")
 _OPPONENT = Greedy("greedy", "")
 
 _known: dict[Path, Weights] = {}  # Also for a cache that cannot be written.
-
-
-def plays_like(rules: Rules, other: Rules) -> bool:
-    return _what_matters(rules) == _what_matters(other)
-
-
-def _what_matters(rules: Rules) -> dict[str, object]:
-    return {key: value for key, value in rules._identity().items() if key not in _WITHOUT_EFFECT}
 
 
 def _for_fitting(rules: Rules) -> Rules:
@@ -69,7 +60,7 @@ def _fit(rules: Rules, start: Weights, workers: Workers) -> Weights:
 
 
 def _path_of(rules: Rules, start: Weights) -> Path:
-    key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, _what_matters(rules), start])
+    key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, rules._identity_of_play(), start])
     return cache_folder() / "fitted" / f"{key[:24]}.json"
 
 

@@ -168,9 +168,7 @@ def _solve(rules: Rules) -> Perfect:
 
 
 def solution_path(rules: Rules) -> Path:
-    idle = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn")
-    identity = {key: value for key, value in rules._identity().items() if key not in idle}
-    return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, identity])[:24]}.npz"
+    return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, rules._identity_of_play()])[:24]}.npz"
 
 
 def _kept(rules: Rules, path: Path) -> Perfect | None:

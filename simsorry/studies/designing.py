@@ -17,7 +17,7 @@ from simsorry.stats.lab import Lab
 from simsorry.studies.briefs import Brief, Candidate, Measurement, is_copies
 from simsorry.studies.measuring import Balance, Games
 from simsorry.studies.metrics import Cast, counted_by, measurable
-from simsorry.studies.panel import agree
+from simsorry.studies.panel import agree, all_hold
 
 CHILDREN, SURVIVORS, PARENTS, FINALISTS = 36, 8, 4, 4
 RACE = (64, 12, 2)  # The games of the stages before the last, as fractions of it.
@@ -58,8 +58,7 @@ class Design:
     def holds(self) -> bool | None:
         """Of the first metric that decides, for the best, in every cell."""
         panel, name = self.finalists[0].found.panel.values(), self.brief.metrics[0]
-        verdicts = [agree(each.values[name] for each in cell) for cell in zip(*panel, strict=True)]
-        return None if set(verdicts) <= {None} else False not in verdicts
+        return all_hold(agree(each.values[name] for each in cell) for cell in zip(*panel, strict=True))
 
     @property
     def best_rules(self) -> Rules:

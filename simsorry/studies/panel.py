@@ -29,6 +29,11 @@ def agree(estimates: Iterable[Estimate]) -> bool | None:
     return not (are_apart or have_opposite_signs(known)) if known else None
 
 
+def all_hold(verdicts: Iterable[bool | None]) -> bool | None:
+    known = [verdict for verdict in verdicts if verdict is not None]
+    return all(known) if known else None
+
+
 @dataclass(frozen=True)
 class Panel:
     main: Finding  # For --strategy.
@@ -38,6 +43,12 @@ class Panel:
     @property
     def holds(self) -> bool | None:
         return agree(figure.estimate for figure in self.leading.values())
+
+    def side_by_side(self, figures_of: Callable[[Finding], list[Figure]]) -> dict[str, list[Figure]]:
+        """Each member's figures. Empty unless all have the same ones as `main`."""
+        members = {name: figures_of(found) for name, found in self.findings.items()}
+        labels = {each.label for each in figures_of(self.main)}
+        return members if all({each.label for each in own} == labels for own in members.values()) else {}
 
     def on_each_figure(self) -> dict[str, list[Estimate]]:
         """The members' estimates, by label."""

@@ -185,10 +185,7 @@ class AnswerView(View[Answer]):
         if not finding.games:
             raise InputError("this rule has no figures to draw; drop --plot")
         for name, figures_of in (("figures", _own_figures), ("effects", _own_effects)):
-            main = figures_of(finding)
-            members = {member: figures_of(found) for member, found in self.result.panel.findings.items()}
-            if not all({each.label for each in own} == {each.label for each in main} for own in members.values()):
-                members = {}
+            main, members = figures_of(finding), self.result.panel.side_by_side(figures_of)
             for unit, axis in dict.fromkeys((figure.unit, figure.axis) for figure in main):
                 series = {
                     player: {each.label: each.estimate for each in own if (each.unit, each.axis) == (unit, axis)}

@@ -23,7 +23,7 @@ from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
 from simsorry.studies.balance import BalanceReport, SavedReport, Section
 from simsorry.studies.findings import Finding, GameLength, SeatGaps
-from simsorry.studies.panel import Panel
+from simsorry.studies.panel import Panel, all_hold
 
 Reported = TypeVar("Reported", BalanceReport, SavedReport)
 
@@ -41,11 +41,7 @@ class WordedSection:
 
     @property
     def holds(self) -> bool | None:
-        return _all_hold([panel.holds for panel in self.panels.values()])
-
-
-def _all_hold(each: Sequence[bool | None]) -> bool | None:
-    return None if set(each) <= {None} else False not in each
+        return all_hold(panel.holds for panel in self.panels.values())
 
 
 def _by_rules(figures: dict[str, list[Figure]]) -> Json:
@@ -158,7 +154,7 @@ class BalanceReportView(ReportView[BalanceReport]):
                 "verdicts": verdicts,
                 "base": report.base.rules.name if report.base else None,
                 "panel": {member: found for member, found in members.items() if found["sections"]},
-                "holds": _all_hold([section.holds for section in self.sections()]),
+                "holds": all_hold(section.holds for section in self.sections()),
                 "stand_in": report.has_stand_in,
             }
         )
