@@ -170,6 +170,11 @@ def flag(value: object, what: str) -> bool:
     return answer
 
 
+def is_nothing(value: object) -> bool:
+    """How a list or a table is emptied."""
+    return value is None or value in ([], (), {}) or word_of(value) in ("", "none", "false", "[]")
+
+
 def choice(value: object, what: str, choices: Iterable[str]) -> str:
     allowed = list(choices)
     word = word_of(value)

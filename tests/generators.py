@@ -1,17 +1,16 @@
 """Random rules and positions for Hypothesis."""
 
+import reference
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from simsorry.errors import InputError
 from simsorry.rules.board import COLOURS, RIDERS
-from simsorry.rules.cards import ACTIONS, MOVING_ACTIONS
+from simsorry.rules.cards import ACTIONS, MOVING_ACTIONS, TOKENS
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS
 
-HOUSE_RULES = [
-    name for name in SETTINGS if name not in ("players", "pawns", "hand", "teams", "max_turns", "points_per_home_pawn")
-]
+HOUSE_RULES = [name for name, setting in SETTINGS.items() if "range" not in setting.metadata and name != "teams"]
 
 
 @st.composite
@@ -38,12 +37,17 @@ def cards(draw, hand):
     card = {"copies": draw(st.integers(1, 30))}
     card |= {action: draw(st.booleans() if ACTIONS[action] is False else counts) for action in MOVING_ACTIONS}
     card["split"] = card["forward"] > 1 and draw(st.booleans())
+    if card["forward"]:
+        card["or_forward"] = draw(st.sampled_from([0, 0, 5, 11]))
+    if card["start"]:
+        card["start_steps"] = draw(st.sampled_from([1, 2, 3]))
+    card |= {token: draw(st.booleans()) for token in TOKENS}
     return card | {"again": draw(st.sampled_from(["no", "no", "must", "may" if hand else "no"]))}
 
 
 @st.composite
 def board_rules(draw, most_pawns=8):
-    players, hand = draw(st.integers(2, 4)), draw(st.sampled_from([0, 0, 1, 3, 8]))
+    players, hand = draw(st.integers(2, 4)), draw(st.sampled_from([0, 0, 0, 0, 1, 3, 8]))
     changes = {
         "pawns": draw(st.integers(1, most_pawns)),
         "hand": hand,
@@ -54,14 +58,26 @@ def board_rules(draw, most_pawns=8):
         changes[name] = draw(st.sampled_from(choices) if choices else st.booleans())
     changes["bonus_stacks"] &= changes["scoring"]
     changes["points_per_home_pawn"] = draw(st.integers(0, 3)) * changes["scoring"]
-    sides = 4
-    if draw(st.booleans()):
-        changes["board"] = draw(boards(players))
-        sides = min(4, changes["board"]["sides"])
+    changes["tokens"] = not (hand or changes["teams"]) and draw(st.sampled_from([True, True, False]))
+    changes["places"] &= not (changes["teams"] or changes["scoring"])
+    if not (changes["teams"] or changes["places"]):
+        changes["pawns_to_win"] = draw(st.integers(0, changes["pawns"]))
+    board = draw(boards(players)) if draw(st.booleans()) else {}
+    offsets = st.lists(st.integers(0, board.get("side_length", 15) - 1), max_size=5)
+    changes["board"] = board | {"safe": draw(offsets), "fire": draw(offsets)}
+    sides = min(4, board.get("sides", 4))
     seats = sorted(draw(st.permutations(range(sides)))[:players])
     first = draw(st.integers(0, players - 1))
     changes["seats"] = [COLOURS[seat] for seat in seats[first:] + seats[:first]]
     changes["cards"] = {name: draw(cards(hand)) for name in draw(st.sets(st.sampled_from("abcde")))}
+    changes["cards"] |= {"1": {"ice": True}, "2": {"fire": True}, "7": {"fire": draw(st.booleans())}}
+    if draw(st.booleans()):
+        pawns = draw(st.lists(st.sampled_from(["H", "H", "S", 0, 4, 5]), min_size=1, max_size=changes["pawns"]))
+        changes["opening"] = {changes["seats"][-1]: pawns}
+    try:
+        return Rules.load("classic", **changes)
+    except InputError:
+        assume(changes.pop("opening", None))
     try:
         return Rules.load("classic", **changes)
     except InputError:
@@ -70,7 +86,7 @@ def board_rules(draw, most_pawns=8):
 
 def crowded_position(rules, random):
     """Pawns bunch round one spot and round the turn-offs, where the awkward rules are."""
-    board, taken, position = rules.board, set(), {}
+    board, taken, position = rules.board, set(), reference.Position()
     centre = random.randrange(board.track)
     for colour in rules.seats:
         turn_off = COLOURS.index(colour) * board.side_length + board.turn_off
@@ -84,4 +100,7 @@ def crowded_position(rules, random):
             taken |= {pawn} if isinstance(pawn, int) else set()
             pawns.append(pawn)
         position[colour] = pawns
+    out = [(colour, i) for colour, pawns in position.items() for i, at in enumerate(pawns) if at not in ("S", "H")]
+    if rules.tokens:
+        position.ice, position.fire = (random.choice([None, *out, *out]) for _ in TOKENS)
     return position

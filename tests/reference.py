@@ -9,22 +9,43 @@ from itertools import permutations
 COLOURS = ["red", "blue", "yellow", "green"]
 
 
+class Position(dict):
+    """A token is a colour and the number of one of its pawns."""
+
+    ice = fire = None
+
+
 def parse(text):
-    groups = (group.split(":") for group in text.split())
-    return {colour: [int(p) if p.isdigit() else p for p in pawns.split(",")] for colour, pawns in groups}
+    position = Position()
+    for colour, pawns in (group.split(":") for group in text.split()):
+        position[colour] = []
+        for i, pawn in enumerate(pawns.split(",")):
+            position.ice = (colour, i) if "i" in pawn else position.ice
+            position.fire = (colour, i) if "f" in pawn else position.fire
+            pawn = pawn.rstrip("fi")
+            position[colour].append(int(pawn) if pawn.isdigit() else pawn)
+    return position
 
 
 def show(position):
+    """The fire of a pawn in Start or Home has left the board."""
+
     def order(pawn):
         if isinstance(pawn, int):
             return (1, pawn)
         return {"S": (0, 0), "H": (3, 0)}.get(pawn) or (2, int(pawn[1:]))
 
-    return " ".join(
-        f"{colour}:{','.join(map(str, sorted(position[colour], key=order)))}"
-        for colour in COLOURS
-        if colour in position
-    )
+    def texts(colour):
+        for i, pawn in sorted(enumerate(position[colour]), key=lambda pair: order(pair[1])):
+            burns = position.fire == (colour, i) and pawn not in ("S", "H")
+            yield f"{pawn}{'f' * burns}{'i' * (position.ice == (colour, i))}"
+
+    return " ".join(f"{colour}:{','.join(texts(colour))}" for colour in COLOURS if colour in position)
+
+
+def is_guarded(rules, position, colour, pawn):
+    at = position[colour][pawn]
+    return position.ice == (colour, pawn) or (isinstance(at, int) and at % rules.board.side_length in rules.board.safe)
 
 
 def own_square(rules, colour, offset):
@@ -102,7 +123,7 @@ def slide(rules, position, colour, pawn):
     for other, pawns in position.items():
         for i, at in enumerate(pawns):
             if at in squares and (other, i) != (colour, pawn):
-                if other != colour or rules.slide_bumps_own:
+                if (other != colour or rules.slide_bumps_own) and not is_guarded(rules, position, other, i):
                     pawns[i] = "S"
                 elif at == squares[-1]:
                     return False
@@ -111,12 +132,16 @@ def slide(rules, position, colour, pawn):
     return True
 
 
-def copied(position):
-    return {colour: list(pawns) for colour, pawns in position.items()}
+def copied(position, **tokens):
+    copy = Position({colour: list(pawns) for colour, pawns in position.items()})
+    vars(copy).update(vars(position) | tokens)
+    return copy
 
 
 def travel(rules, position, colour, pawn, path):
     """The position after the pawn has stepped along the path, or None."""
+    if position.ice == (colour, pawn):
+        return None
     position = copied(position)
     position[colour][pawn] = None
     if not rules.jump_own and any(at != "H" and at in position[colour] for at in path[:-1]):
@@ -124,7 +149,9 @@ def travel(rules, position, colour, pawn, path):
     to = path[-1]
     for other, pawns in position.items():
         if to != "H" and to in pawns and (other == colour or isinstance(to, int)):
-            if other == colour and rules.land_on_own == "blocked":
+            if (other == colour and rules.land_on_own == "blocked") or is_guarded(
+                rules, position, other, pawns.index(to)
+            ):
                 return None
             pawns[pawns.index(to)] = "S"
     position[colour][pawn] = to
@@ -160,25 +187,26 @@ def card_moves(rules, position, colour, card):
     team = team_of(rules, colour)
     pawns = [(c, i) for c in position for i in range(rules.pawns)]
     on_track = [(c, i) for c, i in pawns if isinstance(position[c][i], int)]
-    targets = [(c, i) for c, i in on_track if c not in team]
+    opposing = [(c, i) for c, i in on_track if c not in team]
+    targets = [(c, i) for c, i in opposing if not is_guarded(rules, position, c, i)]
     out = [(c, i) for c, i in pawns if c in team and position[c][i] not in ("S", "H")]
     in_start = [(c, i) for c, i in pawns if c in team and position[c][i] == "S"]
     starters = [(c, position[c].index("S")) for c in team if "S" in position[c]]
     counted = rules.start_move == "count"
     trips = []
-    if card.forward:
+    for count in filter(None, (card.forward, card.or_forward)):
         for c, i in out + (starters if counted else []):
-            trips += [(c, i, path) for path in forward_paths(rules, c, position[c][i], card.forward)]
+            trips += [(c, i, path) for path in forward_paths(rules, c, position[c][i], count)]
     if card.start and not counted:
-        trips += [(c, i, [own_square(rules, c, rules.board.entry)]) for c, i in starters]
+        trips += [(c, i, path) for c, i in starters for path in forward_paths(rules, c, "S", card.start_steps)]
     for movers, count in ((out, card.back), (targets, card.push)):
         trips += [(c, i, path) for c, i in movers if count for path in back_paths(rules, c, position[c][i], count)]
     if card.sorry:
-        trips += [(c, i, [position[v][j]]) for c, i in starters for v, j in targets or on_track if v != c]
+        trips += [(c, i, [position[v][j]]) for c, i in starters for v, j in opposing or on_track if v != c]
     moves = [after for trip in trips if (after := travel(rules, position, *trip))]
     if card.split:
         moves += splits(rules, position, out + (in_start if counted else []), card.forward)
-    own = [(c, i) for c, i in on_track if c in team]
+    own = [(c, i) for c, i in on_track if c in team and position.ice != (c, i)]
     return moves, list(swaps(rules, position, own, targets)) if card.swap else []
 
 
@@ -195,7 +223,66 @@ def options(rules, position, colour, hand, may_stop=False):
     return found + [(None, False, show(position))] * may_stop
 
 
+def jumps(rules, position, colour):
+    if not position.fire or position.fire[0] != colour:
+        return []
+    path = [position[colour][position.fire[1]]]
+    while isinstance(path[-1], int):
+        path.append(step_forward(rules, colour, path[-1], stay=False))
+        if isinstance(path[-1], int) and path[-1] % rules.board.side_length in rules.board.fire:
+            return [after] if (after := travel(rules, position, *position.fire, path[1:])) else []
+    return []
+
+
+def step_options(rules, position, colour, step):
+    """The options of a token step, as `options` gives those of a card."""
+    own, stay = [((colour, i), at) for i, at in enumerate(position[colour])], [(False, position)]
+    if step == "jump":
+        found = [(True, after) for after in jumps(rules, position, colour)] + stay
+    elif step == "ice":
+        others = [(c, i) for c in position for i, at in enumerate(position[c]) if c != colour and isinstance(at, int)]
+        found = [(False, copied(position, ice=pawn)) for pawn in [p for p in others if p != position.ice] or [None]]
+    elif step == "fire":
+        out = [pawn for pawn, at in own if at not in ("S", "H") and pawn != position.fire]
+        found = [(False, copied(position, fire=pawn)) for pawn in out] + stay
+    else:
+        able = {at: pawn for pawn, at in own if at != "H" and pawn != position.ice}
+        found = [(True, travel(rules, position, *pawn, ["H"])) for pawn in able.values()] or stay
+    return [(None, moved, show(after)) for moved, after in found]
+
+
+def first_steps(rules, position, colour):
+    """Before the turn's first card. A player who could only stay is not asked."""
+    fire = position.fire
+    return ["jump"] * bool(
+        fire and fire[0] == colour and fire != position.ice and isinstance(position[colour][fire[1]], int)
+    )
+
+
+def steps_of_a_card(rules, name):
+    card = next(card for card in rules.cards if card.name == name)
+    return [token for token in ("ice", "fire") if rules.tokens and getattr(card, token)] + ["card"]
+
+
+def may_take_companion(rules, position, colour, name, text):
+    """Whether the fire went Home, for each of the card's moves that leads to this text."""
+    card = next(card for card in rules.cards if card.name == name)
+    afters = [after for found in card_moves(rules, position, colour, card) for after in found] + [position]
+    return {bool(a.fire) and a[a.fire[0]][a.fire[1]] == "H" for a in afters if show(a) == text}
+
+
+def opening(rules):
+    given, position = dict(rules.opening), Position()
+    for colour in rules.seats:
+        own = [own_square(rules, colour, rules.board.entry)] * rules.start_on_entry
+        own = parse(f"{colour}:{given[colour]}")[colour] if colour in given else own
+        position[colour] = own + ["S"] * (rules.pawns - len(own))
+    return position
+
+
 def has_won(rules, position, colour):
+    if rules.pawns_to_win:
+        return position[colour].count("H") >= rules.pawns_to_win
     return all(pawn == "H" for member in team_of(rules, colour) for pawn in position[member])
 
 

@@ -26,6 +26,7 @@ from simsorry.versions import COMPILED_PACKAGES
 
 # No optimisation may change this. If a change of rules must, raise ENGINE_VERSION with it.
 SIGNATURE = "f3d02aba8e6cc0f6"
+FIRST_EDITIONS = ("classic", "retro", "modern", "partnership", "points", "rivals", "express")
 TESTS_AND_SOURCE = os.pathsep.join([str(ROOT / "tests"), str(ROOT)])
 
 
@@ -33,7 +34,7 @@ def signature():
     digest = hashlib.sha256()
     weights = simsorry.strategies.weighted.Weighted("", "", {"progress": 1, "safe": 9, "risk": -1, "in_start": [0, 5]})
     fussy = {"jump_own": False, "overshoot": "bounce", "may_pass_turn_off": True, "slide_bumps_own": False, "pawns": 5}
-    for rules in [*map(simsorry.Rules.load, EDITIONS), simsorry.Rules.load("classic", max_turns=400, **fussy)]:
+    for rules in [*map(simsorry.Rules.load, FIRST_EDITIONS), simsorry.Rules.load("classic", max_turns=400, **fussy)]:
         specs = ["greedy", "random", "greedy" if rules.dice else weights, "random"][: rules.players]
         players = [load_strategy(spec, rules).player(rules) for spec in specs]
         rows = play_games(rules, players, np.arange(500), key_for(1, "play")).columns

@@ -12,14 +12,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simsorry.board import records
-from simsorry.board.records import PASS
+from simsorry.board.records import GIVE_ICE
 from simsorry.games.kinds import kind_of
 from simsorry.games.matches import Match, play_matches
 from simsorry.games.playing import play_games
-from simsorry.games.positions import describe, held_cards, position_text
+from simsorry.games.positions import describe, held_cards, text_of
 from simsorry.playing.luck import words
 from simsorry.playing.players import Player
-from simsorry.playing.records import side_won
+from simsorry.playing.records import NO_CARD, side_won
 from simsorry.playing.weights import greedy_weights
 from simsorry.rules.layers import EDITIONS
 from simsorry.rules.ruleset import Rules
@@ -59,19 +59,24 @@ def check_cards(rules, record, discards):
 
 
 def check_board_game(rules, names, steps, row):
-    start = {c: ["S"] * rules.pawns for c in rules.seats}
-    for colour in rules.seats if rules.start_on_entry else ():
-        start[colour][0] = reference.own_square(rules, colour, rules.board.entry)
-    text, seat, turn, may_stop, winner = reference.show(start), 0, 1, False, None
-    discards, seen, moved_this_turn = np.zeros(16, int), Counter(), False
-    for record, option in steps:
-        assert winner is None
-        assert (position_text(rules, record["pawns"]), record["seat"], record["turns"]) == (text, seat, turn)
-        discards = check_cards(rules, record, discards)
-        colour, told = rules.seats[seat], describe(rules, record, option)
-        hand = held_cards(rules, record) or [rules._kinds[record["card"]]]
-        legal = reference.options(rules, reference.parse(text), colour, hand, may_stop)
-        moved, text = option["action"] < PASS, told.position
+    text, seat, turn, may_stop, finished = reference.show(reference.opening(rules)), 0, 1, False, []
+    discards, seen, moved_this_turn, due, card = np.zeros(16, int), Counter(), False, [], None
+    finishers = rules.players - 1 if rules.places else 1
+    for (record, option), (following, _) in zip(steps, [*steps[1:], (None, None)], strict=True):
+        assert len(finished) < finishers
+        assert (text_of(rules, record), record["seat"], record["turns"]) == (text, seat, turn)
+        colour, told, before = rules.seats[seat], describe(rules, record, option), reference.parse(text)
+        if not due:
+            card, discards = rules._kinds[record["card"]], check_cards(rules, record, discards)
+            due = reference.steps_of_a_card(rules, card)
+        step = due.pop(0)
+        assert told.step == step
+        if step == "card":
+            legal = reference.options(rules, before, colour, held_cards(rules, record) or [card], may_stop)
+        else:
+            legal = reference.step_options(rules, before, colour, step)
+            assert step != "jump" or record["card"] == NO_CARD
+        moved, text = option["action"] < GIVE_ICE, told.position
         assert (told.card, moved, text) in legal
         if names[seat] == "greedy":
             costs = {after: reference.greedy_cost(rules, reference.parse(after), colour) for _, _, after in legal}
@@ -80,14 +85,25 @@ def check_board_game(rules, names, steps, row):
             discards[option["card"]] += 1
         seen.update(cards=bool(told.card), choices=len(legal) > 1, slides=told.words.count("sliding"))
         seen.update(bumps=told.words.count(" on "))
-        again, moved_this_turn = reference.goes_again(rules, told.card, moved), moved_this_turn or moved
-        may_stop = again == "may"
-        if reference.has_won(rules, reference.parse(text), colour):
-            winner = seat
-        elif again == "no":
-            seen.update(stuck_turns=not moved_this_turn)
-            seat, turn, moved_this_turn = (seat + 1) % rules.players, turn + 1, False
-    assert winner is not None or turn == rules.max_turns + 1
+        wins, moved_this_turn = reference.has_won(rules, reference.parse(text), colour), moved_this_turn or moved
+        if step == "card":
+            again = reference.goes_again(rules, told.card, moved)
+            if rules.tokens and not wins:
+                follows = following is not None and kind_of(rules).step_of(following) == "companion"
+                assert follows in reference.may_take_companion(rules, before, colour, card, text)
+                due = ["companion"] * follows
+        if step in ("card", "companion") and not due:
+            finished += [seat] * wins
+            may_stop = again == "may" and not wins
+            if (wins or again == "no") and len(finished) < finishers:
+                seen.update(stuck_turns=not moved_this_turn)
+                seat = next(s % rules.players for s in range(seat + 1, 99) if s % rules.players not in finished)
+                turn, moved_this_turn = turn + 1, False
+                due = reference.first_steps(rules, reference.parse(text), rules.seats[seat])
+    assert len(finished) == finishers or turn == rules.max_turns + 1
+    winner, last = finished[0] if finished else None, rules.players if len(finished) == finishers else -1
+    places = [finished.index(seat) + 1 if seat in finished else last for seat in range(rules.players)]
+    assert not rules.places or list(row["place"]) == places
     end = reference.parse(text)
     home = [end[colour].count("H") for colour in rules.seats]
     assert (row["winner"], row["turns"]) == (-1 if winner is None else winner, min(turn, rules.max_turns))
@@ -115,7 +131,20 @@ def test_every_step_of_an_edition(edition):
 @settings(max_examples=settings().max_examples // 3)
 @given(board_rules(most_pawns=3), st.integers(0, 2**31))
 def test_every_step_under_random_rules(rules, deal):
-    check_games(Rules.load(rules, max_turns=50), [deal, deal + 1])
+    check_games(Rules.load(rules, max_turns=60), [deal, deal + 1])
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"rules": "fire-and-ice", "places": True, "cards.2.again": "must", "cards.2.ice": True, "board.safe": [4, 9]},
+        {"rules": "fire-and-ice", "pawns": 8, "pawns_to_win": 3, "opening.blue": "H,z1,z2"},
+        {"rules": "rivals", "board.sides": 4, "players": 4, "places": True, "pawns": 2},
+        {"rules": "classic", "places": True, "pawns": 1, "max_turns": 70},
+    ],
+)
+def test_every_step_of_games_that_are_won_in_other_ways(changes):
+    check_games(Rules.load(changes.pop("rules"), **changes), range(6))
 
 
 def test_counters_carry_past_one_byte():
@@ -138,7 +167,7 @@ def test_every_step_of_express(players):
         [steps] = logged(rules, yardsticks(rules, names), [deal])
         text = " ".join(f"{colour}:-" for colour in rules.seats)
         for record, option in steps:
-            assert position_text(rules, record["pawns"]) == text
+            assert text_of(rules, record) == text
             assert 0 not in reference.express_missing(reference.parse_express(text)).values()
             assert record["seat"] == (record["turns"] - 1) % players
             roller, told = rules.seats[record["seat"]], describe(rules, record, option)

@@ -7,7 +7,7 @@ from helpers import ROOT
 from simsorry import Rules
 from simsorry.games.kinds import kind_of
 from simsorry.games.playing import play_games
-from simsorry.games.positions import describe, held_cards, position_text, read_position
+from simsorry.games.positions import describe, held_cards, read_position, text_of
 from simsorry.playing.kind import Ability
 from simsorry.playing.players import Player
 from simsorry.playing.records import by_side, winners
@@ -41,9 +41,9 @@ def test_the_log_tells_the_game_that_is_played(kind):
     rows = play_games(kind.rules, mixed(kind), np.arange(5), KEY).columns
     assert np.array_equal(winners(games), rows["winner"])
     for at, moves in enumerate(steps):
-        texts = [position_text(kind.rules, record["pawns"]) for move in moves for record in move]
+        texts = [text_of(kind.rules, record) for move in moves for record in move]
         assert texts[1:-1:2] == texts[2::2]
-        assert texts[-1] == position_text(kind.rules, games["pawns"][at])
+        assert texts[-1] == text_of(kind.rules, games[at])
         assert rows["cards"][at] == sum(describe(kind.rules, *move).card is not None for move in moves)
         assert rows["turns"][at] == moves[-1][0]["turns"]
 
@@ -58,12 +58,12 @@ def test_a_side_has_won_when_it_has_nowhere_to_go(kind):
 def test_each_move_is_among_the_options_of_its_position_in_text(kind):
     rules, (_, [moves]) = kind.rules, logged(kind, [3])
     for before, option in moves[:: max(len(moves) // 40, 1)]:
-        made, text = describe(rules, before, option), position_text(rules, before["pawns"])
-        held = [rules._kind(card) for card in held_cards(rules, before) or [made.card]]
-        game = kind.game_at(read_position(text, rules)[1], int(before["seat"]), held)
+        made, text = describe(rules, before, option), text_of(rules, before)
+        held = [rules._kind(card) for card in held_cards(rules, before) or [made.card] if card]
+        game = kind.game_at(read_position(text, rules)[1], int(before["seat"]), held, made.step)
         untouched, found = game.tobytes(), kind.options(game)
         assert (len(held) <= kind.most_held, game.tobytes()) == (True, untouched)
-        assert made.card is None or made in [describe(rules, found.games[0], each) for each in found.options]
+        assert made.text == "stop" or made in [describe(rules, found.games[0], each) for each in found.options]
 
 
 def test_a_game_goes_on_from_any_option(kind):

@@ -12,7 +12,7 @@ from generators import board_rules, crowded_position
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simsorry.board.records import PASS
+from simsorry.board.records import GIVE_ICE, STEPS
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import describe, read_position
 from simsorry.rules.ruleset import Rules
@@ -21,13 +21,13 @@ CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/moves.json
 
 
 def engine_options(rules, questions):
-    """For each (position text, colour, hand), its options. All share tiles, as in a real batch."""
+    """For each (position text, colour, hand or token step), its options. All share tiles, as in a real batch."""
     games = np.concatenate(
         [
             kind_of(rules).game_at(
                 read_position(text, rules)[1],
                 rules._seat(colour),
-                [rules._kind(card) for card in hand],
+                *(([], hand) if hand in STEPS else ([rules._kind(card) for card in hand],)),
             )
             for text, colour, hand in questions
         ]
@@ -36,16 +36,20 @@ def engine_options(rules, questions):
     answers = [[] for _ in questions]
     for owner, option in zip(found.owners, found.options, strict=True):
         told = describe(rules, found.games[owner], option)
-        answers[owner].append((told.card, rules.dice or option["action"] < PASS, told.position))
+        answers[owner].append((told.card, rules.dice or option["action"] < GIVE_ICE, told.position))
     return answers
+
+
+def plain_options(rules, text, colour, hand):
+    return (reference.step_options if hand in STEPS else reference.options)(rules, reference.parse(text), colour, hand)
 
 
 @pytest.mark.parametrize("edition", sorted({case["rules"] for case in CASES}))
 def test_shared_cases(edition):
     for case in (case for case in CASES if case["rules"] == edition):
         rules, _ = read_position(case["position"], Rules.load(edition, **case["set"]))
-        [found] = engine_options(rules, [(case["position"], case["turn"], [case["card"]])])
-        plain = reference.options(rules, reference.parse(case["position"]), case["turn"], [case["card"]])
+        question = (case["position"], case["turn"], case.get("step") or [case["card"]])
+        [found], plain = engine_options(rules, [question]), plain_options(rules, *question)
         assert sorted(option[2] for option in found) == case["results"], case
         assert sorted(option[2] for option in plain) == case["results"], case
 
@@ -54,12 +58,16 @@ def test_shared_cases(edition):
 def test_engine_agrees_with_reference(rules, seed):
     chance, questions = random.Random(seed), []
     colour, names = chance.choice(rules.seats), [card.name for card in rules._deck]
-    for card in ("7", names[-2], chance.choice(names)):
+    for card in ("7", "11", names[-2], chance.choice(names)):
         for _ in range(4 if rules.pawns < 6 else 1):
             hand = [card, *chance.choices(names, k=max(0, min(rules.hand, 3) - 1))]
             questions.append((reference.show(crowded_position(rules, chance)), colour, hand))
-    for (text, _, hand), found in zip(questions, engine_options(rules, questions), strict=True):
-        expected = reference.options(rules, reference.parse(text), colour, hand)
+    for step in STEPS[1:] * 2 * rules.tokens:
+        position = crowded_position(rules, chance)
+        position.fire = None if step == "companion" else position.fire
+        questions.append((reference.show(position), position.fire[0] if position.fire else colour, step))
+    for (text, colour, hand), found in zip(questions, engine_options(rules, questions), strict=True):
+        expected = plain_options(rules, text, colour, hand)
         assert Counter(found) == Counter(expected), (text, colour, hand, rules.to_toml())
 
 
@@ -67,7 +75,8 @@ def test_engine_agrees_with_reference(rules, seed):
 def test_order_depends_on_the_position_alone(rules, seed):
     chance = random.Random(seed)
     card, position = chance.choice(rules._deck).name, crowded_position(rules, chance)
-    shuffled = " ".join(f"{c}:{','.join(map(str, chance.sample(p, len(p))))}" for c, p in position.items())
+    groups = [group.split(":") for group in reference.show(position).split()]
+    shuffled = " ".join(f"{c}:{','.join(chance.sample(p.split(','), rules.pawns))}" for c, p in groups)
     company = [(reference.show(crowded_position(rules, chance)), rules.seats[0], [card]) for _ in range(5)]
     [alone] = engine_options(rules, [(reference.show(position), rules.seats[0], [card])])
     assert engine_options(rules, [*company, (shuffled, rules.seats[0], [card])])[-1] == alone

@@ -21,6 +21,7 @@ from simsorry.learning import gradient
 from simsorry.playing.players import best_options
 from simsorry.playing.records import taken
 from simsorry.playing.view import view_of
+from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.strategies.catalogue import load_strategy, personalities
 from simsorry.strategies.features import FEATURES, fixed_point
 from simsorry.strategies.network import HIDDEN_LIMIT, LAYERS, Network, active_inputs, rounded
@@ -40,7 +41,7 @@ EVERYONE = [
     "forgetful:greedy",
     "rollout:greedy",
 ]
-BOARDS = ["classic", "retro", "modern", "partnership", "points", "rivals"]
+BOARDS = ["classic", "retro", "modern", "fire-and-ice", "partnership", "points", "rivals"]
 
 
 def win_rate(name, others, games, **more):
@@ -84,7 +85,8 @@ def test_no_choice_changes_when_hidden_cards_do(name):
 
 def options_in(text, cards, weights=None, **changes):
     rules, position = read_position(text, Rules.load("classic", **changes))
-    game = kind_of(rules).game_at(position, 0, [rules._kind(card) for card in cards.split(",")])
+    step, held = (cards, []) if cards in records.STEPS else (None, [rules._kind(card) for card in cards.split(",")])
+    game = kind_of(rules).game_at(position, 0, held, step)
     found = options_of(rules, game, KEY, [Weighted("", "", weights or {}).player(rules)] * rules.players)
     return found, [describe(rules, found.games[0], option).text for option in found.options]
 
@@ -108,13 +110,27 @@ FEATURE_CASES = {
     "at_home": ([0, 0, 1], "red:z3,H,10 yellow:S,S,S", "3", "z3->H"),
     "opponent_in_start": ([0, 0, 1], "red:10,20 blue:S,13 yellow:23,40", "3", "10->13"),
     "cards": ({"5": 1}, "red:S,10 yellow:S,S", "3,5", "10->13"),
+    "on_safe_square": (1, "red:10,20 yellow:S,S", "3", "20->23"),
+    "fire": (1, "red:S,10 yellow:S,40f", "fire", "fire: 10"),
+    "fire_progress": (1, "red:10f,20 yellow:S,S", "3", "10->13"),
+    "companion_progress": (1, "red:S,z3f,20 yellow:S,S,S", "3", "z3->H"),
+    "fire_bumps": (1, "red:10,20 yellow:13f,23", "3", "10->13"),
+    "ice_progress": (1, "red:S,S yellow:40,20", "ice", "ice: yellow 20"),
+    "ice_leader": (1, "red:S,S blue:S,13 yellow:40,H", "ice", "ice: yellow 40"),
+    "ice_last_pawn": (1, "red:S,S blue:20,H yellow:25,26", "ice", "ice: blue 20"),
+    "ice_fire": (1, "red:S,S yellow:40f,20", "ice", "ice: yellow 40"),
 }
 
 
 @pytest.mark.parametrize("feature", FEATURES)
 def test_each_feature_picks_its_move(feature):
     weight, text, cards, expected = FEATURE_CASES[feature]
-    found, texts = options_in(text, cards, {feature: weight}, hand=2 * ("," in cards))
+    rules = {
+        "hand": 2 * ("," in cards),
+        "tokens": feature in TOKEN_FEATURES,
+        "board.safe": [8] * ("on_safe" in feature),
+    }
+    found, texts = options_in(text, cards, {feature: weight}, **rules)
     assert len(texts) > 1
     assert [texts[at] for at in np.flatnonzero(found.highest(found.options["score"]))] == [expected]
 

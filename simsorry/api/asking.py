@@ -14,8 +14,15 @@ from simsorry.games.columns import read_pace
 from simsorry.language.resolving import resolve
 from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.workers import workers_for
-from simsorry.studies.metrics import USUAL_PANEL
+from simsorry.studies.metrics import USUAL_PANEL, USUAL_SKILL
 from simsorry.studies.questions import Asked, about_change, about_rule, answer, catalogue
+
+
+class _Unsaid(tuple[str, ...]):
+    """The default pair, told apart from the same pair given on purpose: a handicap has a default of its own."""
+
+
+_USUAL_SKILL = _Unsaid(USUAL_SKILL)
 
 
 def ask(
@@ -26,7 +33,7 @@ def ask(
     rules: RulesSource | None = None,
     settings: Settings = None,
     strategy: str = "greedy",
-    skill: Sequence[str] | str = ("greedy", "random"),
+    skill: Sequence[str] | str = _USUAL_SKILL,
     panel: Members = USUAL_PANEL,
     questions: str | Path | None = None,
     games: Count = None,
@@ -49,7 +56,7 @@ def ask(
     if asked.strategy and strategy not in ("greedy", asked.strategy):
         raise InputError(f"the question is about {asked.strategy} players, and --strategy names others; keep one")
     cast, count = (
-        read_cast(asked.strategy or strategy, skill, panel),
+        read_cast(asked.strategy or strategy, asked.question.usual_skill if skill is _USUAL_SKILL else skill, panel),
         None if games is None else inputs.game_count(games),
     )
     asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)

@@ -23,6 +23,7 @@ from simsorry.strategies import tuning
 from simsorry.strategies.catalogue import Spec, load_strategy
 from simsorry.strategies.features import Weights
 from simsorry.strategies.fitting import Fitter
+from simsorry.strategies.network import check_learnable
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.weighted import Greedy, Weighted, weights_of
 
@@ -86,6 +87,7 @@ def train(
     """Learns a network by self-play, and measures it against `against` on fresh deals."""
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
     kind_of(table).require(Ability.WEIGHTS, "training")
+    check_learnable(table)
     read_plugins_afresh()
     opponents, job = load_strategy(against, table, Fitter(threads_for(threads))), [table._identity(), budget, seed]
     with (

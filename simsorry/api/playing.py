@@ -36,6 +36,8 @@ def simulate(
     *,
     rules: RulesSource = "classic",
     settings: Settings = None,
+    position: str | None = None,
+    turn: str | None = None,
     games: Count = None,
     precision: Count = None,
     seed: int = 0,
@@ -51,6 +53,7 @@ def simulate(
 ) -> Run:
     """Plays one line-up: a strategy for each seat, or one for all. The arguments are those of `simsorry run`."""
     request = Request("run", strategies, rules, settings, None, seed, detail, read_match(rounds, to_score), rotate)
+    request.position, request.turn = position, turn
     return _played(request, games, precision, out, save, threads, cluster, client)
 
 

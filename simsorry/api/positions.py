@@ -9,6 +9,7 @@ from simsorry.api.playing import Count, Settings
 from simsorry.api.results import Result, Run, store_of
 from simsorry.errors import InputError, notices
 from simsorry.games.kinds import kind_of
+from simsorry.games.positions import read_position
 from simsorry.playing.workers import threads_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import Request, RulesSource, read_seed
@@ -35,10 +36,16 @@ def moves(
     card: str | int | None = None,
     *,
     hand: Cards = None,
+    step: str | None = None,
     rules: RulesSource = "classic",
+    pawns: int | None = None,
 ) -> Result:
-    """The legal moves for the colour `turn`, by default the first. The position sets the seats and the pawns."""
-    return Result(advice.legal_moves(advice.situation(Rules.load(rules), position, turn, card, hand)))
+    """The legal moves for the colour `turn`, by default the first, with a card or at a token `step`.
+
+    The position sets the seats and the pawns. Given the number of `pawns`, it may leave out those in Start.
+    """
+    now = advice.situation(*read_position(position, Rules.load(rules), pawns), turn, card, hand, step)
+    return Result(advice.legal_moves(now))
 
 
 def advise(
@@ -47,8 +54,10 @@ def advise(
     card: str | int | None = None,
     *,
     hand: Cards = None,
+    step: str | None = None,
     discards: Cards = None,
     rules: RulesSource = "classic",
+    pawns: int | None = None,
     strategy: Spec | None = None,
     precision: Count = "0.5%",
     games: Count = None,
@@ -58,7 +67,8 @@ def advise(
     client: Any = None,
 ) -> Result:
     """Each move's chance of winning, with `strategy` playing on in every seat. Without a card, each seat's."""
-    now, count = advice.situation(Rules.load(rules), position, turn, card, hand), advice.games_for(precision, games)
+    now = advice.situation(*read_position(position, Rules.load(rules), pawns), turn, card, hand, step)
+    count = advice.games_for(precision, games)
     read_plugins_afresh()
     judge, seed = _judge(strategy, now.rules, threads), read_seed(seed)
     with workers_for(threads, cluster, client) as workers:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from simsorry.board import moves
-from simsorry.board.records import PASS, STAYING, STOP
+from simsorry.board.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
 from simsorry.board.tile import Seat, Tile
-from simsorry.rules.cards import ACTIONS, Card
+from simsorry.rules.cards import ACTIONS, MODIFIERS, Card
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.lanes import Lanes
 
@@ -61,9 +61,13 @@ TABLE = (
         lead="swap: ",
         joint="; ",
     ),
+    Action("or_forward", moves.add_or_forwards, reaches_opponents=False, for_each_colour=True),
 )
 CODES = {action.name: code for code, action in enumerate(TABLE)}
-assert CODES.keys() == ACTIONS.keys() - {"again"}, "every action of Card needs its entry in TABLE, and only those"
+assert CODES.keys() == ACTIONS.keys() - MODIFIERS, "every action of Card needs its entry in TABLE, and only those"
+STEP_ACTIONS = {JUMP: "jump", GIVE_ICE: "ice", GIVE_FIRE: "fire", COMPANION: "companion", STAY: "stay"}
+_NOT_OF_A_CARD = STEP_ACTIONS | {PASS: "pass", STOP: "stop"}
+NAMES = (*CODES, *_NOT_OF_A_CARD.values())
 
 
 def action_of(code: int) -> Action:
@@ -72,8 +76,8 @@ def action_of(code: int) -> Action:
 
 def action_name(code: int) -> str:
     """Empty for a code that is not in use."""
-    if code in (PASS, STOP):
-        return "pass" if code == PASS else "stop"
+    if code in _NOT_OF_A_CARD:
+        return _NOT_OF_A_CARD[code]
     return action_of(code).name if code % STAYING < len(TABLE) else ""
 
 
@@ -86,7 +90,8 @@ def most_options(rules: Rules) -> int:
     own = rules.pawns * rules.players // rules._sides
     crowd = Crowd(own, rules.players * rules.pawns - own, 1 + rules.may_pass_turn_off)
     counts = [1 + sum(action.most_options(card, crowd) for action in actions_of(card)) for card in rules._deck]
-    return 2 + (sum(counts) if rules.hand else max(counts))
+    of_a_step = rules.players * rules.pawns * rules.tokens
+    return 2 + (sum(counts) if rules.hand else max(*counts, of_a_step))
 
 
 def most_legs(rules: Rules) -> int:

@@ -10,12 +10,14 @@ from itertools import groupby
 from typing import cast
 
 from simsorry.board.actions import CODES, TABLE, Action
+from simsorry.board.guards import find_guards
 from simsorry.board.options import add_no_move
-from simsorry.board.records import PASS, STOP
+from simsorry.board.records import ICE_STEP, PASS, STOP
 from simsorry.board.route import is_out, place_of
-from simsorry.board.tile import Seat, Tile
+from simsorry.board.tile import Seat, Tile, step_of
+from simsorry.board.tokens import add_token_step, follow, progress_of
 from simsorry.playing.records import NOBODY
-from simsorry.simd.jit import inline, kernel
+from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import Lanes, anywhere, larger, smaller
 from simsorry.simd.masks import everywhere, nowhere
 
@@ -82,18 +84,38 @@ def _sort_pawns(t: Tile, seat: Seat) -> None:
     seat.out = out
 
 
+@routine
+def _sort_with_tokens(t: Tile, seat: Seat) -> None:
+    rules = t.rules
+    ice, fire = (
+        progress_of(t, seat, t.pawns, t.pawns[rules.ice_row]),
+        progress_of(t, seat, t.pawns, t.pawns[rules.fire_row]),
+    )
+    _sort_pawns(t, seat)
+    follow(t, seat, rules.ice_row, ice)
+    follow(t, seat, rules.fire_row, fire)
+
+
 @kernel
 def generate(t: Tile) -> None:
     """Fills `t.options`. Every lane gets at least one."""
-    rules, mover = t.rules, t.seats[t.seat]
-    reaches_opponents = rules.hand or t.cards[t.card].reaches_opponents
+    rules, mover, step = t.rules, t.seats[t.seat], step_of(t)
+    reaches_opponents = step == ICE_STEP if step else bool(rules.hand or t.cards[t.card].reaches_opponents)
     for number in range(rules.players):
         seat = t.seats[number]
         if reaches_opponents or seat.side == mover.side:
-            _sort_pawns(t, seat)
+            if rules.tokens:
+                _sort_with_tokens(t, seat)
+            else:
+                _sort_pawns(t, seat)
         for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
             t.place[pawn] = place_of(rules, seat, t.pawns[pawn])
+    if rules.guards:
+        find_guards(t)
     t.option_count, t.pairs, t.must_move = 0, 0, nowhere()
+    if step:
+        add_token_step(t, mover)
+        return
     first, end = (0, rules.kinds) if rules.hand else (t.card, t.card + 1)
     for kind in range(first, end):
         held = t.hand[kind] != 0 if rules.hand else everywhere()

@@ -4,6 +4,7 @@ Every `add_` function takes the tile, the colour that acts, the action's code, t
 hold it. A colour's pawns are sorted: the first `seat.out` may be out, and if any is in Start, the last is.
 """
 
+from simsorry.board.guards import exposed, exposed_at, is_guarded, is_iced, meets_newly_sheltered, meets_sheltered
 from simsorry.board.options import add_leg, keep, next_option, note_landing
 from simsorry.board.records import NO_LANDING, STAYING
 from simsorry.board.route import (
@@ -13,14 +14,15 @@ from simsorry.board.route import (
     go_forward,
     in_start,
     is_out,
-    jump,
     nowhere_if,
     obstructs,
     on_track,
     progress_at,
+    put_on,
     sent_to_start,
 )
 from simsorry.board.tile import COUNTED_START, Leg, Seat, Tile
+from simsorry.board.tokens import has_fire
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes
 from simsorry.simd.masks import nowhere
@@ -38,7 +40,13 @@ def _is_on_track(t: Tile, pawn: int) -> Lanes:
 
 
 @inline
-def add_forwards(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None:
+def _is_target(t: Tile, pawn: int) -> Lanes:
+    """Of a swap, a Sorry! or a push."""
+    return _is_on_track(t, pawn) & ~is_guarded(t, pawn)
+
+
+@inline
+def _add_counts(t: Tile, seat: Seat, action: int, kind: int, held: Lanes, steps: int) -> None:
     """[1] Any pawn that is out; [6] with a counted start, also one from Start."""
     rules, leg, last = t.rules, t.legs[0], _last_pawn(t, seat)
     counted = rules.start_move == COUNTED_START
@@ -48,17 +56,28 @@ def add_forwards(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> No
             allowed |= in_start(t.pawns[pawn])
         if not counted or anywhere(held & allowed):
             for stays in range(1 + rules.may_pass_turn_off):
-                go_forward(t, leg, pawn, held & allowed, t.cards[kind].forward, stays)
+                go_forward(t, leg, pawn, held & allowed, steps, stays)
                 add_leg(t, leg, action + STAYING * stays, kind, pawn)
 
 
 @inline
+def add_forwards(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None:
+    _add_counts(t, seat, action, kind, held, t.cards[kind].forward)
+
+
+@routine
+def add_or_forwards(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None:
+    _add_counts(t, seat, action, kind, held, t.cards[kind].or_forward)
+
+
+@inline
 def add_starts(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None:
-    """[6] From Start to the entry, unless leaving Start is counted."""
+    """[6] From Start to the entry or some steps on, unless leaving Start is counted."""
     if t.rules.start_move != COUNTED_START:
         pawn, leg = _last_pawn(t, seat), t.legs[0]
-        jump(t, leg, pawn, held & in_start(t.pawns[pawn]), as_bytes(t.rules.entry))
-        add_leg(t, leg, action, kind, pawn)
+        for stays in range(1 + t.rules.may_pass_turn_off):
+            go_forward(t, leg, pawn, held & in_start(t.pawns[pawn]), t.cards[kind].start_steps, stays)
+            add_leg(t, leg, action + STAYING * stays, kind, pawn)
 
 
 @inline
@@ -80,13 +99,15 @@ def _resting_place(leg: Leg) -> Lanes:
 def _in_order(t: Tile, a: int, one: Leg, b: int, two: Leg) -> tuple[Lanes, Lanes]:
     """[7] Whether pawn `a` may play `one` and then pawn `b` play `two`, and where that leaves `a`."""
     rules, seat = t.rules, t.seats[t.owner[b]]
-    legal = one.free & two.fits & ~bumps(t, one, a, t.place[b], b)
+    legal = one.free & two.fits & ~bumps(t, one, a, exposed(t, b), b)
     if t.owner[a] == t.owner[b]:
         legal &= ~obstructs(rules, two, one.rest)
     for friend in range(seat.first_pawn, seat.first_pawn + seat.out):
         if friend != a and friend != b:
-            legal &= ~obstructs(rules, two, t.pawns[friend]) | bumps(t, one, a, t.place[friend], friend)
-    return legal, sent_to_start(bumps(t, two, b, _resting_place(one), a), one.rest)
+            legal &= ~obstructs(rules, two, t.pawns[friend]) | bumps(t, one, a, exposed(t, friend), friend)
+    if rules.safe_squares:
+        legal &= ~(meets_sheltered(t, two, a, b) | meets_newly_sheltered(t, two, _resting_place(one)))
+    return legal, sent_to_start(bumps(t, two, b, exposed_at(t, _resting_place(one)), a), one.rest)
 
 
 @inline
@@ -103,7 +124,7 @@ def _add_split(t: Tile, allowed: Lanes, action: int, kind: int, a: int, one: Leg
     b_first, b_to = _in_order(t, b, two, a, one)
     same = (a_to == one.rest) & (b_to == two.rest)
     if t.owner[a] == t.owner[b]:
-        same |= (a_to == b_to) & (one.rest == two.rest)
+        same |= (a_to == b_to) & (one.rest == two.rest) & ~(has_fire(t, a) | has_fire(t, b))
     t.must_move |= allowed & (a_first | b_first)
     _add_parts(t, allowed & a_first, action, kind, a, one, a_to, b, two)
     b_first &= allowed & ~(a_first & same)
@@ -185,9 +206,9 @@ def _add_sorry_on(t: Tile, seat: Seat, victims: Seat, action: int, kind: int, he
     pawn, leg = _last_pawn(t, seat), t.legs[0]
     waiting = held & in_start(t.pawns[pawn])
     for target in range(victims.first_pawn, victims.first_pawn + victims.out):
-        allowed = waiting & _is_on_track(t, target)
+        allowed = waiting & _is_target(t, target)
         if anywhere(allowed):
-            jump(t, leg, pawn, allowed, progress_at(t.rules, seat, t.place[target]))
+            put_on(t, leg, pawn, allowed, progress_at(t.rules, seat, t.place[target]))
             add_leg(t, leg, action, kind, pawn)
 
 
@@ -212,16 +233,18 @@ def add_pushes(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None
     for opponent in range(t.rules.opponents):
         others = t.seats[seat.opponents[opponent]]
         for pawn in range(others.first_pawn, others.first_pawn + others.out):
-            go_back(t, leg, pawn, held & _is_on_track(t, pawn), t.cards[kind].push)
+            go_back(t, leg, pawn, held & _is_target(t, pawn), t.cards[kind].push)
             add_leg(t, leg, action, kind, pawn)
 
 
 @inline
 def _add_swap(t: Tile, action: int, kind: int, a: int, one: Leg, b: int, two: Leg) -> None:
     """Slides never overlap, so a pawn that the first slide catches had no slide of its own."""
-    b_is_caught = bumps(t, one, a, t.place[a], b)
-    a_is_caught = bumps(t, two, b, _resting_place(one), a) & ~b_is_caught
+    b_is_caught = bumps(t, one, a, exposed(t, a), b)
+    a_is_caught = bumps(t, two, b, exposed_at(t, _resting_place(one)), a) & ~b_is_caught
     legal = one.free & two.free
+    if t.rules.safe_squares:
+        legal &= ~(meets_newly_sheltered(t, one, t.place[a]) | meets_newly_sheltered(t, two, _resting_place(one)))
     note_landing(next_option(t).a, one, sent_to_start(a_is_caught, one.rest))
     note_landing(next_option(t).b, two, sent_to_start(b_is_caught, two.rest))
     if not t.rules.swap_optional:
@@ -238,16 +261,16 @@ def add_swaps(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None:
         others = t.seats[t.seats[t.seat].opponents[opponent]]
         for i in range(seat.out):
             a, two = seat.first_pawn + i, t.legs[1 + i]
-            to = progress_at(rules, others, t.place[a])
-            jump(t, two, others.first_pawn, held & _is_on_track(t, a), to)
+            to, allowed = progress_at(rules, others, t.place[a]), held & _is_on_track(t, a) & ~is_iced(t, a)
+            put_on(t, two, others.first_pawn, allowed, to)
             if not rules.swapped_pawn_slides:
-                two.rest, two.length = to, as_bytes(0)
+                two.fits, two.free, two.rest, two.length = allowed, allowed, to, as_bytes(0)
         for b in range(others.first_pawn, others.first_pawn + others.out):
             one = t.legs[0]
-            jump(t, one, seat.first_pawn, _is_on_track(t, b), progress_at(rules, seat, t.place[b]))
+            put_on(t, one, seat.first_pawn, _is_target(t, b), progress_at(rules, seat, t.place[b]))
             for i in range(seat.out):
                 a, two = seat.first_pawn + i, t.legs[1 + i]
-                if rules.blocks_on_the_way:
-                    check_way(t, one, a)
-                    check_way(t, two, b)
+                if rules.blocks_on_the_way or rules.safe_squares:
+                    check_way(t, one, a, b)
+                    check_way(t, two, b, a)
                 _add_swap(t, action, kind, a, one, b, two)

@@ -2,7 +2,7 @@
 
 from simsorry.board.records import NO_LANDING, Landing
 from simsorry.board.tile import Leg, Option, Tile
-from simsorry.playing.records import NOBODY
+from simsorry.playing.records import NO_CARD, NOBODY
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes
 
@@ -40,3 +40,12 @@ def add_no_move(t: Tile, legal: Lanes, action: int, card: int) -> None:
     landing = next_option(t).a
     landing.to, landing.first, landing.length = as_bytes(0), as_bytes(NO_LANDING), as_bytes(0)
     keep(t, legal, action, card, NOBODY, NOBODY)
+
+
+@inline
+def add_token(t: Tile, legal: Lanes, action: int, pawn: int) -> None:
+    """The pawn gets a token, and stays where it is."""
+    landing = next_option(t).a
+    landing.to, landing.first, landing.length = t.pawns[pawn], as_bytes(NO_LANDING), as_bytes(0)
+    t.must_move |= legal
+    keep(t, legal, action, NO_CARD, pawn, NOBODY)

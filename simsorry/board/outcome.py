@@ -1,9 +1,12 @@
 """What the chosen move does to the pawns and to the turn."""
 
+from simsorry.board.guards import exposed
 from simsorry.board.pile import discard, draw
-from simsorry.board.records import MAY_GO_AGAIN, PASS, STOP, TURN_ENDS, Landing, Move
-from simsorry.board.route import all_home, sent_to_start
-from simsorry.board.tile import Seat, Tile
+from simsorry.board.places import name_the_winner, take_place
+from simsorry.board.records import GIVE_ICE, MAY_GO_AGAIN, STOP, TURN_ENDS, Landing, Move
+from simsorry.board.route import has_won, sent_to_start
+from simsorry.board.tile import Seat, Tile, step_of
+from simsorry.board.tokens import begins_a_go, goes_again_after_step, move_tokens, reach_next_step
 from simsorry.playing.records import UNFINISHED, WON
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import Lanes, as_bytes, where
@@ -13,7 +16,7 @@ from simsorry.simd.masks import between, everywhere, only_where, within, word_on
 
 @inline
 def moves_a_pawn(move: Move) -> Lanes:
-    return move.action < PASS
+    return move.action < GIVE_ICE
 
 
 @inline
@@ -29,6 +32,8 @@ def _length_for(t: Tile, landing: Landing, seat: Seat) -> Lanes:
 def _goes_again(t: Tile) -> Lanes:
     """With hands, a discard ends the turn whatever the card."""
     rules, move = t.rules, t.move
+    if step_of(t):
+        return goes_again_after_step(t)
     if rules.hand:
         again = as_bytes(TURN_ENDS)
         for kind in range(rules.kinds):
@@ -40,7 +45,7 @@ def _goes_again(t: Tile) -> Lanes:
 
 @inline
 def play_move(t: Tile, after: Rows) -> None:
-    """Writes the pawns as `t.move` leaves them, and notes whether it wins and whether the turn goes on."""
+    """Writes the position as `t.move` leaves it, and notes whether it wins and who goes next."""
     rules, move = t.rules, t.move
     a_pawn, a_to, a_first = move.a.pawn, move.a.to, move.a.first
     for number in range(rules.players):
@@ -49,29 +54,40 @@ def play_move(t: Tile, after: Rows) -> None:
         length = _length_for(t, move.a, seat)
         until_mover = a_pawn - first  # Counted down to zero, which is cheaper than spreading each pawn's number.
         for pawn in range(first, end):
-            bumped = within(t.place[pawn], a_first, length)
+            bumped = within(exposed(t, pawn), a_first, length)
             after[pawn] = where(until_mover == 0, a_to, sent_to_start(bumped, t.pawns[pawn]))
             until_mover -= 1
         if t.pairs:
             b, length = move.b, _length_for(t, move.b, seat)
             for pawn in range(first, end):
-                bumped = within(t.place[pawn], b.first, length) & (a_pawn != pawn)
+                bumped = within(exposed(t, pawn), b.first, length) & (a_pawn != pawn)
                 after[pawn] = where(b.pawn == pawn, b.to, sent_to_start(bumped, after[pawn]))
-    move.wins = all_home(t, after)
-    move.again = _goes_again(t)
+    move.wins = has_won(t, after)
+    move.again = zero_where(move.wins, _goes_again(t)) if rules.places else _goes_again(t)
+    if rules.tokens:
+        move_tokens(t, after)
+    if rules.places:
+        take_place(t, after)
+    else:
+        move.is_last, move.next = move.wins, where(move.again == TURN_ENDS, t.seats[t.seat].next, t.seat)
 
 
 @inline
 def end_go(t: Tile) -> None:
     """The turn passes unless the card goes again. The card is discarded, and the next is drawn."""
     rules, game, move = t.rules, t.game, t.move
-    ends = (move.again == TURN_ENDS) & ~move.wins
+    ends = (move.again == TURN_ENDS) & ~move.is_last
     out_of_turns = ends & (game.turns == rules.max_turns)
     ends &= ~out_of_turns
     game.turns = word_one_more(game.turns, ends)
-    game.seat = where(ends, t.seats[t.seat].next, t.seat)
-    game.status = only_where(move.wins, WON) | only_where(out_of_turns, UNFINISHED)
+    game.seat = where(ends, move.next, t.seat)
+    game.status = only_where(move.is_last, WON) | only_where(out_of_turns, UNFINISHED)
     game.may_stop = move.again == MAY_GO_AGAIN
+    if rules.places:
+        name_the_winner(t)
     if rules.hand:
         discard(t, move.card)
-    draw(t, move.action != STOP if rules.hand else everywhere())
+    if rules.tokens:
+        reach_next_step(t, begins_a_go(t))
+    else:
+        draw(t, move.action != STOP if rules.hand else everywhere())

@@ -3,7 +3,8 @@
 The pile and the stock are running totals, so a card of one kind counts in its own row and in every later one.
 """
 
-from simsorry.board.tile import ALWAYS, Tile
+from simsorry.board.records import STEP_SHIFT
+from simsorry.board.tile import ALWAYS, Tile, step_of
 from simsorry.playing.luck import below, threefry
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_words, where
@@ -15,9 +16,9 @@ def find_luck(t: Tile) -> None:
     """The two random numbers of this go: one for the next card, and one for a choice."""
     game, stream = t.game, t.seats[t.seat].stream
     t.card_luck, t.choice_luck = threefry(t.key[0], t.key[1], game.deal, game.draws)
-    if stream or (t.rules.hand and anywhere(game.may_stop)):
-        # A stop draws no card, so that choice needs a counter of its own.
-        counter = game.draws | (as_words(game.may_stop) << 31)
+    if stream or step_of(t) or (t.rules.hand and anywhere(game.may_stop)):
+        # A stop or a token step draws no card, so that choice needs a counter of its own.
+        counter = game.draws | (as_words(game.may_stop) << 31) | (step_of(t) << STEP_SHIFT)
         t.choice_luck = threefry(t.key[0], t.key[1] ^ stream, game.deal, counter)[1]
 
 

@@ -1,54 +1,56 @@
 """A board position in text, to and from each pawn's progress."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from simsorry.errors import InputError, quoted
-from simsorry.playing.kind import Position, Typed
+from simsorry.errors import InputError
+from simsorry.playing.kind import Position
+from simsorry.playing.records import NOBODY
 from simsorry.rules.board import COLOURS, START
 from simsorry.rules.ruleset import Rules
+from simsorry.rules.squares import Typed, check_unshared, place_text, read_pawn
 
 
-def _progress(rules: Rules, colour: int, word: str) -> int:
-    board = rules.board
-    if word in ("s", "start"):
-        return START
-    if word in ("h", "home"):
-        return board.home
-    if re.fullmatch(r"[0-9]{1,3}", word) and int(word) < board.track:
-        return board.progress(colour, int(word))
-    if re.fullmatch(r"z[0-9]{1,2}", word) and 1 <= int(word[1:]) <= board.safety:
-        return board.track + int(word[1:])
-    safety = f", z1 to z{board.safety}" if board.safety else ""
-    raise InputError(f"{quoted(word)} is not on this board; use S, 0 to {board.track - 1}{safety} or H")
+def _carrier(rules: Rules, token: str, pawns: list[tuple[int, str]]) -> int:
+    carriers = [number for number, (_, letters) in enumerate(pawns) if token[0] in letters]
+    if not carriers:
+        return NOBODY
+    if not rules.tokens:
+        raise InputError(f"a pawn has the {token}, and these rules have no tokens; add --rules fire-and-ice")
+    if len(carriers) > 1:
+        raise InputError(f"{len(carriers)} pawns have the {token}, and there is only one; keep one {token[0]}")
+    if pawns[carriers[0]][0] in (START, rules.board.home):
+        raise InputError(
+            f"a pawn in Start or Home has the {token}, which only a pawn that is out can; drop its {token[0]}"
+        )
+    return carriers[0]
 
 
 def read_pawns(rules: Rules, groups: Mapping[str, Typed]) -> Position:
-    position, taken = [], Counter[str]()
+    """Pawns that are left out are in Start."""
+    by_seat = []
     for name, colour in zip(rules.seats, rules._colours, strict=True):
         if groups[name][0] != name:
             raise InputError(f"{name}/{groups[name][0]} is Express notation; add --rules express")
-        position.append([_progress(rules, colour, word) for word in groups[name][1]])
-        for progress in position[-1]:
-            if START < progress < rules.board.home:
-                owner = f"{name}'s " if progress > rules.board.track else "square "
-                taken[owner + place_text(rules, colour, progress)] += 1
-    for place, count in taken.items():
-        if count > 1:
-            raise InputError(f"{count} pawns share {place}; move one")
-    return position
+        own = [read_pawn(rules.board, colour, word) for word in groups[name][1] if word != "-"]
+        by_seat.append(own + [(START, "")] * (rules.pawns - len(own)))
+    pawns, every = [[progress for progress, _ in own] for own in by_seat], [pawn for own in by_seat for pawn in own]
+    check_unshared(rules.board, dict(zip(rules._colours, pawns, strict=True)))
+    return Position(pawns, _carrier(rules, "ice", every), _carrier(rules, "fire", every))
 
 
-def place_text(rules: Rules, colour: int, progress: int) -> str:
-    board = rules.board
-    if progress in (START, board.home):
-        return "S" if progress == START else "H"
-    return f"z{progress - board.track}" if progress > board.track else str(board.square(colour, progress))
+def pawn_texts(rules: Rules, position: Position, seat: int) -> dict[int, str]:
+    """By their numbers within the seat."""
+    return {
+        pawn: place_text(rules.board, rules._colours[seat], int(progress)) + position.tokens_of(seat, pawn)
+        for pawn, progress in enumerate(position.pawns[seat])
+    }
 
 
-def pawns_text(rules: Rules, colour: int, pawns: Sequence[int]) -> str:
-    def order(progress: int) -> int:
-        return rules.board.square(colour, progress) + 1 if START < progress <= rules.board.track else progress
+def pawns_text(rules: Rules, position: Position, seat: int) -> str:
+    board, colour, texts = rules.board, rules._colours[seat], pawn_texts(rules, position, seat)
 
-    return f"{COLOURS[colour]}:" + ",".join(place_text(rules, colour, p) for p in sorted(map(int, pawns), key=order))
+    def order(pawn: int) -> int:
+        progress = int(position.pawns[seat][pawn])
+        return board.square(colour, progress) + 1 if START < progress <= board.track else progress
+
+    return f"{COLOURS[colour]}:" + ",".join(texts[pawn] for pawn in sorted(texts, key=order))

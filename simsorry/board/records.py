@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.playing.records import MAX_SEATS, NO_CARD, WON, taken
+from simsorry.playing.records import MAX_SEATS, NO_CARD, NOBODY, WON, taken
 from simsorry.rules.cards import MAX_KINDS
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.lanes import Lanes
@@ -18,13 +18,18 @@ from simsorry.simd.rows import BLOCK
 
 NO_LANDING, SAFETY_PLACES, NOWHERE = 126, 128, 255  # Places. No pawn is ever on the first; Start is the last.
 TURN_ENDS, MUST_GO_AGAIN, MAY_GO_AGAIN = range(3)
-# The action of a move is its place in `actions.TABLE`, or one of these two, which move nothing and come after all.
-PASS, STOP = 254, 255
+# The steps of a turn. Without tokens there is only the first.
+STEPS = ("card", "jump", "ice", "fire", "companion")
+CARD_STEP, JUMP_STEP, ICE_STEP, FIRE_STEP, COMPANION_STEP = range(len(STEPS))
+STEP_SHIFT = 28  # A step draws no card, so its luck comes from the number of draws with the step in these bits.
+# The action of a move is its place in `actions.TABLE`, or one of these. From GIVE_ICE on they move no pawn.
+JUMP, COMPANION = 62, 63
+GIVE_ICE, GIVE_FIRE, STAY, PASS, STOP = range(251, 256)
 STAYING = 64  # Added to an action whose pawn goes past its turn-off.
 
 
 class Header(Struct):
-    """The first block of a game's record. The pile and the pawns follow, then what hands and detail need."""
+    """The first block of a game's record. The pile and the position follow, then what hands and detail need."""
 
     deal: Lanes = one(WORD_ROW)
     draws: Lanes = one(WORD_ROW)  # the counter of the random numbers
@@ -46,14 +51,15 @@ class Landing(Struct):
 
 
 class Move(Struct):
-    """The first block of an option's record. The pawns after it follow."""
+    """The first block of an option's record. The position after it follows."""
 
     action: Lanes = row()
     card: Lanes = row()
     again: Lanes = row()
-    wins: Lanes = row()  # a mask
+    wins: Lanes = row()  # a mask; with places, of finishing
     score: Rows = pair_of_rows()
-    spare: Rows = pair_of_rows()
+    next: Lanes = row()  # the seat that moves next, if anyone does
+    is_last: Lanes = row()  # a mask: the game is over
     a: Landing = one(Landing)  # played first
     b: Landing = one(Landing)  # only in a split or a swap
 
@@ -83,8 +89,9 @@ class RowBytes(Struct):
     in_safety: Lanes = row()
     at_home: Lanes = row()
     rank: Lanes = row()
+    has_ice: Lanes = row()
+    has_fire: Lanes = row()
     unused: Lanes = row()
-    spare: Rows = pair_of_rows()
 
 
 COUNTERS = ("stuck_turns", "start_waits", "exact_waits", "choices", "slides", "lead_changes")
@@ -115,17 +122,25 @@ def safety_place(seat: int, step: int) -> int:
     return SAFETY_PLACES + 32 * seat + step
 
 
-def _pawn_fields(rules: Rules) -> list[tuple[str, str, tuple[int, ...]]]:
-    return [
-        ("pawns", "u1", (rules.players, rules.pawns)),
-        ("unused", "u1", (-rules.players * rules.pawns % BLOCK,)),
-    ]
+@lru_cache(64)
+def position_type(rules: Rules) -> np.dtype:
+    """The pawns, and what else a move can change. A rule that needs more adds it here, and it travels with them.
+
+    A token is the number of its pawn, or NOBODY. `places` has each seat's, or 0 while it plays.
+    """
+    fields: list[Any] = [("pawns", "u1", (rules.players, rules.pawns))]
+    fields += [("ice", "u1"), ("fire", "u1"), ("step", "u1")] * rules.tokens
+    fields += [("places", "u1", (rules.players,))] * rules.places
+    return np.dtype(fields)
+
+
+def _position_fields(rules: Rules) -> list[Any]:
+    return [*position_type(rules).descr, ("unused", "u1", (-position_type(rules).itemsize % BLOCK,))]
 
 
 @lru_cache(64)
 def record_type(rules: Rules, detail: bool = False) -> np.dtype:
-    """A rule that needs more adds whole blocks here, and loads them in `drivers/tiles.py`."""
-    blocks: list[Any] = [*Header.record().descr, ("pile", "u1", (MAX_KINDS,)), *_pawn_fields(rules)]
+    blocks: list[Any] = [*Header.record().descr, ("pile", "u1", (MAX_KINDS,)), *_position_fields(rules)]
     if rules.hand:
         blocks += [("stock", "u1", (MAX_KINDS,)), ("hands", "u1", (rules.players, MAX_KINDS))]
     if detail:
@@ -135,7 +150,7 @@ def record_type(rules: Rules, detail: bool = False) -> np.dtype:
 
 @lru_cache(64)
 def option_type(rules: Rules) -> np.dtype:
-    return np.dtype([*Move.record().descr, *_pawn_fields(rules)])
+    return np.dtype([*Move.record().descr, *_position_fields(rules)])
 
 
 def copies(rules: Rules) -> np.ndarray:
@@ -158,8 +173,9 @@ def new_games(rules: Rules, deals: np.ndarray, first_seat: int | np.ndarray = 0,
     opening["turns"], opening["card"], opening["pile"] = 1, NO_CARD, running_totals(rules, copies(rules))
     if rules.hand:
         opening["stock"] = opening["pile"]
-    if rules.start_on_entry:
-        opening["pawns"][:, :, 0] = rules.board.entry_progress
+    opening["pawns"] = rules._first_pawns
+    if rules.tokens:
+        opening["ice"], opening["fire"], opening["step"] = NOBODY, NOBODY, JUMP_STEP
     games = taken(opening, np.zeros(len(deals), np.intp))
     games["deal"], games["seat"] = deals, first_seat
     return games
@@ -188,13 +204,25 @@ def games_after(rules: Rules, games: np.ndarray, owners: np.ndarray, options: np
         after["hands"] = 0
         after["hands"][rows, after["seat"]] = hand
         after["stock"] = running_totals(rules, copies(rules) - hand)
-    after["pawns"], after["card"], after["turns"] = options["pawns"], NO_CARD, 1
-    won = options["wins"] != 0
-    after["seat"] = np.where(won, after["seat"], next_seats(rules, after["seat"], options))
-    after["status"] = won * WON
+    copy_position(rules, after, options)
+    needs_a_card = np.isin(after["step"], (JUMP_STEP, ICE_STEP)) if rules.tokens else True
+    after["card"], after["turns"] = np.where(needs_a_card, NO_CARD, after["card"]), 1
+    is_over = options["is_last"] != 0
+    winner = (after["places"] == 1).argmax(axis=1) if rules.places else after["seat"]
+    after["seat"], after["status"] = np.where(is_over, winner, options["next"]), is_over * WON
     after["may_stop"] = (options["again"] == MAY_GO_AGAIN) * 255
     return after
 
 
-def next_seats(rules: Rules, movers: np.ndarray, options: np.ndarray) -> np.ndarray:
-    return (movers + (options["again"] == TURN_ENDS)) % rules.players
+def copy_position(rules: Rules, target: np.ndarray, source: np.ndarray) -> None:
+    for name in position_type(rules).names or ():
+        target[name] = source[name]
+
+
+def steps_of(rules: Rules, games: np.ndarray) -> np.ndarray:
+    return games["step"] if rules.tokens else np.full(games.shape, CARD_STEP, np.uint8)
+
+
+def luck_marks(rules: Rules, games: np.ndarray) -> np.ndarray:
+    """What sets the luck of a choice that draws no card apart, as `pile.find_luck` has it."""
+    return (games["may_stop"].astype(np.int64) & 1) << 31 | steps_of(rules, games).astype(np.int64) << STEP_SHIFT

@@ -5,13 +5,15 @@ Numbers in brackets are those of the rules under "Moving" in docs/rules.md.
 
 from typing import Any
 
+from simsorry.board.guards import ends_on, is_iced, meets_sheltered
 from simsorry.board.records import NO_LANDING, NOWHERE, Landing
 from simsorry.board.tile import BUMP_OWN, OVERSHOOT_BOUNCE, OVERSHOOT_HOME, Leg, Seat, Tile
+from simsorry.playing.records import NOBODY
 from simsorry.rules.board import START
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import EVERY, Lanes, as_bytes, minus, smaller, where
 from simsorry.simd.layout import Rows
-from simsorry.simd.masks import between, top_where, unwrapped, within, wrapped, zero_where
+from simsorry.simd.masks import between, one_more, top_where, unwrapped, within, wrapped, zero_where
 from simsorry.simd.rows import lookup
 
 
@@ -95,13 +97,13 @@ def _passes(leg: Leg, low: Lanes, high: Lanes, low_again: Lanes, high_again: Lan
 
 
 @inline
-def check_way(t: Tile, leg: Leg, pawn: int) -> None:
-    """Finds the lanes in which none of the pawn's own colour obstructs it."""
+def check_way(t: Tile, leg: Leg, pawn: int, swapped: int) -> None:
+    """Finds the lanes in which neither its own colour nor a pawn on a safe square obstructs the pawn."""
     seat, free = t.seats[t.owner[pawn]], leg.fits
     for friend in range(seat.first_pawn, seat.first_pawn + seat.out):
         if friend != pawn:
             free &= ~obstructs(t.rules, leg, t.pawns[friend])
-    leg.free = free
+    leg.free = free & ~meets_sheltered(t, leg, pawn, swapped) if t.rules.safe_squares else free
 
 
 @inline
@@ -111,17 +113,17 @@ def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
     at_home = to == rules.home
     slide = lookup(seat.slides, rules.track + 1, to)
     rest = to + slide
-    leg.fits = fits
     leg.blocked_at = as_bytes(NOWHERE) if rules.land_on_own == BUMP_OWN else nowhere_if(at_home, to)
     leg.first = where(at_home, NO_LANDING, place_of(rules, seat, to))
     leg.length = slide
     leg.rest = where((slide != 0) & (rest > rules.track), rest - rules.track, rest)
-    check_way(t, leg, pawn)
+    leg.fits = fits & ~ends_on(leg, t.guards.iced) if rules.tokens else fits
+    check_way(t, leg, pawn, NOBODY)
 
 
 @inline
-def jump(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
-    """A landing with no counted steps: from Start, by Sorry! or in a swap."""
+def put_on(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
+    """A landing with no counted steps: by Sorry!, in a swap, or as the fire's companion."""
     if not t.rules.jump_own:
         nothing = as_bytes(0)
         _passes(leg, nothing, nothing, nothing, nothing)
@@ -129,11 +131,12 @@ def jump(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
 
 
 @inline
-def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int, stays: int) -> None:
+def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int | Lanes, stays: int) -> None:
     """[1, 6] With `stays` the pawn passes its turn-off. From Start, the entry is the first step."""
     rules, nothing = t.rules, as_bytes(0)
     origin = where(in_start(t.pawns[pawn]), rules.entry - 1, t.pawns[pawn])
     reach = origin + steps
+    allowed &= ~is_iced(t, pawn)
     to, low, high, high_again = reach, origin, smaller(reach, rules.home), nothing
     if stays:
         allowed &= (origin <= rules.track) & (reach > rules.track)
@@ -156,6 +159,7 @@ def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int, stays: 
 def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int) -> None:
     """[2]"""
     rules, origin = t.rules, t.pawns[pawn]
+    allowed &= ~is_iced(t, pawn)
     if not rules.leave_safety:
         allowed &= on_track(rules, origin)
     if not rules.back_past_entry:
@@ -168,9 +172,19 @@ def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int) -> None:
 
 
 @inline
-def all_home(t: Tile, pawns: Rows) -> Lanes:
-    """[12] Whether the mover's side has won, with its pawns as given."""
+def count_at(t: Tile, seat: Seat, pawns: Rows, progress: int) -> Lanes:
+    count = as_bytes(0)
+    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+        count = one_more(count, pawns[pawn] == progress)
+    return count
+
+
+@inline
+def has_won(t: Tile, pawns: Rows) -> Lanes:
+    """[12] Of the mover's side, with its pawns as given."""
     rules, seat, hindmost = t.rules, t.seats[t.seat], as_bytes(EVERY)
+    if rules.spare_pawns:
+        return count_at(t, seat, pawns, rules.home) >= rules.pawns_to_win
     for member in range(rules.team_size):
         first = t.seats[seat.team[member]].first_pawn
         for pawn in range(first, first + rules.pawns):

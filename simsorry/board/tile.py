@@ -7,10 +7,12 @@ positions are lanes.
 from dataclasses import fields
 from typing import Any
 
-from simsorry.board.records import Header, Landing, Move, RowBytes, RowWords
+from simsorry.board.records import CARD_STEP, Header, Landing, Move, RowBytes, RowWords
 from simsorry.playing.records import MAX_SEATS
+from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.rules import cards, settings
 from simsorry.rules.cards import MAX_KINDS
+from simsorry.simd.jit import inline
 from simsorry.simd.lanes import WIDTH, Lanes
 from simsorry.simd.layout import (
     BYTE,
@@ -33,6 +35,7 @@ from simsorry.simd.layout import (
 from simsorry.simd.rows import BLOCK
 
 MAX_PAWNS = 32
+POSITION_ROWS = MAX_PAWNS + BLOCK  # The pawns, and the rest of `records.position_type`.
 TABLE = 160  # Room for a value for every progress.
 
 COUNTED_START = settings.setting_code("start_move", "count")
@@ -51,11 +54,21 @@ _RULE_NUMBERS = (
     "opponents",  # seats that are not on the mover's side
     "all_pawns",
     "blocks_on_the_way",  # an own pawn can block elsewhere than on the landing square
+    "safe_squares",  # there are some
+    "guards",  # a pawn can be guarded, by them or by the ice
+    "spare_pawns",  # that need not be Home to win
+    "position_rows",
+    "ice_row",  # among those
+    "fire_row",
+    "step_row",
+    "places_row",
 )
 # The kernels come in two builds. One takes these values for granted, which makes it a tenth faster.
 _RARE = "hand teams overshoot jump_own land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
 USUAL = {name: settings.setting_code(name, settings.SETTINGS[name].default) for name in _RARE.split()}
-USUAL |= {"team_size": 1, "blocks_on_the_way": 0}
+USUAL |= {"team_size": 1} | dict.fromkeys(
+    ("blocks_on_the_way", "tokens", "places", "safe_squares", "guards", "spare_pawns"), 0
+)
 _CARD_NUMBERS = (
     *(field.name for field in fields(cards.Card)[1:]),
     "actions",  # a bit for each entry of `actions.TABLE` that the card has
@@ -112,6 +125,9 @@ class Worth(Struct):
     bumped: int = fixed()
 
 
+TokenWorth: Any = type("TokenWorth", (Struct,), {name: fixed() for name in TOKEN_FEATURES})
+
+
 class Weights(Struct):
     own: Worth = one(Worth)
     other: Worth = one(Worth)
@@ -119,11 +135,13 @@ class Weights(Struct):
     leader_bumped: int = fixed()
     danger: int = fixed()
     danger_step: int = fixed()
+    tokens: TokenWorth = one(TokenWorth)
     plain: int = fixed()  # only `step` counts
 
 
 class Seat(Struct):
     slides: Span[int] = several(BYTE, TABLE)  # the length of the slide that it rides, by progress
+    jumps: Span[int] = several(BYTE, TABLE)  # the steps to the next fire square, by progress; 0 if none is in reach
     weights: Weights = one(Weights)
     team: Span[int] = several(NUMBER, 2)  # the seats whose pawns it moves
     opponents: Span[int] = several(NUMBER, 3)
@@ -137,6 +155,23 @@ class Seat(Struct):
     asks: int = fixed()  # Python chooses for it
     slips: int = fixed()  # as `Player.slips`
     stream: int = fixed()  # of its choices; seats share stream 0
+
+
+class Guards(Struct):
+    """Who is guarded as the position stands. A place is NOWHERE in the lanes where it does not apply."""
+
+    is_safe: Span[int] = several(BYTE, TABLE)  # a mask for each place
+    exposed: Rows = several(ROW, MAX_PAWNS)  # the place of each pawn that is not guarded
+    sheltered: Rows = several(ROW, MAX_PAWNS)  # the place of each pawn on a safe square
+    iced: Lanes = row()  # the place of the pawn with the ice
+
+
+class CardTables(Struct):
+    """By kind of card, for the steps of a turn, whose lanes do not share one."""
+
+    ice: Span[int] = several(BYTE, MAX_KINDS)  # masks
+    fire: Span[int] = several(BYTE, MAX_KINDS)
+    again: Span[int] = several(BYTE, MAX_KINDS)
 
 
 class Threats(Struct):
@@ -157,16 +192,21 @@ class Scoring(Struct):
     if_home: Rows = several(SCORE_ROW, MAX_SEATS)
     attacker: Rows = several(ROW, MAX_PAWNS)  # the progress that an opposing pawn counts from
     waiting: Rows = several(ROW, MAX_SEATS)  # masks: the opponent has a pawn in Start
+    companion: Lanes = one(SCORE_ROW)  # what it is worth that the fire goes Home
     targets: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that are out in any lane
 
 
 class Queues(Struct):
-    """Games wait by seat, card and pawns out, each queue a stack of the offsets of their records."""
+    """Games wait by seat, card and pawns out, each queue a stack of the offsets of their records.
+
+    Each token step waits as one more kind of card.
+    """
 
     slots: Span[int] = outside(WORD)
     tops: Span[int] = outside(WORD)
     keys: Span[int] = several(SHORT, WIDTH)  # the queue that each lane joins next
     capacity: int = fixed()
+    cards: int = fixed()
     per_seat: int = fixed()
     per_card: int = fixed()
     admitted: int = number()
@@ -184,7 +224,7 @@ class Offers(Struct):
     asked: Span[int] = outside(WORD)  # for each waiting game, its record
     first_row: Span[int] = outside(WORD)
     tiles: Span[int] = outside(WORD)  # for each waiting tile, its card and its number of games
-    after: Rows = several(ROW, MAX_PAWNS)  # the pawns after the option at hand
+    after: Rows = several(ROW, POSITION_ROWS)  # the position after the option at hand
     starts: Span[int] = several(WORD, WIDTH)
     cursors: Span[int] = several(WORD, WIDTH)  # the next row of each lane
     marks: Span[int] = several(BYTE, WIDTH)
@@ -200,7 +240,7 @@ class Watch(Struct):
     """What detail and the log of moves keep."""
 
     block: Rows = several(ROW, BLOCK)
-    before: Rows = several(ROW, MAX_PAWNS)
+    before: Rows = several(ROW, POSITION_ROWS)
     had_choice: Lanes = row()
     gains: Rows = several(SCORE_ROW, MAX_SEATS)
     amounts: Span[int] = several(BYTE, WIDTH)
@@ -221,7 +261,7 @@ class Table(Struct):
 
     words: RowWords = one(RowWords)
     bytes: RowBytes = one(RowBytes)
-    after: Rows = several(ROW, MAX_PAWNS)  # the pawns after an option that is tried
+    after: Rows = several(ROW, POSITION_ROWS)  # the position after an option that is tried
     tries_options: int = fixed()  # only that tells whether one would bump
     start_distance: int = fixed()
     row_size: int = fixed()
@@ -233,12 +273,14 @@ class Tile(Struct):
     seats: Span[Seat] = several(Seat, MAX_SEATS)
     owner: Span[int] = several(BYTE, MAX_PAWNS)  # the seat of each pawn
     threats: Threats = one(Threats)
+    guards: Guards = one(Guards)
+    by_card: CardTables = one(CardTables)
 
     starts: Span[int] = several(WORD, WIDTH)  # the offset of each lane's record; spare lanes repeat the first
     lane_number: Lanes = row()
     game: Header = one(Header)
     pile: Rows = several(ROW, MAX_KINDS)  # running totals: cards of this kind and the kinds before it
-    pawns: Rows = several(ROW, MAX_PAWNS)  # straight after the pile, as in a record: they move as one
+    pawns: Rows = several(ROW, POSITION_ROWS)  # straight after the pile, as in a record: they move as one
     place: Rows = several(ROW, MAX_PAWNS)
     stock: Rows = several(ROW, MAX_KINDS)  # running totals of the cards that are in no hand
     hand: Rows = several(ROW, MAX_KINDS)  # the mover's copies of each kind
@@ -265,10 +307,16 @@ class Tile(Struct):
     pause_at: int = fixed()  # a number of draws, or 0
 
     seat: int = number()
-    card: int = number()
+    card: int = number()  # see `step_of`
     lanes_used: int = number()
     option_count: int = number()
     pairs: int = number()  # some option moves two pawns
     generate: int = fixed()  # kernels, to `call`
     offer: int = fixed()
     recall: int = fixed()
+
+
+@inline
+def step_of(t: Tile) -> int:
+    """The step of the turn that the tile's games are at. Token steps queue as kinds of card beyond the deck's."""
+    return max(t.card + 1 - t.rules.kinds, CARD_STEP) if t.rules.tokens else CARD_STEP

@@ -5,9 +5,11 @@ from functools import partial
 import numpy as np
 
 from simsorry.board.actions import action_name
-from simsorry.board.records import TURN_ENDS, own_hands, unseen_cards
+from simsorry.board.records import FIRE_STEP, ICE_STEP, STEPS, TURN_ENDS, luck_marks, own_hands, steps_of, unseen_cards
 from simsorry.playing.players import Decisions
+from simsorry.playing.records import NO_CARD, NOBODY
 from simsorry.playing.view import Field, common_fields, pawns_seen, seats_seen, still_held
+from simsorry.rules.cards import TOKENS
 
 
 def _steps(d: Decisions, own: bool, before: bool) -> np.ndarray:
@@ -35,10 +37,20 @@ def _bumped(d: Decisions, own: bool) -> np.ndarray:
     return total
 
 
+def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
+    """In the order of `_steps`."""
+    pawns = d.options["pawns"]
+    carrier = d.options[token] if d.rules.tokens else np.full(len(pawns), NOBODY)
+    marked = 2 * pawns.astype(np.int64) + (np.arange(pawns[0].size) == carrier[:, None]).reshape(pawns.shape)
+    return np.sort(marked[:, seats_seen(d, own)], axis=2)[:, :, ::-1].reshape(len(pawns), -1) % 2 == 1
+
+
 def _hand(d: Decisions) -> np.ndarray:
-    if not d.rules.hand:
-        return np.zeros((len(d.options), len(d.rules._kinds)), np.int64)
-    return still_held(d, own_hands(d.games))
+    """Without hands, only a card whose token is being put is still held."""
+    if d.rules.hand:
+        return still_held(d, own_hands(d.games))
+    waiting = np.where(np.isin(steps_of(d.rules, d.games), (ICE_STEP, FIRE_STEP)), d.games["card"], NO_CARD)
+    return (waiting[d.owners, None] == np.arange(len(d.rules._kinds))).astype(np.int64)
 
 
 _ACTION_NAMES = np.array([action_name(code) for code in range(256)])
@@ -48,7 +60,7 @@ BOARD_FIELDS: dict[str, Field] = common_fields(
     bumped=partial(_bumped, own=False),
     wins=lambda d: d.options["wins"] != 0,
     hand=_hand,
-    stopping=lambda d: d.games["may_stop"].astype(np.int64) & 1,
+    luck_marks=lambda d: luck_marks(d.rules, d.games),
 ) | {
     "own_squares": partial(_squares, own=True),
     "other_squares": partial(_squares, own=False),
@@ -56,4 +68,10 @@ BOARD_FIELDS: dict[str, Field] = common_fields(
     "action": lambda d: _ACTION_NAMES[d.options["action"]],
     "again": lambda d: d.options["again"] != TURN_ENDS,
     "unseen": lambda d: unseen_cards(d.rules, d.games)[d.owners][:, : len(d.rules._kinds)],
+    "step": lambda d: np.array(STEPS)[steps_of(d.rules, d.games)[d.owners]],
+    **{
+        f"{whose}_{token}": partial(_has_token, token=token, own=whose == "own")
+        for whose in ("own", "other")
+        for token in TOKENS
+    },
 }

@@ -28,7 +28,7 @@ def advise(
             precision=precision,
             games=games,
             strategy=strategy,
-            rules=game.loaded(spot.position),
+            **game.for_position(spot.position),
             seed=seed,
             **vars(work),
         )

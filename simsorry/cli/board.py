@@ -19,7 +19,7 @@ def board(
     from simsorry.render.words import rules_text
     from simsorry.stats.figures import Heading
 
-    rules, pawns = read_position(position, game.loaded(position)) if position else (game.loaded(), None)
+    rules, pawns = read_position(position, **game.for_position(position)) if position else (game.loaded(), None)
     data = heading_json(Heading([rules])) | {
         "board": rules.to_dict().get("board"),
         "position": pawns and position_text(rules, pawns),

@@ -6,4 +6,4 @@ EXAMPLE = 'simsorry moves "red:S,S,14,z2 yellow:S,40,41,H" --turn red --card 7'
 
 def moves(spot: Spot, game: Game, output: Output) -> None:
     """List the legal moves in a position."""
-    output.give(simsorry.moves(**vars(spot), rules=game.loaded(spot.position)))
+    output.give(simsorry.moves(**vars(spot), **game.for_position(spot.position)))

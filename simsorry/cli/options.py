@@ -85,16 +85,18 @@ class Changes:
 class Game(Changes):
     rules: Annotated[str | None, RULES] = None
 
-    def loaded(self, position: str | None = None) -> "Rules":
-        """A position sets the players and pawns, so an option that says otherwise is a mistake."""
-        from simsorry.games.positions import read_position
+    def loaded(self) -> "Rules":
         from simsorry.rules.ruleset import Rules
 
-        rules = Rules.load(self.rules or "classic", **self.settings)
-        for key in self.settings.keys() & {"players", "pawns", "seats"} if position else ():
-            if (implied := getattr(read_position(position or "", rules)[0], key)) != getattr(rules, key):
-                raise InputError(f"the position has {key} = {implied}, and an option says otherwise; drop the option")
-        return rules
+        return Rules.load(self.rules or "classic", **self.settings)
+
+    def for_position(self, position: str) -> dict[str, Any]:
+        """The keywords of a call about it."""
+        from simsorry.games.positions import at_table, read_position
+
+        rules, pawns = self.loaded(), self.settings.get("pawns", self.settings.get("pawns_per_player"))
+        at_table(read_position(position, rules, pawns)[0], rules, self.settings)
+        return {"rules": rules, "pawns": pawns}
 
     def keywords(self) -> dict[str, Any]:
         return {"rules": self.rules or "classic", "settings": self.settings}
@@ -127,7 +129,9 @@ class Play(Work):
 @dataclass
 class Cast:
     strategy: Annotated[str, option("STRATEGY", "Who plays when all players are equal.")] = "greedy"
-    skill: Annotated[str, option("STRONG,WEAK", "The pair by which skill is measured.")] = "greedy,random"
+    skill: Annotated[
+        str | None, option("STRONG,WEAK", "The pair by which skill is measured; greedy,random by default.")
+    ] = None
     panel: Annotated[
         str | None, option("NAMES", "The players whose findings are compared; casual,greedy,fitted by default.")
     ] = None
@@ -137,7 +141,7 @@ class Cast:
         if self.no_panel and self.panel:
             raise InputError("both --panel and --no-panel are given; keep one")
         panel = not self.no_panel if self.panel is None else self.panel
-        return {"strategy": self.strategy, "skill": self.skill, "panel": panel}
+        return {"strategy": self.strategy, "panel": panel} | ({} if self.skill is None else {"skill": self.skill})
 
 
 @dataclass
@@ -147,6 +151,9 @@ class Spot:
     card: Annotated[str | None, option("CARD", "The card drawn, such as 7 or sorry.", "--card")] = None
     hand: Annotated[
         str | None, option("CARDS", "The cards held, such as 2,7,7,11,sorry; in Express, the faces rolled.")
+    ] = None
+    step: Annotated[
+        str | None, option("STEP", "With tokens, in place of a card: jump, ice, fire or companion.", "--step")
     ] = None
 
 

@@ -114,7 +114,9 @@ def read_query(plan: Plan, where: object, given: object, by: object, pace: objec
     )
     for cell in plan.cells:
         for name in set(query.columns) - columns_under(cell.rules):
-            game = f"a game of {cell.rules.players}" if name.startswith("home_") else kind_of(cell.rules).title
+            if name.startswith("place_") and not cell.rules.places:
+                raise InputError(f"{name} is a column of games that are played for places; add --set places=true")
+            game = f"a game of {cell.rules.players}" if name[-1].isdecimal() else kind_of(cell.rules).title
             raise InputError(f"{game} has no column {name}; leave it out, or use other rules")
     return query
 

@@ -40,7 +40,7 @@ class Query:
     @property
     def tells_the_winner(self) -> bool:
         """Then who goes on to win is no news."""
-        return any(name in ("winner", "mover_wins") or name.startswith("home_") for name in self.columns)
+        return any(name in ("winner", "mover_wins") or name.startswith(("home_", "place_")) for name in self.columns)
 
     @property
     def sql(self) -> str:

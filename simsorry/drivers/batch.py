@@ -7,7 +7,7 @@ import numpy as np
 
 from simsorry.board.actions import most_legs, most_options
 from simsorry.board.generator import generate
-from simsorry.board.records import offset_of, option_type, record_type
+from simsorry.board.records import STEPS, offset_of, option_type, record_type
 from simsorry.board.tile import USUAL, Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.choosing import score_alike
@@ -80,7 +80,8 @@ class BoardBatch:
         queues.window = min(WINDOW, len(self.games) + WIDTH)
         queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
         queues.per_card = rules.pawns + 1
-        queues.per_seat = queues.per_card * (1 if rules.hand else len(rules._deck))
+        queues.cards = 1 if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
+        queues.per_seat = queues.per_card * queues.cards
         count = rules.players * queues.per_seat + 1
         self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))
         self._bind(queues, "tops", np.arange(count, dtype=np.uint32) * np.uint32(queues.capacity))

@@ -3,6 +3,7 @@
 from simsorry.board.outcome import end_go, play_move
 from simsorry.board.pile import draw, find_luck, hand_size
 from simsorry.board.tile import Tile
+from simsorry.board.tokens import begins_a_go, reach_next_step
 from simsorry.drivers.choosing import has_choice, keep_highest, let_slip, take_one_at_random
 from simsorry.drivers.tiles import enqueue, fill_lanes, hand_at, load, load_block, store, store_block, unpack_bytes
 from simsorry.playing.records import NO_CARD, PAUSED, PLAYING
@@ -31,8 +32,10 @@ def _admit(t: Tile) -> None:
             load_block(t, hand_at(t, seat), t.hand, 0)
             find_luck(t)
             draw(t, hand_size(t) <= held)
-    if not rules.hand:
-        find_luck(t)
+    find_luck(t)
+    if rules.tokens and not t.offers.always:
+        reach_next_step(t, begins_a_go(t) & (t.game.card == NO_CARD))
+    elif not (rules.hand or rules.tokens):
         draw(t, t.game.card == NO_CARD)
     store(t)
     enqueue(t)
@@ -109,7 +112,7 @@ def advance(t: Tile, budget: int) -> int:
         least = 1 if queues.idle >= t.rules.players else min(WIDTH, 1 + queues.live // (4 * WIDTH))
         queues.idle += 1
         queue = t.seat * queues.per_seat
-        for card in range(1 if t.rules.hand else t.rules.kinds):
+        for card in range(queues.cards):
             for _ in range(queues.per_card):
                 while tops[queue] - queue * queues.capacity >= least:
                     if _must_return(t, budget):

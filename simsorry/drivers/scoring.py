@@ -3,12 +3,15 @@
 Scores are 16-bit and saturate. `greedy` is the plain case, in which only steps count.
 """
 
-from simsorry.board.records import STOP, Landing
-from simsorry.board.route import bumps, in_start, is_out, on_track, place_of, progress_at
-from simsorry.board.tile import COUNTED_START, Curve, Option, Seat, Tile, Worth
+from simsorry.board.guards import exposed, is_iced, is_safe
+from simsorry.board.records import FIRE_STEP, ICE_STEP, STOP, Landing
+from simsorry.board.route import bumps, count_at, in_start, is_out, on_track, place_of, progress_at
+from simsorry.board.tile import COUNTED_START, Curve, Option, Seat, Tile, Worth, step_of
+from simsorry.drivers.race import leaders_gain, side_gain, steps_gained
+from simsorry.drivers.token_scoring import fire_worth, score_places_for_a_token, weigh_the_fire
 from simsorry.playing.records import NOBODY
 from simsorry.simd.jit import inline, kernel, routine
-from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_scores, high_half, larger, minus, plus, smaller, where
+from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_scores, high_half, minus, plus, smaller, where
 from simsorry.simd.masks import everywhere, one_less, one_more, only_where
 from simsorry.simd.rows import lookup, score_of
 
@@ -16,35 +19,11 @@ WINNING = 32767
 _OUT_OF_REACH = 190  # As a progress, it is far enough from every square to threaten none.
 
 
-@inline
-def steps_gained(t: Tile, progress: Lanes) -> Lanes:
-    """How much nearer to Home than a pawn in Start."""
-    return where(in_start(progress), 0, as_scores(progress) + (2 - t.rules.entry))
-
-
-@inline
-def side_gain(t: Tile, seat: Seat) -> Lanes:
-    total = as_scores(0)
-    for member in range(t.rules.team_size):
-        first = t.seats[seat.team[member]].first_pawn
-        for pawn in range(first, first + t.rules.pawns):
-            total += steps_gained(t, t.pawns[pawn])
-    return total
-
-
 @routine
 def _read(curve: Curve, index: Lanes) -> Lanes:
     if not curve.size:
         return as_scores(0)
     return score_of(lookup(curve.low, curve.size, index), lookup(curve.high, curve.size, index))
-
-
-@inline
-def _count_at(t: Tile, seat: Seat, progress: int) -> Lanes:
-    count = as_bytes(0)
-    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
-        count = one_more(count, t.pawns[pawn] == progress)
-    return count
 
 
 @inline
@@ -67,7 +46,7 @@ def _find_attackers(t: Tile) -> None:
         unused = everywhere()
         for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
             progress = t.pawns[pawn]
-            t.scoring.attacker[pawn] = where(is_out(rules, progress), progress, _OUT_OF_REACH)
+            t.scoring.attacker[pawn] = where(is_out(rules, progress) & ~is_iced(t, pawn), progress, _OUT_OF_REACH)
             if rules.start_move == COUNTED_START:
                 t.scoring.attacker[pawn] = where(unused & in_start(progress), rules.entry - 1, t.scoring.attacker[pawn])
             unused &= progress != 0
@@ -87,7 +66,7 @@ def _danger(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
         target += threats.behind
         for pawn in range(others.first_pawn, others.first_pawn + rules.pawns):
             chance = plus(chance, lookup(threats.by_gap, threats.size, target - t.scoring.attacker[pawn]))
-    return only_where(on_track(rules, progress), chance)
+    return only_where(on_track(rules, progress) & ~is_safe(t, square), chance)
 
 
 @routine
@@ -106,26 +85,25 @@ def _add_extras(t: Tile) -> None:
     rules, mover = t.rules, t.seats[t.seat]
     if mover.weights.danger or mover.weights.danger_step:
         _find_attackers(t)
-    lead = as_scores(-32768)
-    if mover.weights.leader_bumped:
-        for opponent in range(rules.opponents):
-            lead = larger(lead, side_gain(t, t.seats[mover.opponents[opponent]]))
+    lead = leaders_gain(t) if mover.weights.leader_bumped else as_scores(0)
     for number in range(rules.players):
         seat = t.seats[number]
         scale = _scale(t, seat)
         bumped, last_in_start, t.scoring.if_home[number] = as_scores(scale.bumped), as_scores(0), as_scores(0)
         if scale.next_in_start.size:
-            waiting = _count_at(t, seat, 0)
+            waiting = count_at(t, seat, t.pawns, 0)
             bumped += _read(scale.next_in_start, waiting)
             last_in_start = _read(scale.next_in_start, waiting - 1)
         if scale.next_at_home.size:
-            t.scoring.if_home[number] = _read(scale.next_at_home, _count_at(t, seat, rules.home))
+            t.scoring.if_home[number] = _read(scale.next_at_home, count_at(t, seat, t.pawns, rules.home))
         if mover.weights.leader_bumped and not _is_own(t, seat):
             bumped += where(side_gain(t, seat) == lead, as_scores(mover.weights.leader_bumped), 0)
         for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
             progress = t.pawns[pawn]
             t.scoring.worth[pawn] += where(in_start(progress), last_in_start, _extras(t, seat, progress))
             t.scoring.if_bumped[pawn] = bumped - t.scoring.worth[pawn]
+    if rules.tokens:
+        weigh_the_fire(t)
 
 
 @inline
@@ -135,6 +113,8 @@ def _change_of_mover(t: Tile, pawn: int, landing: Landing) -> Lanes:
     if t.seats[t.seat].weights.plain:
         return worth - t.scoring.worth[pawn]
     worth += _extras(t, seat, to) + where(to == t.rules.home, t.scoring.if_home[t.owner[pawn]], 0)
+    if t.rules.tokens and t.owner[pawn] == t.seat:
+        worth += fire_worth(t, pawn, to)
     bumped = where(t.pawns[pawn] == 0, as_scores(_scale(t, seat).bumped), t.scoring.if_bumped[pawn])
     return where(to == 0, bumped, worth - t.scoring.worth[pawn])
 
@@ -147,20 +127,23 @@ def _score(t: Tile, option: Option, targets: int, missing: Lanes) -> Lanes:
         for target in range(targets):
             pawn = t.scoring.targets[target]
             if pawn != a:
-                score = plus(score, where(bumps(t, option.a, a, t.place[pawn], pawn), t.scoring.if_bumped[pawn], 0))
+                score = plus(score, where(bumps(t, option.a, a, exposed(t, pawn), pawn), t.scoring.if_bumped[pawn], 0))
     else:
         score, missing = plus(score, _change_of_mover(t, b, option.b)), one_less(missing, option.b.to == home)
         for target in range(targets):
             pawn = t.scoring.targets[target]
             if pawn != a and pawn != b:
-                bumped = bumps(t, option.a, a, t.place[pawn], pawn) | bumps(t, option.b, b, t.place[pawn], pawn)
+                bumped = bumps(t, option.a, a, exposed(t, pawn), pawn) | bumps(t, option.b, b, exposed(t, pawn), pawn)
                 score = plus(score, where(bumped, t.scoring.if_bumped[pawn], 0))
-    return where(missing == 0, WINNING, smaller(score, WINNING - 1))
+    return where(missing <= t.rules.spare_pawns, WINNING, smaller(score, WINNING - 1))
 
 
 @kernel
 def score_by_weights(t: Tile) -> None:
     rules, weights = t.rules, t.seats[t.seat].weights
+    if step_of(t) in (ICE_STEP, FIRE_STEP):
+        score_places_for_a_token(t)
+        return
     targets, missing = 0, as_bytes(0)
     for number in range(rules.players):
         seat = t.seats[number]

@@ -8,12 +8,22 @@ from typing import Any
 import numpy as np
 
 from simsorry.board.actions import CODES, actions_of
-from simsorry.board.records import MAY_GO_AGAIN, MUST_GO_AGAIN, TURN_ENDS, copies, running_totals, safety_place
+from simsorry.board.records import (
+    MAY_GO_AGAIN,
+    MUST_GO_AGAIN,
+    TURN_ENDS,
+    copies,
+    offset_of,
+    position_type,
+    running_totals,
+    safety_place,
+)
 from simsorry.board.tile import Tile, Weights
 from simsorry.playing.weights import FixedWeights
 from simsorry.rules.cards import ACTIONS, MAX_COUNT
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS, setting_code
+from simsorry.simd.lanes import EVERY
 from simsorry.simd.layout import as_array
 
 _AGAIN = {"no": TURN_ENDS, "must": MUST_GO_AGAIN, "may": MAY_GO_AGAIN}
@@ -23,6 +33,9 @@ def _write_seat(seat: Any, rules: Rules, number: int) -> None:
     board, colour = rules.board, rules._colours[number]
     for progress, length in board.rides(colour, rules.slide_riders).items():
         seat.slides[progress] = length
+    fire = sorted(board.progress(colour, square) for square in board.squares_at(board.fire))
+    for progress in range(1, board.track):
+        seat.jumps[progress] = next((ahead - progress for ahead in fire if ahead > progress), 0)
     around = [(number + step) % rules.players for step in range(rules.players)]
     team = [other for other in around if other % rules._sides == number % rules._sides]
     seat.team[: len(team)] = team
@@ -31,13 +44,17 @@ def _write_seat(seat: Any, rules: Rules, number: int) -> None:
     seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_place(number, 0) - board.track
 
 
+def _highest_count(rules: Rules) -> int:
+    return max(max(card.forward, card.or_forward) for card in rules._deck)
+
+
 def _write_threats(threats: Any, rules: Rules) -> None:
     deck = rules._deck
     threats.behind = max(card.back for card in deck)
-    threats.size = threats.behind + max(card.forward for card in deck) + 1
+    threats.size = threats.behind + _highest_count(rules) + 1
     by_gap = np.zeros(threats.size, np.int64)
     for card in deck:
-        for gap in {card.forward, -card.back} - {0}:
+        for gap in {card.forward, card.or_forward, -card.back} - {0}:
             by_gap[threats.behind + gap] += card.copies
         if card.split:  # A part needs a second pawn to take the rest, so it counts half.
             by_gap[threats.behind + 1 : threats.behind + card.forward] += card.copies // 2
@@ -46,8 +63,21 @@ def _write_threats(threats: Any, rules: Rules) -> None:
         return np.minimum(cards * 256 // sum(card.copies for card in deck), 255)
 
     as_array(threats.by_gap)[: threats.size] = share(by_gap)
-    threats.entering = share(sum(card.copies for card in deck if card.start and rules.start_move == "enter"))
+    entering = [card for card in deck if card.start and card.start_steps == 1 and rules.start_move == "enter"]
+    threats.entering = share(sum(card.copies for card in entering))
     threats.sorry = share(sum(card.copies for card in deck if card.sorry))
+
+
+def _write_guards_and_tokens(tile: Any, rules: Rules) -> None:
+    numbers, board, position = tile.rules, rules.board, position_type(rules)
+    numbers.safe_squares, numbers.guards = bool(board.safe), bool(board.safe or rules.tokens)
+    as_array(tile.guards.is_safe)[board.squares_at(board.safe)] = EVERY
+    numbers.position_rows = position.itemsize
+    for name in (position.names or ())[1:]:
+        setattr(numbers, f"{name}_row", offset_of(position, name))
+    for kind, card in enumerate(rules._deck):
+        tile.by_card.ice[kind], tile.by_card.fire[kind] = EVERY * card.ice, EVERY * card.fire
+        tile.by_card.again[kind] = _AGAIN[card.again]
 
 
 def _write_rules(tile: Any, rules: Rules) -> None:
@@ -59,6 +89,8 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     numbers.team_size = rules.players // rules._sides
     numbers.opponents, numbers.all_pawns = rules.players - numbers.team_size, rules.players * rules.pawns
     numbers.blocks_on_the_way = not (rules.jump_own and rules.slide_bumps_own)
+    numbers.spare_pawns = rules.pawns - (rules.pawns_to_win or rules.pawns)
+    _write_guards_and_tokens(tile, rules)
     for target, card in zip(tile.cards, rules._deck, strict=False):
         for action in ACTIONS:
             setattr(target, action, _AGAIN[card.again] if action == "again" else getattr(card, action))
@@ -70,7 +102,7 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     tile.lane_number[:] = range(len(tile.lane_number))
     as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
     _write_threats(tile.threats, rules)
-    highest = max(card.forward for card in rules._deck) if rules.overshoot == "blocked" else 1
+    highest = _highest_count(rules) if rules.overshoot == "blocked" else 1
     tile.watch.final_stretch = max(1, board.home + 1 - highest)
 
 
@@ -84,6 +116,9 @@ def _write_weights(target: Any, weights: FixedWeights) -> None:
     extras = [weights.leader_bumped, weights.danger, weights.danger_step]
     target.leader_bumped, target.danger, target.danger_step = extras
     target.card[: len(weights.card)] = weights.card
+    for name, weight in weights.tokens.items():
+        setattr(target.tokens, name, weight)
+        extras.append(weight)
     for scale, worth in ((target.own, weights.own), (target.other, weights.other)):
         scale.step, scale.bumped = worth.step, worth.bumped
         extras.append(worth.bumped)

@@ -4,7 +4,7 @@ from simsorry.board.outcome import play_move
 from simsorry.board.records import PAWNS_AT
 from simsorry.board.tile import Tile
 from simsorry.drivers.choosing import forget_second_pawn, take
-from simsorry.drivers.tiles import store_block, store_pawns, used_lanes
+from simsorry.drivers.tiles import store_block, store_position, used_lanes
 from simsorry.simd.jit import call, kernel
 from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, lane_bits, lowest_lane
 from simsorry.simd.masks import everywhere
@@ -43,8 +43,8 @@ def offer(t: Tile) -> None:
             counts[lane] += 1
             bits &= bits - 1
         store_block(offers.rows, starts, 0, rows_from(t.move, BLOCK), 0)
-        store_pawns(t, offers.rows, starts, BLOCK, offers.after)
-    store_pawns(t, t.records, t.starts, PAWNS_AT, t.pawns)  # A move names its pawns in sorted order.
+        store_position(t, offers.rows, starts, BLOCK, offers.after)
+    store_position(t, t.records, t.starts, PAWNS_AT, t.pawns)  # A move names its pawns in sorted order.
     offers.tiles[2 * offers.tile_count], offers.tiles[2 * offers.tile_count + 1] = t.card, t.lanes_used
     offers.tile_count += 1
     offers.game_count += t.lanes_used

@@ -5,13 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from simsorry.board.actions import CODES, action_name
+from simsorry.board.actions import CODES, NAMES, action_name
+from simsorry.board.guards import is_iced
 from simsorry.board.outcome import play_move
-from simsorry.board.records import PASS, STAYING, RowBytes, RowWords
+from simsorry.board.records import COMPANION, GIVE_ICE, JUMP, STAYING, RowBytes, RowWords, position_type
 from simsorry.board.route import in_start, is_out, on_track
-from simsorry.board.tile import Option, Seat, Tile
+from simsorry.board.tile import Option, Seat, Tile, step_of
+from simsorry.board.tokens import has_fire
 from simsorry.drivers.choosing import forget_second_pawn, take
-from simsorry.drivers.tiles import store_block, store_pawns
+from simsorry.drivers.tiles import store_block, store_position
 from simsorry.playing.kind import MoveColumn, Words
 from simsorry.playing.records import NOBODY
 from simsorry.rules.ruleset import Rules
@@ -21,9 +23,9 @@ from simsorry.simd.layout import Rows
 from simsorry.simd.masks import everywhere, nowhere, one_more, only_where, word_one_more
 from simsorry.simd.rows import BLOCK, rows_from, scatter, word_of, words_from
 
-# The bits of `could`. Those of the actions follow, in the order of their codes.
-_BITS = ("pass", "stop", "bump", "slide", *CODES)
-_PASSES, _BUMPS, _SLIDES, _ACTS, _STARTS = map(_BITS.index, ("pass", "bump", "slide", "forward", "start"))
+# The bits of `could`. Each run of them is in the order of the actions' codes.
+_BITS = ("ice", "fire", "stay", "pass", "stop", "jump", "companion", "bump", "slide", *CODES)
+_JUMPS, _BUMPS, _SLIDES, _ACTS, _STARTS = map(_BITS.index, ("jump", "bump", "slide", "forward", "start"))
 _SORRY = CODES["sorry"]
 _FARTHEST = 32767
 
@@ -58,16 +60,16 @@ def _could(t: Tile, bit: int, mask: Lanes) -> None:
 def _note_option(t: Tile, option: Option) -> None:
     legal = option.legal
     t.table.words.options = word_one_more(t.table.words.options, legal)
-    if option.action >= PASS:
-        _could(t, _PASSES + option.action - PASS, legal)
+    if option.action >= GIVE_ICE:
+        _could(t, option.action - GIVE_ICE, legal)
         return
     starts, slides = in_start(t.pawns[option.pawn_a]), option.a.length != 0
     if option.pawn_b != NOBODY:
         starts |= in_start(t.pawns[option.pawn_b])
         slides |= option.b.length != 0
-    _could(t, _ACTS + option.action % STAYING, legal)
+    _could(t, _JUMPS + option.action - JUMP if step_of(t) else _ACTS + option.action % STAYING, legal)
     _could(t, _SLIDES, legal & slides)
-    if option.action != _SORRY:
+    if option.action not in (_SORRY, COMPANION):
         _could(t, _STARTS, legal & starts)
     if t.table.tries_options:
         _could(t, _BUMPS, legal & _bumps_an_opponent(t, option))
@@ -91,13 +93,14 @@ def _note_standing(t: Tile) -> None:
         theirs = _steps_to_go(t, t.seats[mover.opponents[opponent]])
         nearest, row.rank = smaller(nearest, theirs), one_more(row.rank, theirs < own)
     t.table.words.distances = word_of(own, nearest)
-    row.in_start = row.on_track = row.in_safety = row.at_home = as_bytes(0)
+    row.in_start = row.on_track = row.in_safety = row.at_home = row.has_ice = row.has_fire = as_bytes(0)
     for pawn in range(mover.first_pawn, mover.first_pawn + rules.pawns):
         progress = t.pawns[pawn]
         row.in_start = one_more(row.in_start, in_start(progress))
         row.on_track = one_more(row.on_track, on_track(rules, progress))
         row.in_safety = one_more(row.in_safety, is_out(rules, progress) & ~on_track(rules, progress))
         row.at_home = one_more(row.at_home, progress == rules.home)
+        row.has_ice, row.has_fire = one_more(row.has_ice, is_iced(t, pawn)), one_more(row.has_fire, has_fire(t, pawn))
 
 
 @kernel
@@ -128,7 +131,7 @@ def _note_effects(t: Tile) -> None:
     for pawn in range(rules.all_pawns):
         started |= in_start(before[pawn]) & ((move.a.pawn == pawn) | (move.b.pawn == pawn))
         row.reached_home = one_more(row.reached_home, (t.pawns[pawn] == rules.home) & (before[pawn] != rules.home))
-    row.started = only_where(started & (move.action != _SORRY), 1)
+    row.started = only_where(started & (move.action != _SORRY) & (move.action != COMPANION), 1)
 
 
 @kernel
@@ -142,13 +145,13 @@ def note_row(t: Tile) -> None:
     scatter(watch.log, starts, 0, words_from(t.table.words, 4), 0)
     store_block(watch.log, starts, BLOCK, rows_from(t.table.bytes, BLOCK), 0)
     if size > 2 * BLOCK:
-        store_pawns(t, watch.log, starts, 2 * BLOCK, watch.before)
-        store_pawns(t, watch.log, starts, BLOCK + size // 2, t.pawns)
+        store_position(t, watch.log, starts, 2 * BLOCK, watch.before)
+        store_position(t, watch.log, starts, BLOCK + size // 2, t.pawns)
     watch.logged += t.lanes_used
 
 
 def row_type(rules: Rules, wanted: Container[str]) -> np.dtype:
-    room = -(-rules.players * rules.pawns // BLOCK) * BLOCK
+    room = -(-position_type(rules).itemsize // BLOCK) * BLOCK
     pawns = [("pawns", "u1", (room,)), ("pawns_after", "u1", (room,))]
     has_pawns = "pawns" in wanted or "pawns_after" in wanted
     return np.dtype([*RowWords.record().descr, *RowBytes.record().descr, *pawns * has_pawns])
@@ -172,16 +175,15 @@ def _distance(rules: Rules, rows: np.ndarray) -> np.ndarray:
     return rows["distances"].astype(np.int16)
 
 
-_ACTIONS = (*CODES, "pass", "stop")
-_ACTION_NUMBERS = np.array([_ACTIONS.index(action_name(code) or "pass") for code in range(256)], np.int8)
-_PLAIN = "options started slid bumped bumped_own reached_home in_start on_track in_safety at_home rank"
+_ACTION_NUMBERS = np.array([NAMES.index(action_name(code) or "pass") for code in range(256)], np.int8)
+_PLAIN = "options started slid bumped bumped_own reached_home in_start on_track in_safety at_home rank has_ice has_fire"
 
 BOARD_COLUMNS: dict[str, MoveColumn] = {
     **{name: partial(_field, name) for name in _PLAIN.split()},
     **{f"could_{name}": partial(_could_column, bit) for bit, name in enumerate(_BITS)},
     **{name: partial(_steps, name) for name in ("pawns", "pawns_after")},
     "card": lambda rules, rows: Words((*rules._kinds, ""), np.minimum(rows["card"], len(rules._kinds))),
-    "action": lambda rules, rows: Words(_ACTIONS, _ACTION_NUMBERS[rows["action"]]),
+    "action": lambda rules, rows: Words(NAMES, _ACTION_NUMBERS[rows["action"]]),
     "distance": _distance,
     "lead": lambda rules, rows: (rows["distances"] >> 16).astype(np.int16) - _distance(rules, rows),
 }

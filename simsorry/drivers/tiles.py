@@ -1,6 +1,6 @@
 """Loading games into the tile, storing them again, and queueing them for their next move."""
 
-from simsorry.board.records import PILE_AT, Header
+from simsorry.board.records import CARD_STEP, PILE_AT, Header
 from simsorry.board.route import is_out
 from simsorry.board.tile import Seat, Tile
 from simsorry.playing.records import PLAYING
@@ -38,10 +38,9 @@ def hand_at(t: Tile, seat: int) -> int:
 
 
 @inline
-def store_pawns(t: Tile, records: Span[int], starts: Span[int], offset: int, pawns: Rows) -> None:
-    store_block(records, starts, offset, pawns, 0)
-    if t.rules.all_pawns > BLOCK:
-        store_block(records, starts, offset + BLOCK, pawns, BLOCK)
+def store_position(t: Tile, records: Span[int], starts: Span[int], offset: int, rows: Rows) -> None:
+    for top in range(0, t.rules.position_rows, BLOCK):
+        store_block(records, starts, offset + top, rows, top)
 
 
 @inline
@@ -60,11 +59,12 @@ def unpack_bytes(game: Header) -> None:
 @routine
 def load(t: Tile) -> None:
     gather(t.records, t.starts, 0, words_from(t.game, 4), 0)
-    size = BLOCK + t.rules.all_pawns
+    size = BLOCK + t.rules.position_rows
     for top in range(0, size, BLOCK):
         gather(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
+    if t.rules.hand or t.rules.tokens:
+        unpack_bytes(t.game)  # Otherwise the queue tells all that is needed of them.
     if t.rules.hand:
-        unpack_bytes(t.game)  # Without hands, the queue tells all that is needed of them.
         load_block(t, t.stock_at, t.stock, 0)
         load_block(t, hand_at(t, t.seat), t.hand, 0)
 
@@ -74,7 +74,7 @@ def store(t: Tile) -> None:
     game = t.game
     game.packed = word_of(score_of(game.seat, game.card), score_of(game.status, game.may_stop))
     scatter(t.records, t.starts, 0, words_from(game, 4), 0)
-    size = BLOCK + t.rules.all_pawns
+    size = BLOCK + t.rules.position_rows
     for top in range(0, size, BLOCK):
         scatter(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
     if t.rules.hand:
@@ -114,6 +114,9 @@ def enqueue(t: Tile) -> None:
             out = where(game.seat == t.seat, _pawns_out(t, t.seats[t.seat]), out)
     if not t.rules.hand:
         out += game.card * queues.per_card
+    if t.rules.tokens:
+        step = t.pawns[t.rules.step_row]
+        out = where(step == CARD_STEP, out, (step + (t.rules.kinds - 1)) * queues.per_card)
     over = t.rules.players * queues.per_seat
     playing = (game.status == PLAYING) & (t.lane_number < t.lanes_used)
     spill(queues.keys, where(playing, as_scores(game.seat) * queues.per_seat + as_scores(out), over))

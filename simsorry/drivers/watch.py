@@ -3,13 +3,14 @@
 import numpy as np
 
 from simsorry.board.actions import CODES
+from simsorry.board.guards import is_iced
 from simsorry.board.outcome import moves_a_pawn
 from simsorry.board.records import CAUSES, COUNTERS, DETAIL, PAWNS_AT, TURN_ENDS, offset_of
 from simsorry.board.route import in_start, is_out
 from simsorry.board.tile import Tile
 from simsorry.drivers.choosing import has_choice
-from simsorry.drivers.scoring import side_gain
-from simsorry.drivers.tiles import load_block, store_block, store_pawns, used_lanes
+from simsorry.drivers.race import side_gain
+from simsorry.drivers.tiles import load_block, store_block, store_position, used_lanes
 from simsorry.playing.records import MAX_SEATS, Columns, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import inline, kernel, routine
@@ -28,8 +29,8 @@ SORRY = CODES["sorry"]
 @kernel
 def note_position(t: Tile) -> None:
     """Notes what the choice and the move are about to overwrite."""
-    for pawn in range(t.rules.all_pawns):
-        t.watch.before[pawn] = t.pawns[pawn]
+    for row in range(t.rules.position_rows):
+        t.watch.before[row] = t.pawns[row]
     t.watch.had_choice = has_choice(t)
 
 
@@ -68,7 +69,7 @@ def _count_waits(t: Tile) -> None:
         for pawn in range(first, first + rules.pawns):
             out |= is_out(rules, t.pawns[pawn])
             waiting |= in_start(t.pawns[pawn])
-            far |= is_out(rules, t.pawns[pawn]) & (t.pawns[pawn] < t.watch.final_stretch)
+            far |= is_out(rules, t.pawns[pawn]) & ((t.pawns[pawn] < t.watch.final_stretch) | is_iced(t, pawn))
     _count(t, STUCK, stuck)
     _count(t, START_WAITS, stuck & waiting & ~out)
     _count(t, EXACT_WAITS, stuck & out & ~far & ~waiting)
@@ -141,10 +142,9 @@ def note_detail(t: Tile) -> None:
 
 @kernel
 def note_in_log(t: Tile) -> None:
-    """Appends the record as it was, the move, and the pawns after it."""
+    """Appends the record as it was, the move, and the position after it."""
     watch, starts = t.watch, t.watch.starts
-    pawn_bytes = BLOCK if t.rules.all_pawns <= BLOCK else 2 * BLOCK
-    size = t.record_size + BLOCK + pawn_bytes
+    size = t.record_size + BLOCK + (t.rules.position_rows + BLOCK - 1) // BLOCK * BLOCK
     for lane in range(WIDTH):
         starts[lane] = (watch.logged + lane) * size
     for lane in range(t.lanes_used):
@@ -152,9 +152,9 @@ def note_in_log(t: Tile) -> None:
         log, records, source, target = watch.log, t.records, t.starts[lane], starts[lane]
         for byte in range(t.record_size):
             log[target + byte] = records[source + byte]
-    store_pawns(t, watch.log, starts, PAWNS_AT, watch.before)
+    store_position(t, watch.log, starts, PAWNS_AT, watch.before)
     store_block(watch.log, starts, t.record_size, rows_from(t.move, BLOCK), 0)
-    store_pawns(t, watch.log, starts, t.record_size + BLOCK, t.pawns)
+    store_position(t, watch.log, starts, t.record_size + BLOCK, t.pawns)
     watch.logged += t.lanes_used
 
 

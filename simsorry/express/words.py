@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from simsorry import inputs
 from simsorry.errors import InputError
 from simsorry.express.records import EXPRESS_PAWNS, HOME_COLOUR, POOL, SLIDE_FACE, SORRY_FACE
-from simsorry.playing.kind import Position, Record, Typed
+from simsorry.playing.kind import Position, Record
 from simsorry.rules.board import COLOURS
 from simsorry.rules.cards import FACES
 from simsorry.rules.ruleset import Rules
+from simsorry.rules.squares import Typed
 
 
 def die_in_words(rules: Rules, option: Record) -> tuple[str, str]:
@@ -28,7 +29,7 @@ def read_holdings(rules: Rules, groups: Mapping[str, Typed]) -> Position:
     for colour, name in enumerate(COLOURS):
         if sum(seat[colour] for seat in position) > EXPRESS_PAWNS:
             raise InputError(f"the position has more than {EXPRESS_PAWNS} {name} pawns; remove some")
-    return position
+    return Position(position)
 
 
 def holdings_text(colour: int, held: Sequence[int]) -> str:

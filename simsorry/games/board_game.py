@@ -12,11 +12,12 @@ from simsorry.drivers.batch import BoardBatch, options_of
 from simsorry.drivers.tabulating import BOARD_COLUMNS
 from simsorry.drivers.watch import detail_columns
 from simsorry.errors import InputError
-from simsorry.playing.kind import Ability, Batch, GameKind, Position, Record, Typed
+from simsorry.playing.kind import Ability, Batch, GameKind, Position, Record
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
 from simsorry.playing.records import Columns, sum_over_pawns, taken
 from simsorry.rules.cards import MAX_KINDS
+from simsorry.rules.squares import Typed
 
 
 class BoardGame(GameKind):
@@ -27,8 +28,13 @@ class BoardGame(GameKind):
     plugin_fields = BOARD_FIELDS
     move_columns = BOARD_COLUMNS
 
-    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+    def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
         return records.new_games(self.rules, deals, first_seat, detail)
+
+    def put(self, games: np.ndarray, position: Position) -> None:
+        games["pawns"] = position.pawns
+        if self.rules.tokens:
+            games["ice"], games["fire"] = position.ice, position.fire
 
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> BoardBatch:
         return BoardBatch(self.rules, players, games, key)
@@ -54,7 +60,8 @@ class BoardGame(GameKind):
 
     @property
     def rows_follow_from_cards(self) -> bool:
-        return all(card.again != "may" for card in self.rules._deck)
+        rules = self.rules
+        return not (rules.tokens or rules._position) and all(card.again != "may" for card in rules._deck)
 
     def detail(self, batch: Batch, games: np.ndarray) -> tuple[Columns, np.ndarray]:
         assert isinstance(batch, BoardBatch)
@@ -64,9 +71,11 @@ class BoardGame(GameKind):
     def most_held(self) -> int:
         return self.rules.hand or 1
 
-    def game_at(self, position: Position, seat: int, held: Sequence[int]) -> np.ndarray:
-        game = self.new_games(np.zeros(1, np.int64), seat)
-        game["pawns"][0] = position
+    def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
+        game = records.new_games(self.rules, np.zeros(1, np.int64), seat)
+        self.put(game, position)
+        if self.rules.tokens and (step or held):
+            game["step"] = records.STEPS.index(step or "card")
         if self.rules.hand:
             game["hands"][0, seat] = np.bincount(np.array(held, np.intp), minlength=MAX_KINDS)
         elif held:
@@ -93,11 +102,14 @@ class BoardGame(GameKind):
     def held(self, game: Record) -> Iterable[int]:
         return game["hands"][game["seat"]] if self.rules.hand else ()
 
+    def step_of(self, game: Record) -> str:
+        return records.STEPS[game["step"] if self.rules.tokens else records.CARD_STEP]
+
     def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
         return card_in_words(self.rules, game, option)
 
     def read_pawns(self, typed: Mapping[str, Typed]) -> Position:
         return positions.read_pawns(self.rules, typed)
 
-    def pawns_text(self, colour: int, pawns: Sequence[int]) -> str:
-        return positions.pawns_text(self.rules, colour, pawns)
+    def pawns_text(self, position: Position, seat: int) -> str:
+        return positions.pawns_text(self.rules, position, seat)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from simsorry import inputs
-from simsorry.board.actions import CODES
+from simsorry.board.actions import NAMES
 from simsorry.errors import InputError, unknown
 from simsorry.playing.records import MAX_SEATS
 from simsorry.rules.cards import FACES
 
-ACTION_NAMES = tuple(dict.fromkeys((*CODES, "pass", "stop", *FACES)))
+ACTION_NAMES = tuple(dict.fromkeys((*NAMES, *FACES)))
 USUAL_PACE = 10  # Seconds a turn.
 
 
@@ -24,15 +24,15 @@ COLUMNS = {
     "step": Column("int32", "the row within its game, from 0"),
     "turn": Column("int32", "the turn of the table, from 1"),
     "own_turn": Column("int32", "the mover's own turn, from 1"),
-    "go": Column("int32", "the row within its turn, from 0; a card that draws again makes more"),
-    "moves_made": Column("int32", "the mover's earlier rows that were neither a pass nor a stop"),
+    "go": Column("int32", "the row within its turn, from 0; token steps and cards that draw again make more"),
+    "moves_made": Column("int32", "the mover's earlier rows in which a pawn moved"),
     "seat": Column("int32", "the mover's seat, from 0"),
     "colour": Column("text", "the mover's colour"),
     "strategy": Column("text", "the mover's strategy"),
-    "card": Column("text", "such as '7' or 'sorry'; in Express, the face"),
-    "action": Column("text", f"{', '.join(CODES)}, pass or stop; in Express, the face"),
+    "card": Column("text", "such as '7' or 'sorry'; empty in a token step; in Express, the face"),
+    "action": Column("text", f"{', '.join(NAMES)}; in Express, the face"),
     "options": Column("int32", "how many there were; 1 is forced"),
-    "started": Column("bool", "a pawn left Start, other than by Sorry!"),
+    "started": Column("bool", "a pawn left Start, by a start or a count"),
     **{f"could_{name}": Column("bool", "some option was of that kind") for name in (*ACTION_NAMES, "bump")},
     "bumped": Column("int32", "opposing pawns sent to Start"),
     "bumped_own": Column("int32", "own pawns sent to Start"),
@@ -41,6 +41,7 @@ COLUMNS = {
     **dict.fromkeys(
         ("in_start", "on_track", "in_safety", "at_home"), Column("int32", "the mover's pawns there before the move")
     ),
+    **dict.fromkeys(("has_ice", "has_fire"), Column("bool", "a pawn of the mover has that token before the move")),
     "distance": Column("int32", "the steps that the mover's side has to go"),
     "lead": Column("int32", "the best other side's steps to go, less that"),
     "rank": Column("int32", "1 plus the number of sides with fewer steps to go"),
@@ -50,6 +51,10 @@ COLUMNS = {
     "winner": Column("int32", "the winner's seat; null if unfinished", True),
     "mover_wins": Column("bool", "the mover's side went on to win; null if unfinished"),
     **{f"home_{seat}": Column("int32", "that seat's pawns Home at the end", True) for seat in range(MAX_SEATS)},
+    **{
+        f"place_{seat}": Column("int32", "with places, where that seat finished; null if that is open", True)
+        for seat in range(MAX_SEATS)
+    },
 }
 
 

@@ -11,10 +11,11 @@ from simsorry.express.kernel import greedy_scores
 from simsorry.express.table import EXPRESS_COLUMNS
 from simsorry.express.view import EXPRESS_FIELDS
 from simsorry.express.words import die_in_words, holdings_text, read_holdings
-from simsorry.playing.kind import GameKind, Position, Record, Typed
+from simsorry.playing.kind import GameKind, Position, Record
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
 from simsorry.rules.cards import FACES
+from simsorry.rules.squares import Typed
 
 
 class ExpressGame(GameKind):
@@ -25,8 +26,11 @@ class ExpressGame(GameKind):
     plugin_fields = EXPRESS_FIELDS
     move_columns = EXPRESS_COLUMNS
 
-    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+    def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
         return records.new_games(self.rules, deals, first_seat)
+
+    def put(self, games: np.ndarray, position: Position) -> None:
+        games["pawns"][:, : self.rules.players] = position.pawns
 
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> DiceBatch:
         return DiceBatch(self.rules, players, games, key)
@@ -53,9 +57,9 @@ class ExpressGame(GameKind):
     def most_held(self) -> int:
         return len(self.rules.dice)
 
-    def game_at(self, position: Position, seat: int, held: Sequence[int]) -> np.ndarray:
-        game = self.new_games(np.zeros(1, np.int64), seat)
-        game["pawns"][0, : self.rules.players] = position
+    def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
+        game = records.new_games(self.rules, np.zeros(1, np.int64), seat)
+        self.put(game, position)
         game["faces"], game["rolled"] = np.bincount(held, minlength=len(FACES) + 1), bool(held)
         return game
 
@@ -73,5 +77,5 @@ class ExpressGame(GameKind):
     def read_pawns(self, typed: Mapping[str, Typed]) -> Position:
         return read_holdings(self.rules, typed)
 
-    def pawns_text(self, colour: int, pawns: Sequence[int]) -> str:
-        return holdings_text(colour, pawns)
+    def pawns_text(self, position: Position, seat: int) -> str:
+        return holdings_text(self.rules._colours[seat], position.pawns[seat])

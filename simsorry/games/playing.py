@@ -8,7 +8,7 @@ import numpy as np
 from simsorry.games.kinds import kind_of
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Player
-from simsorry.playing.records import Columns, by_side, side_won, winners
+from simsorry.playing.records import Columns, by_side, places_of, side_won, winners
 from simsorry.rules.ruleset import Rules
 
 POINTS_PER_PAWN = 5
@@ -54,6 +54,8 @@ def play_games(
     columns |= {"cards": kind.cards_played(games), "home": home, "distance": distance}
     if rules.scoring:
         columns["score"] = points(rules, winner, home)
+    if rules.places:
+        columns["place"] = places_of(games)
     if not detail:
         return Played(columns)
     counters, landings = kind.detail(batch, games)

@@ -1,77 +1,104 @@
 """Position text, to and from the numbers that a kind of game keeps."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simsorry import inputs
-from simsorry.errors import InputError, quoted
+from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability, Position, Record, Typed
+from simsorry.playing.kind import Ability, Position, Record
 from simsorry.playing.records import NOBODY
 from simsorry.rules.board import COLOURS
 from simsorry.rules.ruleset import Rules
+from simsorry.rules.squares import Typed, colours_typed
+from simsorry.rules.text import value_text
 
 
-def _groups(text: str) -> dict[str, Typed]:
-    """For each colour named: the colour of its Home, and its pawns as typed."""
-    before, *pieces = re.split(r"([a-z]+)(?:\s*/\s*([a-z]+))?\s*:", str(text).lower())
-    if before.strip() or not pieces:
-        raise InputError(f'{quoted(text)} is not a position; write it like "red:S,S,14,z2 yellow:S,40,41,H"')
-    groups = {}
-    for name, home, pawns in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        colour = inputs.choice(name, "colour", COLOURS)
-        if colour in groups:
-            raise InputError(f"the position lists {colour} twice; keep one")
-        groups[colour] = (home or colour, re.findall(r"[^\s,;]+", pawns))
-    if len(groups) < 2:
-        raise InputError("the position has one colour; list every colour in play")
-    return groups
+def _pawns_implied(groups: Mapping[str, Typed], rules: Rules, is_fixed: bool) -> int:
+    counts = {sum(word != "-" for word in pawns) for _, pawns in groups.values()}
+    if is_fixed or (len(counts) > 1 and "pawns" in rules._changed):
+        if max(counts) > rules.pawns:
+            raise InputError(f"the position has pawns = {max(counts)}, and an option says otherwise; drop the option")
+        return rules.pawns
+    if len(counts) > 1 or 0 in counts:
+        raise InputError("the colours have unequal numbers of pawns, or none; list every pawn, or give --pawns")
+    return counts.pop()
 
 
-def implied_by(text: str, rules: Rules) -> dict[str, object]:
-    """The seats and pawn count that a position stands for, where they differ from the rules."""
-    groups = _groups(text)
-    implied: dict[str, object] = {}
+def read_position(text: str, rules: Rules, pawns: object = None) -> tuple[Rules, Position]:
+    """The rules with the position's own seats and pawn count, and the position.
+
+    Given the number of `pawns`, it may leave out those in Start.
+    """
+    groups, implied = colours_typed(text), dict[str, object]()
+    if rules.opening:
+        implied["opening"] = None
+    if pawns is not None:
+        rules = Rules.load(rules, **implied, pawns=pawns)
     if set(groups) != set(rules.seats):
         implied["seats"] = [colour for colour in COLOURS if colour in groups]
-    counts = {len(pawns) for _, pawns in groups.values()}
-    if not kind_of(rules).has(Ability.BOARD):
-        return implied
-    if len(counts) > 1:
-        raise InputError("the colours have unequal numbers of pawns; list every pawn, with S and H too")
-    if counts != {rules.pawns}:
-        implied["pawns"] = counts.pop()
+    if kind_of(rules).has(Ability.BOARD) and (count := _pawns_implied(groups, rules, pawns is not None)) != rules.pawns:
+        implied["pawns"] = count
+    rules = Rules.load(rules, **implied)
+    return rules, kind_of(rules).read_pawns(groups)
+
+
+def at_table(implied: Rules, given: Rules, options: Container[str]) -> Rules:
+    """A position sets the players, so an option that says otherwise is a mistake."""
+    for key in ("players", "seats"):
+        if key in options and getattr(implied, key) != getattr(given, key):
+            value = value_text(getattr(implied, key))
+            raise InputError(f"the position has {key} = {value}, and an option says otherwise; drop the option")
     return implied
 
 
-def read_position(text: str, rules: Rules) -> tuple[Rules, Position]:
-    """The rules with the position's own seats and pawn count, and the position."""
-    rules = Rules.load(rules, **implied_by(text, rules))
-    return rules, kind_of(rules).read_pawns(_groups(text))
+def position_text(rules: Rules, position: Position) -> str:
+    seats = sorted(range(rules.players), key=rules._colours.__getitem__)
+    return " ".join(kind_of(rules).pawns_text(position, seat) for seat in seats)
 
 
-def position_text(rules: Rules, position: Position | np.ndarray) -> str:
-    return " ".join(
-        kind_of(rules).pawns_text(colour, position[seat])
-        for seat, colour in sorted(enumerate(rules._colours), key=lambda pair: pair[1])
-    )
+def text_of(rules: Rules, record: Record) -> str:
+    """The position in a game or after an option."""
+    return position_text(rules, Position.of(record))
+
+
+def check_not_won(rules: Rules, game: np.ndarray) -> None:
+    if kind_of(rules).is_won(game).any():
+        raise InputError("the game in this position is already won; give an earlier one")
+
+
+def beginning_at(rules: Rules, text: str, turn: object, pawns: object) -> Rules:
+    """Rules under which every game begins in this position."""
+    rules, position = read_position(text, rules, pawns)
+    seat = 0 if turn is None else rules._seat(turn)
+    check_not_won(rules, kind_of(rules).game_at(position, seat, ()))
+    return replace(rules, _position=(position_text(rules, position), rules.seats[seat]))
 
 
 @dataclass(frozen=True)
 class Described:
     """A move, for people."""
 
-    card: str | None  # None for a stop.
+    card: str | None  # None for a stop, and in a token step.
     text: str
     words: str
     position: str  # After it.
+    step: str = "card"
+
+    @property
+    def played(self) -> str:
+        return self.card or self.step
+
+    def told(self, colour: str) -> str:
+        if self.card:
+            return f"{colour} plays {self.card}: {self.words}"
+        return f"{colour} {self.words}" if self.step == "card" else f"{colour}, {self.step} step: {self.words}"
 
 
 def describe(rules: Rules, game: Record, option: Record) -> Described:
-    card = None if option["card"] == NOBODY else rules._kinds[option["card"]]
-    return Described(card, *kind_of(rules).move_in_words(game, option), position_text(rules, option["pawns"]))
+    kind, card = kind_of(rules), None if option["card"] == NOBODY else rules._kinds[option["card"]]
+    return Described(card, *kind.move_in_words(game, option), text_of(rules, option), kind.step_of(game))
 
 
 def held_cards(rules: Rules, game: Record) -> list[str]:

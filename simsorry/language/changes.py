@@ -83,7 +83,15 @@ def _card_change(clause: str, rules: Rules) -> Changes | None:
     return {f"cards.{card}.{action}": value for card in cards} or None
 
 
+def _token_change(clause: str, rules: Rules) -> Changes | None:
+    found = whole("(?:not|remove) (ice|fire)|(ice|fire) remove").fullmatch(clause)
+    if not found or (token := found[1] or found[2]) not in rules._tokens:
+        return None
+    return {f"cards.{card.name}.{token}": False for card in rules._deck if getattr(card, token)}
+
+
 _SIZES = {
+    "pawns_to_win": r"(?:first |only |must )*(\d+)pawns home win|win (?:when |only |must )*(\d+)pawns home",
     "board.safety": rf"(?:set )?safety (?:only |set )*(\d+)(?:squares)?(?: long)?{_INSTEAD}"
     r"|(\d+)squares (?:long )?safety",
     "board.side_length": rf"(?:each )?(?:board )?side (?:board )?(?:only )?(\d+)squares(?: long)?{_INSTEAD}"
@@ -128,6 +136,7 @@ _FRAMES = (
         "begin|start|already & (?<!each )(?:1pawns|pawn) (?:already |begin |start )?(?:out|entry)",
         "each",
     ),
+    Frame("places true false", "places"),
     Frame("reshuffle always -", "shuffle & each (?:card|draw|turn|go|move)|always", "card back draw discard"),
     Frame("reshuffle always -", "card & put|go & back & each|straight|always", "draw"),
 )
@@ -178,6 +187,7 @@ def changes_meant(text: str, quiet: frozenset[str], rules: Rules, misses: Misses
         found = (
             ("everyone" not in quiet and _deck_change(clause, rules))  # The deck has no copies for each player.
             or _size_change(clause)
+            or _token_change(clause, rules)
             or _setting_change(clause, quiet, misses)
             or _card_change(clause, rules)
         )

@@ -10,6 +10,8 @@ _OF_LENGTH = "take last drag go end what quicker than versus or all each long ef
 
 # The first that fits is taken.
 FRAMES = (
+    Frame("handicap", "handicap", "what which howmuch child should must edge versus between best good can"),
+    Frame("token-worth", "ice|fire & worth|better|best", "what which each or than versus more pawn"),
     Frame("neighbour", f"neighbour & {_GAIN}", "seat who go turn or good expert when where win"),
     Frame(
         "first",

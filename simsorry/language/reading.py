@@ -56,7 +56,7 @@ class _Question:
 def _edition_in(text: str) -> str | None:
     if len(named := set(whole(r"@\w+").findall(text))) > 1:
         raise NotUnderstood([name[1:] for name in sorted(named)])
-    return named.pop()[1:] if named else None
+    return named.pop()[1:].replace("_", "-") if named else None
 
 
 def _with_table(terms: Terms, base: Rules) -> _Question:
@@ -115,6 +115,8 @@ def _as_an_entry(asked: _Question) -> Reading | None:
         text += " player"
     if has(text, "quicker") and "players" in setting.table and not has(text, r"\d*pawns?"):
         text += " sizes"
+    if setting.edition == "fire-and-ice" and not has(text, "card|CARD") and has(text, "worth"):
+        text += " fire"  # The name of the edition is also that of its two tokens.
     name = entry_meant(text, asked.misses)
     if name == "players" and has(text, "quicker") and not has(text, "sizes|player"):
         return None
@@ -129,7 +131,7 @@ def _as_an_entry(asked: _Question) -> Reading | None:
             setting, table={key: n for key, n in setting.table.items() if key != "players"}, entry="three-seats"
         )
     if name == "assumptions":
-        has_one = setting.edition in ("rivals", "modern", "express")
+        has_one = setting.edition in ("rivals", "modern", "fire-and-ice", "express")
         return replace(setting, edition=None, entry=f"{setting.edition}-assumptions") if has_one else None
     return replace(setting, entry="first" if name == "seats" else name) if name else None
 
@@ -163,6 +165,10 @@ def is_a_question(terms: Terms) -> bool:
 
 def edition_named(question: str) -> str | None:
     return _edition_in(terms_of(question).text)
+
+
+def names_a_token(question: str) -> bool:
+    return has(terms_of(question).text, "ice|fire")
 
 
 def read(question: str, base: Rules) -> Reading:

@@ -8,7 +8,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted, unknown
-from simsorry.language.reading import NotUnderstood, Reading, edition_named, read
+from simsorry.language.reading import NotUnderstood, Reading, edition_named, names_a_token, read
 from simsorry.language.terms import terms_of
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import ALIASES, SETTINGS
@@ -122,7 +122,7 @@ def _rules_named(text: str, given: RulesSource | None) -> RulesSource | None:
     edition = edition_named(text)
     if edition and given and Rules.load(given) != Rules.load(edition):
         raise InputError(f"the question is about {edition}, and --rules gives others; keep one")
-    return edition or given
+    return edition or given or ("fire-and-ice" if names_a_token(text) else None)
 
 
 def resolve(

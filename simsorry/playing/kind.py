@@ -11,14 +11,30 @@ import numpy as np
 from simsorry.errors import InputError
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
-from simsorry.playing.records import Columns
+from simsorry.playing.records import NOBODY, Columns, by_side
 from simsorry.playing.view import Field
+from simsorry.rules.cards import TOKENS
 from simsorry.rules.ruleset import Rules
+from simsorry.rules.squares import Typed, colours_typed
 
-Position = Sequence[Sequence[int]]  # For each seat, the numbers of its `pawns`.
-Typed = tuple[str, list[str]]  # One colour of a position's text: the colour after its slash, or its own, and its pawns.
 Moves = tuple[np.ndarray, np.ndarray, np.ndarray]  # Of some moves: the game, its record before, and the option taken.
 Record = np.void
+
+
+class Position(NamedTuple):
+    pawns: Sequence[Sequence[int]]  # For each seat, the numbers that a record keeps.
+    ice: int = NOBODY  # The pawn that has it, counted through all the seats.
+    fire: int = NOBODY
+
+    @classmethod
+    def of(cls, record: Record) -> "Position":
+        """Of a game or of an option."""
+        tokens = [int(record[token]) for token in TOKENS if token in (record.dtype.names or ())]
+        return cls(record["pawns"].tolist(), *tokens)
+
+    def tokens_of(self, seat: int, pawn: int) -> str:
+        number = seat * len(self.pawns[0]) + pawn
+        return "f" * (self.fire == number) + "i" * (self.ice == number)
 
 
 class Words(NamedTuple):
@@ -77,7 +93,20 @@ class GameKind(ABC):
             raise InputError(f"{what} has no meaning in {self.title}, which has no {lack}; {fix}")
 
     @abstractmethod
-    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray: ...
+    def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
+        """Games at the opening of the rules."""
+
+    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+        if not self.rules._position:
+            return self.set_up(deals, first_seat, detail)
+        text, turn = self.rules._position
+        games = self.set_up(deals, self.rules._seat(turn), detail)
+        self.put(games, self.read_pawns(colours_typed(text)))
+        return games
+
+    @abstractmethod
+    def put(self, games: np.ndarray, position: Position) -> None:
+        """Puts the pawns of every game there."""
 
     @abstractmethod
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch: ...
@@ -98,6 +127,12 @@ class GameKind(ABC):
     def standing(self, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each game and seat: the pawns in Home, and the distance still to go."""
 
+    def is_won(self, games: np.ndarray) -> np.ndarray:
+        """By where the pawns stand."""
+        return np.asarray(
+            (by_side(self.rules, self.standing(games["pawns"])[0]) >= self.rules._pawns_needed).any(axis=1)
+        )
+
     @abstractmethod
     def cards_played(self, games: np.ndarray) -> np.ndarray: ...
 
@@ -116,8 +151,8 @@ class GameKind(ABC):
         """How many cards a mover can have to choose from."""
 
     @abstractmethod
-    def game_at(self, position: Position, seat: int, held: Sequence[int]) -> np.ndarray:
-        """One game in which `seat` holds these cards, for listing its options."""
+    def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
+        """One game in which `seat` holds these cards, or is at a token `step`, for listing its options."""
 
     @abstractmethod
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
@@ -127,6 +162,9 @@ class GameKind(ABC):
     def held(self, game: Record) -> Iterable[int]:
         """The mover's copies of each card; none where a card is played as it is drawn."""
 
+    def step_of(self, game: Record) -> str:
+        return "card"
+
     @abstractmethod
     def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
         """In short, and in full."""
@@ -135,4 +173,4 @@ class GameKind(ABC):
     def read_pawns(self, typed: Mapping[str, Typed]) -> Position: ...
 
     @abstractmethod
-    def pawns_text(self, colour: int, pawns: Sequence[int]) -> str: ...
+    def pawns_text(self, position: Position, seat: int) -> str: ...

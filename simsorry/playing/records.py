@@ -32,6 +32,11 @@ def winners(games: np.ndarray) -> np.ndarray:
     return np.where(games["status"] == WON, games["seat"].view(np.int8), np.int8(NO_WINNER))
 
 
+def places_of(games: np.ndarray) -> np.ndarray:
+    """By seat, under rules with places. One that is still open is -1."""
+    return np.where(games["places"] == 0, np.int8(-1), games["places"].view(np.int8))
+
+
 def side_won(rules: Rules, winner: np.ndarray, seat: int | np.ndarray) -> np.ndarray:
     return (winner >= 0) & (winner % rules._sides == seat % rules._sides)
 

@@ -29,8 +29,8 @@ def still_held(d: Decisions, held: np.ndarray) -> np.ndarray:
     return held[d.owners][:, kinds].astype(np.int64) - (d.options["card"][:, None] == kinds)
 
 
-def _random(d: Decisions, stopping: int | np.ndarray) -> np.ndarray:
-    keys = words((d.key[0], d.key[1] ^ 0xFFFFFFFF), d.games["deal"], d.games["draws"] | stopping << 31)
+def _random(d: Decisions, marks: int | np.ndarray) -> np.ndarray:
+    keys = words((d.key[0], d.key[1] ^ 0xFFFFFFFF), d.games["deal"], d.games["draws"] | marks)
     high, low = words((keys[0][d.owners], keys[1][d.owners]), np.arange(len(d.options)) - d.firsts[d.owners], 0)
     return (high << 21 | low >> 11) / 2.0**53
 
@@ -44,9 +44,9 @@ def common_fields(
     bumped: Field,
     wins: Field,
     hand: Field,
-    stopping: Callable[[Decisions], int | np.ndarray] = lambda d: 0,
+    luck_marks: Callable[[Decisions], int | np.ndarray] = lambda d: 0,
 ) -> dict[str, Field]:
-    """Those that every kind of game has. `steps` takes `own` and `before`; `stopping` marks a go that draws nothing."""
+    """Those of every kind of game. `steps` takes `own` and `before`; `luck_marks` is for goes that draw nothing."""
     return {
         "own": lambda d: steps(d, True, False),
         "others": lambda d: steps(d, False, False),
@@ -58,7 +58,7 @@ def common_fields(
         "hand": hand,
         "seat": lambda d: d.movers,
         "turn": lambda d: d.games["turns"][d.owners].astype(np.int64),
-        "random": lambda d: _random(d, stopping(d)),
+        "random": lambda d: _random(d, luck_marks(d)),
     }
 
 

@@ -1,9 +1,20 @@
 """Weights as the engine takes them: whole numbers, in fixed point."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from simsorry.rules.ruleset import Rules
+
+TOKEN_FEATURES = {
+    "fire": "an own pawn that carries the fire",
+    "fire_progress": "each step that this pawn is nearer to Home than a pawn in Start",
+    "companion_progress": "each step that the hindmost own pawn would be spared, when the fire goes Home",
+    "fire_bumps": "an opposing pawn with the fire that the move sends to Start",
+    "ice_progress": "each step that the pawn that gets the ice is nearer to Home than a pawn in Start",
+    "ice_leader": "the ice goes to the opponent who is furthest ahead",
+    "ice_last_pawn": "the ice goes to the last pawn that its player has to bring Home",
+    "ice_fire": "the ice goes to the pawn with the fire",
+}
 
 
 @dataclass
@@ -27,6 +38,7 @@ class FixedWeights:
     leader_bumped: int = 0
     danger: int = 0
     danger_step: int = 0
+    tokens: Mapping[str, int] = field(default_factory=dict)  # By feature.
 
 
 def greedy_weights(rules: Rules) -> FixedWeights:

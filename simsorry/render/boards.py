@@ -8,19 +8,30 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
+from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
 
 from simsorry.games.kinds import kind_of
-from simsorry.games.positions import read_position
 from simsorry.playing.kind import Ability, Position
+from simsorry.playing.records import NOBODY
 from simsorry.render.canvas import canvas, plain_text
 from simsorry.render.drawing import SEAT_COLOURS, Axes, Drawing, literal
-from simsorry.render.grid import Spot, ring, slide_squares
+from simsorry.render.grid import Spot, marked_squares, ring, slide_squares
 from simsorry.rules.board import COLOURS, START
+from simsorry.rules.cards import TOKENS
 from simsorry.rules.ruleset import Rules
 from simsorry.studies.advice import LegalMoves, Situation
 
 _MOST_MOVES_DRAWN = 12
+_MARKS: dict[str, dict[str, Any]] = {
+    kind: {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": ""}
+    for kind, marker, fill, edge in (
+        ("safe square", "P", "#555555", "white"),
+        ("fire square", "*", "white", "#d55e00"),
+        ("fire", "*", "#ff9a1f", "black"),
+        ("ice", "D", "#c8f0ff", "black"),
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -67,6 +78,35 @@ def _shaded_square(ax: Axes, spot: Spot, label: str, shade: float | None, size: 
     _square(ax, spot, label, fill, size, "white" if (shade or 0) > 0.6 else "#333333")
 
 
+def _mark(ax: Axes, kind: str, x: float, y: float, size: float) -> None:
+    ax.plot(x, y, markersize=size, zorder=4 if "square" in kind else 7, **_MARKS[kind])
+
+
+def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Sequence[Spot], size: float) -> None:
+    pawns = list(position.pawns[seat])
+    for progress in set(pawns):
+        x, y = spots[progress]
+        ax.add_patch(Circle((x + 0.1, y + 0.12), 0.36, facecolor=SEAT_COLOURS[name], edgecolor="black", zorder=5))
+        label = name[0].upper() + (str(pawns.count(progress)) if pawns.count(progress) > 1 else "")
+        ink = "black" if name == "yellow" else "white"
+        ax.text(x + 0.1, y + 0.14, label, ha="center", va="center", fontsize=size, color=ink, weight="bold", zorder=6)
+        for letter in position.tokens_of(seat, pawns.index(progress)):
+            _mark(ax, "fire" if letter == "f" else "ice", x + 0.36, y + (-0.2 if letter == "f" else 0.38), size * 1.2)
+
+
+def _mark_squares(ax: Axes, rules: Rules, position: Position | None, size: float) -> None:
+    """With a key to the marks, the tokens' too."""
+    spots, kinds = ring(rules.board), []
+    for kind, squares in marked_squares(rules).items():
+        kinds.append(f"{kind} square")
+        for x, y in map(spots.__getitem__, squares):
+            _mark(ax, kinds[-1], x + 0.27, y - 0.27 if kind == "fire" else y + 0.27, size * 0.9)
+    kinds += [token for token in TOKENS if position and getattr(position, token) != NOBODY]
+    if kinds:
+        handles = [Line2D([], [], label=kind, **_MARKS[kind]) for kind in kinds]
+        ax.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, frameon=False, fontsize=8)
+
+
 def draw_board(
     ax: Axes, rules: Rules, position: Position | None = None, inches: float = 7, heat: Heat | None = None
 ) -> None:
@@ -94,15 +134,9 @@ def draw_board(
             ax.add_patch(
                 Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fill=False, edgecolor=SEAT_COLOURS[name], zorder=3)
             )
-        pawns = list(position[seat]) if position else []
-        for progress in set(pawns):
-            x, y = layout[seat][progress]
-            ax.add_patch(Circle((x + 0.1, y + 0.12), 0.36, facecolor=SEAT_COLOURS[name], edgecolor="black", zorder=5))
-            label = name[0].upper() + (str(pawns.count(progress)) if pawns.count(progress) > 1 else "")
-            ink = "black" if name == "yellow" else "white"
-            ax.text(
-                x + 0.1, y + 0.14, label, ha="center", va="center", fontsize=size, color=ink, weight="bold", zorder=6
-            )
+        if position:
+            _draw_pawns(ax, position, seat, name, layout[seat], size)
+    _mark_squares(ax, rules, position, size)
     ax.set(xlim=(-0.6, right + 0.6), ylim=(bottom + 0.6, -0.6), aspect="equal")
     ax.axis("off")
     if heat:
@@ -131,12 +165,13 @@ def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
 
 
 def draw_move(ax: Axes, now: Situation, option: np.void | None, title: str, inches: float) -> None:
-    """The position, with an arrow for each pawn that the option moves."""
-    rules, position = read_position(now.position, now.rules)
-    draw_board(ax, rules, position, inches)
+    """The position, with an arrow for each pawn that the option moves, or with the token where it is put."""
+    rules, position = now.rules, Position.of(now.game[0])
+    puts_a_token = option is not None and now.step in TOKENS
+    draw_board(ax, rules, Position.of(option) if option is not None and puts_a_token else position, inches)
     ax.set_title(literal(title, 52), fontsize=9)
     layout, spots, pawns = _layout(rules), ring(rules.board), _numbered(position)
-    for landing in [] if option is None else [option["a"], option["b"]]:
+    for landing in [] if option is None or puts_a_token else [option["a"], option["b"]]:
         if landing["pawn"] < len(pawns):
             own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
             end = spots[rest] if rest < len(spots) else own[landing["to"]]
@@ -150,7 +185,7 @@ def moves_figure(found: LegalMoves, title: str) -> Drawing:
     kind_of(now.rules).require(Ability.BOARD, "a picture of the moves")
     columns = min(len(moves), 3)
     rows = -(-len(moves) // columns)
-    title += f": {now.rules.seats[now.seat]} to play {', '.join(now.cards)}"
+    title += f": {now.in_words}"
     title += f" (the first {len(moves)} of {len(found.moves)} moves)" * (len(moves) < len(found.moves))
     figure = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, now.rules.assumed)
     for at, ax in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
@@ -162,4 +197,4 @@ def moves_figure(found: LegalMoves, title: str) -> Drawing:
 
 def _numbered(position: Position) -> list[int]:
     """The pawns as the engine numbers them: each colour by progress, with Start last."""
-    return [progress for pawns in position for progress in sorted(pawns, key=lambda at: (at == START, at))]
+    return [progress for pawns in position.pawns for progress in sorted(pawns, key=lambda at: (at == START, at))]

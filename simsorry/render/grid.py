@@ -1,8 +1,6 @@
 """The board on a grid, for the terminal and for pictures."""
 
-from collections.abc import Sequence
-
-from simsorry.board.positions import place_text
+from simsorry.board.positions import pawn_texts
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import position_text
 from simsorry.playing.kind import Ability, Position
@@ -13,6 +11,7 @@ from simsorry.rules.ruleset import Rules
 
 Spot = tuple[int, int]  # Column and row, from the top left.
 _TERMINAL_COLUMNS = 19
+_SIGNS = {"safe": "+", "fire": "*"}
 
 
 def ring(board: Board, widest: int = 1000) -> list[Spot]:
@@ -35,30 +34,38 @@ def slide_squares(rules: Rules) -> list[tuple[range, int]]:
     ]
 
 
-def on_track(rules: Rules, position: Position | None) -> dict[int, int]:
-    """The colour of the pawn on each square that has one."""
+def marked_squares(rules: Rules) -> dict[str, list[int]]:
+    """Of those kinds that the board has."""
+    board = rules.board
+    kinds = {"safe": board.squares_at(board.safe), "fire": board.squares_at(board.fire) * rules.tokens}
+    return {kind: squares for kind, squares in kinds.items() if squares}
+
+
+def _pawn_cells(rules: Rules, position: Position) -> dict[int, str]:
+    """By square."""
     return {
-        rules.board.square(colour, progress): colour
-        for colour, pawns in zip(rules._colours, position or (), strict=False)
-        for progress in pawns
+        rules.board.square(colour, progress): f"[{COLOURS[colour][0].upper()}{position.tokens_of(seat, pawn)}]"[:4]
+        for seat, colour in enumerate(rules._colours)
+        for pawn, progress in enumerate(position.pawns[seat])
         if START < progress <= rules.board.track
     }
 
 
-def _colour_line(rules: Rules, colour: int, pawns: Sequence[int] | None) -> str:
-    board = rules.board
+def _colour_line(rules: Rules, seat: int, position: Position | None) -> str:
+    board, colour = rules.board, rules._colours[seat]
     line = (
         f"{COLOURS[colour]:7}enters on {board.square(colour, board.entry_progress)}, "
         f"turns off at {board.square(colour, 0)}"
     )
-    if pawns is None:
+    if position is None:
         return f"{line} into {f'{board.safety} Safety squares (z1 on) and ' * bool(board.safety)}Home (H)"
-    return f"{line}; pawns {' '.join(place_text(rules, colour, progress) for progress in sorted(pawns))}"
+    texts = pawn_texts(rules, position, seat)
+    return f"{line}; pawns {' '.join(texts[pawn] for pawn in sorted(texts, key=position.pawns[seat].__getitem__))}"
 
 
 def board_text(rules: Rules, position: Position | None = None) -> str:
-    """Each square shows its pawn, or else its number with a mark for a slide."""
-    spots, pawns = ring(rules.board, _TERMINAL_COLUMNS), on_track(rules, position)
+    """Each square shows its pawn, or else its number with marks for a slide and for a special square."""
+    spots, pawns = ring(rules.board, _TERMINAL_COLUMNS), _pawn_cells(rules, position) if position else {}
     width, height = (max(spot[axis] for spot in spots) for axis in (0, 1))
     cells = [["    "] * (width + 1) for _ in range(height + 1)]
     marks = {
@@ -66,25 +73,25 @@ def board_text(rules: Rules, position: Position | None = None) -> str:
         for squares, _ in slide_squares(rules)
         for square in squares
     }
+    special = marked_squares(rules)
     for square, (x, y) in enumerate(spots):
-        cells[y][x] = (
-            f"[{COLOURS[pawns[square]][0].upper()}] "
-            if square in pawns
-            else f"{square:2}{marks.get(square, '')}".ljust(4)
-        )
+        signs = marks.get(square, "") + "".join(_SIGNS[kind] for kind, squares in special.items() if square in squares)
+        cells[y][x] = pawns.get(square, f"{square:2}{signs}")[:4].ljust(4)
     lines = ["".join(row).rstrip() for row in cells]
     lines += ["", "A slide runs clockwise from > along = to o."] * bool(marks)
     lines += [
-        _colour_line(rules, colour, position[seat] if position else None) for seat, colour in enumerate(rules._colours)
+        f"{kind.title()} squares ({_SIGNS[kind]}): {', '.join(map(str, each))}." for kind, each in special.items()
     ]
+    lines += ["After a pawn, f is the fire and i the ice."] * bool(position and rules.tokens)
+    lines += [_colour_line(rules, seat, position) for seat in range(rules.players)]
     return "\n".join(lines)
 
 
 def _homes_text(rules: Rules, position: Position | None) -> str:
     """Express has no track, only each player's Home and the pawns that wait beside it."""
-    seats = position or [[0] * len(COLOURS) + [colour] for colour in rules._colours]
+    seats = position or Position([[0] * len(COLOURS) + [colour] for colour in rules._colours])
     lines = []
-    for name, (*held, home) in zip(rules.seats, seats, strict=False):
+    for name, (*held, home) in zip(rules.seats, seats.pawns, strict=False):
         pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(COLOURS, held, strict=True)]
         lines.append(f"{name:7}Home ({COLOURS[home]}): {pawns.pop(home) or '-':13} waiting: {''.join(pawns) or '-'}")
     return "\n".join([*lines, f"As a position: {position_text(rules, seats)}"])

@@ -56,4 +56,4 @@ def figure_json(figure: Figure) -> Json:
 
 
 def move_json(move: Described) -> Json:
-    return {"card": move.card, "text": move.text, "words": move.words, "position": move.position}
+    return {"card": move.card, "text": move.text, "words": move.words, "position": move.position, "step": move.step}

@@ -35,6 +35,8 @@ _SUBJECTS: dict[type[Finding], str] = {
     findings.Lengths: "the length with {}",
     findings.FirstMove: "the wait, in own turns,",
     findings.CardWorths: "the worth of card {}",
+    findings.TokenWorths: "the worth of the {}",
+    findings.Places: "the mean place of {}",
     findings.SafetyBlocks: "the share of games",
     findings.Comebacks: "the chance from last place",
     findings.Lead: "the chance from last place",

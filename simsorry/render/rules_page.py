@@ -3,6 +3,7 @@
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
 from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.grid import marked_squares
 from simsorry.render.words import listed
 from simsorry.rules.differences import edition_of
 from simsorry.rules.ruleset import Rules
@@ -24,6 +25,9 @@ def _board_text(rules: Rules) -> str:
         f"{board.sides} sides of {board.side_length} squares. A pawn enters on square {board.entry} of its side and "
         f"turns off at {board.turn_off}, into a Safety Zone of {board.safety}. "
         + (f"Each side has a slide {slides}." if slides else "There are no slides.")
+        + "".join(
+            f" The {kind} squares are {listed(map(str, squares))}." for kind, squares in marked_squares(rules).items()
+        )
     )
 
 
@@ -49,6 +53,7 @@ def _differences(rules: Rules, edition: Rules) -> list[list[str]]:
         for name in dict.fromkeys([*cards[0], *cards[1]])
         if cards[0].get(name) != cards[1].get(name)
     ]
+    rows += [[f"opening.{colour}", f"{colour} begins with pawns at {pawns}", "none"] for colour, pawns in rules.opening]
     rows += [["the board", *map(_board_text, both)]] * (rules.board != edition.board)
     return rows + [["the dice", *("; ".join(_dice(each)) for each in both)]] * (_dice(rules) != _dice(edition))
 

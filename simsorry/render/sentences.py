@@ -24,20 +24,26 @@ from simsorry.studies.findings import (
     GameLength,
     Habit,
     HabitOf,
+    Handicap,
     Ladder,
     Lead,
     Lengths,
     Luck,
     Matchup,
     Neighbours,
+    Places,
     Robustness,
     SafetyBlocks,
     SeatGaps,
     SeriesLengths,
     TableSizes,
+    TokenWorths,
 )
+from simsorry.studies.handicaps import EVEN
 from simsorry.studies.metrics import METRICS
 from simsorry.studies.study import Alone, Altered
+
+_AS_GOOD_AS_EVEN = 0.02
 
 
 @singledispatch
@@ -200,6 +206,53 @@ def _card_worths(found: CardWorths) -> str:
     )
 
 
+@sentence.register
+def _token_worths(found: TokenWorths) -> str:
+    worths = listed(
+        f"with the {each.label} by {signed(each)}" + f", which is {TOO_CLOSE}," * each.difference.is_open
+        for each in found.effects
+    )
+    return f"One go changes a player's chance of winning {worths.rstrip(',')}, in {counted(found.games)}."
+
+
+def _head_start(found: Handicap) -> str:
+    *_, last = pawns = found.pawns.split(",")
+    parts = [f"{counted(pawns.count('H'), 'pawns')} Home"] * ("H" in pawns)
+    if found.steps_ahead is not None:
+        where = f"{counted(found.steps_ahead, 'steps')} past its entry" if found.steps_ahead else "its entry"
+        parts.append(f"a pawn on {'square ' * last.isdecimal()}{last}, {where}")
+    return f"{listed(parts)} (--set opening.{found.colour}={found.pawns})"
+
+
+@sentence.register
+def _handicap(found: Handicap) -> str:
+    strong, weak, plain, even = found.cast.strong, found.cast.weak, found.without.estimate, found.even.estimate
+    text = f"With no head start, {weak} wins {told(found.without)} of {counted(found.without.games)} against {strong}"
+    text += f", going first as {found.colour}."
+    if plain.low > EVEN:
+        return f"{text} It needs none; name the stronger player first in --skill."
+    if not found.pawns:
+        return f"{text} " + (
+            "No opening comes nearer to even." if plain.high < EVEN else f"That is {TOO_CLOSE} as it is."
+        )
+    is_even = abs(even.value - EVEN) <= max(even.half_width, _AS_GOOD_AS_EVEN)
+    return (
+        f"{text} {'For an even game' if is_even else 'No opening that was tried makes it even. For the nearest'}, "
+        f"let it begin with {_head_start(found)}: it then wins {told(found.even)} of {counted(found.even.games)}."
+    )
+
+
+@sentence.register
+def _places(found: Places) -> str:
+    best, worst = (pick(found.figures, key=lambda place: place.estimate.value) for pick in (min, max))
+    if best.estimate.high >= worst.estimate.low:
+        return f"The seats' mean places are {TOO_CLOSE}; {found.fair_place:g} is fair."
+    return (
+        f"The mean place runs from {told(best)} for {best.label} to {told(worst)} for {worst.label}; "
+        f"{found.fair_place:g} is fair."
+    )
+
+
 def _helps(effect: Effect) -> str:
     if not effect.difference.estimate.is_known:
         return "cannot be judged, since no game finished"
@@ -271,7 +324,8 @@ def _robustness(found: Robustness) -> str:
     text = (
         f"As assumed, skill {skill} and going first {first}; that {holds}. Over {counted(found.games)} each, {ranges}."
     )
-    return text + f" With {listed(found.unjudged)}, too few games finish to tell." * bool(found.unjudged)
+    text += f" With {listed(found.unjudged)}, too few games finish to tell." * bool(found.unjudged)
+    return text + f" No setting varies {found.untested}, so that is untested." * bool(found.untested)
 
 
 @sentence.register

@@ -144,7 +144,9 @@ def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
         is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules._changed
         if is_changed and key not in {"players", "pawns", *varied}:
             parts.append(settings_text({key: getattr(rules, key)}) if key in SETTINGS else f"changed {key}")
-    return ", ".join(parts)
+    if "opening" not in varied:
+        parts += [f"opening.{colour}={pawns}" for colour, pawns in rules.opening if colour in rules.seats]
+    return ", ".join(parts) + (", from {} with {} to move".format(*rules._position) if rules._position else "")
 
 
 def heading_text(heading: Heading) -> str:

@@ -33,6 +33,8 @@ class Board:
     entry: int
     safety: int
     slides: tuple[Slide, ...]
+    safe: tuple[int, ...] = ()  # Offsets of a side, as are the fire squares.
+    fire: tuple[int, ...] = ()
 
     @property
     def track(self) -> int:
@@ -51,6 +53,9 @@ class Board:
 
     def progress(self, colour: int, square: int) -> int:
         return (square - self.square(colour, 1)) % self.track + 1
+
+    def squares_at(self, offsets: tuple[int, ...]) -> list[int]:
+        return [side * self.side_length + offset for side in range(self.sides) for offset in offsets]
 
     def distances(self) -> list[int]:
         """Steps to Home for each progress. Start counts as the entry's distance plus 2."""
@@ -80,6 +85,11 @@ def _slide(data: Any, side_length: int, entry: int) -> Slide:
     return Slide(first, last, inputs.choice(data.get("riders", "others"), "riders", RIDERS))
 
 
+def _offsets(value: Any, key: str, side_length: int) -> tuple[int, ...]:
+    given = [] if inputs.is_nothing(value) else inputs.words(value, f"board.{key}")
+    return tuple(sorted({inputs.whole(each, f"an offset in board.{key}", 0, side_length - 1) for each in given}))
+
+
 def read_board(data: Any) -> Board:
     data = inputs.only_keys(data, "board key", (field.name for field in fields(Board)))
     sides = inputs.whole(data["sides"], "board.sides", 2, MAX_TRACK // 2)
@@ -94,4 +104,5 @@ def read_board(data: Any) -> Board:
         if two.first <= one.last:
             raise InputError(f"slides {one.first}-{one.last} and {two.first}-{two.last} overlap; move one")
     safety = inputs.whole(data["safety"], "board.safety", 0, MAX_SAFETY)
-    return Board(sides, length, turn_off, entry, safety, tuple(slides))
+    safe, fire = (_offsets(data.get(key), key, length) for key in ("safe", "fire"))
+    return Board(sides, length, turn_off, entry, safety, tuple(slides), safe, fire)

@@ -5,7 +5,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted
-from simsorry.rules.board import COLOURS
+from simsorry.rules.board import COLOURS, MAX_TRACK
 
 MAX_KINDS = 16
 MAX_CARDS = 250
@@ -29,10 +29,16 @@ class Card:
     sorry: bool = False
     push: int = 0
     again: str = "no"
+    or_forward: int = 0
+    start_steps: int = 1
+    ice: bool = False
+    fire: bool = False
 
 
 ACTIONS = {field.name: field.default for field in fields(Card)[2:]}
-MOVING_ACTIONS = tuple(action for action in ACTIONS if action not in ("split", "again"))
+TOKENS = ("ice", "fire")
+MODIFIERS = ("again", "start_steps", *TOKENS)  # They give no option of their own to the card's move.
+MOVING_ACTIONS = tuple(action for action in ACTIONS if action not in ("split", "or_forward", *MODIFIERS))
 
 
 def card_name(text: object) -> str:
@@ -48,7 +54,8 @@ def _action(action: str, value: Any, what: str) -> Any:
         return inputs.choice(value, what, ("must", "may", "no"))
     if isinstance(ACTIONS[action], bool):
         return inputs.flag(value, what)
-    return inputs.whole(0 if value is False else value, what, 0, MAX_COUNT)
+    least, most = (1, MAX_TRACK // 2) if action == "start_steps" else (0, MAX_COUNT)
+    return inputs.whole(least if value is False else value, what, least, most)
 
 
 def _card(name: str, data: Any) -> Card:
@@ -56,13 +63,19 @@ def _card(name: str, data: Any) -> Card:
     if "copies" not in data:
         raise InputError(f"card {name} has no number of copies; set cards.{name}.copies")
     if not any(action in data for action in MOVING_ACTIONS):
-        if not name.isdecimal():
+        if name.isdecimal():
+            data = {**data, "forward": name}
+        elif not data.keys() & {"or_forward", *TOKENS}:
             raise InputError(f"card {quoted(name)} is new and does nothing; check its name or give it an action")
-        data = {**data, "forward": name}
     actions = {key: _action(key, data[key], f"cards.{name}.{key}") for key in ACTIONS if key in data}
     card = Card(name, inputs.whole(data["copies"], f"cards.{name}.copies", 0, MAX_CARDS), **actions)
     if card.split and card.forward < 2:
         raise InputError(f"card {name} splits a forward count under 2; raise forward or set split = false")
+    if card.or_forward and card.forward in (0, card.or_forward):
+        fault = "the same count as forward" if card.forward else "no forward"
+        raise InputError(f"card {name} has or_forward and {fault}; give it two different counts, or drop or_forward")
+    if card.start_steps > 1 and not card.start:
+        raise InputError(f"card {name} has start_steps without start; set cards.{name}.start=true, or drop start_steps")
     return card
 
 

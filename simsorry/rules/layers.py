@@ -9,12 +9,12 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, unknown
 from simsorry.files import user_path
-from simsorry.rules.cards import MOVING_ACTIONS, card_name
+from simsorry.rules.cards import MOVING_ACTIONS, TOKENS, card_name
 from simsorry.rules.decks import read_deck
 from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
 
-EDITIONS = ("classic", "retro", "modern", "partnership", "points", "rivals", "express")
-KEYS = (*SETTINGS, *ALIASES, "seats", "board", "cards", "deck", "dice", "name", "about", "assumed")
+EDITIONS = ("classic", "retro", "modern", "fire-and-ice", "partnership", "points", "rivals", "express")
+KEYS = (*SETTINGS, *ALIASES, "seats", "opening", "board", "cards", "deck", "dice", "name", "about", "assumed")
 _EXPRESS_KEYS = ("players", "seats", "max_turns", "dice", "name", "about", "assumed")
 _MAX_BASES = 10
 
@@ -54,7 +54,7 @@ def _change_cards(cards: Layer, changes: Layer) -> None:
     for text, change in changes.items():
         name = card_name(text)
         _table(change, f"cards.{name}", f"cards.{name}.copies=4")
-        if name not in cards and not name.isdecimal() and not any(key in change for key in MOVING_ACTIONS):
+        if name not in cards and not name.isdecimal() and not change.keys() & {*MOVING_ACTIONS, *TOKENS}:
             raise unknown("card", name, cards or ["a number"])
         card = cards.setdefault(name, {})
         if name.isdecimal() and card and not any(key in card for key in MOVING_ACTIONS):
@@ -94,6 +94,10 @@ def overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:
     for key, value in layer.items():
         if key == "board":
             merged.setdefault("board", {}).update(_table(value, key, "board.safety=3"))
+        elif key == "opening":
+            merged[key] = (
+                {} if inputs.is_nothing(value) else merged.get(key, {}) | _table(value, key, "opening.red=H,4")
+            )
         elif key == "cards":
             _change_cards(merged.setdefault("cards", {}), _table(value, key, "cards.7.split=false"))
         elif key == "dice":
@@ -129,8 +133,8 @@ def _edition(name: str) -> Layer:
 def read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> Layer:
     """An edition by name, or a file with everything that it inherits."""
     text = str(source).strip()
-    if isinstance(source, str) and inputs.word_of(text) in EDITIONS:
-        return _edition(inputs.word_of(text))
+    if isinstance(source, str) and (name := inputs.key_of(text).replace("_", "-")) in EDITIONS:
+        return _edition(name)
     path = folder / user_path(text)
     if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
         raise unknown("rules", text, EDITIONS)

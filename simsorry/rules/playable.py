@@ -2,22 +2,45 @@
 
 from collections.abc import Sequence
 
-from simsorry.errors import InputError
-from simsorry.rules.board import COLOURS, Board
+from simsorry.errors import InputError, notices
+from simsorry.rules.board import COLOURS, START, Board
 from simsorry.rules.cards import MOVING_ACTIONS, Card
-from simsorry.rules.settings import Settings
+from simsorry.rules.openings import Pawns
+from simsorry.rules.settings import SETTINGS, Settings
+from simsorry.rules.text import settings_text
 
 # The actions that the search for a way Home knows. A deck with any other gets the benefit of the doubt.
 _FORESEEN = ("forward", "back", "start", "swap", "sorry", "push")
+_REFUSED_WITH = {
+    "tokens": ("hand", "teams"),
+    "pawns_to_win": ("teams",),
+    "places": ("teams", "scoring", "pawns_to_win"),
+}
 
 
-def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colours: Sequence[int]) -> None:
+def check_settings(rules: Settings) -> None:
     if rules.teams and rules.players != 4:
         raise InputError(f"teams need four players, not {rules.players}; set players=4 or teams=false")
+    for name, others in _REFUSED_WITH.items():
+        for other in (other for other in others if getattr(rules, name) and getattr(rules, other)):
+            one, two = (settings_text({key: SETTINGS[key].default}) for key in (name, other))
+            raise InputError(f"{name} cannot be played with {other}; set {one} or {two}")
+    if rules.pawns_to_win > rules.pawns:
+        raise InputError(f"pawns_to_win is {rules.pawns_to_win}, and pawns only {rules.pawns}; lower pawns_to_win")
     for name in ("bonus_stacks", "points_per_home_pawn"):
         if getattr(rules, name) and not rules.scoring:
             raise InputError(f"{name} has no effect without scoring; set scoring=true")
+
+
+def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colours: Sequence[int], pawns: Pawns) -> None:
+    if rules.tokens and not any(card.ice or card.fire for card in deck):
+        notices.warning("tokens is set, but no card moves one; see --rules fire-and-ice, or set cards.1.ice=true.")
     for card in deck:
+        if card.start_steps > board.side_length:
+            raise InputError(
+                f"card {card.name} has start_steps = {card.start_steps}, and board.side_length is "
+                f"{board.side_length}; lower start_steps"
+            )
         if card.again == "may" and not rules.hand:
             raise InputError(f'card {card.name} has again = "may", which needs a hand; set hand or use "must"')
     enders, held = sum(card.copies for card in deck if card.again == "no"), rules.players * rules.hand
@@ -25,21 +48,23 @@ def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colour
         raise InputError(f"the deck has {enders} cards that end a turn and needs more than {held}; add some")
     if any(getattr(card, action) for card in deck for action in MOVING_ACTIONS if action not in _FORESEEN):
         return
-    if not _leaves_start(rules, deck):
+    if not _leaves_start(rules, deck, pawns):
         raise InputError("no card takes a pawn out of Start; add a card with start = true, or set start_move=count")
-    if not any(_may_reach_home(rules, board, deck, colour) for colour in colours):
+    if not any(_may_reach_home(rules, board, deck, *seat) for seat in zip(colours, pawns, strict=True)):
         raise InputError("no pawn can reach Home with these cards; add other counts, or set overshoot=home")
 
 
-def _leaves_start(rules: Settings, deck: Sequence[Card]) -> bool:
-    if rules.start_on_entry and (rules.pawns == 1 or any(card.sorry for card in deck)):
+def _leaves_start(rules: Settings, deck: Sequence[Card], pawns: Pawns) -> bool:
+    """Or has no need to."""
+    most_out = max(len(own) - own.count(START) for own in pawns)
+    if most_out >= (rules.pawns_to_win or rules.pawns) or (most_out and (rules.tokens or any(c.sorry for c in deck))):
         return True
     return any(card.forward if rules.start_move == "count" else card.start for card in deck)
 
 
-def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour: int) -> bool:
+def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour: int, pawns: Sequence[int]) -> bool:
     """An upper bound on where a pawn can get, with nothing in its way: it refuses only the hopeless."""
-    forward = {card.forward for card in deck if card.forward}
+    forward = {count for card in deck for count in (card.forward, card.or_forward) if count}
     if rules.pawns > 1 or rules.teams:
         forward |= {part for card in deck if card.split for part in range(1, card.forward)}
     back = {count for card in deck for count in (card.back, card.push) if count}
@@ -48,9 +73,11 @@ def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour:
     def on_track(progress: int) -> int:
         return (progress - 1) % board.track + 1
 
-    landings = [entry]
-    if rules.start_move == "count":
-        landings = [entry - 1 + count for count in forward] + [entry] * rules.start_on_entry
+    first_steps = forward if rules.start_move == "count" else {card.start_steps for card in deck}
+    landings = [entry - 1 + count for count in first_steps] + [at for at in pawns if START < at < board.home]
+    landings += [board.progress(colour, square) for square in board.squares_at(board.fire)] * rules.tokens
+    if rules.may_pass_turn_off:
+        landings += [on_track(entry - 1 + count) for count in first_steps]
     if any(card.sorry or card.swap for card in deck):
         landings += range(1, board.track + 1)
     seen = set()

@@ -15,12 +15,13 @@ from simsorry import inputs
 from simsorry.errors import InputError, blaming, quoted, unknown
 from simsorry.rules import layers
 from simsorry.rules.board import COLOURS, Board, read_board
-from simsorry.rules.cards import ACTIONS, FACES, Card, card_name, read_cards, read_dice
-from simsorry.rules.playable import check_board_game, check_dice_game
+from simsorry.rules.cards import ACTIONS, FACES, MODIFIERS, TOKENS, Card, card_name, read_cards, read_dice
+from simsorry.rules.openings import Opening, Pawns, opening_pawns, read_opening
+from simsorry.rules.playable import check_board_game, check_dice_game, check_settings
 from simsorry.rules.settings import FIRST_SETTINGS, SETTINGS, Settings, read_setting
 
 _LABELS = ("name", "about", "assumed")
-_BESIDE_THE_MOVES = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn")
+_BESIDE_THE_MOVES = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn", "places", "opening", "position")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -31,6 +32,8 @@ class Rules(Settings):
     board: Board
     cards: tuple[Card, ...]
     dice: tuple[tuple[str, ...], ...]
+    opening: Opening = ()
+    _position: tuple[str, str] | None = None  # Of `run --position`: its text, and the colour to move.
     name: str = field(compare=False)
     about: str = field(compare=False)
     assumed: tuple[str, ...] = field(compare=False)
@@ -58,16 +61,19 @@ class Rules(Settings):
         data: dict[str, Any] = {"name": self.name, "about": self.about, "assumed": list(self.assumed)}
         names = ("players", "max_turns") if self.dice else SETTINGS
         data |= {name: getattr(self, name) for name in names} | {"seats": list(self.seats)}
+        if self._position:
+            data["position"] = list(self._position)
         if self.dice:
             return data | {"dice": [list(die) for die in self.dice]}
-        board = asdict(self.board) | {"slides": [asdict(slide) for slide in self.board.slides]}
-        return data | {"board": board, "cards": {card.name: _card_table(card) for card in self.cards}}
+        board = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self.board).items()}
+        cards = {card.name: _card_table(card) for card in self.cards}
+        return data | {"opening": dict(self.opening), "board": board, "cards": cards}
 
     def to_toml(self) -> str:
         """A rules file that stands on its own."""
         data = self._layer()
         hint = [] if self._players_chosen else [f"# players = {self.players}"]
-        tables = {"board": data.pop("board")} if "board" in data else {}
+        tables = {name: table for name in ("opening", "board") if (table := data.pop(name, None))}
         tables |= {f"cards.{_toml_key(name)}": card for name, card in data.pop("cards", {}).items()}
         del data["name"]  # A file is known by its own name.
         lines = [f"format = {inputs.FILE_FORMAT}", *_toml_lines(data), *hint]
@@ -95,7 +101,9 @@ class Rules(Settings):
         idle = [
             name for name in SETTINGS if name not in FIRST_SETTINGS and getattr(self, name) == SETTINGS[name].default
         ]
-        identity = {key: value for key, value in self.to_dict().items() if key not in (*_LABELS, *idle)}
+        identity = {key: value for key, value in self.to_dict().items() if key not in (*_LABELS, *idle, "opening")}
+        if opening := {colour: pawns for colour, pawns in self.opening if colour in self.seats}:
+            identity["opening"] = opening
         return identity | ({"board": _without_defaults(self.board)} if "board" in identity else {})
 
     def _identity_of_play(self) -> dict[str, Any]:
@@ -115,10 +123,19 @@ class Rules(Settings):
     def _colours(self) -> tuple[int, ...]:
         return tuple(COLOURS.index(seat) for seat in self.seats)
 
+    @cached_property
+    def _first_pawns(self) -> Pawns:
+        return opening_pawns(self, self.board, self.seats, self.opening)
+
     @property
-    def _sides(self) -> int:
-        """How many players or teams compete. Seat `s` belongs to side `s % _sides`."""
-        return 2 if self.teams else self.players
+    def _tokens(self) -> list[str]:
+        """Those that are in play, and that some card moves."""
+        return [token for token in TOKENS if self.tokens and any(getattr(card, token) for card in self._deck)]
+
+    @property
+    def _until_won(self) -> Rules:
+        """The same games, ended as soon as the winner is known."""
+        return dataclasses.replace(self, places=False)
 
     def _kind(self, card: object) -> int:
         if card_name(card) not in self._kinds:
@@ -163,7 +180,7 @@ def _without_defaults(value: Any) -> Any:
 
 def _card_table(card: Card) -> dict[str, Any]:
     actions = {key: getattr(card, key) for key, absent in ACTIONS.items() if getattr(card, key) != absent}
-    blank = not actions.keys() - {"again"}
+    blank = not actions.keys() - MODIFIERS
     return {"copies": card.copies} | ({"forward": 0} if blank else {}) | actions
 
 
@@ -211,9 +228,12 @@ def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
     is_dice = "dice" in layer
     board = read_board(layers.read_layers("classic")["board"] if is_dice else layer["board"])
     assumed = layer.get("assumed", [])
+    seats = _seats(layer.get("seats"), settings.get("players", Settings.players), board)
     rules = Rules(
         **settings,
-        seats=_seats(layer.get("seats"), settings.get("players", Settings.players), board),
+        seats=seats,
+        opening=read_opening(layer.get("opening", {}), board, seats),
+        _position=tuple(layer["position"]) if "position" in layer else None,
         board=board,
         _players_chosen="players" in layer,
         _changed=tuple(dict.fromkeys(changed)),
@@ -229,7 +249,8 @@ def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
     if is_dice:
         check_dice_game(rules.dice, rules.seats)
     else:
-        check_board_game(rules, board, rules._deck, rules._colours)
+        check_settings(rules)
+        check_board_game(rules, board, rules._deck, rules._colours, rules._first_pawns)
     return rules
 
 

@@ -42,7 +42,20 @@ class Settings:
     scoring: bool = False
     bonus_stacks: bool = False
     points_per_home_pawn: int = _between(0, 1000, default=0)
+    tokens: bool = False
+    pawns_to_win: int = _between(0, 8, default=0)
+    places: bool = False
     # A new setting goes here, last, and its default must leave every game as it is.
+
+    @property
+    def _sides(self) -> int:
+        """How many players or teams compete. Seat `s` belongs to side `s % _sides`."""
+        return 2 if self.teams else self.players
+
+    @property
+    def _pawns_needed(self) -> int:
+        """In Home, for a side to win."""
+        return self.pawns_to_win or self.pawns * self.players // self._sides
 
 
 SETTINGS: dict[str, Field[Any]] = {setting.name: setting for setting in fields(Settings)}

@@ -9,7 +9,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, unknown
-from simsorry.rules.cards import ACTIONS, Card, card_name
+from simsorry.rules.cards import ACTIONS, MODIFIERS, Card, card_name
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import ALIASES, SETTINGS
 from simsorry.rules.text import value_text
@@ -84,24 +84,30 @@ def _of_a_setting(rules: Rules, name: str) -> Ruling:
 _ACTIONS = {
     "start": "start a pawn",
     "forward": "move a pawn forward {forward}",
+    "or_forward": "move a pawn forward {or_forward}",
     "back": "move a pawn back {back}",
     "split": "share its whole count between exactly two pawns, both going forward",
     "swap": "swap a pawn with an opponent's, if both are on the track and neither in Start, a Safety Zone or Home",
     "sorry": "take a pawn from Start onto an opponent's pawn on the track, never one in Start, a Safety Zone or Home",
     "push": "push an opponent's pawn on the track back {push}",
 }
+_TOKENS = {"ice": "ice an opponent's pawn, and then ", "fire": "give an own pawn the fire, and then "}
 _AGAIN = {"no": "", "must": "; then the player goes again", "may": "; then the player may go again"}
 
 
 def what_card_does(rules: Rules, card: Card) -> str:
     counts_out = rules.start_move == "count"
-    names = dict.fromkeys([*_ACTIONS, *(name for name in ACTIONS if name != "again")])
+    names = dict.fromkeys([*_ACTIONS, *(name for name in ACTIONS if name not in MODIFIERS)])
     does = [
-        _ACTIONS.get(name, name).format(**vars(card)) + " (also from Start)" * (name == "forward" and counts_out)
+        _ACTIONS.get(name, name).format(**vars(card))
+        + " (also from Start)" * (name.endswith("forward") and counts_out)
+        + f" with {card.start_steps} steps, of which the entry is the first"
+        * (name == "start" and card.start_steps > 1)
         for name in names
         if getattr(card, name) and not (name == "start" and counts_out)
     ]
-    return (", or ".join(does) or "do nothing") + _AGAIN[card.again]
+    tokens = [words for token, words in _TOKENS.items() if rules.tokens and getattr(card, token)]
+    return "".join(tokens) + (", or ".join(does) or "do nothing") + _AGAIN[card.again]
 
 
 def _card_in_words(rules: Rules, card: Card) -> str:
@@ -120,6 +126,47 @@ def _deck(rules: Rules) -> str:
     return f"the deck has {sum(card.copies for card in rules._deck)} cards: {kinds}"
 
 
+def _winning(rules: Rules) -> str:
+    who, home = "team" if rules.teams else "player", rules.pawns_to_win if 0 < rules.pawns_to_win < rules.pawns else 0
+    pawns = f"{home} pawn{'s' * (home > 1)}" if home else "every pawn"
+    places = "the others play on for places" if rules.places else "there is no second place"
+    return f"the first {who} with {pawns} Home wins, and {places}. A pawn in Home never moves again"
+
+
+def _guarded(rules: Rules) -> str:
+    who = " or ".join(["on a safe square"] * bool(rules.board.safe) + ["with the ice"] * rules.tokens)
+    return f". A pawn {who} is guarded against all of that" * bool(who)
+
+
+def _safe_squares(rules: Rules) -> str:
+    if not (squares := rules.board.squares_at(rules.board.safe)):
+        return "no square of the track is safe; board.safe makes some"
+    return (
+        f"squares {', '.join(map(str, squares))} are safe. Nobody can land on a pawn there, swap with it, push it or "
+        "play Sorry! on it. A slide goes over it, but may not end on it. Its owner moves it as usual"
+    )
+
+
+def _of_a_token(token: str, does: str) -> Callable[[Rules], str]:
+    def words(rules: Rules) -> str:
+        cards = " or ".join(card.name for card in rules._deck if getattr(card, token))
+        if not (rules.tokens and cards):
+            return f"there is no {token}; the edition fire-and-ice has it"
+        return f"whoever draws card {cards} first {does}"
+
+    return words
+
+
+_ICE = (
+    "moves the ice to an opposing pawn on the track that does not have it, or off the board if there is none. An iced "
+    "pawn does not move at all, and cannot be landed on, swapped, pushed or bumped. It may be passed"
+)
+_FIRE = (
+    "may give the fire to an own pawn that is out. Before each turn's first card that pawn may jump to the next fire "
+    "square, though not past its turn-off. When it reaches Home, another own pawn that is not iced goes Home too, from "
+    "Start as well. The fire leaves the board when its pawn is bumped or Home"
+)
+
 FIXED_RULES: dict[str, tuple[str, Callable[[Rules], str]]] = {
     "deck": ("What is in the deck?", _deck),
     "passing": ("May a pawn jump over an opponent's?", lambda rules: "a pawn may always jump over an opponent's"),
@@ -128,6 +175,7 @@ FIXED_RULES: dict[str, tuple[str, Callable[[Rules], str]]] = {
         lambda rules: (
             "a pawn on the track goes back to Start when another colour lands on it, by any card and in "
             "either direction, or slides through it. No opponent can reach a pawn in Start, a Safety Zone or Home"
+            + _guarded(rules)
         ),
     ),
     "safety_zone": (
@@ -137,13 +185,10 @@ FIXED_RULES: dict[str, tuple[str, Callable[[Rules], str]]] = {
             "forward; no opponent can bump, swap or play Sorry! on a pawn in it"
         ),
     ),
-    "winning": (
-        "How is the game won?",
-        lambda rules: (
-            f"the first {'team' if rules.teams else 'player'} with every pawn Home wins, and there is no "
-            "second place. A pawn in Home never moves again"
-        ),
-    ),
+    "winning": ("How is the game won?", _winning),
+    "safe_squares": ("What does a safe square do?", _safe_squares),
+    "ice": ("What does the ice do?", _of_a_token("ice", _ICE)),
+    "fire": ("What does the fire do?", _of_a_token("fire", _FIRE)),
 }
 
 

@@ -16,8 +16,8 @@ from simsorry.runs import arrow
 from simsorry.runs.plan import Part, Plan
 
 _FOOTER_KEY = "simsorry"
-_NULL_IF_NEGATIVE = ("winner", "match_winner", "winner_deficit")
-_BY_SEAT = ("home", "distance", "score", "bumps_")
+_NULL_IF_NEGATIVE = ("winner", "match_winner", "winner_deficit", "place")
+_BY_SEAT = ("home", "distance", "score", "place", "bumps_")
 
 
 def players_at(plan: Plan, cell: int, lineup: int) -> list[Player]:
@@ -94,6 +94,8 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
     players = lineups.shape[1]
     if plan.has_scores:
         columns.setdefault("score", np.zeros((rows, 0), np.int32))
+    if any(each.rules.places for each in plan.cells):
+        columns.setdefault("place", np.zeros((rows, 0), np.int8))
     table = {name: _numbers(columns.pop(name), name in _NULL_IF_NEGATIVE) for name in ("game", "deal", "winner")}
     table["winner_strategy"] = arrow.words(
         plan.names, np.where(winner < 0, -1, lineups.take(lineup * players + winner))
@@ -110,7 +112,9 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
             table[name] = _numbers(column, name in _NULL_IF_NEGATIVE)
         for seat in range(plan.most_players if column.ndim == 2 else 0):
             absent = pa.nulls(rows, pa.from_numpy_dtype(column.dtype))
-            table[f"{name}_{seat}"] = _numbers(column[:, seat]) if seat < column.shape[1] else absent
+            table[f"{name}_{seat}"] = (
+                _numbers(column[:, seat], name in _NULL_IF_NEGATIVE) if seat < column.shape[1] else absent
+            )
     if plan.kind != "run" or plan.first_table[-1] > 1:
         table |= {"lineup": _numbers(lineup), "cell": _numbers(np.full(rows, cell, np.int32))}
     for key in plan.cells[cell].set:

@@ -15,6 +15,7 @@ from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.games.matches import MAX_ROUNDS, Match
+from simsorry.games.positions import at_table, beginning_at
 from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
@@ -134,6 +135,8 @@ class Request:
     rotate: bool = False
     against: Spec | None = None
     fitter: Fitter | None = None
+    position: str | None = None  # Where every game begins, with the colour `turn` to move.
+    turn: str | None = None
     _functions: dict[int, Strategy] = field(default_factory=dict)
 
     @property
@@ -152,6 +155,8 @@ class Request:
             source = Rules.load(source, deck=changes.pop("deck"))
         changes |= choice
         rules, count = Rules.load(source, **changes), len(self.specs)
+        if self.position is not None:
+            return at_table(beginning_at(rules, self.position, self.turn, changes.get("pawns")), rules, changes)
         if rules.teams or changes.keys() & {"players", "seats"}:
             return rules
         if self.kind == "compare":
@@ -177,6 +182,9 @@ class Request:
         rules, specs = self._rules_for(choice), self.specs
         if self.detail:
             kind_of(rules).require(Ability.DETAIL, "--detail")
+        if self.match and (rules.places or rules._position):
+            what = "places" if rules.places else "--position"
+            raise InputError(f"{what} cannot be played in matches; drop it, or drop --rounds and --to-score")
         if self.kind == "compare":
             lineups = (seating.against_field if self.against else seating.tournament)(rules, len(specs))
             specs = [*specs, self.against] if self.against else specs
@@ -204,6 +212,8 @@ class Request:
         least = 2 if self.kind == "compare" and not self.against else 1
         if not least <= len(self.specs) <= MAX_STRATEGIES:
             raise InputError(f"{self.kind} has {len(self.specs)} strategies; name {least} to {MAX_STRATEGIES}")
+        if self.turn is not None and self.position is None:
+            raise InputError("--turn says who moves in a --position; add one, or choose who begins with --set seats")
         if self.kind == "sweep" and not axes:
             raise InputError("a sweep has nothing to vary; add one such as --vary pawns=1..4")
         _check_size(axes)

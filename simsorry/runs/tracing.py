@@ -17,7 +17,7 @@ from simsorry.games.kinds import kind_of
 from simsorry.games.matches import MAX_ROUNDS
 from simsorry.playing.kind import Words
 from simsorry.playing.luck import key_for
-from simsorry.playing.records import MAX_SEATS, Columns, side_won, taken, winners
+from simsorry.playing.records import MAX_SEATS, Columns, places_of, side_won, taken, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.runs import arrow
 from simsorry.runs.parts import play_slice, players_at
@@ -29,6 +29,7 @@ _GAMES_AT_ONCE = 2048  # Twice as many would be a little quicker, and add some 4
 _STRETCH_ROWS = 1 << 17
 _OF_EVERY_KIND = ("game", "step", "turn", "own_turn", "go", "moves_made", "seat", "colour", "strategy")
 _ENDINGS = ("game_turns", "minutes", "winner", "mover_wins")
+_MOVING_NO_PAWN = ("pass", "stop", "ice", "fire", "stay")
 _PLAIN_TYPES = {"text": pa.string(), "list": pa.list_(pa.int32())}
 
 
@@ -68,8 +69,8 @@ def fresh_sittings(plan: Plan, cell: int, deals: range) -> Iterator[Sitting]:
 
 def columns_under(rules: Rules) -> set[str]:
     """Those that are not null."""
-    homes = (f"home_{seat}" for seat in range(rules.players))
-    return {*_OF_EVERY_KIND, *_ENDINGS, *homes, *kind_of(rules).move_columns}
+    by_seat = (f"{name}_{seat}" for name in ("home", *["place"] * rules.places) for seat in range(rules.players))
+    return {*_OF_EVERY_KIND, *_ENDINGS, *by_seat, *kind_of(rules).move_columns}
 
 
 def type_of(name: str) -> pa.DataType:
@@ -112,15 +113,21 @@ class Stretch:
             return winners(self.ended)
         if name in ("game_turns", "minutes"):
             return self.ended["turns"] * self.pace / 60 if name == "minutes" else self.ended["turns"]
-        return kind_of(self.rules).standing(self.ended["pawns"])[0][:, int(name.removeprefix("home_"))]
+        name, seat = name.split("_")
+        by_seat = places_of(self.ended) if name == "place" else kind_of(self.rules).standing(self.ended["pawns"])[0]
+        return by_seat[:, int(seat)]
 
-    def _moves_made(self, rows: np.ndarray) -> np.ndarray:
-        names, codes = kind_of(self.rules).move_columns["action"](self.rules, rows)
-        moved, made = ~np.isin(names, ("pass", "stop"))[codes], np.zeros(len(rows), np.int32)
+    def _earlier_of_the_mover(self, rows: np.ndarray, counted: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(rows), np.int32)
         for own in (rows["seat"] == seat for seat in range(self.rules.players)):
-            so_far = np.concatenate([[0], moved & own], dtype=np.int32).cumsum(dtype=np.int32)
-            made += own * (so_far[:-1] - self.spread(so_far[self.firsts]))
-        return made
+            so_far = np.concatenate([[0], counted & own], dtype=np.int32).cumsum(dtype=np.int32)
+            found += own * (so_far[:-1] - self.spread(so_far[self.firsts]))
+        return found
+
+    def _opens_a_turn(self, rows: np.ndarray) -> np.ndarray:
+        opens = np.diff(rows["turn"], prepend=0) != 0
+        opens[self.firsts[self.lengths > 0]] = True
+        return np.asarray(opens)
 
     def _of_the_move(self, name: str, rows: np.ndarray) -> np.ndarray | Words:
         rules = self.rules
@@ -128,14 +135,15 @@ class Stretch:
             return rows[name]
         if name == "step":
             return np.arange(len(rows), dtype=np.int32) - self.spread(self.firsts.astype(np.int32))
+        if name == "own_turn" and rules.places:  # Those who have finished take no turns.
+            return self._earlier_of_the_mover(rows, opens := self._opens_a_turn(rows)) + opens
         if name == "own_turn":
             return (rows["turn"] + (rules.players - 1)) // rules.players
         if name == "go":
-            opens = np.diff(rows["turn"], prepend=0) != 0
-            opens[self.firsts[self.lengths > 0]] = True
-            return np.arange(len(rows)) - np.maximum.accumulate(np.arange(len(rows)) * opens)
+            return np.arange(len(rows)) - np.maximum.accumulate(np.arange(len(rows)) * self._opens_a_turn(rows))
         if name == "moves_made":
-            return self._moves_made(rows)
+            names, codes = kind_of(rules).move_columns["action"](rules, rows)
+            return self._earlier_of_the_mover(rows, ~np.isin(names, _MOVING_NO_PAWN)[codes])
         if name == "colour":
             return Words(rules.seats, rows["seat"])
         if name == "strategy":
@@ -152,6 +160,8 @@ class Stretch:
         if name not in columns_under(self.rules):
             return pa.nulls(int(self.lengths.sum()), type_of(name))
         valid = self.spread(finished) if name in ("winner", "mover_wins") and not finished.all() else None
+        if name.startswith("place_"):
+            valid = self.spread(self._of_the_game(name) > 0)
         if column.is_of_game:
             return arrow.numbers(self.spread(self._of_the_game(name).astype(column.type)), valid)
         assert self.rows is not None

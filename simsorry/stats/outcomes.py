@@ -19,6 +19,7 @@ class SeatOutcome:
     win_rate: Estimate
     edge: Estimate  # Its share of the finished games, less a fair share.
     score: Estimate | None
+    mean_place: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Standing:
     win_rate: Estimate
     edge: Estimate  # Its share of the finished games, less a fair share.
     rating: Estimate | None = None
+    mean_place: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Outcome:
     match: MatchOutcome | None
     winning_scores: list[tuple[int, int]] | None  # Each score, and how often it won.
     detail: Detail | None
+    open_places: Estimate | None = None  # With places: the share of games that were cut off before the last.
 
     @property
     def fair_share(self) -> float:

@@ -37,7 +37,8 @@ def _standing(tally: Tally, cell: int, strategy: int) -> Standing:
     tables = sum(strategy in lineup for lineup in tally.plan.cells[cell].lineups)
     games, rate = tally.cells[cell].deals * tables, tally.rate(tally.win_rate(cell, strategy))
     edge = _edge(tally, cell, tally.share_won(cell, strategy), len(tally.seated(cell)))
-    return Standing(tally.plan.names[strategy], games, rate, edge)
+    place = tally.mean_place(cell, f"places of {strategy}", f"placed {strategy}")
+    return Standing(tally.plan.names[strategy], games, rate, edge, mean_place=place)
 
 
 def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
@@ -50,6 +51,7 @@ def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
         win_rate=tally.rate(tally.ratio(cell, f"seat {seat}")),
         edge=_edge(tally, cell, tally.ratio(cell, f"seat {seat}", "decided"), table.rules._sides),
         score=tally.mean(cell, f"score {seat}") if f"score {seat}" in sums.names else None,
+        mean_place=tally.mean_place(cell, f"place {seat}", "placed"),
     )
 
 
@@ -97,6 +99,7 @@ def outcome_of(tally: Tally, cell: int) -> Outcome:
         match=_match(tally, cell, plan.match) if plan.match else None,
         winning_scores=sorted(sums.winning_scores.items()) if "score 0" in sums.names else None,
         detail=_detail(tally, cell) if plan.detail else None,
+        open_places=tally.rate(tally.ratio(cell, "placed").rescaled(1, -1)) if rules.places else None,
     )
 
 

@@ -26,8 +26,8 @@ from simsorry.stats.intervals import Confidence, Estimate, Quantity
 DETAIL_SERIES = (*COUNTERS, "winner_deficit", *(f"bumps_by_{cause}" for cause in CAUSES), "bumps", "comebacks")
 
 
-# Games or matches with a winner, and the same for the rounds of matches.
-_WITH_A_WINNER = ("decided", "finished")
+# Games or matches with a winner, the same for the rounds of matches, and games with every place taken.
+_WITH_A_WINNER = ("decided", "finished", "placed")
 
 
 def companies(cell: Cell) -> Counter[Lineup]:
@@ -57,6 +57,17 @@ def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
     return series
 
 
+def _place_series(plan: Plan, cell: Cell, columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Only of games that were played to the last place, so that the means add up."""
+    placed = np.asarray((columns["place"] > 0).all(axis=1))
+    places, seated = columns["place"] * placed[:, None], np.array(cell.lineups)[columns["lineup"]]
+    series = {"placed": placed} | {f"place {seat}": places[:, seat] for seat in range(cell.rules.players)}
+    for at in range(len(plan.names)):
+        series[f"places of {at}"] = sum_over_pawns(places * (seated == at))
+        series[f"placed {at}"] = sum_over_pawns(seated == at) * placed
+    return series
+
+
 def _row_series(plan: Plan, cell: Cell, columns: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     series = {"turns": columns["turns"], "cards": columns["cards"]}
     if plan.match:
@@ -65,6 +76,8 @@ def _row_series(plan: Plan, cell: Cell, columns: dict[str, np.ndarray]) -> dict[
         series["finished"] = columns["winner"] >= 0
     if plan.match or cell.rules.scoring:
         series |= {f"score {seat}": columns["score"][:, seat] for seat in range(cell.rules.players)}
+    if cell.rules.places:
+        series |= _place_series(plan, cell, columns)
     if plan.detail:
         series |= {name: columns[name] for name in COUNTERS}
         if cell.rules.overshoot != "blocked":  # Parts from release 1.0.0 count some even so.
@@ -180,7 +193,7 @@ class Tally:
         gradient[above] += 1 / total
         gradient[below] -= value / total
         deals: float = tally.deals
-        if bottom in _WITH_A_WINNER:  # Only deals with a finished game count, each by its weight (Kish).
+        if bottom.split()[0] in _WITH_A_WINNER:  # Only deals with a finished game count, each by its weight (Kish).
             deals = tally.sums[below] ** 2 / max(tally.products[below, below], 1)
             value = value if deals else math.nan
         if span is None:
@@ -194,6 +207,12 @@ class Tally:
     def share_won(self, cell: int, strategy: int) -> Quantity:
         """Of the games that finished, by a strategy that holds as many seats in every line-up."""
         return self.win_rate(cell, strategy, "decided")
+
+    def mean_place(self, cell: int, places: str, count: str) -> Estimate | None:
+        if not (rules := self.plan.cells[cell].rules).places:
+            return None
+        place = self.ratio(cell, places, count, span=rules.players - 1)
+        return self.interval(dataclasses.replace(place, limits=(1, rules.players)))
 
     def basis(self, cells: Sequence[int] = (0,), finished_only: bool = True) -> Basis:
         """Of a difference between cells, that of the worse."""

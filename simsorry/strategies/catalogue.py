@@ -63,6 +63,8 @@ def built_in() -> dict[str, str]:
 def _expert_file(rules: Rules) -> str:
     """The edition that these rules are most like."""
     table = 2 if rules._sides == 2 else 4
+    if rules.tokens:
+        return f"fire-and-ice-{table}"
     if rules.hand:
         return "rivals" if rules.start_move == "count" else f"points-{table}"
     if rules.teams:
@@ -72,8 +74,8 @@ def _expert_file(rules: Rules) -> str:
 
 @lru_cache(64)
 def _expert_is_made_for(rules: Rules) -> bool:
-    edition, _, players = _expert_file(rules).partition("-")
-    made_for = Rules.load(edition, **({"players": players} if players else {}))
+    name = _expert_file(rules)
+    made_for = Rules.load(name[:-2], players=name[-1]) if name[-1].isdecimal() else Rules.load(name)
     return rules._identity_of_play() == made_for._identity_of_play()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted
-from simsorry.playing.weights import FixedWeights, PawnWorth
+from simsorry.playing.weights import TOKEN_FEATURES, FixedWeights, PawnWorth
 from simsorry.rules.cards import card_name
 from simsorry.rules.ruleset import Rules
 
@@ -27,6 +27,8 @@ NUMBERS = {
     "own_bumps": "each own pawn that the move sends to Start",
     "danger": "each own pawn, times its chance of being bumped in the next round",
     "risk": "the same chance, times the steps that the pawn would lose",
+    "on_safe_square": "each own pawn on a safe square",
+    **TOKEN_FEATURES,
 }
 LISTS = {
     "squares": "an own pawn, by its steps to Home: the first value is Home itself",
@@ -87,6 +89,7 @@ def _own_squares(weights: Weights, rules: Rules) -> np.ndarray:
         "safe": progress > board.track,
         "home": progress == board.home,
         "blocks_entry": progress == board.entry_progress,
+        "on_safe_square": np.isin(progress, [board.progress(0, square) for square in board.squares_at(board.safe)]),
         "ready_for_back": (progress > 0) & (progress <= back) & (board.safety + 1 + back - progress <= forward),
     }
     return _by_progress(weights.get("squares", ()), rules) + sum(weights.get(n, 0) * m for n, m in marked.items())
@@ -126,16 +129,22 @@ def fixed_point(weights: Weights, rules: Rules) -> FixedWeights:
         "danger_step": get("risk", 0),
     }
     shared = {name: value * opponents for name, value in shared.items()}
+    tokens = {name: get(name, 0) * opponents * rules.tokens for name in TOKEN_FEATURES}
 
     def reach(part: dict[str, Any]) -> float:
-        return float(sum(np.abs(value).max() * (steps if "step" in name else 1) for name, value in part.items()))
+        return float(
+            sum(
+                np.abs(value).max() * (steps if name.endswith(("step", "progress")) else 1)
+                for name, value in part.items()
+            )
+        )
 
-    largest = max(reach(own), reach(other)) + reach(shared)
+    largest = max(reach(own), reach(other)) + reach(shared) + reach(tokens)
     scale = math.ldexp(1, math.frexp(_LARGEST_CHANGE / largest)[1] - 1) if largest else 1
-    own, other, shared = (
-        {name: _rounded(value * scale) for name, value in part.items()} for part in (own, other, shared)
+    own, other, shared, tokens = (
+        {name: _rounded(value * scale) for name, value in part.items()} for part in (own, other, shared, tokens)
     )
-    return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared)
+    return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared, tokens=tokens)
 
 
 def added(weights: Weights, habit: Weights, times: float = 1) -> Weights:

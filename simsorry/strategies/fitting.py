@@ -3,7 +3,7 @@
 import json
 import math
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +33,10 @@ _known: dict[Path, Weights] = {}  # Also for a cache that cannot be written.
 
 
 def _for_fitting(rules: Rules) -> Rules:
-    """A limit on turns would leave too few winners to learn from, or games without end."""
+    """A limit on turns would leave too few winners to learn from, or endless games. One fit serves all openings."""
+    rules = replace(rules, _position=None)
+    with suppress(InputError):  # A deck may need its opening to finish at all.
+        rules = Rules.load(rules, opening=None)
     return Rules.load(rules, max_turns=Rules.max_turns)
 
 

@@ -31,6 +31,7 @@ LAYERS = ("inputs", "middle", "middle_bias", "output", "output_bias")
 _BEHIND, _GAPS, _STAGES, _COUNTS = 4, 17, 4, 9
 _LOGIT_RANGE, _LOGIT_SHIFT = 16, 12
 _MAX_BYTES = 20_000_000
+_NO_MATTER = ("max_turns", "places", "position")
 
 
 class Shape(NamedTuple):
@@ -52,6 +53,13 @@ def shape_of(rules: Rules) -> Shape:
     return Shape(
         players, board.track, board.home, views(rules), counts_at, pairs_at, pairs_at + players**2 * _GAPS * _STAGES
     )
+
+
+def check_learnable(rules: Rules, name: str = "a network") -> None:
+    if rules.tokens:
+        raise InputError(f"{name} cannot see tokens; use expert or fitted, or set tokens=false")
+    if rules.places and rules.players > 2:
+        raise InputError(f"{name} plays only to win, not for places; use expert or fitted, or set places=false")
 
 
 def layer_shapes(rules: Rules) -> dict[str, tuple[int, ...]]:
@@ -172,12 +180,15 @@ class Network(Valued):
         return file.getvalue()
 
     def check_fits(self, rules: Rules) -> None:
+        check_learnable(rules, self.name)
         trained, wanted = self.trained_on._identity(), rules._identity()
         if shape_of(rules) != shape_of(self.trained_on) or rules.teams != self.trained_on.teams:
             raise InputError(
                 f"{self.name} was trained for another board, table or teams; make one with `simsorry train`"
             )
-        if differs := [key for key in trained | wanted if trained.get(key) != wanted.get(key) and key != "max_turns"]:
+        if differs := [
+            key for key in trained | wanted if trained.get(key) != wanted.get(key) and key not in _NO_MATTER
+        ]:
             notices.warning(
                 f"{self.name} was not trained for these rules ({', '.join(differs)}), so it may play worse."
             )

@@ -14,6 +14,7 @@ from simsorry.games.kinds import kind_of
 from simsorry.playing.luck import Key, words
 from simsorry.playing.players import Decisions, Player, best_options
 from simsorry.playing.records import raw, side_won, taken, winners
+from simsorry.rules.cards import MAX_KINDS
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 
@@ -68,19 +69,25 @@ class Lookahead(Search):
     def _replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
         """A hidden hand is treated as one card, drawn and played."""
         rules = dataclasses.replace(rules, hand=0)
-        to_move = records.next_seats(rules, movers, options)
+        to_move = options["next"].astype(np.int64)
         rows, kinds = np.nonzero(cards)
         games = records.new_games(rules, np.zeros(len(rows), np.int64), to_move[rows])
-        games["pawns"], games["card"] = options["pawns"][rows], kinds
+        records.copy_position(rules, games, taken(options, rows))
+        games["card"] = kinds
+        if rules.tokens:
+            games["step"] = records.CARD_STEP
         best = np.empty(len(games), options.dtype)
         for run in runs_of_options(rules, games, [self.base.player(rules)] * rules.players):
             raw(best)[run.index] = raw(run.options)[run.first_highest(self.base.scores(run))]
-        after = self.base.evaluate(rules, best["pawns"], records.next_seats(rules, to_move[rows], best), movers[rows])
+        after = self.base.evaluate(rules, best["pawns"], best["next"].astype(np.int64), movers[rows])
         change = after - self.base.evaluate(rules, options["pawns"], to_move, movers)[rows]
         return np.add.reduceat(change * cards[rows, kinds], np.searchsorted(rows, np.arange(len(options))))
 
     def search(self, decisions: Decisions) -> np.ndarray:
-        rules, cards = decisions.rules, self.next_cards(decisions.rules, decisions.games)[decisions.owners]
+        rules, games = decisions.rules, decisions.games
+        is_known = np.isin(records.steps_of(rules, games), (records.ICE_STEP, records.FIRE_STEP))[:, None]
+        drawn = games["card"][:, None] == np.arange(MAX_KINDS)  # The card that moves a token is played next.
+        cards = np.where(is_known, drawn, self.next_cards(rules, games))[decisions.owners]
         scores, step = self.base.scores(decisions) * cards.sum(axis=1), _AT_ONCE // 16
         for first in range(0, len(scores), step):
             rows = slice(first, first + step)

@@ -43,9 +43,13 @@ def _index(pawns: np.ndarray) -> np.ndarray:
 
 def check_solvable(rules: Rules) -> None:
     kind_of(rules).require(Ability.WEIGHTS, "solving")
+    if rules.tokens:
+        raise InputError("solving cannot follow tokens; set tokens=false, or measure with `simsorry compare`")
     ways = math.comb(rules.board.home + rules.pawns, rules.pawns)
     states = ways**rules.players * views(rules)
-    size = states * (16 + 3 * sum(1 + card.split * card.forward + 2 * card.swap for card in rules._deck))
+    size = states * (
+        16 + 3 * sum(1 + bool(card.or_forward) + card.split * card.forward + 2 * card.swap for card in rules._deck)
+    )
     if rules.players != 2 or rules.pawns > 2 or size > MAX_BYTES or ways > _INDEX:
         raise InputError(
             f"solving {rules.players} players with {rules.pawns} pawns would take {states:.1e} positions and "
@@ -53,6 +57,10 @@ def check_solvable(rules: Rules) -> None:
         )
     if rules.hand or rules.reshuffle != "always":
         raise InputError("solving needs every draw to be alike; add --set reshuffle=always, with no hand")
+
+
+def _have_won(rules: Rules, pawns: np.ndarray) -> np.ndarray:
+    return np.asarray((pawns == rules.board.home).sum(axis=-1) >= rules._pawns_needed)
 
 
 def _possible(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -65,7 +73,7 @@ def _possible(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> 
 
     def playable(pawns: np.ndarray) -> np.ndarray:
         stacked = (pawns[..., 0] == pawns[..., -1]) & (pawns[..., 0] % board.home > 0) & (rules.pawns > 1)
-        return ~stacked & (pawns.min(axis=-1) < board.home)
+        return ~stacked & ~_have_won(rules, pawns)
 
     shared = (places(mover, own)[:, None, None] == places(1 - mover, others).T).any(axis=(0, 1))
     return playable(own) & playable(others) & ~shared
@@ -146,7 +154,8 @@ def _solve(rules: Rules) -> Perfect:
                     rows.append((mover, own, others, _moves_from(rules, mover, ways[own], ways[others])))
                 advance(1)
     to_move = np.empty((count, len(ways), len(ways), 2), np.float32)
-    to_move[:], to_move[:, :, -1], to_move[:, -1] = (0, 1), 0, 1
+    won = _have_won(rules, ways)
+    to_move[:], to_move[:, :, won], to_move[:, won] = (0, 1), 0, 1
     moved, odds = to_move.copy(), records.copies(rules)[: len(rules._deck)] / records.copies(rules).sum()
     gap, sweeps, settled = 1.0, 0, False
     with progress.task("Solving", None, "sweeps") as advance:
@@ -168,7 +177,8 @@ def _solve(rules: Rules) -> Perfect:
 
 
 def solution_path(rules: Rules) -> Path:
-    return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, rules._identity_of_play()])[:24]}.npz"
+    opening = [rules._first_pawns] * bool(rules.opening)  # The file keeps the bounds of that one position.
+    return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, rules._identity_of_play(), *opening])[:24]}.npz"
 
 
 def _kept(rules: Rules, path: Path) -> Perfect | None:

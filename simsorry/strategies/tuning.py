@@ -9,6 +9,7 @@ from simsorry import progress
 from simsorry.games.playing import play_games
 from simsorry.playing.luck import Key, key_for
 from simsorry.playing.records import Columns, by_side, side_won
+from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.playing.workers import Workers
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
@@ -35,6 +36,10 @@ def _bases(rules: Rules) -> dict[str, np.ndarray]:
     numbers = {"opponent_progress": 0.15, "out": 3, "safe": 3, "bumps": 3, "danger": 8, "risk": 0.3}
     if rules._sides > 2:
         numbers["leader_bumps"] = 3
+    if rules.board.safe:
+        numbers["on_safe_square"] = 3
+    if rules.tokens:
+        numbers |= {name: 0.15 if name.endswith("progress") else 6 for name in TOKEN_FEATURES}
     bases = {name: np.array([[unit]]) for name, unit in numbers.items()}
     bases["squares"] = np.vstack([3 * smooth, 2.5 * np.eye(len(steps))])
     ends = np.eye(len(steps))[(steps > rules.board.home - 7) | (steps < 10)]
@@ -62,7 +67,7 @@ def in_each_seat(rules: Rules, weights: Weights, opponents: Strategy, games: int
     own, other = Weighted("", "", weights).player(rules), opponents.player(rules)
     for side in range(rules._sides):
         players = [own if seat % rules._sides == side else other for seat in range(rules.players)]
-        yield play_games(rules, players, np.arange(max(1, games // rules._sides)), key).columns
+        yield play_games(rules._until_won, players, np.arange(max(1, games // rules._sides)), key).columns
 
 
 def _fitness(shared: tuple[Rules, Strategy, int, Key], weights: Weights) -> float:

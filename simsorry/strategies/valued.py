@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simsorry.board.records import next_seats
 from simsorry.playing.players import Decisions, Player
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
@@ -18,7 +17,7 @@ class Valued(Strategy):
 
     def scores(self, decisions: Decisions) -> np.ndarray:
         rules, options, movers = decisions.rules, decisions.options, decisions.movers
-        chances = self.evaluate(rules, options["pawns"], next_seats(rules, movers, options), movers)
+        chances = self.evaluate(rules, options["pawns"], options["next"].astype(np.int64), movers)
         return np.where(options["wins"], CERTAIN + 1, chances)
 
     def chooser(self, rules: Rules) -> Player:

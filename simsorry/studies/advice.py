@@ -1,16 +1,19 @@
 """`moves` and `advise`: what is legal in a position, and what is best by rollouts on common deals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from simsorry import inputs
+from simsorry.board.records import STEPS
 from simsorry.errors import InputError, notices
 from simsorry.games.kinds import kind_of
-from simsorry.games.positions import Described, describe, position_text, read_position
+from simsorry.games.positions import Described, check_not_won, describe, text_of
+from simsorry.playing.kind import Position
 from simsorry.playing.players import Decisions
-from simsorry.playing.records import by_side, side_won, winners
+from simsorry.playing.records import NOBODY, side_won, winners
+from simsorry.rules.cards import TOKENS
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
 from simsorry.stats.lab import Lab
@@ -25,6 +28,11 @@ class Situation:
     rules: Rules
     game: np.ndarray
     held: list[int]  # The cards or dice that the mover is known to have.
+    step: str | None = None  # A token step.
+
+    @property
+    def has_options(self) -> bool:
+        return bool(self.held or self.step)
 
     @property
     def seat(self) -> int:
@@ -32,7 +40,14 @@ class Situation:
 
     @property
     def position(self) -> str:
-        return position_text(self.rules, self.game["pawns"][0])
+        return text_of(self.rules, self.game[0])
+
+    @property
+    def in_words(self) -> str:
+        colour, cards = self.rules.seats[self.seat], ", ".join(self.cards)
+        if self.step:
+            return f"{colour} at the {self.step} step" + f", with card {cards}" * bool(cards)
+        return f"{colour} to play {cards}" if cards else f"{colour} to move"
 
     @property
     def cards(self) -> list[str]:
@@ -66,8 +81,34 @@ class Advice:
     wins_at_once: bool = False
 
 
-def situation(rules: Rules, text: str, turn: object, card: object, hand: object) -> Situation:
-    rules, position = read_position(text, rules)
+def _token_step(rules: Rules, position: Position, typed: object, held: list[int]) -> str:
+    step = inputs.choice(typed, "step", STEPS[1:])
+    if not rules.tokens:
+        raise InputError(
+            f"the {step} step is one of Fire and Ice, and these rules have no tokens; add --rules fire-and-ice"
+        )
+    if step == "jump" and held:
+        raise InputError("the jump comes before the card is drawn; give --step jump or --card, and not both")
+    if step in TOKENS and held and not getattr(rules._deck[held[0]], step):
+        raise InputError(f"card {rules._kinds[held[0]]} does not move the {step}; drop --card, or drop --step")
+    if step == "companion" and position.fire != NOBODY:
+        raise InputError("a companion follows the fire Home, and the fire is still on the board; drop its f")
+    return step
+
+
+def _with_its_card(now: Situation) -> Situation:
+    """The card that moves a token is still to be played."""
+    if now.held or now.step not in TOKENS:
+        return now
+    kinds = [kind for kind, card in enumerate(now.rules._deck) if getattr(card, now.step)]
+    if len(kinds) != 1:
+        fix = "say which was drawn with --card" if kinds else f"set cards.1.{now.step}=true"
+        raise InputError(f"{len(kinds)} kinds of card move the {now.step}; {fix}")
+    game = kind_of(now.rules).game_at(Position.of(now.game[0]), now.seat, kinds, now.step)
+    return replace(now, game=game, held=kinds)
+
+
+def situation(rules: Rules, position: Position, turn: object, card: object, hand: object, step: object) -> Situation:
     if card is not None and hand is not None:
         raise InputError("both a card and a hand are given; keep one")
     given, kind = card if hand is None else hand, kind_of(rules)
@@ -76,7 +117,11 @@ def situation(rules: Rules, text: str, turn: object, card: object, hand: object)
         raise InputError(
             f"{len(held)} cards are given, and these rules allow {kind.most_held}; give fewer, or use rules with a hand"
         )
-    return Situation(rules, kind.game_at(position, 0 if turn is None else rules._seat(turn), held), held)
+    seat, name = (
+        0 if turn is None else rules._seat(turn),
+        None if step is None else _token_step(rules, position, step, held),
+    )
+    return Situation(rules, kind.game_at(position, seat, held, name), held, name)
 
 
 def _described(found: Decisions) -> list[Described]:
@@ -84,8 +129,8 @@ def _described(found: Decisions) -> list[Described]:
 
 
 def legal_moves(now: Situation) -> LegalMoves:
-    if not now.held:
-        raise InputError("no card is given; add one, such as --card 7")
+    if not now.has_options:
+        raise InputError("no card is given; add one, such as --card 7" + ", or a --step" * now.rules.tokens)
     found = kind_of(now.rules).options(now.game)
     stuck = Described(None, "pass", "no die can be played", now.position)
     return LegalMoves(now, _described(found) or [stuck], found.options)
@@ -98,14 +143,13 @@ def games_for(precision: object, cap: object) -> int:
 
 
 def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games: int) -> Advice:
-    rules, kind = now.rules, kind_of(now.rules)
-    if (by_side(rules, kind.standing(now.game["pawns"])[1]) == 0).any():
-        raise InputError("the game in this position is already won; give an earlier one")
+    rules, kind, now = now.rules, kind_of(now.rules), _with_its_card(now)
+    check_not_won(rules, now.game)
     game = kind.ready_to_play(now.game, now.held, [] if discards is None else rules._kinds_in(discards, "the discards"))
-    if now.held and len((found := kind.options(game)).options):
+    if now.has_options and len((found := kind.options(game)).options):
         return _ranked(lab, now, found, strategy, games)
     wins = wins_of(lab, rules, strategy, game, range(rules.players), games)
-    forced = [JudgedMove(move, wins.rate(now.seat)) for move in legal_moves(now).moves] if now.held else []
+    forced = [JudgedMove(move, wins.rate(now.seat)) for move in legal_moves(now).moves] if now.has_options else []
     seats = {colour: wins.rate(seat) for seat, colour in enumerate(rules.seats)}
     return Advice(now, games, lab.seed, strategy.name, wins.unfinished_share(), forced, seats)
 
@@ -119,7 +163,7 @@ def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, game
     starts = kind_of(rules).games_after(found.games, found.owners[firsts], found.options[firsts])
     wins = wins_of(lab, rules, strategy, starts, [now.seat] * len(firsts), games)
     # A move that wins at once is certain, where another has at best won every game so far.
-    certain = side_won(rules, winners(starts), now.seat)
+    certain = found.options["wins"][firsts] != 0 if rules.places else side_won(rules, winners(starts), now.seat)
     merit = wins.totals + certain
     best, none_finished = int(merit.argmax()), wins.unfinished.min() == games
     gaps, judged = wins.gaps_behind(best, math.comb(len(firsts), 2)), []

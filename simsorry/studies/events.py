@@ -26,7 +26,7 @@ def _words(query: Query, game: Replay, step: int) -> str:
         ending = "nobody has won after" if game.winner is None else f"{rules.seats[game.winner]} wins in"
         return f"{ending} {game.turns:,} turn{'s' * (game.turns > 1)}"
     move, colour = describe(rules, game.before[step], game.taken[step]), rules.seats[game.before[step]["seat"]]
-    return f"{colour} plays {move.card}: {move.words}" if move.card else f"{colour} {move.words}"
+    return move.told(colour)
 
 
 def _instance(query: Query, game: int, moment: Moment, replayed: Replay | None, words: Sequence[Any]) -> Instance:

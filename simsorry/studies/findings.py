@@ -129,6 +129,31 @@ class CardWorths(Finding):
         return next(worth for worth in self.effects if worth.label == main.effects[0].label).as_figure()
 
 
+class TokenWorths(Finding):
+    """What one go with each token is worth."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handicap(Finding):
+    """Each figure is the weaker player's share of the wins, with some head start."""
+
+    cast: Cast
+    colour: str  # The weaker player's.
+    pawns: str  # Its opening. Empty if none is nearer to even than no head start.
+    steps_ahead: int | None  # Past the entry, of a pawn that is on its way.
+    even: Figure
+    without: Figure
+
+    panel_role = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Places(Finding):
+    """Each seat's mean place."""
+
+    fair_place: float
+
+
 @dataclass(frozen=True)
 class HabitOf:
     player: str
@@ -183,6 +208,7 @@ class Robustness(Finding):
     unjudged: Sequence[str]
     ranges: Mapping[str, tuple[Estimate, Estimate]]  # By metric: the lowest and the highest.
     going_first: Figure  # As assumed.
+    untested: str = ""  # Assumed facts that no setting can vary.
 
     def leading(self, main: Self) -> Figure:
         return self.going_first

@@ -54,7 +54,7 @@ def probed(lab: Lab, job: Callable[[Shared, range], Measured], shared: Shared, g
 
 def half_time_counts(lab: Lab, rules: Rules, strategy: str, games: int, purpose: str = "play") -> list[list[int]]:
     """Games and wins of whoever is last at half time, and then of the leader."""
-    seed = lab.seed if purpose == "play" else key_for(lab.seed, purpose)[0]
+    rules, seed = rules._until_won, lab.seed if purpose == "play" else key_for(lab.seed, purpose)[0]
     shared = (rules, lab.load(strategy, rules), seed, max(1, round(pilot_of(lab, rules, strategy).cards / 2)))
     return list(np.sum(probed(lab, probes.comebacks, shared, games), axis=0).tolist())
 

@@ -37,6 +37,7 @@ from simsorry.studies.findings import (
     FirstMove,
     Habit,
     HabitOf,
+    Handicap,
     Lengths,
     Luck,
     Matchup,
@@ -45,8 +46,10 @@ from simsorry.studies.findings import (
     SafetyBlocks,
     SeatGaps,
     SeriesLengths,
+    TokenWorths,
 )
 from simsorry.studies.habits import with_habit, without_habit
+from simsorry.studies.handicaps import even_game
 from simsorry.studies.metrics import measurable
 from simsorry.studies.panel import CannotPlay
 from simsorry.studies.study import Study, Variant
@@ -202,6 +205,22 @@ def card_worth(study: Study) -> CardWorths:
     return CardWorths(games=worths[0].difference.games or study.games, effects=worths)
 
 
+@method
+def token_worth(study: Study) -> TokenWorths:
+    if not study.rules._tokens:
+        raise InputError(f"no card of {study.rules.name} moves a token; ask with --rules fire-and-ice")
+    worths = study.token_worths()
+    return TokenWorths(games=min(worth.difference.games for worth in worths) or study.games, effects=worths)
+
+
+@method
+def handicap(study: Study) -> Handicap:
+    study.kind.require(Ability.BOARD, "a head start")
+    if study.rules.players != 2:
+        raise InputError("a handicap is found between two players; add set = { players = 2 } to the question")
+    return even_game(study)
+
+
 def _habit_of(study: Study, name: str, habit: Weights) -> HabitOf:
     plain = study.lab.load(name, study.rules)
     if not isinstance(plain, Greedy):
@@ -254,7 +273,7 @@ def _conclusions(variant: Variant) -> Conclusions | None:
 
 
 @method
-def assumptions(study: Study, alternatives: object) -> Robustness:
+def assumptions(study: Study, alternatives: object, untested: object = "") -> Robustness:
     variants = {"as assumed": study.rules}
     for label, changes in table_of(alternatives, "alternatives").items():
         with blaming(label):
@@ -282,4 +301,5 @@ def assumptions(study: Study, alternatives: object) -> Robustness:
         unjudged=[label for label in found if label not in judged],
         ranges={name: (ends[0], ends[-1]) for name, ends in values.items() if ends},
         going_first=Figure("going first", "points", first, few.games, basis, is_difference=True),
+        untested=inputs.line_of_text(untested, "untested"),
     )

@@ -15,6 +15,7 @@ from simsorry.stats.intervals import Quantity
 from simsorry.stats.tally import Tally
 
 USUAL_PANEL = ("casual", "greedy", "fitted")
+USUAL_SKILL, FAMILY_SKILL = ("greedy", "random"), ("expert", "sloppy:casual")
 SKILL_AXIS = "0 is pure luck, 1 pure skill"
 DEPTH_PLAYERS = ("fitted", "casual")
 
@@ -123,8 +124,8 @@ class Cast:
     """Who plays: `equal` in every seat, for skill one `strong` among `weak`, and then each of the panel."""
 
     equal: str = "greedy"
-    strong: str = "greedy"
-    weak: str = "random"
+    strong: str = USUAL_SKILL[0]
+    weak: str = USUAL_SKILL[1]
     panel: tuple[str, ...] = USUAL_PANEL
 
     def at(self, table: Table) -> tuple[str, ...]:

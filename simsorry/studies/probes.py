@@ -14,7 +14,7 @@ from simsorry.board import records
 from simsorry.board.records import PASS, SAFETY_PLACES
 from simsorry.drivers.batch import BoardBatch, options_of, runs_of_options
 from simsorry.games.kinds import kind_of
-from simsorry.games.positions import describe, held_cards, position_text
+from simsorry.games.positions import describe, held_cards, text_of
 from simsorry.playing.kind import Ability, Moves
 from simsorry.playing.luck import key_for, words
 from simsorry.playing.players import Decisions
@@ -23,6 +23,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 
 Shared = tuple[Rules, Strategy, int, Any]
+_WITH_AND_WITHOUT = {"ice": (records.ICE_STEP, records.FIRE_STEP), "fire": (records.FIRE_STEP, records.CARD_STEP)}
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ def _batch(shared: Shared, games: np.ndarray) -> BoardBatch:
 def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The games that last for this many draws after the opening ones, and who made the last draw."""
     rules, pause = shared[0], 1 << 24
+    assert not rules.places, "a game that is won already must not count as one that lasts"
     games = records.new_games(rules, np.array(deals))
     games["draws"] = pause - draws - (rules.players * rules.hand or 1)
     _batch(shared, games).play(pause_at=pause)
@@ -65,6 +67,8 @@ def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
     for kind in range(len(rules._deck)):
         changed = taken(games, rows)
         changed["card"] = kind
+        if rules.tokens:
+            changed["step"] = records.ICE_STEP
         if rules.hand:
             changed["hands"][rows, drawers, drawn] -= 1
             changed["hands"][rows, drawers, kind] += 1
@@ -73,6 +77,28 @@ def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
         ends.append(winners(_batch(shared, changed).play()))
     marks = np.vstack([side_won(rules, np.array(ends), drawers), np.array(ends) >= 0]).astype(float)
     return len(games), marks @ marks.T
+
+
+def token_gains(shared: Shared, deals: range) -> dict[str, np.ndarray]:
+    """Makes one draw a card that moves a token, and plays on with that step and without it.
+
+    For each token: what the step adds to the drawer's wins, in each game that finishes both ways.
+    """
+    rules, _, seed, longest = shared
+    games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
+
+    def winners_from(step: int, kinds: np.ndarray) -> np.ndarray:
+        changed = taken(games, np.arange(len(games)))
+        changed["card"], changed["step"] = kinds[changed["deal"] % len(kinds)], step
+        return winners(_batch(shared, changed).play())
+
+    gains = {}
+    for token, steps in _WITH_AND_WITHOUT.items():
+        copies = [card.copies * getattr(card, token) for card in rules._deck]
+        if any(copies):
+            used, unused = (winners_from(step, np.repeat(np.arange(len(copies)), copies)) for step in steps)
+            gains[token] = ((used == drawers).astype(np.int8) - (unused == drawers))[(used >= 0) & (unused >= 0)]
+    return gains
 
 
 def comebacks(shared: Shared, deals: range) -> np.ndarray:
@@ -115,7 +141,7 @@ def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
 
 
 def comparable(rules: Rules, other: Rules) -> bool:
-    """Whether a position under one set of rules is a position under the other."""
+    """Whether a position under one set of rules is a position under the other, with the same token steps."""
 
     def shape(each: Rules) -> tuple[Any, ...]:
         return (
@@ -126,6 +152,8 @@ def comparable(rules: Rules, other: Rules) -> bool:
             each.board.track,
             each.board.home,
             each.board.turn_off,
+            records.position_type(each),
+            each.tokens and (each.board.fire, [(c.name, c.ice, c.fire) for c in each._deck if c.ice or c.fire]),
         )
 
     return all(kind_of(each).has(Ability.CARDS) for each in (rules, other)) and shape(rules) == shape(other)
@@ -168,7 +196,7 @@ def _example(positions: list[tuple[Rules, np.ndarray]]) -> Example:
     rules, game = now.rules, now.games[0]
     moves = [[describe(d.rules, d.games[0], option).text for option in d.options] for d in (now, then)]
     cards = held_cards(rules, game) or [rules._kinds[game["card"]]]
-    return Example(position_text(rules, game["pawns"]), rules.seats[game["seat"]], cards, *moves)
+    return Example(text_of(rules, game), rules.seats[game["seat"]], cards, *moves)
 
 
 def altered_moves(shared: Shared, deals: range) -> tuple[int, Example | None]:
@@ -176,6 +204,8 @@ def altered_moves(shared: Shared, deals: range) -> tuple[int, Example | None]:
     rules, _, _, other = shared
     altered, examples, names = np.zeros(len(deals), bool), [], sorted({*rules._kinds, *other._kinds})
     for game, before, _ in _log(shared, deals):
+        of_a_card = np.flatnonzero(records.steps_of(rules, before) == records.CARD_STEP)
+        game, before = game[of_a_card], taken(before, of_a_card)
         translated, known = _under(other, rules, before)
         picks, both = np.flatnonzero(known & ~altered[game]), ((rules, before), (other, translated))
         now, then = (_by_game(each, taken(games, picks), partial(_marks, names=names)) for each, games in both)

@@ -24,7 +24,7 @@ from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
 from simsorry.studies.findings import Explained, Finding
 from simsorry.studies.methods import METHODS, explain, table_of
-from simsorry.studies.metrics import USUAL_PANEL, Cast
+from simsorry.studies.metrics import FAMILY_SKILL, USUAL_PANEL, USUAL_SKILL, Cast
 from simsorry.studies.panel import Panel, panel_on
 from simsorry.studies.study import THINNING, Study
 
@@ -43,6 +43,10 @@ class Question:
     set: dict[str, Any] = field(default_factory=dict)
     is_own: bool = False  # From the user's file.
     is_listed: bool = True  # Otherwise it was made for the occasion.
+
+    @property
+    def usual_skill(self) -> tuple[str, str]:
+        return FAMILY_SKILL if self.method == "handicap" else USUAL_SKILL
 
 
 @dataclass(frozen=True)
@@ -146,7 +150,7 @@ def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> 
         rules += options(rules=question.rules and asked.rules == "classic" and "classic")
     else:
         words = options(change=assignments(given.get("change", {})), explain=given.get("topic"))
-    more += options(skill=skill != f"{usual.strong},{usual.weak}" and skill, pace=pace)
+    more += options(skill=(cast.strong, cast.weak) != question.usual_skill and skill, pace=pace)
     return command_line(["ask", *words, *rules, *more, *panel_options(cast)])
 
 

@@ -38,14 +38,16 @@ class Replay:
     turns: int
     winner: int | None
     strategies: list[str]  # By seat.
-    start: np.ndarray  # The pawns.
+    start: np.ndarray  # The one record before the first move.
     before: np.ndarray  # The record at each move.
     taken: np.ndarray  # The option taken at each move.
 
     @cached_property
     def played(self) -> np.ndarray:
-        """The moves that play a card, which a stop does not."""
-        return np.flatnonzero(self.taken["card"] != NOBODY) if len(self.taken) else np.arange(0)
+        """The moves that are shown: all but the stops, which there are only with hands."""
+        if self.rules.hand and len(self.taken):
+            return np.flatnonzero(self.taken["card"] != NOBODY)
+        return np.arange(len(self.taken))
 
     @property
     def turn_of_each(self) -> np.ndarray:
@@ -53,8 +55,8 @@ class Replay:
 
     @property
     def distances(self) -> np.ndarray:
-        """Of each seat, at the start and after each card."""
-        return kind_of(self.rules).standing(np.concatenate([[self.start], self.taken["pawns"][self.played]]))[1]
+        """Of each seat, at the start and after each move that is shown."""
+        return kind_of(self.rules).standing(np.concatenate([self.start["pawns"], self.taken["pawns"][self.played]]))[1]
 
     def steps(self, which: slice = slice(None)) -> list[Step]:
         return [
@@ -103,7 +105,7 @@ def _played_again(plan: Plan, game: int, first_seat: int) -> tuple[Replay, list[
     rules = plan.cells[part.cell].rules
     kind = kind_of(rules)
     record = kind.new_games(np.array(part.deals), first_seat)
-    start, key = record["pawns"][0].copy(), key_for(plan.seed, plan.purpose, round_number)
+    start, key = record.copy(), key_for(plan.seed, plan.purpose, round_number)
     log = list(kind.batch(players_at(plan, part.cell, lineup), record, key).log())
     before, options = (np.concatenate([run[at] for run in log]) if log else record[:0] for at in (1, 2))
     winner, turns, left = int(winners(record)[0]), int(record["turns"][0]), kind.standing(record["pawns"])[1][0]

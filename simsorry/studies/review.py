@@ -89,7 +89,7 @@ def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
 def _keep_the_clock(rules: Rules, starts: np.ndarray, before: np.ndarray) -> None:
     """A game that is played on from a stored one has only the turns that were left."""
     turns = before["turns"] + ((starts["seat"] != before["seat"]) & (starts["status"] == PLAYING))
-    starts["status"][turns > rules.max_turns] = UNFINISHED
+    starts["status"][(turns > rules.max_turns) & ~kind_of(rules).is_won(starts)] = UNFINISHED
     starts["turns"] = np.minimum(turns, rules.max_turns)
 
 

@@ -178,6 +178,10 @@ class Study:
         self.kind.require(Ability.CARDS, "this question")
         return probed(self.lab, job, (self.rules, self._equals().strategies[0], self.lab.seed, argument), games)
 
+    def _at_one_draw(self, job: Callable[[Shared, range], Measured]) -> list[Measured]:
+        study = replace(self, rules=self.rules._until_won)
+        return study._probe(job, self.games, study.pilot().most_cards)
+
     def _count(self, games: int, where: str, by: str) -> CountedCell:
         plan = Plan("run", [self._equals()], [self.cast.equal], self.lab.seed)
         query = read_query(plan, where, None, by, self.pace)
@@ -243,7 +247,7 @@ class Study:
     def card_worths(self) -> list[Effect]:
         """Best first. Each is measured against the deck's mean, so that over the deck they add up to nothing."""
         self.kind.require(Ability.CARDS, "a card's worth")
-        results = self._probe(probes.card_outcomes, self.games, self.pilot().most_cards)
+        results = self._at_one_draw(probes.card_outcomes)
         games, products = sum(count for count, _ in results), np.sum([found for _, found in results], axis=0)
         copies, worths = np.array([card.copies for card in self.rules._deck]), []
         wins, finished = np.split(products.diagonal(), 2)
@@ -257,6 +261,16 @@ class Study:
                 gain = guarded(contrast @ chances, variance, fewest, 1, FIXED.shared_by(len(copies))).clipped()
             worths.append(Effect("worth", name, Difference(gain, "points", games), basis))
         return sorted(worths, key=lambda worth: -worth.value)
+
+    @_remembered
+    def token_worths(self) -> list[Effect]:
+        results, worths = self._at_one_draw(probes.token_gains), []
+        for token in results[0]:
+            gains = np.concatenate([found[token] for found in results]).astype(float)
+            gain = mean_of(gains, 1, FIXED.shared_by(len(results[0]))).clipped() if len(gains) else UNKNOWN
+            basis = Basis(self._unfinished(self.games), len(gains))
+            worths.append(Effect("worth", token, Difference(gain, "points", len(gains)), basis))
+        return worths
 
     @_remembered
     def half_time(self) -> list[Figure]:

@@ -20,6 +20,7 @@ from simsorry.studies.findings import (
     Lead,
     Luck,
     Matchup,
+    Places,
     TableSizes,
 )
 from simsorry.studies.metrics import METRICS, measurable
@@ -175,6 +176,27 @@ def _lead(study: Study) -> Finding:
 )
 def _cards(study: Study) -> Finding:
     return methods.card_worth(study)
+
+
+@topic(
+    "What each token is worth",
+    "What a player's chance of winning gains by that token's step, when one draw is made to be its card.",
+)
+def _tokens(study: Study) -> Finding | None:
+    return methods.token_worth(study) if study.rules._tokens else None
+
+
+@topic("Places", "Each seat's mean place among equal players, in the games that were played to the last place.")
+def _places(study: Study) -> Finding | None:
+    if not (run := study.among_equals().outcome).open_places:
+        return None
+    basis = Basis(run.open_places, round(run.games * (1 - run.open_places.value)))
+    figures = [
+        Figure(seat.colour, "number", seat.mean_place, run.games, basis, axis="mean place")
+        for seat in run.seats
+        if seat.mean_place
+    ]
+    return Places(games=run.games, figures=figures, fair_place=(len(figures) + 1) / 2)
 
 
 def _at_sizes(study: Study, key: str, counts: Sequence[int]) -> dict[Rules, Variant]:

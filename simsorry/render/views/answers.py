@@ -18,7 +18,7 @@ from simsorry.render.words import counted, plus_minus
 from simsorry.rules.wording import Ruling
 from simsorry.stats.figures import Effect, Figure, Heading, largest
 from simsorry.stats.intervals import UNKNOWN, Estimate
-from simsorry.studies.findings import Change, Counted, Explained, Finding, Robustness
+from simsorry.studies.findings import Change, Counted, Explained, Finding, Handicap, Robustness
 from simsorry.studies.metrics import METRICS, SKILL_AXIS
 from simsorry.studies.probes import Example
 from simsorry.studies.questions import Answer
@@ -134,6 +134,11 @@ class AnswerView(View[Answer]):
         }
         if isinstance(finding, Counted):
             data |= {key: value for key, value in CountView(finding.count).keys().items() if key not in data}
+        if isinstance(finding, Handicap):
+            data |= {
+                "opening": {finding.colour: finding.pawns} if finding.pawns else {},
+                "win_rate": finding.even.estimate,
+            }
         if isinstance(finding, Explained):
             data |= {"rule": finding.ruling.topic, "ruling": _ruling_json(finding.ruling)}
         if isinstance(change := finding.change if isinstance(finding, Explained) else finding, Change):

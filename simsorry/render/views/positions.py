@@ -18,13 +18,11 @@ from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation, l
 
 
 def _situation_json(now: Situation) -> Json:
-    return {"position": now.position, "turn": now.rules.seats[now.seat], "cards": now.cards}
+    return {"position": now.position, "turn": now.rules.seats[now.seat], "cards": now.cards, "step": now.step}
 
 
 def _to_play(now: Situation) -> Line:
-    return Line(
-        f"{now.position}; {now.rules.seats[now.seat]} to {'play ' + ', '.join(now.cards) if now.cards else 'move'}"
-    )
+    return Line(f"{now.position}; {now.in_words}")
 
 
 def _named(now: Situation, move: Described) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.games.kinds import kind_of
-from simsorry.games.positions import position_text, read_position
+from simsorry.games.positions import read_position, text_of
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import DASHES, SEAT_COLOURS, Axes, Plot, bars, legend, tidy
 from simsorry.render.grid import board_page
@@ -29,7 +29,7 @@ Replayed = TypeVar("Replayed")
 def _steps_table(steps: list[Step]) -> Table:
     held = any(step.hand for step in steps)
     rows = [
-        [str(step.turn), step.colour, *[" ".join(step.hand)] * held, str(step.move.card), step.move.words]
+        [str(step.turn), step.colour, *[" ".join(step.hand)] * held, step.move.played, step.move.words]
         for step in steps
     ]
     return Table(["turn", "seat", *["holds"] * held, "plays", "move"], rows, 5)
@@ -66,7 +66,7 @@ class GameView(View[Replayed]):
         return {
             "game": game.game,
             "turns": game.turns,
-            "start": position_text(game.rules, game.start),
+            "start": text_of(game.rules, game.start[0]),
             "winner": game.winner,
             "winner_colour": self._winner,
             "seats": [{"colour": colour, "strategy": name} for colour, name in self._seats.items()],
@@ -92,11 +92,9 @@ class GameView(View[Replayed]):
         """The board after a turn, and what was played in it."""
         game, number = self.game, inputs.whole(turn, "--turn", 0, self.game.turns)
         first, end = game.turn_of_each.searchsorted([number, number + 1])
-        text = game.steps(slice(end - 1, end))[0].move.position if end else position_text(game.rules, game.start)
+        text = game.steps(slice(end - 1, end))[0].move.position if end else text_of(game.rules, game.start[0])
         page = board_page(*read_position(text, game.rules), f"{self.title()}, after turn {number}")
-        played = [
-            Line(f"{step.colour} plays {step.move.card}: {step.move.words}") for step in game.steps(slice(first, end))
-        ]
+        played = [Line(step.move.told(step.colour)) for step in game.steps(slice(first, end))]
         return [*page, *played, Line(text, "verbatim")]
 
     def _draw_race(self, ax: Axes) -> None:
@@ -135,7 +133,7 @@ def _mistakes_page(mistakes: list[Mistake]) -> Page:
     if not mistakes:
         return [Line("No move is a clear mistake; any other loss is too close to call.")]
     rows = [
-        [str(m.turn), m.colour, str(m.played.card), m.played.text, m.better.text, plus_minus(m.cost, "points")]
+        [str(m.turn), m.colour, m.played.played, m.played.text, m.better.text, plus_minus(m.cost, "points")]
         for m in mistakes
     ]
     return [

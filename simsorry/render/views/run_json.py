@@ -8,11 +8,15 @@ from simsorry.stats.outcomes import Outcome, Pair, SeatOutcome, Standing
 
 def seat_json(seat: SeatOutcome) -> Json:
     names = {"colour": seat.colour, "strategy": seat.strategy or ROTATING}
-    return names | {"wins": seat.wins, "win_rate": seat.win_rate} | present(score=seat.score)
+    return (
+        names | {"wins": seat.wins, "win_rate": seat.win_rate} | present(score=seat.score, mean_place=seat.mean_place)
+    )
 
 
 def standing_json(found: Standing) -> Json:
-    return {"name": found.name, "games": found.games, "win_rate": found.win_rate} | present(rating=found.rating)
+    return {"name": found.name, "games": found.games, "win_rate": found.win_rate} | present(
+        rating=found.rating, mean_place=found.mean_place
+    )
 
 
 def outcome_json(outcome: Outcome, seed: int) -> Json:
@@ -27,6 +31,7 @@ def outcome_json(outcome: Outcome, seed: int) -> Json:
         "seats": list(map(seat_json, outcome.seats)),
         "strategies": list(map(standing_json, outcome.strategies)),
     }
+    data |= present(open_places=outcome.open_places)
     if match := outcome.match:
         data["match"] = {
             "rounds": match.length.rounds,

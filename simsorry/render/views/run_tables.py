@@ -29,6 +29,11 @@ def unfinished_warnings(outcomes: Iterable[Outcome]) -> Page:
             count, share = counted(each.unfinished, things_played(each)), shown_as(each.unfinished_share, "share")
             fate = "Nobody wins them, and they count in win rates and lengths."
             page.append(Line(f"{cell}{count} did not finish, {share}. {fate}", "warning"))
+        if each.open_places and each.open_places.value > each.unfinished_share.value + 1e-12:
+            share = shown_as(each.open_places, "share")
+            page.append(
+                Line(f"{cell}{share} of the games have open places, and are left out of mean places.", "warning")
+            )
         if each.match and each.match.unfinished_rounds.value:
             share = shown_as(each.match.unfinished_rounds, "share")
             page.append(Line(f"{cell}{share} of the rounds did not finish, and scored nothing.", "warning"))
@@ -49,18 +54,32 @@ def _of_a_game(outcome: Outcome) -> Table:
     return Table(["a game", "estimate"], rows)
 
 
+def _numbers(*estimates: Estimate | None) -> list[str]:
+    return [shown_as(found, "number") for found in estimates if found]
+
+
 def run_tables(outcome: Outcome) -> Page:
     rows = [
-        [seat.colour, seat.strategy or ROTATING, f"{seat.wins:,}", shown_as(seat.win_rate, "share")]
-        + ([shown_as(seat.score, "number")] if seat.score else [])
+        [
+            seat.colour,
+            seat.strategy or ROTATING,
+            f"{seat.wins:,}",
+            shown_as(seat.win_rate, "share"),
+            *_numbers(seat.score, seat.mean_place),
+        ]
         for seat in outcome.seats
     ]
+    places = ["mean place"] * outcome.rules.places
     page: Page = [
-        Table(["seat", "strategy", "wins", "win rate", *["mean score"] * bool(outcome.seats[0].score)], rows, 2)
+        Table(
+            ["seat", "strategy", "wins", "win rate", *["mean score"] * bool(outcome.seats[0].score), *places], rows, 2
+        )
     ]
     if outcome.is_rotating:
-        rates = [[found.name, shown_as(found.win_rate, "share")] for found in outcome.strategies]
-        page.append(Table(["strategy", "win rate"], rates))
+        rates = [
+            [found.name, shown_as(found.win_rate, "share"), *_numbers(found.mean_place)] for found in outcome.strategies
+        ]
+        page.append(Table(["strategy", "win rate", *places], rates))
     return [*page, _of_a_game(outcome)]
 
 
@@ -95,6 +114,20 @@ def _detail_tables(summary: Summary) -> Page:
     return [_by_cell(summary, list(SHOWN_DETAIL.values()), map(row, summary.outcomes)), note]
 
 
+def _place_tables(summary: Summary, by_seat: bool) -> Page:
+    def rows(outcome: Outcome) -> Cells:
+        places = (
+            {each.colour: each.mean_place for each in outcome.seats}
+            if by_seat
+            else {each.name: each.mean_place for each in outcome.strategies}
+        )
+        return [[name, *_numbers(place)] for name, place in places.items() if place]
+
+    if not any(each.rules.places for each in summary.outcomes):
+        return []
+    return [_by_cell(summary, ["seat" if by_seat else "strategy", "mean place"], map(rows, summary.outcomes), 1)]
+
+
 def comparison_tables(comparison: Comparison) -> Page:
     pairs = [pair for cell in comparison.cells for pair in cell.pairs]
     both = any(pair.difference.games != pair.direct.games for pair in pairs)
@@ -111,7 +144,7 @@ def comparison_tables(comparison: Comparison) -> Page:
     if pairs:
         headers = ["a", "b", "a less b, in points", *["head to head"] * both]
         page.append(_by_cell(comparison, headers, ([*map(gaps, cell.pairs)] for cell in comparison.cells), 2))
-    return page + _detail_tables(comparison)
+    return page + _place_tables(comparison, by_seat=False) + _detail_tables(comparison)
 
 
 def _change(cell: SweptCell, metric: str, label: str | None = None) -> str:
@@ -161,7 +194,7 @@ def sweep_tables(sweep: Sweep) -> Page:
         page.append(_by_cell(sweep, headers, map(by_strategy, sweep.cells), 1))
     if sizes_differ:
         page.append(Line(f"An edge is the share of the wins less a fair share, in points; ~ is {TOO_CLOSE}.", "note"))
-    page += _detail_tables(sweep)
+    page += _place_tables(sweep, by_seat=among_equals) + _detail_tables(sweep)
     for metric, what in (("turns", "length"), ("win_rate", "win rate"))[: 2 - sizes_differ]:
         page += unsettled((e.difference for cell in sweep.cells for e in cell.differences if e.metric == metric), what)
     return page

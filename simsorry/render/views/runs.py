@@ -163,6 +163,7 @@ def _sweep_row(cell: SweptCell) -> Json:
     row: Json = {f"win_rate_{at}": seat.win_rate for at, seat in enumerate(cell.outcome.seats)}
     if len(cell.outcome.strategies) > 1:
         row |= {f"win_rate_of_{found.name}": found.win_rate for found in cell.outcome.strategies}
+    row |= {f"mean_place_{at}": seat.mean_place for at, seat in enumerate(cell.outcome.seats) if seat.mean_place}
     for effect in cell.differences:
         name = f"change_in_{effect.label.replace(' ', '_')}"
         row |= {name: effect.difference.estimate, f"{name}_shown": effect.difference.is_shown}
