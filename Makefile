@@ -31,7 +31,7 @@ benchmarks: .venv/ready-dev
 reports: .venv/ready
 	rm -rf reports/*-pictures
 	$(BIN)/simsorry report --games 1200k --out reports/classic.md
-	$(BIN)/simsorry report $(foreach edition,classic retro modern partnership points rivals express,--rules $(edition)) \
+	$(BIN)/simsorry report $(foreach edition,classic retro modern fire-and-ice partnership points rivals express,--rules $(edition)) \
 		--games 60k --out reports/editions.md
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 
@@ -44,6 +44,8 @@ strategies: .venv/ready
 	$(call tune,classic,4,25M,classic-4)
 	$(call tune,modern,2,10M,modern-2)
 	$(call tune,modern,4,10M,modern-4)
+	$(call tune,fire-and-ice,2,20M,fire-and-ice-2)
+	$(call tune,fire-and-ice,4,20M,fire-and-ice-4)
 	$(call tune,partnership,4,6M,partnership)
 	$(call tune,points,2,10M,points-2)
 	$(call tune,points,4,6M,points-4)

@@ -87,6 +87,10 @@ def editions() -> Iterator[Row]:
                 if edition in targets
                 else Row(measure, f"{ratio:.0%}{more}")
             )
+        ratio, *_ = alternate(
+            *(partial(_cards_rate, "greedy", 65_536, rules=each) for each in ("fire-and-ice", "modern"))
+        )
+        yield at_least("fire-and-ice: cards a second, against modern's", ratio, 0.5, "{:.0%}")
         ratio, *_ = alternate(partial(rate, games=131_072, detail=True), partial(rate, games=131_072))
         yield at_most(
             "games a second lost to `--detail`", 1 - ratio, 0.4, "{:.0%}", f" ({1 / ratio - 1:.0%} more time)"

@@ -42,6 +42,8 @@ def targets() -> Iterator[Row]:
             1 / simsorry.Rules.load(edition)._sides,
         )
         yield Row(f"`expert` among `greedy` in {edition}", text, f"above {fair:.0%}", found["low"] > fair)
+    found, text = _alone("expert", "greedy", 400_000, rules="fire-and-ice", settings={"players": 2})
+    yield Row("`expert` against `greedy` in fire-and-ice, 2 players", text, "at least 65%", found["low"] >= 0.65)
 
 
 def fitted() -> Iterator[Row]:

@@ -45,6 +45,8 @@ def test_every_house_rule_has_a_question():
         ("counting cards", "counting"),
         ("no sorry", "no-sorry"),
         ("jump_own", "jump-own"),
+        ("worth", "card-worth"),
+        ("start pawn", "always-start"),
         ("bounce", "overshoot-bounce"),
     ],
 )

@@ -32,7 +32,7 @@ def meaning(text):
         Rules.load(asked.rules or "classic", **asked.settings)
     except InputError:
         return None
-    command = explicit_command(asked, Cast(asked.strategy or "greedy"), None, 0)
+    command = explicit_command(asked, Cast(asked.strategy or "greedy", *asked.question.usual_skill), None, 0)
     return command.removeprefix("simsorry ").replace("ask --explain", "rule:")
 
 

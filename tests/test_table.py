@@ -13,7 +13,7 @@ from helpers import EXAMPLE, SHORT, parts_in, write
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.board.actions import CODES, action_name
+from simsorry.board.actions import NAMES, action_name
 from simsorry.games.columns import COLUMNS
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import read_position
@@ -49,14 +49,17 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
             left = [sum(map(sum, before[side::sides])) for side in range(sides)]
             mine, team = left.pop(seat % sides), rules.seats[seat % sides :: sides]
             own = dict(group.split(":") for group in position.split())[step["colour"]].split(",")
+            tokens, own = "".join(own), [pawn.rstrip("fi") for pawn in own]
             bumps = {colour: words.count(f"{colour} on ") for colour in rules.seats}
             expected = {
-                **{key: step[key] for key in ("turn", "colour", "card")},
+                **{key: step[key] or "" for key in ("turn", "colour", "card")},
+                "has_ice": "i" in tokens,
+                "has_fire": "f" in tokens,
                 "own_turn": (step["turn"] - 1) // rules.players + 1,
                 "moves_made": made[seat],
                 "seat": seat,
                 "strategy": game["seats"][seat]["strategy"],
-                "started": "Start to" in words and not words.startswith("Sorry!"),
+                "started": "Start to" in words and not words.startswith(("Sorry!", "Home with")),
                 "bumped": sum(count for colour, count in bumps.items() if colour not in team),
                 "bumped_own": sum(bumps[colour] for colour in team),
                 "slid": "sliding" in words,
@@ -80,12 +83,13 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
                 assert pandas.isna(row["winner"]) and pandas.isna(row["mover_wins"])
             else:
                 assert (row["winner"], row["mover_wins"]) == (game["winner"], (game["winner"] - seat) % sides == 0)
-            options = reference.options(
-                rules, reference.parse(position), step["colour"], step["hand"] or [step["card"]]
-            )
+            plain = reference.options if step["card"] else reference.step_options
+            asked = step["hand"] or [step["card"]] if step["card"] else step["step"]
+            options = plain(rules, reference.parse(position), step["colour"], asked)
+            assert step["card"] or row["action"] == ("stay" if step["text"] == "stay" else step["step"])
             assert row["options"] == len(options) + row["could_stop"]
             offered = kind_of(rules).options(records[row["step"] : row["step"] + 1]).options["action"]
-            kinds = {name for name in (*CODES, "pass", "stop") if row[f"could_{name}"]}
+            kinds = {name for name in NAMES if row[f"could_{name}"]}
             assert kinds - {"start"} == set(map(action_name, offered)) - {"start"}
             assert row["could_start"] or "start" not in map(action_name, offered)
             starts = [
@@ -95,7 +99,7 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
             opposing = [everyone - own_side for own_side, everyone in starts]
             assert row["could_bump"] == (max(opposing[1:]) > opposing[0])
             assert row["could_start"] >= row["started"] and row["could_slide"] >= row["slid"]
-            position, made[seat] = step["position"], made[seat] + (step["text"] != "pass")
+            position, made[seat] = step["position"], made[seat] + ("->" in step["text"])
         assert rows["go"].tolist() == rows.groupby("turn").cumcount().tolist()
         assert [rows[f"home_{seat}"].iloc[0] for seat in range(rules.players)] == [seat.count(0) for seat in after]
 
@@ -132,11 +136,11 @@ def test_express_agrees_with_its_replay_and_lacks_the_board():
 def test_the_sums_are_those_of_detail(rules):
     run = simsorry.simulate(rules=rules, games=300, detail=True, save=False)
     rows, games = (
-        table(run, columns=["game", "turn", "seat", "action", "options", "bumped", "bumped_own"]),
+        table(run, columns=["game", "turn", "seat", "card", "action", "options", "bumped", "bumped_own"]),
         run.to_pandas(),
     )
-    rows["moved"], by_game = ~rows["action"].isin(["pass", "stop"]), rows["game"]
-    assert (rows["action"] != "stop").groupby(by_game).sum().tolist() == games["cards"].tolist()
+    rows["moved"], by_game = ~rows["action"].isin(["pass", "stop", "ice", "fire", "stay"]), rows["game"]
+    assert (rows["card"] != "").groupby(by_game).sum().tolist() == games["cards"].tolist()
     assert (rows["options"] > 1).groupby(by_game).sum().tolist() == games["choices"].tolist()
     assert (~rows.groupby(["game", "turn"])["moved"].any()).groupby("game").sum().tolist() == games[
         "stuck_turns"

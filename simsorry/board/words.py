@@ -68,8 +68,8 @@ def _token_in_words(rules: Rules, game: Record, option: Record) -> tuple[str, st
     seat, pawn = divmod(int(option["a"]["pawn"]), rules.pawns)
     place = place_text(rules.board, rules._colours[seat], int(game["pawns"][seat, pawn]))
     if option["action"] == GIVE_ICE:
-        return f"ice: {rules.seats[seat]} {place}", f"the ice goes to {rules.seats[seat]} {place}"
-    return f"fire: {place}", f"the fire goes to {place}"
+        return f"ice: {rules.seats[seat]} {place}", f"the ice goes to {rules.seats[seat]}'s pawn at {place}"
+    return f"fire: {place}", f"the fire goes to the pawn at {place}"
 
 
 def _ending(rules: Rules, game: Record, option: Record) -> str:

@@ -22,6 +22,7 @@ _FILLER = {"a", "an", "the", "is", "does", "do", "what", "if", "i", "my", "it", 
 _ASKING = {"what", "how", "is", "are", "does", "do", "can", "should", "if", "may", "must", "when", "who", "where"}
 _NEGATIONS = {"no", "not", "without", "cannot", "remov"}
 _MOST_KEYWORDS = 4
+_OF_THE_FIRST_RELEASE = 42  # The entries that a few words are tried on first.
 
 
 def _words(text: str) -> list[str]:
@@ -56,7 +57,7 @@ def listed_question(questions: Sequence[Question], text: str) -> Question | None
         if inputs.key_of(text) in (inputs.key_of(question.id), inputs.key_of(question.question)):
             return question
     stems, words = _stems(text), _words(text)
-    older = [question for question in questions if question.is_own or question.method != "count"]
+    older = [question for at, question in enumerate(questions) if question.is_own or at < _OF_THE_FIRST_RELEASE]
     shared, found = _best_fits(older, text)
     if 2 * shared >= max(len(stems), 1) and any(question.is_own for question in found):
         return _the_one(found, text)

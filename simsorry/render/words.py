@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
@@ -127,6 +128,14 @@ def listed(items: Iterable[str]) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
 
 
+def _change_text(rules: Rules, plain: Rules | None, key: str) -> str:
+    if key in SETTINGS:
+        return settings_text({key: getattr(rules, key)})
+    if key == "board" and plain and replace(rules.board, safe=plain.board.safe) == plain.board:
+        return settings_text({"board.safe": rules.board.safe})
+    return f"changed {key}"
+
+
 def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
     """The name, the table, and what was changed in the edition or the file. Settings in `without` vary."""
     varied = {key.split(".")[0].replace("deck", "cards") for key in without}
@@ -143,7 +152,7 @@ def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
     for key in (*SETTINGS, "board", "cards", "dice"):
         is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules._changed
         if is_changed and key not in {"players", "pawns", *varied}:
-            parts.append(settings_text({key: getattr(rules, key)}) if key in SETTINGS else f"changed {key}")
+            parts.append(_change_text(rules, plain, key))
     if "opening" not in varied:
         parts += [f"opening.{colour}={pawns}" for colour, pawns in rules.opening if colour in rules.seats]
     return ", ".join(parts) + (", from {} with {} to move".format(*rules._position) if rules._position else "")
