@@ -33,6 +33,7 @@ reports: .venv/ready
 	$(BIN)/simsorry report --games 1200k --out reports/classic.md
 	$(BIN)/simsorry report $(foreach edition,classic retro modern fire-and-ice partnership points rivals express,--rules $(edition)) \
 		--games 60k --out reports/editions.md
+	$(foreach edition,trouble maedn,$(BIN)/simsorry report --rules $(edition) --out reports/$(edition).md &&) true
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 
 # The commands that made the shipped files. Together they take about an hour of one core.
@@ -50,6 +51,10 @@ strategies: .venv/ready
 	$(call tune,points,2,10M,points-2)
 	$(call tune,points,4,6M,points-4)
 	$(call tune,rivals,2,8M,rivals)
+	$(call tune,trouble,2,10M,trouble-2)
+	$(call tune,trouble,4,10M,trouble-4)
+	$(call tune,maedn,2,10M,maedn-2)
+	$(call tune,maedn,4,10M,maedn-4)
 	$(call train,2,1M)
 	$(call train,3,500k)
 	$(call train,4,600k)

@@ -1,6 +1,7 @@
 """Games a second, always as the median ratio of alternating runs."""
 
 import importlib.util
+import random
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -21,6 +22,20 @@ def _apologies_game() -> None:
         engine.play_next()
 
 
+def _openspiel_rate(games: int = 300) -> float:
+    import pyspiel
+
+    game, chance = pyspiel.load_game("maedn", {"players": 4}), random.Random(0)
+
+    def play() -> None:
+        for state in (game.new_initial_state() for _ in range(games)):
+            while not state.is_terminal():
+                state.apply_action(chance.randrange(6))
+                state.apply_action(chance.choice(state.legal_actions()))
+
+    return games / stopwatch(play)
+
+
 def against_c() -> Iterator[Row]:
     with one_core():
         for name, yardstick, target in (("random", "random", 3), ("greedy", "greedy", 3), ("expert", "greedy", 1)):
@@ -32,6 +47,11 @@ def against_c() -> Iterator[Row]:
         if importlib.util.find_spec("apologies"):
             seconds = stopwatch(lambda: [_apologies_game() for _ in range(3)])
             yield Row("`apologies`, four random players", f"{3 / seconds:.1f} games a second")
+        if importlib.util.find_spec("pyspiel"):
+            maedn = partial(rate, "random", 131_072, rules="maedn", settings={"start_on_entry": False})
+            ratio, ours, theirs = alternate(maedn, _openspiel_rate, rounds=5)
+            figure = f"{ratio:.0f}x ({ours:,.0f} against {theirs:,.0f} games a second)"
+            yield Row("`random` in `maedn`, against OpenSpiel's, driven from Python", figure)
 
 
 def threads() -> Iterator[Row]:
@@ -76,7 +96,7 @@ def strategies() -> Iterator[Row]:
 
 def editions() -> Iterator[Row]:
     classic = partial(_cards_rate, "greedy", 65_536)
-    targets = {"partnership": 0.4, "points": 0.1, "rivals": 0.1}
+    targets = {"partnership": 0.4, "points": 0.1, "rivals": 0.1, "maedn": 0.7}
     with one_core():
         for edition in EDITIONS[1:]:
             games = {"rivals": 16_384, "express": 262_144}.get(edition, 65_536)
@@ -91,6 +111,10 @@ def editions() -> Iterator[Row]:
             *(partial(_cards_rate, "greedy", 65_536, rules=each) for each in ("fire-and-ice", "modern"))
         )
         yield at_least("fire-and-ice: cards a second, against modern's", ratio, 0.5, "{:.0%}")
+        ratio, *_ = alternate(
+            partial(_cards_rate, "greedy", 32_768, settings={"board.sides": 6, "players": 6}), classic
+        )
+        yield at_least("six players on six sides: cards a second, against classic's", ratio, 0.5, "{:.0%}")
         ratio, *_ = alternate(partial(rate, games=131_072, detail=True), partial(rate, games=131_072))
         yield at_most(
             "games a second lost to `--detail`", 1 - ratio, 0.4, "{:.0%}", f" ({1 / ratio - 1:.0%} more time)"

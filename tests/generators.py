@@ -15,7 +15,7 @@ HOUSE_RULES = [name for name, setting in SETTINGS.items() if "range" not in sett
 
 @st.composite
 def boards(draw, least_sides):
-    sides = draw(st.sampled_from([4, 4, 5, *range(least_sides, 5)]))
+    sides = draw(st.sampled_from([max(least_sides, 4), 7, *range(least_sides, 7)]))
     length = draw(st.sampled_from([3, 5, 8, 15, 120 // sides]))
     entry = draw(st.integers(0, length - 1))
     ends = sorted(draw(st.sets(st.integers(0, length - 1), max_size=6)))
@@ -47,9 +47,9 @@ def cards(draw, hand):
 
 @st.composite
 def board_rules(draw, most_pawns=8):
-    players, hand = draw(st.integers(2, 4)), draw(st.sampled_from([0, 0, 0, 0, 1, 3, 8]))
+    players, hand = draw(st.sampled_from([2, 3, 4, 4, 4, 5, 6])), draw(st.sampled_from([0, 0, 0, 0, 1, 3, 8]))
     changes = {
-        "pawns": draw(st.integers(1, most_pawns)),
+        "pawns": draw(st.integers(1, min(most_pawns, 32 // players))),
         "hand": hand,
         "teams": players == 4 and draw(st.booleans()),
     }
@@ -62,10 +62,15 @@ def board_rules(draw, most_pawns=8):
     changes["places"] &= not (changes["teams"] or changes["scoring"])
     if not (changes["teams"] or changes["places"]):
         changes["pawns_to_win"] = draw(st.integers(0, changes["pawns"]))
-    board = draw(boards(players)) if draw(st.booleans()) else {}
+    board = draw(boards(players)) if players > 4 or draw(st.booleans()) else {}
     offsets = st.lists(st.integers(0, board.get("side_length", 15) - 1), max_size=5)
     changes["board"] = board | {"safe": draw(offsets), "fire": draw(offsets)}
-    sides = min(4, board.get("sides", 4))
+    sides = min(6, board.get("sides", 4))
+    for name in ("clear_entry", "must_start", "must_bump"):
+        changes[name] &= not changes["teams"] and draw(st.booleans())
+    changes["tries"] = 1 if hand or changes["teams"] else draw(st.integers(1, 3))
+    if board.get("safety", 5) >= changes["pawns"] and draw(st.sampled_from([True, False, False])):
+        changes["board"]["home_row"], changes["tokens"], changes["overshoot"] = True, False, "blocked"
     seats = sorted(draw(st.permutations(range(sides)))[:players])
     first = draw(st.integers(0, players - 1))
     changes["seats"] = [COLOURS[seat] for seat in seats[first:] + seats[:first]]
@@ -89,12 +94,16 @@ def crowded_position(rules, random):
     board, taken, position = rules.board, set(), reference.Position()
     centre = random.randrange(board.track)
     for colour in rules.seats:
-        turn_off = COLOURS.index(colour) * board.side_length + board.turn_off
+        turn_off, entry = (
+            COLOURS.index(colour) * board.side_length + offset for offset in (board.turn_off, board.entry)
+        )
         pawns = []
         for _ in range(rules.pawns):
             near = [(spot + random.randint(-6, 6)) % board.track for spot in (centre, centre, centre, turn_off)]
             safe = [f"z{random.randint(1, board.safety)}"] if board.safety else []
-            pawn = random.choice(["S", "S", "H", random.randrange(board.track), *near, *safe])
+            pawn = random.choice(
+                ["S", "S", safe[0] if board.home_row else "H", random.randrange(board.track), entry, *near, *safe]
+            )
             if pawn in taken or (pawn in pawns and pawn != "H"):
                 pawn = "S"
             taken |= {pawn} if isinstance(pawn, int) else set()

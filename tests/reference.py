@@ -6,13 +6,14 @@ and it moves one step at a time. A position maps each colour to a list of pawns.
 
 from itertools import permutations
 
-COLOURS = ["red", "blue", "yellow", "green"]
+COLOURS = ["red", "blue", "yellow", "green", "orange", "purple"]
 
 
 class Position(dict):
     """A token is a colour and the number of one of its pawns."""
 
     ice = fire = None
+    started = False  # The move that led here took a pawn out of Start, other than by Sorry!.
 
 
 def parse(text):
@@ -41,6 +42,14 @@ def show(position):
             yield f"{pawn}{'f' * burns}{'i' * (position.ice == (colour, i))}"
 
     return " ".join(f"{colour}:{','.join(texts(colour))}" for colour in COLOURS if colour in position)
+
+
+def is_home(rules, at):
+    return at == "H" or (rules.board.home_row and str(at).startswith("z"))
+
+
+def at_home(rules, position, colour):
+    return sum(is_home(rules, at) for at in position[colour])
 
 
 def is_guarded(rules, position, colour, pawn):
@@ -80,6 +89,8 @@ def forward_paths(rules, colour, at, count):
     while len(path) <= count and path[-1] != "H":
         path.append(step_forward(rules, colour, path[-1], stay=False))
     paths = [path[1:]] if len(path) > count or rules.overshoot == "home" else []
+    if rules.board.home_row and path[-1] == "H":
+        paths = []
     if len(path) <= count and rules.overshoot == "bounce":
         while len(path) <= count:
             path.append(step_back(rules, colour, path[-1]))
@@ -94,7 +105,7 @@ def forward_paths(rules, colour, at, count):
 
 
 def back_paths(rules, colour, at, count):
-    if at in ("S", "H") or not (rules.leave_safety or isinstance(at, int)):
+    if at in ("S", "H") or not (isinstance(at, int) or (rules.leave_safety and not rules.board.home_row)):
         return []
     path = [at]
     for _ in range(count):
@@ -132,9 +143,9 @@ def slide(rules, position, colour, pawn):
     return True
 
 
-def copied(position, **tokens):
+def copied(position, **marks):
     copy = Position({colour: list(pawns) for colour, pawns in position.items()})
-    vars(copy).update(vars(position) | tokens)
+    vars(copy).update(vars(position) | marks)
     return copy
 
 
@@ -149,7 +160,7 @@ def travel(rules, position, colour, pawn, path):
     to = path[-1]
     for other, pawns in position.items():
         if to != "H" and to in pawns and (other == colour or isinstance(to, int)):
-            if (other == colour and rules.land_on_own == "blocked") or is_guarded(
+            if (other == colour and (rules.land_on_own == "blocked" or is_home(rules, to))) or is_guarded(
                 rules, position, other, pawns.index(to)
             ):
                 return None
@@ -168,6 +179,7 @@ def splits(rules, position, movers, count):
                 if middle and middle[c2][p2] == at2:
                     for path2 in forward_paths(rules, c2, at2, count - steps):
                         if end := travel(rules, middle, c2, p2, path2):
+                            end.started = "S" in (at1, at2)
                             parts = [(c1, at1, steps, path1), (c2, at2, count - steps, path2)]
                             found[str(sorted(map(str, parts))), show(end)] = end
     return list(found.values())
@@ -201,9 +213,14 @@ def card_moves(rules, position, colour, card):
         trips += [(c, i, path) for c, i in starters for path in forward_paths(rules, c, "S", card.start_steps)]
     for movers, count in ((out, card.back), (targets, card.push)):
         trips += [(c, i, path) for c, i in movers if count for path in back_paths(rules, c, position[c][i], count)]
+    moves = [
+        copied(after, started=position[c][i] == "S")
+        for c, i, path in trips
+        if (after := travel(rules, position, c, i, path))
+    ]
     if card.sorry:
-        trips += [(c, i, [position[v][j]]) for c, i in starters for v, j in opposing or on_track if v != c]
-    moves = [after for trip in trips if (after := travel(rules, position, *trip))]
+        trips = [(c, i, [position[v][j]]) for c, i in starters for v, j in opposing or on_track if v != c]
+        moves += [after for trip in trips if (after := travel(rules, position, *trip))]
     if card.split:
         moves += splits(rules, position, out + (in_start if counted else []), card.forward)
     own = [(c, i) for c, i in on_track if c in team and position.ice != (c, i)]
@@ -217,10 +234,28 @@ def options(rules, position, colour, hand, may_stop=False):
     for card in kinds:
         moves, swapped = card_moves(rules, position, colour, card)
         compulsory |= rules.must_move and bool(moves or (swapped and not rules.swap_optional))
-        found += [(card.name, True, show(after)) for after in moves + swapped]
+        found += [(card.name, True, after) for after in moves + swapped]
     if not compulsory:
-        found += [(card.name, False, show(position)) for card in kinds]
-    return found + [(None, False, show(position))] * may_stop
+        found += [(card.name, False, position) for card in kinds]
+    found += [(None, False, position)] * may_stop
+    for keeps in priorities(rules, position, colour):
+        found = [option for option in found if keeps(option[2])] or found
+    return [(name, moved, show(after)) for name, moved, after in found]
+
+
+def priorities(rules, position, colour):
+    entry = own_square(rules, colour, rules.board.entry)
+    if rules.clear_entry and {entry, "S"} <= set(position[colour]):
+        yield lambda after: entry not in after[colour]
+    if rules.must_start:
+        yield lambda after: after.started
+    if rules.must_bump:
+        yield lambda after: any(after[c].count("S") > position[c].count("S") for c in position if c != colour)
+
+
+def may_try_again(rules, position, colour, passes):
+    """After a pass that would end a turn in which no pawn has moved. `passes` counts this one too."""
+    return passes < rules.tries and not any(isinstance(at, int) for at in position[colour])
 
 
 def jumps(rules, position, colour):
@@ -282,8 +317,8 @@ def opening(rules):
 
 def has_won(rules, position, colour):
     if rules.pawns_to_win:
-        return position[colour].count("H") >= rules.pawns_to_win
-    return all(pawn == "H" for member in team_of(rules, colour) for pawn in position[member])
+        return at_home(rules, position, colour) >= rules.pawns_to_win
+    return all(is_home(rules, pawn) for member in team_of(rules, colour) for pawn in position[member])
 
 
 def goes_again(rules, card_name, moved):
@@ -351,14 +386,14 @@ def show_express(position):
 
 def express_options(position, roller, faces):
     """Each option as (face, position text)."""
-    pool = [c for c in COLOURS if sum(pawns.count(c) for _, pawns in position.values()) < 4]
+    pool = [c for c in COLOURS[:4] if sum(pawns.count(c) for _, pawns in position.values()) < 4]
     others = {player: held for player, held in position.items() if player != roller}
     waiting = {(player, c) for player, (home, pawns) in others.items() for c in pawns if c != home}
     found = []
     for face in set(faces):
         if face == "slide":
             for player, (home, pawns) in position.items():
-                found += [(face, show_express(position | {player: (c, pawns)})) for c in COLOURS if c != home]
+                found += [(face, show_express(position | {player: (c, pawns)})) for c in COLOURS[:4] if c != home]
             continue
         if face == "sorry":
             takes = [(player, home) for player, (home, pawns) in others.items() if home in pawns]

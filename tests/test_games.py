@@ -34,7 +34,7 @@ def yardsticks(rules, names):
 
 
 def mixed(rules):
-    return (["greedy", "random"] * 2)[: rules.players]
+    return (["greedy", "random"] * 3)[: rules.players]
 
 
 def logged(rules, players, deals):
@@ -61,7 +61,7 @@ def check_cards(rules, record, discards):
 def check_board_game(rules, names, steps, row):
     text, seat, turn, may_stop, finished = reference.show(reference.opening(rules)), 0, 1, False, []
     discards, seen, moved_this_turn, due, card = np.zeros(16, int), Counter(), False, [], None
-    finishers = rules.players - 1 if rules.places else 1
+    passes, finishers = 0, rules.players - 1 if rules.places else 1
     for (record, option), (following, _) in zip(steps, [*steps[1:], (None, None)], strict=True):
         assert len(finished) < finishers
         assert (text_of(rules, record), record["seat"], record["turns"]) == (text, seat, turn)
@@ -88,6 +88,9 @@ def check_board_game(rules, names, steps, row):
         wins, moved_this_turn = reference.has_won(rules, reference.parse(text), colour), moved_this_turn or moved
         if step == "card":
             again = reference.goes_again(rules, told.card, moved)
+            if again == "no" and not moved_this_turn:
+                passes += 1
+                again = "must" if reference.may_try_again(rules, before, colour, passes) else "no"
             if rules.tokens and not wins:
                 follows = following is not None and kind_of(rules).step_of(following) == "companion"
                 assert follows in reference.may_take_companion(rules, before, colour, card, text)
@@ -98,14 +101,14 @@ def check_board_game(rules, names, steps, row):
             if (wins or again == "no") and len(finished) < finishers:
                 seen.update(stuck_turns=not moved_this_turn)
                 seat = next(s % rules.players for s in range(seat + 1, 99) if s % rules.players not in finished)
-                turn, moved_this_turn = turn + 1, False
+                turn, moved_this_turn, passes = turn + 1, False, 0
                 due = reference.first_steps(rules, reference.parse(text), rules.seats[seat])
     assert len(finished) == finishers or turn == rules.max_turns + 1
     winner, last = finished[0] if finished else None, rules.players if len(finished) == finishers else -1
     places = [finished.index(seat) + 1 if seat in finished else last for seat in range(rules.players)]
     assert not rules.places or list(row["place"]) == places
     end = reference.parse(text)
-    home = [end[colour].count("H") for colour in rules.seats]
+    home = [reference.at_home(rules, end, colour) for colour in rules.seats]
     assert (row["winner"], row["turns"]) == (-1 if winner is None else winner, min(turn, rules.max_turns))
     assert list(row["home"]) == home
     assert list(row["distance"]) == [reference.distance(rules, end, colour) for colour in rules.seats]
@@ -141,6 +144,8 @@ def test_every_step_under_random_rules(rules, deal):
         {"rules": "fire-and-ice", "pawns": 8, "pawns_to_win": 3, "opening.blue": "H,z1,z2"},
         {"rules": "rivals", "board.sides": 4, "players": 4, "places": True, "pawns": 2},
         {"rules": "classic", "places": True, "pawns": 1, "max_turns": 70},
+        {"rules": "maedn", "board.sides": 6, "players": 6, "pawns": 2, "places": True, "tries": 3, "must_bump": True},
+        {"rules": "fire-and-ice", "board.sides": 5, "players": 5, "pawns": 2, "tries": 2, "land_on_own": "bump"},
     ],
 )
 def test_every_step_of_games_that_are_won_in_other_ways(changes):

@@ -48,10 +48,12 @@ def test_the_log_tells_the_game_that_is_played(kind):
         assert rows["turns"][at] == moves[-1][0]["turns"]
 
 
-def test_a_side_has_won_when_it_has_nowhere_to_go(kind):
+def test_a_side_has_won_when_its_pawns_are_home(kind):
     games = kind.batch(mixed(kind), kind.new_games(np.arange(300)), KEY).play()
-    left = by_side(kind.rules, kind.standing(games["pawns"])[1])
-    assert np.array_equal(left == 0, winners(games)[:, None] % kind.rules._sides == np.arange(kind.rules._sides))
+    home = by_side(kind.rules, kind.standing(games["pawns"])[0])
+    assert np.array_equal(
+        home == kind.rules._pawns_needed, winners(games)[:, None] % kind.rules._sides == np.arange(kind.rules._sides)
+    )
     assert (kind.standing(kind.new_games(np.arange(1))["pawns"])[1] > 0).all()
 
 

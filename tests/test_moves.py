@@ -85,8 +85,8 @@ def test_order_depends_on_the_position_alone(rules, seed):
 @given(st.integers(2, 4), st.integers(0, 2**32))
 def test_express_agrees_with_reference(players, seed):
     chance, rules = random.Random(seed), Rules.load("express", players=players)
-    position = {seat: (chance.choice(reference.COLOURS), []) for seat in rules.seats}
-    for colour in reference.COLOURS * 4:
+    position = {seat: (chance.choice(reference.COLOURS[:4]), []) for seat in rules.seats}
+    for colour in reference.COLOURS[:4] * 4:
         if chance.random() < 0.8:
             position[chance.choice(rules.seats)][1].append(colour)
     roller, faces = chance.choice(rules.seats), chance.choices(rules._kinds, k=3)

@@ -151,7 +151,7 @@ def test_positions_take_any_order_and_case():
         ("red:60 blue:S", "not on this board"),
         ("red:z6 blue:S", "not on this board"),
         ("red:S", "one colour"),
-        ("red:S purple:S", "unknown colour"),
+        ("red:S pink:S", "unknown colour"),
         ("S,S", "not a position"),
     ],
 )

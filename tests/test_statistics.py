@@ -102,6 +102,19 @@ def test_no_seat_and_no_neighbour_favours_anyone(count, players):
         assert (len(before), len(set(before.values()))) == (count * (count - 1), 1)
 
 
+@pytest.mark.parametrize("players", [5, 6])
+@pytest.mark.parametrize("count", [2, 3, 4, 5, 6, 7, 10])
+def test_nor_at_a_table_of_five_or_six(count, players):
+    lineups = tournament(Rules.load("classic", players=players, **{"board.sides": 6}), count)
+    assert {len(set(lineup)) for lineup in lineups} == {min(count, players)}
+    seats = Counter((seat, who) for lineup in lineups for seat, who in enumerate(lineup))
+    assert (len(seats), len(set(seats.values()))) == (count * players, 1)
+    before = Counter(
+        pair for each in lineups for pair in zip(each, each[1:] + each[:1], strict=True) if len(set(pair)) > 1
+    )
+    assert (len(before), len(set(before.values()))) == (count * (count - 1), 1)
+
+
 def test_teams_sit_whole_and_partners_stay_partners():
     teams = Rules.load("partnership")
     assert tournament(teams, 2) == [(0, 1, 0, 1), (1, 0, 1, 0)]

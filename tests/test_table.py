@@ -22,6 +22,7 @@ from simsorry.rules.layers import EDITIONS
 BOARDS = [
     *(Rules.load(name, max_turns=300) for name in EDITIONS if name != "express"),
     Rules.load("modern", pawns=5, land_on_own="bump", may_pass_turn_off=True, must_move=False, max_turns=150),
+    Rules.load("classic", players=6, must_bump=True, tries=3, max_turns=300, **{"board.sides": 6}),
 ]
 
 
@@ -38,6 +39,7 @@ def pawns_of(text, rules):
 def test_every_column_agrees_with_the_replay_and_the_reference(rules):
     run = simsorry.simulate(["random", "expert"] * (rules.players // 2), rules=rules, games=3)
     sides, far = 2 if rules.teams else rules.players, rules.board.distances()[0]
+    homes = "zH" if rules.board.home_row else "H"
     for number, rows in table(run).groupby("game"):
         replayed = simsorry.replay(run, number)
         game, records = replayed.to_dict(), replayed._view.game.before
@@ -50,6 +52,7 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
             mine, team = left.pop(seat % sides), rules.seats[seat % sides :: sides]
             own = dict(group.split(":") for group in position.split())[step["colour"]].split(",")
             tokens, own = "".join(own), [pawn.rstrip("fi") for pawn in own]
+            home = sum(place[0] in homes for place in own)
             bumps = {colour: words.count(f"{colour} on ") for colour in rules.seats}
             expected = {
                 **{key: step[key] or "" for key in ("turn", "colour", "card")},
@@ -59,15 +62,16 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
                 "moves_made": made[seat],
                 "seat": seat,
                 "strategy": game["seats"][seat]["strategy"],
-                "started": "Start to" in words and not words.startswith(("Sorry!", "Home with")),
+                "started": "Start to" in words and not words.startswith(("Sorry!", "the fire's")),
                 "bumped": sum(count for colour, count in bumps.items() if colour not in team),
                 "bumped_own": sum(bumps[colour] for colour in team),
                 "slid": "sliding" in words,
-                "reached_home": step["position"].count("H") - position.count("H"),
+                "reached_home": sum(step["position"].count(mark) - position.count(mark) for mark in homes),
                 "in_start": own.count("S"),
                 "on_track": sum(map(str.isdecimal, own)),
-                "in_safety": sum(place.startswith("z") for place in own),
-                "at_home": own.count("H"),
+                "in_safety": sum(place[0] in "zH" for place in own) - home,
+                "at_home": home,
+                "to_go": rules.pawns - home,
                 "distance": mine,
                 "lead": min(left) - mine,
                 "rank": 1 + sum(other < mine for other in left),
@@ -101,7 +105,9 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
             assert row["could_start"] >= row["started"] and row["could_slide"] >= row["slid"]
             position, made[seat] = step["position"], made[seat] + ("->" in step["text"])
         assert rows["go"].tolist() == rows.groupby("turn").cumcount().tolist()
-        assert [rows[f"home_{seat}"].iloc[0] for seat in range(rules.players)] == [seat.count(0) for seat in after]
+        assert [rows[f"home_{seat}"].iloc[0] for seat in range(rules.players)] == [
+            sum(steps <= rules.board.home - rules.board.goal for steps in seat) for seat in after
+        ]
 
 
 def test_express_agrees_with_its_replay_and_lacks_the_board():

@@ -143,7 +143,7 @@ def test_casual_ices_the_leader():
     position, hits = "red:S,S,S blue:S,S,10 yellow:40,H,H green:S,20,21", 0
     run = simsorry.simulate("casual", rules="fire-and-ice", settings={"deck": "1=200"}, position=position, games=40)
     for game in range(40):
-        hits += simsorry.replay(run, game).to_dict()["steps"][0]["text"] == "ice: yellow 40"
+        hits += simsorry.replay(run, game).to_dict()["steps"][0]["text"] == "ice to yellow 40"
     assert hits > 20
 
 
@@ -169,7 +169,9 @@ def test_a_plug_in_sees_the_tokens_and_no_card_before_the_jump():
 
     rules = Rules.load("fire-and-ice", players=2)
     run = simsorry.simulate(score, rules=rules, position="red:10,20,z1 yellow:35,40,50", games=60, threads=1)
-    simsorry.simulate(score, rules=rules, position="red:10,20,z3f yellow:S,S,S", games=30, threads=1)
+    simsorry.simulate(
+        lambda options: -score(options), rules=rules, position="red:10,20,z3f yellow:S,S,S", games=30, threads=1
+    )
     assert {step: seen[step] for step in ("jump", "ice", "fire", "companion")} == {
         "jump": {"jump", "stay"},
         "ice": {"ice"},
@@ -177,7 +179,7 @@ def test_a_plug_in_sees_the_tokens_and_no_card_before_the_jump():
         "companion": {"companion"},
     }
     firsts = {simsorry.replay(run, game, plugins=[score]).to_dict()["steps"][0]["text"] for game in range(60)}
-    assert {text for text in firsts if ":" in text} == {"fire: 10", "ice: yellow 50"}
+    assert {text for text in firsts if " to " in text} == {"fire to 10", "ice to yellow 50"}
 
 
 @pytest.mark.parametrize("name", ["lookahead:expert", "rollout:greedy"])
@@ -283,3 +285,27 @@ def test_the_edition_by_other_spellings(spelling):
     assert Rules.load(spelling) == Rules.load("fire-and-ice")
     with pytest.raises(InputError, match="did you mean 'fire-and-ice'"):
         Rules.load("fireandice")
+
+
+def test_a_game_with_places_is_won_before_it_ends(cli):
+    game, text = (cli(f"replay --deal 1 --players 3 --pawns 1 --set places=true {more}") for more in ("--json", ""))
+    won = next(step for step in game.json["steps"] if step["words"].endswith("wins"))
+    assert (won["turn"] < game.json["turns"], list(game.json["places"].values())) == (True, [1, 2, 3])
+    assert f"{won['colour']} wins in turn {won['turn']}. After turn {game.json['turns']} the order" in text.out
+
+
+def test_answers_own_up_to_the_rules_that_they_are_asked_on(cli):
+    def answer(command):
+        return cli(f"ask {command} --games 400 --no-panel --json").json
+
+    assert answer("so-near --set pawns_to_win=2")["games_with"]["low"] > 0.4
+    assert answer(f"tokens {TOKENS}")["answer"].startswith("These rules have that already")
+    assert "includes the opening of red" in answer("first --set opening.red=H,H")["answer"]
+    assert "may do nothing" in answer("places --players 2")["answer"]
+    assert "where 33% is even" in answer("handicap --players 3 --pawns 2")["answer"]
+
+
+def test_openings_of_several_pawns_can_be_swept(cli):
+    cells = cli("""sweep --vary 'opening.red=none,[H,4],"H,H"' --games 9 --json""").json["cells"]
+    assert [cell["rules"].partition("opening.red=")[2] for cell in cells] == ["", "H,4", "H,H"]
+    assert "[H,4]" in cli("sweep --vary opening.red=H,4 --games 9").err

@@ -12,8 +12,9 @@ from typing import cast
 from simsorry.board.actions import CODES, TABLE, Action
 from simsorry.board.guards import find_guards
 from simsorry.board.options import add_no_move
-from simsorry.board.records import ICE_STEP, PASS, STOP
-from simsorry.board.route import is_out, place_of
+from simsorry.board.priorities import apply_priorities
+from simsorry.board.records import ICE_STEP, PASS, STOP, ZONES
+from simsorry.board.route import is_out, nowhere_if, place_of
 from simsorry.board.tile import Seat, Tile, step_of
 from simsorry.board.tokens import add_token_step, follow, progress_of
 from simsorry.playing.records import NOBODY
@@ -96,6 +97,13 @@ def _sort_with_tokens(t: Tile, seat: Seat) -> None:
     follow(t, seat, rules.fire_row, fire)
 
 
+@routine
+def _hide_zone(t: Tile, seat: Seat) -> None:
+    """Of two seats whose Safety Zones share their places, one that is not moving. Nothing can reach its pawns there."""
+    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+        t.place[pawn] = nowhere_if(t.pawns[pawn] > t.rules.track, t.place[pawn])
+
+
 @kernel
 def generate(t: Tile) -> None:
     """Fills `t.options`. Every lane gets at least one."""
@@ -110,6 +118,8 @@ def generate(t: Tile) -> None:
                 _sort_pawns(t, seat)
         for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
             t.place[pawn] = place_of(rules, seat, t.pawns[pawn])
+    for number in range(ZONES, rules.players):
+        _hide_zone(t, t.seats[number - ZONES if number == t.seat else number])
     if rules.guards:
         find_guards(t)
     t.option_count, t.pairs, t.must_move = 0, 0, nowhere()
@@ -126,3 +136,5 @@ def generate(t: Tile) -> None:
         add_no_move(t, may_pass & (t.hand[kind] != 0) if rules.hand else may_pass, PASS, kind)
     if rules.hand:
         add_no_move(t, t.game.may_stop, STOP, NOBODY)
+    if rules.priorities:
+        apply_priorities(t, mover)

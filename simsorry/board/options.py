@@ -1,6 +1,8 @@
 """Putting options on the tile's list. One that is legal in no lane is left out, which changes no lane's order."""
 
+from simsorry.board.guards import exposed
 from simsorry.board.records import NO_LANDING, Landing
+from simsorry.board.route import bumps
 from simsorry.board.tile import Leg, Option, Tile
 from simsorry.playing.records import NO_CARD, NOBODY
 from simsorry.simd.jit import inline
@@ -49,3 +51,10 @@ def add_token(t: Tile, legal: Lanes, action: int, pawn: int) -> None:
     landing.to, landing.first, landing.length = t.pawns[pawn], as_bytes(NO_LANDING), as_bytes(0)
     t.must_move |= legal
     keep(t, legal, action, NO_CARD, pawn, NOBODY)
+
+
+@inline
+def bumps_third(t: Tile, option: Option, pawn: int) -> Lanes:
+    """Whether an option that moves some other pawn sends this one to Start."""
+    bumped = bumps(t, option.a, option.pawn_a, exposed(t, pawn), pawn)
+    return bumped if option.pawn_b == NOBODY else bumped | bumps(t, option.b, option.pawn_b, exposed(t, pawn), pawn)

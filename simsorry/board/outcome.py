@@ -3,15 +3,15 @@
 from simsorry.board.guards import exposed
 from simsorry.board.pile import discard, draw
 from simsorry.board.places import name_the_winner, take_place
-from simsorry.board.records import GIVE_ICE, MAY_GO_AGAIN, STOP, TURN_ENDS, Landing, Move
-from simsorry.board.route import has_won, sent_to_start
+from simsorry.board.records import GIVE_ICE, MAY_GO_AGAIN, MUST_GO_AGAIN, PASS, STOP, TURN_ENDS, Landing, Move
+from simsorry.board.route import has_won, on_track, sent_to_start
 from simsorry.board.tile import Seat, Tile, step_of
 from simsorry.board.tokens import begins_a_go, goes_again_after_step, move_tokens, reach_next_step
 from simsorry.playing.records import UNFINISHED, WON
-from simsorry.simd.jit import inline
+from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, as_bytes, where
 from simsorry.simd.layout import Rows
-from simsorry.simd.masks import between, everywhere, only_where, within, word_one_more, zero_where
+from simsorry.simd.masks import between, everywhere, one_more, only_where, top_where, within, word_one_more, zero_where
 
 
 @inline
@@ -43,6 +43,17 @@ def _goes_again(t: Tile) -> Lanes:
     return again if rules.again_when_stuck else only_where(moves_a_pawn(move), again)
 
 
+@routine
+def _try_again(t: Tile, after: Rows) -> None:
+    """Pawns are sorted, so after a pass the first is on the track if any is."""
+    rules, move = t.rules, t.move
+    used = top_where(moves_a_pawn(move), t.pawns[rules.tries_row])
+    tries = (move.action == PASS) & (move.again == TURN_ENDS) & (used < rules.tries - 1)
+    tries &= ~on_track(rules, t.pawns[t.seats[t.seat].first_pawn])
+    move.again = where(tries, MUST_GO_AGAIN, move.again)
+    after[rules.tries_row] = zero_where(move.again == TURN_ENDS, one_more(used, tries))
+
+
 @inline
 def play_move(t: Tile, after: Rows) -> None:
     """Writes the position as `t.move` leaves it, and notes whether it wins and who goes next."""
@@ -64,6 +75,8 @@ def play_move(t: Tile, after: Rows) -> None:
                 after[pawn] = where(b.pawn == pawn, b.to, sent_to_start(bumped, after[pawn]))
     move.wins = has_won(t, after)
     move.again = zero_where(move.wins, _goes_again(t)) if rules.places else _goes_again(t)
+    if rules.tries > 1:
+        _try_again(t, after)
     if rules.tokens:
         move_tokens(t, after)
     if rules.places:

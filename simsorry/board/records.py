@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.playing.records import MAX_SEATS, NO_CARD, NOBODY, WON, taken
+from simsorry.playing.records import NO_CARD, NOBODY, WON, taken
 from simsorry.rules.cards import MAX_KINDS
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.lanes import Lanes
@@ -17,6 +17,7 @@ from simsorry.simd.layout import WORD_ROW, Rows, Struct, in_transit, one, pair_o
 from simsorry.simd.rows import BLOCK
 
 NO_LANDING, SAFETY_PLACES, NOWHERE = 126, 128, 255  # Places. No pawn is ever on the first; Start is the last.
+ZONES = 4
 TURN_ENDS, MUST_GO_AGAIN, MAY_GO_AGAIN = range(3)
 # The steps of a turn. Without tokens there is only the first.
 STEPS = ("card", "jump", "ice", "fire", "companion")
@@ -96,19 +97,29 @@ class RowBytes(Struct):
 
 COUNTERS = ("stuck_turns", "start_waits", "exact_waits", "choices", "slides", "lead_changes")
 CAUSES = ("landing", "slide", "sorry")
-# What --detail keeps. The tile holds the first block, in which each counter has its low byte.
-DETAIL = np.dtype(
-    [
+
+
+def _in_blocks(record: np.dtype, padding: str) -> list[Any]:
+    return [*record.descr, (padding, "u1", (-record.itemsize % BLOCK,))]
+
+
+@lru_cache(8)
+def detail_type(players: int) -> np.dtype:
+    """What --detail keeps. The tile holds the blocks before `carried`, in which each counter has its low byte."""
+    in_tile: list[Any] = [
         ("counts", "u1", (len(COUNTERS),)),
         ("leader", "u1"),  # the side that last led alone, from 1
         ("moved", "u1"),  # a mask: a pawn has moved in this turn
-        ("deficits", "<i2", (MAX_SEATS,)),
-        ("carried", "<u4", (len(COUNTERS),)),
-        ("given", "<u4", (len(CAUSES), MAX_SEATS)),
-        ("taken", "<u4", (len(CAUSES), MAX_SEATS)),
-        ("unused", "<u4", (2,)),
+        ("deficits", "<i2", (players,)),
     ]
-)
+    words: list[Any] = [
+        ("carried", "<u4", (len(COUNTERS),)),
+        ("given", "<u4", (len(CAUSES), players)),
+        ("taken", "<u4", (len(CAUSES), players)),
+    ]
+    return np.dtype([*_in_blocks(np.dtype(in_tile), "spare"), *_in_blocks(np.dtype(words), "unused")])
+
+
 PILE_AT = Header.record().itemsize
 PAWNS_AT = PILE_AT + MAX_KINDS
 
@@ -119,6 +130,7 @@ def offset_of(record: np.dtype, name: str) -> int:
 
 
 def safety_place(seat: int, step: int) -> int:
+    """A byte has room for ZONES seats. In the tile the fifth and sixth share the places of the first two."""
     return SAFETY_PLACES + 32 * seat + step
 
 
@@ -126,31 +138,33 @@ def safety_place(seat: int, step: int) -> int:
 def position_type(rules: Rules) -> np.dtype:
     """The pawns, and what else a move can change. A rule that needs more adds it here, and it travels with them.
 
-    A token is the number of its pawn, or NOBODY. `places` has each seat's, or 0 while it plays.
+    A token is the number of its pawn, or NOBODY. `places` has each seat's, or 0 while it plays. `tries` counts
+    those of the turn so far, and is 255 once a pawn has moved in it.
     """
     fields: list[Any] = [("pawns", "u1", (rules.players, rules.pawns))]
     fields += [("ice", "u1"), ("fire", "u1"), ("step", "u1")] * rules.tokens
+    fields += [("tries", "u1")] * (rules.tries > 1)
     fields += [("places", "u1", (rules.players,))] * rules.places
     return np.dtype(fields)
 
 
-def _position_fields(rules: Rules) -> list[Any]:
-    return [*position_type(rules).descr, ("unused", "u1", (-position_type(rules).itemsize % BLOCK,))]
-
-
 @lru_cache(64)
 def record_type(rules: Rules, detail: bool = False) -> np.dtype:
-    blocks: list[Any] = [*Header.record().descr, ("pile", "u1", (MAX_KINDS,)), *_position_fields(rules)]
+    blocks: list[Any] = [
+        *Header.record().descr,
+        ("pile", "u1", (MAX_KINDS,)),
+        *_in_blocks(position_type(rules), "unused"),
+    ]
     if rules.hand:
         blocks += [("stock", "u1", (MAX_KINDS,)), ("hands", "u1", (rules.players, MAX_KINDS))]
     if detail:
-        blocks.append(("detail", DETAIL.descr))
+        blocks.append(("detail", detail_type(rules.players).descr))
     return np.dtype(blocks)
 
 
 @lru_cache(64)
 def option_type(rules: Rules) -> np.dtype:
-    return np.dtype([*Move.record().descr, *_position_fields(rules)])
+    return np.dtype([*Move.record().descr, *_in_blocks(position_type(rules), "unused")])
 
 
 def copies(rules: Rules) -> np.ndarray:

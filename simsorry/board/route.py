@@ -29,6 +29,12 @@ def is_out(rules: Any, progress: Lanes) -> Lanes:
 
 
 @inline
+def is_home(rules: Any, progress: Lanes) -> Lanes:
+    """A pawn in a row for Home can still move, so it is out as well."""
+    return progress > rules.track if rules.home_row else progress == rules.home
+
+
+@inline
 def on_track(rules: Any, progress: Lanes) -> Lanes:
     return between(progress, 1, rules.track)
 
@@ -113,7 +119,10 @@ def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
     at_home = to == rules.home
     slide = lookup(seat.slides, rules.track + 1, to)
     rest = to + slide
-    leg.blocked_at = as_bytes(NOWHERE) if rules.land_on_own == BUMP_OWN else nowhere_if(at_home, to)
+    if rules.land_on_own != BUMP_OWN:
+        leg.blocked_at = nowhere_if(at_home, to)
+    else:
+        leg.blocked_at = nowhere_if(to <= rules.track, to) if rules.home_row else as_bytes(NOWHERE)
     leg.first = where(at_home, NO_LANDING, place_of(rules, seat, to))
     leg.length = slide
     leg.rest = where((slide != 0) & (rest > rules.track), rest - rules.track, rest)
@@ -149,7 +158,7 @@ def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int | Lanes,
         to = where(excess == 0, reach, _counted_back(rules, as_bytes(rules.home), excess))
         low = smaller(origin, minus(rules.home, excess))
     else:
-        allowed &= reach <= rules.home
+        allowed &= reach <= rules.home - rules.home_row
     if not rules.jump_own:
         _passes(leg, low, high, nothing, high_again)
     land(t, leg, pawn, allowed, to)
@@ -160,7 +169,7 @@ def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int) -> None:
     """[2]"""
     rules, origin = t.rules, t.pawns[pawn]
     allowed &= ~is_iced(t, pawn)
-    if not rules.leave_safety:
+    if rules.home_row or not rules.leave_safety:
         allowed &= on_track(rules, origin)
     if not rules.back_past_entry:
         past_entry = origin - rules.entry
@@ -180,13 +189,21 @@ def count_at(t: Tile, seat: Seat, pawns: Rows, progress: int) -> Lanes:
 
 
 @inline
+def count_home(t: Tile, seat: Seat, pawns: Rows) -> Lanes:
+    count = as_bytes(0)
+    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+        count = one_more(count, is_home(t.rules, pawns[pawn]))
+    return count
+
+
+@inline
 def has_won(t: Tile, pawns: Rows) -> Lanes:
     """[12] Of the mover's side, with its pawns as given."""
     rules, seat, hindmost = t.rules, t.seats[t.seat], as_bytes(EVERY)
     if rules.spare_pawns:
-        return count_at(t, seat, pawns, rules.home) >= rules.pawns_to_win
+        return count_home(t, seat, pawns) >= rules.pawns_to_win
     for member in range(rules.team_size):
         first = t.seats[seat.team[member]].first_pawn
         for pawn in range(first, first + rules.pawns):
             hindmost = smaller(hindmost, pawns[pawn])
-    return hindmost == rules.home
+    return is_home(rules, hindmost)

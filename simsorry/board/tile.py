@@ -7,11 +7,12 @@ positions are lanes.
 from dataclasses import fields
 from typing import Any
 
-from simsorry.board.records import CARD_STEP, Header, Landing, Move, RowBytes, RowWords
+from simsorry.board.records import CARD_STEP, Header, Landing, Move, RowBytes, RowWords, safety_place
 from simsorry.playing.records import MAX_SEATS
 from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.rules import cards, settings
 from simsorry.rules.cards import MAX_KINDS
+from simsorry.rules.settings import MAX_PAWNS
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import WIDTH, Lanes
 from simsorry.simd.layout import (
@@ -34,7 +35,6 @@ from simsorry.simd.layout import (
 )
 from simsorry.simd.rows import BLOCK
 
-MAX_PAWNS = 32
 POSITION_ROWS = MAX_PAWNS + BLOCK  # The pawns, and the rest of `records.position_type`.
 TABLE = 160  # Room for a value for every progress.
 
@@ -47,6 +47,7 @@ ALWAYS = settings.setting_code("reshuffle", "always")
 _RULE_NUMBERS = (
     "track",
     "home",
+    "home_row",
     "entry",  # as progress
     "laps",  # whole laps that the highest count can make
     "kinds",
@@ -61,13 +62,16 @@ _RULE_NUMBERS = (
     "ice_row",  # among those
     "fire_row",
     "step_row",
+    "tries_row",
     "places_row",
+    "priorities",  # there are some
+    "sorry_action",
 )
 # The kernels come in two builds. One takes these values for granted, which makes it a tenth faster.
 _RARE = "hand teams overshoot jump_own land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
 USUAL = {name: settings.setting_code(name, settings.SETTINGS[name].default) for name in _RARE.split()}
-USUAL |= {"team_size": 1} | dict.fromkeys(
-    ("blocks_on_the_way", "tokens", "places", "safe_squares", "guards", "spare_pawns"), 0
+USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(
+    ("blocks_on_the_way", "tokens", "places", "safe_squares", "guards", "spare_pawns", "home_row", "priorities"), 0
 )
 _CARD_NUMBERS = (
     *(field.name for field in fields(cards.Card)[1:]),
@@ -98,6 +102,7 @@ class Option(Struct):
     """One thing that the mover could do, in the lanes where it is `legal`."""
 
     legal: Lanes = row()
+    preferred: Lanes = row()  # by the priority at hand
     score: Lanes = one(SCORE_ROW)
     a: Landing = one(Landing)  # played first
     b: Landing = one(Landing)  # only in a split or a swap
@@ -144,7 +149,7 @@ class Seat(Struct):
     jumps: Span[int] = several(BYTE, TABLE)  # the steps to the next fire square, by progress; 0 if none is in reach
     weights: Weights = one(Weights)
     team: Span[int] = several(NUMBER, 2)  # the seats whose pawns it moves
-    opponents: Span[int] = several(NUMBER, 3)
+    opponents: Span[int] = several(NUMBER, MAX_SEATS - 1)
     side: int = fixed()
     next: int = fixed()
     first_pawn: int = fixed()
@@ -239,16 +244,19 @@ class Offers(Struct):
 class Watch(Struct):
     """What detail and the log of moves keep."""
 
-    block: Rows = several(ROW, BLOCK)
+    block: Rows = several(ROW, 2 * BLOCK)
     before: Rows = several(ROW, POSITION_ROWS)
     had_choice: Lanes = row()
     gains: Rows = several(SCORE_ROW, MAX_SEATS)
     amounts: Span[int] = several(BYTE, WIDTH)
-    landings: Span[int] = several(NUMBER, 256)  # by place
+    landings: Span[int] = several(NUMBER, safety_place(MAX_SEATS, 0))  # by place
     starts: Span[int] = several(WORD, WIDTH)
     counters: Span[int] = outside(WORD)  # the records again, as words
     log: Span[int] = outside(BYTE)
     logged_games: Span[int] = outside(WORD)  # the record of each entry of the log
+    carried_at: int = fixed()  # in the detail, in words
+    given_at: int = fixed()
+    taken_at: int = fixed()
     final_stretch: int = fixed()  # the progress from which the highest card is lost to overshooting
     logged: int = number()
     log_limit: int = fixed()
@@ -261,8 +269,7 @@ class Table(Struct):
 
     words: RowWords = one(RowWords)
     bytes: RowBytes = one(RowBytes)
-    after: Rows = several(ROW, POSITION_ROWS)  # the position after an option that is tried
-    tries_options: int = fixed()  # only that tells whether one would bump
+    asks_for_bumps: int = fixed()
     start_distance: int = fixed()
     row_size: int = fixed()
 

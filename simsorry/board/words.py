@@ -19,7 +19,7 @@ from simsorry.rules.board import COLOURS, START
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.squares import place_text
 
-_LEADS = {JUMP: "jump with the fire: ", COMPANION: "Home with the fire: "}
+_LEADS = {JUMP: "jump with the fire: ", COMPANION: "the fire's companion: "}
 _STAYS = {
     JUMP_STEP: "does not jump",
     FIRE_STEP: "leaves the fire as it is",
@@ -64,17 +64,17 @@ def _token_in_words(rules: Rules, game: Record, option: Record) -> tuple[str, st
     if option["action"] == STAY:
         return "stay", _STAYS[int(game["step"])]
     if option["a"]["pawn"] == NOBODY:
-        return "ice: off", "no pawn can be iced" if game["ice"] == NOBODY else "the ice leaves the board"
+        return "ice off", "no pawn can be iced" if game["ice"] == NOBODY else "the ice leaves the board"
     seat, pawn = divmod(int(option["a"]["pawn"]), rules.pawns)
     place = place_text(rules.board, rules._colours[seat], int(game["pawns"][seat, pawn]))
     if option["action"] == GIVE_ICE:
-        return f"ice: {rules.seats[seat]} {place}", f"the ice goes to {rules.seats[seat]}'s pawn at {place}"
-    return f"fire: {place}", f"the fire goes to the pawn at {place}"
+        return f"ice to {rules.seats[seat]} {place}", f"the ice goes to {rules.seats[seat]}'s pawn at {place}"
+    return f"fire to {place}", f"the fire goes to the pawn at {place}"
 
 
 def _ending(rules: Rules, game: Record, option: Record) -> str:
     if not option["wins"]:
-        return ""
+        return "; a companion follows it" if rules.tokens and option["step"] == COMPANION_STEP else ""
     return "; " + _PLACES[option["places"][game["seat"]] - 1 if rules.places else 0]
 
 

@@ -68,7 +68,7 @@ class Changes:
     set: Annotated[
         list[str] | None, option("KEY=VALUE", "Change a setting, such as cards.7.split=false; repeatable.")
     ] = None
-    players: Annotated[int | None, option("N", "2 to 4.")] = None
+    players: Annotated[int | None, option("N", "2 to 4; up to 6 with --set board.sides=6.")] = None
     pawns: Annotated[int | None, option("N", "1 to 8 for each player.")] = None
     deck: Annotated[str | None, option("COPIES", "Such as 1=5,6=4,sorry=0, or a CSV file of card and copies.")] = None
 
@@ -148,7 +148,9 @@ class Cast:
 class Spot:
     position: Annotated[str, argument("POSITION", 'Such as "red:S,S,14,z2 yellow:S,40,41,H".')]
     turn: Annotated[str | None, option("COLOUR", "Who moves; the first colour by default.")] = None
-    card: Annotated[str | None, option("CARD", "The card drawn, such as 7 or sorry.", "--card")] = None
+    card: Annotated[
+        str | None, option("CARD", "The card drawn, such as 7 or sorry, or the roll.", "--card", "--roll")
+    ] = None
     hand: Annotated[
         str | None, option("CARDS", "The cards held, such as 2,7,7,11,sorry; in Express, the faces rolled.")
     ] = None

@@ -7,7 +7,7 @@ import numpy as np
 
 from simsorry.board.actions import most_legs, most_options
 from simsorry.board.generator import generate
-from simsorry.board.records import STEPS, offset_of, option_type, record_type
+from simsorry.board.records import STEPS, ZONES, offset_of, option_type, record_type, safety_place
 from simsorry.board.tile import USUAL, Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.choosing import score_alike
@@ -44,6 +44,8 @@ class BoardBatch:
             tile.stock_at = offset_of(games.dtype, "stock")
         if games.dtype == record_type(rules, True):
             tile.detail_at = offset_of(games.dtype, "detail")
+            for name in ("carried", "given", "taken"):
+                setattr(tile.watch, f"{name}_at", offset_of(games.dtype["detail"], name) // 4)
             self._watch_with(watch.note_position, watch.note_detail)
             self._bind(tile.watch, "counters", games)
         self._make_queues()
@@ -121,7 +123,7 @@ class BoardBatch:
 
     def landings(self) -> np.ndarray:
         """How often each place was landed on. Only with detail."""
-        return as_array(self.tile.watch.landings).copy()
+        return as_array(self.tile.watch.landings)[: safety_place(max(self.rules.players, ZONES), 0)].copy()
 
     def log(self) -> Iterator[Moves]:
         """Plays, and yields the moves in runs: each one's game, the record before it, and the option taken."""
@@ -147,7 +149,7 @@ class BoardBatch:
 
     def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
         state, table, row = self.tile.watch, self.tile.table, tabulating.row_type(self.rules, wanted)
-        table.row_size, table.tries_options = row.itemsize, "could_bump" in wanted
+        table.row_size, table.asks_for_bumps = row.itemsize, "could_bump" in wanted
         table.start_distance = self.rules.board.distances()[START]
         self._watch_with(tabulating.note_choice, tabulating.note_row)
         rows, offsets = self._open_log(row, room)

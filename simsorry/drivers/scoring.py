@@ -4,8 +4,9 @@ Scores are 16-bit and saturate. `greedy` is the plain case, in which only steps 
 """
 
 from simsorry.board.guards import exposed, is_iced, is_safe
+from simsorry.board.options import bumps_third
 from simsorry.board.records import FIRE_STEP, ICE_STEP, STOP, Landing
-from simsorry.board.route import bumps, count_at, in_start, is_out, on_track, place_of, progress_at
+from simsorry.board.route import bumps, count_at, count_home, in_start, is_home, is_out, on_track, place_of, progress_at
 from simsorry.board.tile import COUNTED_START, Curve, Option, Seat, Tile, Worth, step_of
 from simsorry.drivers.race import leaders_gain, side_gain, steps_gained
 from simsorry.drivers.token_scoring import fire_worth, score_places_for_a_token, weigh_the_fire
@@ -95,7 +96,7 @@ def _add_extras(t: Tile) -> None:
             bumped += _read(scale.next_in_start, waiting)
             last_in_start = _read(scale.next_in_start, waiting - 1)
         if scale.next_at_home.size:
-            t.scoring.if_home[number] = _read(scale.next_at_home, count_at(t, seat, t.pawns, rules.home))
+            t.scoring.if_home[number] = _read(scale.next_at_home, count_home(t, seat, t.pawns))
         if mover.weights.leader_bumped and not _is_own(t, seat):
             bumped += where(side_gain(t, seat) == lead, as_scores(mover.weights.leader_bumped), 0)
         for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
@@ -107,12 +108,17 @@ def _add_extras(t: Tile) -> None:
 
 
 @inline
+def _comes_home(t: Tile, pawn: int, to: Lanes) -> Lanes:
+    return is_home(t.rules, to) & ~is_home(t.rules, t.pawns[pawn]) if t.rules.home_row else is_home(t.rules, to)
+
+
+@inline
 def _change_of_mover(t: Tile, pawn: int, landing: Landing) -> Lanes:
     seat, to = t.seats[t.owner[pawn]], landing.to
     worth = steps_gained(t, to) * _scale(t, seat).step
     if t.seats[t.seat].weights.plain:
         return worth - t.scoring.worth[pawn]
-    worth += _extras(t, seat, to) + where(to == t.rules.home, t.scoring.if_home[t.owner[pawn]], 0)
+    worth += _extras(t, seat, to) + where(_comes_home(t, pawn, to), t.scoring.if_home[t.owner[pawn]], 0)
     if t.rules.tokens and t.owner[pawn] == t.seat:
         worth += fire_worth(t, pawn, to)
     bumped = where(t.pawns[pawn] == 0, as_scores(_scale(t, seat).bumped), t.scoring.if_bumped[pawn])
@@ -121,20 +127,22 @@ def _change_of_mover(t: Tile, pawn: int, landing: Landing) -> Lanes:
 
 @inline
 def _score(t: Tile, option: Option, targets: int, missing: Lanes) -> Lanes:
-    a, b, home = option.pawn_a, option.pawn_b, t.rules.home
-    score, missing = _change_of_mover(t, a, option.a), one_less(missing, option.a.to == home)
+    a, b = option.pawn_a, option.pawn_b
+    score, missing = _change_of_mover(t, a, option.a), one_less(missing, _comes_home(t, a, option.a.to))
     if b == NOBODY:
         for target in range(targets):
             pawn = t.scoring.targets[target]
             if pawn != a:
                 score = plus(score, where(bumps(t, option.a, a, exposed(t, pawn), pawn), t.scoring.if_bumped[pawn], 0))
     else:
-        score, missing = plus(score, _change_of_mover(t, b, option.b)), one_less(missing, option.b.to == home)
+        score, missing = (
+            plus(score, _change_of_mover(t, b, option.b)),
+            one_less(missing, _comes_home(t, b, option.b.to)),
+        )
         for target in range(targets):
             pawn = t.scoring.targets[target]
             if pawn != a and pawn != b:
-                bumped = bumps(t, option.a, a, exposed(t, pawn), pawn) | bumps(t, option.b, b, exposed(t, pawn), pawn)
-                score = plus(score, where(bumped, t.scoring.if_bumped[pawn], 0))
+                score = plus(score, where(bumps_third(t, option, pawn), t.scoring.if_bumped[pawn], 0))
     return where(missing <= t.rules.spare_pawns, WINNING, smaller(score, WINNING - 1))
 
 
@@ -155,7 +163,7 @@ def score_by_weights(t: Tile) -> None:
             t.scoring.targets[targets] = pawn
             targets += anywhere(is_out(rules, progress))
             if own:
-                missing = one_more(missing, progress != rules.home)
+                missing = one_more(missing, ~is_home(rules, progress))
     if not weights.plain:
         _add_extras(t)
     for i in range(t.option_count):

@@ -12,6 +12,7 @@ from simsorry.board.records import (
     MAY_GO_AGAIN,
     MUST_GO_AGAIN,
     TURN_ENDS,
+    ZONES,
     copies,
     offset_of,
     position_type,
@@ -41,7 +42,7 @@ def _write_seat(seat: Any, rules: Rules, number: int) -> None:
     seat.team[: len(team)] = team
     seat.opponents[: rules.players - len(team)] = [other for other in around if other not in team]
     seat.side, seat.next, seat.first_pawn = number % rules._sides, around[1], number * rules.pawns
-    seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_place(number, 0) - board.track
+    seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_place(number % ZONES, 0) - board.track
 
 
 def _highest_count(rules: Rules) -> int:
@@ -89,6 +90,8 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     numbers.team_size = rules.players // rules._sides
     numbers.opponents, numbers.all_pawns = rules.players - numbers.team_size, rules.players * rules.pawns
     numbers.blocks_on_the_way = not (rules.jump_own and rules.slide_bumps_own)
+    numbers.home_row, numbers.sorry_action = board.home_row, CODES["sorry"]
+    numbers.priorities = rules.clear_entry or rules.must_start or rules.must_bump
     numbers.spare_pawns = rules.pawns - (rules.pawns_to_win or rules.pawns)
     _write_guards_and_tokens(tile, rules)
     for target, card in zip(tile.cards, rules._deck, strict=False):
@@ -103,7 +106,7 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
     _write_threats(tile.threats, rules)
     highest = _highest_count(rules) if rules.overshoot == "blocked" else 1
-    tile.watch.final_stretch = max(1, board.home + 1 - highest)
+    tile.watch.final_stretch = max(1, board.farthest + 1 - highest)
 
 
 def _write_curve(curve: Any, values: Sequence[int]) -> None:

@@ -7,12 +7,11 @@ import numpy as np
 
 from simsorry.board.actions import CODES, NAMES, action_name
 from simsorry.board.guards import is_iced
-from simsorry.board.outcome import play_move
+from simsorry.board.priorities import bumps_an_opponent, starts_a_pawn
 from simsorry.board.records import COMPANION, GIVE_ICE, JUMP, STAYING, RowBytes, RowWords, position_type
-from simsorry.board.route import in_start, is_out, on_track
+from simsorry.board.route import in_start, is_home, on_track
 from simsorry.board.tile import Option, Seat, Tile, step_of
 from simsorry.board.tokens import has_fire
-from simsorry.drivers.choosing import forget_second_pawn, take
 from simsorry.drivers.tiles import store_block, store_position
 from simsorry.playing.kind import MoveColumn, Words
 from simsorry.playing.records import NOBODY
@@ -20,7 +19,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import WIDTH, Lanes, as_bytes, as_scores, as_words, smaller, where
 from simsorry.simd.layout import Rows
-from simsorry.simd.masks import everywhere, nowhere, one_more, only_where, word_one_more
+from simsorry.simd.masks import nowhere, one_more, only_where, word_one_more
 from simsorry.simd.rows import BLOCK, rows_from, scatter, word_of, words_from
 
 # The bits of `could`. Each run of them is in the order of the actions' codes.
@@ -40,17 +39,6 @@ def _sent_to_start(t: Tile, seat: Seat, before: Rows, after: Rows) -> Lanes:
     return count
 
 
-@routine
-def _bumps_an_opponent(t: Tile, option: Option) -> Lanes:
-    forget_second_pawn(t)
-    take(t, option, everywhere())
-    play_move(t, t.table.after)
-    bumps = nowhere()
-    for opponent in range(t.rules.opponents):
-        bumps |= _sent_to_start(t, t.seats[t.seats[t.seat].opponents[opponent]], t.pawns, t.table.after) != 0
-    return bumps
-
-
 @inline
 def _could(t: Tile, bit: int, mask: Lanes) -> None:
     t.table.words.could |= as_words(mask & 1) << bit
@@ -63,16 +51,14 @@ def _note_option(t: Tile, option: Option) -> None:
     if option.action >= GIVE_ICE:
         _could(t, option.action - GIVE_ICE, legal)
         return
-    starts, slides = in_start(t.pawns[option.pawn_a]), option.a.length != 0
+    slides = option.a.length != 0
     if option.pawn_b != NOBODY:
-        starts |= in_start(t.pawns[option.pawn_b])
         slides |= option.b.length != 0
     _could(t, _JUMPS + option.action - JUMP if step_of(t) else _ACTS + option.action % STAYING, legal)
     _could(t, _SLIDES, legal & slides)
-    if option.action not in (_SORRY, COMPANION):
-        _could(t, _STARTS, legal & starts)
-    if t.table.tries_options:
-        _could(t, _BUMPS, legal & _bumps_an_opponent(t, option))
+    _could(t, _STARTS, legal & starts_a_pawn(t, option))
+    if t.table.asks_for_bumps:
+        _could(t, _BUMPS, legal & bumps_an_opponent(t, option))
 
 
 @routine
@@ -98,8 +84,8 @@ def _note_standing(t: Tile) -> None:
         progress = t.pawns[pawn]
         row.in_start = one_more(row.in_start, in_start(progress))
         row.on_track = one_more(row.on_track, on_track(rules, progress))
-        row.in_safety = one_more(row.in_safety, is_out(rules, progress) & ~on_track(rules, progress))
-        row.at_home = one_more(row.at_home, progress == rules.home)
+        row.in_safety = one_more(row.in_safety, (progress > rules.track) & ~is_home(rules, progress))
+        row.at_home = one_more(row.at_home, is_home(rules, progress))
         row.has_ice, row.has_fire = one_more(row.has_ice, is_iced(t, pawn)), one_more(row.has_fire, has_fire(t, pawn))
 
 
@@ -130,7 +116,7 @@ def _note_effects(t: Tile) -> None:
     started = nowhere()
     for pawn in range(rules.all_pawns):
         started |= in_start(before[pawn]) & ((move.a.pawn == pawn) | (move.b.pawn == pawn))
-        row.reached_home = one_more(row.reached_home, (t.pawns[pawn] == rules.home) & (before[pawn] != rules.home))
+        row.reached_home = one_more(row.reached_home, is_home(rules, t.pawns[pawn]) & ~is_home(rules, before[pawn]))
     row.started = only_where(started & (move.action != _SORRY) & (move.action != COMPANION), 1)
 
 
@@ -184,6 +170,7 @@ BOARD_COLUMNS: dict[str, MoveColumn] = {
     **{name: partial(_steps, name) for name in ("pawns", "pawns_after")},
     "card": lambda rules, rows: Words((*rules._kinds, ""), np.minimum(rows["card"], len(rules._kinds))),
     "action": lambda rules, rows: Words(NAMES, _ACTION_NUMBERS[rows["action"]]),
+    "to_go": lambda rules, rows: (rules.pawns_to_win or rules.pawns) - rows["at_home"].astype(np.int16),
     "distance": _distance,
     "lead": lambda rules, rows: (rows["distances"] >> 16).astype(np.int16) - _distance(rules, rows),
 }

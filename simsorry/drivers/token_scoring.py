@@ -2,7 +2,7 @@
 
 from simsorry.board.guards import is_iced
 from simsorry.board.records import GIVE_ICE
-from simsorry.board.route import count_at
+from simsorry.board.route import count_home
 from simsorry.board.tile import Tile
 from simsorry.board.tokens import has_fire, progress_of
 from simsorry.drivers.race import leaders_gain, side_gain, steps_gained
@@ -51,7 +51,7 @@ def weigh_the_fire(t: Tile) -> None:
 def _ice_on(t: Tile, pawn: int, lead: Lanes) -> Lanes:
     rules, seat, worth = t.rules, t.seats[t.owner[pawn]], t.seats[t.seat].weights.tokens
     score = steps_gained(t, t.pawns[pawn]) * worth.ice_progress + _if(has_fire(t, pawn), worth.ice_fire)
-    score += _if(count_at(t, seat, t.pawns, rules.home) == rules.pawns - rules.spare_pawns - 1, worth.ice_last_pawn)
+    score += _if(count_home(t, seat, t.pawns) == rules.pawns - rules.spare_pawns - 1, worth.ice_last_pawn)
     return score + _if(side_gain(t, seat) == lead, worth.ice_leader)
 
 

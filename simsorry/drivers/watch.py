@@ -5,8 +5,8 @@ import numpy as np
 from simsorry.board.actions import CODES
 from simsorry.board.guards import is_iced
 from simsorry.board.outcome import moves_a_pawn
-from simsorry.board.records import CAUSES, COUNTERS, DETAIL, PAWNS_AT, TURN_ENDS, offset_of
-from simsorry.board.route import in_start, is_out
+from simsorry.board.records import CAUSES, COUNTERS, PAWNS_AT, SAFETY_PLACES, TURN_ENDS, ZONES, detail_type, offset_of
+from simsorry.board.route import in_start, is_home, is_out
 from simsorry.board.tile import Tile
 from simsorry.drivers.choosing import has_choice
 from simsorry.drivers.race import side_gain
@@ -18,10 +18,9 @@ from simsorry.simd.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, lan
 from simsorry.simd.masks import nowhere, one_more, only_where, zero_where
 from simsorry.simd.rows import BLOCK, rows_from, score_of, spill
 
-# Rows of the detail block, and words of the record that follow it.
+# Rows of the detail in the tile.
 STUCK, START_WAITS, EXACT_WAITS, CHOICES, SLIDES, LEAD_CHANGES = range(len(COUNTERS))
-LEADER, MOVED, DEFICITS = (offset_of(DETAIL, name) for name in ("leader", "moved", "deficits"))
-CARRIED, GIVEN, TAKEN = (offset_of(DETAIL, name) // 4 for name in ("carried", "given", "taken"))
+LEADER, MOVED, DEFICITS = (offset_of(detail_type(MAX_SEATS), name) for name in ("leader", "moved", "deficits"))
 BY_LANDING, BY_SLIDE, BY_SORRY = range(len(CAUSES))
 SORRY = CODES["sorry"]
 
@@ -54,7 +53,7 @@ def _count(t: Tile, counter: int, mask: Lanes) -> None:
     t.watch.block[counter] = one_more(t.watch.block[counter], mask)
     carries = mask & (t.watch.block[counter] == 0)
     if anywhere(carries):
-        _add_to_word(t, CARRIED + counter, 0, only_where(carries, 1), 256)
+        _add_to_word(t, t.watch.carried_at + counter, 0, only_where(carries, 1), 256)
 
 
 @inline
@@ -67,9 +66,10 @@ def _count_waits(t: Tile) -> None:
     for member in range(rules.team_size):
         first = t.seats[t.seats[t.seat].team[member]].first_pawn
         for pawn in range(first, first + rules.pawns):
-            out |= is_out(rules, t.pawns[pawn])
+            on_its_way = is_out(rules, t.pawns[pawn]) & ~is_home(rules, t.pawns[pawn])
+            out |= on_its_way
             waiting |= in_start(t.pawns[pawn])
-            far |= is_out(rules, t.pawns[pawn]) & ((t.pawns[pawn] < t.watch.final_stretch) | is_iced(t, pawn))
+            far |= on_its_way & ((t.pawns[pawn] < t.watch.final_stretch) | is_iced(t, pawn))
     _count(t, STUCK, stuck)
     _count(t, START_WAITS, stuck & waiting & ~out)
     _count(t, EXACT_WAITS, stuck & out & ~far & ~waiting)
@@ -94,7 +94,10 @@ def _count_bumps(t: Tile) -> None:
         landed, sorried = zero_where(by_sorry, hit), only_where(by_sorry, hit)
         for cause, amounts in ((BY_LANDING, landed), (BY_SLIDE, swept), (BY_SORRY, sorried)):
             if anywhere(amounts != 0):
-                _add_to_word(t, TAKEN + cause * MAX_SEATS + number, GIVEN + cause * MAX_SEATS + t.seat, amounts, 1)
+                first_word = cause * t.rules.players
+                _add_to_word(
+                    t, t.watch.taken_at + first_word + number, t.watch.given_at + first_word + t.seat, amounts, 1
+                )
 
 
 @inline
@@ -120,14 +123,17 @@ def _follow_the_lead(t: Tile) -> None:
 @inline
 def _count_landings(t: Tile, first: Lanes) -> None:
     spill(t.watch.amounts, first)
+    beyond = SAFETY_PLACES if t.seat >= ZONES else 0  # Its Safety Zone has places of its own in the count.
     for lane in range(t.lanes_used):
-        t.watch.landings[t.watch.amounts[lane]] += 1
+        place = t.watch.amounts[lane]
+        t.watch.landings[place + (place & beyond)] += 1
 
 
 @kernel
 def note_detail(t: Tile) -> None:
     move = t.move
-    load_block(t, t.detail_at, t.watch.block, 0)
+    for top in range(0, 4 * t.watch.carried_at, BLOCK):
+        load_block(t, t.detail_at + top, t.watch.block, top)
     _count_waits(t)
     _count(t, CHOICES, t.watch.had_choice)
     _count(t, SLIDES, move.a.length != 0)
@@ -137,7 +143,8 @@ def note_detail(t: Tile) -> None:
         _count_landings(t, move.b.first)
     _count_bumps(t)
     _follow_the_lead(t)
-    store_block(t.records, t.starts, t.detail_at, t.watch.block, 0)
+    for top in range(0, 4 * t.watch.carried_at, BLOCK):
+        store_block(t.records, t.starts, t.detail_at + top, t.watch.block, top)
 
 
 @kernel
@@ -166,5 +173,5 @@ def detail_columns(rules: Rules, games: np.ndarray) -> Columns:
     columns["winner_deficit"] = np.where(winner >= 0, deficits, np.int16(-1))
     for way in ("given", "taken"):
         for at, cause in enumerate(CAUSES):
-            columns[f"bumps_{way}_{cause}"] = detail[way][:, at, : rules.players].astype(np.int32)
+            columns[f"bumps_{way}_{cause}"] = detail[way][:, at].astype(np.int32)
     return columns

@@ -8,6 +8,7 @@ import numpy as np
 from simsorry.express.records import (
     ASKING,
     EXPRESS_PAWNS,
+    EXPRESS_SEATS,
     GREEDILY,
     HOME_COLOUR,
     POOL,
@@ -19,12 +20,11 @@ from simsorry.express.records import (
 )
 from simsorry.playing.luck import threefry
 from simsorry.playing.players import ALL_SLIPS, Decisions
-from simsorry.playing.records import MAX_SEATS, NOBODY, PLAYING, UNFINISHED, WON
-from simsorry.rules.board import COLOURS
-from simsorry.rules.cards import FACES
+from simsorry.playing.records import NOBODY, PLAYING, UNFINISHED, WON
+from simsorry.rules.cards import DICE_COLOURS, FACES
 from simsorry.simd.jit import inline, kernel, routine, wide
 
-_COLOURS, _FACES = len(COLOURS), len(FACES)
+_COLOURS, _FACES = len(DICE_COLOURS), len(FACES)
 _MOST_OPTIONS = 64
 _BUDGET = 200_000
 
@@ -37,7 +37,7 @@ def _in_home(pawns: Any, seat: int) -> int:
 @routine
 def _add(table: Any, game: Any, option: Any, face: int, source: int, colour: int) -> int:
     option.card, option.source, option.colour, option.winner = face, source, colour, NOBODY
-    for seat in range(MAX_SEATS):
+    for seat in range(EXPRESS_SEATS):
         for column in range(HOME_COLOUR + 1):
             option.pawns[seat, column] = game.pawns[seat, column]
     if face == SLIDE_FACE:
@@ -122,7 +122,7 @@ def _choose(table: Any, game: Any, options: Any, first: int, count: int, best: A
 
 @inline
 def _play(game: Any, option: Any) -> None:
-    for seat in range(MAX_SEATS):
+    for seat in range(EXPRESS_SEATS):
         for column in range(HOME_COLOUR + 1):
             game.pawns[seat, column] = option.pawns[seat, column]
     game.faces[option.card] -= 1

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from simsorry.playing.records import MAX_SEATS, NOBODY, WON, taken
-from simsorry.rules.board import COLOURS
-from simsorry.rules.cards import FACES, MAX_DICE, MAX_FACES
+from simsorry.playing.records import NOBODY, WON, taken
+from simsorry.rules.cards import DICE_COLOURS, FACES, MAX_DICE, MAX_FACES
 from simsorry.rules.ruleset import Rules
 
 EXPRESS_PAWNS = 4
-HOME_COLOUR = len(COLOURS)
+EXPRESS_SEATS = len(DICE_COLOURS)
+HOME_COLOUR = len(DICE_COLOURS)
 POOL = 255
 WILD_FACE, SORRY_FACE, SLIDE_FACE = (FACES.index(face) for face in ("wild", "sorry", "slide"))
 AT_RANDOM, GREEDILY, ASKING = range(3)
 TO_PLAY, TO_LOG, TO_LIST = range(3)
 
-_POSITION = ("pawns", "u1", (MAX_SEATS, HOME_COLOUR + 1))
+_POSITION = ("pawns", "u1", (EXPRESS_SEATS, HOME_COLOUR + 1))
 GAME = np.dtype(
     [
         *((name, "<u4") for name in ("deal", "draws", "turns")),  # `draws` counts the dice played
@@ -35,9 +35,9 @@ SETUP = np.dtype(
     [
         *((name, "<i8") for name in ("players", "max_turns", "dice", "mode", "next_game", "rows", "asked", "logged")),
         ("key", "<i8", (2,)),
-        ("chooser", "<i8", (MAX_SEATS,)),
-        ("stream", "<i8", (MAX_SEATS,)),
-        ("slips", "<i8", (MAX_SEATS,)),
+        ("chooser", "<i8", (EXPRESS_SEATS,)),
+        ("stream", "<i8", (EXPRESS_SEATS,)),
+        ("slips", "<i8", (EXPRESS_SEATS,)),
         ("sides", "<i8", (MAX_DICE,)),
         ("faces", "u1", (MAX_DICE, MAX_FACES)),
     ]

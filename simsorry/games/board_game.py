@@ -53,7 +53,7 @@ class BoardGame(GameKind):
         distances, steps = np.array(self.rules.board.distances(), np.int16), np.empty(pawns.shape, np.int16)
         for first in range(0, len(pawns), 8192):  # `take` first widens its indices to eight bytes each.
             steps[first : first + 8192] = distances.take(pawns[first : first + 8192])
-        return sum_over_pawns(steps == 0).astype(np.int8), sum_over_pawns(steps)
+        return sum_over_pawns(pawns >= self.rules.board.goal).astype(np.int8), sum_over_pawns(steps)
 
     def cards_played(self, games: np.ndarray) -> np.ndarray:
         return games["draws"].astype(np.int32) - (self.rules.players * self.rules.hand or 1)

@@ -41,6 +41,7 @@ COLUMNS = {
     **dict.fromkeys(
         ("in_start", "on_track", "in_safety", "at_home"), Column("int32", "the mover's pawns there before the move")
     ),
+    "to_go": Column("int32", "the pawns that the mover has still to bring Home, or with pawns_to_win still needs"),
     **dict.fromkeys(("has_ice", "has_fire"), Column("bool", "a pawn of the mover has that token before the move")),
     "distance": Column("int32", "the steps that the mover's side has to go"),
     "lead": Column("int32", "the best other side's steps to go, less that"),

@@ -65,7 +65,8 @@ def text_of(rules: Rules, record: Record) -> str:
 
 def check_not_won(rules: Rules, game: np.ndarray) -> None:
     if kind_of(rules).is_won(game).any():
-        raise InputError("the game in this position is already won; give an earlier one")
+        for_places = ", or leave out whoever has finished to play for the next place" * rules.places
+        raise InputError(f"the game in this position is already won; give an earlier one{for_places}")
 
 
 def beginning_at(rules: Rules, text: str, turn: object, pawns: object) -> Rules:

@@ -83,7 +83,11 @@ def _card_change(clause: str, rules: Rules) -> Changes | None:
     return {f"cards.{card}.{action}": value for card in cards} or None
 
 
-def _token_change(clause: str, rules: Rules) -> Changes | None:
+def _guard_or_ending(clause: str, rules: Rules) -> Changes | None:
+    if squares := whole("(?:each )?(corner|entry)(?: square)? (?:safe|safesquare)").fullmatch(clause):
+        return {"board.safe": sorted({*rules.board.safe, rules.board.entry if squares[1] == "entry" else 0})}
+    if re.fullmatch("first (?:1pawns|pawn) home win", clause):
+        return {"pawns_to_win": 1}
     found = whole("(?:not|remove) (ice|fire)|(ice|fire) remove").fullmatch(clause)
     if not found or (token := found[1] or found[2]) not in rules._tokens:
         return None
@@ -92,6 +96,7 @@ def _token_change(clause: str, rules: Rules) -> Changes | None:
 
 _SIZES = {
     "pawns_to_win": r"(?:first |only |must )*(\d+)pawns home win|win (?:when |only |must )*(\d+)pawns home",
+    "tries": r"(\d+) try(?: leavestart)?",
     "board.safety": rf"(?:set )?safety (?:only |set )*(\d+)(?:squares)?(?: long)?{_INSTEAD}"
     r"|(\d+)squares (?:long )?safety",
     "board.side_length": rf"(?:each )?(?:board )?side (?:board )?(?:only )?(\d+)squares(?: long)?{_INSTEAD}"
@@ -136,6 +141,8 @@ _FRAMES = (
         "begin|start|already & (?<!each )(?:1pawns|pawn) (?:already |begin |start )?(?:out|entry)",
         "each",
     ),
+    Frame("must_bump true -", "must bump", "asap always other"),
+    Frame("must_start true -", "must (?:leavestart|put pawn out)", "asap always"),
     Frame("places true false", "places"),
     Frame("reshuffle always -", "shuffle & each (?:card|draw|turn|go|move)|always", "card back draw discard"),
     Frame("reshuffle always -", "card & put|go & back & each|straight|always", "draw"),
@@ -187,7 +194,7 @@ def changes_meant(text: str, quiet: frozenset[str], rules: Rules, misses: Misses
         found = (
             ("everyone" not in quiet and _deck_change(clause, rules))  # The deck has no copies for each player.
             or _size_change(clause)
-            or _token_change(clause, rules)
+            or _guard_or_ending(clause, rules)
             or _setting_change(clause, quiet, misses)
             or _card_change(clause, rules)
         )

@@ -76,7 +76,9 @@ def _cards(found: re.Match[str], rules: Rules) -> Fact | None:
 def _pawns_there(found: re.Match[str], rules: Rules) -> Fact | None:
     """The table has the pawns before a move, so never all of them Home."""
     sign, count, place = _SIGNS.get(found["sign"], "="), int(found["n"] or rules.pawns), found["place"]
-    is_the_end = place == "home" and count == rules.pawns and sign in ("=", ">=")
+    is_the_end = place == "home" and count >= (rules.pawns_to_win or rules.pawns) and sign in ("=", ">=")
+    if place == "safety" and rules.board.home_row:
+        return None
     return None if is_the_end else Fact("state", f"{_PLACES[place]} {sign} {count}")
 
 
@@ -104,6 +106,10 @@ _FACTS: list[tuple[str, Reader]] = [
         _length,
     ),
     (r"(?:my |their )?(?:1 )?CARD(?: or CARD)*", _cards),
+    (
+        r"(?:fire )?(?:take )?(?P<action>jump|companion)(?:(?<=n) home)?$",
+        lambda found, rules: Fact("deed", f"action = '{found['action']}'") if rules.tokens else None,
+    ),
     ("must split|split must", _says("deed", "action = 'split' and not could_forward")),
     (r"must (?:go |move )?back(?: 1| 1squares)?|back must", _says("deed", "action = 'back' and not could_forward")),
     (f"must {_BUMP} (?:own|my pawn)(?: pawn)?", _says("effect", "bumped_own > 0 and options = 1")),

@@ -13,9 +13,16 @@ _OWN = "own|my pawn|my other pawn"
 
 # The first that fits is taken. `card` stands for the card that is named, or else the one that has the action.
 FRAMES = (
-    Frame("ice", "ice", "other own who bump bumped swap victim land jump pass past slide aslide put CARD"),
-    Frame("fire", "fire", "own who bump bumped jump home safety start reach put CARD"),
+    Frame(
+        "ice",
+        "ice",
+        "other own who bump bumped swap victim land jump pass past slide aslide put safety start home CARD",
+    ),
+    Frame("fire", "fire|companion", "own who bump bumped jump home safety start reach put CARD"),
+    Frame("safe_squares", "safesquare", "other own bump bumped swap land jump pass past slide aslide CARD"),
     Frame("places", "places"),
+    Frame("must_bump", "(?:must|optional) bump", "asap other"),
+    Frame("tries", "howmany try", "leavestart"),
     Frame("swapped_pawn_slides", "swap|victim & slide|aslide & other|swap pawn|victim|their", "a?#11 land start"),
     Frame("slide_bumps_own", f"slide|aslide & bump|bumped|remove|spare|safe & {_OWN}", "colour all other ride start"),
     Frame(

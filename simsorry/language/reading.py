@@ -55,7 +55,7 @@ class _Question:
 
 def _edition_in(text: str) -> str | None:
     if len(named := set(whole(r"@\w+").findall(text))) > 1:
-        raise NotUnderstood([name[1:] for name in sorted(named)])
+        raise NotUnderstood([name[1:].replace("_", " ") for name in sorted(named)])
     return named.pop()[1:].replace("_", "-") if named else None
 
 
@@ -131,7 +131,7 @@ def _as_an_entry(asked: _Question) -> Reading | None:
             setting, table={key: n for key, n in setting.table.items() if key != "players"}, entry="three-seats"
         )
     if name == "assumptions":
-        has_one = setting.edition in ("rivals", "modern", "fire-and-ice", "express")
+        has_one = setting.edition in ("rivals", "modern", "fire-and-ice", "trouble", "express")
         return replace(setting, edition=None, entry=f"{setting.edition}-assumptions") if has_one else None
     return replace(setting, entry="first" if name == "seats" else name) if name else None
 
@@ -168,7 +168,7 @@ def edition_named(question: str) -> str | None:
 
 
 def names_a_token(question: str) -> bool:
-    return has(terms_of(question).text, "ice|fire")
+    return has(terms_of(question).text, "ice|fire|companion")
 
 
 def read(question: str, base: Rules) -> Reading:

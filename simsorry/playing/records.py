@@ -5,10 +5,11 @@ Every game has `deal`, `draws`, `turns`, `seat`, `status` and `pawns`. Every opt
 
 import numpy as np
 
+from simsorry.rules.board import COLOURS
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.layout import aligned
 
-MAX_SEATS = 4
+MAX_SEATS = len(COLOURS)
 NOBODY = NO_CARD = 255
 PLAYING, WON, UNFINISHED, PAUSED = range(4)  # A game's status. The seat that moved last is added to PAUSED.
 NO_WINNER = -1

@@ -16,10 +16,12 @@ from simsorry.playing.kind import Ability, Position
 from simsorry.playing.records import NOBODY
 from simsorry.render.canvas import canvas, plain_text
 from simsorry.render.drawing import SEAT_COLOURS, Axes, Drawing, literal
-from simsorry.render.grid import Spot, marked_squares, ring, slide_squares
-from simsorry.rules.board import COLOURS, START
+from simsorry.render.grid import marked_squares, slide_squares
+from simsorry.render.shapes import Spot, has_round_cells, layout_of, ring
+from simsorry.rules.board import COLOURS, START, Board
 from simsorry.rules.cards import TOKENS
 from simsorry.rules.ruleset import Rules
+from simsorry.rules.squares import place_text
 from simsorry.studies.advice import LegalMoves, Situation
 
 _MOST_MOVES_DRAWN = 12
@@ -42,44 +44,29 @@ class Heat:
     unit: str
 
 
-def _layout(rules: Rules) -> list[list[Spot]]:
-    """For each seat, the spot of each progress. Start and the Safety Zone lie inside the ring if they fit."""
-    board, spots = rules.board, ring(rules.board)
-    width, height = (max(spot[axis] for spot in spots) for axis in (0, 1))
-
-    def inward(square: int, steps: int) -> Spot:
-        x, y = spots[square]
-        dx, dy = (0, 1) if y == 0 else (-1, 0) if x == width else (0, -1) if y == height else (1, 0)
-        return x + dx * steps, y + dy * steps
-
-    private = [
-        [
-            inward(board.square(colour, board.entry_progress), 1),
-            *(inward(board.square(colour, 0), step) for step in range(1, board.safety + 2)),
-        ]
-        for colour in rules._colours
-    ]
-    every = [spot for seat in private for spot in seat]
-    if len(set(every)) < len(every) or not all(0 < x < width and 0 < y < height for x, y in every):
-        private = [[(x, height + 2 + seat) for x in range(board.safety + 2)] for seat in range(rules.players)]
-    return [
-        [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]
-        for colour, own in zip(rules._colours, private, strict=True)
-    ]
+def _cell(ax: Axes, board: Board, spot: Spot, inset: float = 0, **look: Any) -> None:
+    half = 0.5 - inset
+    corner = (spot[0] - half, spot[1] - half)
+    ax.add_patch(
+        Circle(spot, half - 0.05, **look) if has_round_cells(board) else Rectangle(corner, 2 * half, 2 * half, **look)
+    )
 
 
-def _square(ax: Axes, spot: Spot, label: str, fill: Any, size: float, ink: str = "#333333") -> None:
-    ax.add_patch(Rectangle((spot[0] - 0.5, spot[1] - 0.5), 1, 1, facecolor=fill, edgecolor="#999999", linewidth=0.5))
-    ax.text(spot[0] - 0.44, spot[1] - 0.44, label, ha="left", va="top", fontsize=size, color=ink, zorder=4)
+def _square(ax: Axes, board: Board, spot: Spot, label: str, fill: Any, size: float, ink: str = "#333333") -> None:
+    _cell(ax, board, spot, facecolor=fill, edgecolor="#999999", linewidth=0.5)
+    x, align = (spot[0], "center") if has_round_cells(board) else (spot[0] - 0.44, "left")
+    ax.text(
+        x, spot[1] - 0.44 + 0.08 * has_round_cells(board), label, ha=align, va="top", fontsize=size, color=ink, zorder=4
+    )
 
 
-def _shaded_square(ax: Axes, spot: Spot, label: str, shade: float | None, size: float) -> None:
+def _shaded_square(ax: Axes, board: Board, spot: Spot, label: str, shade: float | None, size: float) -> None:
     fill = "white" if shade is None else colormaps["Blues"](shade)
-    _square(ax, spot, label, fill, size, "white" if (shade or 0) > 0.6 else "#333333")
+    _square(ax, board, spot, label, fill, size, "white" if (shade or 0) > 0.6 else "#333333")
 
 
 def _mark(ax: Axes, kind: str, x: float, y: float, size: float) -> None:
-    ax.plot(x, y, markersize=size, zorder=4 if "square" in kind else 7, **_MARKS[kind])
+    ax.plot(x, y, markersize=size, zorder=7, **_MARKS[kind])
 
 
 def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Sequence[Spot], size: float) -> None:
@@ -88,7 +75,7 @@ def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Seque
         x, y = spots[progress]
         ax.add_patch(Circle((x + 0.1, y + 0.12), 0.36, facecolor=SEAT_COLOURS[name], edgecolor="black", zorder=5))
         label = name[0].upper() + (str(pawns.count(progress)) if pawns.count(progress) > 1 else "")
-        ink = "black" if name == "yellow" else "white"
+        ink = "black" if name in ("yellow", "orange") else "white"
         ax.text(x + 0.1, y + 0.14, label, ha="center", va="center", fontsize=size, color=ink, weight="bold", zorder=6)
         for letter in position.tokens_of(seat, pawns.index(progress)):
             _mark(ax, "fire" if letter == "f" else "ice", x + 0.36, y + (-0.2 if letter == "f" else 0.38), size * 1.2)
@@ -100,7 +87,7 @@ def _mark_squares(ax: Axes, rules: Rules, position: Position | None, size: float
     for kind, squares in marked_squares(rules).items():
         kinds.append(f"{kind} square")
         for x, y in map(spots.__getitem__, squares):
-            _mark(ax, kinds[-1], x + 0.27, y - 0.27 if kind == "fire" else y + 0.27, size * 0.9)
+            _mark(ax, kinds[-1], x + 0.27, y - 0.27 if kind == "fire" else y + 0.3, size * 1.1)
     kinds += [token for token in TOKENS if position and getattr(position, token) != NOBODY]
     if kinds:
         handles = [Line2D([], [], label=kind, **_MARKS[kind]) for kind in kinds]
@@ -111,33 +98,33 @@ def draw_board(
     ax: Axes, rules: Rules, position: Position | None = None, inches: float = 7, heat: Heat | None = None
 ) -> None:
     kind_of(rules).require(Ability.BOARD, "a picture of the board")
-    board, spots, layout = rules.board, ring(rules.board), _layout(rules)
-    right, bottom = (max(spot[axis] for seat in layout for spot in seat) for axis in (0, 1))
-    size, most = min(11, inches * 19 / (max(right, bottom) + 1)), max(heat.most if heat else 0, 1e-9)
+    board, spots, layout = rules.board, ring(rules.board), layout_of(rules)
+    every = [spot for seat in layout for spot in seat]
+    (left, top), (right, bottom) = np.min(every, axis=0), np.max(every, axis=0)
+    size, most = (
+        min(11, inches * (24 if has_round_cells(board) else 19) / (max(right - left, bottom - top) + 1)),
+        max(heat.most if heat else 0, 1e-9),
+    )
     for square, spot in enumerate(spots):
-        _shaded_square(ax, spot, str(square), heat.track[square] / most if heat else None, size)
+        _shaded_square(ax, board, spot, str(square), heat.track[square] / most if heat else None, size)
     for squares, side in slide_squares(rules):
         xs, ys = zip(*((x + 0.15, y + 0.2) for x, y in map(spots.__getitem__, squares)), strict=True)
         colour = SEAT_COLOURS[COLOURS[side]] if side < len(COLOURS) else "#777777"
         ax.plot(xs, ys, color=colour, linewidth=size / 3, marker="o", markevery=[0], markersize=size * 0.8, alpha=0.75)
     for seat, name in enumerate(rules.seats):
-        labels = {START: "S", board.home: "H"} | {board.track + step: f"z{step}" for step in range(1, board.safety + 1)}
-        for progress, label in labels.items():
-            (x, y), is_safety = layout[seat][progress], board.track < progress < board.home
+        for progress in (START, *range(board.track + 1, board.farthest + 1)):
+            spot, label = layout[seat][progress], place_text(board, rules._colours[seat], progress)
             if not heat:
-                _square(ax, (x, y), label, SEAT_COLOURS[name] + "44", size)
+                _square(ax, board, spot, label, SEAT_COLOURS[name] + "44", size)
                 continue
             # On a heat map every fill is data, so only the outline tells whose square it is.
-            _shaded_square(
-                ax, (x, y), label, heat.safety[name][progress - board.track - 1] / most if is_safety else None, size
-            )
-            ax.add_patch(
-                Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fill=False, edgecolor=SEAT_COLOURS[name], zorder=3)
-            )
+            landings = heat.safety[name][progress - board.track - 1] if START < progress < board.home else None
+            _shaded_square(ax, board, spot, label, None if landings is None else landings / most, size)
+            _cell(ax, board, spot, 0.03, fill=False, edgecolor=SEAT_COLOURS[name], zorder=3)
         if position:
             _draw_pawns(ax, position, seat, name, layout[seat], size)
     _mark_squares(ax, rules, position, size)
-    ax.set(xlim=(-0.6, right + 0.6), ylim=(bottom + 0.6, -0.6), aspect="equal")
+    ax.set(xlim=(left - 0.6, right + 0.6), ylim=(bottom + 0.6, top - 0.6), aspect="equal")
     ax.axis("off")
     if heat:
         ax.figure.colorbar(ScalarMappable(Normalize(0, most), "Blues"), ax=ax, shrink=0.7, label=heat.unit)
@@ -170,7 +157,7 @@ def draw_move(ax: Axes, now: Situation, option: np.void | None, title: str, inch
     puts_a_token = option is not None and now.step in TOKENS
     draw_board(ax, rules, Position.of(option) if option is not None and puts_a_token else position, inches)
     ax.set_title(literal(title, 52), fontsize=9)
-    layout, spots, pawns = _layout(rules), ring(rules.board), _numbered(position)
+    layout, spots, pawns = layout_of(rules), ring(rules.board), _numbered(position)
     for landing in [] if option is None or puts_a_token else [option["a"], option["b"]]:
         if landing["pawn"] < len(pawns):
             own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])

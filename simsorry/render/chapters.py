@@ -14,6 +14,7 @@ from simsorry.render.scorecard_words import limits_rows
 from simsorry.render.views.reports import BalanceReportView, SavedReportView, WordedSection, figures_of
 from simsorry.render.views.run_plots import draw_landings, draw_lengths
 from simsorry.render.words import rules_text
+from simsorry.rules.nouns import spoken
 from simsorry.stats.figures import Figure, Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
@@ -40,7 +41,8 @@ _DEFINITIONS = (
     "most on the others right now; fitted is tuned for these rules, and expert for the edition; random takes any.",
     "A finding depends on how people play if two players give it opposite signs, or values more than a tenth apart, "
     "beyond their intervals.",
-    "simsorry is not affiliated with Hasbro, whose trademark Sorry! is.",
+    "Sorry! and Trouble are trademarks of Hasbro, and Mensch ärgere dich nicht of Schmidt Spiele. "
+    "simsorry is affiliated with neither.",
 )
 
 
@@ -145,7 +147,8 @@ def _rules_tested(report: BalanceReport) -> Chapter:
 def balance_chapters(view: BalanceReportView) -> list[Chapter]:
     report, sections = view.result, view.sections()
     maps = _on_shared_axes(draw_landings, [run for run in _runs(report) if run.detail], 5.4, "A heat map of the board")
-    note = Line("How often a move ended on each square, before any slide. A dot marks where a slide begins.", "note")
+    slides = ", before any slide. A dot marks where a slide begins" * any(run.has("slides") for run in _runs(report))
+    note = Line(f"How often a move ended on each square{slides}.", "note")
     return [
         _rules_tested(report),
         *(_chapter(section, report) for section in sections),
@@ -165,10 +168,10 @@ def saved_chapters(view: SavedReportView) -> list[Chapter]:
     ]
 
 
-def closing_chapters(assumed: list[str], repeat: str) -> list[Chapter]:
+def closing_chapters(assumed: list[str], repeat: str, noun: str) -> list[Chapter]:
     facts: Page = [Line(fact, "item") for fact in assumed] or [Line("These results rest on no assumed fact.")]
     return [
         Chapter("Assumptions", facts),
-        Chapter("Definitions", [Line(text, "item") for text in _DEFINITIONS]),
+        Chapter("Definitions", [Line(spoken(text, noun), "item") for text in _DEFINITIONS]),
         Chapter("To make this report again", [Line(repeat, "verbatim")]),
     ]

@@ -1,4 +1,4 @@
-"""The board on a grid, for the terminal and for pictures."""
+"""The board in the terminal, and what its pictures share with that."""
 
 from simsorry.board.positions import pawn_texts
 from simsorry.games.kinds import kind_of
@@ -6,21 +6,12 @@ from simsorry.games.positions import position_text
 from simsorry.playing.kind import Ability, Position
 from simsorry.render.blocks import Line, Page
 from simsorry.render.phrases import assumed_line
-from simsorry.rules.board import COLOURS, START, Board
+from simsorry.render.shapes import CELL, in_characters
+from simsorry.rules.board import COLOURS, START
+from simsorry.rules.cards import DICE_COLOURS
 from simsorry.rules.ruleset import Rules
 
-Spot = tuple[int, int]  # Column and row, from the top left.
-_TERMINAL_COLUMNS = 19
 _SIGNS = {"safe": "+", "fire": "*"}
-
-
-def ring(board: Board, widest: int = 1000) -> list[Spot]:
-    """Where each track square lies, clockwise from the top left corner."""
-    half = -(-board.track // 2)
-    width = min(-(-half // 2), widest - 1)
-    height = half - width
-    spots = [(x, 0) for x in range(width)] + [(width, y) for y in range(height)]
-    return (spots + [(width - x, height - y) for x, y in spots])[: board.track]
 
 
 def slide_squares(rules: Rules) -> list[tuple[range, int]]:
@@ -57,6 +48,8 @@ def _colour_line(rules: Rules, seat: int, position: Position | None) -> str:
         f"{COLOURS[colour]:7}enters on {board.square(colour, board.entry_progress)}, "
         f"turns off at {board.square(colour, 0)}"
     )
+    if position is None and board.home_row:
+        return f"{line} into its row for Home, z1 to z{board.safety}"
     if position is None:
         return f"{line} into {f'{board.safety} Safety squares (z1 on) and ' * bool(board.safety)}Home (H)"
     texts = pawn_texts(rules, position, seat)
@@ -65,19 +58,18 @@ def _colour_line(rules: Rules, seat: int, position: Position | None) -> str:
 
 def board_text(rules: Rules, position: Position | None = None) -> str:
     """Each square shows its pawn, or else its number with marks for a slide and for a special square."""
-    spots, pawns = ring(rules.board, _TERMINAL_COLUMNS), _pawn_cells(rules, position) if position else {}
-    width, height = (max(spot[axis] for spot in spots) for axis in (0, 1))
-    cells = [["    "] * (width + 1) for _ in range(height + 1)]
+    spots, pawns = in_characters(rules.board), _pawn_cells(rules, position) if position else {}
+    lines = [""] * (max(line for _, line in spots) + 1)
     marks = {
         square: ">" if square == squares[0] else "o" if square == squares[-1] else "="
         for squares, _ in slide_squares(rules)
         for square in squares
     }
     special = marked_squares(rules)
-    for square, (x, y) in enumerate(spots):
+    for square, (column, line) in sorted(enumerate(spots), key=lambda pair: pair[1]):
         signs = marks.get(square, "") + "".join(_SIGNS[kind] for kind, squares in special.items() if square in squares)
-        cells[y][x] = pawns.get(square, f"{square:2}{signs}")[:4].ljust(4)
-    lines = ["".join(row).rstrip() for row in cells]
+        lines[line] = lines[line].ljust(column) + pawns.get(square, f"{square:2}{signs}")[:CELL].ljust(CELL)
+    lines = [line.rstrip() for line in lines]
     lines += ["", "A slide runs clockwise from > along = to o."] * bool(marks)
     lines += [
         f"{kind.title()} squares ({_SIGNS[kind]}): {', '.join(map(str, each))}." for kind, each in special.items()
@@ -89,10 +81,10 @@ def board_text(rules: Rules, position: Position | None = None) -> str:
 
 def _homes_text(rules: Rules, position: Position | None) -> str:
     """Express has no track, only each player's Home and the pawns that wait beside it."""
-    seats = position or Position([[0] * len(COLOURS) + [colour] for colour in rules._colours])
+    seats = position or Position([[0] * len(DICE_COLOURS) + [colour] for colour in rules._colours])
     lines = []
     for name, (*held, home) in zip(rules.seats, seats.pawns, strict=False):
-        pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(COLOURS, held, strict=True)]
+        pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(DICE_COLOURS, held, strict=True)]
         lines.append(f"{name:7}Home ({COLOURS[home]}): {pawns.pop(home) or '-':13} waiting: {''.join(pawns) or '-'}")
     return "\n".join([*lines, f"As a position: {position_text(rules, seats)}"])
 

@@ -7,6 +7,7 @@ from simsorry.render.blocks import Page, Table
 from simsorry.render.caveats import shares_of, unfinished_sentence
 from simsorry.render.phrases import figure_table, label_with_unit, open_note, short_cell
 from simsorry.render.words import TOO_CLOSE, counted, listed, shown_as, unless_brief
+from simsorry.rules.nouns import spoken
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure, largest
 from simsorry.studies import findings
 from simsorry.studies.balance import QUICK_GAMES
@@ -53,7 +54,7 @@ def _subject(panel: Panel, figure: Figure) -> str:
         return f"the figure for {figure.label}"
     if isinstance(panel.main, findings.TableSizes):
         return f"the {figure.label} {panel.main.key}"
-    return _SUBJECTS.get(type(panel.main), "{}").format(figure.label)
+    return spoken(_SUBJECTS.get(type(panel.main), "{}"), panel.main.noun).format(figure.label)
 
 
 def _verdict(panel: Panel, known: Sequence[Figure]) -> str:
@@ -83,7 +84,7 @@ def _exceptions(panel: Panel, leading: str) -> str:
     else:
         labels, fault = [label for label, found in others.items() if have_opposite_signs(found)], "go opposite ways"
     if isinstance(panel.main, findings.CardWorths):
-        labels = [f"card {label}" for label in labels]
+        labels = [f"{panel.main.noun} {label}" for label in labels]
     named = labels[:_MOST_NAMED] + [f"{len(labels) - _MOST_NAMED} more"] * (len(labels) > _MOST_NAMED)
     return f" The members {fault} on {listed(named)}." * bool(labels)
 

@@ -81,12 +81,13 @@ def _document(report: BalanceReport | SavedReport) -> Document:
     if isinstance(report, SavedReport):
         saved = SavedReportView(report)
         return Document(
-            f"{saved.rules_words()}.", saved_chapters(saved) + closing_chapters(saved.assumed(), report.repeat)
+            f"{saved.rules_words()}.",
+            saved_chapters(saved) + closing_chapters(saved.assumed(), report.repeat, saved.heading.noun),
         )
     view = BalanceReportView(report)
     return Document(
         f"{view.rules_words()}.",
-        balance_chapters(view) + closing_chapters(view.assumed(), report.repeat),
+        balance_chapters(view) + closing_chapters(view.assumed(), report.repeat, view.heading.noun),
         view.verdicts(),
         {name: card.search for name, card in report.scorecards.items()},
         view.players_text(),

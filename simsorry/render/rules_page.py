@@ -6,6 +6,7 @@ from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.grid import marked_squares
 from simsorry.render.words import listed
 from simsorry.rules.differences import edition_of
+from simsorry.rules.nouns import spoken
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS
 from simsorry.rules.text import settings_text
@@ -15,7 +16,7 @@ _RIDERS = {"others": "for the other colours", "owner": "for its own colour", "al
 
 
 def _board_text(rules: Rules) -> str:
-    board = rules.board
+    board, zone = rules.board, "a row for Home" if rules.board.home_row else "a Safety Zone"
     slides = listed(
         f"from square {slide.first} to {slide.last} "
         + _RIDERS[slide.riders if rules.slide_riders == "board" else rules.slide_riders]
@@ -23,8 +24,8 @@ def _board_text(rules: Rules) -> str:
     )
     return (
         f"{board.sides} sides of {board.side_length} squares. A pawn enters on square {board.entry} of its side and "
-        f"turns off at {board.turn_off}, into a Safety Zone of {board.safety}. "
-        + (f"Each side has a slide {slides}." if slides else "There are no slides.")
+        f"turns off at {board.turn_off}, into {zone} of {board.safety}."
+        + f" Each side has a slide {slides}." * bool(slides)
         + "".join(
             f" The {kind} squares are {listed(map(str, squares))}." for kind, squares in marked_squares(rules).items()
         )
@@ -43,13 +44,16 @@ def _dice(rules: Rules) -> list[str]:
 def _differences(rules: Rules, edition: Rules) -> list[list[str]]:
     both = (rules, edition)
     rows = [
-        [settings_text({name: getattr(rules, name)}), *(setting_in_words(name, getattr(each, name)) for each in both)]
+        [
+            settings_text({name: getattr(rules, name)}),
+            *(spoken(setting_in_words(name, getattr(each, name)), rules.noun) for each in both),
+        ]
         for name in SETTINGS
         if getattr(rules, name) != getattr(edition, name)
     ]
     cards = [{card.name: card for card in each._deck} for each in both]
     rows += [
-        [f"card {name}", *(_card_text(each, name) for each in both)]
+        [f"{rules.noun} {name}", *(_card_text(each, name) for each in both)]
         for name in dict.fromkeys([*cards[0], *cards[1]])
         if cards[0].get(name) != cards[1].get(name)
     ]
@@ -72,8 +76,10 @@ def rules_page(rules: Rules) -> Page:
     if not has_board:
         return [*page, Table(["die", "faces"], [[str(at), die] for at, die in enumerate(_dice(rules), 1)], 2)]
     deck = [[card.name, str(card.copies), what_card_does(rules, card)] for card in rules._deck]
+    total = sum(card.copies for card in rules._deck)
+    size = f"The die has {total} faces." if rules.noun == "roll" else f"The deck has {total} {rules.noun}s."
     return [
         *page,
-        Line(f"The board has {_board_text(rules)} The deck has {sum(card.copies for card in rules._deck)} cards."),
-        Table(["card", "copies", "it can"], deck, 3),
+        Line(f"The board has {_board_text(rules)} {size}"),
+        Table([rules.noun, "copies", "it can"], deck, 3),
     ]

@@ -12,7 +12,7 @@ from simsorry.stats.intervals import Estimate
 from simsorry.studies.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict
 
 FIX_FIRST = "what to fix first"
-_ORDINALS = ("first", "second", "third", "fourth")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 # The sentence of each aspect, with {} for its figure.
 _SENTENCES: dict[Aspect, str] = {

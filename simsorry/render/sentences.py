@@ -6,6 +6,7 @@ from functools import singledispatch
 from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
 from simsorry.render.count_words import count_sentences
 from simsorry.render.words import TOO_CLOSE, counted, listed, shown_as, signed, size_of, told
+from simsorry.rules.nouns import spoken
 from simsorry.rules.text import settings_text
 from simsorry.stats.figures import Effect, Figure
 from simsorry.stats.series import MOST_GAMES
@@ -39,7 +40,6 @@ from simsorry.studies.findings import (
     TableSizes,
     TokenWorths,
 )
-from simsorry.studies.handicaps import EVEN
 from simsorry.studies.metrics import METRICS
 from simsorry.studies.study import Alone, Altered
 
@@ -69,24 +69,29 @@ def _worth_telling(change: Change) -> list[Effect]:
     return [widest[name] for name in chief if name in widest] or clear
 
 
-def _altered(altered: Altered | None) -> str:
+def _altered(altered: Altered | None, noun: str) -> str:
     if not altered:
         return ""
     if altered.example:
         return f" It alters the legal moves in {shown_as(altered.share, 'share')} of {counted(altered.games)}."
-    return f" For a given card it altered no legal move in {counted(altered.games)}."
+    return f" For a given {noun} it altered no legal move in {counted(altered.games)}."
 
 
 @sentence.register
 def _change(change: Change) -> str:
+    return "These rules have that already, so this goes the other way. " * change.is_reversed + _what_it_does(change)
+
+
+def _what_it_does(change: Change) -> str:
     games, clear = counted(change.games), _worth_telling(change)
     if not clear:
         text = f"The effect of {change.subject} is {TOO_CLOSE} in {games}"
-        return f"{text}: the length changes by {signed(change.effects[0])}.{_altered(change.altered)}"
+        text += f": the length changes by {signed(change.effects[0])}.{_altered(change.altered, change.noun)}"
+        return text + " No figure moved at all, so it may do nothing under these rules." * change.is_idle
     text = f"In {games}, {change.subject} changes {'; '.join(_moved(effect, change.fair_share) for effect in clear)}."
     if any(effect.metric == "depth" and effect.difference.is_open for effect in change.effects):
         text += f" Its effect on depth is {TOO_CLOSE}."
-    return text + _altered(change.altered)
+    return text + _altered(change.altered, change.noun)
 
 
 _PRINTED = {
@@ -126,7 +131,10 @@ def _seats(found: SeatGaps) -> str:
         f"{gap.label} {signed(gap)}" for gap in (best, worst) if gap.difference.is_shown and gap is not first
     )
     opening = f"going first is worth {signed(first)}" + ("" if first.difference.is_shown else f", which is {TOO_CLOSE}")
-    return f"Against a fair share in {games}, {'; '.join([opening, *others])}. The imbalance is {size}."
+    text = f"Against a fair share in {games}, {'; '.join([opening, *others])}. The imbalance is {size}."
+    return text + f" It includes the opening of {listed(found.openings)}; opening=none leaves that out." * bool(
+        found.openings
+    )
 
 
 @sentence.register
@@ -198,26 +206,27 @@ def _series(found: SeriesLengths) -> str:
 def _card_worths(found: CardWorths) -> str:
     best, worst, games = found.effects[0], found.effects[-1], counted(found.games)
     if not (best.difference.is_shown or worst.difference.is_shown):
-        return f"The cards are {TOO_CLOSE} in {games}: {best.label} leads with {signed(best)}."
+        return f"The {found.noun}s are {TOO_CLOSE} in {games}: {best.label} leads with {signed(best)}."
     return (
-        f"Against the deck's average, card {best.label} changes the chance of winning "
+        f"Against the {spoken('deck', found.noun)}'s average, "
+        f"{found.noun} {best.label} changes the chance of winning "
         f"by {signed(best)}{f', {TOO_CLOSE},' * (not best.difference.is_shown)} "
-        f"and card {worst.label} by {signed(worst)}{f', {TOO_CLOSE}' * (not worst.difference.is_shown)}, in {games}."
+        f"and {found.noun} {worst.label} by {signed(worst)}{f', {TOO_CLOSE}' * (not worst.difference.is_shown)}, in {games}."
     )
 
 
 @sentence.register
 def _token_worths(found: TokenWorths) -> str:
     worths = listed(
-        f"with the {each.label} by {signed(each)}" + f", which is {TOO_CLOSE}," * each.difference.is_open
+        f"the {each.label} changes their chance of winning by {signed(each)}"
+        + f", which is {TOO_CLOSE}," * each.difference.is_open
         for each in found.effects
     )
-    return f"One go changes a player's chance of winning {worths.rstrip(',')}, in {counted(found.games)}."
+    return f"Each time that a player draws its card, {worths.rstrip(',')}, in {counted(found.games)}."
 
 
 def _head_start(found: Handicap) -> str:
-    *_, last = pawns = found.pawns.split(",")
-    parts = [f"{counted(pawns.count('H'), 'pawns')} Home"] * ("H" in pawns)
+    last, parts = found.pawns.split(",")[-1], [f"{counted(found.at_home, 'pawns')} Home"] * bool(found.at_home)
     if found.steps_ahead is not None:
         where = f"{counted(found.steps_ahead, 'steps')} past its entry" if found.steps_ahead else "its entry"
         parts.append(f"a pawn on {'square ' * last.isdecimal()}{last}, {where}")
@@ -226,20 +235,22 @@ def _head_start(found: Handicap) -> str:
 
 @sentence.register
 def _handicap(found: Handicap) -> str:
-    strong, weak, plain, even = found.cast.strong, found.cast.weak, found.without.estimate, found.even.estimate
-    text = f"With no head start, {weak} wins {told(found.without)} of {counted(found.without.games)} against {strong}"
-    text += f", going first as {found.colour}."
-    if plain.low > EVEN:
+    strong, weak, fair, plain, even = found.cast.strong, found.cast.weak, found.fair_share, found.without, found.even
+    text = f"With no head start, {weak} wins {told(plain)} of {counted(plain.games)} against {strong}"
+    text += f", going first as {found.colour}" + f", where {fair:.0%} is even" * (fair != 0.5) + "."
+    if plain.estimate.low > fair:
         return f"{text} It needs none; name the stronger player first in --skill."
+    if plain.estimate.high >= fair:
+        return f"{text} That is {TOO_CLOSE} as it is."
     if not found.pawns:
-        return f"{text} " + (
-            "No opening comes nearer to even." if plain.high < EVEN else f"That is {TOO_CLOSE} as it is."
-        )
-    is_even = abs(even.value - EVEN) <= max(even.half_width, _AS_GOOD_AS_EVEN)
-    return (
-        f"{text} {'For an even game' if is_even else 'No opening that was tried makes it even. For the nearest'}, "
-        f"let it begin with {_head_start(found)}: it then wins {told(found.even)} of {counted(found.even.games)}."
-    )
+        return f"{text} No opening that was tried comes nearer to even."
+    if abs(even.estimate.value - fair) <= _AS_GOOD_AS_EVEN:
+        aim = "For an even game"
+    elif even.estimate.half_width > _AS_GOOD_AS_EVEN / 4:
+        aim = "It takes more --games to find an even game. For the nearest so far"
+    else:
+        aim = "No opening that was tried makes it even. For the nearest"
+    return f"{text} {aim}, let it begin with {_head_start(found)}: it then wins {told(even)} of {counted(even.games)}."
 
 
 @sentence.register
@@ -290,8 +301,8 @@ def _duel(found: Duel) -> str:
 def _safety_blocks(found: SafetyBlocks) -> str:
     share, lost = found.figures
     return (
-        f"An own pawn in the Safety Zone costs someone a card in {told(share)} "
-        f"of {counted(share.games)}, {told(lost)} times a game."
+        f"An own pawn in the {'Home row' if found.is_a_row else 'Safety Zone'} costs someone a {found.noun} "
+        f"in {told(share)} of {counted(share.games)}, {told(lost)} times a game."
     )
 
 
@@ -356,10 +367,8 @@ def _dead_turns(found: DeadTurns) -> str:
 
 @sentence.register
 def _bumps(found: Bumps) -> str:
-    return (
-        f"A game has {shown_as(found.total, 'number')} bumps, "
-        f"{shown_as(found.by_sorry, 'number')} of them by Sorry! cards."
-    )
+    by_sorry = f", {shown_as(found.by_sorry, 'number')} of them by Sorry! cards" if found.by_sorry else ""
+    return f"A game has {shown_as(found.total, 'number')} bumps{by_sorry}."
 
 
 @sentence.register

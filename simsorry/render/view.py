@@ -12,6 +12,7 @@ from simsorry.render.drawing import Axes, Drawing, Plot
 from simsorry.render.json_forms import Json
 from simsorry.render.phrases import assumed_line
 from simsorry.render.words import INTERVALS, heading_text
+from simsorry.rules.nouns import spoken
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 
@@ -60,6 +61,9 @@ class View(ABC, Generic[Shown]):
     @property
     def out(self) -> str | None:
         return None
+
+    def spoken(self, text: str) -> str:
+        return spoken(text, self.heading.noun)
 
     def rules_words(self) -> str:
         return heading_text(self.heading)

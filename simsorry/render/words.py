@@ -154,7 +154,7 @@ def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
         if is_changed and key not in {"players", "pawns", *varied}:
             parts.append(_change_text(rules, plain, key))
     if "opening" not in varied:
-        parts += [f"opening.{colour}={pawns}" for colour, pawns in rules.opening if colour in rules.seats]
+        parts += [f"opening.{colour}={pawns}" for colour, pawns in rules._openings.items()]
     return ", ".join(parts) + (", from {} with {} to move".format(*rules._position) if rules._position else "")
 
 

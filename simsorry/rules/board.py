@@ -11,7 +11,7 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError
 
-COLOURS = ("red", "blue", "yellow", "green")
+COLOURS = ("red", "blue", "yellow", "green", "orange", "purple")
 RIDERS = ("others", "owner", "all", "none")
 MAX_TRACK = 120
 MAX_SAFETY = 30
@@ -35,6 +35,7 @@ class Board:
     slides: tuple[Slide, ...]
     safe: tuple[int, ...] = ()  # Offsets of a side, as are the fire squares.
     fire: tuple[int, ...] = ()
+    home_row: bool = False  # The Safety Zone is Home, a pawn to a square, and no pawn reaches `home`.
 
     @property
     def track(self) -> int:
@@ -43,6 +44,15 @@ class Board:
     @property
     def home(self) -> int:
         return self.track + self.safety + 1
+
+    @property
+    def goal(self) -> int:
+        """From this progress on, a pawn counts as Home."""
+        return self.track + 1 if self.home_row else self.home
+
+    @property
+    def farthest(self) -> int:
+        return self.home - self.home_row
 
     @property
     def entry_progress(self) -> int:
@@ -105,4 +115,14 @@ def read_board(data: Any) -> Board:
             raise InputError(f"slides {one.first}-{one.last} and {two.first}-{two.last} overlap; move one")
     safety = inputs.whole(data["safety"], "board.safety", 0, MAX_SAFETY)
     safe, fire = (_offsets(data.get(key), key, length) for key in ("safe", "fire"))
-    return Board(sides, length, turn_off, entry, safety, tuple(slides), safe, fire)
+    return Board(
+        sides,
+        length,
+        turn_off,
+        entry,
+        safety,
+        tuple(slides),
+        safe,
+        fire,
+        inputs.flag(data.get("home_row", False), "board.home_row"),
+    )

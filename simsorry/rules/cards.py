@@ -12,7 +12,8 @@ MAX_CARDS = 250
 MAX_COUNT = 30
 MAX_DICE = 6
 MAX_FACES = 20
-FACES = (*COLOURS, "wild", "sorry", "slide")
+DICE_COLOURS = COLOURS[:4]
+FACES = (*DICE_COLOURS, "wild", "sorry", "slide")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from simsorry.errors import InputError
 from simsorry.rules.layers import EDITIONS
 from simsorry.rules.ruleset import Rules
 
-_NO_RULES = ("name", "about", "assumed", "players", "seats")
+_NO_RULES = ("name", "about", "assumed", "noun", "players", "seats")
 
 
 def _in_tables(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any]]:

@@ -9,12 +9,24 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, unknown
 from simsorry.files import user_path
+from simsorry.rules.board import COLOURS
 from simsorry.rules.cards import MOVING_ACTIONS, TOKENS, card_name
 from simsorry.rules.decks import read_deck
 from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
 
-EDITIONS = ("classic", "retro", "modern", "fire-and-ice", "partnership", "points", "rivals", "express")
-KEYS = (*SETTINGS, *ALIASES, "seats", "opening", "board", "cards", "deck", "dice", "name", "about", "assumed")
+EDITIONS = (
+    "classic",
+    "retro",
+    "modern",
+    "fire-and-ice",
+    "partnership",
+    "points",
+    "rivals",
+    "trouble",
+    "maedn",
+    "express",
+)
+KEYS = (*SETTINGS, *ALIASES, "seats", "opening", "board", "cards", "deck", "dice", "name", "about", "assumed", "noun")
 _EXPRESS_KEYS = ("players", "seats", "max_turns", "dice", "name", "about", "assumed")
 _MAX_BASES = 10
 
@@ -76,8 +88,8 @@ def _change_dice(dice: Any, changes: Any) -> Any:
 def _change_seats(merged: Layer, layer: Layer) -> None:
     if "seats" in layer:
         count = len(inputs.words(layer["seats"], "seats"))
-        if read_setting("players", layer.get("players", min(max(count, 2), 4))) != count:
-            raise InputError(f"seats lists {count} colours; list 2 to 4, one for each player")
+        if read_setting("players", layer.get("players", min(max(count, 2), len(COLOURS)))) != count:
+            raise InputError(f"seats lists {count} colours; list 2 to {len(COLOURS)}, one for each player")
         merged["players"] = count
     elif "players" in layer and read_setting("players", layer["players"]) != merged.get("players"):
         merged.pop("seats", None)
@@ -135,6 +147,8 @@ def read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> La
     text = str(source).strip()
     if isinstance(source, str) and (name := inputs.key_of(text).replace("_", "-")) in EDITIONS:
         return _edition(name)
+    if not text:
+        raise unknown("rules", text, EDITIONS)
     path = folder / user_path(text)
     if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
         raise unknown("rules", text, EDITIONS)

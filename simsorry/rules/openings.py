@@ -57,11 +57,11 @@ def opening_pawns(rules: Settings, board: Board, seats: Sequence[str], opening: 
         if len(own) > rules.pawns:
             raise InputError(f"opening.{name} lists {len(own)} pawns, and pawns is {rules.pawns}; list fewer")
         pawns[colour] = (*own, *[START] * (rules.pawns - len(own)))
-    with blaming("the opening"):
+    with blaming("opening" + " with start_on_entry" * rules.start_on_entry):
         check_unshared(board, pawns)
     by_seat = tuple(pawns.values())
     for side in range(rules._sides):
-        if sum(own.count(board.home) for own in by_seat[side :: rules._sides]) >= rules._pawns_needed:
+        if sum(at >= board.goal for own in by_seat[side :: rules._sides] for at in own) >= rules._pawns_needed:
             limit = f"pawns_to_win is {rules.pawns_to_win}" if rules.pawns_to_win else f"pawns is {rules.pawns}"
             raise InputError(f"opening.{seats[side]} has already won, since {limit}; put fewer pawns Home")
     return by_seat

@@ -1,12 +1,13 @@
 """Refuses rules whose settings cannot apply, or under which nobody could ever finish."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from functools import partial
 
 from simsorry.errors import InputError, notices
-from simsorry.rules.board import COLOURS, START, Board
-from simsorry.rules.cards import MOVING_ACTIONS, Card
+from simsorry.rules.board import START, Board
+from simsorry.rules.cards import DICE_COLOURS, MOVING_ACTIONS, Card
 from simsorry.rules.openings import Pawns
-from simsorry.rules.settings import SETTINGS, Settings
+from simsorry.rules.settings import MAX_PAWNS, SETTINGS, Settings
 from simsorry.rules.text import settings_text
 
 # The actions that the search for a way Home knows. A deck with any other gets the benefit of the doubt.
@@ -15,14 +16,38 @@ _REFUSED_WITH = {
     "tokens": ("hand", "teams"),
     "pawns_to_win": ("teams",),
     "places": ("teams", "scoring", "pawns_to_win"),
+    **dict.fromkeys(("clear_entry", "must_start", "must_bump"), ("teams",)),
+    "tries": ("hand", "teams"),
 }
 
 
-def check_settings(rules: Settings) -> None:
+def _is_set(rules: Settings, name: str) -> bool:
+    return bool(getattr(rules, name) != SETTINGS[name].default)
+
+
+def _check_home_row(rules: Settings, board: Board) -> None:
+    if board.safety < rules.pawns:
+        raise InputError(
+            f"board.home_row needs a square for each of {rules.pawns} pawns, and board.safety is {board.safety}; "
+            f"set board.safety={rules.pawns}, or use fewer pawns"
+        )
+    for name in filter(partial(_is_set, rules), ("tokens", "overshoot")):
+        fix = settings_text({name: SETTINGS[name].default})
+        raise InputError(f"board.home_row cannot be played with {name}; set board.home_row=false or {fix}")
+
+
+def check_settings(rules: Settings, board: Board) -> None:
+    if board.home_row:
+        _check_home_row(rules, board)
+    if rules.players * rules.pawns > MAX_PAWNS:
+        raise InputError(
+            f"{rules.players} players with {rules.pawns} pawns are over the limit of {MAX_PAWNS} pawns in all; "
+            f"set pawns={MAX_PAWNS // rules.players} or fewer"
+        )
     if rules.teams and rules.players != 4:
         raise InputError(f"teams need four players, not {rules.players}; set players=4 or teams=false")
     for name, others in _REFUSED_WITH.items():
-        for other in (other for other in others if getattr(rules, name) and getattr(rules, other)):
+        for other in (other for other in others if _is_set(rules, name) and _is_set(rules, other)):
             one, two = (settings_text({key: SETTINGS[key].default}) for key in (name, other))
             raise InputError(f"{name} cannot be played with {other}; set {one} or {two}")
     if rules.pawns_to_win > rules.pawns:
@@ -33,8 +58,6 @@ def check_settings(rules: Settings) -> None:
 
 
 def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colours: Sequence[int], pawns: Pawns) -> None:
-    if rules.tokens and not any(card.ice or card.fire for card in deck):
-        notices.warning("tokens is set, but no card moves one; see --rules fire-and-ice, or set cards.1.ice=true.")
     for card in deck:
         if card.start_steps > board.side_length:
             raise InputError(
@@ -52,6 +75,16 @@ def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colour
         raise InputError("no card takes a pawn out of Start; add a card with start = true, or set start_move=count")
     if not any(_may_reach_home(rules, board, deck, *seat) for seat in zip(colours, pawns, strict=True)):
         raise InputError("no pawn can reach Home with these cards; add other counts, or set overshoot=home")
+
+
+def tell_of_idle_keys(rules: Settings, board: Board, deck: Sequence[Card], changed: Container[str]) -> None:
+    moves_a_token = any(card.ice or card.fire for card in deck)
+    if rules.tokens and not moves_a_token:
+        notices.warning("tokens is set, but no card moves one; see --rules fire-and-ice, or set cards.1.ice=true.")
+    if (moves_a_token or board.fire) and not rules.tokens and "tokens" not in changed:
+        notices.warning("A card's ice and fire, and board.fire, do nothing without tokens=true.")
+    if rules.start_move == "count" and any(card.start_steps > 1 for card in deck):
+        notices.warning("start_steps does nothing with start_move=count, where a card's own count leaves Start.")
 
 
 def _leaves_start(rules: Settings, deck: Sequence[Card], pawns: Pawns) -> bool:
@@ -74,7 +107,7 @@ def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour:
         return (progress - 1) % board.track + 1
 
     first_steps = forward if rules.start_move == "count" else {card.start_steps for card in deck}
-    landings = [entry - 1 + count for count in first_steps] + [at for at in pawns if START < at < board.home]
+    landings = [entry - 1 + count for count in first_steps] + [at for at in pawns if START < at < board.goal]
     landings += [board.progress(colour, square) for square in board.squares_at(board.fire)] * rules.tokens
     if rules.may_pass_turn_off:
         landings += [on_track(entry - 1 + count) for count in first_steps]
@@ -83,9 +116,9 @@ def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour:
     seen = set()
     while landings:
         at = landings.pop()
-        if at == board.home or (at > board.home and rules.overshoot == "home"):
+        if board.goal <= at <= board.farthest or (at > board.home and rules.overshoot == "home"):
             return True
-        if at > board.home and rules.overshoot == "blocked":
+        if at > board.farthest and rules.overshoot == "blocked":
             continue
         at = min(at, 2 * board.home - at)
         if at <= board.track:
@@ -100,5 +133,5 @@ def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour:
 
 def check_dice_game(dice: Sequence[Sequence[str]], seats: Sequence[str]) -> None:
     faces = {face for die in dice for face in die}
-    if not faces & {"wild", *(COLOURS if "slide" in faces else seats)}:
+    if not faces & {"wild", *(DICE_COLOURS if "slide" in faces else seats)}:
         raise InputError("no pawn can reach Home with these dice; add a wild or a seat's colour to one")

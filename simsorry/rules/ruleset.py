@@ -12,15 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, blaming, quoted, unknown
+from simsorry.errors import InputError, blaming, notices, quoted, unknown
 from simsorry.rules import layers
 from simsorry.rules.board import COLOURS, Board, read_board
-from simsorry.rules.cards import ACTIONS, FACES, MODIFIERS, TOKENS, Card, card_name, read_cards, read_dice
+from simsorry.rules.cards import ACTIONS, DICE_COLOURS, FACES, MODIFIERS, TOKENS, Card, card_name, read_cards, read_dice
+from simsorry.rules.nouns import read_noun
 from simsorry.rules.openings import Opening, Pawns, opening_pawns, read_opening
-from simsorry.rules.playable import check_board_game, check_dice_game, check_settings
+from simsorry.rules.playable import check_board_game, check_dice_game, check_settings, tell_of_idle_keys
 from simsorry.rules.settings import FIRST_SETTINGS, SETTINGS, Settings, read_setting
 
-_LABELS = ("name", "about", "assumed")
+_LABELS = ("name", "about", "assumed", "noun")
 _BESIDE_THE_MOVES = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn", "places", "opening", "position")
 
 
@@ -37,6 +38,7 @@ class Rules(Settings):
     name: str = field(compare=False)
     about: str = field(compare=False)
     assumed: tuple[str, ...] = field(compare=False)
+    noun: str = field(default="card", compare=False)  # What the output calls a card.
     _players_chosen: bool = field(compare=False)  # Otherwise a command may set the table size.
     _changed: tuple[str, ...] = field(default=(), compare=False)  # Keys set on top of the edition or the file.
     _edition: str = field(default="", compare=False)  # That it is built on. A file that stands on its own has none.
@@ -67,7 +69,7 @@ class Rules(Settings):
             return data | {"dice": [list(die) for die in self.dice]}
         board = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self.board).items()}
         cards = {card.name: _card_table(card) for card in self.cards}
-        return data | {"opening": dict(self.opening), "board": board, "cards": cards}
+        return data | {"noun": self.noun, "opening": dict(self.opening), "board": board, "cards": cards}
 
     def to_toml(self) -> str:
         """A rules file that stands on its own."""
@@ -102,8 +104,8 @@ class Rules(Settings):
             name for name in SETTINGS if name not in FIRST_SETTINGS and getattr(self, name) == SETTINGS[name].default
         ]
         identity = {key: value for key, value in self.to_dict().items() if key not in (*_LABELS, *idle, "opening")}
-        if opening := {colour: pawns for colour, pawns in self.opening if colour in self.seats}:
-            identity["opening"] = opening
+        if self._openings:
+            identity["opening"] = self._openings
         return identity | ({"board": _without_defaults(self.board)} if "board" in identity else {})
 
     def _identity_of_play(self) -> dict[str, Any]:
@@ -123,9 +125,18 @@ class Rules(Settings):
     def _colours(self) -> tuple[int, ...]:
         return tuple(COLOURS.index(seat) for seat in self.seats)
 
+    @property
+    def _openings(self) -> dict[str, str]:
+        """Of the colours that are seated."""
+        return {colour: pawns for colour, pawns in self.opening if colour in self.seats}
+
     @cached_property
     def _first_pawns(self) -> Pawns:
         return opening_pawns(self, self.board, self.seats, self.opening)
+
+    @property
+    def _has_slides(self) -> bool:
+        return any(self.board.rides(colour, self.slide_riders) for colour in self._colours)
 
     @property
     def _tokens(self) -> list[str]:
@@ -139,7 +150,7 @@ class Rules(Settings):
 
     def _kind(self, card: object) -> int:
         if card_name(card) not in self._kinds:
-            raise unknown("face" if self.dice else "card", card, self._kinds)
+            raise unknown("face" if self.dice else self.noun, card, self._kinds)
         return self._kinds.index(card_name(card))
 
     def _kinds_in(self, cards: object, what: str) -> list[int]:
@@ -207,7 +218,19 @@ def _usual_seats(players: int, board: Board) -> tuple[str, ...]:
     return ("red", "yellow") if players == 2 and board.sides > 2 else COLOURS[:players]
 
 
-def _seats(given: Any, players: int, board: Board) -> tuple[str, ...]:
+def _tell_of_even_seats(players: int, board: Board) -> None:
+    even = COLOURS[: board.sides : board.sides // players]
+    if board.sides > 4 and board.sides % players == 0 and len(even) == players and even != _usual_seats(players, board):
+        notices.warning(
+            f"{players} players sit unevenly on {board.sides} sides; seats={','.join(even)} would spread them evenly."
+        )
+
+
+def _seats(given: Any, players: int, board: Board, is_dice: bool) -> tuple[str, ...]:
+    if is_dice and (
+        players > board.sides or set(map(inputs.word_of, inputs.words(given or (), "seats"))) - {*DICE_COLOURS}
+    ):
+        raise InputError(f"Express has pawns of only four colours; seat up to four of {', '.join(DICE_COLOURS)}")
     names = _usual_seats(players, board) if given is None else inputs.words(given, "seats")
     seats = tuple(inputs.choice(name, "colour", COLOURS) for name in names)
     turns = [(COLOURS.index(seat) - COLOURS.index(seats[0])) % len(COLOURS) for seat in seats]
@@ -215,7 +238,12 @@ def _seats(given: Any, players: int, board: Board) -> tuple[str, ...]:
         raise InputError(f"seats {','.join(seats)} repeat or are not clockwise; follow {', '.join(COLOURS)}")
     for seat in seats:
         if COLOURS.index(seat) >= board.sides:
-            raise InputError(f"a board of {board.sides} sides has no {seat} seat; use fewer players or more sides")
+            needed = max(map(COLOURS.index, seats)) + 1
+            raise InputError(
+                f"a board of {board.sides} sides has no {seat} seat; add --set board.sides={needed}, or seat fewer"
+            )
+    if given is None:
+        _tell_of_even_seats(players, board)
     return seats
 
 
@@ -228,7 +256,7 @@ def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
     is_dice = "dice" in layer
     board = read_board(layers.read_layers("classic")["board"] if is_dice else layer["board"])
     assumed = layer.get("assumed", [])
-    seats = _seats(layer.get("seats"), settings.get("players", Settings.players), board)
+    seats = _seats(layer.get("seats"), settings.get("players", Settings.players), board, is_dice)
     rules = Rules(
         **settings,
         seats=seats,
@@ -241,6 +269,7 @@ def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
         cards=() if is_dice else read_cards(layer["cards"]),
         dice=read_dice(layer["dice"]) if is_dice else (),
         name=inputs.line_of_text(layer["name"], "name"),
+        noun=read_noun(layer.get("noun", "card")),
         about=inputs.line_of_text(layer.get("about", ""), "about"),
         assumed=tuple(
             inputs.line_of_text(fact, "assumed") for fact in (assumed if isinstance(assumed, list) else [assumed])
@@ -249,8 +278,9 @@ def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
     if is_dice:
         check_dice_game(rules.dice, rules.seats)
     else:
-        check_settings(rules)
+        check_settings(rules, board)
         check_board_game(rules, board, rules._deck, rules._colours, rules._first_pawns)
+        tell_of_idle_keys(rules, board, rules._deck, changed)
     return rules
 
 

@@ -4,7 +4,9 @@ from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
 from simsorry import inputs
-from simsorry.rules.board import RIDERS
+from simsorry.rules.board import COLOURS, RIDERS
+
+MAX_PAWNS = 32  # Of all players.
 
 
 def _one_of(*choices: str) -> Any:
@@ -19,7 +21,7 @@ def _between(low: int, high: int, default: int) -> Any:
 class Settings:
     """The engine sees each by the same name: a flag as 0 or 1, a word as its place among the choices."""
 
-    players: int = _between(2, 4, default=4)
+    players: int = _between(2, len(COLOURS), default=4)
     pawns: int = _between(1, 8, default=4)
     hand: int = _between(0, 8, default=0)
     teams: bool = False
@@ -45,6 +47,10 @@ class Settings:
     tokens: bool = False
     pawns_to_win: int = _between(0, 8, default=0)
     places: bool = False
+    clear_entry: bool = False
+    must_start: bool = False
+    must_bump: bool = False
+    tries: int = _between(1, 10, default=1)
     # A new setting goes here, last, and its default must leave every game as it is.
 
     @property

@@ -1,7 +1,7 @@
 """Where a pawn stands, as it is typed and as it is shown."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from simsorry import inputs
@@ -57,10 +57,12 @@ def _progress(board: Board, colour: int, found: re.Match[str]) -> int | None:
 def read_pawn(board: Board, colour: int, word: str) -> tuple[int, str]:
     """Its progress, and the letters of its tokens."""
     if (found := _PAWN.fullmatch(word)) and (progress := _progress(board, colour, found)) is not None:
+        if progress > board.farthest:
+            raise InputError(f"with board.home_row there is no H; name a square of the row, z1 to z{board.safety}")
         return progress, found["tokens"]
-    safety = f", z1 to z{board.safety}" if board.safety else ""
+    inner = f", z1 to z{board.safety}" * bool(board.safety) + ", H" * (not board.home_row)
     raise InputError(
-        f"{quoted(word)} is not on this board; use S, 0 to {board.track - 1}{safety}, H or a landmark like blue.entry+3"
+        f"{quoted(word)} is not on this board; use S, 0 to {board.track - 1}{inner} or the like of blue.entry+3"
     )
 
 
@@ -72,12 +74,11 @@ def place_text(board: Board, colour: int, progress: int) -> str:
 
 def check_unshared(board: Board, pawns: Mapping[int, Iterable[int]]) -> None:
     """Of each colour's pawns, by progress."""
-    taken = Counter(
-        (f"{COLOURS[colour]}'s " if progress > board.track else "square ") + place_text(board, colour, progress)
-        for colour, own in pawns.items()
-        for progress in own
-        if START < progress < board.home
-    )
-    for place, count in taken.items():
-        if count > 1:
-            raise InputError(f"{count} pawns share {place}; move one")
+    taken = defaultdict[str, list[str]](list)
+    for colour, own in pawns.items():
+        for progress in (progress for progress in own if START < progress < board.home):
+            where = f"{COLOURS[colour]}'s " if progress > board.track else "square "
+            taken[where + place_text(board, colour, progress)].append(COLOURS[colour])
+    for place, colours in taken.items():
+        if len(colours) > 1:
+            raise InputError(f"{len(colours)} pawns share {place}, of {' and '.join(dict.fromkeys(colours))}; move one")

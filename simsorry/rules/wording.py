@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError, unknown
 from simsorry.rules.cards import ACTIONS, MODIFIERS, Card, card_name
+from simsorry.rules.nouns import spoken
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import ALIASES, SETTINGS
 from simsorry.rules.text import value_text
@@ -112,6 +113,8 @@ def what_card_does(rules: Rules, card: Card) -> str:
 
 def _card_in_words(rules: Rules, card: Card) -> str:
     can = what_card_does(rules, card)
+    if rules.noun != "card":
+        return f"a card of {card.name} can {can}. It can do nothing else"
     return f"the deck has {card.copies} of card {card.name}, which can {can}. It can do nothing else"
 
 
@@ -122,6 +125,8 @@ def _of_a_card(rules: Rules, name: str) -> Ruling:
 
 
 def _deck(rules: Rules) -> str:
+    if rules.noun == "roll":
+        return f"the die has the faces {', '.join(card.name for card in rules._deck for _ in range(card.copies))}"
     kinds = ", ".join(f"{card.copies} of card {card.name}" for card in rules._deck)
     return f"the deck has {sum(card.copies for card in rules._deck)} cards: {kinds}"
 
@@ -130,7 +135,24 @@ def _winning(rules: Rules) -> str:
     who, home = "team" if rules.teams else "player", rules.pawns_to_win if 0 < rules.pawns_to_win < rules.pawns else 0
     pawns = f"{home} pawn{'s' * (home > 1)}" if home else "every pawn"
     places = "the others play on for places" if rules.places else "there is no second place"
-    return f"the first {who} with {pawns} Home wins, and {places}. A pawn in Home never moves again"
+    then = (
+        "Home is the row, in which a pawn may still move forward"
+        if rules.board.home_row
+        else "A pawn in Home never moves again"
+    )
+    return f"the first {who} with {pawns} Home wins, and {places}. {then}"
+
+
+def _safety_zone(rules: Rules) -> str:
+    if rules.board.home_row:
+        return (
+            f"Home is a row of {rules.board.safety} squares, each for one pawn. A pawn there is never bumped, and "
+            "moves only forward, never past the last square"
+        )
+    return (
+        f"a Safety Zone has {rules.board.safety} squares. Only its own colour may enter, and only "
+        "forward; no opponent can bump, swap or play Sorry! on a pawn in it"
+    )
 
 
 def _guarded(rules: Rules) -> str:
@@ -140,11 +162,23 @@ def _guarded(rules: Rules) -> str:
 
 def _safe_squares(rules: Rules) -> str:
     if not (squares := rules.board.squares_at(rules.board.safe)):
-        return "no square of the track is safe; board.safe makes some"
-    return (
-        f"squares {', '.join(map(str, squares))} are safe. Nobody can land on a pawn there, swap with it, push it or "
-        "play Sorry! on it. A slide goes over it, but may not end on it. Its owner moves it as usual"
-    )
+        return f"no square of the track is safe. Where board.safe makes one so, {_SAFE}"
+    return f"squares {', '.join(map(str, squares))} are safe: {_SAFE}"
+
+
+def _opening(rules: Rules) -> str:
+    given = [
+        f"{colour} begins with pawns at {pawns} and the rest in Start" for colour, pawns in rules._openings.items()
+    ]
+    return "; ".join(given) or "no colour has a head start. opening.red=H,4 would begin one red pawn Home and one on 4"
+
+
+def _cards_with(key: str, otherwise: str) -> Callable[[Rules], str]:
+    def words(rules: Rules) -> str:
+        cards = [card for card in rules._deck if getattr(card, key) != ACTIONS[key]]
+        return "; ".join(f"card {card.name} can {what_card_does(rules, card)}" for card in cards) or otherwise
+
+    return words
 
 
 def _of_a_token(token: str, does: str) -> Callable[[Rules], str]:
@@ -157,6 +191,10 @@ def _of_a_token(token: str, does: str) -> Callable[[Rules], str]:
     return words
 
 
+_SAFE = (
+    "nobody can land on a pawn there, swap with it, push it or play Sorry! on it. A slide goes over it, but may not "
+    "end on it. Its owner moves it as usual"
+)
 _ICE = (
     "moves the ice to an opposing pawn on the track that does not have it, or off the board if there is none. An iced "
     "pawn does not move at all, and cannot be landed on, swapped, pushed or bumped. It may be passed"
@@ -178,22 +216,39 @@ FIXED_RULES: dict[str, tuple[str, Callable[[Rules], str]]] = {
             + _guarded(rules)
         ),
     ),
-    "safety_zone": (
-        "How does the Safety Zone work?",
-        lambda rules: (
-            f"a Safety Zone has {rules.board.safety} squares. Only its own colour may enter, and only "
-            "forward; no opponent can bump, swap or play Sorry! on a pawn in it"
-        ),
-    ),
+    "safety_zone": ("How does the Safety Zone work?", _safety_zone),
     "winning": ("How is the game won?", _winning),
     "safe_squares": ("What does a safe square do?", _safe_squares),
+    "opening": ("Does anyone have a head start?", _opening),
+    "or_forward": (
+        "Does a card have a second count?",
+        _cards_with("or_forward", "no card has a second forward count; cards.1.or_forward=11 would give the 1 one"),
+    ),
+    "start_steps": (
+        "How far does a start go?",
+        _cards_with("start_steps", "a start goes to the entry; cards.2.start_steps=2 would take the 2 one step on"),
+    ),
     "ice": ("What does the ice do?", _of_a_token("ice", _ICE)),
     "fire": ("What does the fire do?", _of_a_token("fire", _FIRE)),
+}
+_OF_THE_BOARD = {
+    "board.safe": "safe_squares",
+    "board.fire": "fire",
+    "board.home_row": "safety_zone",
+    "home_row": "safety_zone",
 }
 
 
 def ruling(rules: Rules, topic: object) -> Ruling:
-    name = ALIASES.get(inputs.key_of(topic), inputs.key_of(topic))
+    found = _ruling(rules, topic)
+    question, in_force, other = (
+        text and spoken(text, rules.noun) for text in (found.question, found.in_force, found.other)
+    )
+    return replace(found, question=str(question), in_force=str(in_force), other=other)
+
+
+def _ruling(rules: Rules, topic: object) -> Ruling:
+    name = (ALIASES | _OF_THE_BOARD).get(inputs.key_of(topic), inputs.key_of(topic))
     if not (name in SETTINGS or name in FIXED_RULES or name.startswith("cards.")):
         raise unknown("rule", topic, [*SETTINGS, *FIXED_RULES, "cards.7"])
     if rules.dice and name not in ("players", "max_turns"):

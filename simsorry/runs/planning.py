@@ -17,6 +17,7 @@ from simsorry.games.kinds import kind_of
 from simsorry.games.matches import MAX_ROUNDS, Match
 from simsorry.games.positions import at_table, beginning_at
 from simsorry.playing.kind import Ability
+from simsorry.playing.records import MAX_SEATS
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
 from simsorry.rules.text import settings_text
@@ -47,13 +48,15 @@ def read_match(rounds: object, to_score: object) -> Match | None:
 
 def _typed_values(key: str, text: str) -> list[Any]:
     values: list[Any] = []
-    for item in re.findall(r"\s*\[.*?\](?=\s*(?:,|$))|[^,]+", text):
+    for item in re.findall(r"""\s*(?:\[.*?\]|".*?"|'.*?')(?=\s*(?:,|$))|[^,]+""", text):
         if ends := re.fullmatch(r"\s*(\d{1,18})\s*\.\.\s*(\d{1,18})\s*", item):
             if not 0 <= int(ends[2]) - int(ends[1]) < MAX_CELLS:
                 raise InputError(f"{key}={item.strip()} is backwards or over {MAX_CELLS:,} values; write it like 1..4")
             values += range(int(ends[1]), int(ends[2]) + 1)
         elif item.strip():
             values.append(item.strip() if key in ("rules", "deck") else inputs.typed(item))
+    if key.startswith("opening.") and len(values) > 1 and not re.search(r"""[\["']""", text):
+        notices.warning(f"{key} is varied over {len(values)} openings of a pawn or none; write two pawns as [H,4].")
     return values
 
 
@@ -162,7 +165,7 @@ class Request:
         if self.kind == "compare":
             return rules if rules._players_chosen or self.against else Rules.load(rules, players=2)
         keeps_size = isinstance(source, Rules) and source._players_chosen
-        if not 1 < count <= 4 or count == rules.players or keeps_size:
+        if not 1 < count <= MAX_SEATS or count == rules.players or keeps_size:
             return rules
         if rules._players_chosen:
             notices.warning(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import permutations, product
 
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.large_tables import Lineup, balanced_seatings
 
-Lineup = tuple[int, ...]
 MAX_SEATINGS = 24
 
 
@@ -61,6 +61,8 @@ def _balanced_subset(count: int, seats: int) -> list[Lineup]:
 def tournament(rules: Rules, count: int) -> list[Lineup]:
     """Every seating with as many different strategies as fit, or a balanced subset if those are too many."""
     seats = rules._sides
+    if seats > 4:
+        return balanced_seatings(count, seats)
     lineups = [lineup for lineup in product(range(count), repeat=seats) if len(set(lineup)) == min(count, seats)]
     if len(lineups) > MAX_SEATINGS and seats > 2:
         lineups = _balanced_subset(count, seats)

@@ -26,6 +26,11 @@ class Heading:
     varied: Sequence[str] = ()
 
     @property
+    def noun(self) -> str:
+        nouns = {rules.noun for rules in self.rule_sets}
+        return nouns.pop() if len(nouns) == 1 else "card"
+
+    @property
     def assumed(self) -> list[str]:
         return list(dict.fromkeys(fact for rules in self.rule_sets for fact in rules.assumed))
 

@@ -75,6 +75,13 @@ class Outcome:
     def fair_share(self) -> float:
         return 1 / self.rules._sides
 
+    def has(self, detail: str) -> bool:
+        """Whether the rules have what that counter counts."""
+        rules = self.rules
+        if detail in ("slides", "bumps_by_slide"):
+            return rules._has_slides
+        return detail != "bumps_by_sorry" or any(card.sorry for card in rules._deck)
+
     @property
     def is_rotating(self) -> bool:
         return self.seats[0].strategy is None

@@ -26,7 +26,7 @@ from simsorry.stats.outcomes import (
     SweptCell,
 )
 from simsorry.stats.ratings import ratings
-from simsorry.stats.tally import DETAIL_SERIES, Tally
+from simsorry.stats.tally import DETAIL_SERIES, DUEL_UNITS, Tally
 
 
 def _edge(tally: Tally, cell: int, share: Quantity, family: int) -> Estimate:
@@ -138,7 +138,7 @@ def _pair(tally: Tally, cell: int, a: int, b: int, family: int) -> Pair:
     gap, direct = tally.interval(tally.win_rate(cell, a) - tally.win_rate(cell, b), family), None
     if met := sum(a in lineup and b in lineup for lineup in lineups):
         duel = tally.ratio(cell, f"duel {min(a, b)} {max(a, b)}").rescaled(
-            0, (12 if a < b else -12) * met / len(lineups)
+            0, (DUEL_UNITS if a < b else -DUEL_UNITS) * met / len(lineups)
         )
         direct = Difference(tally.interval(replace(duel, span=1, limits=(-1, 1)), family), "points", met * sums.deals)
     return Pair(names[a], names[b], Difference(gap, "points", sums.total("games")), direct)

@@ -24,7 +24,7 @@ from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import Confidence, Estimate, Quantity
 
 DETAIL_SERIES = (*COUNTERS, "winner_deficit", *(f"bumps_by_{cause}" for cause in CAUSES), "bumps", "comebacks")
-
+DUEL_UNITS = 60  # Any number of seats divides it.
 
 # Games or matches with a winner, the same for the rounds of matches, and games with every place taken.
 _WITH_A_WINNER = ("decided", "finished", "placed")
@@ -51,8 +51,8 @@ def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
     series |= {f"wins {at}": sits.astype(float) @ won.T for at, sits in enumerate(seated)}
     for a, b in combinations(range(len(plan.names)), 2) if plan.kind == "compare" else ():
         met = seated[a].any(axis=1) & seated[b].any(axis=1)
-        if met.any():  # In twelfths, so that wins for each seat held stay whole.
-            each = [series[f"wins {at}"] * 12 / np.maximum(seated[at].sum(axis=1), 1)[:, None] for at in (a, b)]
+        if met.any():  # Scaled, so that wins for each seat held stay whole.
+            each = [series[f"wins {at}"] * DUEL_UNITS / np.maximum(seated[at].sum(axis=1), 1)[:, None] for at in (a, b)]
             series[f"duel {a} {b}"] = (each[0] - each[1]) * met[:, None]
     return series
 

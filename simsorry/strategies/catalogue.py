@@ -29,6 +29,7 @@ SEARCHES = {search.kind: search for search in (Lookahead, Forgetful, Rollout)}
 SLOPPY_SLIPS = 0.15
 _WITHOUT_WEIGHTS = "use random, greedy or a plug-in"
 _MOST_PREFIXES = 8
+_LONGEST_DICE_SIDE = 12
 _ABOUT = {
     "random": "Picks any legal option.",
     "greedy": "Takes the option that gains most on the others right now.",
@@ -65,11 +66,13 @@ def _expert_file(rules: Rules) -> str:
     table = 2 if rules._sides == 2 else 4
     if rules.tokens:
         return f"fire-and-ice-{table}"
+    if rules.board.home_row and rules.board.side_length <= _LONGEST_DICE_SIDE:
+        return f"{'maedn' if rules.must_start else 'trouble'}-{table}"
     if rules.hand:
         return "rivals" if rules.start_move == "count" else f"points-{table}"
     if rules.teams:
         return "partnership"
-    return f"modern-{table}" if rules.start_move == "count" else f"classic-{rules.players}"
+    return f"modern-{table}" if rules.start_move == "count" else f"classic-{min(rules.players, 4)}"
 
 
 @lru_cache(64)
@@ -97,6 +100,10 @@ def _by_name(name: str, rules: Rules, fitter: Fitter | None = None) -> Strategy:
         return solver.solved(rules)
     if name == "fitted":
         return _fitted(rules, fitter or Fitter())
+    if name == "champion" and rules.players > 4:
+        raise InputError(
+            "champion was trained for 2 to 4 players; use expert or fitted, or make one with `simsorry train`"
+        )
     files = {"expert": f"expert/{_expert_file(rules)}.toml", "champion": f"champion/classic-{rules.players}.npz"}
     return _shipped(files.get(name, f"{name}.toml"), name)
 

@@ -87,7 +87,7 @@ def _own_squares(weights: Weights, rules: Rules) -> np.ndarray:
     marked = {
         "out": progress > 0,
         "safe": progress > board.track,
-        "home": progress == board.home,
+        "home": progress >= board.goal,
         "blocks_entry": progress == board.entry_progress,
         "on_safe_square": np.isin(progress, [board.progress(0, square) for square in board.squares_at(board.safe)]),
         "ready_for_back": (progress > 0) & (progress <= back) & (board.safety + 1 + back - progress <= forward),

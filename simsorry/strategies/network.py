@@ -40,6 +40,7 @@ class Shape(NamedTuple):
     players: int
     track: int
     home: int
+    goal: int
     views: int
     counts_at: int
     pairs_at: int
@@ -51,7 +52,14 @@ def shape_of(rules: Rules) -> Shape:
     counts_at = players * (board.home + 1)
     pairs_at = counts_at + players * 2 * _COUNTS
     return Shape(
-        players, board.track, board.home, views(rules), counts_at, pairs_at, pairs_at + players**2 * _GAPS * _STAGES
+        players,
+        board.track,
+        board.home,
+        board.goal,
+        views(rules),
+        counts_at,
+        pairs_at,
+        pairs_at + players**2 * _GAPS * _STAGES,
     )
 
 
@@ -80,7 +88,7 @@ def _list_inputs(shape: Shape, turn_offs: Any, pawns: Any, to_move: Any, active:
             for pawn in range(pawns.shape[2]):
                 progress = wide(pawns[row, seat, pawn])
                 in_start += progress == 0
-                at_home += progress == shape.home
+                at_home += progress >= shape.goal
                 active[at] = base + rank * (shape.home + 1) + progress
                 at += 0 < progress < shape.home
                 square = progress + turn_offs[seat]

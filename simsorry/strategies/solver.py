@@ -43,8 +43,9 @@ def _index(pawns: np.ndarray) -> np.ndarray:
 
 def check_solvable(rules: Rules) -> None:
     kind_of(rules).require(Ability.WEIGHTS, "solving")
-    if rules.tokens:
-        raise InputError("solving cannot follow tokens; set tokens=false, or measure with `simsorry compare`")
+    if rules.tokens or rules.tries > 1:
+        name, off = ("tokens", "false") if rules.tokens else ("tries", 1)
+        raise InputError(f"solving cannot follow {name}; set {name}={off}, or measure with `simsorry compare`")
     ways = math.comb(rules.board.home + rules.pawns, rules.pawns)
     states = ways**rules.players * views(rules)
     size = states * (
@@ -60,7 +61,7 @@ def check_solvable(rules: Rules) -> None:
 
 
 def _have_won(rules: Rules, pawns: np.ndarray) -> np.ndarray:
-    return np.asarray((pawns == rules.board.home).sum(axis=-1) >= rules._pawns_needed)
+    return np.asarray((pawns >= rules.board.goal).sum(axis=-1) >= rules._pawns_needed)
 
 
 def _possible(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -73,7 +74,7 @@ def _possible(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> 
 
     def playable(pawns: np.ndarray) -> np.ndarray:
         stacked = (pawns[..., 0] == pawns[..., -1]) & (pawns[..., 0] % board.home > 0) & (rules.pawns > 1)
-        return ~stacked & ~_have_won(rules, pawns)
+        return ~stacked & ~_have_won(rules, pawns) & (pawns.max(axis=-1) <= board.farthest)
 
     shared = (places(mover, own)[:, None, None] == places(1 - mover, others).T).any(axis=(0, 1))
     return playable(own) & playable(others) & ~shared

@@ -24,9 +24,9 @@ def _colour_worth(rules: Rules, worth: PawnWorth, pawns: np.ndarray) -> np.ndarr
     distances = np.array(rules.board.distances())
     squares = worth.step * (distances[0] - distances) + padded(worth.square, len(distances)).astype(np.int64)
     total = sum_over_pawns(squares.astype(np.int32).take(pawns))
-    for progress, steps in ((0, worth.next_in_start), (rules.board.home, worth.next_at_home)):
+    for counted, steps in ((pawns == 0, worth.next_in_start), (pawns >= rules.board.goal, worth.next_at_home)):
         if any(steps):
-            total += np.cumsum([0, *steps], dtype=np.int32).take(sum_over_pawns(pawns == progress))
+            total += np.cumsum([0, *steps], dtype=np.int32).take(sum_over_pawns(counted))
     return total
 
 

@@ -130,7 +130,10 @@ def _described(found: Decisions) -> list[Described]:
 
 def legal_moves(now: Situation) -> LegalMoves:
     if not now.has_options:
-        raise InputError("no card is given; add one, such as --card 7" + ", or a --step" * now.rules.tokens)
+        example = "7" if "7" in now.rules._kinds else now.rules._kinds[-1]
+        raise InputError(
+            f"no {now.rules.noun} is given; add one, such as --card {example}" + ", or a --step" * now.rules.tokens
+        )
     found = kind_of(now.rules).options(now.game)
     stuck = Described(None, "pass", "no die can be played", now.position)
     return LegalMoves(now, _described(found) or [stuck], found.options)

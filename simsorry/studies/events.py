@@ -24,7 +24,8 @@ def _words(query: Query, game: Replay, step: int) -> str:
     rules = game.rules
     if _is_about_the_ending(query):
         ending = "nobody has won after" if game.winner is None else f"{rules.seats[game.winner]} wins in"
-        return f"{ending} {game.turns:,} turn{'s' * (game.turns > 1)}"
+        rest = f", and the game lasts {game.turns:,}" * (game.won_in != game.turns)
+        return f"{ending} {game.won_in:,} turn{'s' * (game.won_in > 1)}{rest}"
     move, colour = describe(rules, game.before[step], game.taken[step]), rules.seats[game.before[step]["seat"]]
     return move.told(colour)
 

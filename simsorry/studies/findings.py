@@ -19,6 +19,7 @@ class Finding:
     effects: Sequence[Effect] = ()
     figures: Sequence[Figure] = ()
     varied: Sequence[str] = ()  # Settings that it plays several values of.
+    noun: str = "card"  # Where its sentence speaks of cards.
 
     # The part in the cast that each member of the panel takes. A finding that names all its players has none.
     panel_role: ClassVar[Literal["equal", "strong"] | None] = "equal"
@@ -44,6 +45,12 @@ class Change(Finding):
     subject: str
     fair_share: float
     altered: Altered | None = None
+    is_reversed: bool = False  # The rules already have what was asked about.
+
+    @property
+    def is_idle(self) -> bool:
+        """Every figure came out exactly the same."""
+        return all(effect.value == 0 for effect in self.effects)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +76,7 @@ class Counted(Finding):
 @dataclass(frozen=True, kw_only=True)
 class SeatGaps(Finding):
     fair_share: float
+    openings: Sequence[str] = ()  # The colours that have one.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,9 +148,11 @@ class Handicap(Finding):
     cast: Cast
     colour: str  # The weaker player's.
     pawns: str  # Its opening. Empty if none is nearer to even than no head start.
+    at_home: int
     steps_ahead: int | None  # Past the entry, of a pawn that is on its way.
     even: Figure
     without: Figure
+    fair_share: float
 
     panel_role = None
 
@@ -186,8 +196,11 @@ class Duel(Finding):
     panel_role = None
 
 
+@dataclass(frozen=True, kw_only=True)
 class SafetyBlocks(Finding):
     """The share of games with one, and their number in a game."""
+
+    is_a_row: bool
 
 
 class Comebacks(Finding):
@@ -245,7 +258,7 @@ class DeadTurns(Finding):
 @dataclass(frozen=True, kw_only=True)
 class Bumps(Finding):
     total: Estimate
-    by_sorry: Estimate
+    by_sorry: Estimate | None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""The head start that makes an even game between a weaker player, who goes first, and a stronger one."""
+"""The head start that makes an even game for a weaker player, who goes first, among stronger ones."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,10 +12,10 @@ from simsorry.stats.figures import Figure
 from simsorry.studies.findings import Handicap
 from simsorry.studies.study import Study
 
-EVEN = 0.5
 NO_HEAD_START = "no head start"
 _AS_GOOD = 0.005  # Whole pawns Home are easier to set up, and win if they come this near to the best.
 _FINALISTS = 4
+_FEWEST_GAMES = 2000  # For each start, unless fewer were asked for.
 
 HeadStart = tuple[int, ...]  # The progress of each pawn that is not in Start. Empty for the rules' own opening.
 
@@ -36,12 +36,12 @@ class _Bench:
         for start in starts:
             with suppress(InputError):
                 opening = {rules.seats[0]: _text(rules, start)}
-                cells[start] = Cell(Rules.load(rules, opening=opening), [(0, 1)], players)
-        games = max(self.games // share, 1)
+                cells[start] = Cell(Rules.load(rules, opening=opening), [(0, *[1] * (rules.players - 1))], players)
+        games = max(self.games // share, min(self.games, _FEWEST_GAMES))
         tally = lab.tally(list(cells.values()), games, purpose=purpose)
         return {
             start: Figure(
-                _text(rules, start) or NO_HEAD_START,
+                f"begins at {_text(rules, start)}" if start else NO_HEAD_START,
                 "share",
                 tally.rate(tally.ratio(cell, "seat 0", "decided")),
                 games,
@@ -51,9 +51,11 @@ class _Bench:
         }
 
 
-def _nearest(found: dict[HeadStart, Figure], home: int) -> list[HeadStart]:
+def _nearest(found: dict[HeadStart, Figure], rules: Rules) -> list[HeadStart]:
     def miss(start: HeadStart) -> float:
-        return abs(found[start].estimate.value - EVEN) - _AS_GOOD * (set(start) <= {home})
+        return abs(found[start].estimate.value - 1 / rules.players) - _AS_GOOD * all(
+            progress >= rules.board.goal for progress in start
+        )
 
     return sorted((start for start in found if found[start].estimate.is_known), key=miss)
 
@@ -62,21 +64,22 @@ def _on_the_way(rules: Rules) -> list[int]:
     """Where a pawn can rest between its entry and Home."""
     board = rules.board
     slides = board.rides(rules._colours[0], rules.slide_riders)
-    return [progress for progress in range(board.entry_progress, board.home) if progress not in slides]
+    return [progress for progress in range(board.entry_progress, board.goal) if progress not in slides]
 
 
 def even_game(study: Study) -> Handicap:
     """Whole pawns Home find the range, one more pawn on its way narrows it, and fresh deals measure the choice."""
-    rules, home = study.rules, study.rules.board.home
+    rules, board, goal = study.rules, study.rules.board, study.rules.board.goal
+    homes = [board.farthest - count * board.home_row for count in range(rules._pawns_needed)]
     cost = max(study.lab.load(spec, rules).cost for spec in (study.cast.weak, study.cast.strong))
     bench = _Bench(study, max(study.games // max(cost // 2, 1), min(study.games, 240)))
-    rungs = bench.wins([(home,) * count for count in range(rules._pawns_needed)], 4, "play")
+    rungs = bench.wins([tuple(homes[:count]) for count in range(len(homes))], 4, "play")
     chosen: HeadStart = ()
-    if rungs[()].estimate.high < EVEN:
-        short = max((start for start, found in rungs.items() if found.estimate.value < EVEN), key=len)
+    if rungs[()].estimate.high < study.fair_share:
+        short = max((start for start, found in rungs.items() if found.estimate.value < study.fair_share), key=len)
         tried = bench.wins([(*short, progress) for progress in _on_the_way(rules)], 48, "handicaps")
-        finalists = [*_nearest(rungs, home)[:1], *_nearest(tried, home)[:_FINALISTS]]
-        chosen = next(iter(_nearest(bench.wins(finalists, 4, "finalists"), home)), ())
+        finalists = [*_nearest(rungs, rules)[:1], *_nearest(tried, rules)[:_FINALISTS]]
+        chosen = next(iter(_nearest(bench.wins(finalists, 4, "finalists"), rules)), ())
     even = bench.wins([chosen], 1, "confirmation")[chosen]
     figures = rungs | {chosen: even}
     return Handicap(
@@ -85,7 +88,9 @@ def even_game(study: Study) -> Handicap:
         cast=study.cast,
         colour=rules.seats[0],
         pawns=_text(rules, chosen),
-        steps_ahead=chosen[-1] - rules.board.entry_progress if chosen and chosen[-1] != home else None,
+        at_home=sum(progress >= goal for progress in chosen),
+        steps_ahead=chosen[-1] - board.entry_progress if chosen and chosen[-1] < goal else None,
         even=even,
         without=figures[()],
+        fair_share=study.fair_share,
     )

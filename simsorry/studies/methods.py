@@ -13,6 +13,7 @@ from simsorry import inputs
 from simsorry.counting.counts import read_query
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.playing.kind import Ability
+from simsorry.rules.nouns import spoken
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
 from simsorry.rules.wording import ruling
@@ -75,7 +76,7 @@ def table_of(value: object, what: str, example: str = "pawns = 3") -> dict[str, 
 def change(study: Study, change: object, otherwise: object = None) -> Change:
     """`otherwise` is the change to ask about when the rules already have `change`."""
     settings = table_of(change, "change")
-    if Rules.load(study.rules, **settings) == study.rules and otherwise:
+    if is_reversed := bool(otherwise) and Rules.load(study.rules, **settings) == study.rules:
         settings = table_of(otherwise, "otherwise")
     variants = [study.rules, Rules.load(study.rules, **settings)]
     return Change(
@@ -83,7 +84,9 @@ def change(study: Study, change: object, otherwise: object = None) -> Change:
         effects=study.under(variants, measurable(variants))[1].effects,
         subject=settings_text(settings),
         fair_share=study.fair_share,
+        noun=study.rules.noun,
         altered=study.altered_moves(variants[1]),
+        is_reversed=is_reversed,
     )
 
 
@@ -108,7 +111,8 @@ def count(study: Study, where: object, given: object = None, by: object = None, 
 
 @method
 def seats(study: Study) -> SeatGaps:
-    return SeatGaps(games=study.games, effects=study.among_equals().seat_gaps, fair_share=study.fair_share)
+    gaps, openings = study.among_equals().seat_gaps, list(study.rules._openings)
+    return SeatGaps(games=study.games, effects=gaps, fair_share=study.fair_share, openings=openings)
 
 
 @method
@@ -202,7 +206,7 @@ def games_to_tell(study: Study) -> SeriesLengths:
 @method
 def card_worth(study: Study) -> CardWorths:
     worths = study.card_worths()
-    return CardWorths(games=worths[0].difference.games or study.games, effects=worths)
+    return CardWorths(games=worths[0].difference.games or study.games, effects=worths, noun=study.rules.noun)
 
 
 @method
@@ -216,8 +220,10 @@ def token_worth(study: Study) -> TokenWorths:
 @method
 def handicap(study: Study) -> Handicap:
     study.kind.require(Ability.BOARD, "a head start")
-    if study.rules.players != 2:
-        raise InputError("a handicap is found between two players; add set = { players = 2 } to the question")
+    if study.rules.teams:
+        raise InputError("a handicap is for one player, and these rules have teams; set teams=false")
+    if (colour := study.rules.seats[0]) in study.rules._openings:
+        notices.warning(f"The handicap takes the place of opening.{colour}.")
     return even_game(study)
 
 
@@ -256,7 +262,10 @@ def duel(study: Study, strategy: object, against: object) -> Duel:
 
 @method
 def safety_block(study: Study) -> SafetyBlocks:
-    return SafetyBlocks(games=study.logged_games, figures=study.safety_blocks())
+    figures = [replace(each, label=spoken(each.label, study.rules.noun)) for each in study.safety_blocks()]
+    return SafetyBlocks(
+        games=study.logged_games, figures=figures, noun=study.rules.noun, is_a_row=study.rules.board.home_row
+    )
 
 
 @method

@@ -132,7 +132,8 @@ def _moves_into_safety(found: Decisions) -> np.ndarray:
 
 def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
     """For each game, the cards that were passed and would have been played but for an own pawn in the Safety Zone."""
-    free, lost = Rules.load(shared[0], land_on_own="bump"), np.zeros(len(deals), np.int64)
+    as_a_zone = {"board.home_row": False, "leave_safety": False} if shared[0].board.home_row else {}
+    free, lost = Rules.load(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
     for game, before, options in _log(shared, deals):
         passed = np.flatnonzero(options["action"] == PASS)
         tight, loose = (_by_game(each, taken(before, passed), _moves_into_safety) for each in (shared[0], free))
@@ -151,6 +152,7 @@ def comparable(rules: Rules, other: Rules) -> bool:
             each.board.sides,
             each.board.track,
             each.board.home,
+            each.board.goal,
             each.board.turn_off,
             records.position_type(each),
             each.tokens and (each.board.fire, [(c.name, c.ice, c.fire) for c in each._deck if c.ice or c.fire]),

@@ -13,6 +13,7 @@ from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.columns import USUAL_PACE
 from simsorry.playing.kind import Ability
+from simsorry.rules.nouns import spoken
 from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
@@ -158,6 +159,10 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     question = asked.question
     source = asked.rules or question.rules or "classic"
     given = Rules.load(source, **asked.settings)
+    if question.method == "handicap" and not (given._players_chosen or given.teams):
+        given = Rules.load(given, players=2)
+    if question.method == "assumptions" and question.rules and not question.is_own and given._edition != question.rules:
+        notices.warning(f"These are the assumed facts of {question.rules}, and they are tried on {given.name}.")
     rules = Rules.load(given, **question.set)
     if any(getattr(given, key) != getattr(rules, key) for key in given._changed):
         notices.warning(f"This question is always asked with {settings_text(question.set)}.")
@@ -185,6 +190,10 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
     if cast.panel not in (USUAL_PANEL, ()) and not finding.panel_role:
         notices.warning("This question names its own players, so --panel is not used.")
     text = finding.ruling.question if isinstance(finding, Explained) else question.question
+    if question.is_listed and not question.is_own:
+        text = spoken(text, study.rules.noun).replace(
+            "Safety Zone", "Home row" if study.rules.board.home_row else "Safety Zone"
+        )
     return Answer(
         Heading([study.rules], finding.varied),
         question.id,

@@ -50,6 +50,23 @@ class Replay:
         return np.arange(len(self.taken))
 
     @property
+    def won_in(self) -> int:
+        """The turn. With places, the game goes on after it."""
+        return (
+            int(self.before["turns"][self.taken["wins"].argmax()])
+            if self.rules.places and self.winner is not None
+            else self.turns
+        )
+
+    @property
+    def places(self) -> dict[str, int] | None:
+        """Those that were taken, the winner first."""
+        if not (self.rules.places and len(self.taken)):
+            return None
+        taken = zip(self.taken[-1]["places"].tolist(), self.rules.seats, strict=True)
+        return {colour: place for place, colour in sorted(taken) if place}
+
+    @property
     def turn_of_each(self) -> np.ndarray:
         return self.before["turns"][self.played]
 

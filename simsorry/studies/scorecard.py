@@ -149,6 +149,11 @@ def _search_for(study: Study, score: Score) -> str | None:
         return command_line(["report", *rules_options(source, {**settings, "max_turns": Settings.max_turns})])
     if not study.kind.has(Ability.CARDS):
         return None
+    if score.aspect == "fairness" and rules._openings:
+        plain = {key: value for key, value in settings.items() if not key.startswith("opening")}
+        return command_line(
+            ["ask", "first", *rules_options(source, plain | {"opening": "none", "players": score.players})]
+        )
     if score.aspect == "fairness":
         settings = {key: value for key, value in settings.items() if key != "seats"} | {"players": score.players}
         if score.players == 3 and rules.board.sides == 4:  # The empty side gives one seat a longer gap behind it.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from simsorry.playing.kind import Ability
+from simsorry.playing.records import MAX_SEATS
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import playable_cells
 from simsorry.stats.figures import Basis, Figure
@@ -25,8 +26,6 @@ from simsorry.studies.findings import (
 )
 from simsorry.studies.metrics import METRICS, measurable
 from simsorry.studies.study import Study, Variant, side_names
-
-_TABLE_SIZES = (2, 3, 4)
 
 Measure = Callable[[Study], Finding | None]  # None where the rules have no such thing.
 
@@ -116,6 +115,7 @@ def _from_detail(study: Study, **labels: str) -> dict[str, Figure]:
             axis="steps" if key == "winner_deficit" else "",
         )
         for key, label in labels.items()
+        if run.has(key)
     }
 
 
@@ -134,7 +134,7 @@ def _dead_turns(study: Study) -> Finding:
     )
 
 
-@topic("Bumps", "Pawns sent back to Start in one game, by cause, and slides ridden.", Ability.DETAIL)
+@topic("Bumps", "Pawns sent back to Start in one game, by cause.", Ability.DETAIL)
 def _bumps(study: Study) -> Finding:
     found = _from_detail(
         study,
@@ -148,7 +148,7 @@ def _bumps(study: Study) -> Finding:
         games=study.games,
         figures=[*found.values()],
         total=found["bumps"].estimate,
-        by_sorry=found["bumps_by_sorry"].estimate,
+        by_sorry=found["bumps_by_sorry"].estimate if "bumps_by_sorry" in found else None,
     )
 
 
@@ -199,6 +199,10 @@ def _places(study: Study) -> Finding | None:
     return Places(games=run.games, figures=figures, fair_place=(len(figures) + 1) / 2)
 
 
+def _table_sizes(study: Study) -> range:
+    return range(2, min(study.rules.board.sides, MAX_SEATS) + 1)
+
+
 def _at_sizes(study: Study, key: str, counts: Sequence[int]) -> dict[Rules, Variant]:
     """Those of the counts that these rules can be played with."""
     playable = list(playable_cells(study.rules, {key: sorted({*counts, getattr(study.rules, key)})})[0].values())
@@ -228,12 +232,12 @@ def _pawns(study: Study) -> Finding | None:
 
 @topic("The number of players", "Length, skill and depth at each size of table.")
 def _players(study: Study) -> Finding | None:
-    return _sizes(study, "players", _TABLE_SIZES)
+    return _sizes(study, "players", _table_sizes(study))
 
 
 @topic("Fairness at each table size", "Each seat's share of the wins less its fair share, in order of play.")
 def _fairness(study: Study) -> Finding:
-    found = _at_sizes(study, "players", _TABLE_SIZES)
+    found = _at_sizes(study, "players", _table_sizes(study))
     tables = {
         rules.players: [
             Figure(

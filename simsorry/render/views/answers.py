@@ -35,10 +35,11 @@ def _effects_page(effects: Sequence[Effect]) -> Page:
     ]
     alike = [each.difference for each in effects if each.difference.unit == unit]
     what = "win rate" if unit == "points" else METRICS[effects[0].metric].label
+    of_that = [each.difference for each in effects if each.metric == effects[0].metric and each.value]
     in_unit = f", in {unit}" * (len(alike) == len(effects) and unit != "number")
     return [
         Table(["metric", *["before"] * has_baseline, f"difference{in_unit}"], rows),
-        *unsettled(alike, what),
+        *unsettled(of_that, what),
     ]
 
 
@@ -198,6 +199,6 @@ class AnswerView(View[Answer]):
                     if own is main or axis != SKILL_AXIS
                 }
                 kind = f"{name}-{unit}" + "-more" * (f"{name}-{unit}" in plots)
-                zero = 0 if name == "effects" else None
+                zero = 0 if name == "effects" else finding.fair_share if isinstance(finding, Handicap) else None
                 plots[kind] = partial(self._draw, series=series, unit=unit, zero=zero, axis=axis)
         return plots

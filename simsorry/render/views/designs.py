@@ -93,7 +93,7 @@ class DesignView(View[Design]):
             opening = "The best deck meets the goals" + " in every cell" * self._has_grid
         else:
             opening = "No candidate meets all the goals. This is the nearest"
-        text = f"{opening}: on {counted(design.games, 'fresh games')} it has {reached}."
+        text = f"{self.spoken(opening)}: on {counted(design.games, 'fresh games')} it has {reached}."
         return text if best.meets_goals else f"{text} Of the goals, {self._misses(best.found.cells)}."
 
     def _panel_sentence(self) -> str:
@@ -201,7 +201,7 @@ class DesignView(View[Design]):
             Line(text),
             self._all_metrics(),
             *self._by_cell_and_player(),
-            Table(["", "finalists (card x copies)", "meets goals"], others, 3),
+            Table(["", self.spoken("finalists (card x copies)"), "meets goals"], others, 3),
             Line(verdict, "title" if best.meets_goals else "warning"),
             *map(Line, more),
         ]

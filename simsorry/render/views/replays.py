@@ -12,10 +12,10 @@ from simsorry.games.positions import read_position, text_of
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import DASHES, SEAT_COLOURS, Axes, Plot, bars, legend, tidy
 from simsorry.render.grid import board_page
-from simsorry.render.json_forms import Json, move_json
+from simsorry.render.json_forms import Json, move_json, present
 from simsorry.render.view import View
 from simsorry.render.views.positions import rollout_warning
-from simsorry.render.words import counted, plus_minus
+from simsorry.render.words import counted, listed, plus_minus
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.replaying import Replay, Step
@@ -71,7 +71,7 @@ class GameView(View[Replayed]):
             "winner_colour": self._winner,
             "seats": [{"colour": colour, "strategy": name} for colour, name in self._seats.items()],
             "steps": self.rows(),
-        }
+        } | present(places=game.places)
 
     def rows(self) -> list[Json]:
         return [
@@ -83,10 +83,13 @@ class GameView(View[Replayed]):
         return Line(", ".join(f"{colour}: {name}" for colour, name in self._seats.items()))
 
     def _ending(self) -> Line:
-        turns = self.game.turns
-        return Line(
-            f"{self._winner} wins in turn {turns}." if self._winner else f"Unfinished after {turns} turns.", "title"
+        game = self.game
+        text = (
+            f"{self._winner} wins in turn {game.won_in}." if self._winner else f"Unfinished after {game.turns} turns."
         )
+        if game.places:
+            text += f" After turn {game.turns} the order is {listed(game.places)}."
+        return Line(text, "title")
 
     def turn_page(self, turn: object) -> Page:
         """The board after a turn, and what was played in it."""
@@ -129,7 +132,7 @@ class ReplayView(GameView[Replay]):
         return [self._opening(), first, Line(gap, "warning"), last, self._ending()]
 
 
-def _mistakes_page(mistakes: list[Mistake]) -> Page:
+def _mistakes_page(mistakes: list[Mistake], noun: str) -> Page:
     if not mistakes:
         return [Line("No move is a clear mistake; any other loss is too close to call.")]
     rows = [
@@ -138,7 +141,7 @@ def _mistakes_page(mistakes: list[Mistake]) -> Page:
     ]
     return [
         Line(f"The worst mistakes, each checked on {mistakes[0].games:,} fresh games", "heading"),
-        Table(["turn", "seat", "card", "played", "better", "points lost"], rows, 5),
+        Table(["turn", "seat", noun, "played", "better", "points lost"], rows, 5),
     ]
 
 
@@ -197,9 +200,9 @@ class ReviewView(GameView[Review]):
             *rollout_warning(review.unfinished_share),
             Line(f"Chances, from {counted(review.games)} of {review.judge} after each move", "heading"),
             Table(["turn", *self._seats], chances),
-            *_mistakes_page(review.mistakes),
+            *_mistakes_page(review.mistakes, self.heading.noun),
             Line("From the opening chance to the result, in points", "heading"),
-            Table(["seat", "opening", "everyone's choices", "the cards"], accounts),
+            Table(["seat", "opening", "everyone's choices", self.spoken("the cards")], accounts),
         ]
 
     def _draw_chances(self, ax: Axes) -> None:

@@ -174,10 +174,10 @@ class BalanceReportView(ReportView[BalanceReport]):
         return [Line(f"{self.players_text()} The report has the intervals, and the limits of the verdicts.", "note")]
 
     def _worded(self, section: Section) -> WordedSection:
-        title, several, panels = section.topic.title, len(self.result.rule_sets) > 1, section.panels
+        title, several, panels = self.spoken(section.topic.title), len(self.result.rule_sets) > 1, section.panels
         return WordedSection(
             title,
-            section.topic.note,
+            self.spoken(section.topic.note),
             [f"{name}: " * several + with_panel(finding_text(each.main, title), each) for name, each in panels.items()],
             {name: figures_of(each.main) for name, each in panels.items()},
             is_length=any(isinstance(each.main, GameLength) for each in panels.values()),

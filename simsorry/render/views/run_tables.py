@@ -50,7 +50,7 @@ def _of_a_game(outcome: Outcome) -> Table:
     if outcome.match:
         rows.append(["rounds in a match", shown_as(outcome.match.mean_rounds, "number")])
     for name, found in outcome.detail.means.items() if outcome.detail else ():
-        rows.append([name.replace("_", " "), shown_as(found, Detail.unit_of(name))])
+        rows += [[name.replace("_", " "), shown_as(found, Detail.unit_of(name))]] * outcome.has(name)
     return Table(["a game", "estimate"], rows)
 
 
@@ -104,14 +104,16 @@ def _edge_text(edge: Estimate) -> str:
 
 
 def _detail_tables(summary: Summary) -> Page:
+    shown = {name: label for name, label in SHOWN_DETAIL.items() if any(each.has(name) for each in summary.outcomes)}
+
     def row(outcome: Outcome) -> Cells:
         assert outcome.detail
-        return [[plus_minus(outcome.detail.means[name], Detail.unit_of(name)) for name in SHOWN_DETAIL]]
+        return [[plus_minus(outcome.detail.means[name], Detail.unit_of(name)) for name in shown]]
 
     if not summary.outcomes[0].detail:
         return []
     note = Line("Counts are for one game; --json has the rest of the detail.", "note")
-    return [_by_cell(summary, list(SHOWN_DETAIL.values()), map(row, summary.outcomes)), note]
+    return [_by_cell(summary, list(shown.values()), map(row, summary.outcomes)), note]
 
 
 def _place_tables(summary: Summary, by_seat: bool) -> Page:
