@@ -211,7 +211,8 @@ def _card_worths(found: CardWorths) -> str:
         f"Against the {spoken('deck', found.noun)}'s average, "
         f"{found.noun} {best.label} changes the chance of winning "
         f"by {signed(best)}{f', {TOO_CLOSE},' * (not best.difference.is_shown)} "
-        f"and {found.noun} {worst.label} by {signed(worst)}{f', {TOO_CLOSE}' * (not worst.difference.is_shown)}, in {games}."
+        f"and {found.noun} {worst.label} by {signed(worst)}{f', {TOO_CLOSE}' * (not worst.difference.is_shown)}, "
+        f"in {games}."
     )
 
 
