@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from simsorry.api.asking import ask
     from simsorry.api.counting import count
+    from simsorry.api.env import Env
     from simsorry.api.making import solve, train, tune
+    from simsorry.api.pettingzoo import pettingzoo_env
     from simsorry.api.playing import compare, open_run, simulate, sweep
     from simsorry.api.positions import advise, moves, replay
     from simsorry.api.results import Result, Run
@@ -23,6 +25,8 @@ __version__ = "1.1.0"
 _HOMES = {
     "api.asking": ("ask",),
     "api.counting": ("count",),
+    "api.env": ("Env",),
+    "api.pettingzoo": ("pettingzoo_env",),
     "api.making": ("solve", "train", "tune"),
     "api.playing": ("compare", "open_run", "simulate", "sweep"),
     "api.positions": ("advise", "moves", "replay"),
@@ -32,6 +36,7 @@ _HOMES = {
     "rules.ruleset": ("Rules",),
 }
 __all__ = [
+    "Env",
     "InputError",
     "Result",
     "Rules",
@@ -43,6 +48,7 @@ __all__ = [
     "design",
     "moves",
     "open_run",
+    "pettingzoo_env",
     "replay",
     "report",
     "simulate",

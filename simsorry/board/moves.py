@@ -112,6 +112,7 @@ def _in_order(t: Tile, a: int, one: Leg, b: int, two: Leg) -> tuple[Lanes, Lanes
 
 @inline
 def _add_parts(t: Tile, legal: Lanes, action: int, kind: int, a: int, one: Leg, a_to: Lanes, b: int, two: Leg) -> None:
+    next_option(t).parts = parts_of(t, one.index, two.index)
     note_landing(next_option(t).a, one, a_to)
     note_landing(next_option(t).b, two, two.rest)
     keep(t, legal, action, kind, a, b)
@@ -174,6 +175,12 @@ def _stays_in(t: Tile, leg: int) -> int:
     return leg & t.rules.may_pass_turn_off
 
 
+@inline
+def parts_of(t: Tile, one: int, two: int) -> int:
+    """Two legs as one number: the first's steps from 0, then a bit for each if it may stay on the track."""
+    return (one << t.rules.may_pass_turn_off) + _stays_in(t, two)
+
+
 @routine
 def add_splits(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None:
     """[7] Two different pawns of the side share the whole count. Each pawn's legs are found once, then paired."""
@@ -187,6 +194,7 @@ def add_splits(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None
         allowed = held & _may_split(t, pawn)
         for leg in range(legs):
             go_forward(t, t.legs[i * legs + leg], pawn, allowed, _steps_of(t, leg), _stays_in(t, leg))
+            t.legs[i * legs + leg].index = leg
     for i in range(splitters):
         for j in range(i + 1, splitters):
             a, b = t.splitters[i], t.splitters[j]

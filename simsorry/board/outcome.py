@@ -82,19 +82,19 @@ def play_move(t: Tile, after: Rows) -> None:
     if rules.places:
         take_place(t, after)
     else:
-        move.is_last, move.next = move.wins, where(move.again == TURN_ENDS, t.seats[t.seat].next, t.seat)
+        t.is_last, move.next = move.wins, where(move.again == TURN_ENDS, t.seats[t.seat].next, t.seat)
 
 
 @inline
 def end_go(t: Tile) -> None:
     """The turn passes unless the card goes again. The card is discarded, and the next is drawn."""
     rules, game, move = t.rules, t.game, t.move
-    ends = (move.again == TURN_ENDS) & ~move.is_last
+    ends = (move.again == TURN_ENDS) & ~t.is_last
     out_of_turns = ends & (game.turns == rules.max_turns)
     ends &= ~out_of_turns
     game.turns = word_one_more(game.turns, ends)
     game.seat = where(ends, move.next, t.seat)
-    game.status = only_where(move.is_last, WON) | only_where(out_of_turns, UNFINISHED)
+    game.status = only_where(t.is_last, WON) | only_where(out_of_turns, UNFINISHED)
     game.may_stop = move.again == MAY_GO_AGAIN
     if rules.places:
         name_the_winner(t)

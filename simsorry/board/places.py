@@ -21,9 +21,9 @@ def take_place(t: Tile, after: Rows) -> None:
     for opponent in range(rules.opponents - 1, -1, -1):
         other = t.seats[t.seat].opponents[opponent]
         place, following = one_more(place, has_finished(t, other)), where(has_finished(t, other), following, other)
-    move.is_last = move.wins & (place == rules.players - 1)
+    t.is_last = move.wins & (place == rules.players - 1)
     for seat in range(rules.players):
-        takes = move.wins if seat == t.seat else move.is_last & ~has_finished(t, seat)
+        takes = move.wins if seat == t.seat else t.is_last & ~has_finished(t, seat)
         after[rules.places_row + seat] = where(
             takes, place if seat == t.seat else place + 1, t.pawns[rules.places_row + seat]
         )

@@ -60,7 +60,7 @@ class Move(Struct):
     wins: Lanes = row()  # a mask; with places, of finishing
     score: Rows = pair_of_rows()
     next: Lanes = row()  # the seat that moves next, if anyone does
-    is_last: Lanes = row()  # a mask: the game is over
+    parts: Lanes = row()  # of a split that is offered: see `moves.parts_of`
     a: Landing = one(Landing)  # played first
     b: Landing = one(Landing)  # only in a split or a swap
 
@@ -211,21 +211,27 @@ def games_after(rules: Rules, games: np.ndarray, owners: np.ndarray, options: np
     """For each option, its game as the mover knows it after the move. A batch deals the unseen cards anew."""
     after = taken(games, owners)
     if rules.hand:
-        hand, rows = own_hands(after), np.arange(len(after))
-        after["pile"] = running_totals(rules, unseen_cards(rules, after))
+        hide_other_hands(rules, after)
         spent = np.flatnonzero(options["action"] != STOP)
-        hand[spent, options["card"][spent]] -= 1
-        after["hands"] = 0
-        after["hands"][rows, after["seat"]] = hand
-        after["stock"] = running_totals(rules, copies(rules) - hand)
+        after["hands"][spent, after["seat"][spent], options["card"][spent]] -= 1
+        after["stock"] = running_totals(rules, copies(rules) - own_hands(after))
     copy_position(rules, after, options)
     needs_a_card = np.isin(after["step"], (JUMP_STEP, ICE_STEP)) if rules.tokens else True
     after["card"], after["turns"] = np.where(needs_a_card, NO_CARD, after["card"]), 1
-    is_over = options["is_last"] != 0
+    is_over = (after["places"] != 0).all(axis=1) if rules.places else options["wins"] != 0
     winner = (after["places"] == 1).argmax(axis=1) if rules.places else after["seat"]
     after["seat"], after["status"] = np.where(is_over, winner, options["next"]), is_over * WON
     after["may_stop"] = (options["again"] == MAY_GO_AGAIN) * 255
     return after
+
+
+def hide_other_hands(rules: Rules, games: np.ndarray) -> None:
+    """Puts them back into the pile, from which a batch deals them anew."""
+    hand = own_hands(games)
+    games["pile"] = running_totals(rules, unseen_cards(rules, games))
+    games["hands"] = 0
+    games["hands"][np.arange(len(games)), games["seat"]] = hand
+    games["stock"] = running_totals(rules, copies(rules) - hand)
 
 
 def copy_position(rules: Rules, target: np.ndarray, source: np.ndarray) -> None:
@@ -235,6 +241,12 @@ def copy_position(rules: Rules, target: np.ndarray, source: np.ndarray) -> None:
 
 def steps_of(rules: Rules, games: np.ndarray) -> np.ndarray:
     return games["step"] if rules.tokens else np.full(games.shape, CARD_STEP, np.uint8)
+
+
+def decision_numbers(rules: Rules, games: np.ndarray) -> np.ndarray:
+    """They rise through a game. Between two draws come the ice or a stop, the fire, the card, a companion, a jump."""
+    order = np.array([2, 4, 0, 1, 3])[steps_of(rules, games)] * (games["may_stop"] == 0)
+    return np.asarray(games["draws"].astype(np.int64) * len(STEPS) + order)
 
 
 def luck_marks(rules: Rules, games: np.ndarray) -> np.ndarray:

@@ -96,6 +96,7 @@ class Leg(Struct):
     first: Lanes = row()  # the place landed on
     length: Lanes = row()  # of the slide, or 0
     path: Rows = several(ROW, 4)  # two open ranges of progress that are passed; only without jump_own
+    index: int = number()  # in a split, among its pawn's legs
 
 
 class Option(Struct):
@@ -110,6 +111,7 @@ class Option(Struct):
     pawn_b: int = number()
     action: int = number()
     card: int = number()
+    parts: int = number()  # only of a split
 
 
 class Curve(Struct):
@@ -216,6 +218,7 @@ class Queues(Struct):
     per_card: int = fixed()
     admitted: int = number()
     live: int = number()
+    sorted_from: int = fixed()  # with fewer games in play, they do not queue by pawns out
     window: int = fixed()  # how many games are in play at once
     seat: int = number()  # where the sweep over the queues stands
     idle: int = number()  # seats in a row that had no full tile
@@ -239,6 +242,9 @@ class Offers(Struct):
     row_limit: int = fixed()
     row_size: int = fixed()
     always: int = fixed()  # hand out forced moves too
+    parks: int = fixed()  # a game that is handed out leaves the batch, and comes back with its answer
+    answers: Span[int] = outside(WORD)  # then for each game: 1 plus its first row in `best`, or 0
+    spare_record: int = fixed()  # where the lanes of parked games are stored
 
 
 class Watch(Struct):
@@ -285,6 +291,7 @@ class Tile(Struct):
 
     starts: Span[int] = several(WORD, WIDTH)  # the offset of each lane's record; spare lanes repeat the first
     lane_number: Lanes = row()
+    parked: Lanes = row()  # a mask: these lanes' games have been handed out, and leave the batch
     game: Header = one(Header)
     pile: Rows = several(ROW, MAX_KINDS)  # running totals: cards of this kind and the kinds before it
     pawns: Rows = several(ROW, POSITION_ROWS)  # straight after the pile, as in a record: they move as one
@@ -299,6 +306,7 @@ class Tile(Struct):
     splitters: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that can take a part of a split
     must_move: Lanes = row()
     move: Move = one(Move)
+    is_last: Lanes = row()  # a mask: that move ends the game
 
     scoring: Scoring = one(Scoring)
     queues: Queues = one(Queues)

@@ -5,44 +5,61 @@ from functools import partial
 import numpy as np
 
 from simsorry.board.actions import action_name
-from simsorry.board.records import FIRE_STEP, ICE_STEP, STEPS, TURN_ENDS, luck_marks, own_hands, steps_of, unseen_cards
+from simsorry.board.records import (
+    FIRE_STEP,
+    ICE_STEP,
+    STEPS,
+    TURN_ENDS,
+    decision_numbers,
+    luck_marks,
+    own_hands,
+    steps_of,
+    unseen_cards,
+)
 from simsorry.playing.players import Decisions
-from simsorry.playing.records import NO_CARD, NOBODY
-from simsorry.playing.view import Field, common_fields, pawns_seen, seats_seen, still_held
+from simsorry.playing.records import NO_CARD, NOBODY, sum_over_pawns
+from simsorry.playing.view import Field, common_fields, in_a_row, pawns_seen, seen, still_held
 from simsorry.rules.cards import TOKENS
+from simsorry.rules.ruleset import Rules
+
+
+def _leading_first(by_seat: np.ndarray) -> np.ndarray:
+    """A sort of its own for each colour keeps the columns independent of how the position arose."""
+    return np.sort(by_seat, axis=2)[:, :, ::-1]
+
+
+def steps_of_each(rules: Rules, pawns: np.ndarray) -> np.ndarray:
+    return np.array(rules.board.distances()).take(in_a_row(_leading_first(pawns)))
 
 
 def _steps(d: Decisions, own: bool, before: bool) -> np.ndarray:
-    # A sort of its own for each colour keeps the columns independent of how the position arose.
-    pawns = np.sort(pawns_seen(d, before)[:, seats_seen(d, own)], axis=2)[:, :, ::-1]
-    return np.array(d.rules.board.distances()).take(pawns.reshape(len(pawns), -1))
+    return steps_of_each(d.rules, seen(d, pawns_seen(d, before), own))
 
 
 def _squares(d: Decisions, own: bool) -> np.ndarray:
-    board, seats = d.rules.board, seats_seen(d, own)
-    pawns = np.sort(d.options["pawns"][:, seats], axis=2)[:, :, ::-1].astype(np.int64)
-    turn_offs = np.array([board.square(d.rules._colours[seat], 0) for seat in seats])[:, None]
+    board, pawns = d.rules.board, _leading_first(d.options["pawns"]).astype(np.int64)
+    turn_offs = np.array([board.square(colour, 0) for colour in d.rules._colours])[:, None]
     on_track = (pawns > 0) & (pawns <= board.track)
-    return np.where(on_track, (pawns + turn_offs) % board.track, -1).reshape(len(pawns), -1)
+    return in_a_row(seen(d, np.where(on_track, (pawns + turn_offs) % board.track, -1), own))
+
+
+def _pawn_numbers(rules: Rules) -> np.ndarray:
+    return np.arange(rules.players * rules.pawns, dtype=np.uint8).reshape(rules.players, rules.pawns)
 
 
 def _bumped(d: Decisions, own: bool) -> np.ndarray:
-    before, total = pawns_seen(d, before=True), np.zeros(len(d.options), np.int64)
-    moved = d.options["a"]["pawn"], d.options["b"]["pawn"]
-    for seat in seats_seen(d, own):
-        for pawn in range(d.rules.pawns):
-            number = seat * d.rules.pawns + pawn
-            was_out = (before[:, seat, pawn] != 0) | (moved[0] == number) | (moved[1] == number)
-            total += was_out & (d.options["pawns"][:, seat, pawn] == 0)
-    return total
+    was_out = pawns_seen(d, before=True) != 0
+    for part in "ab":
+        was_out |= d.options[part]["pawn"][:, None, None] == _pawn_numbers(d.rules)
+    return sum_over_pawns(seen(d, sum_over_pawns(was_out & (d.options["pawns"] == 0)), own)).astype(np.int64)
 
 
 def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
     """In the order of `_steps`."""
     pawns = d.options["pawns"]
     carrier = d.options[token] if d.rules.tokens else np.full(len(pawns), NOBODY)
-    marked = 2 * pawns.astype(np.int64) + (np.arange(pawns[0].size) == carrier[:, None]).reshape(pawns.shape)
-    return np.sort(marked[:, seats_seen(d, own)], axis=2)[:, :, ::-1].reshape(len(pawns), -1) % 2 == 1
+    marked = 2 * pawns.astype(np.int64) + (_pawn_numbers(d.rules) == carrier[:, None, None])
+    return in_a_row(_leading_first(seen(d, marked, own))) % 2 == 1
 
 
 def _hand(d: Decisions) -> np.ndarray:
@@ -60,6 +77,7 @@ BOARD_FIELDS: dict[str, Field] = common_fields(
     bumped=partial(_bumped, own=False),
     wins=lambda d: d.options["wins"] != 0,
     hand=_hand,
+    decisions=lambda d: decision_numbers(d.rules, d.games),
     luck_marks=lambda d: luck_marks(d.rules, d.games),
 ) | {
     "own_squares": partial(_squares, own=True),

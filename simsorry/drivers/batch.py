@@ -14,7 +14,7 @@ from simsorry.drivers.choosing import score_alike
 from simsorry.drivers.scoring import score_by_weights
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
-from simsorry.playing.players import Decisions, Player, best_options, check_stop
+from simsorry.playing.players import Decisions, Player, best_options, check_stop, in_order, kept
 from simsorry.playing.records import raw, taken
 from simsorry.rules.board import START
 from simsorry.rules.ruleset import Rules
@@ -80,6 +80,7 @@ class BoardBatch:
     def _make_queues(self) -> None:
         queues, rules = self.tile.queues, self.rules
         queues.window = min(WINDOW, len(self.games) + WIDTH)
+        queues.sorted_from = 32 * WIDTH
         queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
         queues.per_card = rules.pawns + 1
         queues.cards = 1 if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
@@ -128,6 +129,15 @@ class BoardBatch:
     def log(self) -> Iterator[Moves]:
         """Plays, and yields the moves in runs: each one's game, the record before it, and the option taken."""
         state, limit = self.tile.watch, 1 << 16
+        drained = self._start_log(limit)
+        for _ in self._steps():
+            if state.logged > limit:
+                yield drained()
+        yield drained()
+
+    def _start_log(self, limit: int) -> Callable[[], Moves]:
+        """Gives the function that empties it."""
+        state = self.tile.watch
         entry = np.dtype([("before", self.games.dtype), ("option", option_type(self.rules))])
         self._watch_with(watch.note_position, watch.note_in_log)
         entries, offsets = self._open_log(entry, limit)
@@ -142,10 +152,7 @@ class BoardBatch:
                 options.view(entry["option"]),
             )
 
-        for _ in self._steps():
-            if state.logged > limit:
-                yield drained()
-        yield drained()
+        return drained
 
     def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
         state, table, row = self.tile.watch, self.tile.table, tabulating.row_type(self.rules, wanted)
@@ -184,11 +191,4 @@ def runs_of_options(rules: Rules, games: np.ndarray, scorers: Sequence[Player] =
 
 def options_of(rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
     """The same all at once, in the games' own order. A game can have tens of thousands, so it is for a few."""
-    runs = [(run.index, run.counts, raw(run.options).copy()) for run in runs_of_options(rules, games, scorers)]
-    index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
-    order = np.empty_like(index)
-    order[index] = np.arange(len(index))
-    firsts = counts[order].cumsum() - counts[order]
-    picks = np.repeat((counts.cumsum() - counts)[order] - firsts, counts[order]) + np.arange(len(rows))
-    options = taken(rows.reshape(-1).view(option_type(rules)), picks)
-    return Decisions(rules, key, np.arange(len(games)), games, firsts, options)
+    return in_order(rules, key, games, map(kept, runs_of_options(rules, games, scorers)), option_type(rules))

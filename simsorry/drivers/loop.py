@@ -9,6 +9,7 @@ from simsorry.drivers.tiles import enqueue, fill_lanes, hand_at, load, load_bloc
 from simsorry.playing.records import NO_CARD, PAUSED, PLAYING
 from simsorry.simd.jit import call, inline, kernel, routine
 from simsorry.simd.lanes import WIDTH, anywhere, where
+from simsorry.simd.masks import nowhere
 
 FINISHED, UNDER_WAY = range(2)
 
@@ -83,10 +84,16 @@ def _play_tile(t: Tile) -> None:
     seat = t.seats[t.seat]
     load(t)
     call(t.generate, t)
-    if seat.asks and (t.offers.always or anywhere(has_choice(t))):
-        call(t.offer, t)
-    else:
+    if not (seat.asks and (t.offers.always or anywhere(has_choice(t)))):
         _choose_and_play(t, seat.score)
+        return
+    call(t.offer, t)
+    if t.offers.parks:
+        if anywhere(~t.parked):
+            _choose_and_play(t, t.recall)
+        else:
+            t.queues.live -= t.lanes_used
+        t.parked = nowhere()
 
 
 @inline

@@ -108,7 +108,7 @@ def _pawns_out(t: Tile, seat: Seat) -> Lanes:
 def enqueue(t: Tile) -> None:
     """The pawns out only sort like games together, so that a tile's loops are short. No result rests on it."""
     queues, game, out = t.queues, t.game, as_bytes(0)
-    if queues.live > 32 * WIDTH:
+    if queues.live > queues.sorted_from:
         out = _pawns_out(t, t.seats[t.seats[t.seat].next])
         if anywhere(game.seat == t.seat):
             out = where(game.seat == t.seat, _pawns_out(t, t.seats[t.seat]), out)
@@ -118,7 +118,7 @@ def enqueue(t: Tile) -> None:
         step = t.pawns[t.rules.step_row]
         out = where(step == CARD_STEP, out, (step + (t.rules.kinds - 1)) * queues.per_card)
     over = t.rules.players * queues.per_seat
-    playing = (game.status == PLAYING) & (t.lane_number < t.lanes_used)
+    playing = (game.status == PLAYING) & (t.lane_number < t.lanes_used) & ~t.parked
     spill(queues.keys, where(playing, as_scores(game.seat) * queues.per_seat + as_scores(out), over))
     tops = queues.tops
     push_each(queues.slots, tops, queues.keys, t.starts)

@@ -8,7 +8,7 @@ from simsorry.express.kernel import advance_dice
 from simsorry.express.records import ASKING, AT_RANDOM, GAME, GREEDILY, NOTE, OPTION, ROW, SETUP, TO_LIST, TO_LOG
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
-from simsorry.playing.players import Decisions, Player, best_options, check_stop
+from simsorry.playing.players import Decisions, Player, Run, best_options, check_stop, in_order, kept
 from simsorry.playing.records import PLAYING, taken
 from simsorry.rules.cards import FACES
 from simsorry.rules.ruleset import Rules
@@ -97,3 +97,19 @@ class DiceBatch:
         """The options of a few games as they stand."""
         self.table["mode"] = TO_LIST
         return self._call()
+
+
+class DiceStepper(DiceBatch):
+    def __init__(self, rules: Rules, players: Sequence[Player], key: Key, logs: bool) -> None:
+        super().__init__(rules, players, np.zeros(0, GAME), key)
+        self.table["mode"] = TO_LOG * logs
+        self.moves: list[Moves] = []
+
+    def to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
+        self.games, self.best, runs = games, np.append(best, False), list[Run]()
+        games["answer"], self.table["next_game"] = firsts, 0
+        while not runs or self.table["next_game"] < len(games):
+            runs.append(kept(self._call()))
+            before, options, notes = (entries[: self.table["logged"]].copy() for entries in self.logs)
+            self.moves += [(notes["game"].astype(np.intp), before, options)] * bool(len(notes))
+        return in_order(self.rules, self.key, games, runs, OPTION)

@@ -6,17 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from simsorry.board import positions, records
+from simsorry.board.numbering import board_numbering, board_observed
 from simsorry.board.view import BOARD_FIELDS
 from simsorry.board.words import card_in_words
 from simsorry.drivers.batch import BoardBatch, options_of
+from simsorry.drivers.parking import BoardStepper
 from simsorry.drivers.tabulating import BOARD_COLUMNS
 from simsorry.drivers.watch import detail_columns
 from simsorry.errors import InputError
-from simsorry.playing.kind import Ability, Batch, GameKind, Position, Record
+from simsorry.playing.kind import Ability, Batch, GameKind, Numbering, Position, Record
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
-from simsorry.playing.records import Columns, sum_over_pawns, taken
-from simsorry.rules.cards import MAX_KINDS
+from simsorry.playing.records import NO_CARD, Columns, sum_over_pawns, taken
+from simsorry.rules.cards import MAX_KINDS, TOKENS
 from simsorry.rules.squares import Typed
 
 
@@ -38,6 +40,39 @@ class BoardGame(GameKind):
 
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> BoardBatch:
         return BoardBatch(self.rules, players, games, key)
+
+    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> BoardStepper:
+        return BoardStepper(self.rules, players, size, key, logs)
+
+    def numbering(self) -> Numbering:
+        return board_numbering(self.rules)
+
+    def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
+        return board_observed(self.rules, games, viewers)
+
+    def hide(self, games: np.ndarray) -> None:
+        if self.rules.hand:
+            records.hide_other_hands(self.rules, games)
+
+    def awaiting(self, game: np.ndarray) -> bool:
+        step, card = self.step_of(game[0]), int(game["card"][0])
+        if step == "jump" and len(self.options(game).options) > 1:
+            return False
+        if step == "jump":
+            game["step"] = records.ICE_STEP
+        while (
+            card != NO_CARD and (step := self.step_of(game[0])) in TOKENS and not getattr(self.rules._deck[card], step)
+        ):
+            game["step"] = records.FIRE_STEP if step == "ice" else records.CARD_STEP
+        return card == NO_CARD
+
+    def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        game = taken(game, np.arange(1))
+        game["card"] = held[0] if held else 0  # With hands it only marks the cards as told.
+        if self.rules.hand:
+            game["hands"] = 0
+            game["hands"][0, game["seat"][0]] = np.bincount(np.array(held, np.intp), minlength=MAX_KINDS)
+        return self.ready_to_play(game, held, discards)
 
     def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
         copies = taken(games, np.arange(len(games)))

@@ -6,12 +6,12 @@ import numpy as np
 
 from simsorry.errors import InputError
 from simsorry.express import records
-from simsorry.express.batch import DiceBatch
+from simsorry.express.batch import DiceBatch, DiceStepper
 from simsorry.express.kernel import greedy_scores
 from simsorry.express.table import EXPRESS_COLUMNS
-from simsorry.express.view import EXPRESS_FIELDS
+from simsorry.express.view import EXPRESS_FIELDS, express_numbering, express_observed
 from simsorry.express.words import die_in_words, holdings_text, read_holdings
-from simsorry.playing.kind import GameKind, Position, Record
+from simsorry.playing.kind import GameKind, Numbering, Position, Record
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
 from simsorry.rules.cards import FACES
@@ -34,6 +34,27 @@ class ExpressGame(GameKind):
 
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> DiceBatch:
         return DiceBatch(self.rules, players, games, key)
+
+    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> DiceStepper:
+        return DiceStepper(self.rules, players, key, logs)
+
+    def numbering(self) -> Numbering:
+        return express_numbering(self.rules)
+
+    def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
+        return express_observed(self.rules, games, viewers)
+
+    def awaiting(self, game: np.ndarray) -> bool:
+        if game["rolled"][0] and not len(self.options(game).options):
+            game["seat"], game["turns"], game["rolled"] = (game["seat"] + 1) % self.rules.players, game["turns"] + 1, 0
+        return not game["rolled"][0]
+
+    def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        if len(held) != self.most_held:
+            raise InputError(f"a turn rolls {self.most_held} dice; give a face for each, such as red wild slide")
+        game = game.copy()
+        game["faces"], game["rolled"], game["played"] = np.bincount(held, minlength=len(FACES) + 1), 1, 0
+        return game
 
     def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
         unasked = games.copy()

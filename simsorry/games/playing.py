@@ -49,17 +49,23 @@ def play_games(
     kind = kind_of(rules)
     batch = kind.batch(players, kind.new_games(deals, first_seat, detail), key)
     games = batch.play()
+    columns = {"deal": deals} | outcomes(rules, games)
+    if not detail:
+        return Played(columns)
+    counters, landings = kind.detail(batch, games)
+    return Played(columns | counters, landings)
+
+
+def outcomes(rules: Rules, games: np.ndarray) -> Columns:
+    kind = kind_of(rules)
     winner, (home, distance) = winners(games), kind.standing(games["pawns"])
-    columns = {"deal": deals, "winner": winner, "turns": games["turns"].astype(np.int32)}
+    columns = {"winner": winner, "turns": games["turns"].astype(np.int32)}
     columns |= {"cards": kind.cards_played(games), "home": home, "distance": distance}
     if rules.scoring:
         columns["score"] = points(rules, winner, home)
     if rules.places:
         columns["place"] = places_of(games)
-    if not detail:
-        return Played(columns)
-    counters, landings = kind.detail(batch, games)
-    return Played(columns | counters, landings)
+    return columns
 
 
 def joined(parts: Sequence[Played]) -> Played:

@@ -47,6 +47,13 @@ class Words(NamedTuple):
 MoveColumn = Callable[[Rules, np.ndarray], np.ndarray | Words]  # From the rows that a batch tabulates.
 
 
+class Numbering(NamedTuple):
+    """A fixed number for every option that the rules can offer."""
+
+    names: Sequence[str]
+    of: Callable[[Decisions], np.ndarray]
+
+
 class Ability(enum.Enum):
     """What only some kinds of game have."""
 
@@ -69,6 +76,15 @@ class Batch(Protocol):
 
         Every row has `turn` and `seat`. With more moves than there is `room` for, it gives up and gives None.
         """
+
+
+class Stepper(Protocol):
+    """Plays games only as far as the next choice of a seat that asks, and never calls that seat's `ask`."""
+
+    moves: list[Moves]  # If it logs: those played so far, in runs.
+
+    def to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
+        """Plays the records in place. A game's answer is the marks in `best` from its `firsts` on; -1 is none."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +126,27 @@ class GameKind(ABC):
 
     @abstractmethod
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch: ...
+
+    @abstractmethod
+    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> Stepper: ...
+
+    @abstractmethod
+    def numbering(self) -> Numbering: ...
+
+    @abstractmethod
+    def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
+        """All that each game's viewer knows of it, as named groups of columns."""
+
+    def hide(self, games: np.ndarray) -> None:  # noqa: B027
+        """Takes from each game what its mover cannot see, so that it is dealt anew."""
+
+    @abstractmethod
+    def awaiting(self, game: np.ndarray) -> bool:
+        """Moves a game at a real table past what needs no choice, and gives whether it must now be told the cards."""
+
+    @abstractmethod
+    def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        """That game, with these cards drawn or held."""
 
     @abstractmethod
     def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:

@@ -1,7 +1,7 @@
 """What the engine needs to know about whoever sits in a seat, and what it shows them."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from simsorry.playing.luck import Key
-from simsorry.playing.records import taken
+from simsorry.playing.records import raw, taken
 from simsorry.playing.weights import FixedWeights
 from simsorry.rules.ruleset import Rules
 
@@ -27,6 +27,7 @@ class Decisions:
     games: np.ndarray  # their records
     firsts: np.ndarray
     options: np.ndarray
+    numbers: np.ndarray | None = None  # Of the games, as the user knows them. None in games that are only a trial.
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -61,7 +62,27 @@ class Decisions:
             taken(self.games, picks),
             counts.cumsum() - counts,
             options,
+            None if self.numbers is None else self.numbers[picks],
         )
+
+
+Run = tuple[
+    np.ndarray, np.ndarray, np.ndarray
+]  # Some games' places in their batch, their counts of options, and those.
+
+
+def kept(decisions: Decisions) -> Run:
+    return decisions.index, decisions.counts, raw(decisions.options).copy()
+
+
+def in_order(rules: Rules, key: Key, games: np.ndarray, runs: Iterable[Run], option: np.dtype) -> Decisions:
+    """Several runs as one, in the order of the batch's `games`."""
+    index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
+    order = np.argsort(index.astype(np.uint16) if len(games) <= 1 << 16 else index, kind="stable")  # A radix sort.
+    firsts = counts[order].cumsum() - counts[order]
+    picks = np.repeat((counts.cumsum() - counts)[order] - firsts, counts[order]) + np.arange(len(rows))
+    options = taken(rows.reshape(-1).view(option), picks)
+    return Decisions(rules, key, index[order], taken(games, index[order]), firsts, options)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What a plug-in sees: the options of many games, a row each, and nothing that is hidden from the mover."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -12,11 +12,25 @@ from simsorry.rules.ruleset import Rules
 Field = Callable[[Decisions], np.ndarray]
 
 
-def seats_seen(d: Decisions, own: bool) -> list[int]:
-    """Clockwise from the mover, whom all rows share."""
-    rules = d.rules
-    steps = [step for step in range(rules.players) if (step % rules._sides == 0) == own]
-    return [(int(d.games["seat"][0]) + step) % rules.players for step in steps]
+def clockwise(by_seat: np.ndarray, viewers: np.ndarray, steps: Sequence[int] | np.ndarray) -> np.ndarray:
+    """For each row, the seats that are so many steps on from its viewer."""
+    players = by_seat.shape[1]
+    if len(viewers) and (viewers == viewers[0]).all():
+        return by_seat[:, (int(viewers[0]) + np.array(steps)) % players]
+    return by_seat[np.arange(len(viewers))[:, None], (viewers[:, None].astype(np.intp) + steps) % players]
+
+
+def steps_to(rules: Rules, own: bool) -> list[int]:
+    """From a seat to those of its own side, or to the others."""
+    return [step for step in range(rules.players) if (step % rules._sides == 0) == own]
+
+
+def seen(d: Decisions, by_seat: np.ndarray, own: bool) -> np.ndarray:
+    return clockwise(by_seat[:, : d.rules.players], d.movers, steps_to(d.rules, own))
+
+
+def in_a_row(by_seat: np.ndarray) -> np.ndarray:
+    return by_seat.reshape(len(by_seat), by_seat.shape[1] * by_seat.shape[2])
 
 
 def pawns_seen(d: Decisions, before: bool) -> np.ndarray:
@@ -44,6 +58,7 @@ def common_fields(
     bumped: Field,
     wins: Field,
     hand: Field,
+    decisions: Field,
     luck_marks: Callable[[Decisions], int | np.ndarray] = lambda d: 0,
 ) -> dict[str, Field]:
     """Those of every kind of game. `steps` takes `own` and `before`; `luck_marks` is for goes that draw nothing."""
@@ -58,6 +73,8 @@ def common_fields(
         "hand": hand,
         "seat": lambda d: d.movers,
         "turn": lambda d: d.games["turns"][d.owners].astype(np.int64),
+        "game": lambda d: np.full(len(d.options), -1) if d.numbers is None else d.numbers[d.owners].astype(np.int64),
+        "decision": lambda d: decisions(d)[d.owners].astype(np.int64),
         "random": lambda d: _random(d, luck_marks(d)),
     }
 
@@ -65,15 +82,17 @@ def common_fields(
 class Options:
     """The options of many games, a row each. Every array is read-only, and is worked out when first used."""
 
-    def __init__(self, rules: Rules, names: Iterable[str], rows: int, source: Callable[[str], np.ndarray]) -> None:
-        self.rules, self.cards = rules, rules._kinds
+    def __init__(
+        self, rules: Rules, names: Iterable[str], rows: int, source: Callable[[str], np.ndarray], trial: bool
+    ) -> None:
+        self.rules, self.cards, self.trial = rules, rules._kinds, trial
         self._names, self._rows, self._source = list(names), rows, source
 
     def __len__(self) -> int:
         return self._rows
 
     def __dir__(self) -> list[str]:
-        return ["rules", "cards", *self._names]
+        return ["rules", "cards", "trial", *self._names]
 
     def __getattr__(self, name: str) -> np.ndarray:
         if name.startswith("_") or name not in dir(self):
@@ -86,8 +105,11 @@ class Options:
 
 
 def view_of(decisions: Decisions, fields: Mapping[str, Field]) -> Options:
-    return Options(decisions.rules, fields, len(decisions.options), lambda name: fields[name](decisions))
+    return Options(
+        decisions.rules, fields, len(decisions.options), lambda name: fields[name](decisions), decisions.numbers is None
+    )
 
 
 def rows_of(options: Options, rows: np.ndarray) -> Options:
-    return Options(options.rules, options._names, len(rows), lambda name: getattr(options, name)[rows])
+    """For a trial of whether a row's score depends on its company."""
+    return Options(options.rules, options._names, len(rows), lambda name: getattr(options, name)[rows], True)

@@ -1,0 +1,26 @@
+"""The call that gives a PettingZoo environment."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simsorry.api.env import Env
+from simsorry.errors import InputError
+from simsorry.runs.planning import RulesSource
+from simsorry.strategies.catalogue import Spec
+
+
+def pettingzoo_env(
+    rules: RulesSource = "classic",
+    *,
+    opponents: Mapping[int | str, Spec] | None = None,
+    position: str | None = None,
+    turn: str | None = None,
+    render_mode: str | None = None,
+    **settings: Any,
+) -> Any:
+    """One game as a PettingZoo `AECEnv`, with action masks. Any other keyword is a setting, such as `players=2`."""
+    try:
+        from simsorry.api.aec import SorryEnv
+    except ImportError:
+        raise InputError("PettingZoo is not installed; install simsorry[rl]") from None
+    return SorryEnv(Env(rules, 1, 0, opponents, settings=settings, position=position, turn=turn), render_mode)

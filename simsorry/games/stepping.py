@@ -1,0 +1,57 @@
+"""Many games, each held at the next choice of a seat that the caller plays."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from simsorry.games.kinds import kind_of
+from simsorry.playing.luck import Key
+from simsorry.playing.players import Decisions, Player, Run, best_options, in_order, kept
+from simsorry.playing.records import raw, taken
+from simsorry.rules.ruleset import Rules
+
+
+def _left_to_the_caller(decisions: Decisions) -> np.ndarray:
+    raise AssertionError("a stepper asks nobody")
+
+
+class Driver:
+    """A seat with None for its player is the caller's. It holds no game, so that copies of games can share it."""
+
+    def __init__(self, rules: Rules, players: Sequence[Player | None], size: int, key: Key, logs: bool = False) -> None:
+        self.rules, self.players, self.key = rules, players, key
+        seated = [player or Player(ask=_left_to_the_caller) for player in players]
+        self.stepper = kind_of(rules).stepper(seated, size, key, logs)
+        self._is_callers = np.array([player is None for player in players])
+
+    def _answers(self, found: Decisions) -> np.ndarray:
+        """Of the opponents that choose in Python."""
+        best = np.zeros(len(found.options), np.bool_)
+        for seat in np.unique(found.games["seat"]):
+            if player := self.players[seat]:
+                best[found.movers == seat] = best_options(found.only(found.games["seat"] == seat), player)
+        return best
+
+    def play(self, games: np.ndarray, index: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
+        """Plays the games at `index` on, in place, and gives the caller's choices in them. See `Stepper.to_choices`."""
+        runs = list[Run]()
+        while True:
+            some = taken(games, index)
+            found = self.stepper.to_choices(some, firsts, best)
+            raw(games)[index] = raw(some)
+            found = replace(found, index=index[found.index], numbers=index[found.index])
+            is_callers = self._is_callers[found.games["seat"]]
+            if is_callers.all():
+                break
+            runs.append(kept(found.only(is_callers)))
+            found = found.only(~is_callers)
+            index, firsts, best = found.index, found.firsts, self._answers(found)
+        return self.joined(games, [*runs, kept(found)], found) if runs else found
+
+    def begin(self, games: np.ndarray, index: np.ndarray) -> Decisions:
+        return self.play(games, index, np.full(len(index), -1), np.zeros(0, np.bool_))
+
+    def joined(self, games: np.ndarray, runs: Sequence[Run], like: Decisions) -> Decisions:
+        found = in_order(self.rules, self.key, games, runs, like.options.dtype)
+        return replace(found, numbers=found.index)
