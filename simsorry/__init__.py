@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from simsorry.api.making import solve, train, tune
     from simsorry.api.pettingzoo import pettingzoo_env
     from simsorry.api.playing import compare, open_run, simulate, sweep
-    from simsorry.api.positions import advise, moves, replay
+    from simsorry.api.positions import advise, evaluate, moves, replay
     from simsorry.api.results import Result, Run
+    from simsorry.api.sitting import play
     from simsorry.api.studying import design, report
     from simsorry.errors import InputError
     from simsorry.rules.ruleset import Rules
@@ -29,7 +30,8 @@ _HOMES = {
     "api.pettingzoo": ("pettingzoo_env",),
     "api.making": ("solve", "train", "tune"),
     "api.playing": ("compare", "open_run", "simulate", "sweep"),
-    "api.positions": ("advise", "moves", "replay"),
+    "api.positions": ("advise", "evaluate", "moves", "replay"),
+    "api.sitting": ("play",),
     "api.results": ("Result", "Run"),
     "api.studying": ("design", "report"),
     "errors": ("InputError",),
@@ -46,9 +48,11 @@ __all__ = [
     "compare",
     "count",
     "design",
+    "evaluate",
     "moves",
     "open_run",
     "pettingzoo_env",
+    "play",
     "replay",
     "report",
     "simulate",

@@ -1,12 +1,11 @@
 """The call that answers a question."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.casting import Members, lab_for, read_cast
+from simsorry.api.casting import Members, Pair, lab_for, read_cast
 from simsorry.api.playing import Count, Settings
 from simsorry.api.results import Result
 from simsorry.errors import InputError
@@ -14,6 +13,7 @@ from simsorry.games.columns import read_pace
 from simsorry.language.resolving import resolve
 from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.workers import workers_for
+from simsorry.strategies.specs import Spec
 from simsorry.studies.metrics import USUAL_PANEL, USUAL_SKILL
 from simsorry.studies.questions import Asked, about_change, about_rule, answer, catalogue
 
@@ -32,8 +32,8 @@ def ask(
     explain: str | None = None,
     rules: RulesSource | None = None,
     settings: Settings = None,
-    strategy: str = "greedy",
-    skill: Sequence[str] | str = _USUAL_SKILL,
+    strategy: Spec = "greedy",
+    skill: Pair = _USUAL_SKILL,
     panel: Members = USUAL_PANEL,
     questions: str | Path | None = None,
     games: Count = None,

@@ -1,6 +1,6 @@
 """Who plays in `ask`, `design` and `report`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simsorry.errors import InputError, quoted
@@ -9,37 +9,40 @@ from simsorry.rules.ruleset import Rules
 from simsorry.runs.journal import Journal
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.stats.lab import Lab
-from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.catalogue import built_in, load_strategy
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Named, Spec, labelled, specs_in
 from simsorry.studies.balance import QUICK_GAMES
 from simsorry.studies.metrics import USUAL_PANEL, Cast
 
 MOST_MEMBERS = 8
 
-Members = Sequence[str] | str | bool | None
+Members = Sequence[Spec] | Mapping[str, Spec] | str | bool | None
+Pair = Sequence[Spec] | Mapping[str, Spec] | str
 
 
-def _names(given: Sequence[str] | str) -> list[str]:
-    return [name.strip() for name in (given.split(",") if isinstance(given, str) else map(str, given))]
+def _listed(given: Pair) -> list[Spec]:
+    if isinstance(given, Mapping):
+        return specs_in(given)
+    if not isinstance(given, Sequence):
+        raise InputError(f"{quoted(given)} is not a list of strategies; give one such as casual,greedy,fitted")
+    return list(given.split(",") if isinstance(given, str) else given)
 
 
-def _read_panel(panel: Members) -> tuple[str, ...]:
-    if panel is None or isinstance(panel, bool):
-        return USUAL_PANEL if panel else ()
-    if not isinstance(panel, Sequence) or any(map(callable, panel)):
-        raise InputError(f"the panel is {quoted(panel)}; give names or files, such as casual,greedy,fitted")
-    names = [name if "." in name else name.lower() for name in _names(panel) if name]
-    if len(members := tuple(dict.fromkeys(names))) > MOST_MEMBERS:
-        raise InputError(f"a panel of {len(members)} is over the limit of {MOST_MEMBERS}; name fewer")
-    return members
-
-
-def read_cast(strategy: str, skill: Sequence[str] | str, panel: Members) -> Cast:
-    if len(pair := _names(skill)) != 2:
+def read_cast(strategy: Spec, skill: Pair, panel: Members) -> Cast:
+    if len(pair := _listed(skill)) != 2:
         raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
     read_plugins_afresh()
-    return Cast(str(strategy), pair[0], pair[1], _read_panel(panel))
+    members = list(USUAL_PANEL) * bool(panel) if panel is None or isinstance(panel, bool) else _listed(panel)
+    equal, *others = specs_in(strategy) if isinstance(strategy, Mapping) else [strategy]
+    if others:
+        raise InputError("strategy is the one that plays every seat; name the others in panel")
+    equal, strong, weak, *names = labelled([equal, *pair, *members], built_in())
+    names = [name if "." in name or "=" in name or isinstance(name, Named) else name.lower() for name in names if name]
+    if len(distinct := tuple(dict.fromkeys(names))) > MOST_MEMBERS:
+        raise InputError(f"a panel of {len(distinct)} is over the limit of {MOST_MEMBERS}; name fewer")
+    return Cast(equal, strong, weak, distinct)
 
 
 def identities(cast: Cast, rules: Rules) -> list[Any]:

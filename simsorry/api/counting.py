@@ -13,9 +13,9 @@ from simsorry.playing.workers import threads_for
 from simsorry.runs.planning import Request, RulesSource, Vary
 from simsorry.runs.workers import workers_for
 from simsorry.stats.recorded import read_extent
-from simsorry.strategies.catalogue import Spec
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Spec
 from simsorry.studies.events import count_in_new_games, count_in_run
 
 

@@ -23,8 +23,9 @@ from simsorry.playing.records import PLAYING, raw, taken, winners
 from simsorry.playing.view import Options, view_of
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import RulesSource, read_seed
-from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Spec
 
 if TYPE_CHECKING:
     import pandas

@@ -20,24 +20,23 @@ from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
 from simsorry.stats.lab import Lab
 from simsorry.strategies import tuning
-from simsorry.strategies.catalogue import Spec, load_strategy
-from simsorry.strategies.features import Weights
+from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.network import check_learnable
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Spec
 from simsorry.strategies.weighted import Greedy, Weighted, weights_of
 
 _FIRST_GUESS = {"progress": 1, "opponent_progress": -1, "risk": -0.5}
 _MOST_CONFIRMING_GAMES = 200_000
 
 
-def _starting_weights(start: Spec | None, rules: Rules, fitter: Fitter) -> Weights:
+def _start_of(start: Spec | None, rules: Rules, fitter: Fitter) -> Greedy | None:
     if start is None:
-        return _FIRST_GUESS
-    strategy = load_strategy(start, rules, fitter)
-    if not isinstance(strategy, Greedy):
+        return None
+    if not isinstance(strategy := load_strategy(start, rules, fitter), Greedy):
         raise InputError(f"{strategy.name} has no weights to start from; name greedy, expert or a strategy file")
-    return dict(weights_of(strategy))
+    return strategy
 
 
 def tune(
@@ -57,7 +56,8 @@ def tune(
     kind_of(table).require(Ability.WEIGHTS, "tuning")
     read_plugins_afresh()
     fitter = Fitter(threads_for(threads))
-    opponents, weights = load_strategy(against, table, fitter), _starting_weights(start, table, fitter)
+    opponents, began = load_strategy(against, table, fitter), _start_of(start, table, fitter)
+    weights = dict(weights_of(began)) if began else _FIRST_GUESS
     job = [table._identity(), identity_in_play(opponents, table), weights, budget, seed]
     with (
         workers_for(threads, cluster, client) as workers,
@@ -70,7 +70,7 @@ def tune(
         about = f"Tuned for {table.name} with {table.players} players against {opponents.name}."
         tuned = Weighted(path.stem, about, weights)
         write_product(path, tuned.to_toml())
-        return Result(trial_of("tune", lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES), path))
+        return Result(trial_of("tune", lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES), path, began))
 
 
 def train(

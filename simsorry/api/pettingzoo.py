@@ -6,7 +6,7 @@ from typing import Any
 from simsorry.api.env import Env
 from simsorry.errors import InputError
 from simsorry.runs.planning import RulesSource
-from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.specs import Spec
 
 
 def pettingzoo_env(

@@ -12,9 +12,9 @@ from simsorry.runs.store import Store
 from simsorry.runs.workers import workers_for
 from simsorry.stats import recorded
 from simsorry.stats.recorded import read_extent
-from simsorry.strategies.catalogue import Spec
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Spec
 
 Count = int | float | str | None
 Settings = Mapping[str, Any] | None
@@ -58,7 +58,7 @@ def simulate(
 
 
 def compare(
-    strategies: Sequence[Spec],
+    strategies: Sequence[Spec] | Mapping[str, Spec],
     *,
     against: Spec | None = None,
     vary: Vary = None,

@@ -1,26 +1,27 @@
 """Calls about one position or one game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
 from simsorry.api.playing import Count, Settings
-from simsorry.api.results import Result, Run, store_of
+from simsorry.api.results import Evaluation, Result, Run, store_of
 from simsorry.errors import InputError, notices
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import read_position
 from simsorry.playing.workers import threads_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import Request, RulesSource, read_seed
+from simsorry.runs.played import holds_a_game, read_game
 from simsorry.runs.workers import workers_for
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
-from simsorry.studies import advice, replaying
-from simsorry.studies.review import ROLLOUTS
+from simsorry.strategies.specs import Spec
+from simsorry.studies import advice, chances, replaying
 from simsorry.studies.review import review as reviewed
 
 Cards = Sequence[str | int] | str | None
@@ -75,6 +76,31 @@ def advise(
         return Result(advice.advise(Lab(workers, seed), now, discards, judge, count))
 
 
+def evaluate(
+    positions: Iterable[str] | str,
+    turn: Sequence[str] | str | None = None,
+    *,
+    rules: RulesSource = "classic",
+    pawns: int | None = None,
+    strategy: Spec | None = None,
+    games: Count = None,
+    seed: int = 0,
+    threads: int | None = None,
+    cluster: str | None = None,
+    client: Any = None,
+) -> Evaluation:
+    """Each side's chance in each position, before the colour `turn` draws. There may be a `turn` for each.
+
+    A network or `perfect` gives its own values, unless a number of `games` is given. Any other plays the games out.
+    """
+    texts = list(positions) if isinstance(positions, Iterable) and not isinstance(positions, str) else [positions]
+    read = chances.read_positions(Rules.load(rules), texts, turn, pawns)
+    read_plugins_afresh()
+    judge, count = _judge(strategy, read.rules, threads), None if games is None else inputs.game_count(games)
+    with workers_for(threads, cluster, client) as workers:
+        return Evaluation(chances.chances_in(Lab(workers, read_seed(seed)), read, judge, count))
+
+
 def replay(
     run: Run | str | Path | None,
     game: int | None = None,
@@ -93,25 +119,30 @@ def replay(
     cluster: str | None = None,
     client: Any = None,
 ) -> Result:
-    """A stored game, move by move. With `review`, `strategy` judges it by `games` rollouts of each move.
+    """A stored game, move by move. With `review`, `strategy` judges it by playing each move out.
 
     With no run, it is the game that `simulate` would play with `seats` as its strategies.
     """
-    count = inputs.game_count(games or ROLLOUTS, limit=100_000)
+    count = inputs.game_count(games, limit=1_000_000) if games else None
     if not review and (strategy or games):
         notices.warning("--strategy and --games are for a review, and are not used without --review.")
     read_plugins_afresh()
     if run is None:
         if game is None or longest or unfinished or plugins:
             raise InputError("replay needs a saved run, or else --deal N with no --longest, --unfinished or --plugin")
-        plan = Request("run", seats or "greedy", rules or "classic", settings, seed=seed or 0).plan()
-        found = replaying.replay_anew(plan, inputs.whole(game, "the deal", 0, inputs.MAX_GAMES))
+        fitter = Fitter(threads_for(threads))
+        plan = Request("run", seats or "greedy", rules or "classic", settings, seed=seed or 0, fitter=fitter).plan()
+        found, seed = replaying.replay_anew(plan, inputs.whole(game, "the deal", 0, inputs.MAX_GAMES)), plan.seed
+    elif rules or settings or seats or seed is not None:
+        raise InputError("a saved run brings its own rules, players and seed; drop those options, or use --deal")
+    elif not isinstance(run, Run) and holds_a_game(run):
+        if game not in (None, 0, (played := read_game(run)).deal):
+            raise InputError(f"{run} holds one game; drop the number")
+        found, seed = replaying.replay_played(played, played.sitting()), played.seed
     else:
-        if rules or settings or seats or seed is not None:
-            raise InputError("a saved run brings its own rules, players and seed; drop those options, or use --deal")
-        plan = (store := store_of(run)).plan
+        seed = (store := store_of(run)).plan.seed
         found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
     if not review:
         return Result(found)
     with workers_for(threads, cluster, client) as workers:
-        return Result(reviewed(Lab(workers, plan.seed), found, _judge(strategy, found.rules, threads), count))
+        return Result(reviewed(Lab(workers, seed), found, _judge(strategy, found.rules, threads), count))

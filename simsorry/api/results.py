@@ -18,10 +18,11 @@ from simsorry.runs.reruns import Rerun, table_of_moves
 from simsorry.runs.store import Store
 from simsorry.runs.tables import held_to, replayed_tables, stored_tables
 from simsorry.stats.outcomes import Summary
-from simsorry.strategies.catalogue import Spec
 from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Spec
 
 if TYPE_CHECKING:
+    import numpy
     import pandas
     import pyarrow
     from matplotlib.axes import Axes
@@ -53,6 +54,20 @@ class Result:
 
     def _repr_html_(self) -> str:
         return "\n".join(html_of(block) for block in self._view.page() if not isinstance(block, Picture))
+
+
+class Evaluation(Result):
+    """The result of `evaluate`. As an array it has a row for each position, with each seat's chance."""
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> numpy.ndarray:
+        chances: numpy.ndarray = self._view.result.chances
+        return chances.astype(dtype or float)
+
+    def __len__(self) -> int:
+        return len(self._view.result.chances)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._view.result.chances[index].copy()
 
 
 class Run(Result):

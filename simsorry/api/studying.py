@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.casting import Members, identities, lab_for, read_cast
+from simsorry.api.casting import Members, Pair, identities, lab_for, read_cast
 from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run
 from simsorry.errors import InputError, notices
@@ -19,6 +19,7 @@ from simsorry.rules.text import settings_text
 from simsorry.runs.planning import RulesSource, Vary, read_seed, read_vary
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
+from simsorry.strategies.specs import Spec
 from simsorry.studies import balance, designing
 from simsorry.studies.balance import BalanceReport, SavedReport
 from simsorry.studies.briefs import Brief
@@ -35,8 +36,8 @@ def design(
     at: Vary = None,
     cards: int | None = None,
     rules: RulesSource = "classic",
-    strategy: str = "greedy",
-    skill: Sequence[str] | str = ("greedy", "random"),
+    strategy: Spec = "greedy",
+    skill: Pair = ("greedy", "random"),
     panel: Members = USUAL_PANEL,
     games: Count = "200k",
     pace: float = 10,
@@ -88,8 +89,8 @@ def report(
     *,
     rules: Sequence[RulesSource] | RulesSource | None = None,
     settings: Settings = None,
-    strategy: str = "greedy",
-    skill: Sequence[str] | str = ("greedy", "random"),
+    strategy: Spec = "greedy",
+    skill: Pair = ("greedy", "random"),
     panel: Members = USUAL_PANEL,
     games: Count = None,
     quick: bool = False,

@@ -31,6 +31,8 @@ COMMANDS = [
     "replay",
     "moves",
     "advise",
+    "evaluate",
+    "play",
     "tune",
     "train",
     "solve",
@@ -77,7 +79,7 @@ def _fail(message: str, status: int) -> int:
 
 def _interrupted(arguments: list[str]) -> int:
     resumable = (
-        arguments[0] in ("run", "compare", "sweep", "design", "report", "tune", "train")
+        arguments[0] in ("run", "compare", "sweep", "design", "report", "tune", "train", "play")
         and "--no-save" not in arguments
     )
     terminal.tell(f"\nInterrupted.{' Finished work is kept. To resume:' * resumable}")

@@ -41,7 +41,9 @@ def _editions() -> list[str]:
 
 
 RULES = option("NAME_OR_FILE", "An edition or a TOML file; classic by default.", "--rules", autocompletion=_editions)
-Strategies = Annotated[list[str] | None, argument("[STRATEGY]...", "Names, strategy files or file.py:function.")]
+Strategies = Annotated[
+    list[str] | None, argument("[STRATEGY]...", "Names, strategy files or file.py:function; NAME=STRATEGY names one.")
+]
 SavedRun = Annotated[Path, argument("RUN", "The folder of a saved result.")]
 Games = Annotated[str | None, option("N", "Such as 250000, 250k or 2.5M.")]
 Vary = Annotated[list[str] | None, option("KEY=VALUES", "Such as pawns=1..4 or deck=a.csv,b.csv; repeatable.")]

@@ -10,7 +10,9 @@ EXAMPLE = "simsorry replay runs/mine 123 --review"
 
 def replay(
     *,
-    run: Annotated[Path | None, argument("[RUN]", "The folder of a saved result.")] = None,
+    run: Annotated[
+        Path | None, argument("[RUN]", "The folder of a saved result, or of a game that you played.")
+    ] = None,
     game: Annotated[int | None, argument("[GAME]", "The game's number.")] = None,
     longest: Annotated[bool, flag("--longest", "Pick the longest game.")] = False,
     unfinished: Annotated[bool, flag("--unfinished", "Pick the first game that did not finish.")] = False,
@@ -18,7 +20,9 @@ def replay(
     plugin: Plugins = None,
     review: Annotated[bool, flag("--review", "Judge the game: chances, mistakes and luck.")] = False,
     strategy: Judge = None,
-    games: Annotated[str | None, option("N", "Games played out for each move of a review; 1000 by default.")] = None,
+    games: Annotated[
+        str | None, option("N", "Games played out for each move of a review; by default as many as it needs.")
+    ] = None,
     deal: Annotated[int | None, option("N", "In place of a saved run: this game, as `run` would play it.")] = None,
     seat: Annotated[list[str] | None, option("STRATEGY", "With --deal: who plays; once, or for each seat.")] = None,
     seed: Annotated[int | None, option("N", "With --deal: the seed.")] = None,

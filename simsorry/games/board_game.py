@@ -68,7 +68,8 @@ class BoardGame(GameKind):
 
     def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
         game = taken(game, np.arange(1))
-        game["card"] = held[0] if held else 0  # With hands it only marks the cards as told.
+        if held or (self.rules.hand and game["may_stop"][0]):
+            game["card"] = held[0] if held else 0  # With hands it only marks the cards as told.
         if self.rules.hand:
             game["hands"] = 0
             game["hands"][0, game["seat"][0]] = np.bincount(np.array(held, np.intp), minlength=MAX_KINDS)

@@ -50,6 +50,8 @@ class ExpressGame(GameKind):
         return not game["rolled"][0]
 
     def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        if not held:
+            return game
         if len(held) != self.most_held:
             raise InputError(f"a turn rolls {self.most_held} dice; give a face for each, such as red wild slide")
         game = game.copy()

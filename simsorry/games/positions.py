@@ -44,6 +44,15 @@ def read_position(text: str, rules: Rules, pawns: object = None) -> tuple[Rules,
     return rules, kind_of(rules).read_pawns(groups)
 
 
+def read_alike(text: str, rules: Rules, has_fixed_pawns: bool) -> Position:
+    """A position that must be at the table of these rules."""
+    groups, kind = colours_typed(text), kind_of(rules)
+    has_other_pawns = kind.has(Ability.BOARD) and _pawns_implied(groups, rules, has_fixed_pawns) != rules.pawns
+    if has_other_pawns or set(groups) != set(rules.seats):
+        raise InputError("it has other colours or another number of pawns than the first; give one table at a time")
+    return kind.read_pawns(groups)
+
+
 def at_table(implied: Rules, given: Rules, options: Container[str]) -> Rules:
     """A position sets the players, so an option that says otherwise is a mistake."""
     for key in ("players", "seats"):

@@ -4,11 +4,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from simsorry.rules.ruleset import Rules
-from simsorry.stats.figures import Heading
+from simsorry.stats.figures import Difference, Heading
 from simsorry.stats.intervals import Estimate, estimate
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.solver import solved
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a search began from, on the same deals as what it found."""
+
+    name: str
+    win_rate: Estimate
+    gain: Difference
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,7 @@ class Trial:
     fair_share: float
     seed: int
     out: str
+    start: Start | None = None
 
 
 @dataclass(frozen=True)
@@ -38,9 +48,22 @@ class Solution:
 
 
 def trial_of(
-    command: str, lab: Lab, rules: Rules, strategy: Strategy, opponents: Strategy, games: int, out: Path
+    command: str,
+    lab: Lab,
+    rules: Rules,
+    strategy: Strategy,
+    opponents: Strategy,
+    games: int,
+    out: Path,
+    start: Strategy | None = None,
 ) -> Trial:
-    tally = lab.tally([lab.alone_against(rules, strategy, opponents)], games, purpose="confirmation")
+    cells = [lab.alone_against(rules, each, opponents) for each in (strategy, start) if each]
+    tally, began = lab.tally(cells, games, purpose="confirmation"), None
+    if start:
+        gain = tally.interval(tally.win_rate(0, 0) - tally.win_rate(1, 0))
+        began = Start(
+            start.name, tally.rate(tally.win_rate(1, 0)), Difference(gain, "points", tally.cells[0].total("games"))
+        )
     return Trial(
         command,
         Heading([rules]),
@@ -53,6 +76,7 @@ def trial_of(
         fair_share=1 / rules._sides,
         seed=lab.seed,
         out=str(out),
+        start=began,
     )
 
 

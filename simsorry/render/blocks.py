@@ -37,7 +37,14 @@ class Picture:
 Block = Line | Table | Picture
 Page = list[Block]
 _TERMINAL_STYLES = {"title": "bold", "heading": "bold", "note": "dim", "warning": "bold yellow"}
-_COLOUR_STYLES = {"red": "red", "blue": "bright_blue", "yellow": "yellow", "green": "green"}
+_COLOUR_STYLES = {
+    "red": "red",
+    "blue": "bright_blue",
+    "yellow": "yellow",
+    "green": "green",
+    "orange": "dark_orange",
+    "purple": "magenta",
+}
 
 
 def _printable(text: str) -> str:
@@ -65,7 +72,9 @@ def print_page(page: Page, console: Console) -> None:
             text = Text(_printable(block.text), _TERMINAL_STYLES.get(block.style, ""))
             if block.style == "verbatim":
                 for name, style in _COLOUR_STYLES.items():
-                    text.highlight_regex(rf"\[{name[0].upper()}\]", f"bold reverse {style}")
+                    text.highlight_regex(
+                        rf"\[{name[0].upper()}(fi|[fi]?\])|\b[SH]:{name[0].upper()}\d", f"bold reverse {style}"
+                    )
             console.print(Text("- ") + text if block.style == "item" else text, soft_wrap=block.style == "verbatim")
 
 

@@ -6,11 +6,13 @@ from simsorry.games.positions import position_text
 from simsorry.playing.kind import Ability, Position
 from simsorry.render.blocks import Line, Page
 from simsorry.render.phrases import assumed_line
-from simsorry.render.shapes import CELL, in_characters
+from simsorry.render.shapes import CELL, in_characters, inner_characters
 from simsorry.rules.board import COLOURS, START
 from simsorry.rules.cards import DICE_COLOURS
 from simsorry.rules.ruleset import Rules
+from simsorry.rules.squares import place_text
 
+Cells = dict[tuple[int, int], str]  # By column and line.
 _SIGNS = {"safe": "+", "fire": "*"}
 
 
@@ -56,21 +58,73 @@ def _colour_line(rules: Rules, seat: int, position: Position | None) -> str:
     return f"{line}; pawns {' '.join(texts[pawn] for pawn in sorted(texts, key=position.pawns[seat].__getitem__))}"
 
 
-def board_text(rules: Rules, position: Position | None = None) -> str:
+def _track_cells(rules: Rules, position: Position | None) -> Cells:
     """Each square shows its pawn, or else its number with marks for a slide and for a special square."""
-    spots, pawns = in_characters(rules.board), _pawn_cells(rules, position) if position else {}
-    lines = [""] * (max(line for _, line in spots) + 1)
+    spots, pawns, cells = in_characters(rules.board), _pawn_cells(rules, position) if position else {}, {}
     marks = {
         square: ">" if square == squares[0] else "o" if square == squares[-1] else "="
         for squares, _ in slide_squares(rules)
         for square in squares
     }
     special = marked_squares(rules)
-    for square, (column, line) in sorted(enumerate(spots), key=lambda pair: pair[1]):
+    for square, spot in enumerate(spots):
         signs = marks.get(square, "") + "".join(_SIGNS[kind] for kind, squares in special.items() if square in squares)
-        lines[line] = lines[line].ljust(column) + pawns.get(square, f"{square:2}{signs}")[:CELL].ljust(CELL)
-    lines = [line.rstrip() for line in lines]
-    lines += ["", "A slide runs clockwise from > along = to o."] * bool(marks)
+        cells[spot] = pawns.get(square, f"{square:2}{signs}")
+    return cells
+
+
+def _lines_of(cells: Cells) -> list[str]:
+    lines = [""] * (max(line for _, line in cells) + 1)
+    for (column, line), text in sorted(cells.items()):
+        lines[line] = lines[line].ljust(column) + text[:CELL].ljust(CELL)
+    return [line.rstrip() for line in lines]
+
+
+def _private_cells(rules: Rules, position: Position, seat: int) -> dict[int, str]:
+    """Start, the Safety Zone and Home, by progress. Start and Home show how many they hold."""
+    board, letter, pawns = rules.board, rules.seats[seat][0].upper(), list(position.pawns[seat])
+    cells = {}
+    for progress in (START, *range(board.track + 1, board.farthest + 1)):
+        name = place_text(board, rules._colours[seat], progress)
+        if progress in (START, board.home):
+            cells[progress] = f"{name}:{letter}{pawns.count(progress)}" if progress in pawns else f"{name}:-"
+        else:
+            cells[progress] = (
+                f"[{letter}{position.tokens_of(seat, pawns.index(progress))}]" if progress in pawns else name
+            )
+    return cells
+
+
+def board_in_play(rules: Rules, position: Position) -> str:
+    """With every Start, Safety Zone and Home: inside the track where there is room, and otherwise below it."""
+    if not kind_of(rules).has(Ability.BOARD):
+        return _homes_text(rules, position).rpartition("\n")[0]
+    cells, inside, below = _track_cells(rules, position), inner_characters(rules), []
+    for seat, colour in enumerate(rules._colours):
+        own = _private_cells(rules, position, seat)
+        if inside:
+            cells |= {inside[seat][progress]: text for progress, text in own.items()}
+            continue
+        start, *lane = own.values()
+        entry, turn_off = (rules.board.square(colour, at) for at in (rules.board.entry_progress, 0))
+        below.append(f"{rules.seats[seat]:7}{start:5}enters on {entry:<3} from {turn_off:<3}{' '.join(lane)}")
+    return "\n".join([*_lines_of(cells), *below])
+
+
+def key_to_the_board(rules: Rules) -> str:
+    if not kind_of(rules).has(Ability.BOARD):
+        return ""
+    letter, board = rules.seats[0][0].upper(), rules.board
+    text = f"Pawns go clockwise. [{letter}] is a {rules.seats[0]} pawn, and S:{letter}2 two of them in Start"
+    text += "; z1 on is the row for Home." if board.home_row else "; z1 on is the Safety Zone, and H is Home."
+    text += " A slide runs from > to o." * bool(slide_squares(rules))
+    text += "".join(f" {_SIGNS[kind]} marks a {kind} square." for kind in marked_squares(rules))
+    return text + " After a pawn, f is the fire and i the ice." * rules.tokens
+
+
+def board_text(rules: Rules, position: Position | None = None) -> str:
+    lines, special = _lines_of(_track_cells(rules, position)), marked_squares(rules)
+    lines += ["", "A slide runs clockwise from > along = to o."] * bool(slide_squares(rules))
     lines += [
         f"{kind.title()} squares ({_SIGNS[kind]}): {', '.join(map(str, each))}." for kind, each in special.items()
     ]

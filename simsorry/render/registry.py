@@ -6,6 +6,7 @@ from simsorry.counting.counts import Count
 from simsorry.learning.trials import Solution, Trial
 from simsorry.render.view import View
 from simsorry.render.views.answers import AnswerView
+from simsorry.render.views.chances import ChancesView
 from simsorry.render.views.counts import CountView
 from simsorry.render.views.designs import DesignView
 from simsorry.render.views.made import SolutionView, TrialView
@@ -15,6 +16,7 @@ from simsorry.render.views.reports import BalanceReportView, SavedReportView
 from simsorry.render.views.runs import SUMMARY_VIEWS
 from simsorry.studies.advice import Advice, LegalMoves
 from simsorry.studies.balance import BalanceReport, SavedReport
+from simsorry.studies.chances import Chances
 from simsorry.studies.designing import Design
 from simsorry.studies.questions import Answer
 from simsorry.studies.replaying import Replay
@@ -24,6 +26,7 @@ VIEWS: dict[type, type[View[Any]]] = {
     **SUMMARY_VIEWS,
     LegalMoves: MovesView,
     Advice: AdviceView,
+    Chances: ChancesView,
     Replay: ReplayView,
     Review: ReviewView,
     Answer: AnswerView,

@@ -90,3 +90,12 @@ def in_characters(board: Board) -> list[tuple[int, int]]:
 
     lines = np.cumsum([0, *(np.sign(round(b[1] - a[1], 6)) for a, b in pairwise(spots))])
     return [(column(offset), int(line)) for offset, line in zip(offsets, lines, strict=True)]
+
+
+def inner_characters(rules: Rules) -> list[list[tuple[int, int]]] | None:
+    """`layout_of` in a terminal, if all of it lies on the grid of a rectangle there."""
+    board, layout = rules.board, layout_of(rules)
+    spots = [[(round(CELL * x), round(y)) for x, y in own] for own in layout]
+    track = in_characters(board)
+    fits = not has_round_cells(board) and track == [(CELL * x, y) for x, y in ring(board)]
+    return spots if fits and max(line for own in spots for _, line in own) <= max(line for _, line in track) else None

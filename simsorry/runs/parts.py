@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,8 +12,8 @@ import pyarrow.parquet as pq
 
 from simsorry.games.matches import MAX_ROUNDS, play_matches
 from simsorry.games.playing import Played, joined, play_games
-from simsorry.playing.luck import key_for
-from simsorry.playing.players import Player
+from simsorry.playing.luck import Key, key_for
+from simsorry.playing.players import Decisions, Player
 from simsorry.runs import arrow
 from simsorry.runs.plan import Part, Plan
 
@@ -20,9 +22,32 @@ _NULL_IF_NEGATIVE = ("winner", "match_winner", "winner_deficit", "place")
 _BY_SEAT = ("home", "distance", "score", "place", "bumps_")
 
 
+@lru_cache(8)
+def _rounds(seed: int, purpose: str) -> dict[Key, int]:
+    return {key_for(seed, purpose, number): number for number in range(MAX_ROUNDS)}
+
+
+def _numbering(plan: Plan, table: int, player: Player) -> Player:
+    """The player, told the number that each game has in the run."""
+
+    def ask(decisions: Decisions) -> np.ndarray:
+        assert player.ask
+        numbers = decisions.games["deal"].astype(np.int64) * plan.first_table[-1] + table
+        decisions.numbers = (
+            numbers * MAX_ROUNDS + _rounds(plan.seed, plan.purpose)[decisions.key] if plan.match else numbers
+        )
+        return player.ask(decisions)
+
+    return replace(player, ask=ask)
+
+
 def players_at(plan: Plan, cell: int, lineup: int) -> list[Player]:
     rules, seated = plan.cells[cell].rules, plan.cells[cell].lineups[lineup]
     players = {at: plan.cells[cell].strategies[at].player(rules) for at in set(seated)}
+    if not plan.is_trial:
+        players |= {
+            at: _numbering(plan, plan.first_table[cell] + lineup, each) for at, each in players.items() if each.ask
+        }
     return [players[at] for at in seated]
 
 
@@ -78,11 +103,13 @@ def _numbers(values: np.ndarray, nullable: bool = False) -> pa.Array:
 
 
 def _setting(values: list[Any], cell: int, rows: int) -> pa.Array:
-    """Of one type in every cell: true or false, a whole number, or else text."""
+    """Of one type in every cell: true or false, a whole number, a number, or else text."""
     if all(isinstance(value, bool) for value in values):
         return _numbers(np.full(rows, values[cell]))
     if all(type(value) is int for value in values):
         return _numbers(np.full(rows, values[cell], np.int64))
+    if all(type(value) in (int, float) for value in values):
+        return _numbers(np.full(rows, values[cell], np.float64))
     return arrow.words(
         [values[cell] if isinstance(values[cell], str) else json.dumps(values[cell])], np.zeros(rows, np.int8)
     )

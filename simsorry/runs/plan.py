@@ -46,6 +46,7 @@ class Plan:
     field: bool = False  # The last strategy is the field that the others play against.
     purpose: str = "play"
     stored_part_deals: int | None = None
+    is_trial: bool = False  # Its games are no part of any result.
 
     @cached_property
     def part_deals(self) -> int:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,8 +25,10 @@ from simsorry.rules.text import settings_text
 from simsorry.runs import seating
 from simsorry.runs.plan import Cell, Plan
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
+from simsorry.strategies.specs import Spec, specs_in
+from simsorry.strategies.weighted import with_weight
 
 MAX_CELLS = 10_000
 MAX_STRATEGIES = 16
@@ -118,8 +121,33 @@ def playable_cells(rules: Rules, vary: Mapping[str, Any]) -> tuple[dict[str, Rul
 def _label(key: str, value: Any) -> Any:
     if key in SETTINGS:
         return read_setting(key, value)
+    if is_a_weight(key) and isinstance(value, str):
+        return inputs.number(value, key)
     return (
         value.name if isinstance(value, Rules) else str(value) if isinstance(value, Path) else inputs.plain_keys(value)
+    )
+
+
+def is_a_weight(key: str) -> bool:
+    return key.startswith("weights.")
+
+
+def _unique(strategies: Sequence[Strategy]) -> list[str]:
+    names: list[str] = []
+    for strategy in strategies:
+        copies = (strategy.name, *(f"{strategy.name}#{copy}" for copy in range(2, MAX_STRATEGIES + 2)))
+        names.append(next(name for name in copies if name not in names))
+    return names
+
+
+def _with_varied_weight(strategies: list[Strategy], key: str, value: object) -> list[Strategy]:
+    """`key` is such as weights.bold.bumps."""
+    for at, name in enumerate(names := _unique(strategies)):
+        found = re.fullmatch(rf"weights\.{re.escape(inputs.key_of(name))}\.(cards\..+|\w+)", key)
+        if found:
+            return [*strategies[:at], with_weight(strategies[at], found[1].split(".", 1), value), *strategies[at + 1 :]]
+    raise InputError(
+        f"{key} names no strategy's weight; write it like weights.{names[0]}.bumps, for {' or '.join(names)}"
     )
 
 
@@ -128,7 +156,7 @@ class Request:
     """What `run`, `compare` and `sweep` have in common."""
 
     kind: str
-    strategies: Sequence[Spec] | Spec
+    strategies: Sequence[Spec] | Spec  # Or a mapping of them by name.
     rules: RulesSource = "classic"
     settings: Mapping[str, Any] | None = None
     vary: Vary = None
@@ -142,17 +170,16 @@ class Request:
     turn: str | None = None
     _functions: dict[int, Strategy] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def specs(self) -> list[Spec]:
-        given: Any = self.strategies
-        return list(given) if isinstance(given, list | tuple) else [given]
+        return specs_in(self.strategies)
 
     @property
     def _changes(self) -> dict[str, Any]:
         return {ALIASES.get(key, key): value for key, value in inputs.plain_keys(self.settings or {}).items()}
 
     def _rules_for(self, choice: dict[str, Any]) -> Rules:
-        changes, choice = self._changes, dict(choice)
+        changes, choice = self._changes, {key: value for key, value in choice.items() if not is_a_weight(key)}
         source = choice.pop("rules", self.rules)
         if "deck" in choice and "deck" in changes:
             source = Rules.load(source, deck=changes.pop("deck"))
@@ -196,12 +223,14 @@ class Request:
                 raise InputError(
                     f"{len(specs)} strategies for {rules.players} players; give one for all, or one for each seat"
                 )
-            keys = [spec.strip() if isinstance(spec, str) else spec for spec in specs]
-            specs = list(dict.fromkeys(keys))
+            keys, specs = specs, list(dict.fromkeys(specs))
             lineup = tuple(specs.index(keys[seat % len(keys)]) for seat in range(rules.players))
             lineups = seating.rotations(rules, lineup) if self.rotate else [lineup]
         labels = {key: _label(key, value) for key, value in choice.items()}
-        return Cell(rules, lineups, [self._loaded(spec, rules, fitter) for spec in specs], labels)
+        strategies = [self._loaded(spec, rules, fitter) for spec in specs]
+        for key in filter(is_a_weight, choice):
+            strategies = _with_varied_weight(strategies, key, choice[key])
+        return Cell(rules, lineups, strategies, labels)
 
     def _cells(self, axes: dict[str, list[Any]], fitter: Fitter) -> list[Cell]:
         cells = []
@@ -230,9 +259,7 @@ class Request:
         cells = self._cells(axes, hurried)
         if hurried.stood_in:
             cells = self._cells(axes, fitter)
-        names: list[str] = []
+        names = _unique(cells[0].strategies)
         for strategy in cells[0].strategies:
             strategy.player(cells[0].rules)  # A plug-in that cannot load fails now.
-            copies = (strategy.name, *(f"{strategy.name}#{copy}" for copy in range(2, MAX_STRATEGIES + 2)))
-            names.append(next(name for name in copies if name not in names))
         return Plan(self.kind, cells, names, seed, bool(self.detail), self.match, bool(self.against))

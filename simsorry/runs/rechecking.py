@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -83,7 +84,7 @@ def _deals_that_differ(one: list[Endings], two: list[Endings]) -> int:
 
 def plays_as_stored(plan: Plan, store: Store, workers: Workers) -> bool:
     """Plays some of the stored games of user code again. A damaged part proves nothing either way."""
-    tables, stored = [], []
+    plan, tables, stored = replace(plan, is_trial=True), [], []
     for part, lineups in _samples(plan, store):
         store.check_engine("extend")
         if found := store.read(part):

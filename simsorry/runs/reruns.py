@@ -16,7 +16,7 @@ from simsorry.runs.parts import from_parquet, play_part
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
 from simsorry.runs.tracing import Sitting, sittings_in, stretches, type_of
-from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.specs import Spec
 
 _ROWS_A_JOB = 200_000
 _MOST_THREADS = 2  # They keep any reader busy, and each more would only hold more rows.

@@ -26,7 +26,8 @@ from simsorry.runs.parts import footer_of, from_parquet
 from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.strategies.archives import read_archive
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.catalogue import Spec, restore
+from simsorry.strategies.catalogue import restore
+from simsorry.strategies.specs import Spec
 from simsorry.versions import ENGINE_VERSION
 
 FORMAT = 1
@@ -103,6 +104,8 @@ class Store:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = folder = user_path(folder)
+        if (folder / "game.json").is_file():
+            raise InputError(f"{folder} holds one game that a person played, and no run; see it with `simsorry replay`")
         if not (folder / MANIFEST).is_file():
             raise InputError(f"{folder} is not a saved run, since it has no {MANIFEST}; name a folder that `run` made")
         try:

@@ -15,8 +15,9 @@ from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.store import Extent
 from simsorry.stats.tally import Tally
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.catalogue import Spec, load_strategy
+from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
+from simsorry.strategies.specs import Spec
 
 _TALLIES_KEPT = 24
 
@@ -61,7 +62,7 @@ class Lab:
         key = fingerprint([tables, self.seed, games, detail, purpose])
         if not (tally := self._tallies.pop(key, None)):
             names = [strategy.name for strategy in cells[0].strategies]
-            plan = Plan("sweep", cells, names, self.seed, detail, purpose=purpose)
+            plan = Plan("sweep", cells, names, self.seed, detail, purpose=purpose, is_trial=purpose == "pilot")
             tally = Tally(plan, Extent(games))
             execute(plan, tally.extent, self.workers, tally.add)
         self._tallies[key] = tally

@@ -58,7 +58,7 @@ class Strategy:
         raise NotImplementedError
 
     def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        """How good each position is for the seat `viewer`, as whole numbers."""
+        """How good each position is for the seat `viewer`. Built-in strategies give whole numbers."""
         raise NotImplementedError
 
     @property

@@ -1,13 +1,15 @@
 """Finding a strategy by its name, its file or its function, and again from a saved run."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, notices, quoted, unknown
+from simsorry.files import user_path
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
@@ -18,9 +20,8 @@ from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.network import Network, read_network
 from simsorry.strategies.plugin import read_plugin, wrap_function
 from simsorry.strategies.search import Forgetful, Lookahead, Rollout
-from simsorry.strategies.weighted import Greedy, Weighted, read_slips, read_strategy_file
-
-Spec = str | Path | Callable[..., Any] | Strategy
+from simsorry.strategies.specs import Named, Spec
+from simsorry.strategies.weighted import Greedy, Weighted, from_weights, read_slips, read_strategy_file
 
 # In a wheel the shipped files are inside the package; in a checkout they are beside it.
 _INSIDE = Path(__file__).parent / "shipped"
@@ -113,7 +114,8 @@ def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
     if isinstance(base, tuple(SEARCHES.values())):
         raise InputError(f"a search cannot stand on the search {base.name}; use {kind}:expert or the like")
     if kind != "rollout" and not base.scores_positions:
-        raise InputError(f"{kind} needs a strategy that scores positions, and {base.name} does not; use {kind}:expert")
+        fix = "give it a function evaluate(positions)" if base.runs_user_code else f"use {kind}:expert"
+        raise InputError(f"{kind} needs a strategy that scores positions, and {base.name} does not; {fix}")
     about = _ABOUT[f"{kind}:NAME"].replace("NAME", base.name)
     return SEARCHES[kind](f"{kind}:{base.name}", about, base, slips=base.slips, is_shipped=base.is_shipped)
 
@@ -133,6 +135,11 @@ def plugin_named(text: str) -> Strategy | None:
 
 
 def _from_text(text: str, rules: Rules, fitter: Fitter | None) -> Strategy:
+    name, is_named, rest = text.partition("=")
+    if is_named and not any(
+        os.path.isfile(user_path(whole)) for whole in (text, text.partition(":")[2], text.rpartition(":")[0])
+    ):
+        return load_strategy(Named(name, rest), rules, fitter)
     prefix, _, base = text.partition(":")
     if (kind := prefix.strip().lower()) in (*SEARCHES, "sloppy"):
         if text.count(":") > _MOST_PREFIXES:
@@ -153,12 +160,21 @@ def _from_text(text: str, rules: Rules, fitter: Fitter | None) -> Strategy:
 
 
 def load_strategy(spec: Spec, rules: Rules, fitter: Fitter | None = None) -> Strategy:
+    if isinstance(spec, Weighted):
+        kind_of(rules).require(Ability.WEIGHTS, f"the strategy {spec.name}", _WITHOUT_WEIGHTS)
     if isinstance(spec, Strategy):
         return spec
+    if isinstance(spec, Named):
+        strategy = spec.loaded.get(rules) or dataclasses.replace(
+            load_strategy(spec.spec, rules, fitter), name=str(spec)
+        )
+        return spec.loaded.setdefault(rules, strategy) if callable(spec.spec) else strategy
     if callable(spec):
         return wrap_function(spec, rules)
+    if isinstance(spec, Mapping):
+        return load_strategy(from_weights(spec), rules)
     if not isinstance(spec, str | Path):
-        raise InputError(f"{quoted(spec)} is not a strategy; give a name, a file or a function")
+        raise InputError(f"{quoted(spec)} is not a strategy; give a name, a file, weights or a function")
     strategy = _from_text(str(spec).strip(), rules, fitter)
     if isinstance(strategy, Network):
         strategy.check_fits(rules)

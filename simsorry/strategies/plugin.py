@@ -16,16 +16,18 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.board.view import steps_of_each
 from simsorry.errors import InputError, blaming, unknown
 from simsorry.files import fingerprint
 from simsorry.games.kinds import kind_of
 from simsorry.games.playing import play_games
 from simsorry.playing.players import Decisions, Player
-from simsorry.playing.view import Options, rows_of, view_of
+from simsorry.playing.view import Options, clockwise, rows_of, steps_to, view_of
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 
 Score = Callable[[Options], Any]
+_LARGEST_VALUE = 1e12
 _loading = threading.Lock()
 _reading = uuid.uuid4().hex
 
@@ -103,10 +105,43 @@ class Plugin(Strategy):
                     raise _failure(error, self.file) from None
             return sys.modules[name]
 
+    def _functions(self) -> dict[str, Score]:
+        return {} if self.function else {name: value for name, value in vars(self._module()).items() if callable(value)}
+
+    @property
+    def scores_positions(self) -> bool:
+        with blaming(self.file):
+            return "evaluate" in self._functions()
+
+    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        fields = {
+            "own": lambda: steps_of_each(rules, clockwise(pawns, viewer, steps_to(rules, own=True))),
+            "others": lambda: steps_of_each(rules, clockwise(pawns, viewer, steps_to(rules, own=False))),
+            "seat": lambda: viewer.astype(np.int64),
+            "to_move": lambda: (to_move.astype(np.int64) - viewer) % rules.players,
+        }
+        with blaming(f"{self.file}:evaluate"):
+            values = _scores(
+                self._functions()["evaluate"],
+                Options(rules, fields, len(pawns), lambda name: fields[name](), True),
+                self.file,
+            )
+            if (np.abs(values) > _LARGEST_VALUE).any():
+                raise InputError(
+                    f"returned a value beyond {_LARGEST_VALUE:g}; keep within it, since a win needs no value"
+                )
+        return values.astype(np.float64)
+
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        """For a search, which rests on `evaluate` alone."""
+        options = decisions.options
+        values = self.evaluate(decisions.rules, options["pawns"], options["next"], decisions.movers)
+        return np.where(options["wins"], 2 * _LARGEST_VALUE, values)
+
     def score_function(self) -> Score:
         if self.function:
             return self.function
-        names = {name: value for name, value in vars(self._module()).items() if callable(value)}
+        names = self._functions()
         if self.function_name not in names:
             raise unknown("function", self.function_name, names or ["none: the file defines no function"])
         return names[self.function_name]

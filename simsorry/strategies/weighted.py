@@ -1,5 +1,6 @@
 """Strategies that the engine scores inside the tile: `greedy`, and files of weights."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -100,6 +101,24 @@ def read_strategy_file(path: Path, name: str) -> Weighted:
             raise InputError("slips is given twice; keep one")
         about, slips = inputs.line_of_text(data.get("about", ""), "about"), read_slips(*given or [0])
         return Weighted(name, about, read_weights(weights), slips=slips)
+
+
+def from_weights(given: Mapping[str, Any], name: str = "weights") -> Weighted:
+    """The table of a strategy file, from Python."""
+    data = inputs.plain_keys(
+        {key: value.tolist() if isinstance(value, np.ndarray) else value for key, value in given.items()}
+    )
+    slips = read_slips(data.pop("slips", 0))
+    return Weighted(name, "Weights.", read_weights(data), slips=slips)
+
+
+def with_weight(strategy: Strategy, path: list[str], value: object) -> Weighted:
+    """`path` is a feature, or `cards` and a card, or `slips`."""
+    if not isinstance(strategy, Greedy):
+        raise InputError(f"{strategy.name} has no weights to vary; name greedy, expert, a strategy file or weights")
+    weights = {"slips": strategy.slips, **weights_of(strategy)}
+    change = {"cards": weights_of(strategy).get("cards", {}) | {path[1]: value}} if path[1:] else {path[0]: value}
+    return from_weights(weights | change, strategy.name)
 
 
 def weights_of(strategy: Greedy) -> Weights:

@@ -1,6 +1,7 @@
 """`moves` and `advise`: what is legal in a position, and what is best by rollouts on common deals."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,7 +19,9 @@ from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
-from simsorry.studies.rollouts import distinct, wins_of
+from simsorry.strategies.solver import Perfect
+from simsorry.studies.chances import bracket, knows_its_chances, values_of
+from simsorry.studies.rollouts import Wins, distinct, wins_of
 
 _WORTH_A_WARNING = 20_000_000  # games
 
@@ -79,6 +82,10 @@ class Advice:
     moves: list[JudgedMove]  # Best first.
     seats: dict[str, Estimate] | None = None  # Each colour's chance, where there is nothing to choose.
     wins_at_once: bool = False
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.games
 
 
 def _token_step(rules: Rules, position: Position, typed: object, held: list[int]) -> str:
@@ -145,16 +152,52 @@ def games_for(precision: object, cap: object) -> int:
     return min(needed, inputs.MAX_GAMES if cap is None else inputs.game_count(cap))
 
 
+class _Exact(Wins):
+    """Read from a solved game's table. Its ends are bounds."""
+
+    def __init__(self, chances: np.ndarray, gap: float) -> None:
+        super().__init__(len(chances))
+        self.totals, self._gap = chances, gap
+
+    def rate(self, start: int) -> Estimate:
+        return bracket(self.totals[start], self._gap)
+
+    def unfinished_share(self) -> Estimate:
+        return Estimate(0.0, 0.0, 0.0)
+
+    def gaps_behind(self, best: int, family: int) -> list[Estimate]:
+        return [bracket(gap, 2 * self._gap, -1) for gap in self.totals[best] - self.totals]
+
+
+def _judged(lab: Lab, rules: Rules, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
+    if not (isinstance(strategy, Perfect) and knows_its_chances(strategy)):
+        return wins_of(lab, rules, strategy, starts, seats, games)
+    values = np.broadcast_to(values_of(rules, strategy, starts), (len(seats), rules.players))
+    return _Exact(values[np.arange(len(seats)), seats], strategy.gap)
+
+
 def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games: int) -> Advice:
     rules, kind, now = now.rules, kind_of(now.rules), _with_its_card(now)
     check_not_won(rules, now.game)
     game = kind.ready_to_play(now.game, now.held, [] if discards is None else rules._kinds_in(discards, "the discards"))
     if now.has_options and len((found := kind.options(game)).options):
         return _ranked(lab, now, found, strategy, games)
-    wins = wins_of(lab, rules, strategy, game, range(rules.players), games)
+    return _without_a_choice(lab, now, game, strategy, games)
+
+
+def hint(lab: Lab, rules: Rules, game: np.ndarray, choice: Decisions | None, strategy: Strategy, games: int) -> Advice:
+    """In a game that is under way."""
+    held = [kind for kind, count in enumerate(kind_of(rules).held(game[0])) for _ in range(count)]
+    now = Situation(rules, game, held * bool(choice))
+    return _ranked(lab, now, choice, strategy, games) if choice else _without_a_choice(lab, now, game, strategy, games)
+
+
+def _without_a_choice(lab: Lab, now: Situation, game: np.ndarray, strategy: Strategy, games: int) -> Advice:
+    rules = now.rules
+    wins = _judged(lab, rules, strategy, game, range(rules.players), games)
     forced = [JudgedMove(move, wins.rate(now.seat)) for move in legal_moves(now).moves] if now.has_options else []
     seats = {colour: wins.rate(seat) for seat, colour in enumerate(rules.seats)}
-    return Advice(now, games, lab.seed, strategy.name, wins.unfinished_share(), forced, seats)
+    return Advice(now, wins.games, lab.seed, strategy.name, wins.unfinished_share(), forced, seats)
 
 
 def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, games: int) -> Advice:
@@ -164,16 +207,18 @@ def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, game
     if len(firsts) * games > _WORTH_A_WARNING:
         notices.info(f"Playing out {len(firsts):,} moves {games:,} times each; a smaller --games is quicker.")
     starts = kind_of(rules).games_after(found.games, found.owners[firsts], found.options[firsts])
-    wins = wins_of(lab, rules, strategy, starts, [now.seat] * len(firsts), games)
+    wins = _judged(lab, rules, strategy, starts, [now.seat] * len(firsts), games)
     # A move that wins at once is certain, where another has at best won every game so far.
     certain = found.options["wins"][firsts] != 0 if rules.places else side_won(rules, winners(starts), now.seat)
     merit = wins.totals + certain
-    best, none_finished = int(merit.argmax()), wins.unfinished.min() == games
+    best, none_finished = int(merit.argmax()), 0 < wins.games == wins.unfinished.min()
     gaps, judged = wins.gaps_behind(best, math.comb(len(firsts), 2)), []
     for move, at in zip(moves, which, strict=True):
         is_best = not none_finished and bool(at == best or certain[at])
         gap = UNKNOWN if none_finished else Estimate(0.0, 0.0, 0.0) if is_best else gaps[at]
         judged.append(JudgedMove(move, wins.rate(at), gap, not (is_best or gap.excludes_zero)))
     order = sorted(range(len(moves)), key=lambda at: (-merit[which[at]], judged[at].too_close_to_call))
-    ranked = [judged[at] for at in order]
-    return Advice(now, games, lab.seed, strategy.name, wins.unfinished_share(), ranked, None, bool(certain[best]))
+    best_first = [judged[at] for at in order]
+    return Advice(
+        now, wins.games, lab.seed, strategy.name, wins.unfinished_share(), best_first, None, bool(certain[best])
+    )

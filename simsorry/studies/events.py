@@ -1,18 +1,20 @@
 """`count`, with a real example of what it counted."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from simsorry.counting.counts import Count, Instance, count_again, count_new
 from simsorry.counting.tallying import Moment, Query
+from simsorry.errors import InputError
 from simsorry.games.positions import describe
 from simsorry.playing.workers import Workers
 from simsorry.rules.options import command_line, options, rules_options
 from simsorry.runs.plan import Plan
-from simsorry.runs.planning import Request
+from simsorry.runs.planning import Request, is_a_weight
 from simsorry.runs.reruns import Rerun
 from simsorry.runs.store import Extent
-from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.specs import Spec
 from simsorry.studies.replaying import Replay, replay, replay_anew
 
 
@@ -37,8 +39,10 @@ def _instance(query: Query, game: int, moment: Moment, replayed: Replay | None, 
 
 
 def count_in_new_games(request: Request, plan: Plan, query: Query, extent: Extent, workers: Workers) -> Count:
-    specs = list(dict.fromkeys(spec.strip() if isinstance(spec, str) else spec for spec in request.specs))
-    names = [name if callable(spec) else str(spec) for spec, name in zip(specs, plan.names, strict=True)]
+    if any(map(is_a_weight, plan.cells[0].set)):
+        raise InputError("count cannot vary a weight; play it with `simsorry sweep`, and count in that run with --run")
+    specs = dict.fromkeys(request.specs)
+    names = [str(spec) if isinstance(spec, str | Path) else name for spec, name in zip(specs, plan.names, strict=True)]
 
     def pointer(own: Plan, moment: Moment, in_words: bool) -> Instance:
         [cell], (part, lineup, _) = own.cells, own.locate(moment.game)

@@ -20,6 +20,7 @@ from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import FIXED, Estimate, Quantity, proportion, quantile
 from simsorry.stats.lab import Lab
 from simsorry.stats.tally import Tally
+from simsorry.strategies.specs import Spec
 from simsorry.studies import probes
 from simsorry.studies.metrics import Cast, Table, counted_by, metric_named
 from simsorry.studies.probes import Shared
@@ -36,7 +37,7 @@ class Pilot:
     most_cards: int
 
 
-def pilot_of(lab: Lab, rules: Rules, strategy: str) -> Pilot:
+def pilot_of(lab: Lab, rules: Rules, strategy: Spec) -> Pilot:
     sums = lab.tally([lab.equals(rules, strategy)], _PILOT_GAMES, purpose="pilot").cells[0]
     cards = sums.total("cards") / _PILOT_GAMES
     return Pilot(cards, int(cards / sums.total("turns") * _PILOT_GAMES * len(sums.lengths)) + 1)

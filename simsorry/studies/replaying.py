@@ -11,14 +11,16 @@ from simsorry import inputs
 from simsorry.errors import InputError, WorkLost
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, describe, held_cards
+from simsorry.games.sittings import Sitting
 from simsorry.playing.luck import key_for
 from simsorry.playing.records import NO_WINNER, NOBODY, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import players_at
 from simsorry.runs.plan import Part, Plan
+from simsorry.runs.played import PlayedGame
 from simsorry.runs.store import Store
 from simsorry.stats.recorded import stored_parts
-from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.specs import Spec
 
 
 @dataclass(frozen=True)
@@ -143,3 +145,17 @@ def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replay:
     if (winner, found.turns, left) != (row["winner"], row["turns"], row["distance"].tolist()):
         raise WorkLost(f"game {game} ended otherwise than its row says; give the plug-in the data that it played with")
     return found
+
+
+def replay_played(game: PlayedGame, sitting: Sitting) -> Replay:
+    before, options = (
+        np.concatenate([getattr(made, name) for made in sitting.made] or [sitting.start[:0]])
+        for name in ("before", "option")
+    )
+    winner, turns = (
+        int(winners(sitting.game)[0]),
+        int((before if len(before) and not sitting.is_over else sitting.game)["turns"][-1]),
+    )
+    return Replay(
+        game.rules, game.deal, turns, winner if winner >= 0 else None, game.names, sitting.start, before, options
+    )

@@ -1,32 +1,47 @@
-"""`replay --review`: the chances through a game, its worst mistakes, and how much of it was the cards.
+"""`replay --review`: the chances through a game, its worst mistakes, and each player's choices and cards.
 
-A judge plays out the move that was made and its own choice, on the same deals. What separates the
-two is put down to choice; the rest of the way from the opening chances to the result is the cards.
+What separates a move that was made from the judge's own choice is put down to the mover's choice. The rest of what
+that go did to the chances is put down to the mover's card.
 """
 
-from dataclasses import dataclass
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from simsorry import progress
+from simsorry.drivers.batch import BoardBatch
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, describe
-from simsorry.playing.kind import Record
-from simsorry.playing.luck import key_for
+from simsorry.playing.kind import Ability, Record
+from simsorry.playing.luck import Key, key_for
 from simsorry.playing.players import Decisions, best_options
-from simsorry.playing.records import PLAYING, UNFINISHED, side_won
+from simsorry.playing.records import PLAYING, UNFINISHED, side_won, taken, winners
 from simsorry.rules.ruleset import Rules
-from simsorry.stats.intervals import Estimate, guarded, proportion
+from simsorry.stats.intervals import FIXED, Estimate, estimate, guarded, proportion
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.search import play_out
+from simsorry.strategies.solver import Perfect
+from simsorry.studies.chances import Method, knows_its_chances, values_of
+from simsorry.studies.measuring import pilot_of
 from simsorry.studies.replaying import Replay
-from simsorry.studies.rollouts import distinct, wins_of
+from simsorry.studies.rollouts import SLICE_GAMES, distinct
 
-ROLLOUTS = 1000
 SUSPECTS, SECOND_LOOK = 6, 20
 MAX_STEPS, MAX_OPTIONS = 3000, 100_000
+SCREENING_GAMES = 400  # For every option, to find the suspects.
+HORIZON = 8  # Cards that a network plays on before its own value stands for the rest.
+_WANTED_MARGIN = 0.025  # Of a player's cost of mistakes.
+_MOST_CARDS = 1_400_000_000  # Of two-player classic. A time would make a review depend on the machine.
+_SHARE_FOR_CHANCES = 0.3
+_MOST_GAMES, _FEWEST_GAMES = 200_000, 200
+_PAIRED_VARIANCE = 0.4  # About the most that the difference of two games on one deal has.
 
 
 @dataclass(frozen=True)
@@ -41,19 +56,23 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Account:
-    """Of one seat. The three add up to how it ended."""
+    """Of one seat's chance. The first three add up to how it ended, and the last two are its own parts of them."""
 
     colour: str
     opening: Estimate
     choices: Estimate
     cards: Estimate
+    mistakes: Estimate  # What its choices cost it.
+    luck: Estimate
 
 
 @dataclass(frozen=True)
 class Review:
     replay: Replay
     judge: str
-    games: int
+    method: Method
+    games: int  # After each move.
+    choice_games: int  # For each option that the mover or the judge took, where they differ.
     unfinished_share: Estimate
     chances: list[list[Estimate]]  # After each move, of each seat.
     mistakes: list[Mistake]
@@ -72,11 +91,84 @@ class _Choice:
     made: Described
 
 
-def _winners(shared: tuple[Rules, Strategy, int, int], step: tuple[int, np.ndarray]) -> np.ndarray:
-    """Each step has deals of its own, so that the errors of different steps are independent."""
-    (rules, judge, seed, games), (number, starts) = shared, step
-    deals = np.broadcast_to(np.arange(games), (len(starts), games))
-    return play_out(rules, [judge.player(rules)] * rules.players, starts, deals, key_for(seed, "review", number))
+class _Sums(NamedTuple):
+    """Of some mixtures of outcomes, by mixture and seat."""
+
+    totals: np.ndarray
+    squares: np.ndarray
+    unfinished: int
+
+
+class _Job(NamedTuple):
+    stream: int  # Each has deals of its own, so that the errors of different ones are independent.
+    starts: np.ndarray
+    mixtures: np.ndarray  # A row for each, with a weight for each start.
+    deals: range
+
+
+def _worths(rules: Rules, judge: Strategy, starts: np.ndarray, deals: range, key: Key) -> tuple[np.ndarray, np.ndarray]:
+    """By start, deal and seat, what each game came to; and by start and deal, whether it had no winner."""
+    games = taken(starts, np.repeat(np.arange(len(starts)), len(deals)))
+    games["deal"], games["draws"] = np.tile(np.array(deals), len(starts)), 0
+    players, shape = [judge.player(rules)] * rules.players, (len(starts), len(deals))
+    if not knows_its_chances(judge):
+        winner = winners(kind_of(rules).batch(players, games, key).play())
+        worths = side_won(rules, winner[:, None], np.arange(rules.players)).astype(np.float32)
+    else:
+        if not isinstance(judge, Perfect):
+            BoardBatch(rules, players, games, key).play(pause_at=HORIZON + rules.players * rules.hand)
+        worths = values_of(rules, judge, games)
+    return worths.reshape(*shape, -1), (games["status"] == UNFINISHED).reshape(shape)
+
+
+def _summed(shared: tuple[Rules, Strategy, int], job: _Job) -> _Sums:
+    rules, judge, seed = shared
+    worths, unfinished = _worths(rules, judge, job.starts, job.deals, key_for(seed, "review", job.stream))
+    mixed = np.einsum("ms,sdp->mdp", job.mixtures, worths)
+    return _Sums(mixed.sum(axis=1), (mixed * mixed).sum(axis=1), int(unfinished.sum(axis=1).max()))
+
+
+@dataclass(frozen=True)
+class _Measured:
+    """By mixture and seat."""
+
+    means: np.ndarray
+    variances: np.ndarray  # Of the means.
+    unfinished: int
+
+
+@dataclass
+class _Bench:
+    lab: Lab
+    rules: Rules
+    judge: Strategy
+    streams: Iterator[int] = field(default_factory=itertools.count)
+
+    def measure(self, label: str, asked: Sequence[tuple[np.ndarray, np.ndarray]], games: int) -> list[_Measured]:
+        """Of each pair of starts and mixtures."""
+        pieces = []
+        for (starts, mixtures), stream in zip(asked, self.streams, strict=False):
+            size = max(SLICE_GAMES // len(starts), 1)
+            pieces.append(
+                [_Job(stream, starts, mixtures, range(at, min(at + size, games))) for at in range(0, games, size)]
+            )
+        shared, found = (self.rules, self.judge, self.lab.seed), []
+        with (
+            progress.task(label, len(asked), "moves") as advance,
+            closing(self.lab.workers.map(_summed, shared, chain(*pieces))) as sums,
+        ):
+            for own in pieces:
+                totals, squares, unfinished = (np.sum(each, 0) for each in zip(*islice(sums, len(own)), strict=True))
+                variances = np.maximum(squares / games - (totals / games) ** 2, 0) / games
+                found.append(_Measured(totals / games, variances, int(unfinished)))
+                advance(1)
+        return found
+
+    def interval(self, value: float, variance: float, games: int, family: int = 1, terms: int = 1) -> Estimate:
+        """An exact value is a sum of `terms` entries of the table, each within its gap."""
+        if isinstance(self.judge, Perfect) and knows_its_chances(self.judge):
+            return estimate(value, value - terms * self.judge.gap / 2, value + terms * self.judge.gap / 2)
+        return guarded(value, variance, games, 1, FIXED.shared_by(family))
 
 
 def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
@@ -116,48 +208,125 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
     return choices
 
 
-def _mistakes(
-    lab: Lab, rules: Rules, judge: Strategy, suspects: list[tuple[float, int, _Choice]], games: int
-) -> list[Mistake]:
+def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[tuple[int, _Choice]]:
+    """The moves that look worst, each with the outcome that looks better."""
+    open_ones, suspects = [choice for choice in choices if len(choice.starts) > 1], []
+    asked = [(choice.starts, np.eye(len(choice.starts))) for choice in open_ones]
+    for choice, found in zip(open_ones, bench.measure("Looking for mistakes", asked, games), strict=True):
+        own = found.means[:, choice.before["seat"]]
+        suspects += [(own.max() - own[choice.chosen], int(own.argmax()), choice)] * bool(own.max() > own[choice.chosen])
+    return [(better, choice) for _, better, choice in sorted(suspects, key=lambda each: -each[0])[:SUSPECTS]]
+
+
+def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) -> list[Mistake]:
     """The largest of many noisy gaps is flattered by chance, so each is measured again on fresh deals."""
-    worst, mistakes = sorted(suspects, key=lambda suspect: -suspect[0])[:SUSPECTS], []
-    for _, better, choice in worst:
+    asked, mistakes = [(each.starts[[better, each.chosen]], np.array([[1.0, -1.0]])) for better, each in suspects], []
+    for (better, choice), found in zip(suspects, bench.measure("Checking mistakes", asked, games), strict=True):
         seat, turn = int(choice.before["seat"]), int(choice.before["turns"])
-        wins = wins_of(lab, rules, judge, choice.starts[[better, choice.chosen]], [seat] * 2, games)
-        if (cost := wins.gaps_behind(0, len(worst))[1]).low > 0:
-            mistakes.append(Mistake(turn, rules.seats[seat], choice.made, choice.moves[better], cost, games))
+        cost = bench.interval(found.means[0, seat], found.variances[0, seat], games, len(suspects), 2).clipped()
+        if cost.low > 0:
+            mistakes.append(Mistake(turn, bench.rules.seats[seat], choice.made, choice.moves[better], cost, games))
     return sorted(mistakes, key=lambda mistake: -mistake.cost.value)
 
 
-def review(lab: Lab, game: Replay, judge: Strategy, games: int) -> Review:
-    rules, seats = game.rules, np.arange(game.rules.players)
-    if not 0 < len(game.taken) <= MAX_STEPS:
-        raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_STEPS:,}")
-    choices, shared = _choices(game, judge), (rules, judge, lab.seed, games)
-    chances, suspects, gained, variance = [], [], np.zeros(len(seats)), np.zeros(len(seats))
-    with progress.task("Reviewing", len(choices), "moves") as advance:
-        jobs = lab.workers.map(_winners, shared, [(number, choice.starts) for number, choice in enumerate(choices, 1)])
-        for choice, winner in zip(choices, jobs, strict=True):
-            won = side_won(rules, winner[:, None], seats[:, None])  # By outcome, seat and deal.
-            change = won[choice.chosen] - np.einsum("o,osd->sd", choice.odds, won)
-            gained, variance = gained + change.mean(axis=1), variance + change.var(axis=1) / games
-            own = won[:, choice.before["seat"]].mean(axis=1)
-            if own.max() > own[choice.chosen]:
-                suspects.append((own.max() - own[choice.chosen], int(own.argmax()), choice))
-            chances.append([proportion(count, games) for count in won[choice.chosen].sum(axis=1)])
-            advance(1)
-    many, opening = games * SECOND_LOOK, kind_of(rules).new_games(np.zeros(1, np.int64), game.before["seat"][0])
-    wins = wins_of(lab, rules, judge, opening, range(rules.players), many)
-    before = wins.totals / many
-    cards, doubt = np.array([rate.value for rate in chances[-1]]) - before - gained, before * (1 - before) / many
-    accounts = [
+def _departure(choice: _Choice) -> tuple[np.ndarray, np.ndarray]:
+    """The move that was made less the judge's own, as starts and one mixture of them."""
+    weights = (np.arange(len(choice.odds)) == choice.chosen) - choice.odds
+    return choice.starts[weights != 0], weights[None, weights != 0]
+
+
+def _affordable(bench: _Bench, game: Replay, departures: dict[int, _Choice]) -> tuple[int, int]:
+    """Games after each move, and for each outcome of a departure from the judge: enough, if the budget allows."""
+    rules, judge, moves = bench.rules, bench.judge, len(game.taken)
+    effort = (
+        judge.cost
+        * (3 if rules.hand else 1)
+        * (2 if rules.teams else 1)
+        * (1 if kind_of(rules).has(Ability.BOARD) else 12)
+    )
+    is_short = knows_its_chances(judge)
+    length = (
+        HORIZON * 6
+        if is_short
+        else max(pilot_of(bench.lab, rules, judge if judge.cost == 1 else kind_of(rules).judge).cards * 0.6, 10)
+    )
+    budget = _MOST_CARDS / effort / length
+    most = max(Counter(int(choice.before["seat"]) for choice in departures.values()).values(), default=0)
+    needed = most * _PAIRED_VARIANCE / (10 if is_short else 1) * (FIXED.z(1) / _WANTED_MARGIN) ** 2
+    outcomes = sum(len(_departure(choice)[0]) for choice in departures.values())
+    for_choices = min(needed, budget * (1 - _SHARE_FOR_CHANCES) / max(outcomes, 1))
+    for_chances = budget * _SHARE_FOR_CHANCES / moves
+    one, two = (int(min(max(round(each, -2), _FEWEST_GAMES), _MOST_GAMES)) for each in (for_chances, for_choices))
+    return one, two
+
+
+def _accounts(
+    bench: _Bench, movers: np.ndarray, values: list[_Measured], changes: dict[int, _Measured], games: tuple[int, int]
+) -> list[Account]:
+    """`values` has the opening and then the position after each move, and `changes` the departures by their move."""
+    means, doubts = (np.array([getattr(each, name)[0] for each in values]) for name in ("means", "variances"))
+    gains, gain_doubts = np.zeros((2, len(movers), bench.rules.players))
+    for move, found in changes.items():
+        gains[move], gain_doubts[move] = found.means[0], found.variances[0]
+
+    def chosen(seat: int, moves: np.ndarray, sign: int = 1) -> Estimate:
+        if not moves[list(changes)].any():
+            return Estimate(0.0, 0.0, 0.0)
+        return bench.interval(
+            sign * gains[moves, seat].sum(), gain_doubts[moves, seat].sum(), games[1], terms=2 * len(changes)
+        )
+
+    def drawn(seat: int, moves: np.ndarray) -> Estimate:
+        """A position between two of these moves counts for one and against the other, and so drops out."""
+        signs = -np.diff(moves.astype(int), prepend=0, append=0)
+        value = signs @ means[:, seat] - gains[moves, seat].sum()
+        variance = signs**2 @ doubts[:, seat] + gain_doubts[moves, seat].sum()
+        return bench.interval(value, variance, min(games), terms=np.abs(signs).sum() + 2 * len(changes))
+
+    every = np.ones(len(movers), bool)
+    return [
         Account(
             colour,
-            opening=wins.rate(seat),
-            choices=guarded(gained[seat], variance[seat], games, 1),
-            cards=guarded(cards[seat], variance[seat] + doubt[seat], games, 1),
+            opening=bench.interval(means[0, seat], doubts[0, seat], games[0]).clipped(0, 1),
+            choices=chosen(seat, every),
+            cards=drawn(seat, every),
+            mistakes=chosen(seat, movers == seat, -1),
+            luck=drawn(seat, movers == seat),
         )
-        for seat, colour in enumerate(rules.seats)
+        for seat, colour in enumerate(bench.rules.seats)
     ]
-    mistakes = _mistakes(lab, rules, judge, suspects, many)
-    return Review(game, judge.name, games, wins.unfinished_share(), chances, mistakes, accounts)
+
+
+def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review:
+    if not 0 < len(game.taken) <= MAX_STEPS:
+        raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_STEPS:,}")
+    bench, choices, one = _Bench(lab, game.rules, judge), _choices(game, judge), np.ones((1, 1))
+    method: Method = "games" if not knows_its_chances(judge) else "exact" if isinstance(judge, Perfect) else "network"
+    departures = {move: choice for move, choice in enumerate(choices) if choice.odds[choice.chosen] < 1}
+    each, for_choices = (
+        (1, 1) if method == "exact" else (games, games) if games else _affordable(bench, game, departures)
+    )
+    positions = [game.start, *(choice.starts[[choice.chosen]] for choice in choices)]
+    values = bench.measure("Following the chances", [(start, one) for start in positions], each)
+    changes = bench.measure("Weighing the choices", list(map(_departure, departures.values())), for_choices)
+    screening = min(games or SCREENING_GAMES, each)
+    second_look = 1 if method == "exact" else max(screening * SECOND_LOOK, for_choices // 2)
+    chances = [
+        [
+            proportion(round(mean * each), each)
+            if method == "games"
+            else bench.interval(mean, doubt, each).clipped(0, 1)
+            for mean, doubt in zip(found.means[0], found.variances[0], strict=True)
+        ]
+        for found in values[1:]
+    ]
+    return Review(
+        game,
+        judge.name,
+        method,
+        *((0, 0) if method == "exact" else (each, for_choices)),
+        proportion(values[0].unfinished, each) if method == "games" else Estimate(0.0, 0.0, 0.0),
+        chances,
+        _mistakes(bench, _screened(bench, choices, screening), second_look),
+        _accounts(bench, game.before["seat"], values, dict(zip(departures, changes, strict=True)), (each, for_choices)),
+    )

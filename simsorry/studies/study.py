@@ -20,7 +20,7 @@ from simsorry.stats.lab import Lab
 from simsorry.stats.outcomes import Outcome
 from simsorry.stats.summaries import outcome_of
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.catalogue import Spec
+from simsorry.strategies.specs import Spec
 from simsorry.studies import probes
 from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
 from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, measurable

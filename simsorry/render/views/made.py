@@ -6,9 +6,9 @@ from simsorry.learning.trials import Solution, Trial
 from simsorry.render.blocks import Line, Page
 from simsorry.render.caveats import unfinished_sentence
 from simsorry.render.drawing import Plot, draw_intervals
-from simsorry.render.json_forms import Json
+from simsorry.render.json_forms import Json, difference_json, present
 from simsorry.render.view import View
-from simsorry.render.words import counted, shown_as
+from simsorry.render.words import TOO_CLOSE, counted, shown_as
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 
@@ -43,7 +43,10 @@ class TrialView(View[Trial]):
             "unfinished_share": trial.unfinished_share,
             "seed": trial.seed,
             "out": trial.out,
-        }
+        } | present(
+            start=(start := trial.start)
+            and {"name": start.name, "win_rate": start.win_rate} | difference_json(start.gain)
+        )
 
     def rows(self) -> list[Json]:
         return [{"command": self.command, "name": self.result.name} | self.json()]
@@ -56,9 +59,11 @@ class TrialView(View[Trial]):
             else "raise max_turns"
         )
         text = f"On fresh deals {trial.name} wins {shown_as(trial.win_rate, 'share')} against {trial.against}"
-        return [
-            Line(f"{text}; a fair share is {trial.fair_share:.1%}.{unfinished_sentence(trial.unfinished_share, rest)}")
-        ]
+        text += f"; a fair share is {trial.fair_share:.1%}.{unfinished_sentence(trial.unfinished_share, rest)}"
+        if start := trial.start:
+            gain = shown_as(start.gain.estimate, "points", signed=True) + f", {TOO_CLOSE}" * start.gain.is_open
+            text += f" It began from {start.name}, which wins {shown_as(start.win_rate, 'share')}: a change of {gain}."
+        return [Line(text)]
 
     def plots(self) -> dict[str, Plot]:
         trial = self.result

@@ -1,6 +1,6 @@
 """The views of `moves` and `advise`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
@@ -15,6 +15,8 @@ from simsorry.render.words import counted, plus_minus, shown_as
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation, legal_moves
+
+EXACT = "These chances are exact, for perfect play with no limit on turns; brackets and \u00b1 give their bounds."
 
 
 def _situation_json(now: Situation) -> Json:
@@ -79,7 +81,14 @@ class AdviceView(View[Advice]):
         return Heading([self.result.situation.rules])
 
     def subtitle(self) -> str:
+        if self.result.is_exact:
+            return "solved exactly"
         return f"{counted(self.result.games)}{' a move' * bool(self.result.moves)}, seed {self.result.seed}"
+
+    def notes(self) -> Page:
+        if self.result.is_exact:
+            return [Line(EXACT, "note")]
+        return [Line(f"Games are played out by {self.result.strategy} in every seat.", "note"), *super().notes()]
 
     def _seats(self) -> list[Json]:
         return [{"colour": colour, "win_rate": rate} for colour, rate in (self.result.seats or {}).items()]
@@ -90,6 +99,7 @@ class AdviceView(View[Advice]):
             "games": advice.games,
             "seed": advice.seed,
             "strategy": advice.strategy,
+            "exact": advice.is_exact,
         }
         data |= {"moves": list(map(_judged_json, advice.moves))} | present(seats=self._seats() or None)
         return data | {"unfinished_share": advice.unfinished_share}
@@ -100,7 +110,7 @@ class AdviceView(View[Advice]):
     def unfinished_shares(self) -> Sequence[Estimate]:
         return [self.result.unfinished_share]
 
-    def _ranking(self) -> Page:
+    def ranking(self, numbers: Mapping[Described, int] | None = None) -> Page:
         advice, best = self.result, self.result.moves[0]
         is_judged = bool(best.gap and best.gap.is_known)
         is_open = is_judged and not advice.wins_at_once  # Nothing comes close to winning at once.
@@ -108,9 +118,8 @@ class AdviceView(View[Advice]):
         for each in advice.moves:
             gap = each.gap or UNKNOWN
             behind = plus_minus(gap, "points") + " too close to call" * (each.too_close_to_call and is_open)
-            rows.append(
-                [_named(advice.situation, each.move), shown_as(each.win_rate, "share"), behind if gap.high else "best"]
-            )
+            name = (f"{numbers[each.move]}. " if numbers else "") + _named(advice.situation, each.move)
+            rows.append([name, shown_as(each.win_rate, "share"), behind if gap.high else "best"])
         table = Table(["move", "chance of winning", "points behind"], rows)
         if not is_judged:
             return [table, Line(NONE_FINISHED, "warning")]
@@ -124,12 +133,11 @@ class AdviceView(View[Advice]):
 
     def body(self) -> Page:
         advice = self.result
-        played = Line(f"Games are played out by {advice.strategy} in every seat.", "note")
         if not advice.seats:
-            return [_to_play(advice.situation), *self._ranking(), played]
+            return [_to_play(advice.situation), *self.ranking()]
         rows = [[colour, shown_as(rate, "share")] for colour, rate in advice.seats.items()]
         table = Table(["seat", "chance of winning"], rows)
-        return [_to_play(advice.situation), table, *rollout_warning(advice.unfinished_share), played]
+        return [_to_play(advice.situation), table, *rollout_warning(advice.unfinished_share)]
 
     def _draw(self, ax: Axes) -> None:
         rates = {f"{at}. {each.move.text}": each.win_rate for at, each in enumerate(self.result.moves[:12], 1)}

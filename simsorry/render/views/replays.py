@@ -14,12 +14,12 @@ from simsorry.render.drawing import DASHES, SEAT_COLOURS, Axes, Plot, bars, lege
 from simsorry.render.grid import board_page
 from simsorry.render.json_forms import Json, move_json, present
 from simsorry.render.view import View
-from simsorry.render.views.positions import rollout_warning
-from simsorry.render.words import counted, listed, plus_minus
+from simsorry.render.views.positions import EXACT, rollout_warning
+from simsorry.render.words import INTERVALS, TOO_CLOSE, counted, listed, plus_minus
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.replaying import Replay, Step
-from simsorry.studies.review import Mistake, Review
+from simsorry.studies.review import HORIZON, Account, Mistake, Review
 
 _MOST_STEPS_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
 
@@ -82,7 +82,7 @@ class GameView(View[Replayed]):
     def _opening(self) -> Line:
         return Line(", ".join(f"{colour}: {name}" for colour, name in self._seats.items()))
 
-    def _ending(self) -> Line:
+    def ending(self) -> Line:
         game = self.game
         text = (
             f"{self._winner} wins in turn {game.won_in}." if self._winner else f"Unfinished after {game.turns} turns."
@@ -124,15 +124,15 @@ class ReplayView(GameView[Replay]):
     def body(self) -> Page:
         game, ends = self.game, _SHOWN_AT_EACH_END
         if len(game.played) <= _MOST_STEPS_SHOWN:
-            return [self._opening(), _steps_table(game.steps()), self._ending()]
+            return [self._opening(), _steps_table(game.steps()), self.ending()]
         gap = (
             f"{len(game.played) - 2 * ends:,} moves are left out here; --turn shows any turn, and --json has them all."
         )
         first, last = (_steps_table(game.steps(end)) for end in (slice(ends), slice(-ends, None)))
-        return [self._opening(), first, Line(gap, "warning"), last, self._ending()]
+        return [self._opening(), first, Line(gap, "warning"), last, self.ending()]
 
 
-def _mistakes_page(mistakes: list[Mistake], noun: str) -> Page:
+def _mistakes_page(mistakes: list[Mistake], noun: str, is_exact: bool) -> Page:
     if not mistakes:
         return [Line("No move is a clear mistake; any other loss is too close to call.")]
     rows = [
@@ -140,7 +140,7 @@ def _mistakes_page(mistakes: list[Mistake], noun: str) -> Page:
         for m in mistakes
     ]
     return [
-        Line(f"The worst mistakes, each checked on {mistakes[0].games:,} fresh games", "heading"),
+        Line("The worst mistakes" + f", each checked on {mistakes[0].games:,} fresh games" * (not is_exact), "heading"),
         Table(["turn", "seat", noun, "played", "better", "points lost"], rows, 5),
     ]
 
@@ -171,12 +171,21 @@ class ReviewView(GameView[Review]):
         review = self.result
         keys = {
             "judge": review.judge,
+            "method": review.method,
             "games": review.games,
+            "choice_games": review.choice_games,
             "unfinished_share": review.unfinished_share,
             "chances": [{"turn": turn, "win_rates": rates} for turn, rates in self._chances],
             "mistakes": list(map(_mistake_json, review.mistakes)),
             "seats": [
-                {"colour": a.colour, "opening": a.opening, "choices": a.choices, "cards": a.cards}
+                {
+                    "colour": a.colour,
+                    "opening": a.opening,
+                    "choices": a.choices,
+                    "cards": a.cards,
+                    "mistakes": a.mistakes,
+                    "luck": a.luck,
+                }
                 for a in review.accounts
             ],
         }
@@ -194,16 +203,46 @@ class ReviewView(GameView[Review]):
             ]
             for a in review.accounts
         ]
+        own = [
+            [a.colour, self._seats[a.colour], plus_minus(a.mistakes, "points"), plus_minus(a.luck, "points", "+")]
+            for a in review.accounts
+        ]
         return [
             self._opening(),
-            self._ending(),
+            self.ending(),
             *rollout_warning(review.unfinished_share),
-            Line(f"Chances, from {counted(review.games)} of {review.judge} after each move", "heading"),
+            Line("Each player's own play and luck, in points of its chance", "heading"),
+            Table(["seat", "player", "lost by its choices", self.spoken("gained by its cards")], own, 2),
+            *(Line(self._verdict(account), "item") for account in review.accounts),
+            Line("The chances", "heading"),
             Table(["turn", *self._seats], chances),
-            *_mistakes_page(review.mistakes, self.heading.noun),
+            *_mistakes_page(review.mistakes, self.heading.noun, review.method == "exact"),
             Line("From the opening chance to the result, in points", "heading"),
             Table(["seat", "opening", "everyone's choices", self.spoken("the cards")], accounts),
         ]
+
+    def _verdict(self, account: Account) -> str:
+        judge, lost, luck = self.result.judge, account.mistakes, account.luck
+        if lost.low == lost.high == 0:
+            play = f"always chose as {judge} would"
+        elif lost.excludes_zero:
+            play = f"chose {'worse' if lost.value > 0 else 'better'} than {judge} would have"
+        else:
+            play = f"chose otherwise than {judge} at times, and the cost is {TOO_CLOSE}"
+        fortune = (
+            f"was {'lucky' if luck.value > 0 else 'unlucky'}" if luck.excludes_zero else f"had luck that is {TOO_CLOSE}"
+        )
+        return f"{account.colour} {play}; it {fortune}."
+
+    def notes(self) -> Page:
+        review = self.result
+        sums = "Points add up over the moves, and lost chances can be regained, so a sum can pass 100."
+        if review.method == "exact":
+            return [Line(f"{EXACT} {sums}", "note")]
+        how = f"{HORIZON} cards on, and judges the rest by its own values, whose error is not in the intervals"
+        text = f"{review.judge} plays every seat {self.spoken(how) if review.method == 'network' else 'to the end'}: "
+        text += f"{counted(review.games)} after each move, and {review.choice_games:,} for each choice unlike its own."
+        return [Line(f"{text} {sums} {INTERVALS}", "note")]
 
     def _draw_chances(self, ax: Axes) -> None:
         turns, handles = self.game.before["turns"], {}
@@ -213,7 +252,13 @@ class ReviewView(GameView[Review]):
             ax.fill_between(
                 turns, value - error[0], value + error[1], color=SEAT_COLOURS[colour], alpha=0.2, linewidth=0
             )
-        tidy(ax, f"Chance of winning ({self.result.games:,} games a move; bands: 95%)", "turn", "per cent", "y")
+        tidy(
+            ax,
+            "Chance of winning" + f" ({self.result.games:,} games a move; bands: 95%)" * bool(self.result.games),
+            "turn",
+            "per cent",
+            "y",
+        )
         legend(ax, handles)
 
     def plots(self) -> dict[str, Plot]:

@@ -1,0 +1,245 @@
+"""The call by which a person plays a game, or has a real one followed."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rich.console import Console
+
+from simsorry import inputs
+from simsorry.api.playing import Settings
+from simsorry.api.results import Result
+from simsorry.errors import InputError, quoted
+from simsorry.games.kinds import kind_of
+from simsorry.games.sittings import Event, Followed, Sitting
+from simsorry.playing.players import Player
+from simsorry.playing.workers import threads_for
+from simsorry.render import play_pages
+from simsorry.render.blocks import Line, Page, print_page
+from simsorry.render.grid import key_to_the_board
+from simsorry.render.phrases import assumed_line
+from simsorry.render.play_pages import YOU
+from simsorry.render.views.positions import AdviceView
+from simsorry.render.views.replays import ReplayView
+from simsorry.render.words import rules_text
+from simsorry.rules.options import command_line
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.planning import Request, RulesSource, read_seed
+from simsorry.runs.played import PlayedGame, game_folder, save_game
+from simsorry.stats.lab import Lab
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Spec, specs_in
+from simsorry.studies import advice
+from simsorry.studies.replaying import replay_played
+
+HINT_GAMES = 10_000  # For each move, or fewer with a slow judge or very many moves.
+_MOST_HINT_GAMES = 400_000
+_SHORT_FORMS = {"h": "hint", "u": "undo", "b": "board", "q": "quit", "exit": "quit", "?": "help", "back": "undo"}
+_PERSON = Strategy(YOU, "A person.")
+
+
+class _Quit(Exception):
+    pass
+
+
+@dataclass
+class _Talk:
+    """The game with a person at the keyboard."""
+
+    folder: Path
+    game: PlayedGame
+    players: list[Player | None]
+    judge: Strategy
+    lab: Lab
+    console: Console
+
+    def __post_init__(self) -> None:
+        self.sitting: Sitting = self.game.sitting(self.players)
+        self.told = max(len(self.sitting.made) - 4, 0) if self.game.events else 0
+        self.needs_board = True
+
+    def show(self, page: Page) -> None:
+        print_page(page, self.console)
+
+    def _save(self) -> None:
+        self.game = replace(self.game, events=list(self.sitting.events), is_over=self.sitting.is_over)
+        save_game(self.folder, self.game)
+
+    def _read(self) -> str:
+        sitting, rules = self.sitting, self.game.rules
+        colour = rules.seats[sitting.seat]
+        if sitting.choice:
+            prompt = f"{colour}'s move (1 to {len(sitting.options)}, hint, undo, quit or help)"
+        elif sitting.is_over:
+            prompt = "undo, or quit"
+        else:
+            what = "dice" if sitting.kind.most_held > 1 and not rules.hand else rules.noun
+            more = ", or the whole hand" * bool(rules.hand) + ", or stop" * (
+                isinstance(sitting, Followed) and sitting.may_stop
+            )
+            prompt = f"Turn {sitting.game['turns'][0]}: {colour}'s {what}{more}"
+        self.console.print(f"{prompt}> ", end="", markup=False, soft_wrap=True)
+        self.console.file.flush()
+        line = sys.stdin.readline(10_000)
+        if not (line and sys.stdin.isatty()):
+            self.console.print(inputs.printable(line).strip(), markup=False)
+        if not line:
+            raise _Quit
+        return inputs.word_of(line.strip("\ufeff"))
+
+    def _before_the_last_entry(self) -> list[Event]:
+        sitting = self.sitting
+        if isinstance(sitting, Followed):
+            last = len(sitting.events) - 1
+        else:
+            chose = (
+                at
+                for at, made in reversed([*enumerate(sitting.made)])
+                if self.players[made.seat] is None and len(sitting.kind.options(made.before).options) > 1
+            )
+            last = next(chose, -1)
+        if last < 0:
+            raise InputError("there is nothing to take back yet")
+        return sitting.events[:last]
+
+    def _undo(self) -> None:
+        events = self._before_the_last_entry()
+        word, *last = self.sitting.events[len(events)]
+        self.sitting = replace(self.game, events=events).sitting(self.players)
+        self.told, self.needs_board = len(self.sitting.made), True
+        entry = " ".join(last[:2] if word == "move" else last).strip() or ("stop" if word == "cards" else word)
+        self.show([Line(f"Taken back: {entry}.", "note")])
+
+    def _hint(self) -> None:
+        sitting, options = self.sitting, self.sitting.options
+        games = min(HINT_GAMES, max(_MOST_HINT_GAMES // self.judge.cost // max(len(options), 1), 50))
+        game = (
+            sitting.kind.told(sitting.game, (), sitting.discards)
+            if isinstance(sitting, Followed) and not options
+            else sitting.game
+        )
+        view = AdviceView(advice.hint(self.lab, sitting.rules, game, sitting.choice, self.judge, games))
+        page = (
+            view.ranking({move: at for at, move in reversed([*enumerate(options, 1)])}) if options else view.body()[1:]
+        )
+        self.show([*page, Line(f"{view.subtitle()}.", "note"), *view.notes()])
+
+    def _enter(self, word: str) -> None:
+        sitting, count = self.sitting, len(self.sitting.options)
+        if sitting.is_over:
+            raise InputError("the game is over; type undo or quit")
+        if count:
+            if not (word.rstrip(".").isdecimal() and 1 <= int(word.rstrip(".")[:9]) <= count):
+                raise InputError(f"{quoted(word)} is no move; type a number from 1 to {count}, or help")
+            sitting.choose(int(word.rstrip(".")) - 1)
+        elif isinstance(sitting, Followed):
+            sitting.tell([] if word == "stop" and sitting.may_stop else sitting.rules._kinds_in(word, "the cards"))
+        self.needs_board = not isinstance(sitting, Followed) or bool(sitting.choice) or sitting.is_over
+
+    def _obey(self, typed: str) -> None:
+        sitting = self.sitting
+        word = typed if typed in sitting.rules._kinds and not sitting.choice else _SHORT_FORMS.get(typed, typed)
+        if word == "quit":
+            raise _Quit
+        if word == "undo":
+            self._undo()
+        elif word == "hint" and not sitting.is_over:
+            self._hint()
+        elif word in ("help", ""):
+            self.show([*play_pages.help_page(sitting), Line(key_to_the_board(sitting.rules), "note")])
+        elif word == "board":
+            self.needs_board = True
+        elif word in ("discards", "shuffle") and isinstance(sitting, Followed) and sitting.counts_discards:
+            if word == "shuffle":
+                sitting.shuffle()
+            self.show(play_pages.discards_page(sitting))
+        else:
+            self._enter(word)
+
+    def _bring_up_to_date(self) -> None:
+        sitting, names = self.sitting, self.game.names
+        self.show(play_pages.moves_made(sitting, names, sitting.made[self.told :]))
+        if self.needs_board:
+            self.show(play_pages.board_of(sitting) + (play_pages.choice_page(sitting, names) if sitting.choice else []))
+            self.show([ReplayView(replay_played(self.game, sitting)).ending()] * sitting.is_over)
+        self.told, self.needs_board = len(sitting.made), False
+
+    def run(self) -> None:
+        """At a real table the last card may have been mistyped, so that game waits for `quit` even when it is over."""
+        rules = self.game.rules
+        seats = ", ".join(play_pages.who(self.sitting, self.game.names, seat) for seat in range(rules.players))
+        opening = f"{'Going on with' if self.game.events else 'A new game of'} {rules_text(rules)}: {seats}."
+        self.show(
+            [
+                Line(opening, "title"),
+                Line(f"{key_to_the_board(rules)} Type help for more.".strip(), "note"),
+                *assumed_line(rules.assumed),
+            ]
+        )
+        while True:
+            self._save()
+            self._bring_up_to_date()
+            if self.sitting.is_over and not self.game.at_a_table:
+                break
+            try:
+                self._obey(self._read())
+            except InputError as error:
+                self.show([Line(f"{error}", "warning")])
+            except _Quit:
+                break
+        going_on = "" if self.sitting.is_over else " The same command goes on with it."
+        self.show(
+            [
+                Line(f"Saved in {self.folder}.{going_on} To review it:"),
+                Line(command_line(["replay", self.folder, "--review"]), "verbatim"),
+            ]
+        )
+
+
+def _line_up(given: Sequence[Spec] | Spec | None, table: bool, judge: str) -> list[Spec]:
+    specs = specs_in([] if given is None else given)
+    if table and specs:
+        raise InputError("at a --table every seat is a person's; drop the strategies, and give --players")
+    seated: list[Spec] = [_PERSON if type(spec) is str and spec.lower() == YOU else spec for spec in specs]
+    if table:
+        return [_PERSON]
+    return seated if _PERSON in seated else [_PERSON, *(seated or [judge])]
+
+
+def play(
+    strategies: Sequence[Spec] | Spec | None = None,
+    *,
+    table: bool = False,
+    rules: RulesSource = "classic",
+    settings: Settings = None,
+    position: str | None = None,
+    turn: str | None = None,
+    hints: Spec | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+    colour: bool = True,
+    threads: int | None = None,
+) -> Result:
+    """Seats a person, "you", among strategies, or with `table` follows a game on a real board.
+
+    It talks through standard input and output, and gives the game as `replay` would.
+    """
+    read_plugins_afresh()
+    loaded = Rules.load(rules, **(settings or {}))
+    specs = _line_up(strategies, table, kind_of(loaded).judge)
+    if len(specs) == 2 and specs[0] is _PERSON and position is None and (loaded._players_chosen or loaded.teams):
+        specs += [specs[1]] * (loaded.players - 2)
+    plan = Request("run", specs, rules, settings, seed=seed, position=position, turn=turn).plan()
+    [cell] = plan.cells
+    seated = [cell.strategies[at] for at in cell.lineups[0]]
+    players = [None if each is _PERSON else each.player(cell.rules) for each in seated]
+    judge = load_strategy(hints or kind_of(cell.rules).judge, cell.rules)
+    new = PlayedGame(cell.rules, ["player" if table else each.name for each in seated], read_seed(seed), bool(table))
+    console = Console(highlight=False, color_system="auto" if colour else None)
+    with game_folder(out, new) as (folder, game):
+        talk = _Talk(folder, game, players, judge, Lab(threads_for(threads), game.seed), console)
+        talk.run()
+    return Result(replay_played(talk.game, talk.sitting))

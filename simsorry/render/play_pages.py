@@ -1,0 +1,69 @@
+"""What `play` shows between two moves."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from simsorry.games.positions import held_cards
+from simsorry.games.sittings import Followed, Made, Sitting
+from simsorry.playing.kind import Position
+from simsorry.playing.records import NO_CARD
+from simsorry.render.blocks import Line, Page
+from simsorry.render.grid import board_in_play
+from simsorry.render.words import listed
+from simsorry.rules.nouns import spoken
+
+YOU = "you"
+_MOST_TOLD = 60
+
+_COMMANDS = [
+    ("hint", "each move's chance of winning, or each player's"),
+    ("undo", "take back your last entry"),
+    ("board", "show the board again"),
+    ("quit", "stop for now; the same command goes on with this game"),
+]
+
+
+def help_page(sitting: Sitting) -> Page:
+    first = [("1, 2, ...", "play the move of that number")]
+    if isinstance(sitting, Followed):
+        first = [(sitting.rules._kinds[-1], spoken("any card, when asked for one", sitting.rules.noun)), *first]
+        first += [("discards", "what has been played since the last shuffle")] * sitting.counts_discards
+        first += [("shuffle", "the discards were shuffled early")] * sitting.counts_discards
+    return [Line("\n".join(f"{word:11}{does}" for word, does in first + _COMMANDS), "verbatim")]
+
+
+def who(sitting: Sitting, names: Sequence[str], seat: int) -> str:
+    colour = sitting.rules.seats[seat]
+    return colour if isinstance(sitting, Followed) else f"{colour} ({names[seat]})"
+
+
+def moves_made(sitting: Sitting, names: Sequence[str], made: Sequence[Made]) -> Page:
+    skipped = [Line(f"... {len(made) - _MOST_TOLD:,} moves ...", "note")] * (len(made) > _MOST_TOLD)
+    return [*skipped, *(Line(each.move.told(who(sitting, names, each.seat)), "item") for each in made[-_MOST_TOLD:])]
+
+
+def board_of(sitting: Sitting) -> Page:
+    return [Line(f"\n{board_in_play(sitting.rules, Position.of(sitting.game[0]))}\n", "verbatim")]
+
+
+def choice_page(sitting: Sitting, names: Sequence[str]) -> Page:
+    rules, game, options = sitting.rules, sitting.game[0], sitting.options
+    held, step = held_cards(rules, game), options[0].step
+    if held:
+        has = f"{'holds' if rules.hand else 'has the dice'} {listed(held)}"
+    elif game["card"] == NO_CARD or step == "companion":
+        has = "may jump with the fire" if step == "jump" else "takes a companion Home"
+    else:
+        has = f"{'rolled' if rules.noun == 'roll' else 'drew'} {rules._kinds[game['card']]}"
+        has += f", and first moves the {step}" * (step != "card")
+    lines = [
+        Line(f"{number:2}. " + f"{move.card}: " * (bool(move.card) and len(set(held)) > 1) + move.words)
+        for number, move in enumerate(options, 1)
+    ]
+    return [Line(f"Turn {game['turns']}: {who(sitting, names, sitting.seat)} {has}.", "title"), *lines]
+
+
+def discards_page(sitting: Followed) -> Page:
+    rules, seen = sitting.rules, Counter(sitting.discards)
+    left = ", ".join(f"{card.copies - seen[kind]} of {card.name}" for kind, card in enumerate(rules._deck))
+    return [Line(f"{len(sitting.discards)} played since the last shuffle. Not yet seen: {left}.")]

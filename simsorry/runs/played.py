@@ -1,0 +1,102 @@
+"""A game that a person played, in its folder: `game.json`, which is written whole after every move."""
+
+import itertools
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from simsorry.errors import InputError, blaming
+from simsorry.files import fingerprint, sweep_drafts, user_path, write_whole
+from simsorry.games.sittings import Dealt, Event, Followed, Sitting
+from simsorry.inputs import read_bytes
+from simsorry.playing.luck import key_for
+from simsorry.playing.players import Player
+from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.runs.locks import claimed
+from simsorry.runs.store import default_name
+from simsorry.versions import ENGINE_VERSION
+
+FORMAT = 1
+GAME_FILE = "game.json"
+_MOST_BYTES = 200_000_000
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    rules: Rules
+    names: list[str]  # By seat.
+    seed: int
+    at_a_table: bool
+    deal: int = 0
+    events: list[Event] = field(default_factory=list)
+    is_over: bool = False
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return {"rules": self.rules._identity(), "players": self.names, "seed": self.seed, "--table": self.at_a_table}
+
+    def sitting(self, players: list[Player | None] | None = None) -> Sitting:
+        """Without `players` it stops at the first choice that was not made."""
+        if self.at_a_table:
+            return Followed(self.rules, self.events)
+        seated = players or [None] * self.rules.players
+        return Dealt(self.rules, seated, key_for(self.seed, "play"), self.deal, self.events)
+
+
+def holds_a_game(folder: str | Path) -> bool:
+    return (user_path(folder) / GAME_FILE).is_file()
+
+
+def save_game(folder: Path, game: PlayedGame) -> None:
+    data = {name: getattr(game, name) for name in ("names", "seed", "at_a_table", "deal", "is_over", "events")}
+    data = {"rules": game.rules.to_dict(), "changed": list(game.rules._changed)} | data
+    whole = {"format": FORMAT, "engine_version": ENGINE_VERSION, "checksum": fingerprint(data)[:16]} | data
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in whole.items()]
+    write_whole(folder / GAME_FILE, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def read_game(folder: str | Path) -> PlayedGame:
+    with blaming(path := user_path(folder) / GAME_FILE):
+        content = read_bytes(path, _MOST_BYTES)
+        try:
+            data = json.loads(content)
+            if data.pop("format") > FORMAT or data.pop("engine_version") > ENGINE_VERSION:
+                raise InputError("it was saved by a newer simsorry; upgrade simsorry")
+            if data.pop("checksum") != fingerprint(data)[:16]:
+                raise KeyError("changed")
+        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError, AttributeError, RecursionError):
+            raise InputError("it is damaged; restore it, or play in another --out") from None
+        return PlayedGame(rules_from_dict(data.pop("rules"), data.pop("changed")), **data)
+
+
+def _default_folder(game: PlayedGame) -> tuple[Path, int]:
+    """The first that holds no finished game, and its deal: each new game has other cards."""
+    words = ["table" if game.at_a_table else "play", game.rules.name, *game.names * (not game.at_a_table)]
+    name = default_name(words, game.identity)
+    folders = (Path("runs") / (f"{name}-{deal + 1}" if deal else name) for deal in itertools.count())
+    return next(
+        (each, deal) for deal, each in enumerate(folders) if not (holds_a_game(each) and read_game(each).is_over)
+    )
+
+
+@contextmanager
+def game_folder(out: str | Path | None, game: PlayedGame) -> Iterator[tuple[Path, PlayedGame]]:
+    """Claims it, and gives the game as far as it was played there."""
+    folder, deal = _default_folder(game) if out is None else (user_path(out), 0)
+    with claimed(folder):
+        if holds_a_game(folder):
+            kept = read_game(folder)
+            if differs := [key for key, value in game.identity.items() if kept.identity[key] != value]:
+                raise InputError(
+                    f"{folder} holds another game (it differs in {', '.join(differs)}); choose another --out"
+                )
+            game = replace(kept, rules=game.rules)
+        elif any(not entry.name.startswith(".") for entry in folder.iterdir()):
+            raise InputError(f"{folder} holds something that is not a game; choose a new or empty folder for --out")
+        else:
+            game = replace(game, deal=deal)
+        sweep_drafts(folder)
+        yield folder, game

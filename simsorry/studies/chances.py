@@ -1,0 +1,130 @@
+"""`evaluate`: each side's chance in many positions, from a strategy's own values or from games played out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from simsorry import inputs, progress
+from simsorry.errors import InputError, blaming
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import position_text, read_alike, read_position
+from simsorry.playing.luck import key_for
+from simsorry.playing.records import UNFINISHED, WON, side_won, taken, winners
+from simsorry.rules.ruleset import Rules
+from simsorry.stats.intervals import Estimate, estimate, proportion
+from simsorry.stats.lab import Lab
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.search import play_out
+from simsorry.strategies.solver import Perfect
+from simsorry.strategies.valued import CERTAIN, Valued
+from simsorry.studies.rollouts import SLICE_GAMES
+
+USUAL_GAMES = 10_000
+MOST_POSITIONS = 1_000_000
+
+Method = Literal["exact", "network", "games"]
+
+
+@dataclass(frozen=True)
+class Positions:
+    rules: Rules
+    texts: list[str]
+    games: np.ndarray
+
+
+@dataclass(frozen=True)
+class Chances:
+    positions: Positions
+    strategy: str
+    method: Method
+    chances: np.ndarray  # By position and seat.
+    games: int = 0  # Of each position.
+    seed: int = 0
+    gap: float = 0  # Of an exact table.
+    unfinished_share: Estimate | None = None
+
+    def win_rate(self, position: int, seat: int) -> Estimate | None:
+        """None for a network, whose error is not known."""
+        chance = float(self.chances[position, seat])
+        if self.method == "games":
+            return proportion(round(chance * self.games), self.games)
+        return bracket(chance, self.gap) if self.method == "exact" else None
+
+
+def bracket(value: float, gap: float, low: float = 0) -> Estimate:
+    return estimate(value, value - gap / 2, value + gap / 2).clipped(low, 1)
+
+
+def knows_its_chances(strategy: Strategy) -> bool:
+    """With slips it would not play as its values say."""
+    return isinstance(strategy, Valued) and not strategy.slips
+
+
+def values_of(rules: Rules, strategy: Strategy, games: np.ndarray) -> np.ndarray:
+    """By game and seat: how it ended, or else the chance that the strategy gives the position before the draw."""
+    seats, winner = games["seat"].astype(np.int64) % rules.players, winners(games)
+    sides = [strategy.evaluate(rules, games["pawns"], seats, np.full(len(games), side)) for side in range(rules._sides)]
+    own = np.column_stack(sides) / CERTAIN
+    chances = (own / np.maximum(own.sum(axis=1, keepdims=True), 1e-12))[:, np.arange(rules.players) % rules._sides]
+    is_over = np.isin(games["status"], (WON, UNFINISHED))[:, None]
+    return np.where(is_over, side_won(rules, winner[:, None], np.arange(rules.players)), chances)
+
+
+def read_positions(rules: Rules, texts: Sequence[str], turn: object, pawns: object) -> Positions:
+    if not 0 < len(texts) <= MOST_POSITIONS:
+        raise InputError(f"there are {len(texts):,} positions; give 1 to {MOST_POSITIONS:,}")
+    turns = [turn] * len(texts) if turn is None or isinstance(turn, str) else inputs.words(turn, "turn")
+    if len(turns) != len(texts):
+        raise InputError(f"there are {len(turns)} turns for {len(texts)} positions; give one colour, or one for each")
+    rules, is_fixed = read_position(texts[0], rules, pawns)[0], pawns is not None
+    kind, shown = kind_of(rules), []
+    games = kind.set_up(np.zeros(len(texts), np.int64), 0, False)
+    for at, (text, colour) in enumerate(zip(texts, turns, strict=True)):
+        with blaming(f"position {at + 1}"):
+            position, games["seat"][at] = (
+                read_alike(text, rules, is_fixed),
+                0 if colour is None else rules._seat(colour),
+            )
+        kind.put(games[at : at + 1], position)
+        shown.append(position_text(rules, position))
+    if (won := np.flatnonzero(kind.is_won(games))).size:
+        raise InputError(f"the game in position {won[0] + 1} is already won; leave it out")
+    return Positions(rules, shown, games)
+
+
+def _wins(shared: tuple[Rules, Strategy, int], job: tuple[np.ndarray, range]) -> np.ndarray:
+    """By position: each seat's wins, and then the games with no winner."""
+    (rules, strategy, seed), (starts, deals) = shared, job
+    numbers = np.tile(np.array(deals), (len(starts), 1))
+    winner = play_out(rules, [strategy.player(rules)] * rules.players, starts, numbers, key_for(seed, "rollout"))
+    return np.column_stack(
+        [*(side_won(rules, winner, seat).sum(axis=1) for seat in range(rules.players)), (winner < 0).sum(axis=1)]
+    )
+
+
+def chances_in(lab: Lab, positions: Positions, strategy: Strategy, games: int | None) -> Chances:
+    """With a number of `games` they are played out, whoever the strategy is."""
+    rules, starts = positions.rules, positions.games
+    if knows_its_chances(strategy) and not games:
+        values = values_of(rules, strategy, starts)
+        if isinstance(strategy, Perfect):
+            return Chances(positions, strategy.name, "exact", values, gap=strategy.gap)
+        return Chances(positions, strategy.name, "network", values)
+    games, size = games or USUAL_GAMES, max(SLICE_GAMES // strategy.cost, 1)
+    pieces = [
+        (np.arange(first, min(first + max(size // games, 1), len(starts))), range(deal, min(deal + size, games)))
+        for first in range(0, len(starts), max(size // games, 1))
+        for deal in range(0, games, size)
+    ]
+    counts = np.zeros((len(starts), rules.players + 1), np.int64)
+    with progress.task("Playing out", games * len(starts), "games") as advance:
+        jobs = lab.workers.map(
+            _wins, (rules, strategy, lab.seed), ((taken(starts, rows), deals) for rows, deals in pieces)
+        )
+        for (rows, deals), found in zip(pieces, jobs, strict=True):
+            counts[rows] += found
+            advance(len(rows) * len(deals))
+    unfinished = proportion(counts[:, -1].max(), games)
+    return Chances(positions, strategy.name, "games", counts[:, :-1] / games, games, lab.seed, 0, unfinished)
