@@ -65,5 +65,5 @@ def choice_page(sitting: Sitting, names: Sequence[str]) -> Page:
 
 def discards_page(sitting: Followed) -> Page:
     rules, seen = sitting.rules, Counter(sitting.discards)
-    left = ", ".join(f"{card.copies - seen[kind]} of {card.name}" for kind, card in enumerate(rules._deck))
+    left = ", ".join(f"{card.name} x{card.copies - seen[kind]}" for kind, card in enumerate(rules._deck))
     return [Line(f"{len(sitting.discards)} played since the last shuffle. Not yet seen: {left}.")]

@@ -43,6 +43,7 @@ class Replay:
     start: np.ndarray  # The one record before the first move.
     before: np.ndarray  # The record at each move.
     taken: np.ndarray  # The option taken at each move.
+    is_paused: bool = False  # A person has yet to play it to the end.
 
     @cached_property
     def played(self) -> np.ndarray:
@@ -152,10 +153,7 @@ def replay_played(game: PlayedGame, sitting: Sitting) -> Replay:
         np.concatenate([getattr(made, name) for made in sitting.made] or [sitting.start[:0]])
         for name in ("before", "option")
     )
-    winner, turns = (
-        int(winners(sitting.game)[0]),
-        int((before if len(before) and not sitting.is_over else sitting.game)["turns"][-1]),
-    )
-    return Replay(
-        game.rules, game.deal, turns, winner if winner >= 0 else None, game.names, sitting.start, before, options
-    )
+    winner, is_paused = int(winners(sitting.game)[0]), not sitting.is_over
+    turns = int(before["turns"].max(initial=0) if is_paused else sitting.game["turns"][0])
+    won = winner if winner >= 0 else None
+    return Replay(game.rules, game.deal, turns, won, game.names, sitting.start, before, options, is_paused)

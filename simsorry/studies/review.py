@@ -91,6 +91,12 @@ class _Choice:
     made: Described
 
 
+class _Suspect(NamedTuple):
+    gap: float
+    move: int
+    better: int
+
+
 class _Sums(NamedTuple):
     """Of some mixtures of outcomes, by mixture and seat."""
 
@@ -208,14 +214,28 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
     return choices
 
 
-def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[tuple[int, _Choice]]:
-    """The moves that look worst, each with the outcome that looks better."""
-    open_ones, suspects = [choice for choice in choices if len(choice.starts) > 1], []
-    asked = [(choice.starts, np.eye(len(choice.starts))) for choice in open_ones]
-    for choice, found in zip(open_ones, bench.measure("Looking for mistakes", asked, games), strict=True):
-        own = found.means[:, choice.before["seat"]]
-        suspects += [(own.max() - own[choice.chosen], int(own.argmax()), choice)] * bool(own.max() > own[choice.chosen])
-    return [(better, choice) for _, better, choice in sorted(suspects, key=lambda each: -each[0])[:SUSPECTS]]
+def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[_Suspect]:
+    open_ones, suspects = [move for move, choice in enumerate(choices) if len(choice.starts) > 1], []
+    asked = [(choices[move].starts, np.eye(len(choices[move].starts))) for move in open_ones]
+    for move, found in zip(open_ones, bench.measure("Looking for mistakes", asked, games), strict=True):
+        own = found.means[:, choices[move].before["seat"]]
+        suspects.append(_Suspect(own.max() - own[choices[move].chosen], move, int(own.argmax())))
+    return suspects
+
+
+def _weighed(choices: list[_Choice], changes: dict[int, _Measured]) -> list[_Suspect]:
+    """Departures from the judge are known far better than the screening knows them."""
+    return [
+        _Suspect(-found.means[0, choices[move].before["seat"]], move, int(choices[move].odds.argmax()))
+        for move, found in changes.items()
+        if choices[move].odds.argmax() != choices[move].chosen
+    ]
+
+
+def _worst(choices: list[_Choice], *searches: list[_Suspect]) -> list[tuple[int, _Choice]]:
+    """Of each search, with the outcome that looks better. For a move that two found, the last has the say."""
+    better = {each.move: each.better for found in searches for each in sorted(found)[-SUSPECTS:] if each.gap > 0}
+    return [(outcome, choices[move]) for move, outcome in better.items()]
 
 
 def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) -> list[Mistake]:
@@ -226,7 +246,7 @@ def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) ->
         cost = bench.interval(found.means[0, seat], found.variances[0, seat], games, len(suspects), 2).clipped()
         if cost.low > 0:
             mistakes.append(Mistake(turn, bench.rules.seats[seat], choice.made, choice.moves[better], cost, games))
-    return sorted(mistakes, key=lambda mistake: -mistake.cost.value)
+    return sorted(mistakes, key=lambda mistake: -mistake.cost.value)[:SUSPECTS]
 
 
 def _departure(choice: _Choice) -> tuple[np.ndarray, np.ndarray]:
@@ -308,9 +328,11 @@ def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review
     )
     positions = [game.start, *(choice.starts[[choice.chosen]] for choice in choices)]
     values = bench.measure("Following the chances", [(start, one) for start in positions], each)
-    changes = bench.measure("Weighing the choices", list(map(_departure, departures.values())), for_choices)
+    weighed = bench.measure("Weighing the choices", list(map(_departure, departures.values())), for_choices)
+    changes = dict(zip(departures, weighed, strict=True))
     screening = min(games or SCREENING_GAMES, each)
     second_look = 1 if method == "exact" else max(screening * SECOND_LOOK, for_choices // 2)
+    searches = [_screened(bench, choices, screening), _weighed(choices, changes) * (method != "exact")]
     chances = [
         [
             proportion(round(mean * each), each)
@@ -327,6 +349,6 @@ def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review
         *((0, 0) if method == "exact" else (each, for_choices)),
         proportion(values[0].unfinished, each) if method == "games" else Estimate(0.0, 0.0, 0.0),
         chances,
-        _mistakes(bench, _screened(bench, choices, screening), second_look),
-        _accounts(bench, game.before["seat"], values, dict(zip(departures, changes, strict=True)), (each, for_choices)),
+        _mistakes(bench, _worst(choices, *searches), second_look),
+        _accounts(bench, game.before["seat"], values, changes, (each, for_choices)),
     )

@@ -71,7 +71,7 @@ class GameView(View[Replayed]):
             "winner_colour": self._winner,
             "seats": [{"colour": colour, "strategy": name} for colour, name in self._seats.items()],
             "steps": self.rows(),
-        } | present(places=game.places)
+        } | present(places=game.places, paused=game.is_paused or None)
 
     def rows(self) -> list[Json]:
         return [
@@ -87,6 +87,8 @@ class GameView(View[Replayed]):
         text = (
             f"{self._winner} wins in turn {game.won_in}." if self._winner else f"Unfinished after {game.turns} turns."
         )
+        if game.is_paused:
+            text = "The game is not over; `simsorry play` goes on with it."
         if game.places:
             text += f" After turn {game.turns} the order is {listed(game.places)}."
         return Line(text, "title")
@@ -145,6 +147,10 @@ def _mistakes_page(mistakes: list[Mistake], noun: str, is_exact: bool) -> Page:
     ]
 
 
+def _sum_text(points: Estimate, sign: str = "") -> str:
+    return "0" if points.low == points.high == 0 else plus_minus(points, "points", sign)
+
+
 def _mistake_json(mistake: Mistake) -> Json:
     where: Json = {"turn": mistake.turn, "colour": mistake.colour, "card": mistake.played.card}
     return where | {
@@ -198,14 +204,13 @@ class ReviewView(GameView[Review]):
             [
                 a.colour,
                 plus_minus(a.opening, "share"),
-                plus_minus(a.choices, "points", "+"),
+                _sum_text(a.choices, "+"),
                 plus_minus(a.cards, "points", "+"),
             ]
             for a in review.accounts
         ]
         own = [
-            [a.colour, self._seats[a.colour], plus_minus(a.mistakes, "points"), plus_minus(a.luck, "points", "+")]
-            for a in review.accounts
+            [a.colour, self._seats[a.colour], _sum_text(a.mistakes), _sum_text(a.luck, "+")] for a in review.accounts
         ]
         return [
             self._opening(),
@@ -224,7 +229,8 @@ class ReviewView(GameView[Review]):
     def _verdict(self, account: Account) -> str:
         judge, lost, luck = self.result.judge, account.mistakes, account.luck
         if lost.low == lost.high == 0:
-            play = f"always chose as {judge} would"
+            errs = any(mistake.colour == account.colour for mistake in self.result.mistakes)
+            play = f"always chose as {judge} would" + ", mistakes and all" * errs
         elif lost.excludes_zero:
             play = f"chose {'worse' if lost.value > 0 else 'better'} than {judge} would have"
         else:
