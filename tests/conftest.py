@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import shlex
@@ -40,10 +41,11 @@ def without_pictures(monkeypatch):
 
 
 @pytest.fixture
-def cli(capsys):
+def cli(capsys, monkeypatch):
     """Runs a command in this process, and gives its status, stdout and stderr."""
 
-    def run(command, *more):
+    def run(command, *more, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         capsys.readouterr()
         status = status_of([*shlex.split(command), *map(str, more)])
         return Outcome(status, *capsys.readouterr())

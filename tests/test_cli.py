@@ -92,7 +92,7 @@ def small(command):
         words = words[: words.index(">")]
     if "--games" in words:
         words[words.index("--games") + 1] = "240"
-    elif words[0] in ("run", "compare", "sweep", "design", "advise", "tune", "train") or (
+    elif words[0] in ("run", "compare", "sweep", "design", "advise", "evaluate", "tune", "train") or (
         words[0] in ("ask", "count") and words[1:]
     ):
         words += ["--games", "240"]

@@ -59,6 +59,7 @@ JSON_COMMANDS = [
     "strategies",
     "strategies kind",
     "board",
+    f"evaluate {POSITION} --games 48",
 ]
 
 
@@ -207,11 +208,7 @@ def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(
         shutil.copytree(ROOT / folder, later / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file, old, new in [
         ("simsorry/rules/settings.py", "\n\n\nSETTINGS", "\n    lucky_sevens: bool = False\n\n\nSETTINGS"),
-        (
-            "simsorry/rules/board.py",
-            "    slides: tuple[Slide, ...]\n",
-            "    slides: tuple[Slide, ...]\n    moat: int = 0\n",
-        ),
+        ("simsorry/rules/board.py", "    home_row: bool = False\n", "    home_row: bool = False\n    moat: int = 0\n"),
         ("strategies/expert/classic-2.toml", "[weights]", "[weights]\nown_bumps = 99"),
     ]:
         assert old in (later / file).read_text()

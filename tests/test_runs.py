@@ -231,7 +231,7 @@ def check_replays(run, plugins=()):
     for row in rows.iloc[[0, len(rows) // 2, -1]].itertuples():
         game = simsorry.replay(run, row.game, plugins=plugins).to_dict()
         assert (game["winner"], game["turns"]) == (None if pandas.isna(row.winner) else row.winner, row.turns)
-        assert len(game["steps"]) == row.cards
+        assert sum(step["card"] is not None for step in game["steps"]) == row.cards
         assert game["seats"][0]["strategy"] == row.strategy_0
 
 
