@@ -28,7 +28,7 @@ SEAT_COLOURS = {
     "blue": "#0072B2",
     "yellow": "#E6B800",
     "green": "#009E73",
-    "orange": "#FF9F40",
+    "orange": "#FFB27A",
     "purple": "#7B3294",
 }
 DASHES = ("-", "--", "-.", ":", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))

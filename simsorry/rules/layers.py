@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, unknown
 from simsorry.files import user_path
-from simsorry.rules.board import COLOURS
+from simsorry.rules.board import COLOURS, Board
 from simsorry.rules.cards import MOVING_ACTIONS, TOKENS, card_name
 from simsorry.rules.decks import read_deck
 from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
@@ -48,6 +49,8 @@ def _nested(changes: Mapping[str, Any]) -> Layer:
         if key in inner:
             raise InputError(f"{key} is given twice; keep one")
         inner[key] = value
+    if misplaced := sorted(layer.keys() & {each.name for each in fields(Board)} - set(KEYS)):
+        raise InputError(f"unknown setting '{misplaced[0]}'; did you mean 'board.{misplaced[0]}'?")
     return inputs.only_keys(layer, "setting", KEYS)
 
 

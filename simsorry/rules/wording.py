@@ -74,6 +74,8 @@ def _of_a_setting(rules: Rules, name: str) -> Ruling:
         words += f"; such cards here: {', '.join(card.name for card in rules._deck if card.start) or 'none'}"
     if name == "again_when_stuck":
         words += f"; such cards here: {', '.join(card.name for card in rules._deck if card.again != 'no') or 'none'}"
+    if rules.board.home_row:
+        words = words.replace(", Home aside", "")
     if value == "board":
         words += ": " + ", ".join(
             f"{each.first}-{each.last} of a side for {each.riders}" for each in rules.board.slides
@@ -121,12 +123,16 @@ def _card_in_words(rules: Rules, card: Card) -> str:
 def _of_a_card(rules: Rules, name: str) -> Ruling:
     card = next((card for card in rules._deck if card.name == name), None)
     words = _card_in_words(rules, card) if card else f"the deck has no card {name}"
+    bound = [key for key in ("clear_entry", "must_start", "must_bump") if card and getattr(rules, key)]
+    words += "".join(f". Also, {setting_in_words(key, True)} ({key})" for key in bound)
     return Ruling(f"cards.{name}", f"What does card {name} do?", words)
 
 
 def _deck(rules: Rules) -> str:
     if rules.noun == "roll":
         return f"the die has the faces {', '.join(card.name for card in rules._deck for _ in range(card.copies))}"
+    if rules.noun != "card":
+        return f"each card is one of {', '.join(card.name for card in rules._deck for _ in range(card.copies))}"
     kinds = ", ".join(f"{card.copies} of card {card.name}" for card in rules._deck)
     return f"the deck has {sum(card.copies for card in rules._deck)} cards: {kinds}"
 
@@ -244,6 +250,10 @@ def ruling(rules: Rules, topic: object) -> Ruling:
     question, in_force, other = (
         text and spoken(text, rules.noun) for text in (found.question, found.in_force, found.other)
     )
+    if rules.noun != "card" and found.topic == "deck":
+        question = f"What can a {rules.noun} be?"
+    if rules.board.home_row and found.topic == "safety_zone":
+        question = "How does the Home row work?"
     return replace(found, question=str(question), in_force=str(in_force), other=other)
 
 

@@ -32,6 +32,15 @@ from simsorry.studies.study import THINNING, Study
 USUAL_GAMES = 480_000
 LOOKUP_GAMES = 60_000  # Whoever looks up a rule is waiting at the table.
 
+_NEEDS: dict[str, tuple[str, Callable[[Rules], bool]]] = {
+    "sorry": ("Sorry! card", lambda rules: any(card.sorry for card in rules._deck)),
+    "back": ("move backward", lambda rules: any(card.back for card in rules._deck)),
+    "swap": ("swap", lambda rules: any(card.swap for card in rules._deck)),
+    "split": ("split", lambda rules: any(card.split for card in rules._deck)),
+    "slides": ("slides", lambda rules: bool(rules.board.slides)),
+    "deck": ("deck of cards", lambda rules: rules.noun == "card"),
+}
+
 
 @dataclass(frozen=True)
 class Question:
@@ -42,6 +51,7 @@ class Question:
     words: str = ""
     rules: str | None = None  # The edition that it is about, unless other rules are given.
     set: dict[str, Any] = field(default_factory=dict)
+    needs: str | None = None  # One of `_NEEDS`.
     is_own: bool = False  # From the user's file.
     is_listed: bool = True  # Otherwise it was made for the occasion.
 
@@ -88,7 +98,7 @@ def _question(entry: object) -> Question:
     )
     wanted = list(inspect.signature(METHODS[method]).parameters.values())[1:]
     inputs.only_keys(
-        entry, "key", ["id", "question", "method", "words", "rules", "set", *(each.name for each in wanted)]
+        entry, "key", ["id", "question", "method", "words", "rules", "set", "needs", *(each.name for each in wanted)]
     )
     for each in wanted:
         if each.default is each.empty and each.name not in entry:
@@ -97,7 +107,8 @@ def _question(entry: object) -> Question:
     name = texts.get("id", "-".join(re.findall(r"\w+", text)[-3:])).lower()
     arguments = {each.name: entry[each.name] for each in wanted if each.name in entry}
     changes = table_of(entry["set"], "set") if "set" in entry else {}
-    return Question(name, text, method, arguments, texts.get("words", ""), texts.get("rules"), changes)
+    needs = inputs.choice(entry["needs"], "needs", _NEEDS) if "needs" in entry else None
+    return Question(name, text, method, arguments, texts.get("words", ""), texts.get("rules"), changes, needs)
 
 
 def catalogue(own_file: str | Path | None = None) -> list[Question]:
@@ -166,6 +177,8 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     rules = Rules.load(given, **question.set)
     if any(getattr(given, key) != getattr(rules, key) for key in given._changed):
         notices.warning(f"This question is always asked with {settings_text(question.set)}.")
+    if question.needs and not (rules.dice or _NEEDS[question.needs][1](rules)):
+        notices.warning(f"These rules have no {_NEEDS[question.needs][0]}, so this question does not arise in them.")
     for member in cast.panel_for([rules]):  # A wrong name must not wait for the games.
         load_strategy(member, rules, Fitter(is_in_a_hurry=True))
     if question.method == "count":
@@ -177,6 +190,12 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
         changed = Rules.load(rules, **table_of(question.arguments["change"], "change"))
         study.games = min(study.games, Study.sized(lab, changed, cast, None, usual, asked.pace).games)
     return study
+
+
+def _in_the_words_of(rules: Rules, text: str) -> str:
+    again = next((card.name for card in rules._deck if card.again != "no"), "2")
+    text = spoken(text, rules.noun).replace("a 2 that cannot move", f"a {again} that cannot move")
+    return text.replace("Safety Zone", "Home row") if rules.board.home_row else text
 
 
 def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
@@ -191,9 +210,7 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
         notices.warning("This question names its own players, so --panel is not used.")
     text = finding.ruling.question if isinstance(finding, Explained) else question.question
     if question.is_listed and not question.is_own:
-        text = spoken(text, study.rules.noun).replace(
-            "Safety Zone", "Home row" if study.rules.board.home_row else "Safety Zone"
-        )
+        text = _in_the_words_of(study.rules, text)
     return Answer(
         Heading([study.rules], finding.varied),
         question.id,

@@ -162,7 +162,7 @@ def _search_for(study: Study, score: Score) -> str | None:
         "fairness": (f"seat_gap<={good:.0%}", f"pawns={rules.pawns}..{min(rules.pawns + 2, 8)}"),
         "length": (f"minutes<={good:g}", f"pawns=1..{rules.pawns}"),
         "skill": (f"depth>={good:g}", "hand=0..5"),
-        "waiting": (f"stuck<={good:.0%}", "start_move=enter,count"),
+        "waiting": (f"stuck<={good:.0%}", "start_move=enter,count" if rules.noun == "card" else "tries=1..3"),
         "catching up": (f"catch_up>={good * score.fair_share:.1%}", f"pawns=1..{rules.pawns}"),
         "finishing": (f"unfinished<={good:.0%}", f"pawns=1..{rules.pawns}"),
     }[score.aspect]

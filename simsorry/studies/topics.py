@@ -68,7 +68,7 @@ def _length(study: Study) -> Finding:
 def _ladder_players(study: Study) -> list[str]:
     if not study.kind.has(Ability.WEIGHTS):
         return ["random"]
-    champion = ["champion"] * (study.rules == Rules.load("classic", players=study.rules.players))
+    champion = ["champion"] * (study.rules in [Rules.load("classic", players=players) for players in (2, 3, 4)])
     return ["random", *personalities(), "expert", "lookahead:expert", *champion]
 
 
