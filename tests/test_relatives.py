@@ -141,3 +141,12 @@ def test_the_solver_knows_the_row_and_the_priorities(monkeypatch, tmp_path):
     rules = Rules.load("maedn", players=2, pawns=2, **{"board.side_length": 3})
     played = simsorry.simulate("perfect", rules=rules, games=60_000, save=False).to_dict()["seats"][0]["win_rate"]
     assert simsorry.solve(rules=rules).to_dict()["win_rate"]["value"] == pytest.approx(played["value"], abs=0.008)
+
+
+def test_a_look_up_or_a_question_fits_the_game_that_it_is_asked_of(cli):
+    assert "must (must_start)" in cli("ask --explain cards.6 --rules maedn --json").json["ruling"]["words"]
+    assert "must_start" not in cli("ask --explain cards.6 --rules trouble --json").json["ruling"]["words"]
+    few = "--games 8 --no-panel --players 2 --pawns 1"
+    assert "have no Sorry! card" in cli(f"ask keep-in-start --rules maedn {few}").err
+    assert "have no" not in cli(f"ask keep-in-start {few}").err
+    assert "board.home_row" in cli("run --set home_row=true").err

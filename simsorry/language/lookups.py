@@ -93,6 +93,7 @@ def _card_meant(text: str, rules: Rules) -> str | None:
 
 def rule_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> str | None:
     is_about_play = has(text, "howmany (?:card|CARD)") and (has(text, "draw") or bool(terms.quiet & {"get", "play"}))
+    is_about_play = is_about_play or has(text, "draw [2-9] CARD")
     for frame in FRAMES:
         if is_about_play and frame.meaning in ("deck", "card"):
             continue

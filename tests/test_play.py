@@ -1,0 +1,111 @@
+"""`play`, following a real game, and the review of either."""
+
+import json
+import os
+import pty
+import re
+import select
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import COMMAND, write
+
+import simsorry
+from simsorry.rules.layers import EDITIONS
+
+ONES = "1\n" * 900
+
+
+def steps_in(cli, folder):
+    return cli("replay --json", folder).json["steps"]
+
+
+def test_a_whole_game_through_a_terminal(cli):
+    ours, theirs = pty.openpty()
+    env = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm-256color"}
+    game = subprocess.Popen([*COMMAND, "play", "--out", "g"], stdin=theirs, stdout=theirs, stderr=theirs, env=env)
+    first, screen = iter(["help", "nonsense", "2", "undo"]), ""
+    while "--review" not in screen:
+        assert select.select([ours], [], [], 120)[0], screen[-500:]
+        screen += os.read(ours, 65536).decode()
+        if screen.endswith("help)> "):
+            os.write(ours, f"{next(first, 1)}\n".encode())
+    assert game.wait() == 0
+    os.close(ours), os.close(theirs)
+    assert "\x1b[" in screen
+    assert "'nonsense' is no move" in screen
+    assert f"{cli('replay g --json').json['winner_colour']} wins in turn" in screen
+    assert "\x1b" not in cli("play --out straight", typed=ONES).out
+    assert steps_in(cli, "g") == steps_in(cli, "straight")
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
+    command = f"play greedy --rules {edition} --set max_turns=90"
+    assert cli(command, "--out", "whole", typed=ONES).status == 0
+    assert "goes on" in cli(command, "--out", "parts", typed="1\n1\n").out
+    assert cli("replay parts --json").json["paused"]
+    assert "Going on with" in cli(command, "--out", "parts", typed="u\n" + ONES).out
+    assert steps_in(cli, "parts") == steps_in(cli, "whole")
+    assert "paused" not in cli("replay parts --json").json
+
+
+@pytest.mark.parametrize("edition", [each for each in EDITIONS if each not in ("points", "rivals")])
+def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
+    """It is told each card when it asks for one, and each move by its words."""
+    from simsorry.games.sittings import Followed
+
+    rules = simsorry.Rules.load(edition, max_turns=400)
+    steps, table = simsorry.replay(None, 2, rules=rules, seats="greedy").to_dict()["steps"], Followed(rules, [])
+    while len(table.made) < len(steps):
+        step, coming = steps[len(table.made)], steps[len(table.made) :]
+        if table.choice:
+            moves = [(move.card, move.position, move.text) for move in table.options]
+            table.choose(moves.index((step["card"], step["position"], step["text"])))
+        else:
+            cards = step["hand"] or [next(each["card"] for each in coming if each["card"])]
+            table.tell([rules._kind(card) for card in cards])
+    assert [made.move.position for made in table.made] == [step["position"] for step in steps]
+    assert table.is_over == (steps[-1]["turn"] < 400)
+
+
+def test_a_table_counts_discards_and_takes_back_what_was_mistyped(cli):
+    typed = "1\n3\n3\n4\nundo\n3\n3\n3\nqueen\ndiscards\nhint\n"
+    out = " ".join(cli("play --table --players 2 --out t", typed=typed).out.split())
+    assert "Taken back: 4." in out
+    assert "1 x4, 2 x4, 3 x0, 4 x4" in out
+    assert "unknown card 'queen'" in out
+    assert "10,000 games" in out
+    assert [step["card"] for step in steps_in(cli, "t")] == ["1", "3", "3", "3", "3"]
+    cli("play --table --players 2 --out t", typed="shuffle\n3\n")
+    assert steps_in(cli, "t")[-1]["card"] == "3" and len(steps_in(cli, "t")) == 6
+    assert cli("replay t --review --games 50").status == 0
+
+
+def test_each_new_game_has_other_cards_and_no_folder_is_lost(cli):
+    folders = [re.search(r"replay (\S+)", cli("play random --pawns 2", typed=ONES).out)[1] for _ in range(2)]
+    assert steps_in(cli, folders[0]) != steps_in(cli, folders[1])
+    assert "another game" in cli("play greedy --out", folders[0]).err
+    cli("run --games 9 --out run")
+    assert "not a game" in cli("play --out run").err
+    assert cli("run --games 9 --out", folders[0]).status == 2
+    file = Path(folders[0], "game.json")
+    write(file, json.dumps(json.loads(file.read_text()) | {"deal": 7}))
+    assert "damaged" in cli("replay", folders[0]).err
+
+
+def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):
+    rules = "--players 2 --pawns 1 --set reshuffle=always --set must_move=false"
+    cli(f"play perfect {rules} --out g", typed="2\n" * 12 + ONES)
+    exact, sampled = (cli(f"replay g --review --json {judge}").json for judge in ("--strategy perfect", "--games 3000"))
+    you, perfect = (
+        {key: found["value"] for key, found in seat.items() if key != "colour"} for seat in exact["review"]["seats"]
+    )
+    assert you["mistakes"] > 0.1
+    assert perfect["mistakes"] == 0
+    assert {mistake["colour"] for mistake in exact["review"]["mistakes"]} == {"red"}
+    won = you["opening"] - you["mistakes"] + you["luck"] - perfect["luck"]
+    assert won == pytest.approx(exact["winner"] == 0, abs=1e-3)
+    found = sampled["review"]["seats"][0]["mistakes"]
+    assert found["low"] - 0.05 < you["mistakes"] < found["high"] + 0.05
