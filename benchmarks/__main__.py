@@ -8,7 +8,7 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks import calibration, counting, faults, habits, release, scale, speed, strength, waiting
+from benchmarks import agents, calibration, counting, faults, habits, release, scale, speed, strength, waiting
 
 SECTIONS = {
     "speed": speed.against_c,
@@ -17,6 +17,7 @@ SECTIONS = {
     "strategies": speed.strategies,
     "editions": speed.editions,
     "count": counting.count,
+    "agents": agents.agents,
     "start": waiting.start,
     "answers": waiting.answers,
     "reports": waiting.reports,

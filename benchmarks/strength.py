@@ -15,7 +15,7 @@ from simsorry.strategies.catalogue import personalities
 SEED = 20_000
 
 
-def _alone(name: str, others: str, games: int, **rules: Any) -> tuple[dict[str, float], str]:
+def alone(name: str, others: str, games: int, **rules: Any) -> tuple[dict[str, float], str]:
     result = simsorry.compare([name], against=others, games=games, seed=SEED, save=False, **rules).to_dict()
     found = result["strategies"][0]["win_rate"]
     return found, f"{shown_as(Estimate(**found), 'share')} of {result['games']:,}"
@@ -24,12 +24,12 @@ def _alone(name: str, others: str, games: int, **rules: Any) -> tuple[dict[str, 
 def targets() -> Iterator[Row]:
     for name, games, wanted in (("expert", 1_000_000, {2: 0.66, 4: 0.42}), ("champion", 200_000, {2: 0.69, 4: 0.47})):
         for players, target in wanted.items():
-            found, text = _alone(name, "greedy", games, settings={"players": players})
+            found, text = alone(name, "greedy", games, settings={"players": players})
             yield Row(
                 f"`{name}` among `greedy`, {players} players", text, f"at least {target:.0%}", found["low"] >= target
             )
     for players in (2, 3, 4):
-        found, text = _alone("champion", "expert", 120_000, settings={"players": players})
+        found, text = alone("champion", "expert", 120_000, settings={"players": players})
         yield Row(
             f"`champion` among `expert`, {players} players",
             text,
@@ -38,11 +38,11 @@ def targets() -> Iterator[Row]:
         )
     for edition in EDITIONS[1:-1]:
         (found, text), fair = (
-            _alone("expert", "greedy", 100_000, rules=edition),
+            alone("expert", "greedy", 100_000, rules=edition),
             1 / simsorry.Rules.load(edition)._sides,
         )
         yield Row(f"`expert` among `greedy` in {edition}", text, f"above {fair:.0%}", found["low"] > fair)
-    found, text = _alone("expert", "greedy", 400_000, rules="fire-and-ice", settings={"players": 2})
+    found, text = alone("expert", "greedy", 400_000, rules="fire-and-ice", settings={"players": 2})
     yield Row("`expert` against `greedy` in fire-and-ice, 2 players", text, "at least 65%", found["low"] >= 0.65)
 
 
@@ -51,7 +51,7 @@ def fitted() -> Iterator[Row]:
     changes: list[dict[str, Any]] = [{"hand": 3}, {"board.side_length": 9, "board.slides": []}, {"overshoot": "bounce"}]
     for settings in changes:
         (old, before), (new, after) = (
-            _alone(name, "greedy", 400_000, settings=settings) for name in ("expert", "fitted")
+            alone(name, "greedy", 400_000, settings=settings) for name in ("expert", "fitted")
         )
         yield Row(f"`{settings_text(settings)}`", before, after, new["high"] >= old["low"])
 
@@ -61,7 +61,7 @@ def ladder() -> Iterator[Row]:
     games = dict.fromkeys(["random", "greedy", *personalities(), "expert"], 400_000)
     games |= {"lookahead:greedy": 40_000, "lookahead:expert": 40_000, "rollout:expert": 400, "champion": 100_000}
     for name, count in (games | {"lookahead:champion": 10_000}).items():
-        wins = [_alone(name, "greedy", count, settings={"players": players})[1] for players in (2, 4)]
+        wins = [alone(name, "greedy", count, settings={"players": players})[1] for players in (2, 4)]
         yield Row(f"`{name}`", " | ".join(wins), f"{rate([name] * 2, count // 6):,.0f}")
 
 
@@ -76,12 +76,12 @@ def exact() -> Iterator[Row]:
         both = f" standard errors ({played['value']:.3%} of 10M; solved {solved['low']:.3%} to {solved['high']:.3%})"
         yield at_most(f"`perfect` against itself, {pawns}-pawn game", errors, 4, "{:.1f}", both)
         for name in ("greedy", "expert", "lookahead:expert"):
-            found, text = _alone(name, "perfect", 40_000 if ":" in name else 400_000, rules=rules)
+            found, text = alone(name, "perfect", 40_000 if ":" in name else 400_000, rules=rules)
             yield Row(
                 f"`{name}` against `perfect`, {pawns}-pawn game", text, "not clearly above 50%", found["low"] <= 0.5
             )
     network = simsorry.train(rules=rules, games=300_000, out=new_folder()).to_dict()["out"]
-    found, text = _alone(network, "perfect", 400_000, rules=rules)
+    found, text = alone(network, "perfect", 400_000, rules=rules)
     yield Row(
         "a network trained on 300,000 games against `perfect`, 2-pawn game",
         text,

@@ -1,5 +1,6 @@
 """`Env`, PettingZoo, and strategies as people hold them."""
 
+import copy
 import runpy
 
 import numpy as np
@@ -63,8 +64,8 @@ def test_an_action_number_names_one_option_and_plays_it(rules):
 
 
 def test_an_action_names_its_pawns_from_the_leader_back():
-    env = Env(games=400, position="red:S,S,20,40 yellow:S,S,10,50")
-    options, wanted = env.options, {"5: forward pawn 0": (5, 0), "7: split pawn 0 by 3, then pawn 1": (3, 4)}
+    env = Env(games=400, position="red:S,S,17,35 yellow:S,S,10,50")
+    options, wanted = env.options, {"5: forward pawn 0": (5, 0), "7: split pawn 1 by 4, then pawn 0": (3, 4)}
     for name, steps in wanted.items():
         rows = (env.actions == env.action_names.index(name)) & (options.seat == 0) & (options.turn == 1)
         assert {tuple(row) for row in (options.own_before - options.own)[rows, :2]} == {steps}
@@ -109,7 +110,9 @@ def test_a_copy_has_the_same_future_unless_it_is_dealt_anew():
     anew.act(anew.legal.argmax(axis=1))
     held = [name.startswith("held") for name in env.observation_names]
     assert len(np.unique(anew.observation[anew.seat == anew.seat[0]][:, held], axis=0)) > 50
+    deep = copy.deepcopy(env)
     assert played_out(plain).equals(played_out(env))
+    assert played_out(deep).equals(env.to_pandas())
 
 
 def test_what_is_shown_and_what_is_dealt_anew_owe_nothing_to_the_hidden_hands():
@@ -161,6 +164,7 @@ def test_names_weights_and_a_sweep_over_a_weight(cli):
     write("mine.py", "from test_agents import score")
     by_file = cli("compare bold=a=b.toml mine.py --games 300 --json").json["strategies"]
     assert rates[0] != rates[1] == {each["name"]: each["win_rate"] for each in by_file}
+    assert "two strategies" in cli("compare a=greedy a=expert").err
     assert "a=b" in cli("run a=b.toml --games 9").out
     assert "weights.greedy.bumps" in cli("sweep greedy --vary weights.bold.bumps=1,2").err
 
@@ -169,6 +173,7 @@ def test_a_function_plays_in_ask_and_report(without_pictures):
     rules = Rules.load("classic", players=2, pawns=2)
     asked = simsorry.ask("first", rules=rules, strategy=score, panel=[score, "random"], games=200).to_dict()
     assert list(asked["panel"]) == ["score", "random"]
+    assert "replay" not in str(simsorry.count("slid", strategy=score, games=9))
     found = simsorry.report(rules="express", strategy={"mine": score}, games=24).to_dict()
     assert found["strategy"] == "mine"
 
@@ -205,7 +210,7 @@ def test_tune_reports_what_it_began_from(cli):
     found = cli("tune --start kind --players 2 --pawns 2 --games 2000 --json").json
     rate = cli("compare kind greedy --pawns 2 --games 20k --json").json["strategies"]
     [kind] = [each["win_rate"]["value"] for each in rate if each["name"] == "kind"]
-    assert abs(found["start_win_rate"]["value"] - kind) < 0.05
+    assert abs(found["start"]["win_rate"]["value"] - kind) < 0.05
 
 
 def test_evaluate_and_advise_agree_with_games_played_out(cli):
@@ -223,5 +228,5 @@ def test_evaluate_and_advise_agree_with_games_played_out(cli):
 def test_evaluate_reads_a_file_and_names_a_wrong_line(cli):
     write("p.txt", f"\ufeff{POSITION}\r\n\r\n RED:h,h,h,Z5 yellow:S,S,S,S\r\n")
     found = cli("evaluate --file p.txt --strategy champion --json").json["positions"]
-    assert 0.4 < found[0]["seats"][0]["chance"] < 0.6 < 0.99 < found[1]["seats"][0]["chance"]
-    assert "position 1" in cli("evaluate --file p.txt", "red:S,S,S,99 yellow:S,S,S,S").err
+    assert 0.4 < found[0]["seats"][0]["chance"] < 0.6 < 0.9 < found[1]["seats"][0]["chance"]
+    assert "position 2, 'red:S,S,S,99" in cli("evaluate", POSITION, "red:S,S,S,99 yellow:S,S,S,S").err

@@ -12,6 +12,7 @@ import pytest
 from helpers import COMMAND, write
 
 import simsorry
+from simsorry.games.sittings import Followed
 from simsorry.rules.layers import EDITIONS
 
 ONES = "1\n" * 900
@@ -54,31 +55,36 @@ def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
 @pytest.mark.parametrize("edition", [each for each in EDITIONS if each not in ("points", "rivals")])
 def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
     """It is told each card when it asks for one, and each move by its words."""
-    from simsorry.games.sittings import Followed
-
     rules = simsorry.Rules.load(edition, max_turns=400)
     steps, table = simsorry.replay(None, 2, rules=rules, seats="greedy").to_dict()["steps"], Followed(rules, [])
-    while len(table.made) < len(steps):
-        step, coming = steps[len(table.made)], steps[len(table.made) :]
-        if table.choice:
-            moves = [(move.card, move.position, move.text) for move in table.options]
-            table.choose(moves.index((step["card"], step["position"], step["text"])))
-        else:
-            cards = step["hand"] or [next(each["card"] for each in coming if each["card"])]
-            table.tell([rules._kind(card) for card in cards])
-    assert [made.move.position for made in table.made] == [step["position"] for step in steps]
+    passed = 0
+    for at, step in enumerate(steps):
+        is_idle = (step["step"], step["text"]) == ("jump", "stay")  # A table passes over a jump that is no choice.
+        while len(table.made) + passed <= at:
+            if table.choice:
+                moves = [(move.card, move.position, move.text) for move in table.options]
+                table.choose(moves.index((step["card"], step["position"], step["text"])))
+            elif is_idle:
+                passed += 1
+            else:
+                cards = step["hand"] or [next(each["card"] for each in steps[at:] if each["card"])]
+                table.tell([rules._kind(card) for card in cards])
+    assert table.made[-1].move.position == steps[-1]["position"]
+    assert [made.move.text for made in table.made if made.move.card] == [each["text"] for each in steps if each["card"]]
     assert table.is_over == (steps[-1]["turn"] < 400)
 
 
 def test_a_table_counts_discards_and_takes_back_what_was_mistyped(cli):
     typed = "1\n3\n3\n4\nundo\n3\n3\n3\nqueen\ndiscards\nhint\n"
-    out = " ".join(cli("play --table --players 2 --out t", typed=typed).out.split())
+    out = " ".join(cli("play --table Ann Ben --out t", typed=typed).out.split())
+    assert "yellow (Ben) plays 3" in out
     assert "Taken back: 4." in out
+    assert "only 4 of card 3" in out
     assert "1 x4, 2 x4, 3 x0, 4 x4" in out
     assert "unknown card 'queen'" in out
     assert "10,000 games" in out
     assert [step["card"] for step in steps_in(cli, "t")] == ["1", "3", "3", "3", "3"]
-    cli("play --table --players 2 --out t", typed="shuffle\n3\n")
+    cli("play --table Ann Ben --out t", typed="shuffle\n3\n")
     assert steps_in(cli, "t")[-1]["card"] == "3" and len(steps_in(cli, "t")) == 6
     assert cli("replay t --review --games 50").status == 0
 
@@ -106,6 +112,6 @@ def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):
     assert perfect["mistakes"] == 0
     assert {mistake["colour"] for mistake in exact["review"]["mistakes"]} == {"red"}
     won = you["opening"] - you["mistakes"] + you["luck"] - perfect["luck"]
-    assert won == pytest.approx(exact["winner"] == 0, abs=1e-3)
+    assert won == pytest.approx(int(exact["winner"] == 0), abs=1e-3)
     found = sampled["review"]["seats"][0]["mistakes"]
     assert found["low"] - 0.05 < you["mistakes"] < found["high"] + 0.05

@@ -9,7 +9,6 @@ from pettingzoo import AECEnv
 from simsorry import inputs
 from simsorry.api.env import Env
 from simsorry.errors import InputError
-from simsorry.playing.records import side_won
 
 _MOST_WITHOUT_A_CHOICE = 1000
 _HIGHEST = 255  # Of any count of steps or cards.
@@ -29,7 +28,8 @@ class SorryEnv(AECEnv):
         self.render_mode = render_mode and inputs.choice(render_mode, "render_mode", self.metadata["render_modes"])
         self._env, self._deal = env, -1
         self._seats = {f"player_{seat}": seat for seat, player in enumerate(env._players) if player is None}
-        self.possible_agents = list(self._seats)
+        self.possible_agents, self.agent_selection = list(self._seats), ""
+        self.agents: list[str] = []
         actions, size = len(env.action_names), env.observation.shape[1]
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._seats}
         self.observation_spaces = {
@@ -73,7 +73,7 @@ class SorryEnv(AECEnv):
     def step(self, action: Any) -> None:
         env, agent = self._env, self.agent_selection
         if agent not in self.agents:
-            raise InputError("the game is over; call reset()")
+            raise InputError("no game is under way; call reset()")
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
@@ -84,9 +84,7 @@ class SorryEnv(AECEnv):
             self.truncations = dict.fromkeys(self.agents, True)
         else:
             self.terminations = dict.fromkeys(self.agents, True)
-            self.rewards = {
-                name: 1 if side_won(env.rules, env.winner, seat)[0] else -1 for name, seat in self._seats.items()
-            }
+            self.rewards = {name: 1 if env.won[0, seat] else -1 for name, seat in self._seats.items()}
             self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()

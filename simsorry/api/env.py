@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -19,7 +18,7 @@ from simsorry.games.stepping import Driver
 from simsorry.playing.kind import Numbering
 from simsorry.playing.luck import WORD_MASK, Key, key_for
 from simsorry.playing.players import Decisions, Player, kept
-from simsorry.playing.records import PLAYING, raw, taken, winners
+from simsorry.playing.records import PLAYING, raw, side_won, taken, winners
 from simsorry.playing.view import Options, view_of
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import RulesSource, read_seed
@@ -102,7 +101,7 @@ class Env:
         return self._options
 
     def reset(self, seed: int | None = None, *, first_deal: int = 0) -> Options:
-        """Begins every game again: the same ones, unless given another `seed` or `first_deal`."""
+        """Begins the deals from `first_deal` on, of the seed that was last given."""
         first = inputs.whole(first_deal, "first_deal", 0, inputs.MAX_GAMES)
         if seed is not None:
             self._drive(self._size, key_for(read_seed(seed), "play"))
@@ -150,7 +149,8 @@ class Env:
         index = np.arange(self._size) if games is None else _numbers(games, "games", "iu", None, "game to copy")
         if not (0 < len(index) <= MOST_GAMES and index.min() >= 0 and index.max() < self._size):
             raise InputError(f"games must list 1 to {MOST_GAMES:,} numbers, each from 0 to {self._size - 1}")
-        other, records = copy.copy(self), taken(self._games, index)
+        other, records = object.__new__(Env), taken(self._games, index)
+        vars(other).update(vars(self))
         other._drive(len(index), self._driver.key if seed is None else key_for(read_seed(seed), "copy"))
         if seed is not None:
             self._kind.hide(records)
@@ -158,6 +158,15 @@ class Env:
         found = other._driver.begin(records, np.flatnonzero(records["status"] == PLAYING))
         other._hold(records, found, taken(self._shown, index) if seed is None else None)
         return other
+
+    def __copy__(self) -> Env:
+        return self.copy()
+
+    def __deepcopy__(self, memo: Any) -> Env:
+        return self.copy()
+
+    def __reduce__(self) -> Any:
+        raise InputError("an Env cannot be pickled; make one in each process, each with its own seed or first_deal")
 
     @property
     def options(self) -> Options:
@@ -173,6 +182,11 @@ class Env:
     def winner(self) -> np.ndarray:
         """The seat, or -1."""
         return winners(self._shown).astype(np.int64)
+
+    @property
+    def won(self) -> np.ndarray:
+        """For each game and seat, whether that seat or its team won."""
+        return side_won(self.rules, self.winner[:, None], np.arange(self.rules.players))
 
     @property
     def turns(self) -> np.ndarray:
@@ -225,8 +239,12 @@ class Env:
 
     @property
     def observation_names(self) -> list[str]:
-        groups = self._observed(self._games["seat"])
-        return [f"{name}_{at}" for name, columns in groups.items() for at in range(columns.shape[1])]
+        groups, cards = self._observed(self._games["seat"]), self.rules._kinds
+        return [
+            f"{name}_{cards[at] if name in ('held', 'unseen') else at}"
+            for name, columns in groups.items()
+            for at in range(columns.shape[1])
+        ]
 
     def describe(self, game: int = 0) -> str:
         """One game's position, and its options in words."""

@@ -19,7 +19,7 @@ from simsorry.render import play_pages
 from simsorry.render.blocks import Line, Page, print_page
 from simsorry.render.grid import key_to_the_board
 from simsorry.render.phrases import assumed_line
-from simsorry.render.play_pages import YOU
+from simsorry.render.play_pages import SOMEONE, YOU
 from simsorry.render.views.positions import AdviceView
 from simsorry.render.views.replays import ReplayView
 from simsorry.render.words import rules_text
@@ -31,14 +31,17 @@ from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh
-from simsorry.strategies.specs import Spec, specs_in
+from simsorry.strategies.specs import Named, Spec, specs_in
 from simsorry.studies import advice
 from simsorry.studies.replaying import replay_played
 
 HINT_GAMES = 10_000  # For each move, or fewer with a slow judge or very many moves.
 _MOST_HINT_GAMES = 400_000
 _SHORT_FORMS = {"h": "hint", "u": "undo", "b": "board", "q": "quit", "exit": "quit", "?": "help", "back": "undo"}
-_PERSON = Strategy(YOU, "A person.")
+
+
+class _Person(Strategy):
+    pass
 
 
 class _Quit(Exception):
@@ -107,10 +110,11 @@ class _Talk:
 
     def _undo(self) -> None:
         events = self._before_the_last_entry()
-        word, *last = self.sitting.events[len(events)]
+        (word, *cards), made = self.sitting.events[len(events)], self.sitting.made
         self.sitting = replace(self.game, events=events).sitting(self.players)
         self.told, self.needs_board = len(self.sitting.made), True
-        entry = " ".join(last[:2] if word == "move" else last).strip() or ("stop" if word == "cards" else word)
+        move = made[len(self.sitting.made)].move if word == "move" else None
+        entry = move.words if move else " ".join(cards) or ("stop" if word == "cards" else word)
         self.show([Line(f"Taken back: {entry}.", "note")])
 
     def _hint(self) -> None:
@@ -199,14 +203,27 @@ class _Talk:
         )
 
 
+def _seated(spec: Spec, table: bool) -> Spec:
+    """A person is `you` or NAME=you; at a table, any name."""
+    if isinstance(spec, Named):
+        name, word = str(spec), spec.spec
+    elif isinstance(spec, str):
+        name, _, word = spec.rpartition("=")
+    else:
+        return spec
+    if isinstance(word, str) and word.strip().lower() == YOU:
+        return _Person(str(Named(name or YOU, YOU)), "A person.")
+    return _Person(str(Named(spec, YOU)), "A person.") if table and not name else spec
+
+
 def _line_up(given: Sequence[Spec] | Spec | None, table: bool, judge: str) -> list[Spec]:
-    specs = specs_in([] if given is None else given)
-    if table and specs:
-        raise InputError("at a --table every seat is a person's; drop the strategies, and give --players")
-    seated: list[Spec] = [_PERSON if type(spec) is str and spec.lower() == YOU else spec for spec in specs]
+    seated = [_seated(spec, table) for spec in specs_in([] if given is None else given)]
+    people = [each for each in seated if isinstance(each, _Person)]
+    if table and (len(people) < len(seated) or len(people) == 1):
+        raise InputError("at a --table every seat is a person's; give a name for each seat, or none")
     if table:
-        return [_PERSON]
-    return seated if _PERSON in seated else [_PERSON, *(seated or [judge])]
+        return seated or [_Person(SOMEONE, "A person.")]
+    return seated if people else [_Person(YOU, "A person."), *(seated or [judge])]
 
 
 def play(
@@ -230,14 +247,15 @@ def play(
     read_plugins_afresh()
     loaded = Rules.load(rules, **(settings or {}))
     specs = _line_up(strategies, table, kind_of(loaded).judge)
-    if len(specs) == 2 and specs[0] is _PERSON and position is None and (loaded._players_chosen or loaded.teams):
+    has_one_opponent = [isinstance(each, _Person) for each in specs] == [True, False]
+    if has_one_opponent and position is None and (loaded._players_chosen or loaded.teams):
         specs += [specs[1]] * (loaded.players - 2)
     plan = Request("run", specs, rules, settings, seed=seed, position=position, turn=turn).plan()
     [cell] = plan.cells
     seated = [cell.strategies[at] for at in cell.lineups[0]]
-    players = [None if each is _PERSON else each.player(cell.rules) for each in seated]
+    players = [None if isinstance(each, _Person) else each.player(cell.rules) for each in seated]
     judge = load_strategy(hints or kind_of(cell.rules).judge, cell.rules)
-    new = PlayedGame(cell.rules, ["player" if table else each.name for each in seated], read_seed(seed), bool(table))
+    new = PlayedGame(cell.rules, [each.name for each in seated], read_seed(seed), bool(table))
     console = Console(highlight=False, color_system="auto" if colour else None)
     with game_folder(out, new) as (folder, game):
         talk = _Talk(folder, game, players, judge, Lab(threads_for(threads), game.seed), console)

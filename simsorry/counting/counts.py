@@ -37,7 +37,7 @@ class Instance:
     game: int
     turn: int
     step: int
-    command: str  # It shows the turn.
+    command: str | None  # It shows the turn. No command can seat a function or weights.
     words: str | None = None
 
 

@@ -148,7 +148,13 @@ class Followed(Sitting):
         if self.choice or self.is_over:
             raise InputError("a move is to be chosen first")
         if len(held) > self.kind.most_held or not (held or self.may_stop):
-            raise InputError(f"{len(held)} are given, and these rules allow {self.kind.most_held}; give that many")
+            raise InputError(f"that is {len(held)} at once; type from 1 to {self.kind.most_held} of them")
+        for kind in set(held) if self.counts_discards else ():
+            if self.discards.count(kind) + held.count(kind) > (card := self.rules._deck[kind]).copies:
+                raise InputError(
+                    f"the deck has only {card.copies} of card {card.name}; "
+                    "undo a mistyped card, or type shuffle if the discards were shuffled"
+                )
         self.game = self.kind.told(self.game, held, self.discards)
         self.events.append(["cards", *(self.rules._kinds[kind] for kind in held)])
         self._go_on()

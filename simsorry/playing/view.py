@@ -97,7 +97,7 @@ class Options:
     def __getattr__(self, name: str) -> np.ndarray:
         if name.startswith("_") or name not in dir(self):
             raise AttributeError(
-                name if name.startswith("_") else f"options have no {name!r}, only {', '.join(dir(self))}"
+                name if name.startswith("_") else f"these rows have no {name!r}, only {', '.join(dir(self))}"
             )
         array = self.__dict__[name] = self._source(name)
         array.flags.writeable = False

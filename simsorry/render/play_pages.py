@@ -12,7 +12,7 @@ from simsorry.render.grid import board_in_play
 from simsorry.render.words import listed
 from simsorry.rules.nouns import spoken
 
-YOU = "you"
+YOU, SOMEONE = "you", "player"
 _MOST_TOLD = 60
 
 _COMMANDS = [
@@ -26,15 +26,17 @@ _COMMANDS = [
 def help_page(sitting: Sitting) -> Page:
     first = [("1, 2, ...", "play the move of that number")]
     if isinstance(sitting, Followed):
-        first = [(sitting.rules._kinds[-1], spoken("any card, when asked for one", sitting.rules.noun)), *first]
+        rules, dice = sitting.rules, len(sitting.rules.dice or ())
+        asked = "the faces rolled, when asked for them" if dice else spoken("any card, when asked for one", rules.noun)
+        first = [(" ".join(rules._kinds[: dice or 1]), asked), *first]
         first += [("discards", "what has been played since the last shuffle")] * sitting.counts_discards
         first += [("shuffle", "the discards were shuffled early")] * sitting.counts_discards
-    return [Line("\n".join(f"{word:11}{does}" for word, does in first + _COMMANDS), "verbatim")]
+    return [Line("\n".join(f"{word:10} {does}" for word, does in first + _COMMANDS), "verbatim")]
 
 
 def who(sitting: Sitting, names: Sequence[str], seat: int) -> str:
     colour = sitting.rules.seats[seat]
-    return colour if isinstance(sitting, Followed) else f"{colour} ({names[seat]})"
+    return colour if names[seat] == SOMEONE else f"{colour} ({names[seat]})"
 
 
 def moves_made(sitting: Sitting, names: Sequence[str], made: Sequence[Made]) -> Page:

@@ -228,7 +228,12 @@ class Request:
             lineups = seating.rotations(rules, lineup) if self.rotate else [lineup]
         labels = {key: _label(key, value) for key, value in choice.items()}
         strategies = [self._loaded(spec, rules, fitter) for spec in specs]
+        named = [one.name for spec, one in zip(specs, strategies, strict=True) if str(spec).startswith(f"{one.name}=")]
+        if twice := [name for name in named if named.count(name) > 1]:
+            raise InputError(f"{twice[0]} is the name of two strategies; give one of them another")
         for key in filter(is_a_weight, choice):
+            if ".cards." in key and not rules.hand:
+                raise InputError(f"{key} chooses between the cards of a hand, and there is none; add --set hand=3")
             strategies = _with_varied_weight(strategies, key, choice[key])
         return Cell(rules, lineups, strategies, labels)
 

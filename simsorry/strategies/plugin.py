@@ -142,6 +142,8 @@ class Plugin(Strategy):
         if self.function:
             return self.function
         names = self._functions()
+        if self.function_name == "score" and "score" not in names and "evaluate" in names:
+            raise InputError("there is evaluate but no score; add `def score(options): return evaluate(options)`")
         if self.function_name not in names:
             raise unknown("function", self.function_name, names or ["none: the file defines no function"])
         return names[self.function_name]

@@ -57,7 +57,8 @@ def labelled(specs: Sequence[Spec], taken: Collection[str]) -> list[str]:
             raise InputError(f"{one} is the name of two strategies; give one of them another")
     used, labels = {*taken, *named}, dict[int, str]()
     for spec in (spec for spec in specs if not isinstance(spec, str | Path) and id(spec) not in labels):
-        name = getattr(spec, "__name__", "weights" if isinstance(spec, Mapping) else type(spec).__name__)[:30]
+        unnamed = "weights" if isinstance(spec, Mapping | Strategy) else type(spec).__name__
+        name = getattr(spec, "__name__", unnamed)[:30]
         free = next(each for each in (name, *(f"{name}#{copy}" for copy in range(2, 99))) if each not in used)
         labels[id(spec)] = Named(free, spec)
         used.add(free)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from simsorry import inputs, progress
-from simsorry.errors import InputError, blaming
+from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import position_text, read_alike, read_position
 from simsorry.playing.luck import key_for
@@ -82,7 +82,7 @@ def read_positions(rules: Rules, texts: Sequence[str], turn: object, pawns: obje
     kind, shown = kind_of(rules), []
     games = kind.set_up(np.zeros(len(texts), np.int64), 0, False)
     for at, (text, colour) in enumerate(zip(texts, turns, strict=True)):
-        with blaming(f"position {at + 1}"):
+        with blaming(f"position {at + 1}, {quoted(text)}"):
             position, games["seat"][at] = (
                 read_alike(text, rules, is_fixed),
                 0 if colour is None else rules._seat(colour),

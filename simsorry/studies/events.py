@@ -1,6 +1,7 @@
 """`count`, with a real example of what it counted."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from simsorry.runs.plan import Plan
 from simsorry.runs.planning import Request, is_a_weight
 from simsorry.runs.reruns import Rerun
 from simsorry.runs.store import Extent
-from simsorry.strategies.specs import Spec
+from simsorry.strategies.specs import Named, Spec
 from simsorry.studies.replaying import Replay, replay, replay_anew
 
 
@@ -44,13 +45,16 @@ def count_in_new_games(request: Request, plan: Plan, query: Query, extent: Exten
     specs = dict.fromkeys(request.specs)
     names = [str(spec) if isinstance(spec, str | Path) else name for spec, name in zip(specs, plan.names, strict=True)]
 
+    can_be_typed = all(isinstance(spec, str | Path) and not isinstance(spec, Named) for spec in specs)
+
     def pointer(own: Plan, moment: Moment, in_words: bool) -> Instance:
         [cell], (part, lineup, _) = own.cells, own.locate(moment.game)
         varied, seated = dict(cell.set), [names[at] for at in cell.lineups[lineup]]
         rules = rules_options(varied.pop("rules", request.rules), {**(request.settings or {}), **varied})
         players = options(seat=seated if len(names) > 1 else [name for name in names if name != "greedy"])
         words = ["--deal", part.deals.start, *rules, *players, *options(seed=plan.seed or None)]
-        return _instance(query, part.deals.start, moment, replay_anew(own, moment.game) if in_words else None, words)
+        found = _instance(query, part.deals.start, moment, replay_anew(own, moment.game) if in_words else None, words)
+        return found if can_be_typed else replace(found, command=None)
 
     return count_new(plan, query, extent, workers, pointer)
 

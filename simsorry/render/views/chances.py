@@ -55,7 +55,7 @@ class ChancesView(View[Chances]):
         ]
 
     def _cell(self, seat: Json) -> str:
-        if self.result.method == "games":
+        if self.result.method == "games" or self.result.gap > 1e-4:
             return plus_minus(seat["win_rate"], "share")
         return f"{seat['chance']:.{2 if self.result.method == 'exact' else 1}%}"
 

@@ -159,9 +159,9 @@ class CountView(View[Count]):
         for cell in self.result.cells:
             if found := cell.whole.example:
                 within = f"with {settings_text(cell.set)} " * self._is_varied
-                turn = f", turn {found.turn}" * ("--turn" in found.command)
-                text = f"For example, {within}in game {found.game}{turn}, {found.words}. To see it:"
-                return [Line(text), Line(found.command, "verbatim")]
+                turn = f", turn {found.turn}" * ("--turn" in (found.command or "--turn"))
+                text = f"For example, {within}in game {found.game}{turn}, {found.words}."
+                return [Line(f"{text} To see it:"), Line(found.command, "verbatim")] if found.command else [Line(text)]
         return []
 
     def answer(self) -> Page:

@@ -16,7 +16,9 @@ from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation, legal_moves
 
-EXACT = "These chances are exact, for perfect play with no limit on turns; brackets and \u00b1 give their bounds."
+EXACT = (
+    "These chances are exact, for perfect play with no limit on turns, to within 0.01 points unless bounds are shown."
+)
 
 
 def _situation_json(now: Situation) -> Json:
@@ -27,8 +29,12 @@ def _to_play(now: Situation) -> Line:
     return Line(f"{now.position}; {now.in_words}")
 
 
+def _shows_its_card(now: Situation, move: Described) -> bool:
+    return len(set(now.cards)) > 1 and bool(move.card) and not move.text.startswith(f"{move.card}:")
+
+
 def _named(now: Situation, move: Described) -> str:
-    return f"({move.card}) " * (len(set(now.cards)) > 1) + move.text
+    return f"({move.card}) " * _shows_its_card(now, move) + move.text
 
 
 def rollout_warning(share: Estimate, at_most: bool = False) -> Page:
@@ -125,9 +131,11 @@ class AdviceView(View[Advice]):
             return [table, Line(NONE_FINISHED, "warning")]
         close = sum(each.too_close_to_call for each in advice.moves if is_open)
         others = f" {close} other move{'s are' if close > 1 else ' is'} too close to call." * bool(close)
+        number = f" is number {numbers[best.move]}" if numbers else ""
+        card = f"({best.move.card}) " * _shows_its_card(advice.situation, best.move)
         return [
             table,
-            Line(f"Best: {best.move.words}.{others}", "title"),
+            Line(f"Best{number}: {card}{best.move.words}.{others}", "title"),
             *rollout_warning(advice.unfinished_share, True),
         ]
 

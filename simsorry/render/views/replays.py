@@ -230,15 +230,13 @@ class ReviewView(GameView[Review]):
         judge, lost, luck = self.result.judge, account.mistakes, account.luck
         if lost.low == lost.high == 0:
             errs = any(mistake.colour == account.colour for mistake in self.result.mistakes)
-            play = f"always chose as {judge} would" + ", mistakes and all" * errs
+            play = f"always chose as {judge} would" + ", which is not always best" * errs
         elif lost.excludes_zero:
             play = f"chose {'worse' if lost.value > 0 else 'better'} than {judge} would have"
         else:
-            play = f"chose otherwise than {judge} at times, and the cost is {TOO_CLOSE}"
-        fortune = (
-            f"was {'lucky' if luck.value > 0 else 'unlucky'}" if luck.excludes_zero else f"had luck that is {TOO_CLOSE}"
-        )
-        return f"{account.colour} {play}; it {fortune}."
+            play = f"sometimes differed from {judge}, at a cost that is {TOO_CLOSE}"
+        fortune = ("good" if luck.value > 0 else "bad") if luck.excludes_zero else TOO_CLOSE
+        return f"{account.colour.title()} {play}. {account.colour.title()}'s luck was {fortune}."
 
     def notes(self) -> Page:
         review = self.result
