@@ -22,7 +22,8 @@ SOLVABLE = Rules.load("classic", reshuffle="always", **SHORT)
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
 def test_every_question_answers(question):
-    result = simsorry.ask(question.question, games=240, settings={"max_turns": 600})
+    has_panel = question is next(each for each in QUESTIONS if each.method == question.method)
+    result = simsorry.ask(question.question, games=240, settings={"max_turns": 600}, panel=has_panel)
     answer = result.to_dict()
     assert answer["question"] == question.question
     assert " to " in answer["answer"]

@@ -102,7 +102,7 @@ def small(command):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_help_has_an_example_that_runs(name, cli):
+def test_every_help_has_an_example_that_runs(name, cli, without_pictures):
     example = import_module(f"simsorry.cli.{name}").EXAMPLE
     assert example in cli(name, "--help").out
     cli("run greedy random --games 200 --out runs/mine")
@@ -111,7 +111,7 @@ def test_every_help_has_an_example_that_runs(name, cli):
 
 
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
-def test_the_manual_runs(page, cli):
+def test_the_manual_runs(page, cli, without_pictures):
     """Saves each block that opens with a file's name, and runs each command and each Python block."""
     Path("strategies").mkdir()
     write("strategies/example.py", Path(EXAMPLE).read_text())

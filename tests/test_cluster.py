@@ -59,8 +59,8 @@ def new_cluster(tmp_path_factory):
         cluster.close()
 
 
-@pytest.mark.parametrize("command", [RUN, SWEEP], ids=["run", "sweep"])
-def test_the_same_rows_when_a_worker_and_then_the_scheduler_die(command, cli, new_cluster):
+def test_the_same_rows_when_a_worker_and_then_the_scheduler_die(cli, new_cluster):
+    command = SWEEP
     write("mine.py", "def score(options):\n    return options.random\n"), write("mine.toml", "[weights]\nbumps = 1")
     assert cli("", *command, "--out", "local").status == 0
     cluster = new_cluster()

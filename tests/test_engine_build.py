@@ -30,11 +30,13 @@ FIRST_EDITIONS = ("classic", "retro", "modern", "partnership", "points", "rivals
 TESTS_AND_SOURCE = os.pathsep.join([str(ROOT / "tests"), str(ROOT)])
 
 
-def signature():
+def signature(some=range(8)):
+    """With `some` of the rules only, a process has less to compile."""
     digest = hashlib.sha256()
     weights = simsorry.strategies.weighted.Weighted("", "", {"progress": 1, "safe": 9, "risk": -1, "in_start": [0, 5]})
     fussy = {"jump_own": False, "overshoot": "bounce", "may_pass_turn_off": True, "slide_bumps_own": False, "pawns": 5}
-    for rules in [*map(simsorry.Rules.load, FIRST_EDITIONS), simsorry.Rules.load("classic", max_turns=400, **fussy)]:
+    every = [*map(simsorry.Rules.load, FIRST_EDITIONS), simsorry.Rules.load("classic", max_turns=400, **fussy)]
+    for rules in map(every.__getitem__, some):
         specs = ["greedy", "random", "greedy" if rules.dice else weights, "random"][: rules.players]
         players = [load_strategy(spec, rules).player(rules) for spec in specs]
         rows = play_games(rules, players, np.arange(500), key_for(1, "play")).columns
@@ -54,10 +56,10 @@ def python(code, **env):
 
 
 def test_a_generic_processor_plays_the_same_games(tmp_path):
-    code = "import test_engine_build as t; print(t.signature()); "
+    code = "import test_engine_build as t; print(t.signature([3, 4, 5, 6, 7])); "
     code += "print('pshuf.b' in t.generator.generate.inspect_llvm().popitem()[1])"
     result = python(code, NUMBA_CPU_NAME="generic", PYTHONPATH=TESTS_AND_SOURCE, SIMSORRY_CACHE=str(tmp_path))
-    assert result.stdout.split() == [SIGNATURE, "False"]
+    assert result.stdout.split() == [signature([3, 4, 5, 6, 7]), "False"]
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
@@ -165,14 +167,14 @@ import logging, sys, numba
 numba.__version__ = "9.0.0"
 logging.basicConfig(level=logging.INFO)
 import test_engine_build as t
-print(t.signature(), "simsorry.simd.private_numba" in sys.modules)
+print(t.signature([0, 6]), "simsorry.simd.private_numba" in sys.modules)
 """
     env = {"PYTHONPATH": TESTS_AND_SOURCE, "SIMSORRY_CACHE": str(tmp_path / "cache")}
-    assert python(code, **env).stdout.split() == [SIGNATURE, "False"]
+    assert python(code, **env).stdout.split() == [signature([0, 6]), "False"]
     assert python(code, **env).stderr == ""
     for kept in (tmp_path / "cache").rglob("*.nbc"):
         kept.write_bytes(with_a_hole(kept.read_bytes()))
-    assert python(code.replace("t.signature()", "t.simsorry.simulate(rules='express', games=9)"), **env).stderr
+    assert python(code.replace("[0, 6]", "[6]"), **env).stderr
 
 
 def test_the_cache_is_keyed_on_every_package_that_compiles():

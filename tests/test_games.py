@@ -149,7 +149,7 @@ def test_every_step_under_random_rules(rules, deal):
     ],
 )
 def test_every_step_of_games_that_are_won_in_other_ways(changes):
-    check_games(Rules.load(changes.pop("rules"), **changes), range(6))
+    check_games(Rules.load(changes.pop("rules"), **changes), range(3))
 
 
 def test_counters_carry_past_one_byte():

@@ -57,8 +57,9 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
 
 
 @pytest.mark.parametrize("word", ["never", "chess", "17", "not not"])
-def test_one_more_word_with_a_meaning_is_never_passed_over(word):
+def test_one_more_word_with_a_meaning_is_never_passed_over(word, monkeypatch):
     """A look-up states the rule, so it alone may be asked in the negative, or with a number of squares."""
+    monkeypatch.setattr("simsorry.language.resolving._not_understood", lambda *_: InputError())  # It is slow.
     chance = random.Random(0)
     for case in (case for case in SAMPLE + WORDINGS if case["means"]):
         words = case["ask"].rstrip("?.").split()

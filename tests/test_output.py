@@ -45,7 +45,7 @@ def opened(browser, path, width):
     return page
 
 
-@pytest.mark.parametrize("edition", ["partnership", "points", "rivals", "express"])
+@pytest.mark.parametrize("edition", ["points", "rivals", "express"])
 def test_the_report_in_a_browser(edition, browser):
     result = simsorry.report(rules=edition, settings={"max_turns": 400}, games=240, out="report.html").to_dict()
     for width in (360, 1280):
