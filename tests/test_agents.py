@@ -28,8 +28,8 @@ def played_out(env):
     return env.to_pandas()
 
 
-@pytest.mark.parametrize("rules", [*EDITIONS, ODD], ids=str)
-@pytest.mark.parametrize("opponent", [None, "greedy", score], ids=str)
+@pytest.mark.parametrize("rules", [*EDITIONS, ODD], ids=[*EDITIONS, "odd"])
+@pytest.mark.parametrize("opponent", [None, "greedy", score])
 def test_env_gives_the_rows_of_simulate(rules, opponent):
     rules = Rules.load(rules, max_turns=250)
     seats = [score, opponent or score, *[score] * (rules.players - 2)]
@@ -45,7 +45,7 @@ def test_env_begins_in_a_position():
     assert mine.astype(float).equals(theirs[mine.columns].astype(float))
 
 
-@pytest.mark.parametrize("rules", [*EDITIONS, ODD], ids=str)
+@pytest.mark.parametrize("rules", [*EDITIONS, ODD], ids=[*EDITIONS, "odd"])
 def test_an_action_number_names_one_option_and_plays_it(rules):
     by_score, by_number = Env(rules, 60), Env(rules, 60)
     names = by_score.action_names
