@@ -10,6 +10,7 @@ EXPRESS_PAWNS = 4
 EXPRESS_SEATS = len(DICE_COLOURS)
 HOME_COLOUR = len(DICE_COLOURS)
 POOL = 255
+MOST_OPTIONS = 64
 WILD_FACE, SORRY_FACE, SLIDE_FACE = (FACES.index(face) for face in ("wild", "sorry", "slide"))
 AT_RANDOM, GREEDILY, ASKING = range(3)
 TO_PLAY, TO_LOG, TO_LIST = range(3)
@@ -38,6 +39,8 @@ SETUP = np.dtype(
         ("chooser", "<i8", (EXPRESS_SEATS,)),
         ("stream", "<i8", (EXPRESS_SEATS,)),
         ("slips", "<i8", (EXPRESS_SEATS,)),
+        ("moves", "<i8", (MOST_OPTIONS,)),  # The legal ones,
+        ("ties", "<i8", (MOST_OPTIONS,)),  # and the places of those that score highest.
         ("sides", "<i8", (MAX_DICE,)),
         ("faces", "u1", (MAX_DICE, MAX_FACES)),
     ]
