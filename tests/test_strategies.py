@@ -24,7 +24,8 @@ from simsorry.playing.view import view_of
 from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.strategies.catalogue import load_strategy, personalities
 from simsorry.strategies.features import FEATURES, fixed_point
-from simsorry.strategies.network import HIDDEN_LIMIT, LAYERS, Network, active_inputs, rounded
+from simsorry.strategies.network import LAYERS, Network, rounded
+from simsorry.strategies.network_kernels import HIDDEN_LIMIT, active_inputs
 from simsorry.strategies.valued import CERTAIN
 from simsorry.strategies.weighted import Weighted
 

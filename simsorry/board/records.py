@@ -167,6 +167,10 @@ def option_type(rules: Rules) -> np.dtype:
     return np.dtype([*Move.record().descr, *_in_blocks(position_type(rules), "unused")])
 
 
+def padded_position_type(rules: Rules) -> np.dtype:
+    return np.dtype(_in_blocks(position_type(rules), "unused"))
+
+
 def copies(rules: Rules) -> np.ndarray:
     counts = np.zeros(MAX_KINDS, np.int64)
     counts[: len(rules._deck)] = [card.copies for card in rules._deck]

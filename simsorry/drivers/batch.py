@@ -7,7 +7,7 @@ import numpy as np
 
 from simsorry.board.actions import most_legs, most_options
 from simsorry.board.generator import generate
-from simsorry.board.records import STEPS, ZONES, offset_of, option_type, record_type, safety_place
+from simsorry.board.records import STEPS, ZONES, offset_of, option_type, padded_position_type, record_type, safety_place
 from simsorry.board.tile import USUAL, Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.choosing import score_alike
@@ -15,7 +15,7 @@ from simsorry.drivers.scoring import score_by_weights
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, best_options, check_stop, in_order, kept
-from simsorry.playing.records import raw, taken
+from simsorry.playing.records import pawns_of, raw, taken
 from simsorry.rules.board import START
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import address_of
@@ -174,6 +174,17 @@ class BoardBatch:
                 yield self._decisions()
                 self.tile.queues.live -= offers.game_count
                 offers.tile_count = offers.game_count = offers.row_count = 0
+
+    def replies(self) -> np.ndarray:
+        """By game and kind of card, the pawns after the move that the mover's weights like best. Nothing is played."""
+        offers, position = self.tile.offers, padded_position_type(self.rules)
+        rows = self._bind(offers, "rows", np.empty(len(self.games) * len(self.rules._deck), position))
+        offers.always, offers.row_size = True, position.itemsize
+        self.tile.offer = address_of(stepping.reply_to_each_card, self.handle)
+        for seat in self.tile.seats:
+            seat.asks = True
+        self.play()
+        return pawns_of(rows)
 
 
 def _never_asked(decisions: Decisions) -> np.ndarray:

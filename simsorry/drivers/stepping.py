@@ -5,10 +5,10 @@ import numpy as np
 from simsorry.board.outcome import play_move
 from simsorry.board.records import PAWNS_AT
 from simsorry.board.tile import Tile
-from simsorry.drivers.choosing import forget_second_pawn, has_choice, take
+from simsorry.drivers.choosing import forget_second_pawn, has_choice, keep_highest, take, take_one_at_random
 from simsorry.drivers.tiles import store_block, store_position, used_lanes
 from simsorry.simd.jit import call, inline, kernel, routine, wide
-from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, lane_bits, lowest_lane
+from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, as_words, lane_bits, lowest_lane
 from simsorry.simd.masks import everywhere
 from simsorry.simd.rows import BLOCK, reload, rows_from
 
@@ -89,6 +89,26 @@ def recall(t: Tile) -> None:
 @inline
 def _game_in(t: Tile, lane: int) -> int:
     return wide(np.uint32(t.starts[lane]) // np.uint32(t.record_size))
+
+
+@kernel
+def reply_to_each_card(t: Tile) -> None:
+    """Writes a row for each game and kind of card: the first of the options that the mover's weights score highest."""
+    offers, kinds = t.offers, t.rules.kinds
+    t.choice_luck = as_words(0)
+    for lane in range(WIDTH):
+        offers.starts[lane] = _game_in(t, lane) * kinds * offers.row_size
+    for kind in range(kinds):
+        if kind:  # The games wait in the queue of the first.
+            t.card, t.game.card = kind, as_bytes(kind)
+            call(t.generate, t)
+        if t.option_count > 1:
+            call(t.seats[t.seat].score, t)
+            keep_highest(t)
+        take_one_at_random(t)
+        play_move(t, offers.after)
+        store_position(t, offers.rows, offers.starts, kind * offers.row_size, offers.after)
+    t.queues.live -= t.lanes_used
 
 
 @kernel

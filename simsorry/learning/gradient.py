@@ -10,7 +10,8 @@ import numpy as np
 
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import kernel
-from simsorry.strategies.network import HIDDEN_LIMIT, LAYERS, WEIGHT_LIMIT, WIDE, active_inputs, layer_shapes
+from simsorry.strategies.network import LAYERS, layer_shapes
+from simsorry.strategies.network_kernels import HIDDEN_LIMIT, WEIGHT_LIMIT, WIDE, active_inputs
 
 BATCH = 2048
 AVERAGING = 0.01  # The network that plays is a running average of the one that learns.

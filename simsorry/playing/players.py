@@ -31,7 +31,7 @@ class Decisions:
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.diff(self.firsts, append=len(self.options))
+        return np.append(self.firsts[1:], len(self.options))[: len(self.firsts)] - self.firsts
 
     @cached_property
     def owners(self) -> np.ndarray:
@@ -93,6 +93,7 @@ class Player:
     ask: Callable[[Decisions], np.ndarray] | None = None
     stream: int = 0
     slips: int = 0  # Of every ALL_SLIPS choices, how many go to a random option.
+    marks: Callable[[Decisions], np.ndarray] | None = None  # A quicker way to what `best_options` makes of `ask`.
 
 
 class Stopped(Exception):
@@ -120,6 +121,8 @@ def check_stop() -> None:
 def best_options(decisions: Decisions, player: Player) -> np.ndarray:
     """A mask of the options that the player would take. It is asked only where it has a choice."""
     assert player.ask
+    if player.marks:
+        return player.marks(decisions)
     free = decisions.counts > 1
     best = ~free[decisions.owners]
     helpings = decisions.firsts // _ROWS_AT_ONCE

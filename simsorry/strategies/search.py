@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from simsorry.board import records
-from simsorry.drivers.batch import runs_of_options
+from simsorry.drivers.batch import BoardBatch, runs_of_options
 from simsorry.games.kinds import kind_of
 from simsorry.playing.luck import Key, words
 from simsorry.playing.players import Decisions, Player, best_options
-from simsorry.playing.records import raw, side_won, taken, winners
+from simsorry.playing.records import pawns_of, raw, side_won, taken, winners
 from simsorry.rules.cards import MAX_KINDS
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
+from simsorry.strategies.weighted import Greedy
 
 ROLLOUTS = 128
 _AT_ONCE = 1 << 17  # Games or positions in one inner batch.
@@ -50,6 +51,20 @@ class Search(Strategy):
         return Player(self.base.player(rules).weights, ask)
 
 
+def _without_hands(rules: Rules) -> Rules:
+    return dataclasses.replace(rules, hand=0) if rules.hand else rules
+
+
+def _facing(rules: Rules, options: np.ndarray, cards: np.ndarray | int) -> np.ndarray:
+    """Games in the positions after these options, whose next player has drawn these cards."""
+    games = records.new_games(rules, np.zeros(len(options), np.int64), options["next"])
+    records.copy_position(rules, games, options)
+    games["card"] = cards
+    if rules.tokens:
+        games["step"] = records.CARD_STEP
+    return games
+
+
 @dataclass(frozen=True, eq=False)
 class Lookahead(Search):
     """Adds what the best reply to each possible next card does to the mover, weighted by the cards left."""
@@ -66,22 +81,26 @@ class Lookahead(Search):
         whole = (unseen.sum(axis=1, keepdims=True) == 0) | (rules.reshuffle == "always" and not rules.hand)
         return np.where(whole, deck, unseen)
 
+    def _after_replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
+        """For each option and kind of card, what the position is worth to the mover after the best reply."""
+        player, worths = self.base.player(rules), np.zeros(cards.shape, np.float64 if self.runs_user_code else np.int64)
+        if isinstance(self.base, Greedy):  # Weights choose inside the kernel, and do not care who moves next.
+            pawns = BoardBatch(rules, [player] * rules.players, _facing(rules, options, 0), (0, 0)).replies()
+            viewers = np.repeat(movers, cards.shape[1])
+            return self.base.evaluate(rules, pawns, viewers, viewers).reshape(cards.shape)
+        rows, kinds = np.nonzero(cards)
+        games = _facing(rules, taken(options, rows), kinds)
+        best = np.empty(len(games), options.dtype)
+        for run in runs_of_options(rules, games, [player] * rules.players):
+            raw(best)[run.index] = raw(run.options)[run.first_highest(self.base.scores(run))]
+        worths[rows, kinds] = self.base.evaluate(rules, pawns_of(best), best["next"].astype(np.int64), movers[rows])
+        return worths
+
     def _replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
         """A hidden hand is treated as one card, drawn and played."""
-        rules = dataclasses.replace(rules, hand=0)
-        to_move = options["next"].astype(np.int64)
-        rows, kinds = np.nonzero(cards)
-        games = records.new_games(rules, np.zeros(len(rows), np.int64), to_move[rows])
-        records.copy_position(rules, games, taken(options, rows))
-        games["card"] = kinds
-        if rules.tokens:
-            games["step"] = records.CARD_STEP
-        best = np.empty(len(games), options.dtype)
-        for run in runs_of_options(rules, games, [self.base.player(rules)] * rules.players):
-            raw(best)[run.index] = raw(run.options)[run.first_highest(self.base.scores(run))]
-        after = self.base.evaluate(rules, best["pawns"], best["next"].astype(np.int64), movers[rows])
-        change = after - self.base.evaluate(rules, options["pawns"], to_move, movers)[rows]
-        return np.add.reduceat(change * cards[rows, kinds], np.searchsorted(rows, np.arange(len(options))))
+        rules, cards = _without_hands(rules), cards[:, : len(rules._deck)]
+        before = self.base.evaluate(rules, pawns_of(options), options["next"].astype(np.int64), movers)
+        return np.einsum("ok,ok->o", self._after_replies(rules, options, movers, cards) - before[:, None], cards)
 
     def search(self, decisions: Decisions) -> np.ndarray:
         rules, games = decisions.rules, decisions.games

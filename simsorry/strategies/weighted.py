@@ -12,23 +12,44 @@ from simsorry import inputs
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.playing.players import Decisions, Player
-from simsorry.playing.records import sum_over_pawns
 from simsorry.playing.weights import FixedWeights, PawnWorth, greedy_weights
 from simsorry.rules.ruleset import Rules, toml_value
+from simsorry.simd.jit import kernel
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import Weights, fixed_point, padded, read_weights
 
 GREEDY_WEIGHTS: Weights = {"progress": 1.0, "opponent_progress": -1.0}
 
 
-def _colour_worth(rules: Rules, worth: PawnWorth, pawns: np.ndarray) -> np.ndarray:
-    distances = np.array(rules.board.distances())
+_HOME = 1 << 4  # A table's entry for a pawn counts it in these bits if it is Home, or in the four below if in Start.
+_COUNT_BITS = 8
+
+
+def _worth_tables(rules: Rules, worth: PawnWorth) -> np.ndarray:
+    """By a pawn's progress, its worth above its count; and by the counts of a colour, their worth."""
+    distances, counts = np.array(rules.board.distances()), np.arange(1 << _COUNT_BITS)
     squares = worth.step * (distances[0] - distances) + padded(worth.square, len(distances)).astype(np.int64)
-    total = sum_over_pawns(squares.astype(np.int32).take(pawns))
-    for counted, steps in ((pawns == 0, worth.next_in_start), (pawns >= rules.board.goal, worth.next_at_home)):
-        if any(steps):
-            total += np.cumsum([0, *steps], dtype=np.int32).take(sum_over_pawns(counted))
-    return total
+    by_progress = (padded(squares, len(counts)).astype(np.int64) << _COUNT_BITS) + (counts == 0) + _HOME * (counts >= rules.board.goal)
+    in_start, at_home = (np.cumsum([0, *steps], dtype=np.int64) for steps in (worth.next_in_start, worth.next_at_home))
+    return np.stack([by_progress, in_start.take(counts % _HOME, mode="clip") + at_home.take(counts // _HOME, mode="clip")])
+
+
+@kernel
+def _add_up(tables: Any, pawns: Any, viewers: Any, sides: int, worths: Any) -> None:
+    for row in range(len(pawns)):
+        total = 0
+        for seat in range(pawns.shape[1]):
+            whose, colour = np.uint64(seat != viewers[row] and abs(seat - viewers[row]) != sides), 0
+            for pawn in range(pawns.shape[2]):
+                colour += tables[whose, 0, pawns[row, seat, pawn]]
+            total += (colour >> _COUNT_BITS) + tables[whose, 1, np.uint8(colour)]
+        worths[row] = total
+
+
+@lru_cache(64)
+def _tables(strategy: "Greedy", rules: Rules) -> np.ndarray:
+    fixed = strategy.fixed(rules)
+    return np.stack([_worth_tables(rules, worth) for worth in (fixed.own, fixed.other)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +67,9 @@ class Greedy(Strategy):
 
     def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         """Bumps and danger belong to a move, so only squares and counts are in it."""
-        fixed = self.fixed(rules)
-        is_own = np.arange(rules.players) % rules._sides == viewer[:, None] % rules._sides
-        pawns = np.ascontiguousarray(pawns)
-        own, other = (_colour_worth(rules, worth, pawns) for worth in (fixed.own, fixed.other))
-        return sum_over_pawns(np.where(is_own, own, other)).astype(np.int64)
+        worths = np.empty(len(pawns), np.int64)
+        _add_up(_tables(self, rules), np.ascontiguousarray(pawns), viewer.astype(np.int64), rules._sides, worths)
+        return worths
 
 
 @dataclass(frozen=True, eq=False)

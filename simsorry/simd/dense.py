@@ -1,0 +1,70 @@
+"""The two inner loops of a network of 16-bit weights, with their sums held in registers. Both are exact."""
+
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from simsorry.simd.lanes import shuffle, vector
+
+_REGISTER = 16  # 16-bit numbers.
+
+
+def _at(context: Any, builder: Any, signature: Any, values: Any, which: int, index: Any, kind: Any) -> Any:
+    """A pointer to a `kind` that begins at a flat index of one of the arguments."""
+    data = context.make_array(signature.args[which])(context, builder, values[which]).data
+    place = cgutils.intp_t(index) if isinstance(index, int) else index
+    return builder.bitcast(builder.gep(data, [place]), kind.as_pointer())
+
+
+def row_adder(width: int) -> Any:
+    """Gives `add_rows(table, rows, first, end, sums)`, which adds `table[rows[first:end]]` to 32-bit sums.
+
+    Those rows' own sum must fit 16 bits.
+    """
+
+    @intrinsic
+    def add_rows(typer: Any, table: Any, rows: Any, first: Any, end: Any, sums: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            def at(which: int, index: Any, kind: Any) -> Any:
+                return _at(context, builder, signature, values, which, index, kind)
+
+            narrow, whole = vector(16, width), vector(32, width)
+            total = cgutils.alloca_once_value(builder, narrow(None))
+            with cgutils.for_range(builder, values[3], values[2]) as loop:
+                row = builder.zext(builder.load(at(1, loop.index, narrow.element)), cgutils.intp_t)
+                weights = builder.load(at(0, builder.mul(row, row.type(width)), narrow), align=2)
+                builder.store(builder.add(builder.load(total), weights), total)
+            before = builder.load(at(4, 0, whole), align=4)
+            builder.store(builder.add(before, builder.sext(builder.load(total), whole)), at(4, 0, whole), align=4)
+
+        return types.none(table, rows, types.intp, types.intp, sums), build
+
+    return add_rows
+
+
+def multiplier(sources: int, units: int) -> Any:
+    """Gives `multiply(levels, weights, sums)`. The weights are by pair of sources, then by unit, then by source."""
+
+    @intrinsic
+    def multiply(typer: Any, levels: Any, weights: Any, sums: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            def at(which: int, index: Any, kind: Any) -> Any:
+                return _at(context, builder, signature, values, which, index, kind)
+
+            narrow, whole, half = vector(16, _REGISTER), vector(32, _REGISTER), vector(32, _REGISTER // 2)
+            totals = [half(None)] * (2 * units // _REGISTER)
+            for source in range(0, sources, 2):
+                pair = builder.load(at(0, source, vector(32, 1)), align=2)
+                pairs = builder.sext(builder.bitcast(shuffle(builder, pair, pair, [0] * half.count), narrow), whole)
+                for part, total in enumerate(totals):
+                    own = builder.load(at(1, source * units + part * _REGISTER, narrow), align=2)
+                    products = builder.mul(pairs, builder.sext(own, whole))
+                    even, odd = (shuffle(builder, products, products, [*range(k, _REGISTER, 2)]) for k in (0, 1))
+                    totals[part] = builder.add(total, builder.add(even, odd))
+            for part, total in enumerate(totals):
+                builder.store(total, at(2, part * half.count, half), align=4)
+
+        return types.none(levels, weights, sums), build
+
+    return multiply
