@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from simsorry.board import moves
@@ -85,6 +86,7 @@ def actions_of(card: Card) -> list[Action]:
     return [action for action in TABLE if getattr(card, action.name)]
 
 
+@lru_cache(64)
 def most_options(rules: Rules) -> int:
     """No tile has more: those of every action, a pass for each card, a stop, and one that is being written."""
     own = rules.pawns * rules.players // rules._sides
@@ -94,6 +96,7 @@ def most_options(rules: Rules) -> int:
     return 2 + (sum(counts) if rules.hand else max(*counts, of_a_step))
 
 
+@lru_cache(64)
 def most_legs(rules: Rules) -> int:
     """A split needs most: for each pawn of a team, each count by both routes."""
     return 2 * rules.pawns * 2 * max(1, *(card.forward for card in rules._deck))

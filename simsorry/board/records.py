@@ -167,6 +167,7 @@ def option_type(rules: Rules) -> np.dtype:
     return np.dtype([*Move.record().descr, *_in_blocks(position_type(rules), "unused")])
 
 
+@lru_cache(64)
 def padded_position_type(rules: Rules) -> np.dtype:
     return np.dtype(_in_blocks(position_type(rules), "unused"))
 

@@ -77,6 +77,7 @@ _CARD_NUMBERS = (
     *(field.name for field in fields(cards.Card)[1:]),
     "actions",  # a bit for each entry of `actions.TABLE` that the card has
     "reaches_opponents",
+    "burdens",  # a bit for each costly action that it has
 )
 
 # Every setting and every action of a card, by its own name.

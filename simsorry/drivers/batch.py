@@ -12,6 +12,7 @@ from simsorry.board.tile import USUAL, Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.choosing import score_alike
 from simsorry.drivers.scoring import score_by_weights
+from simsorry.drivers.tiles import KINDS_OF_HAND
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, best_options, check_stop, in_order, kept
@@ -83,7 +84,7 @@ class BoardBatch:
         queues.sorted_from = 32 * WIDTH
         queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
         queues.per_card = rules.pawns + 1
-        queues.cards = 1 if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
+        queues.cards = KINDS_OF_HAND if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
         queues.per_seat = queues.per_card * queues.cards
         count = rules.players * queues.per_seat + 1
         self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))

@@ -99,6 +99,7 @@ def _write_rules(tile: Any, rules: Rules) -> None:
             setattr(target, action, _AGAIN[card.again] if action == "again" else getattr(card, action))
         target.actions = sum(1 << CODES[action.name] for action in actions_of(card))
         target.reaches_opponents = any(action.reaches_opponents for action in actions_of(card))
+        target.burdens = card.split | card.swap << 1 | bool(card.sorry or card.push) << 2
     for number in range(rules.players):
         _write_seat(tile.seats[number], rules, number)
     tile.owner[: numbers.all_pawns] = [pawn // rules.pawns for pawn in range(numbers.all_pawns)]

@@ -7,7 +7,7 @@ from simsorry.playing.records import PLAYING
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, larger, where
 from simsorry.simd.layout import Rows, Span
-from simsorry.simd.masks import one_more
+from simsorry.simd.masks import one_more, only_where
 from simsorry.simd.rows import (
     BLOCK,
     gather,
@@ -20,6 +20,8 @@ from simsorry.simd.rows import (
     word_of,
     words_from,
 )
+
+KINDS_OF_HAND = 8  # By the bits of their cards' `burdens`.
 
 
 @routine
@@ -105,13 +107,32 @@ def _pawns_out(t: Tile, seat: Seat) -> Lanes:
 
 
 @inline
+def _burdens(t: Tile) -> Lanes:
+    burdens = as_bytes(0)
+    for kind in range(t.rules.kinds):
+        if t.cards[kind].burdens:
+            burdens |= only_where(t.hand[kind] != 0, t.cards[kind].burdens)
+    return burdens
+
+
+@routine
+def _next_hand(t: Tile) -> Lanes:
+    """A tile pays for a costly card in every lane if any lane holds it. The mover's hand is stored already."""
+    own = _burdens(t)
+    load_block(t, hand_at(t, t.seats[t.seat].next), t.hand, 0)
+    return where(t.game.seat == t.seat, own, _burdens(t))
+
+
+@inline
 def enqueue(t: Tile) -> None:
-    """The pawns out only sort like games together, so that a tile's loops are short. No result rests on it."""
+    """The pawns out and the hand only sort like games together, so that a tile's loops are short. No result rests on it."""
     queues, game, out = t.queues, t.game, as_bytes(0)
     if queues.live > queues.sorted_from:
         out = _pawns_out(t, t.seats[t.seats[t.seat].next])
         if anywhere(game.seat == t.seat):
             out = where(game.seat == t.seat, _pawns_out(t, t.seats[t.seat]), out)
+        if t.rules.hand:
+            out += _next_hand(t) * queues.per_card
     if not t.rules.hand:
         out += game.card * queues.per_card
     if t.rules.tokens:

@@ -27,6 +27,7 @@ def _chosen_way() -> Any:
 
 
 _way = _chosen_way()
+_addresses: dict[tuple[Any, Any], int] = {}
 call = _way.call  # In a kernel, `call(address, argument)` runs the kernel that `address_of` gave.
 
 
@@ -68,4 +69,7 @@ def address_of(function: Callable[..., None], argument: object) -> int:
     """Lets one kernel `call` another that is compiled apart, and only if the run needs it."""
     if function is _refuse_to_interpret:
         function()
-    return int(_way.address_of(function, argument))
+    key = function, numba.typeof(argument)
+    if key not in _addresses:  # A search asks thousands of times, and LLVM answers slowly.
+        _addresses[key] = int(_way.address_of(function, argument))
+    return _addresses[key]
