@@ -1,6 +1,7 @@
 """Playing a part, and turning it into Parquet and back."""
 
 import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -18,6 +19,8 @@ from simsorry.runs import arrow
 from simsorry.runs.plan import Part, Plan
 
 _FOOTER_KEY = "simsorry"
+_NO_CRC = "crc32 ........"
+_NOT_SUMMED = ("game", "home_", "distance_", "bumps_taken_", "set_", "cell")
 _NULL_IF_NEGATIVE = ("winner", "match_winner", "winner_deficit", "place")
 _BY_SEAT = ("home", "distance", "score", "place", "bumps_")
 
@@ -151,7 +154,7 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
 
 def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
     table, sink = to_table(plan, part.cell, played), pa.BufferOutputStream()
-    footer = {"run": run_id, "part": part.number, "deals": len(part.deals)}
+    footer = {"run": run_id, "part": part.number, "deals": len(part.deals), "whole": _NO_CRC}
     footer["landings"] = None if played.landings is None else played.landings.tolist()
     numbers = [field.name for field in table.schema if pa.types.is_integer(field.type)]
     with pq.ParquetWriter(
@@ -167,20 +170,40 @@ def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
     ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({_FOOTER_KEY: json.dumps(footer)})
-    return bytes(sink.getvalue())
+    content = bytes(sink.getvalue())
+    return _with_mark(content, _NO_CRC, _crc_of(content))
+
+
+def _crc_of(content: bytes) -> str:
+    return f"crc32 {zlib.crc32(content):08x}"
+
+
+def _with_mark(content: bytes, old: str, new: str) -> bytes:
+    """The footer holds the checksum of the whole file, as that is with dots in its place."""
+    at = content.rindex(old.encode())
+    return b"".join([memoryview(content)[:at], new.encode(), memoryview(content)[at + len(old) :]])
 
 
 def footer_of(file: pq.ParquetFile) -> dict[str, Any]:
     return dict(json.loads(file.metadata.metadata[_FOOTER_KEY.encode()]))
 
 
-def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str) -> tuple[Played, int]:
-    """The part's rows, and how many deals the file holds. Raises if any of it is damaged."""
+def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str, to_sum: bool = False) -> tuple[Played, int]:
+    """The part's rows, and how many deals the file holds. Raises if any of it is damaged.
+
+    With `to_sum`, only the columns that a tally reads. The parts of release 1.0.0 can be checked only by reading all.
+    """
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
     footer = footer_of(file)
-    names = [field.name for field in file.schema_arrow if field.type == pa.string()]
-    file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True, read_dictionary=names)
-    table = file.read(use_threads=False)
+    if "whole" in footer:
+        if _crc_of(_with_mark(content, footer["whole"], _NO_CRC)) != footer["whole"]:
+            raise ValueError("the part has changed")
+        numbers = [field.name for field in file.schema_arrow if pa.types.is_integer(field.type)]
+        table = file.read([name for name in numbers if not (to_sum and name.startswith(_NOT_SUMMED))], False)
+    else:
+        names = [field.name for field in file.schema_arrow if field.type == pa.string()]
+        file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True, read_dictionary=names)
+        table = file.read(use_threads=False)
     columns = {
         field.name: arrow.whole_numbers(table[field.name]) for field in table.schema if pa.types.is_integer(field.type)
     }

@@ -149,10 +149,10 @@ class Store:
         except _UNREADABLE:
             return 0
 
-    def read(self, part: Part) -> tuple[Played, int] | None:
+    def read(self, part: Part, to_sum: bool = False) -> tuple[Played, int] | None:
         """The part's games as far as the file has them, and its number of deals; None if it is missing or damaged."""
         try:
-            return from_parquet(self.plan, part, self.path_of(part.number).read_bytes(), self.run_id)
+            return from_parquet(self.plan, part, self.path_of(part.number).read_bytes(), self.run_id, to_sum)
         except _UNREADABLE:
             return None
 

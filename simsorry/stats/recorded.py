@@ -97,7 +97,7 @@ def play_saved(plan: Plan, extent: Extent, workers: Workers, out: str | Path | N
     )
 
 
-def stored_parts(store: Store) -> Iterator[tuple[Part, tuple[Played, int] | None]]:
+def stored_parts(store: Store, to_sum: bool = False) -> Iterator[tuple[Part, tuple[Played, int] | None]]:
     """The parts that were asked for, up to the last block that is on disk."""
     on_disk, cells = set(store.numbers()), len(store.plan.cells)
     last_block = max(on_disk, default=-1) // cells
@@ -105,7 +105,7 @@ def stored_parts(store: Store) -> Iterator[tuple[Part, tuple[Played, int] | None
         for part in store.plan.parts(store.extent.games):
             if part.number // cells > last_block + 1:
                 return
-            yield part, store.read(part) if part.number in on_disk else None
+            yield part, store.read(part, to_sum) if part.number in on_disk else None
             advance(part.number in on_disk)
 
 
@@ -114,7 +114,7 @@ def reopen(store: Store) -> Summary:
     tally, precise = Tally(store.plan, store.extent), False
     faults: dict[str, list[str]] = {"damaged": [], "missing": []}
     limits = [0] * len(tally.cells)
-    for part, found in stored_parts(store):
+    for part, found in stored_parts(store, to_sum=True):
         path = store.path_of(part.number)
         if not found:
             faults["damaged" if path.exists() else "missing"].append(path.name)

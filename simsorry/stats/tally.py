@@ -124,8 +124,19 @@ class CellTally:
         values, counts = np.unique(scores[winner >= 0, winner[winner >= 0]], return_counts=True)
         self.winning_scores.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
 
-    def add(self, part: Part, played: Played, landing_deals: int, baseline: np.ndarray | None) -> np.ndarray:
-        series = self._by_deal(part, played.columns)
+    def _add_lone_games(self, columns: dict[str, np.ndarray]) -> None:
+        """With one game a deal and nothing to pair it with, the sums by winner give the same, several times sooner."""
+        rows, design = _row_series(self.plan, self.cell, columns), self.design
+        self.names[len(design) :] = rows
+        outcome, values = columns["winner"].astype(np.intp) + 1, np.array(list(rows.values()), float)
+        counts, *sums = (np.bincount(outcome, each, design.shape[1]) for each in (None, *values))
+        cross, squares = design @ np.array(sums).T, [[one @ other for other in values] for one in values]
+        self.deals += len(outcome)
+        self.sums += np.append(design @ counts, np.sum(sums, axis=1))
+        self.products += np.block([[design * counts @ design.T, cross], [cross.T, np.array(squares)]])
+
+    def _add_deals(self, part: Part, columns: dict[str, np.ndarray], baseline: np.ndarray | None) -> np.ndarray:
+        series = self._by_deal(part, columns)
         self.deals += series.shape[1]
         self.sums += series.sum(axis=1)
         self.products += series @ series.T
@@ -135,6 +146,15 @@ class CellTally:
             self.shared_sums += series[:, :shared].sum(axis=1)
             self.baseline_sums += baseline[:, :shared].sum(axis=1)
             self.baseline_products += baseline[:, :shared] @ series[:, :shared].T
+        return series
+
+    def add(self, part: Part, played: Played, landing_deals: int, baseline: np.ndarray | None) -> np.ndarray | None:
+        """Gives each deal's series, where another cell may need them."""
+        series = None
+        if self.plan.first_table[-1] == 1 and not self.plan.match:
+            self._add_lone_games(played.columns)
+        else:
+            series = self._add_deals(part, played.columns, baseline)
         lengths = np.bincount(played.columns["turns"], minlength=len(self.lengths))
         lengths[: len(self.lengths)] += self.lengths
         self.lengths = lengths
@@ -154,7 +174,7 @@ class Tally:
     def __init__(self, plan: Plan, extent: Extent) -> None:
         self.plan, self.extent = plan, extent
         self.cells = [CellTally(plan, cell) for cell in plan.cells]
-        self._baseline: tuple[int, np.ndarray] | None = None
+        self._baseline: tuple[int, np.ndarray | None] | None = None
         self._deals = [plan.deals_for(extent.games, cell) for cell in range(len(plan.cells))]
 
     def add(self, part: Part, played: Played, landing_deals: int) -> bool:
