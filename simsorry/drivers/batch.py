@@ -7,15 +7,16 @@ import numpy as np
 
 from simsorry.board.actions import most_legs, most_options
 from simsorry.board.generator import generate
-from simsorry.board.records import STEPS, ZONES, offset_of, option_type, record_type, safety_place
+from simsorry.board.records import STEPS, ZONES, offset_of, option_type, padded_position_type, record_type, safety_place
 from simsorry.board.tile import USUAL, Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.choosing import score_alike
 from simsorry.drivers.scoring import score_by_weights
+from simsorry.drivers.tiles import KINDS_OF_HAND
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, best_options, check_stop, in_order, kept
-from simsorry.playing.records import raw, taken
+from simsorry.playing.records import pawns_of, raw, taken
 from simsorry.rules.board import START
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import address_of
@@ -83,7 +84,7 @@ class BoardBatch:
         queues.sorted_from = 32 * WIDTH
         queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
         queues.per_card = rules.pawns + 1
-        queues.cards = 1 if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
+        queues.cards = KINDS_OF_HAND if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
         queues.per_seat = queues.per_card * queues.cards
         count = rules.players * queues.per_seat + 1
         self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))
@@ -174,6 +175,17 @@ class BoardBatch:
                 yield self._decisions()
                 self.tile.queues.live -= offers.game_count
                 offers.tile_count = offers.game_count = offers.row_count = 0
+
+    def replies(self) -> np.ndarray:
+        """By game and kind of card, the pawns after the move that the mover's weights like best. Nothing is played."""
+        offers, position = self.tile.offers, padded_position_type(self.rules)
+        rows = self._bind(offers, "rows", np.empty(len(self.games) * len(self.rules._deck), position))
+        offers.always, offers.row_size = True, position.itemsize
+        self.tile.offer = address_of(stepping.reply_to_each_card, self.handle)
+        for seat in self.tile.seats:
+            seat.asks = True
+        self.play()
+        return pawns_of(rows)
 
 
 def _never_asked(decisions: Decisions) -> np.ndarray:
