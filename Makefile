@@ -10,7 +10,8 @@ run: .venv/ready
 # The engine's own tests run a second time with every index checked.
 test: .venv/ready-dev
 	$(BIN)/$(PYTEST)
-	SIMSORRY_CHECKED=1 EXAMPLES=100 $(BIN)/$(PYTEST) tests/test_moves.py tests/test_games.py tests/test_strategies.py -k "not training"
+	SIMSORRY_CHECKED=1 SIMSORRY_LANES=64 EXAMPLES=100 $(BIN)/$(PYTEST) -k "not training" \
+		tests/test_moves.py tests/test_games.py tests/test_strategies.py tests/test_engine_build.py::test_signature
 
 # The same tests with every dependency at the lowest version that pyproject.toml allows.
 test-lowest:

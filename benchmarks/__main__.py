@@ -13,6 +13,7 @@ from benchmarks import agents, calibration, counting, faults, habits, release, s
 SECTIONS = {
     "speed": speed.against_c,
     "release": release.against_release,
+    "paths": release.paths,
     "threads": speed.threads,
     "strategies": speed.strategies,
     "editions": speed.editions,

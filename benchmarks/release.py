@@ -2,20 +2,34 @@
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from benchmarks.tools import COMMAND, Row, at_least, new_folder, one_core, timed, within
+from simsorry.simd.toolchain import lanes
 
 RELEASE = "418d954"
 PAIRS = 21
 ROOT = Path(__file__).parents[1]
+PATHS = [  # What follows `run`, its games, and how many times the release it should be.
+    ("greedy", "256k", 1.3 if lanes() == 64 else 0.97),
+    ("random", "256k", 1.3 if lanes() == 64 else 0.97),
+    ("--rules points", "128k", 1.5),
+    ("--rules rivals", "32k", 1.5),
+    ("--rules express", "128k", 2),
+    ("--detail", "192k", 1.25),
+    ("champion champion", "20k", 2.5),
+    ("lookahead:expert lookahead:expert", "3000", 3),
+]
 
 
+@cache
 def _installed(commit: str) -> Path:
     source, target = new_folder(), new_folder()
     archive = subprocess.run(["git", "-C", ROOT, "archive", commit], check=True, capture_output=True).stdout
@@ -25,18 +39,23 @@ def _installed(commit: str) -> Path:
     return target
 
 
-def _run(env: dict[str, str], games: str = "512k") -> tuple[float, float]:
+def _run(env: dict[str, str], games: str = "512k", words: str = "", threads: int = 1) -> tuple[float, float]:
     """Games a second on one thread with Parquet written, and the seconds of the whole command."""
-    command, began = [*COMMAND, "run", "--games", games, "--threads", "1", "--json"], time.perf_counter()
+    command = [*COMMAND, "run", *words.split(), "--games", games, "--threads", str(threads), "--json"]
+    began = time.perf_counter()
     done = subprocess.run(command, env=os.environ | env, cwd=new_folder(), check=True, capture_output=True)
     return json.loads(done.stdout)["games_per_second"], time.perf_counter() - began
 
 
-def _paired(ours: dict[str, str], theirs: dict[str, str], pairs: int) -> tuple[float, str]:
+def _paired(
+    ours: dict[str, str], theirs: dict[str, str], pairs: int, games: str = "512k", words: str = ""
+) -> tuple[float, str]:
     """The median ratio of speeds. Each goes first in every other pair."""
-    _run(ours, "1"), _run(theirs, "1")
+    _run(ours, "1", words), _run(theirs, "1", words)
     with one_core():
-        rates = [[_run(env)[0] for env in (ours, theirs)[::way]][::way] for way in ([1, -1] * pairs)[:pairs]]
+        rates = [
+            [_run(env, games, words)[0] for env in (ours, theirs)[::way]][::way] for way in ([1, -1] * pairs)[:pairs]
+        ]
     own, other = (statistics.median(side) for side in zip(*rates, strict=True))
     return statistics.median(a / b for a, b in rates), f" ({own:,.0f} against {other:,.0f} games a second)"
 
@@ -50,3 +69,28 @@ def against_release() -> Iterator[Row]:
     yield Row("with numba's public calls alone: `run`, 7 pairs", f"{ratio:.0%}{rates}")
     cold = public | {"SIMSORRY_CACHE": str(new_folder())}
     yield Row("its cold start, and its warm one", ", ".join(f"{_run(cold, '1000')[1]:.1f} s" for _ in range(2)))
+
+
+def _summary_seconds(env: dict[str, str]) -> float:
+    """Each side reads the run that it wrote."""
+    folder, whole = new_folder(), os.environ | env
+    play = [*COMMAND, "run", "--players", "2", "--pawns", "1", "--games", "100M", "--out", "run"]
+    subprocess.run(play, env=whole, cwd=folder, check=True, capture_output=True)
+    with one_core():
+        began = time.perf_counter()
+        subprocess.run([*COMMAND, "summary", "run"], env=whole, cwd=folder, check=True, capture_output=True)
+        seconds = time.perf_counter() - began
+    shutil.rmtree(folder)
+    return seconds
+
+
+def paths() -> Iterator[Row]:
+    tree, release = {"PYTHONPATH": str(ROOT)}, {"PYTHONPATH": str(_installed(RELEASE))}
+    for words, games, target in PATHS:
+        ratio, rates = _paired(tree, release, 5, games, words)
+        yield at_least(f"`run {words}`", ratio, target, "{:.2f}x", rates)
+    ours, theirs = _summary_seconds(tree), _summary_seconds(release)
+    yield at_least("`summary` of 100M games", theirs / ours, 3, "{:.2f}x", f" ({ours:.1f} against {theirs:.1f} s)")
+    for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "16k")):
+        gains = (_run(tree, games, words, 2)[0] / _run(tree, games, words)[0] for _ in range(3))
+        yield Row(f"`run {words}`: two threads against one", f"{statistics.median(gains):.2f}x")

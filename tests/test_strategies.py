@@ -22,9 +22,10 @@ from simsorry.playing.players import best_options
 from simsorry.playing.records import taken
 from simsorry.playing.view import view_of
 from simsorry.playing.weights import TOKEN_FEATURES
+from simsorry.rules.layers import EDITIONS
 from simsorry.strategies.catalogue import load_strategy, personalities
 from simsorry.strategies.features import FEATURES, fixed_point
-from simsorry.strategies.network import LAYERS, Network, rounded
+from simsorry.strategies.network import LAYERS, Network, layer_shapes, rounded
 from simsorry.strategies.network_kernels import HIDDEN_LIMIT, active_inputs
 from simsorry.strategies.valued import CERTAIN
 from simsorry.strategies.weighted import Weighted
@@ -351,3 +352,38 @@ def test_training_learns_and_resumes(monkeypatch):
     simsorry.train(rules=rules, games=14_000, out="cut.npz", threads=1)
     assert len(rounds) == 12 + 4
     assert load_strategy("cut.npz", rules).digest == load_strategy("whole.npz", rules).digest
+
+
+@pytest.mark.parametrize("edition", EDITIONS[:-1])
+def test_replies_inside_the_tile_are_those_of_the_listed_options(edition, monkeypatch):
+    def rows():
+        seats = ["lookahead:expert", "forgetful:cautious", "greedy", "random"][: Rules.load(edition).players]
+        return simsorry.simulate(seats, rules=edition, settings={"max_turns": 120}, games=12, save=False).to_pandas()
+
+    quick = rows()
+    monkeypatch.setattr("simsorry.strategies.search.Greedy", Network)
+    assert quick.equals(rows())
+
+
+@pytest.mark.parametrize("spread", [0.05, 3, 30])
+@pytest.mark.parametrize("rules", [Rules.load("classic", players=3), Rules.load("partnership")], ids=["3", "teams"])
+def test_a_network_is_exact_with_any_weights_and_marks_what_it_scores_highest(rules, spread):
+    chance = np.random.default_rng(0)
+    layers = rounded(
+        {
+            name: chance.normal(0, spread if name == "inputs" else 0.03, shape)
+            for name, shape in layer_shapes(rules).items()
+        }
+    )
+    network, whole = Network("", "", layers, rules), {name: each.astype(np.int64) for name, each in layers.items()}
+    env = simsorry.Env(rules, 200)
+    for _ in range(25):
+        env.step(env.options.random)
+    found = env._found
+    pawns, to_move = found.options["pawns"], found.options["next"]
+    active, ends = active_inputs(rules, pawns, to_move)
+    hidden = np.clip(np.add.reduceat(whole["inputs"][active[: ends[-1]]], ends[:-1]), 0, HIDDEN_LIMIT * 1024 - 1)
+    levels = np.maximum(hidden @ whole["middle"].T + whole["middle_bias"] * 1024, 0)
+    logits = (levels @ whole["output"].T + (whole["output_bias"] << 20) >> 18) / 4096
+    assert np.array_equal(network.chances(rules, pawns, to_move), np.rint(2**24 / (1 + np.exp(-logits.clip(-16, 16)))))
+    assert np.array_equal(network.player(rules).marks(found), found.highest(network.scores(found)))

@@ -23,7 +23,7 @@ from simsorry.simd.jit import address_of
 from simsorry.simd.lanes import WIDTH
 from simsorry.simd.layout import Handle, aligned, as_array, bind
 
-WINDOW = 5376  # Games in play at once: enough to fill every queue, few enough to stay in the cache.
+WINDOW = 168 * WIDTH  # Games in play at once: enough to fill every queue, few enough to stay in the cache.
 BUDGET = 400_000  # Options between two returns to Python: some tens of milliseconds.
 OFFERED_ROWS = 1 << 16
 

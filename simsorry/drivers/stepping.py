@@ -8,7 +8,7 @@ from simsorry.board.tile import Tile
 from simsorry.drivers.choosing import forget_second_pawn, has_choice, keep_highest, take, take_one_at_random
 from simsorry.drivers.tiles import store_block, store_position, used_lanes
 from simsorry.simd.jit import call, inline, kernel, routine, wide
-from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, as_words, lane_bits, lowest_lane
+from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, as_words, lane_bits, lowest_lane, other_lanes
 from simsorry.simd.masks import everywhere
 from simsorry.simd.rows import BLOCK, reload, rows_from
 
@@ -30,7 +30,7 @@ def _write_options(t: Tile, lanes: int) -> None:
         offers.asked[offers.game_count], offers.first_row[offers.game_count] = t.starts[lane], offers.row_count
         counts[lane], offers.row_count = offers.row_count, offers.row_count + counts[lane]
         offers.game_count += 1
-        bits &= bits - 1
+        bits = other_lanes(bits)
     if score:
         call(score, t)
     for i in range(t.option_count):
@@ -49,7 +49,7 @@ def _write_options(t: Tile, lanes: int) -> None:
             lane = lowest_lane(bits)
             starts[lane] = counts[lane] * offers.row_size
             counts[lane] += 1
-            bits &= bits - 1
+            bits = other_lanes(bits)
         store_block(offers.rows, starts, 0, rows_from(t.move, BLOCK), 0)
         store_position(t, offers.rows, starts, BLOCK, offers.after)
     store_position(t, t.records, t.starts, PAWNS_AT, t.pawns)  # A move names its pawns in sorted order.
@@ -65,7 +65,7 @@ def _read_marks(t: Tile) -> None:
             lane = lowest_lane(bits)
             offers.marks[lane] = offers.best[offers.cursors[lane]]
             offers.cursors[lane] += 1
-            bits &= bits - 1
+            bits = other_lanes(bits)
         t.options[i].score = as_scores(reload(offers.marks, 0))
 
 
@@ -123,7 +123,7 @@ def park(t: Tile) -> None:
         _write_options(t, bits & used_lanes(t))
     while bits:
         t.starts[lowest_lane(bits)] = offers.spare_record
-        bits &= bits - 1
+        bits = other_lanes(bits)
 
 
 @kernel

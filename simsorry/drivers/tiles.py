@@ -48,7 +48,7 @@ def store_position(t: Tile, records: Span[int], starts: Span[int], offset: int, 
 @inline
 def used_lanes(t: Tile) -> int:
     """As `lane_bits` gives them."""
-    return (1 << t.lanes_used) - 1
+    return ~(-2 << t.lanes_used - 1)  # A shift by 64 is undefined.
 
 
 @inline
@@ -125,7 +125,7 @@ def _next_hand(t: Tile) -> Lanes:
 
 @inline
 def enqueue(t: Tile) -> None:
-    """The pawns out and the hand only sort like games together, so that a tile's loops are short. No result rests on it."""
+    """The pawns out and the hand only sort like games together, to keep a tile's loops short. No result rests on it."""
     queues, game, out = t.queues, t.game, as_bytes(0)
     if queues.live > queues.sorted_from:
         out = _pawns_out(t, t.seats[t.seats[t.seat].next])

@@ -14,7 +14,18 @@ from simsorry.drivers.tiles import load_block, store_block, store_position, used
 from simsorry.playing.records import MAX_SEATS, Columns, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import inline, kernel, routine
-from simsorry.simd.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, lane_bits, larger, lowest_lane, where
+from simsorry.simd.lanes import (
+    WIDTH,
+    Lanes,
+    anywhere,
+    as_bytes,
+    as_scores,
+    lane_bits,
+    larger,
+    lowest_lane,
+    other_lanes,
+    where,
+)
 from simsorry.simd.masks import nowhere, one_more, only_where, zero_where
 from simsorry.simd.rows import BLOCK, rows_from, score_of, spill
 
@@ -45,7 +56,7 @@ def _add_to_word(t: Tile, word: int, also: int, amounts: Lanes, unit: int) -> No
         watch.counters[words + word] += watch.amounts[lane] * unit
         if also:
             watch.counters[words + also] += watch.amounts[lane]
-        bits &= bits - 1
+        bits = other_lanes(bits)
 
 
 @inline

@@ -31,8 +31,10 @@ def taken(records: np.ndarray, picks: np.ndarray) -> np.ndarray:
 
 def pawns_of(records: np.ndarray) -> np.ndarray:
     """A contiguous copy. NumPy moves each position many times faster as one item than as bytes."""
-    kind, offset = (records.dtype.fields or {})["pawns"][:2]
-    whole = np.dtype({"names": ["pawns"], "formats": [f"V{kind.itemsize}"], "offsets": [offset], "itemsize": records.itemsize})
+    kind, offset = dict(records.dtype.fields or ())["pawns"][:2]
+    whole = np.dtype(
+        {"names": ["pawns"], "formats": [f"V{kind.itemsize}"], "offsets": [offset], "itemsize": records.itemsize}
+    )
     return np.ascontiguousarray(records.view(whole)["pawns"]).view(np.uint8).reshape(len(records), *kind.shape)
 
 

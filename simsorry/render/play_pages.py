@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from simsorry.games.positions import held_cards
 from simsorry.games.sittings import Followed, Made, Sitting
-from simsorry.playing.kind import Position
+from simsorry.playing.kind import Ability, Position
 from simsorry.playing.records import NO_CARD
 from simsorry.render.blocks import Line, Page
 from simsorry.render.grid import board_in_play
@@ -26,7 +26,7 @@ _COMMANDS = [
 def help_page(sitting: Sitting) -> Page:
     first = [("1, 2, ...", "play the move of that number")]
     if isinstance(sitting, Followed):
-        rules, dice = sitting.rules, len(sitting.rules.dice or ())
+        rules, dice = sitting.rules, 0 if sitting.kind.has(Ability.BOARD) else sitting.kind.most_held
         asked = "the faces rolled, when asked for them" if dice else spoken("any card, when asked for one", rules.noun)
         first = [(" ".join(rules._kinds[: dice or 1]), asked), *first]
         first += [("discards", "what has been played since the last shuffle")] * sitting.counts_discards

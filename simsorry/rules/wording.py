@@ -66,21 +66,26 @@ def _is_playable(rules: Rules, name: str, value: object) -> bool:
     return True
 
 
+def _on_this_board(rules: Rules, name: str, value: object) -> str:
+    """Without the exceptions that these rules have no use for."""
+    words = setting_in_words(name, value)
+    words = words.replace(", Home aside", "") if rules.board.home_row else words
+    return words if any(card.sorry for card in rules._deck) else words.replace(", other than by Sorry!,", "")
+
+
 def _of_a_setting(rules: Rules, name: str) -> Ruling:
     entry, value = _wording()[name], value_in_force(rules, name)
     others = [each for each in entry.get("other", values_of(name)) if each != value and _is_playable(rules, name, each)]
-    words = setting_in_words(name, value)
+    words = _on_this_board(rules, name, value)
     if name == "start_move" and value == "enter":
         words += f"; such cards here: {', '.join(card.name for card in rules._deck if card.start) or 'none'}"
     if name == "again_when_stuck":
         words += f"; such cards here: {', '.join(card.name for card in rules._deck if card.again != 'no') or 'none'}"
-    if rules.board.home_row:
-        words = words.replace(", Home aside", "")
     if value == "board":
         words += ": " + ", ".join(
             f"{each.first}-{each.last} of a side for {each.riders}" for each in rules.board.slides
         )
-    other = (others[0], setting_in_words(name, others[0])) if others else (None, None)
+    other = (others[0], _on_this_board(rules, name, others[0])) if others else (None, None)
     return Ruling(name, entry["question"], words, value, entry["printed"], entry["sheets"], *other)
 
 
@@ -124,7 +129,7 @@ def _of_a_card(rules: Rules, name: str) -> Ruling:
     card = next((card for card in rules._deck if card.name == name), None)
     words = _card_in_words(rules, card) if card else f"the deck has no card {name}"
     bound = [key for key in ("clear_entry", "must_start", "must_bump") if card and getattr(rules, key)]
-    words += "".join(f". Also, {setting_in_words(key, True)} ({key})" for key in bound)
+    words += "".join(f". Also, {_on_this_board(rules, key, True)} ({key})" for key in bound)
     return Ruling(f"cards.{name}", f"What does card {name} do?", words)
 
 

@@ -12,9 +12,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from simsorry.simd.toolchain import processor_features
+from simsorry.simd.toolchain import byte_picker, lanes
 
-WIDTH = 32
+WIDTH = lanes()
 EVERY = 255
 Lanes: TypeAlias = Any
 Emit: TypeAlias = Callable[..., Any]
@@ -58,31 +58,36 @@ def interleaved(builder: Any, a: Any, b: Any) -> list[Any]:
     ]
 
 
-def joined(builder: Any, a: Any, b: Any) -> Any:
+def joined(builder: Any, *parts: Any) -> Any:
+    """Their number is a power of two."""
+    if len(parts) == 1:
+        return parts[0]
+    a, b = joined(builder, *parts[: len(parts) // 2]), joined(builder, *parts[len(parts) // 2 :])
     return shuffle(builder, a, b, list(range(2 * a.type.count)))
+
+
+def pieces(builder: Any, whole: Any, size: int) -> list[Any]:
+    return [shuffle(builder, whole, whole, list(range(at, at + size))) for at in range(0, whole.type.count, size)]
 
 
 def widened(builder: Any, low: Any, high: Any) -> Any:
     """Lanes of twice the bits from their two halves. Wide lanes keep the order that this leaves them in."""
     bits = low.type.element.width
-    registers = [
-        interleaved(builder, *(shuffle(builder, half, half, list(range(at, at + 256 // bits))) for half in (low, high)))
-        for at in range(0, WIDTH, 256 // bits)
-    ]
-    pairs = [joined(builder, *register) for register in registers]
-    return builder.bitcast(pairs[0] if len(pairs) == 1 else joined(builder, *pairs), vector(2 * bits))
+    registers = zip(*(pieces(builder, half, 8 * WIDTH // bits) for half in (low, high)), strict=True)
+    mixed = [register for pair in registers for register in interleaved(builder, *pair)]
+    return builder.bitcast(joined(builder, *mixed), vector(2 * bits))
 
 
 def lane_order(bits: int) -> list[int]:
     """The game in each position of a vector."""
     if bits == 8:
         return list(range(WIDTH))
-    narrow, group = lane_order(bits // 2), 256 // bits
+    narrow, group, in_a_register = lane_order(bits // 2), 256 // bits, 16 * WIDTH // bits
     return [
         narrow[register + at + half + k]
-        for register in range(0, WIDTH, 2 * group)
+        for register in range(0, WIDTH, in_a_register)
         for half in (0, group // 2)
-        for at in (0, group)
+        for at in range(0, in_a_register, group)
         for k in range(group // 2)
     ]
 
@@ -228,7 +233,7 @@ def anywhere(typer: Any, mask: Any) -> Any:
 
 @intrinsic
 def lane_bits(typer: Any, mask: Any) -> Any:
-    """A number with one bit for each lane. Walk it with `lowest_lane` and `bits &= bits - 1`."""
+    """A number with one bit for each lane. Walk it with `lowest_lane` and `other_lanes`."""
     return types.int64(mask), lambda context, builder, _, values: _bits(builder, values[0])
 
 
@@ -237,12 +242,25 @@ def lowest_lane(typer: Any, bits: Any) -> Any:
     return types.int64(bits), lambda context, builder, _, values: builder.cttz(values[0], cgutils.true_bit)
 
 
+@intrinsic
+def other_lanes(typer: Any, bits: Any) -> Any:
+    """All but the lowest. With 64 lanes the subtraction can overflow, which numba's own may not."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.and_(values[0], builder.sub(values[0], values[0].type(1)))
+
+    return types.int64(bits), build
+
+
 def pick_bytes(context: Any, builder: Any, table: Any, index: Any) -> Any:
     """`table[index]` from a table of 16 bytes, and 0 for a higher index."""
-    if "+avx2" in processor_features():
-        both_halves = shuffle(builder, table, table, [*range(16)] * 2)
-        index = _llvm(builder, f"llvm.uadd.sat.v{WIDTH}i8", index.type, index, index.type([0x70] * WIDTH))
-        return _llvm(builder, "llvm.x86.avx2.pshuf.b", index.type, both_halves, index)
+    if picker := byte_picker():
+        name, size, gives_zero = picker
+        tables = shuffle(builder, table, table, [*range(16)] * (size // 16))
+        index = _llvm(builder, f"llvm.uadd.sat.v{WIDTH}i8", index.type, index, index.type([gives_zero - 16] * WIDTH))
+        return joined(
+            builder, *(_llvm(builder, name, part.type, tables, part) for part in pieces(builder, index, size))
+        )
     low, picked = builder.and_(index, index.type([15] * WIDTH)), index.type(None)
     for lane in map(_index, range(WIDTH)):
         picked = builder.insert_element(

@@ -18,14 +18,14 @@ from simsorry.simd.lanes import (
     joined,
     lane_order,
     pick_bytes,
-    shuffle,
+    pieces,
     vector,
     widened,
 )
 from simsorry.simd.layout import BYTE, SpanType, item_pointer, shifted
 
 BLOCK = 16  # Bytes of a record that move together.
-_HALVES = (0, BLOCK)
+_SQUARES = range(0, WIDTH, BLOCK)
 
 
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
@@ -48,7 +48,7 @@ def _item(context: Any, builder: Any, kind: Any, span: Any, index: Any) -> Any:
 def _squares(context: Any, builder: Any, kind: Any, rows: Any, top: Any) -> list[tuple[range, list[Any]]]:
     """A block as squares to transpose: the lanes of each, and its registers in the rows.
 
-    Rows of bytes make one square of 16, and rows of words four of 4. Each is doubled by lanes 16 to 31.
+    Rows of bytes make one square of 16, and rows of words four of 4. Each further 16 lanes make another beside it.
     """
     size = kind.item.bits // 8
     side, register = BLOCK // size, vector(kind.item.bits, WIDTH // size)
@@ -76,10 +76,10 @@ def gather(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: A
         for lanes, targets in _squares(context, builder, rows, values[3], values[4]):
             pairs = []
             for lane in lanes:
-                halves = [
-                    builder.load(_record(context, builder, signature, values, lane + at), align=1) for at in _HALVES
+                blocks = [
+                    builder.load(_record(context, builder, signature, values, lane + at), align=1) for at in _SQUARES
                 ]
-                pairs.append(builder.bitcast(joined(builder, *halves), targets[0].type.pointee))
+                pairs.append(builder.bitcast(joined(builder, *blocks), targets[0].type.pointee))
             for row, target in zip(_transposed(builder, pairs), targets, strict=True):
                 builder.store(row, target, align=1)
 
@@ -94,10 +94,8 @@ def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: 
         for lanes, sources in _squares(context, builder, rows, values[3], values[4]):
             pairs = _transposed(builder, [builder.load(source, align=1) for source in sources])
             for lane, pair in zip(lanes, pairs, strict=True):
-                both = builder.bitcast(pair, vector(8))
-                for at in _HALVES:
-                    half = shuffle(builder, both, both, list(range(at, at + BLOCK)))
-                    builder.store(half, _record(context, builder, signature, values, lane + at), align=1)
+                for at, block in zip(_SQUARES, pieces(builder, builder.bitcast(pair, vector(8)), BLOCK), strict=True):
+                    builder.store(block, _record(context, builder, signature, values, lane + at), align=1)
 
     return types.none(records, starts, types.intp, rows, types.intp), build
 

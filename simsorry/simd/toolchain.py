@@ -11,7 +11,7 @@ import llvmlite
 import llvmlite.binding
 import numba
 
-from simsorry.errors import notices
+from simsorry.errors import InputError, notices, quoted
 from simsorry.files import cache_folder
 from simsorry.versions import COMPILED_PACKAGES
 
@@ -35,7 +35,7 @@ def source_hash() -> str:
 
 
 def kernel_folder() -> Path:
-    return cache_folder() / f"kernels-{source_hash()}"
+    return cache_folder() / f"kernels-{source_hash()}-{lanes()}"
 
 
 @cache
@@ -48,6 +48,24 @@ def processor_features() -> str:
     except RuntimeError:
         return ""
     return str(features if numba.config.ENABLE_AVX else features.replace("+avx", "-avx"))
+
+
+@cache
+def lanes() -> int:
+    """The games in a tile. Processors with AVX-512 from before VBMI slow down when they use it."""
+    wanted = os.environ.get("SIMSORRY_LANES", "").strip()
+    if wanted not in ("", "32", "64"):
+        raise InputError(f"SIMSORRY_LANES is {quoted(wanted)}; set it to 32 or 64, or unset it")
+    return int(wanted or (64 if "+avx512vbmi" in processor_features() else 32))
+
+
+def byte_picker() -> tuple[str, int, int] | None:
+    """The instruction that looks bytes up in a table of 16, how many it takes, and the lowest index that gives 0."""
+    if llvmlite.binding.get_process_triple().startswith(("aarch64", "arm64")):
+        return "llvm.aarch64.neon.tbl1.v16i8", 16, 16
+    if lanes() == 64 and "+avx512bw" in processor_features():
+        return "llvm.x86.avx512.pshuf.b.512", 64, 128
+    return ("llvm.x86.avx2.pshuf.b", 32, 128) if "+avx2" in processor_features() else None
 
 
 @cache

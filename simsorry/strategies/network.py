@@ -87,13 +87,13 @@ class Network(Valued):
         trained, wanted = self.trained_on._identity(), rules._identity()
         if shape_of(rules) != shape_of(self.trained_on) or rules.teams != self.trained_on.teams:
             raise InputError(
-                f"{self.name} was trained for another board, table or teams; make one with `simsorry train`"
+                f"{self.name} was trained for another board, table or teams; use fitted, or `simsorry train`"
             )
         if differs := [
             key for key in trained | wanted if trained.get(key) != wanted.get(key) and key not in _NO_MATTER
         ]:
             notices.warning(
-                f"{self.name} was not trained for these rules ({', '.join(differs)}), so it may play worse."
+                f"{self.name} was not trained for these rules ({', '.join(differs)}), so fitted may play better."
             )
 
 

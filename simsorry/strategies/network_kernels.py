@@ -22,7 +22,7 @@ _BEHIND, _GAPS, _STAGES, _COUNTS = 4, 17, 4, 9
 _LOGIT_RANGE, _LOGIT_SHIFT = 16, 12
 _FAR = 0xFFFF
 _add_rows, _multiply = row_adder(WIDE), multiplier(WIDE, NARROW)
-_u = np.uint64  # An index of this type needs no test for a negative value.
+_u: Any = np.uint64  # An index of this type needs no test for a negative value.
 
 
 class Shape(NamedTuple):

@@ -29,9 +29,15 @@ def _worth_tables(rules: Rules, worth: PawnWorth) -> np.ndarray:
     """By a pawn's progress, its worth above its count; and by the counts of a colour, their worth."""
     distances, counts = np.array(rules.board.distances()), np.arange(1 << _COUNT_BITS)
     squares = worth.step * (distances[0] - distances) + padded(worth.square, len(distances)).astype(np.int64)
-    by_progress = (padded(squares, len(counts)).astype(np.int64) << _COUNT_BITS) + (counts == 0) + _HOME * (counts >= rules.board.goal)
+    by_progress = (
+        (padded(squares, len(counts)).astype(np.int64) << _COUNT_BITS)
+        + (counts == 0)
+        + _HOME * (counts >= rules.board.goal)
+    )
     in_start, at_home = (np.cumsum([0, *steps], dtype=np.int64) for steps in (worth.next_in_start, worth.next_at_home))
-    return np.stack([by_progress, in_start.take(counts % _HOME, mode="clip") + at_home.take(counts // _HOME, mode="clip")])
+    return np.stack(
+        [by_progress, in_start.take(counts % _HOME, mode="clip") + at_home.take(counts // _HOME, mode="clip")]
+    )
 
 
 @kernel

@@ -12,6 +12,7 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.columns import USUAL_PACE
+from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
 from simsorry.rules.nouns import spoken
 from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
@@ -177,7 +178,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     rules = Rules.load(given, **question.set)
     if any(getattr(given, key) != getattr(rules, key) for key in given._changed):
         notices.warning(f"This question is always asked with {settings_text(question.set)}.")
-    if question.needs and not (rules.dice or _NEEDS[question.needs][1](rules)):
+    if question.needs and kind_of(rules).has(Ability.BOARD) and not _NEEDS[question.needs][1](rules):
         notices.warning(f"These rules have no {_NEEDS[question.needs][0]}, so this question does not arise in them.")
     for member in cast.panel_for([rules]):  # A wrong name must not wait for the games.
         load_strategy(member, rules, Fitter(is_in_a_hurry=True))
