@@ -245,7 +245,9 @@ class ReviewView(GameView[Review]):
             return [Line(f"{EXACT} {sums}", "note")]
         how = f"{HORIZON} cards on, and judges the rest by its own values, whose error is not in the intervals"
         text = f"{review.judge} plays every seat {self.spoken(how) if review.method == 'network' else 'to the end'}: "
-        text += f"{counted(review.games)} after each move, and {review.choice_games:,} for each choice unlike its own."
+        departs = any(account.mistakes.half_width for account in review.accounts)
+        text += f"{counted(review.games)} after each move"
+        text += f", and {review.choice_games:,} for each choice unlike its own." if departs else "."
         return [Line(f"{text} {sums} {INTERVALS}", "note")]
 
     def _draw_chances(self, ax: Axes) -> None:
