@@ -52,7 +52,7 @@ class Plan:
     def part_deals(self) -> int:
         if self.stored_part_deals:
             return self.stored_part_deals
-        cost = max(strategy.cost for cell in self.cells for strategy in cell.strategies)
+        cost = max(strategy.part_cost for cell in self.cells for strategy in cell.strategies)
         lineups, rounds = max(len(cell.lineups) for cell in self.cells), self._expected_rounds()
         least = min(LEAST_BATCH, MOST_ROWS // lineups // rounds)
         return max(max(PART_GAMES // lineups // rounds, least) // cost, 16)

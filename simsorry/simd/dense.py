@@ -1,11 +1,11 @@
-"""The two inner loops of a network of 16-bit weights, with their sums held in registers. Both are exact."""
+"""The inner loops of a network of 16-bit weights, with their sums held in registers. All are exact."""
 
 from typing import Any
 
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from simsorry.simd.lanes import shuffle, vector
+from simsorry.simd.lanes import pieces, shuffle, vector
 
 _REGISTER = 16  # 16-bit numbers.
 
@@ -53,18 +53,41 @@ def multiplier(sources: int, units: int) -> Any:
                 return _at(context, builder, signature, values, which, index, kind)
 
             narrow, whole, half = vector(16, _REGISTER), vector(32, _REGISTER), vector(32, _REGISTER // 2)
-            totals = [half(None)] * (2 * units // _REGISTER)
-            for source in range(0, sources, 2):
+            totals = [cgutils.alloca_once_value(builder, half(None)) for _ in range(2 * units // _REGISTER)]
+            with cgutils.for_range(builder, cgutils.intp_t(sources // 2)) as loop:  # Unrolled, its sums would spill.
+                source = builder.add(loop.index, loop.index)
                 pair = builder.load(at(0, source, vector(32, 1)), align=2)
                 pairs = builder.sext(builder.bitcast(shuffle(builder, pair, pair, [0] * half.count), narrow), whole)
                 for part, total in enumerate(totals):
-                    own = builder.load(at(1, source * units + part * _REGISTER, narrow), align=2)
-                    products = builder.mul(pairs, builder.sext(own, whole))
+                    place = builder.add(builder.mul(source, source.type(units)), source.type(part * _REGISTER))
+                    products = builder.mul(pairs, builder.sext(builder.load(at(1, place, narrow), align=2), whole))
                     even, odd = (shuffle(builder, products, products, [*range(k, _REGISTER, 2)]) for k in (0, 1))
-                    totals[part] = builder.add(total, builder.add(even, odd))
+                    builder.store(builder.add(builder.load(total), builder.add(even, odd)), total)
             for part, total in enumerate(totals):
-                builder.store(total, at(2, part * half.count, half), align=4)
+                builder.store(builder.load(total), at(2, part * half.count, half), align=4)
 
         return types.none(levels, weights, sums), build
 
     return multiply
+
+
+def weigher(units: int) -> Any:
+    """Gives `weigh(levels, floors, weights, row)`: the sum of `maximum(levels, floors) * weights[row]`, in 64 bits."""
+
+    @intrinsic
+    def weigh(typer: Any, levels: Any, floors: Any, weights: Any, row: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            narrow, whole = vector(32, units), vector(64, units)
+            level, floor, weight = (
+                builder.load(_at(context, builder, signature, values, which, first, narrow), align=4)
+                for which, first in enumerate((0, 0, builder.mul(values[3], values[3].type(units))))
+            )
+            level = builder.select(builder.icmp_signed(">", level, floor), level, floor)
+            total = builder.mul(builder.sext(level, whole), builder.sext(weight, whole))
+            while total.type.count > 1:
+                total = builder.add(*pieces(builder, total, total.type.count // 2))
+            return builder.bitcast(total, total.type.element)
+
+        return types.int64(levels, floors, weights, types.intp), build
+
+    return weigh

@@ -49,8 +49,13 @@ class Strategy:
         return {}
 
     @property
+    def part_cost(self) -> int:
+        """How many times smaller than usual the parts of its runs are."""
+        return self.cost
+
+    @property
     def cost(self) -> int:
-        """Roughly how many games of `greedy` take as long as one of its own. It sizes the parts of a run."""
+        """Roughly how many games of `greedy` take as long as one of its own."""
         return 1
 
     def scores(self, decisions: Decisions) -> np.ndarray:

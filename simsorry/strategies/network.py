@@ -53,6 +53,10 @@ class Network(Valued):
     def cost(self) -> int:
         return 16
 
+    @property
+    def part_cost(self) -> int:
+        return 4
+
     @cached_property
     def _laid_out(self) -> network_kernels.Layers:
         return network_kernels.laid_out(self.layers)

@@ -9,7 +9,7 @@ import numpy as np
 from simsorry.playing.players import Decisions
 from simsorry.playing.records import pawns_of
 from simsorry.rules.ruleset import Rules
-from simsorry.simd.dense import multiplier, row_adder
+from simsorry.simd.dense import multiplier, row_adder, weigher
 from simsorry.simd.jit import inline, kernel, wide
 from simsorry.simd.layout import aligned
 from simsorry.strategies.valued import CERTAIN, views
@@ -21,7 +21,7 @@ HIDDEN_LIMIT, WEIGHT_LIMIT = 8, 2  # With these, no 32-bit sum can overflow.
 _BEHIND, _GAPS, _STAGES, _COUNTS = 4, 17, 4, 9
 _LOGIT_RANGE, _LOGIT_SHIFT = 16, 12
 _FAR = 0xFFFF
-_add_rows, _multiply = row_adder(WIDE), multiplier(WIDE, NARROW)
+_add_rows, _multiply, _weigh = row_adder(WIDE), multiplier(WIDE, NARROW), weigher(NARROW)
 _u: Any = np.uint64  # An index of this type needs no test for a negative value.
 
 
@@ -107,7 +107,7 @@ def active_inputs(rules: Rules, pawns: np.ndarray, to_move: np.ndarray) -> tuple
 class Layers(NamedTuple):
     inputs: np.ndarray
     middle: np.ndarray  # As `multiplier` wants it.
-    middle_bias: np.ndarray
+    floors: np.ndarray  # max(x + bias, 0) is max(x, -bias) + bias, and that last part is in `output_bias`.
     output: np.ndarray
     output_bias: np.ndarray
     chance_of_logit: np.ndarray
@@ -127,13 +127,13 @@ def _on_a_cache_line(values: np.ndarray) -> np.ndarray:
 
 
 def laid_out(layers: dict[str, np.ndarray]) -> Layers:
-    wider = {name: values.astype(np.int32) for name, values in layers.items()}
+    wider = {name: np.ascontiguousarray(values, np.int32) for name, values in layers.items()}
     return Layers(
         _on_a_cache_line(layers["inputs"]),
         _on_a_cache_line(layers["middle"].reshape(NARROW, -1, 2).transpose(1, 0, 2)),
-        wider["middle_bias"] << SHIFT,
+        -wider["middle_bias"] << SHIFT,
         wider["output"],
-        wider["output_bias"],
+        ((wider["output_bias"] << SHIFT) + wider["output"].astype(np.int64) @ wider["middle_bias"]) << SHIFT,
         _chance_of_logit(),
         max(32767 // int(np.abs(wider["inputs"]).max(initial=1)), 1),
     )
@@ -161,9 +161,7 @@ def _think(board: Any, layers: Layers, pawns: Any, row: int, to_move: int, scrat
 
 @inline
 def _chance(layers: Layers, levels: Any, side: int) -> int:
-    logit = wide(layers.output_bias[side]) << (2 * SHIFT)
-    for unit in range(NARROW):
-        logit += max(wide(levels[unit]) + layers.middle_bias[unit], 0) * layers.output[_u(side), unit]
+    logit = layers.output_bias[_u(side)] + _weigh(levels, layers.floors, layers.output, side)
     reach = _LOGIT_RANGE << _LOGIT_SHIFT
     return wide(layers.chance_of_logit[_u(min(max(logit >> (3 * SHIFT - _LOGIT_SHIFT), -reach), reach) + reach)])
 

@@ -75,6 +75,11 @@ class Lookahead(Search):
     def cost(self) -> int:
         return 64 * self.base.cost
 
+    @property
+    def part_cost(self) -> int:
+        """With weights the kernel is quick, and in a small part most of the time would go to Python."""
+        return 8 if isinstance(self.base, Greedy) else self.cost
+
     def next_cards(self, rules: Rules, games: np.ndarray) -> np.ndarray:
         """Copies of each kind that the next card may be, as far as the mover can tell."""
         unseen, deck = records.unseen_cards(rules, games), records.copies(rules)
