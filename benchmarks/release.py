@@ -24,8 +24,8 @@ PATHS = [  # What follows `run`, its games, and how many times the release it sh
     ("--rules rivals", "32k", 1.5),
     ("--rules express", "128k", 2),
     ("--detail", "192k", 1.25),
-    ("champion champion", "20k", 2.5),
-    ("lookahead:expert lookahead:expert", "3000", 3),
+    ("champion champion", "32k", 2.5),
+    ("lookahead:expert lookahead:expert", "8k", 3),
 ]
 
 
@@ -91,6 +91,6 @@ def paths() -> Iterator[Row]:
         yield at_least(f"`run {words}`", ratio, target, "{:.2f}x", rates)
     ours, theirs = _summary_seconds(tree), _summary_seconds(release)
     yield at_least("`summary` of 100M games", theirs / ours, 3, "{:.2f}x", f" ({ours:.1f} against {theirs:.1f} s)")
-    for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "16k")):
+    for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "48k")):
         gains = (_run(tree, games, words, 2)[0] / _run(tree, games, words)[0] for _ in range(3))
         yield Row(f"`run {words}`: two threads against one", f"{statistics.median(gains):.2f}x")
