@@ -16,7 +16,7 @@ from simsorry.board.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, S
 from simsorry.playing.kind import Numbering
 from simsorry.playing.players import Decisions
 from simsorry.playing.records import NO_CARD, NOBODY
-from simsorry.playing.view import clockwise
+from simsorry.playing.view import clockwise, steps_to
 from simsorry.rules.cards import TOKENS
 from simsorry.rules.ruleset import Rules
 
@@ -75,10 +75,13 @@ def _name(rules: Rules, family: _Family, first: int, second: int, variety: int) 
     )
 
 
+def _seat_order(rules: Rules) -> list[int]:
+    return steps_to(rules, own=True) + steps_to(rules, own=False)
+
+
 def _seat_slots(rules: Rules) -> np.ndarray:
     """The first slot of the seat that is so many steps clockwise of the mover."""
-    order = sorted(range(rules.players), key=lambda step: step % rules._sides != 0)
-    return np.argsort(order) * rules.pawns
+    return np.argsort(_seat_order(rules)) * rules.pawns
 
 
 def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
@@ -128,12 +131,11 @@ def board_numbering(rules: Rules) -> Numbering:
 
 def board_observed(rules: Rules, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
     rows, kinds = np.arange(len(games)), len(rules._kinds)
-    order = np.argsort(_seat_slots(rules))
     numbers = np.arange(rules.players * rules.pawns).reshape(rules.players, rules.pawns)
     keys = games["pawns"].astype(np.int16) << 2
     for bit, token in enumerate(TOKENS if rules.tokens else ()):
         keys |= (numbers == games[token][:, None, None]).astype(np.int16) << bit
-    keys = np.sort(clockwise(keys, viewers, order), axis=2)[:, :, ::-1].reshape(len(games), -1)
+    keys = np.sort(clockwise(keys, viewers, _seat_order(rules)), axis=2)[:, :, ::-1].reshape(len(games), -1)
     unseen = records.pile_counts(rules, games["pile"])
     if rules.hand:
         held = games["hands"][rows, viewers]

@@ -8,7 +8,7 @@ from simsorry.express.kernel import advance_dice
 from simsorry.express.records import ASKING, AT_RANDOM, GAME, GREEDILY, NOTE, OPTION, ROW, SETUP, TO_LIST, TO_LOG
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
-from simsorry.playing.players import Decisions, Player, Run, best_options, check_stop, in_order, kept
+from simsorry.playing.players import Decisions, Player, Run, best_of_each_seat, check_stop, in_order, kept
 from simsorry.playing.records import PLAYING, taken
 from simsorry.rules.cards import FACES
 from simsorry.rules.ruleset import Rules
@@ -42,13 +42,6 @@ class DiceBatch:
             self.rules, self.key, index, taken(self.games, index), firsts, self.options[: self.table["rows"]]
         )
 
-    def _answer(self, decisions: Decisions) -> np.ndarray:
-        best = np.zeros(len(decisions.options), np.bool_)
-        for seat in np.unique(decisions.games["seat"]):
-            own = decisions.only(decisions.games["seat"] == seat)
-            best[decisions.movers == seat] = best_options(own, self.players[seat])
-        return best
-
     def _steps(self) -> Iterator[Decisions]:
         """Passes over all games until none is left. The answers of one pass are played in the next."""
         if not len(self.games):
@@ -58,7 +51,7 @@ class DiceBatch:
             while self.table["next_game"] < len(self.games):
                 decisions = self._call()
                 if len(decisions.index):
-                    answers.append(self._answer(decisions))
+                    answers.append(best_of_each_seat(decisions, self.players))
                     self.games["answer"][decisions.index] = rows + decisions.firsts
                     rows += len(decisions.options)
                 yield decisions

@@ -7,7 +7,7 @@ import numpy as np
 
 from simsorry.games.kinds import kind_of
 from simsorry.playing.luck import Key
-from simsorry.playing.players import Decisions, Player, Run, best_options, in_order, kept
+from simsorry.playing.players import Decisions, Player, Run, best_of_each_seat, in_order, kept
 from simsorry.playing.records import raw, taken
 from simsorry.rules.ruleset import Rules
 
@@ -17,21 +17,13 @@ def _left_to_the_caller(decisions: Decisions) -> np.ndarray:
 
 
 class Driver:
-    """A seat with None for its player is the caller's. It holds no game, so that copies of games can share it."""
+    """A seat with None for its player is the caller's. It holds no game between two calls."""
 
     def __init__(self, rules: Rules, players: Sequence[Player | None], size: int, key: Key, logs: bool = False) -> None:
         self.rules, self.players, self.key = rules, players, key
         seated = [player or Player(ask=_left_to_the_caller) for player in players]
         self.stepper = kind_of(rules).stepper(seated, size, key, logs)
         self._is_callers = np.array([player is None for player in players])
-
-    def _answers(self, found: Decisions) -> np.ndarray:
-        """Of the opponents that choose in Python."""
-        best = np.zeros(len(found.options), np.bool_)
-        for seat in np.unique(found.games["seat"]):
-            if player := self.players[seat]:
-                best[found.movers == seat] = best_options(found.only(found.games["seat"] == seat), player)
-        return best
 
     def play(self, games: np.ndarray, index: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
         """Plays the games at `index` on, in place, and gives the caller's choices in them. See `Stepper.to_choices`."""
@@ -46,7 +38,7 @@ class Driver:
                 break
             runs.append(kept(found.only(is_callers)))
             found = found.only(~is_callers)
-            index, firsts, best = found.index, found.firsts, self._answers(found)
+            index, firsts, best = found.index, found.firsts, best_of_each_seat(found, self.players)
         return self.joined(games, [*runs, kept(found)], found) if runs else found
 
     def begin(self, games: np.ndarray, index: np.ndarray) -> Decisions:

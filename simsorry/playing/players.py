@@ -1,7 +1,7 @@
 """What the engine needs to know about whoever sits in a seat, and what it shows them."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,9 +66,8 @@ class Decisions:
         )
 
 
-Run = tuple[
-    np.ndarray, np.ndarray, np.ndarray
-]  # Some games' places in their batch, their counts of options, and those.
+# Some games' places in their batch, their counts of options, and those.
+Run = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def kept(decisions: Decisions) -> Run:
@@ -130,4 +129,13 @@ def best_options(decisions: Decisions, player: Player) -> np.ndarray:
         if (asked := free & (helpings == helping)).any():
             choices = decisions.only(asked)
             best[asked[decisions.owners]] = choices.highest(player.ask(choices))
+    return best
+
+
+def best_of_each_seat(decisions: Decisions, players: Sequence[Player | None]) -> np.ndarray:
+    """`best_options`, where the games do not all have the same seat to move."""
+    best = np.zeros(len(decisions.options), np.bool_)
+    for seat in np.unique(decisions.games["seat"]):
+        if player := players[seat]:
+            best[decisions.movers == seat] = best_options(decisions.only(decisions.games["seat"] == seat), player)
     return best

@@ -134,10 +134,9 @@ def _of_a_card(rules: Rules, name: str) -> Ruling:
 
 
 def _deck(rules: Rules) -> str:
-    if rules.noun == "roll":
-        return f"the die has the faces {', '.join(card.name for card in rules._deck for _ in range(card.copies))}"
     if rules.noun != "card":
-        return f"each card is one of {', '.join(card.name for card in rules._deck for _ in range(card.copies))}"
+        faces = ", ".join(card.name for card in rules._deck for _ in range(card.copies))
+        return f"the die has the faces {faces}" if rules.noun == "roll" else f"each card is one of {faces}"
     kinds = ", ".join(f"{card.copies} of card {card.name}" for card in rules._deck)
     return f"the deck has {sum(card.copies for card in rules._deck)} cards: {kinds}"
 

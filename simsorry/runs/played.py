@@ -9,18 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from simsorry.errors import InputError, blaming
-from simsorry.files import fingerprint, sweep_drafts, user_path, write_whole
+from simsorry.files import fingerprint, sweep_drafts, user_path
 from simsorry.games.sittings import Dealt, Event, Followed, Sitting
 from simsorry.inputs import read_bytes
 from simsorry.playing.luck import key_for
 from simsorry.playing.players import Player
 from simsorry.rules.ruleset import Rules, rules_from_dict
 from simsorry.runs.locks import claimed
-from simsorry.runs.store import default_name
+from simsorry.runs.store import GAME_FILE, default_name, write_json
 from simsorry.versions import ENGINE_VERSION
 
 FORMAT = 1
-GAME_FILE = "game.json"
 _MOST_BYTES = 200_000_000
 
 
@@ -54,8 +53,7 @@ def save_game(folder: Path, game: PlayedGame) -> None:
     data = {name: getattr(game, name) for name in ("names", "seed", "at_a_table", "deal", "is_over", "events")}
     data = {"rules": game.rules.to_dict(), "changed": list(game.rules._changed)} | data
     whole = {"format": FORMAT, "engine_version": ENGINE_VERSION, "checksum": fingerprint(data)[:16]} | data
-    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in whole.items()]
-    write_whole(folder / GAME_FILE, "{\n" + ",\n".join(lines) + "\n}\n")
+    write_json(folder / GAME_FILE, whole)
 
 
 def read_game(folder: str | Path) -> PlayedGame:

@@ -32,6 +32,7 @@ from simsorry.versions import ENGINE_VERSION
 
 FORMAT = 1
 MANIFEST = "run.json"
+GAME_FILE = "game.json"
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, IndexError, AttributeError, pa.ArrowException)
 
 
@@ -104,7 +105,7 @@ class Store:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = folder = user_path(folder)
-        if (folder / "game.json").is_file():
+        if (folder / GAME_FILE).is_file():
             raise InputError(f"{folder} holds one game that a person played, and no run; see it with `simsorry replay`")
         if not (folder / MANIFEST).is_file():
             raise InputError(f"{folder} is not a saved run, since it has no {MANIFEST}; name a folder that `run` made")
@@ -210,12 +211,14 @@ def _checksum(manifest: dict[str, Any]) -> str:
     return fingerprint({key: value for key, value in manifest.items() if key not in free})[:16]
 
 
+def write_json(path: Path, table: dict[str, Any]) -> None:
+    """With a line for each key."""
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in table.items()]
+    write_whole(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    lines = [
-        f" {json.dumps(key)}: {json.dumps(value)}"
-        for key, value in (manifest | {"checksum": _checksum(manifest)}).items()
-    ]
-    write_whole(folder / MANIFEST, "{\n" + ",\n".join(lines) + "\n}\n")
+    write_json(folder / MANIFEST, manifest | {"checksum": _checksum(manifest)})
 
 
 class Writer(Store):

@@ -88,7 +88,7 @@ class Lookahead(Search):
 
     def _after_replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
         """For each option and kind of card, what the position is worth to the mover after the best reply."""
-        player, worths = self.base.player(rules), np.zeros(cards.shape, np.float64 if self.runs_user_code else np.int64)
+        player = self.base.player(rules)
         if isinstance(self.base, Greedy):  # Weights choose inside the kernel, and do not care who moves next.
             pawns = BoardBatch(rules, [player] * rules.players, _facing(rules, options, 0), (0, 0)).replies()
             viewers = np.repeat(movers, cards.shape[1])
@@ -98,6 +98,7 @@ class Lookahead(Search):
         best = np.empty(len(games), options.dtype)
         for run in runs_of_options(rules, games, [player] * rules.players):
             raw(best)[run.index] = raw(run.options)[run.first_highest(self.base.scores(run))]
+        worths = np.zeros(cards.shape, np.float64 if self.runs_user_code else np.int64)
         worths[rows, kinds] = self.base.evaluate(rules, pawns_of(best), best["next"].astype(np.int64), movers[rows])
         return worths
 
