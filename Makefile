@@ -11,7 +11,8 @@ run: .venv/ready
 test: .venv/ready-dev
 	$(BIN)/$(PYTEST)
 	SIMSORRY_CHECKED=1 SIMSORRY_LANES=64 EXAMPLES=100 $(BIN)/$(PYTEST) -k "not training" \
-		tests/test_moves.py tests/test_games.py tests/test_strategies.py tests/test_engine_build.py::test_signature
+		tests/test_moves.py tests/test_games.py tests/test_strategies.py tests/test_engine_build.py::test_signature \
+		tests/test_networks.py::test_a_network_is_exact_with_any_weights_and_marks_what_it_scores_highest
 
 # The same tests with every dependency at the lowest version that pyproject.toml allows.
 test-lowest:
@@ -37,9 +38,9 @@ reports: .venv/ready
 	$(foreach edition,trouble maedn,$(BIN)/simsorry report --rules $(edition) --out reports/$(edition).md &&) true
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 
-# The commands that made the shipped files. Together they take about an hour of one core.
+# The commands that made the shipped files. Together they take about an hour and a half of one core.
 tune = $(BIN)/simsorry tune --rules $(1) --players $(2) --games $(3) --out strategies/expert/$(4).toml
-train = $(BIN)/simsorry train --players $(1) --games $(2) --out strategies/champion/classic-$(1).npz
+train = $(BIN)/simsorry train --rules $(1) --players $(2) --games $(3) --out strategies/champion/$(4).npz
 strategies: .venv/ready
 	$(call tune,classic,2,40M,classic-2)
 	$(call tune,classic,3,15M,classic-3)
@@ -56,9 +57,15 @@ strategies: .venv/ready
 	$(call tune,trouble,4,10M,trouble-4)
 	$(call tune,maedn,2,10M,maedn-2)
 	$(call tune,maedn,4,10M,maedn-4)
-	$(call train,2,1M)
-	$(call train,3,500k)
-	$(call train,4,600k)
+	$(call train,classic,2,1M,classic-2)
+	$(call train,classic,3,500k,classic-3)
+	$(call train,classic,4,600k,classic-4)
+	$(call train,points,2,400k,points-2)
+	$(call train,points,3,300k,points-3)
+	$(call train,points,4,400k,points-4)
+	$(call train,partnership,4,600k,partnership)
+	$(call train,fire-and-ice,2,300k,fire-and-ice-2)
+	$(call train,fire-and-ice,4,600k,fire-and-ice-4)
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -29,6 +29,7 @@ SECTIONS = {
     "calibration": calibration.coverage,
     "faults": faults.kills,
     "strength": strength.targets,
+    "champion": strength.champion,
     "fitted": strength.fitted,
     "ladder": strength.ladder,
     "exact": strength.exact,

@@ -18,8 +18,8 @@ RELEASE = "418d954"
 PAIRS = 21
 ROOT = Path(__file__).parents[1]
 PATHS = [  # What follows `run`, its games, and how many times the release it should be.
-    ("greedy", "256k", 1.3 if lanes() == 64 else 0.97),
-    ("random", "256k", 1.3 if lanes() == 64 else 0.97),
+    ("greedy", "256k", 1.3 if lanes() == 64 else 1),
+    ("random", "256k", 1.3 if lanes() == 64 else 1),
     ("--rules points", "128k", 1.5),
     ("--rules rivals", "32k", 1.5),
     ("--rules express", "128k", 2),
@@ -91,6 +91,6 @@ def paths() -> Iterator[Row]:
         yield at_least(f"`run {words}`", ratio, target, "{:.2f}x", rates)
     ours, theirs = _summary_seconds(tree), _summary_seconds(release)
     yield at_least("`summary` of 100M games", theirs / ours, 3, "{:.2f}x", f" ({ours:.1f} against {theirs:.1f} s)")
-    for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "48k")):
+    for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "64k")):
         gains = (_run(tree, games, words, 2)[0] / _run(tree, games, words)[0] for _ in range(3))
         yield Row(f"`run {words}`: two threads against one", f"{statistics.median(gains):.2f}x")

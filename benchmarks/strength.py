@@ -28,14 +28,6 @@ def targets() -> Iterator[Row]:
             yield Row(
                 f"`{name}` among `greedy`, {players} players", text, f"at least {target:.0%}", found["low"] >= target
             )
-    for players in (2, 3, 4):
-        found, text = alone("champion", "expert", 120_000, settings={"players": players})
-        yield Row(
-            f"`champion` among `expert`, {players} players",
-            text,
-            f"above {1 / players:.1%}",
-            found["low"] > 1 / players,
-        )
     for edition in EDITIONS[1:-1]:
         (found, text), fair = (
             alone("expert", "greedy", 100_000, rules=edition),
@@ -44,6 +36,28 @@ def targets() -> Iterator[Row]:
         yield Row(f"`expert` among `greedy` in {edition}", text, f"above {fair:.0%}", found["low"] > fair)
     found, text = alone("expert", "greedy", 400_000, rules="fire-and-ice", settings={"players": 2})
     yield Row("`expert` against `greedy` in fire-and-ice, 2 players", text, "at least 65%", found["low"] >= 0.65)
+
+
+def _among_experts(edition: str, games: int, **settings: Any) -> tuple[str, dict[str, float], str, float]:
+    found, text = alone("champion", "expert", games, rules=edition, settings=settings)
+    return f"{edition}, `{settings_text(settings)}`", found, text, 1 / simsorry.Rules.load(edition, **settings)._sides
+
+
+def champion() -> Iterator[Row]:
+    """One `champion` among `expert`: on the rules of each network, and then where it warns that it is no better."""
+    tables = {"classic": (2, 3, 4), "points": (2, 3, 4), "partnership": (4,), "fire-and-ice": (2, 4)}
+    for edition, sizes in tables.items():
+        for players in sizes:
+            label, found, text, fair = _among_experts(edition, 120_000, players=players)
+            yield Row(label, text, f"above {fair:.1%}", found["low"] > fair)
+    weak: list[tuple[str, dict[str, Any]]] = [
+        *((edition, {"pawns": simsorry.Rules.load(edition).pawns + 1}) for edition in tables),
+        ("classic", {"pawns": 8}),
+        ("points", {"teams": True}),
+    ]
+    for edition, settings in weak:
+        label, found, text, fair = _among_experts(edition, 12_000, **settings)
+        yield Row(label, text, f"not clearly above {fair:.1%}", found["low"] <= fair)
 
 
 def fitted() -> Iterator[Row]:

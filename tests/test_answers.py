@@ -149,7 +149,7 @@ def test_advice_agrees_with_the_exact_solution():
     assert len(moves) == 2
     assert moves[0]["win_rate"]["value"] >= moves[1]["win_rate"]["value"]
     for move in moves:
-        pawns = np.array([read_position(move["position"], SOLVABLE)[1].pawns])
+        pawns = as_record(move["position"])
         exact = perfect.evaluate(SOLVABLE, pawns, np.array([1]), np.array([0]))[0] / CERTAIN
         assert move["win_rate"]["value"] == pytest.approx(exact, abs=0.01)
         assert move["win_rate"]["high"] - move["win_rate"]["low"] <= 0.01
@@ -186,7 +186,7 @@ def exact_account(game, perfect):
     """What the draws and the choices of a solved game did to red's chance, each summed from its own moments."""
 
     def chance(text, to_move):
-        pawns = np.array([read_position(text, SOLVABLE)[1].pawns])
+        pawns = as_record(text)
         return perfect.evaluate(SOLVABLE, pawns, np.array([to_move]), np.array([0]))[0] / CERTAIN
 
     cards, choices, position = 0, 0, game["start"]
@@ -227,3 +227,7 @@ def test_design_says_when_nothing_meets_the_goals():
     result = simsorry.design("turns<=3", rules=Rules.load("classic", **SHORT), games=2000, generations=1).to_dict()
     assert not result["met"]
     assert result["answer"].startswith("No candidate")
+
+
+def as_record(text):
+    return np.array([(read_position(text, SOLVABLE)[1].pawns,)], [("pawns", "u1", (2, 1))])

@@ -21,7 +21,7 @@ from simsorry.strategies.features import FEATURES
 from simsorry.strategies.solver import solution_path
 
 RELEASES = {"1.0.0": "98753621dab23eb6"}
-STORED = ROOT / "tests/stored/format-1"
+STORED, STORED_LATER = ROOT / "tests/stored/format-1", ROOT / "tests/stored/1.1.0"
 POSITION = "'red:S,S,14,z2 yellow:S,40,41,H'"
 FEW = "--players 2 --pawns 1 --games 48"
 KEPT_RUNS = {
@@ -30,6 +30,18 @@ KEPT_RUNS = {
     "express": "run example.py greedy --rules express --games 20",
     "compare": "compare lookahead:weights.toml greedy --vary deck=deck.csv --vary pawns=1,2 --games 20",
     "sweep": "sweep greedy random --rotate --vary jump_own=true,false --precision 1% --games 20",
+}
+LATER_RUNS = {
+    "tokens": "run weights.toml tokens.npz --rules tokens.toml --detail --games 20",
+    "hands": "run hands.npz sloppy:greedy --pawns 2 --set hand=2 --set board.side_length=8 --set board.slides=[]",
+    "dice": "run casual --rules dice.toml --games 20",
+    "position": f"run expert casual --position {POSITION} --turn yellow --games 20",
+    "named": "compare bold=greedy expert --pawns 2 --vary weights.bold.bumps=0,40 --games 20",
+}
+PLAYED_GAMES = {  # Each was left paused. With it goes what would be typed to play on.
+    "played": ("play casual --rules fire-and-ice --pawns 2", "1\n"),
+    "played-express": ("play greedy --rules express", "1\n"),
+    "followed": ("play --table Ann Ben --pawns 2", "2\n1\n"),
 }
 JSON_COMMANDS = [
     f"run {FEW} --detail --rounds 2 --precision 1% --out run",
@@ -183,23 +195,38 @@ def corrected(old):
     return old
 
 
-@pytest.mark.parametrize("name", KEPT_RUNS)
+@pytest.mark.parametrize("name", KEPT_RUNS | LATER_RUNS)
 def test_a_stored_run_opens_whole_replays_and_extends(name, cli):
-    """The folders were written by release 1.0.0 and are never written again."""
-    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+    """The folders were written by releases, and are never written again."""
+    shutil.copytree(STORED if name in KEPT_RUNS else STORED_LATER, ".", dirs_exist_ok=True)
+    plugins = ["example.py"] if name in KEPT_RUNS else []
     stored = json.loads(
         Path(f"{name}.json").read_text(), object_hook=corrected if name in ("compare", "sweep") else None
     )
     assert contains(cli("summary --json", name).json, stored)
     rows = games_in(name)
     last = rows.iloc[-1]
-    assert cli("replay --json --plugin example.py", name, last["game"]).json["turns"] == last["turns"]
-    moves = simsorry.open_run(name).trace(columns=["game"], plugins=["example.py"]).read_all()
+    assert (
+        cli("replay --json", *(f"--plugin={each}" for each in plugins), name, last["game"]).json["turns"]
+        == last["turns"]
+    )
+    moves = simsorry.open_run(name).trace(columns=["game"], plugins=plugins).read_all()
     assert set(moves["game"].to_pylist()) == set(rows["game"])
-    assert cli(KEPT_RUNS[name], "--games", 60, "--out", name).status == 0
+    assert cli((KEPT_RUNS | LATER_RUNS)[name], "--games", 60, "--out", name).status == 0
     grown = games_in(name)
     assert len(grown) > len(rows)
     assert grown[grown["game"].isin(rows["game"])].reset_index(drop=True).astype(rows.dtypes).equals(rows)
+
+
+@pytest.mark.parametrize("name", PLAYED_GAMES)
+def test_a_stored_game_replays_and_goes_on(name, cli):
+    shutil.copytree(STORED_LATER, ".", dirs_exist_ok=True)
+    stored, (command, typed) = json.loads(Path(f"{name}.json").read_text()), PLAYED_GAMES[name]
+    assert contains(cli("replay --json", name).json, stored)
+    assert cli(command, "--out", name, typed=typed * 3).status == 0
+    steps = cli("replay --json", name).json["steps"]
+    assert len(steps) > len(stored["steps"])
+    assert contains(steps[: len(stored["steps"])], stored["steps"])
 
 
 def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(cli, tmp_path):

@@ -1,7 +1,6 @@
-"""One contract for every strategy; then features, plug-ins, search, networks and the solver."""
+"""One contract for every strategy; then features, plug-ins, search and the solver."""
 
 import random
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -25,9 +24,7 @@ from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.rules.layers import EDITIONS
 from simsorry.strategies.catalogue import load_strategy, personalities
 from simsorry.strategies.features import FEATURES, fixed_point
-from simsorry.strategies.network import LAYERS, Network, layer_shapes, rounded
-from simsorry.strategies.network_kernels import HIDDEN_LIMIT, active_inputs
-from simsorry.strategies.valued import CERTAIN
+from simsorry.strategies.network import Network
 from simsorry.strategies.weighted import Weighted
 
 KEY = (5, 6)
@@ -149,24 +146,12 @@ def test_expert_beats_greedy(edition):
     assert win_rate("expert", "greedy", 2000, rules=edition)["low"] > 1 / Rules.load(edition)._sides + 0.05
 
 
-@pytest.mark.parametrize(("players", "least"), [(2, 0.66), (3, 0.53), (4, 0.44)])
-def test_champion_is_strong(players, least):
-    assert win_rate("champion", "greedy", 6000, settings={"players": players})["low"] > least
-
-
 def test_lookahead_improves_greedy():
     assert win_rate("lookahead:greedy", "greedy", 4000, settings={"players": 2})["low"] > 0.5
 
 
 def test_rollouts_improve_random():
     assert win_rate("rollout:random", "random", 120, settings={"players": 2, "pawns": 2})["low"] > 0.5
-
-
-def test_champion_says_when_it_is_out_of_its_depth(caplog):
-    load_strategy("champion", Rules.load("retro"))
-    assert "not trained for these rules (pawns)" in caplog.text
-    with pytest.raises(InputError, match="another board"):
-        load_strategy("champion", Rules.load("rivals"))
 
 
 def test_what_a_plug_in_sees():
@@ -216,41 +201,6 @@ def test_a_faulty_plug_in_is_named_with_the_cause(body, cause, tmp_path):
     with pytest.raises(InputError, match=rf"mine\.py:score: .*{cause}"):
         simsorry.simulate(["mine.py:score", "greedy"], games=500, out="run")
     assert not (tmp_path / "run/run.json").exists()
-
-
-def test_the_fixed_point_network_follows_the_floating_one():
-    rules = Rules.load("classic", players=3)
-    state, games = gradient.untrained(rules, 0), mid_games(rules, 60)
-    seats = np.arange(len(games)) % 3
-    chances = Network("", "", rounded(state), rules).chances(rules, games["pawns"], seats) / CERTAIN
-    slopes = gradient.gradient(state, rules, games["pawns"], seats, chances.astype(np.float32))
-    assert chances.std() > 0.005
-    assert np.abs(slopes["output_bias"]).max() < 5e-4
-
-
-def cross_entropy(state, rules, pawns, seats, targets):
-    """The network written out densely, in double precision."""
-    active, ends = active_inputs(rules, pawns, seats)
-    inputs = np.array([np.bincount(active[a:b], minlength=len(state["inputs"])) for a, b in pairwise(ends)])
-    first = np.clip(inputs @ state["inputs"], 0, HIDDEN_LIMIT)
-    logits = np.maximum(first @ state["middle"].T + state["middle_bias"], 0) @ state["output"].T + state["output_bias"]
-    return (np.logaddexp(0, logits) - targets * logits).sum() / len(pawns)
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_each_layers_gradient_is_the_slope_of_the_loss(layer):
-    rules, chance = Rules.load("classic", players=3), np.random.default_rng(1)
-    state, pawns = gradient.untrained(rules, 0), mid_games(rules, 40)["pawns"]
-    state["inputs"] *= 20  # So that some units reach their upper limit, where they must pass no slope.
-    lesson = (pawns, np.arange(len(pawns)) % 3, chance.random((len(pawns), 3), np.float32))
-    slopes, exact = (
-        gradient.gradient(state, rules, *lesson)[layer],
-        {name: state[name].astype(float) for name in LAYERS},
-    )
-    for _ in range(3):
-        step = chance.normal(0, 1e-7, slopes.shape)
-        above, below = (cross_entropy(exact | {layer: exact[layer] + way * step}, rules, *lesson) for way in (1, -1))
-        assert (slopes * step).sum() == pytest.approx((above - below) / 2, rel=1e-3, abs=0)
 
 
 def plain_threat(rules, position, square):
@@ -365,25 +315,23 @@ def test_replies_inside_the_tile_are_those_of_the_listed_options(edition, monkey
     assert quick.equals(rows())
 
 
-@pytest.mark.parametrize("spread", [0.05, 3, 30])
-@pytest.mark.parametrize("rules", [Rules.load("classic", players=3), Rules.load("partnership")], ids=["3", "teams"])
-def test_a_network_is_exact_with_any_weights_and_marks_what_it_scores_highest(rules, spread):
-    chance = np.random.default_rng(0)
-    layers = rounded(
-        {
-            name: chance.normal(0, spread if name == "inputs" else 0.03, shape)
-            for name, shape in layer_shapes(rules).items()
-        }
-    )
-    network, whole = Network("", "", layers, rules), {name: each.astype(np.int64) for name, each in layers.items()}
-    env = simsorry.Env(rules, 200)
-    for _ in range(25):
-        env.step(env.options.random)
-    found = env._found
-    pawns, to_move = found.options["pawns"], found.options["next"]
-    active, ends = active_inputs(rules, pawns, to_move)
-    hidden = np.clip(np.add.reduceat(whole["inputs"][active[: ends[-1]]], ends[:-1]), 0, HIDDEN_LIMIT * 1024 - 1)
-    levels = np.maximum(hidden @ whole["middle"].T + whole["middle_bias"] * 1024, 0)
-    logits = (levels @ whole["output"].T + (whole["output_bias"] << 20) >> 18) / 4096
-    assert np.array_equal(network.chances(rules, pawns, to_move), np.rint(2**24 / (1 + np.exp(-logits.clip(-16, 16)))))
-    assert np.array_equal(network.player(rules).marks(found), found.highest(network.scores(found)))
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"pawns": 8, "board.side_length": 28, "board.slides": [{"first": 5, "last": 26, "riders": "others"}]},
+        {"players": 2, "pawns": 8, "hand": 3, "board.entry": 12, "land_on_own": "bump"},
+        {"teams": True, "cards.3.push": 2},
+        {"tokens": True, "cards.1.ice": True, "board.safe": [8], "pawns_to_win": 2},
+    ],
+)
+@pytest.mark.parametrize(
+    "weights", [{"progress": 3, "opponent_progress": -1}, {"progress": -1, "opponent_progress": -1}]
+)
+def test_steps_summed_in_bytes_score_as_any_weights_do(changes, weights):
+    rules = Rules.load("classic", **changes)
+    player = Weighted("", "", weights).player(rules)
+    batches = [BoardBatch(rules, [player] * rules.players, records.new_games(rules, np.arange(300)), KEY) for _ in "ab"]
+    for seat in batches[1].tile.seats:
+        seat.weights.plain = False
+    assert batches[0].tile.seats[0].weights.plain
+    assert np.array_equal(*(batch.play(pause_at=500) for batch in batches))

@@ -244,6 +244,14 @@ def copy_position(rules: Rules, target: np.ndarray, source: np.ndarray) -> None:
         target[name] = source[name]
 
 
+def before_the_draw(rules: Rules, games: np.ndarray) -> np.ndarray:
+    """The step that a game has reached tells what card it has just drawn."""
+    if rules.tokens:
+        games = taken(games, np.arange(len(games)))
+        games["step"][games["card"] != NO_CARD] = ICE_STEP
+    return games
+
+
 def steps_of(rules: Rules, games: np.ndarray) -> np.ndarray:
     return games["step"] if rules.tokens else np.full(games.shape, CARD_STEP, np.uint8)
 

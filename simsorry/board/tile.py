@@ -67,12 +67,13 @@ _RULE_NUMBERS = (
     "priorities",  # there are some
     "sorry_action",
 )
-# The kernels come in two builds. One takes these values for granted, which makes it a tenth faster.
+# Where it can, a build of the kernels takes these values for granted, which makes it a tenth faster.
 _RARE = "hand teams overshoot jump_own land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
 USUAL = {name: settings.setting_code(name, settings.SETTINGS[name].default) for name in _RARE.split()}
 USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(
     ("blocks_on_the_way", "tokens", "places", "safe_squares", "guards", "spare_pawns", "home_row", "priorities"), 0
 )
+BUILDS = (tuple(USUAL), tuple(name for name in USUAL if name != "hand"), ())  # What each takes for granted.
 _CARD_NUMBERS = (
     *(field.name for field in fields(cards.Card)[1:]),
     "actions",  # a bit for each entry of `actions.TABLE` that the card has
@@ -198,6 +199,7 @@ class Scoring(Struct):
     worth: Rows = several(SCORE_ROW, MAX_PAWNS)  # of each pawn as it stands
     if_bumped: Rows = several(SCORE_ROW, MAX_PAWNS)
     if_home: Rows = several(SCORE_ROW, MAX_SEATS)
+    steps: Rows = several(ROW, MAX_PAWNS)  # that each pawn has gained
     attacker: Rows = several(ROW, MAX_PAWNS)  # the progress that an opposing pawn counts from
     waiting: Rows = several(ROW, MAX_SEATS)  # masks: the opponent has a pawn in Start
     companion: Lanes = one(SCORE_ROW)  # what it is worth that the fire goes Home
@@ -255,6 +257,8 @@ class Watch(Struct):
     before: Rows = several(ROW, POSITION_ROWS)
     had_choice: Lanes = row()
     gains: Rows = several(SCORE_ROW, MAX_SEATS)
+    hit: Rows = several(ROW, MAX_SEATS)  # each seat's pawns that the move lands on
+    swept: Rows = several(ROW, MAX_SEATS)  # and that its slides take
     amounts: Span[int] = several(BYTE, WIDTH)
     landings: Span[int] = several(NUMBER, safety_place(MAX_SEATS, 0))  # by place
     starts: Span[int] = several(WORD, WIDTH)
@@ -305,6 +309,7 @@ class Tile(Struct):
     options: Span[Option] = outside(Option)
     legs: Span[Leg] = outside(Leg)
     splitters: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that can take a part of a split
+    still_open: Span[int] = several(BYTE, 256)  # the options that some lane may yet take
     must_move: Lanes = row()
     move: Move = one(Move)
     is_last: Lanes = row()  # a mask: that move ends the game

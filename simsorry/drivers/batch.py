@@ -8,7 +8,7 @@ import numpy as np
 from simsorry.board.actions import most_legs, most_options
 from simsorry.board.generator import generate
 from simsorry.board.records import STEPS, ZONES, offset_of, option_type, padded_position_type, record_type, safety_place
-from simsorry.board.tile import USUAL, Leg, Option, Tile
+from simsorry.board.tile import BUILDS, USUAL, Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.choosing import score_alike
 from simsorry.drivers.scoring import score_by_weights
@@ -16,7 +16,7 @@ from simsorry.drivers.tiles import KINDS_OF_HAND
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, best_options, check_stop, in_order, kept
-from simsorry.playing.records import pawns_of, raw, taken
+from simsorry.playing.records import raw, taken
 from simsorry.rules.board import START
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import address_of
@@ -35,7 +35,8 @@ class BoardBatch:
         self.rules, self.players, self.games, self.key = rules, players, games, key
         self.tile = tile = Tile.create()
         setup.write_rules(tile, rules)
-        self.handle: Any = Handle(tile, all(getattr(tile.rules, name) == value for name, value in USUAL.items()))
+        build = next(names for names in BUILDS if all(getattr(tile.rules, name) == USUAL[name] for name in names))
+        self.handle: Any = Handle(tile, build)
         tile.key[:], tile.generate = key, address_of(generate, self.handle)
         tile.games, tile.record_size = len(games), games.dtype.itemsize
         bind(tile, "records", games)
@@ -177,7 +178,7 @@ class BoardBatch:
                 offers.tile_count = offers.game_count = offers.row_count = 0
 
     def replies(self) -> np.ndarray:
-        """By game and kind of card, the pawns after the move that the mover's weights like best. Nothing is played."""
+        """By game and kind of card, the position that the mover's weights like best. Nothing is played."""
         offers, position = self.tile.offers, padded_position_type(self.rules)
         rows = self._bind(offers, "rows", np.empty(len(self.games) * len(self.rules._deck), position))
         offers.always, offers.row_size = True, position.itemsize
@@ -185,7 +186,7 @@ class BoardBatch:
         for seat in self.tile.seats:
             seat.asks = True
         self.play()
-        return pawns_of(rows)
+        return rows
 
 
 def _never_asked(decisions: Decisions) -> np.ndarray:

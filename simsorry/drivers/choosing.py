@@ -5,7 +5,7 @@ from simsorry.board.tile import Option, Tile
 from simsorry.playing.luck import below, word_below
 from simsorry.playing.records import NOBODY
 from simsorry.simd.jit import inline, kernel, routine
-from simsorry.simd.lanes import EVERY, Lanes, as_bytes, as_scores, as_words, larger, where
+from simsorry.simd.lanes import EVERY, Lanes, anywhere, as_bytes, as_scores, as_words, larger, where
 from simsorry.simd.masks import everywhere, nowhere, one_less, one_more
 
 
@@ -49,12 +49,13 @@ def take_one_at_random(t: Tile) -> None:
     if t.option_count == 1:
         take(t, t.options[0], everywhere())
     elif t.option_count <= EVERY:
-        count = as_bytes(0)
+        count, left = as_bytes(0), 0
         for i in range(t.option_count):
-            count = one_more(count, t.options[i].legal)
+            count, t.still_open[left] = one_more(count, t.options[i].legal), i
+            left += anywhere(t.options[i].legal)
         skip = below(t.choice_luck, count)
-        for i in range(t.option_count):
-            option = t.options[i]
+        for i in range(left):
+            option = t.options[t.still_open[i]]
             take(t, option, option.legal & (skip == 0))
             skip = one_less(skip, option.legal)
     else:  # The same, for counts that a byte cannot hold.

@@ -1,12 +1,13 @@
-"""How far pawns and sides have come, in steps."""
+"""What both ways of scoring share: how far pawns and sides have come, in steps, and what a card costs."""
 
 from simsorry.board.places import has_finished
-from simsorry.board.route import in_start
-from simsorry.board.tile import Seat, Tile
+from simsorry.board.route import in_start, is_home
+from simsorry.board.tile import Option, Seat, Tile
 from simsorry.simd.jit import inline, routine
-from simsorry.simd.lanes import Lanes, as_scores, larger, where
+from simsorry.simd.lanes import Lanes, as_bytes, as_scores, larger, minus, smaller, where
+from simsorry.simd.masks import one_more
 
-_LOWEST = -32768
+WINNING, _LOWEST = 32767, -32768
 
 
 @inline
@@ -17,12 +18,12 @@ def steps_gained(t: Tile, progress: Lanes) -> Lanes:
 
 @inline
 def side_gain(t: Tile, seat: Seat) -> Lanes:
-    total = as_scores(0)
+    total, left_start = as_scores(0), as_bytes(0)
     for member in range(t.rules.team_size):
         first = t.seats[seat.team[member]].first_pawn
         for pawn in range(first, first + t.rules.pawns):
-            total += steps_gained(t, t.pawns[pawn])
-    return total
+            total, left_start = total + as_scores(t.pawns[pawn]), one_more(left_start, ~in_start(t.pawns[pawn]))
+    return total + as_scores(left_start) * (2 - t.rules.entry)
 
 
 @routine
@@ -33,3 +34,14 @@ def leaders_gain(t: Tile) -> Lanes:
         number = t.seats[t.seat].opponents[opponent]
         lead = larger(lead, where(has_finished(t, number), _LOWEST, side_gain(t, t.seats[number])))
     return lead
+
+
+@inline
+def comes_home(t: Tile, pawn: int, to: Lanes) -> Lanes:
+    return is_home(t.rules, to) & ~is_home(t.rules, t.pawns[pawn]) if t.rules.home_row else is_home(t.rules, to)
+
+
+@inline
+def less_the_card(t: Tile, option: Option, score: Lanes) -> Lanes:
+    """From a hand, a card that is played is one that is not kept."""
+    return where(score == WINNING, score, smaller(minus(score, t.seats[t.seat].weights.card[option.card]), WINNING - 1))

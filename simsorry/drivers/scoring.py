@@ -1,6 +1,6 @@
 """Scoring options inside the tile, by the change that each makes to what the pawns are worth.
 
-Scores are 16-bit and saturate. `greedy` is the plain case, in which only steps count.
+Scores are 16-bit and saturate. `step_scoring` is a quicker way where only steps count.
 """
 
 from simsorry.board.guards import exposed, is_iced, is_safe
@@ -8,15 +8,15 @@ from simsorry.board.options import bumps_third
 from simsorry.board.records import FIRE_STEP, ICE_STEP, STOP, Landing
 from simsorry.board.route import bumps, count_at, count_home, in_start, is_home, is_out, on_track, place_of, progress_at
 from simsorry.board.tile import COUNTED_START, Curve, Option, Seat, Tile, Worth, step_of
-from simsorry.drivers.race import leaders_gain, side_gain, steps_gained
+from simsorry.drivers.race import WINNING, comes_home, leaders_gain, less_the_card, side_gain, steps_gained
+from simsorry.drivers.step_scoring import score_by_steps
 from simsorry.drivers.token_scoring import fire_worth, score_places_for_a_token, weigh_the_fire
 from simsorry.playing.records import NOBODY
 from simsorry.simd.jit import inline, kernel, routine
-from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_scores, high_half, minus, plus, smaller, where
+from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_scores, high_half, plus, smaller, where
 from simsorry.simd.masks import everywhere, one_less, one_more, only_where
 from simsorry.simd.rows import lookup, score_of
 
-WINNING = 32767
 _OUT_OF_REACH = 190  # As a progress, it is far enough from every square to threaten none.
 
 
@@ -108,17 +108,10 @@ def _add_extras(t: Tile) -> None:
 
 
 @inline
-def _comes_home(t: Tile, pawn: int, to: Lanes) -> Lanes:
-    return is_home(t.rules, to) & ~is_home(t.rules, t.pawns[pawn]) if t.rules.home_row else is_home(t.rules, to)
-
-
-@inline
 def _change_of_mover(t: Tile, pawn: int, landing: Landing) -> Lanes:
     seat, to = t.seats[t.owner[pawn]], landing.to
     worth = steps_gained(t, to) * _scale(t, seat).step
-    if t.seats[t.seat].weights.plain:
-        return worth - t.scoring.worth[pawn]
-    worth += _extras(t, seat, to) + where(_comes_home(t, pawn, to), t.scoring.if_home[t.owner[pawn]], 0)
+    worth += _extras(t, seat, to) + where(comes_home(t, pawn, to), t.scoring.if_home[t.owner[pawn]], 0)
     if t.rules.tokens and t.owner[pawn] == t.seat:
         worth += fire_worth(t, pawn, to)
     bumped = where(t.pawns[pawn] == 0, as_scores(_scale(t, seat).bumped), t.scoring.if_bumped[pawn])
@@ -128,7 +121,7 @@ def _change_of_mover(t: Tile, pawn: int, landing: Landing) -> Lanes:
 @inline
 def _score(t: Tile, option: Option, targets: int, missing: Lanes) -> Lanes:
     a, b = option.pawn_a, option.pawn_b
-    score, missing = _change_of_mover(t, a, option.a), one_less(missing, _comes_home(t, a, option.a.to))
+    score, missing = _change_of_mover(t, a, option.a), one_less(missing, comes_home(t, a, option.a.to))
     if b == NOBODY:
         for target in range(targets):
             pawn = t.scoring.targets[target]
@@ -137,7 +130,7 @@ def _score(t: Tile, option: Option, targets: int, missing: Lanes) -> Lanes:
     else:
         score, missing = (
             plus(score, _change_of_mover(t, b, option.b)),
-            one_less(missing, _comes_home(t, b, option.b.to)),
+            one_less(missing, comes_home(t, b, option.b.to)),
         )
         for target in range(targets):
             pawn = t.scoring.targets[target]
@@ -152,6 +145,8 @@ def score_by_weights(t: Tile) -> None:
     if step_of(t) in (ICE_STEP, FIRE_STEP):
         score_places_for_a_token(t)
         return
+    if weights.plain and rules.slide_bumps_own and score_by_steps(t):
+        return
     targets, missing = 0, as_bytes(0)
     for number in range(rules.players):
         seat = t.seats[number]
@@ -164,11 +159,8 @@ def score_by_weights(t: Tile) -> None:
             targets += anywhere(is_out(rules, progress))
             if own:
                 missing = one_more(missing, ~is_home(rules, progress))
-    if not weights.plain:
-        _add_extras(t)
+    _add_extras(t)
     for i in range(t.option_count):
         option = t.options[i]
         score = as_scores(0) if option.pawn_a == NOBODY else _score(t, option, targets, missing)
-        if rules.hand and option.action != STOP:
-            score = where(score == WINNING, score, smaller(minus(score, weights.card[option.card]), WINNING - 1))
-        option.score = score
+        option.score = less_the_card(t, option, score) if rules.hand and option.action != STOP else score

@@ -5,7 +5,17 @@ import numpy as np
 from simsorry.board.actions import CODES
 from simsorry.board.guards import is_iced
 from simsorry.board.outcome import moves_a_pawn
-from simsorry.board.records import CAUSES, COUNTERS, PAWNS_AT, SAFETY_PLACES, TURN_ENDS, ZONES, detail_type, offset_of
+from simsorry.board.records import (
+    CAUSES,
+    COUNTERS,
+    NO_LANDING,
+    PAWNS_AT,
+    SAFETY_PLACES,
+    TURN_ENDS,
+    ZONES,
+    detail_type,
+    offset_of,
+)
 from simsorry.board.route import in_start, is_home, is_out
 from simsorry.board.tile import Tile
 from simsorry.drivers.choosing import has_choice
@@ -26,8 +36,8 @@ from simsorry.simd.lanes import (
     other_lanes,
     where,
 )
-from simsorry.simd.masks import nowhere, one_more, only_where, zero_where
-from simsorry.simd.rows import BLOCK, rows_from, score_of, spill
+from simsorry.simd.masks import nowhere, one_more, only_where
+from simsorry.simd.rows import BLOCK, bytes_from, rows_from, score_of, spill
 
 # Rows of the detail in the tile.
 STUCK, START_WAITS, EXACT_WAITS, CHOICES, SLIDES, LEAD_CHANGES = range(len(COUNTERS))
@@ -45,17 +55,10 @@ def note_position(t: Tile) -> None:
 
 
 @routine
-def _add_to_word(t: Tile, word: int, also: int, amounts: Lanes, unit: int) -> None:
-    """Adds to one word of each record, and to a second unless `also` is 0."""
-    watch = t.watch
-    bits = lane_bits(amounts != 0) & (used_lanes(t))
-    spill(watch.amounts, amounts)
+def _carry(t: Tile, counter: int, carries: Lanes) -> None:
+    bits = lane_bits(carries) & used_lanes(t)
     while bits:
-        lane = lowest_lane(bits)
-        words = (t.starts[lane] + t.detail_at) >> 2
-        watch.counters[words + word] += watch.amounts[lane] * unit
-        if also:
-            watch.counters[words + also] += watch.amounts[lane]
+        t.watch.counters[((t.starts[lowest_lane(bits)] + t.detail_at) >> 2) + t.watch.carried_at + counter] += 256
         bits = other_lanes(bits)
 
 
@@ -64,7 +67,7 @@ def _count(t: Tile, counter: int, mask: Lanes) -> None:
     t.watch.block[counter] = one_more(t.watch.block[counter], mask)
     carries = mask & (t.watch.block[counter] == 0)
     if anywhere(carries):
-        _add_to_word(t, t.watch.carried_at + counter, 0, only_where(carries, 1), 256)
+        _carry(t, counter, carries)
 
 
 @inline
@@ -89,12 +92,11 @@ def _count_waits(t: Tile) -> None:
 @inline
 def _count_bumps(t: Tile) -> None:
     """A pawn on the square landed on is bumped by the landing; any other by a slide."""
-    move, before = t.move, t.watch.before
-    by_sorry = move.action == SORRY
-    for number in range(t.rules.players):
+    move, watch, players, anyone = t.move, t.watch, t.rules.players, nowhere()
+    for number in range(players):
         first, hit, swept = t.seats[number].first_pawn, as_bytes(0), as_bytes(0)
         for pawn in range(first, first + t.rules.pawns):
-            bumped, landed_on = (t.pawns[pawn] == 0) & (before[pawn] != 0), t.place[pawn] == move.a.first
+            bumped, landed_on = (t.pawns[pawn] == 0) & (watch.before[pawn] != 0), t.place[pawn] == move.a.first
             if t.pairs:  # One of the two pawns that move may itself be bumped, from where it came to rest.
                 is_a, is_b = move.a.pawn == pawn, move.b.pawn == pawn
                 bumped |= is_a & (t.pawns[pawn] == 0)
@@ -102,13 +104,22 @@ def _count_bumps(t: Tile) -> None:
                 landed_on = where(is_a, move.a.first + move.a.length == move.b.first, landed_on)
             hit = one_more(hit, bumped & landed_on)
             swept = one_more(swept, bumped & ~landed_on)
-        landed, sorried = zero_where(by_sorry, hit), only_where(by_sorry, hit)
-        for cause, amounts in ((BY_LANDING, landed), (BY_SLIDE, swept), (BY_SORRY, sorried)):
-            if anywhere(amounts != 0):
-                first_word = cause * t.rules.players
-                _add_to_word(
-                    t, t.watch.taken_at + first_word + number, t.watch.given_at + first_word + t.seat, amounts, 1
-                )
+        watch.hit[number], watch.swept[number] = hit, swept
+        anyone |= hit | swept
+    spill(watch.amounts, where(move.action == SORRY, as_bytes(BY_SORRY), BY_LANDING))
+    hits, sweeps = bytes_from(watch.hit, players * WIDTH), bytes_from(watch.swept, players * WIDTH)
+    bits = lane_bits(anyone != 0) & used_lanes(t)
+    while bits:  # One loop for all seats and causes, since the end of each would be mispredicted.
+        lane = lowest_lane(bits)
+        words = (t.starts[lane] + t.detail_at) >> 2
+        landing, slide, all_hit, all_swept = words + watch.amounts[lane] * players, words + BY_SLIDE * players, 0, 0
+        for number in range(players):
+            watch.counters[landing + watch.taken_at + number] += hits[number * WIDTH + lane]
+            watch.counters[slide + watch.taken_at + number] += sweeps[number * WIDTH + lane]
+            all_hit, all_swept = all_hit + hits[number * WIDTH + lane], all_swept + sweeps[number * WIDTH + lane]
+        watch.counters[landing + watch.given_at + t.seat] += all_hit
+        watch.counters[slide + watch.given_at + t.seat] += all_swept
+        bits = other_lanes(bits)
 
 
 @inline
@@ -135,9 +146,11 @@ def _follow_the_lead(t: Tile) -> None:
 def _count_landings(t: Tile, first: Lanes) -> None:
     spill(t.watch.amounts, first)
     beyond = SAFETY_PLACES if t.seat >= ZONES else 0  # Its Safety Zone has places of its own in the count.
-    for lane in range(t.lanes_used):
-        place = t.watch.amounts[lane]
+    bits = lane_bits(first != NO_LANDING) & used_lanes(t)
+    while bits:
+        place = t.watch.amounts[lowest_lane(bits)]
         t.watch.landings[place + (place & beyond)] += 1
+        bits = other_lanes(bits)
 
 
 @kernel

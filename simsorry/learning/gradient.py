@@ -11,7 +11,8 @@ import numpy as np
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import kernel
 from simsorry.strategies.network import LAYERS, layer_shapes
-from simsorry.strategies.network_kernels import HIDDEN_LIMIT, WEIGHT_LIMIT, WIDE, active_inputs
+from simsorry.strategies.network_inputs import Seen, active_inputs, full_sight
+from simsorry.strategies.network_kernels import HIDDEN_LIMIT, WEIGHT_LIMIT, WIDE
 
 BATCH = 2048
 AVERAGING = 0.01  # The network that plays is a running average of the one that learns.
@@ -20,7 +21,9 @@ State = dict[str, np.ndarray]
 
 def untrained(rules: Rules, seed: int) -> State:
     chance, state = np.random.default_rng(seed), {"steps": np.array(0)}
-    for (name, shape), spread in zip(layer_shapes(rules).items(), (0.03, 0.1, 0, 0.1, 0), strict=True):
+    for (name, shape), spread in zip(
+        layer_shapes(rules, full_sight(rules)).items(), (0.03, 0.1, 0, 0.1, 0), strict=True
+    ):
         state[name] = chance.normal(0, spread, shape).astype(np.float32)
         state |= {f"{name} {kept}": np.zeros(shape, np.float32) for kept in ("momentum", "power")}
         state[f"{name} average"] = state[name].copy()
@@ -74,15 +77,15 @@ def _adam(weights: Any, slopes: Any, momentum: Any, power: Any, average: Any, ra
         average[at] += mix * (weights[at] - average[at])
 
 
-def gradient(state: State, rules: Rules, pawns: np.ndarray, seats: np.ndarray, targets: np.ndarray) -> State:
+def gradient(state: State, rules: Rules, seen: Seen, targets: np.ndarray) -> State:
     """Of the mean cross-entropy between the estimates and the targets."""
-    active, ends = active_inputs(rules, pawns, seats)
-    sums = np.zeros((len(pawns), WIDE), np.float32)
+    active, ends = active_inputs(rules, full_sight(rules), seen)
+    sums = np.zeros((len(targets), WIDE), np.float32)
     _add_rows(active, ends, state["inputs"], sums, False)
     first = np.clip(sums, 0, HIDDEN_LIMIT)
     second = np.maximum(first @ state["middle"].T + state["middle_bias"], 0)
     logits = second @ state["output"].T + state["output_bias"]
-    error = (0.5 + 0.5 * np.tanh(logits / 2) - targets) / len(pawns)
+    error = (0.5 + 0.5 * np.tanh(logits / 2) - targets) / len(targets)
     at_second = (error @ state["output"]) * (second > 0)
     inputs = np.zeros_like(state["inputs"])
     _add_rows(active, ends, inputs, (at_second @ state["middle"]) * (first == sums), True)
@@ -90,14 +93,14 @@ def gradient(state: State, rules: Rules, pawns: np.ndarray, seats: np.ndarray, t
     return dict(zip(LAYERS, slopes, strict=True))
 
 
-def study(state: State, rules: Rules, lessons: Sequence[np.ndarray], rate: float, seed: Sequence[int]) -> None:
-    """One pass over (pawns, seats, targets), in a seeded order."""
-    order = np.random.default_rng(seed).permutation(len(lessons[0]))
+def study(state: State, rules: Rules, seen: Seen, targets: np.ndarray, rate: float, seed: Sequence[int]) -> None:
+    """One pass over the positions, in a seeded order."""
+    order = np.random.default_rng(seed).permutation(len(targets))
     for rows in np.array_split(order, max(1, len(order) // BATCH)):
         steps = int(state["steps"]) + 1
         state["steps"] = np.array(steps)
         step, mix = rate * (1 - 0.999**steps) ** 0.5 / (1 - 0.9**steps), max(AVERAGING, 1 / steps)
-        for name, slopes in gradient(state, rules, *(column.take(rows, axis=0) for column in lessons)).items():
+        for name, slopes in gradient(state, rules, seen.only(rows), targets.take(rows, axis=0)).items():
             arrays = [state[name], slopes, *(state[f"{name} {kept}"] for kept in ("momentum", "power", "average"))]
             limit = WEIGHT_LIMIT if name == "middle" else 16
             _adam(*(array.reshape(-1) for array in arrays), *map(np.float32, (step, mix, limit)))

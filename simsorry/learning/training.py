@@ -9,13 +9,14 @@ from simsorry.files import fingerprint
 from simsorry.games.kinds import kind_of
 from simsorry.learning import gradient
 from simsorry.playing.luck import key_for
-from simsorry.playing.records import side_won, winners
+from simsorry.playing.records import joined, side_won, taken, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.journal import CHECKPOINT
 from simsorry.stats.lab import Lab
 from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.network import Network, rounded
+from simsorry.strategies.network_inputs import HIDDEN, TURN_PASSES, Seen, full_sight, seen_after
 from simsorry.strategies.valued import CERTAIN
 from simsorry.versions import ENGINE_VERSION
 
@@ -26,27 +27,35 @@ FIRST_RATE, LAST_RATE = 1.5e-3, 3e-5
 WARM_UP_ROUNDS = 5
 LONGEST_GAME = 2000
 CHECKPOINT_ROUNDS = 10
+HIDDEN_EVERY = 8
+
+
+def _hide_some_hands(seen: Seen) -> None:
+    """So that the network can also judge a position whose hands are not known."""
+    hands = seen.hands[::HIDDEN_EVERY]
+    hands[hands[:, 0] == TURN_PASSES] = HIDDEN
 
 
 def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray, ...]:
-    """Plays some games, and gives each position in them with what its chances turned out to be."""
+    """Plays some games, and gives what was seen after each move, and then what its chances turned out to be."""
     network, seed, number = shared
     rules = Rules.load(network.trained_on, max_turns=min(network.trained_on.max_turns, LONGEST_GAME))
     player = (load_strategy("greedy", rules) if number < WARM_UP_ROUNDS else network).player(rules)
     games = kind_of(rules).new_games(np.array(deals))
-    log = list(kind_of(rules).batch([player] * rules.players, games, key_for(seed, "training", number)).log())
-    game = np.concatenate([run[0] for run in log])
-    order = np.argsort(game, kind="stable")
-    pawns, seats = (np.concatenate([run[1][name] for run in log])[order] for name in ("pawns", "seat"))
-    sides, seats = np.arange(rules._sides), seats.astype(np.int64)
-    chances = network.chances(rules, pawns, seats) / CERTAIN
-    winner = winners(games)[:, None]
+    log = kind_of(rules).batch([player] * rules.players, games, key_for(seed, "training", number)).log()
+    game, before, options = (joined(column) for column in zip(*log, strict=True))
+    # Another player's estimate knows nothing of the cards that were kept, so with hands each follows only its own.
+    story = game * rules.players + (before["seat"] if rules.hand else 0)
+    order = np.argsort(story, kind="stable")
+    order = order[options["wins"][order] == 0]
+    seen = seen_after(rules, network.sight, before, order, taken(options, order))
+    chances = network.chances(rules, seen) / CERTAIN
+    winner, sides = winners(games).repeat(rules.players)[:, None], np.arange(rules._sides)
     results = np.where(winner < 0, 1 / len(sides), side_won(rules, winner, sides))
-    return (
-        pawns,
-        seats,
-        gradient.returns(game[order], seats, chances / chances.sum(axis=1, keepdims=True), results, LAMBDA),
-    )
+    targets = gradient.returns(story[order], seen.seats, chances / chances.sum(axis=1, keepdims=True), results, LAMBDA)
+    if rules.hand:
+        _hide_some_hands(seen)
+    return *seen, targets
 
 
 def _restored(path: Path | None, identity: str, rules: Rules, seed: int) -> gradient.State:
@@ -67,13 +76,14 @@ def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:
     with progress.task("Training", rounds * each * SLICES, "games") as advance:
         advance(int(state["round"]) * each * SLICES)
         for number in range(int(state["round"]), rounds):
-            network = Network(name, about, rounded(gradient.averaged(state)), rules)
+            network = Network(name, about, rounded(gradient.averaged(state)), rules, full_sight(rules))
             slices = [range(at * each, (at + 1) * each) for at in range(SLICES)]
             lessons = zip(*lab.workers.map(_lessons, (network, lab.seed, number), slices), strict=True)
             rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1 - number / rounds) ** 2
-            gradient.study(state, rules, [np.concatenate(column) for column in lessons], rate, [lab.seed, number])
+            *seen, targets = map(np.concatenate, lessons)
+            gradient.study(state, rules, Seen(*seen), targets, rate, [lab.seed, number])
             state["round"] = np.array(number + 1)
             if path and ((number + 1) % CHECKPOINT_ROUNDS == 0 or number + 1 == rounds):
                 write_archive(path, state)
             advance(each * SLICES)
-    return Network(name, about, rounded(gradient.averaged(state)), rules)
+    return Network(name, about, rounded(gradient.averaged(state)), rules, full_sight(rules))

@@ -3,6 +3,8 @@
 Every game has `deal`, `draws`, `turns`, `seat`, `status` and `pawns`. Every option has `card` and `pawns`.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from simsorry.rules.board import COLOURS
@@ -27,6 +29,10 @@ def taken(records: np.ndarray, picks: np.ndarray) -> np.ndarray:
     copy = aligned(len(picks) * records.dtype.itemsize).view(records.dtype)
     np.take(raw(records), picks, axis=0, out=raw(copy), mode="clip")
     return copy
+
+
+def joined(runs: Sequence[np.ndarray]) -> np.ndarray:
+    return np.concatenate([raw(run) for run in runs]).reshape(-1).view(runs[0].dtype)
 
 
 def pawns_of(records: np.ndarray) -> np.ndarray:

@@ -98,6 +98,18 @@ class Rules(Settings):
             del data["players"]
         return data
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process hashes text differently."""
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
+
+    @cached_property
+    def _hash(self) -> int:
+        """A search looks its rules up in caches many thousands of times a second."""
+        return hash(tuple(getattr(self, each.name) for each in fields(self) if each.compare))
+
     def _identity(self) -> dict[str, Any]:
         """All that decides how games go, in a form that stays the same when a release adds a setting or a board key."""
         idle = [

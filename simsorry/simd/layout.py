@@ -7,6 +7,7 @@ its fields sit at fixed offsets, whole numbers read as int64, and rows read as l
 import ctypes
 import functools
 import operator
+import zlib
 from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
@@ -55,9 +56,9 @@ Rows = Span[Lanes]
 class StructType(types.Type):
     """Known by name alone, so that a cached kernel finds it again. See `fixed` for `usual`."""
 
-    def __init__(self, struct: str, usual: bool = False) -> None:
+    def __init__(self, struct: str, usual: tuple[str, ...] = ()) -> None:
         self.struct, self.usual = struct, usual
-        super().__init__(f"Usual{struct}" if usual else struct)
+        super().__init__(f"{struct}_{zlib.crc32(repr(usual).encode()):x}" if usual else struct)
 
 
 class SpanType(types.Type):
@@ -118,7 +119,7 @@ def number() -> Any:
 def fixed(usual: int | None = None) -> Any:
     """A number that no kernel writes, so that the compiler may keep it in a register.
 
-    Behind a `Handle` that is `usual`, a number with a usual value is that constant.
+    Behind a `Handle` that names it as `usual`, a number is the constant given here.
     """
     field = _Field(types.int64, fixed=True)
     field.usual = usual
@@ -196,7 +197,7 @@ class Struct:
 class Handle:
     """A struct as an argument of a kernel."""
 
-    def __init__(self, struct: Any, usual: bool) -> None:
+    def __init__(self, struct: Any, usual: tuple[str, ...] = ()) -> None:
         self.address = ctypes.addressof(struct)
         self._numba_type_ = _struct_type(type(struct).__name__, usual)
 
@@ -263,7 +264,7 @@ class _Fields(templates.AttributeTemplate):
     def generic_resolve(self, kind: Any, name: str) -> Any:
         field = _STRUCTS[kind.struct].fields.get(name)
         if field and kind.usual and isinstance(field.item, StructType) and not (field.count or field.outside):
-            return StructType(field.item.struct, usual=True)
+            return StructType(field.item.struct, kind.usual)
         return field and (SpanType(field.item) if field.count or field.outside else _read_as(field.item))
 
 
@@ -273,7 +274,7 @@ def _get_field(context: Any, builder: Any, kind: Any, struct: Any, name: str) ->
     pointer = shifted(builder, struct, field.offset)
     if field.outside:
         return _load_fixed(builder, pointer, context.get_value_type(SpanType(field.item)))
-    if kind.usual and field.usual is not None:
+    if name in kind.usual and field.usual is not None:
         return cgutils.intp_t(field.usual)
     if field.fixed:
         return _load_fixed(builder, pointer, cgutils.intp_t)

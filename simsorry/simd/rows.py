@@ -131,7 +131,7 @@ def score_of(typer: Any, low: Any, high: Any) -> Any:
     return SCORES(low, high), lambda context, builder, signature, values: widened(builder, *values)
 
 
-def _span_of(item: LanesType) -> Any:
+def _span_of(item: Any) -> Any:
     @intrinsic
     def span(typer: Any, start: Any, count: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -143,8 +143,8 @@ def _span_of(item: LanesType) -> Any:
     return span
 
 
-# The `count` rows of bytes, or of words, that begin where a struct or a span does.
-rows_from, words_from = _span_of(BYTES), _span_of(WORDS)
+# The `count` rows of bytes, rows of words or single bytes that begin where a struct or a span does.
+rows_from, words_from, bytes_from = map(_span_of, (BYTES, WORDS, BYTE))
 
 
 @intrinsic

@@ -62,8 +62,8 @@ class Strategy:
         """Of options that were listed with its own `player` as the scorer, in the units of `evaluate`."""
         raise NotImplementedError
 
-    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        """How good each position is for the seat `viewer`. Built-in strategies give whole numbers."""
+    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        """How good each record's position is for the seat `viewer`. Built-in strategies give whole numbers."""
         raise NotImplementedError
 
     @property

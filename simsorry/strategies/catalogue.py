@@ -36,7 +36,7 @@ _ABOUT = {
     "greedy": "Takes the option that gains most on the others right now.",
     "expert": "Weights for every square, tuned for each edition and table size.",
     "fitted": fitting.ABOUT,
-    "champion": "A neural network trained by self-play on classic, for 2 to 4 players.",
+    "champion": "Neural networks trained by self-play on classic, points, partnership and fire-and-ice.",
     "perfect": solver.ABOUT,
     "lookahead:NAME": "NAME, looking one card ahead and counting the discards.",
     "forgetful:NAME": "The same, without counting the discards.",
@@ -76,11 +76,30 @@ def _expert_file(rules: Rules) -> str:
     return f"modern-{table}" if rules.start_move == "count" else f"classic-{min(rules.players, 4)}"
 
 
+def _champion_file(rules: Rules) -> str:
+    if rules.players > 4:
+        raise InputError("champion was trained for 2 to 4 players; use fitted, or `simsorry train`")
+    if rules.tokens and (rules.players == 3 or rules.teams):
+        raise InputError(
+            "with tokens champion was trained for 2 or 4 players, not in teams; use fitted, or `simsorry train`"
+        )
+    if rules.teams:
+        return "partnership"
+    return f"{'fire-and-ice' if rules.tokens else 'points' if rules.hand else 'classic'}-{rules.players}"
+
+
+def champion_is_made_for(rules: Rules) -> bool:
+    files = (SHIPPED / "champion").glob("*.npz")
+    return any(rules._identity() == _edition_of(file.stem)._identity() for file in files)
+
+
+def _edition_of(file: str) -> Rules:
+    return Rules.load(file[:-2], players=file[-1]) if file[-1].isdecimal() else Rules.load(file)
+
+
 @lru_cache(64)
 def _expert_is_made_for(rules: Rules) -> bool:
-    name = _expert_file(rules)
-    made_for = Rules.load(name[:-2], players=name[-1]) if name[-1].isdecimal() else Rules.load(name)
-    return rules._identity_of_play() == made_for._identity_of_play()
+    return rules._identity_of_play() == _edition_of(_expert_file(rules))._identity_of_play()
 
 
 def _fitted(rules: Rules, fitter: Fitter) -> Strategy:
@@ -101,12 +120,9 @@ def _by_name(name: str, rules: Rules, fitter: Fitter | None = None) -> Strategy:
         return solver.solved(rules)
     if name == "fitted":
         return _fitted(rules, fitter or Fitter())
-    if name == "champion" and rules.players > 4:
-        raise InputError(
-            "champion was trained for 2 to 4 players; use expert or fitted, or make one with `simsorry train`"
-        )
-    files = {"expert": f"expert/{_expert_file(rules)}.toml", "champion": f"champion/classic-{rules.players}.npz"}
-    return _shipped(files.get(name, f"{name}.toml"), name)
+    if name == "champion":
+        return _shipped(f"champion/{_champion_file(rules)}.npz", name)
+    return _shipped(f"expert/{_expert_file(rules)}.toml" if name == "expert" else f"{name}.toml", name)
 
 
 def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:

@@ -1,8 +1,6 @@
 """A small network that estimates each side's chance of winning. It plays in whole numbers only.
 
-Its inputs are sparse, and are seen from the seat that moves next: each pawn's progress, each colour's
-pawns in Start and Home, and each pair of a pawn and another within a card's reach of it. Two hidden
-layers follow. Weights are rounded to the nearest multiple of 1 / SCALE.
+Two hidden layers follow its sparse inputs. Weights are rounded to the nearest multiple of 1 / SCALE.
 """
 
 import hashlib
@@ -18,27 +16,26 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices
-from simsorry.playing.players import Player
+from simsorry.playing.players import Decisions, Player
 from simsorry.rules.ruleset import Rules, rules_from_dict
 from simsorry.strategies import network_kernels
-from simsorry.strategies.network_kernels import NARROW, SCALE, WEIGHT_LIMIT, WIDE, shape_of
+from simsorry.strategies.network_inputs import Seen, Sight, full_sight, seen_without_hands, shape_of
+from simsorry.strategies.network_kernels import NARROW, SCALE, WEIGHT_LIMIT, WIDE
 from simsorry.strategies.valued import Valued
 
-FORMAT = 1
+FORMAT = 2  # A network of format 1 sees only the pawns, and is still written so.
 LAYERS = ("inputs", "middle", "middle_bias", "output", "output_bias")
 _MAX_BYTES = 20_000_000
 _NO_MATTER = ("max_turns", "places", "position")
 
 
 def check_learnable(rules: Rules, name: str = "a network") -> None:
-    if rules.tokens:
-        raise InputError(f"{name} cannot see tokens; use expert or fitted, or set tokens=false")
     if rules.places and rules.players > 2:
         raise InputError(f"{name} plays only to win, not for places; use expert or fitted, or set places=false")
 
 
-def layer_shapes(rules: Rules) -> dict[str, tuple[int, ...]]:
-    shape, sides = shape_of(rules), rules._sides
+def layer_shapes(rules: Rules, sight: Sight) -> dict[str, tuple[int, ...]]:
+    shape, sides = shape_of(rules, sight), rules._sides
     sizes = [(shape.views * (shape.bias_at + 1), WIDE), (NARROW, WIDE), (NARROW,), (sides, NARROW), (sides,)]
     return dict(zip(LAYERS, sizes, strict=True))
 
@@ -48,6 +45,7 @@ class Network(Valued):
     kind = "network"
     layers: dict[str, np.ndarray]
     trained_on: Rules
+    sight: Sight
 
     @property
     def cost(self) -> int:
@@ -61,14 +59,20 @@ class Network(Valued):
     def _laid_out(self) -> network_kernels.Layers:
         return network_kernels.laid_out(self.layers)
 
-    def chances(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray) -> np.ndarray:
-        return network_kernels.chances_of(rules, self._laid_out, pawns, to_move)
+    def chances(self, rules: Rules, seen: Seen) -> np.ndarray:
+        return network_kernels.chances_of(rules, self.sight, self._laid_out, seen)
+
+    def _chance_for(self, rules: Rules, seen: Seen, viewer: np.ndarray) -> np.ndarray:
+        return self.chances(rules, seen)[np.arange(len(viewer)), (viewer - seen.seats) % rules._sides]
 
     def chooser(self, rules: Rules) -> Player:
-        return Player(ask=self.scores, marks=network_kernels.marker(rules, self._laid_out))
+        return Player(ask=self.scores, marks=network_kernels.marker(rules, self.sight, self._laid_out))
 
-    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        return self.chances(rules, pawns, to_move)[np.arange(len(pawns)), (viewer - to_move) % rules._sides]
+    def option_chances(self, decisions: Decisions) -> np.ndarray:
+        return self._chance_for(decisions.rules, network_kernels.seen_options(self.sight, decisions), decisions.movers)
+
+    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        return self._chance_for(rules, seen_without_hands(rules, self.sight, positions, to_move), viewer)
 
     @cached_property
     def digest(self) -> str:
@@ -81,19 +85,30 @@ class Network(Valued):
         return {f"{self.digest[:16]}.npz": self.to_bytes()}
 
     def to_bytes(self) -> bytes:
-        header = json.dumps({"format": FORMAT, "about": self.about, "rules": self.trained_on.to_dict()})
+        version = 1 if self.sight == Sight() else FORMAT
+        header = json.dumps({"format": version, "about": self.about, "rules": self.trained_on.to_dict()})
         file = io.BytesIO()
         np.savez_compressed(file, allow_pickle=False, header=np.frombuffer(header.encode(), np.uint8), **self.layers)
         return file.getvalue()
 
+    def _known_weakness(self, rules: Rules) -> str:
+        """As the benchmark `champion` measures it."""
+        if rules.pawns > self.trained_on.pawns:
+            return f"With more than {self.trained_on.pawns} pawns"
+        return "With hands in teams" if rules.hand and not self.sight.cards else ""
+
     def check_fits(self, rules: Rules) -> None:
         check_learnable(rules, self.name)
+        if rules.tokens and not self.sight.tokens:
+            raise InputError(f"{self.name} was not trained with tokens; use fitted, or `simsorry train`")
         trained, wanted = self.trained_on._identity(), rules._identity()
-        if shape_of(rules) != shape_of(self.trained_on) or rules.teams != self.trained_on.teams:
+        if shape_of(rules, self.sight) != shape_of(self.trained_on, self.sight) or rules.teams != self.trained_on.teams:
             raise InputError(
                 f"{self.name} was trained for another board, table or teams; use fitted, or `simsorry train`"
             )
-        if differs := [
+        if self.is_shipped and (where := self._known_weakness(rules)):
+            notices.warning(f"{where}, {self.name} is no better than expert, and mostly far worse; use fitted.")
+        elif differs := [
             key for key in trained | wanted if trained.get(key) != wanted.get(key) and key not in _NO_MATTER
         ]:
             notices.warning(
@@ -120,10 +135,11 @@ def read_network(path: Path, name: str) -> Network:
                 if header["format"] > FORMAT:
                     raise InputError(f"format {header['format']} is newer than this simsorry reads; upgrade simsorry")
                 rules, layers = rules_from_dict(header["rules"]), {name: arrays[name] for name in LAYERS}
-            for layer, shape in layer_shapes(rules).items():
+            sight = full_sight(rules) if header["format"] > 1 else Sight()
+            for layer, shape in layer_shapes(rules, sight).items():
                 if layers[layer].shape != shape or layers[layer].dtype != np.int16:
                     raise ValueError(layer)
-            return Network(name, inputs.line_of_text(header["about"], "about"), layers, rules)
+            return Network(name, inputs.line_of_text(header["about"], "about"), layers, rules, sight)
         except InputError:
             raise
         except Exception:

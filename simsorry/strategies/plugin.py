@@ -113,7 +113,8 @@ class Plugin(Strategy):
         with blaming(self.file):
             return "evaluate" in self._functions()
 
-    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        pawns = positions["pawns"]
         fields = {
             "own": lambda: steps_of_each(rules, clockwise(pawns, viewer, steps_to(rules, own=True))),
             "others": lambda: steps_of_each(rules, clockwise(pawns, viewer, steps_to(rules, own=False))),
@@ -135,7 +136,7 @@ class Plugin(Strategy):
     def scores(self, decisions: Decisions) -> np.ndarray:
         """For a search, which rests on `evaluate` alone."""
         options = decisions.options
-        values = self.evaluate(decisions.rules, options["pawns"], options["next"], decisions.movers)
+        values = self.evaluate(decisions.rules, options, options["next"], decisions.movers)
         return np.where(options["wins"], 2 * _LARGEST_VALUE, values)
 
     def score_function(self) -> Score:

@@ -13,7 +13,7 @@ from simsorry.drivers.batch import BoardBatch, runs_of_options
 from simsorry.games.kinds import kind_of
 from simsorry.playing.luck import Key, words
 from simsorry.playing.players import Decisions, Player, best_options
-from simsorry.playing.records import pawns_of, raw, side_won, taken, winners
+from simsorry.playing.records import raw, side_won, taken, winners
 from simsorry.rules.cards import MAX_KINDS
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
@@ -78,7 +78,7 @@ class Lookahead(Search):
     @property
     def part_cost(self) -> int:
         """With weights the kernel is quick, and in a small part most of the time would go to Python."""
-        return 8 if isinstance(self.base, Greedy) else self.cost
+        return 2 if isinstance(self.base, Greedy) else self.cost
 
     def next_cards(self, rules: Rules, games: np.ndarray) -> np.ndarray:
         """Copies of each kind that the next card may be, as far as the mover can tell."""
@@ -90,22 +90,22 @@ class Lookahead(Search):
         """For each option and kind of card, what the position is worth to the mover after the best reply."""
         player = self.base.player(rules)
         if isinstance(self.base, Greedy):  # Weights choose inside the kernel, and do not care who moves next.
-            pawns = BoardBatch(rules, [player] * rules.players, _facing(rules, options, 0), (0, 0)).replies()
+            replies = BoardBatch(rules, [player] * rules.players, _facing(rules, options, 0), (0, 0)).replies()
             viewers = np.repeat(movers, cards.shape[1])
-            return self.base.evaluate(rules, pawns, viewers, viewers).reshape(cards.shape)
+            return self.base.evaluate(rules, replies, viewers, viewers).reshape(cards.shape)
         rows, kinds = np.nonzero(cards)
         games = _facing(rules, taken(options, rows), kinds)
         best = np.empty(len(games), options.dtype)
         for run in runs_of_options(rules, games, [player] * rules.players):
             raw(best)[run.index] = raw(run.options)[run.first_highest(self.base.scores(run))]
         worths = np.zeros(cards.shape, np.float64 if self.runs_user_code else np.int64)
-        worths[rows, kinds] = self.base.evaluate(rules, pawns_of(best), best["next"].astype(np.int64), movers[rows])
+        worths[rows, kinds] = self.base.evaluate(rules, best, best["next"].astype(np.int64), movers[rows])
         return worths
 
     def _replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
         """A hidden hand is treated as one card, drawn and played."""
         rules, cards = _without_hands(rules), cards[:, : len(rules._deck)]
-        before = self.base.evaluate(rules, pawns_of(options), options["next"].astype(np.int64), movers)
+        before = self.base.evaluate(rules, options, options["next"].astype(np.int64), movers)
         return np.einsum("ok,ok->o", self._after_replies(rules, options, movers, cards) - before[:, None], cards)
 
     def search(self, decisions: Decisions) -> np.ndarray:

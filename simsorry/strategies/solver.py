@@ -134,8 +134,8 @@ class Perfect(Valued):
     def cost(self) -> int:
         return 2
 
-    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        index, rows = _index(pawns), np.arange(len(pawns))
+    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+        index, rows = _index(positions["pawns"]), np.arange(len(positions))
         chance = self.table[to_move % len(self.table), index[rows, to_move], index[rows, 1 - to_move]].astype(np.int64)
         return np.where(viewer == to_move, chance, CERTAIN - chance)
 

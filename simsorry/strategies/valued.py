@@ -15,10 +15,12 @@ CERTAIN = 1 << 24  # A chance of 1, in fixed point.
 class Valued(Strategy):
     """`evaluate` gives the viewer's chance, out of CERTAIN."""
 
+    def option_chances(self, decisions: Decisions) -> np.ndarray:
+        options = decisions.options
+        return self.evaluate(decisions.rules, options, options["next"].astype(np.int64), decisions.movers)
+
     def scores(self, decisions: Decisions) -> np.ndarray:
-        rules, options, movers = decisions.rules, decisions.options, decisions.movers
-        chances = self.evaluate(rules, options["pawns"], options["next"].astype(np.int64), movers)
-        return np.where(options["wins"], CERTAIN + 1, chances)
+        return np.where(decisions.options["wins"], CERTAIN + 1, self.option_chances(decisions))
 
     def chooser(self, rules: Rules) -> Player:
         return Player(ask=self.scores)

@@ -12,6 +12,7 @@ from simsorry import inputs
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.playing.players import Decisions, Player
+from simsorry.playing.records import pawns_of
 from simsorry.playing.weights import FixedWeights, PawnWorth, greedy_weights
 from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.simd.jit import kernel
@@ -71,10 +72,10 @@ class Greedy(Strategy):
     def scores(self, decisions: Decisions) -> np.ndarray:
         return kind_of(decisions.rules).scores(decisions)
 
-    def evaluate(self, rules: Rules, pawns: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         """Bumps and danger belong to a move, so only squares and counts are in it."""
-        worths = np.empty(len(pawns), np.int64)
-        _add_up(_tables(self, rules), np.ascontiguousarray(pawns), viewer.astype(np.int64), rules._sides, worths)
+        worths = np.empty(len(positions), np.int64)
+        _add_up(_tables(self, rules), pawns_of(positions), viewer.astype(np.int64), rules._sides, worths)
         return worths
 
 

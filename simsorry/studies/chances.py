@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from simsorry import inputs, progress
+from simsorry.board.records import before_the_draw
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import position_text, read_alike, read_position
@@ -65,7 +66,8 @@ def knows_its_chances(strategy: Strategy) -> bool:
 def values_of(rules: Rules, strategy: Strategy, games: np.ndarray) -> np.ndarray:
     """By game and seat: how it ended, or else the chance that the strategy gives the position before the draw."""
     seats, winner = games["seat"].astype(np.int64) % rules.players, winners(games)
-    sides = [strategy.evaluate(rules, games["pawns"], seats, np.full(len(games), side)) for side in range(rules._sides)]
+    undrawn = before_the_draw(rules, games)
+    sides = [strategy.evaluate(rules, undrawn, seats, np.full(len(games), side)) for side in range(rules._sides)]
     own = np.column_stack(sides) / CERTAIN
     chances = (own / np.maximum(own.sum(axis=1, keepdims=True), 1e-12))[:, np.arange(rules.players) % rules._sides]
     is_over = np.isin(games["status"], (WON, UNFINISHED))[:, None]

@@ -112,17 +112,24 @@ class _Job(NamedTuple):
     deals: range
 
 
+def _method(rules: Rules, judge: Strategy) -> Method:
+    """A network's value of a position leaves the hands out, and so would hide the worth of a card that is kept."""
+    if not knows_its_chances(judge) or rules.hand:
+        return "games"
+    return "exact" if isinstance(judge, Perfect) else "network"
+
+
 def _worths(rules: Rules, judge: Strategy, starts: np.ndarray, deals: range, key: Key) -> tuple[np.ndarray, np.ndarray]:
     """By start, deal and seat, what each game came to; and by start and deal, whether it had no winner."""
     games = taken(starts, np.repeat(np.arange(len(starts)), len(deals)))
     games["deal"], games["draws"] = np.tile(np.array(deals), len(starts)), 0
     players, shape = [judge.player(rules)] * rules.players, (len(starts), len(deals))
-    if not knows_its_chances(judge):
+    if _method(rules, judge) == "games":
         winner = winners(kind_of(rules).batch(players, games, key).play())
         worths = side_won(rules, winner[:, None], np.arange(rules.players)).astype(np.float32)
     else:
         if not isinstance(judge, Perfect):
-            BoardBatch(rules, players, games, key).play(pause_at=HORIZON + rules.players * rules.hand)
+            BoardBatch(rules, players, games, key).play(pause_at=HORIZON)
         worths = values_of(rules, judge, games)
     return worths.reshape(*shape, -1), (games["status"] == UNFINISHED).reshape(shape)
 
@@ -262,9 +269,9 @@ def _affordable(bench: _Bench, game: Replay, departures: dict[int, _Choice]) -> 
         judge.cost
         * (3 if rules.hand else 1)
         * (2 if rules.teams else 1)
-        * (1 if kind_of(rules).has(Ability.BOARD) else 12)
+        * (1 if kind_of(rules).has(Ability.BOARD) else 3)
     )
-    is_short = knows_its_chances(judge)
+    is_short = _method(rules, judge) != "games"
     length = (
         HORIZON * 6
         if is_short
@@ -321,7 +328,7 @@ def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review
     if not 0 < len(game.taken) <= MAX_STEPS:
         raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_STEPS:,}")
     bench, choices, one = _Bench(lab, game.rules, judge), _choices(game, judge), np.ones((1, 1))
-    method: Method = "games" if not knows_its_chances(judge) else "exact" if isinstance(judge, Perfect) else "network"
+    method = _method(game.rules, judge)
     departures = {move: choice for move, choice in enumerate(choices) if choice.odds[choice.chosen] < 1}
     each, for_choices = (
         (1, 1) if method == "exact" else (games, games) if games else _affordable(bench, game, departures)

@@ -9,7 +9,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import playable_cells
 from simsorry.stats.figures import Basis, Figure
 from simsorry.stats.outcomes import Detail
-from simsorry.strategies.catalogue import personalities
+from simsorry.strategies.catalogue import champion_is_made_for, personalities
 from simsorry.studies import methods
 from simsorry.studies.findings import (
     Bumps,
@@ -68,7 +68,7 @@ def _length(study: Study) -> Finding:
 def _ladder_players(study: Study) -> list[str]:
     if not study.kind.has(Ability.WEIGHTS):
         return ["random"]
-    champion = ["champion"] * (study.rules in [Rules.load("classic", players=players) for players in (2, 3, 4)])
+    champion = ["champion"] * champion_is_made_for(study.rules)
     return ["random", *personalities(), "expert", "lookahead:expert", *champion]
 
 

@@ -1,0 +1,203 @@
+"""What a network sees of a position: a short list of the inputs that are on.
+
+They are each pawn's progress, each colour's pawns in Start and Home, and each pair of a pawn and another within a
+card's reach of it. A network may also see the tokens and the step of the turn, or the cards that a player has kept,
+each alone and beside each of that player's pawns.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simsorry.board.records import JUMP_STEP, STEPS
+from simsorry.playing.records import NOBODY, pawns_of
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.jit import inline, kernel, wide
+from simsorry.strategies.valued import views
+
+HIDDEN, TURN_PASSES, GOES_AGAIN = range(3)  # The first column of `Seen.hands`.
+_BEHIND, _GAPS, _STAGES, _COUNTS, _COPIES = 4, 17, 4, 9, 4
+_FAR = 0xFFFF
+_NOTHING = np.empty((0, 0), np.uint8)
+unsigned: Any = np.uint64  # An index of this type needs no test for a negative value.
+
+
+class Sight(NamedTuple):
+    """What a network sees beside the pawns."""
+
+    cards: tuple[str, ...] = ()  # The kinds that it knows in a hand.
+    tokens: bool = False
+
+
+def full_sight(rules: Rules) -> Sight:
+    return Sight(rules._kinds if rules.hand else (), rules.tokens)
+
+
+class Shape(NamedTuple):
+    """Where each kind of input begins, within the inputs of one view. A kind that is not seen begins at 0."""
+
+    players: int
+    track: int
+    home: int
+    goal: int
+    views: int
+    counts_at: int
+    pairs_at: int
+    tokens_at: int
+    hands_at: int
+    bias_at: int
+
+
+def shape_of(rules: Rules, sight: Sight) -> Shape:
+    players, board = rules.players, rules.board
+    counts_at = players * (board.home + 1)
+    pairs_at = counts_at + players * 2 * _COUNTS
+    tokens_at = pairs_at + players**2 * _GAPS * _STAGES
+    hands_at = tokens_at + sight.tokens * (2 * counts_at + len(STEPS) + 1)
+    bias_at = hands_at + bool(sight.cards) * (GOES_AGAIN + 1) + len(sight.cards) * (_COPIES + board.home)
+    beside = tokens_at * sight.tokens, hands_at * bool(sight.cards)
+    return Shape(players, board.track, board.home, board.goal, views(rules), counts_at, pairs_at, *beside, bias_at)
+
+
+class Seen(NamedTuple):
+    """Some positions. Each is seen from the seat that moves next, or with hands from the one that has just moved."""
+
+    pawns: np.ndarray
+    seats: np.ndarray
+    tokens: np.ndarray  # The ice, the fire and the step.
+    hands: np.ndarray  # Who moves next, then the copies of each of the sight's cards.
+
+    def only(self, rows: np.ndarray) -> "Seen":
+        return Seen(*(part.take(rows, axis=0) if len(part) else part for part in self))
+
+
+def _tokens(rules: Rules, sight: Sight, positions: np.ndarray) -> np.ndarray:
+    if not sight.tokens:
+        return _NOTHING
+    if not rules.tokens:
+        return np.tile(np.array([NOBODY, NOBODY, JUMP_STEP], np.uint8), (len(positions), 1))
+    return np.column_stack([positions[name] for name in ("ice", "fire", "step")])
+
+
+def seen_without_hands(rules: Rules, sight: Sight, positions: np.ndarray, to_move: np.ndarray) -> Seen:
+    seats, hands = to_move, _NOTHING
+    if sight.cards:
+        seats = (to_move + (rules.players - 1)) % rules.players
+        hands = np.zeros((len(positions), 1 + len(sight.cards)), np.uint8)
+    return Seen(pawns_of(positions), seats.astype(np.uint8), _tokens(rules, sight, positions), hands)
+
+
+def seen_after(rules: Rules, sight: Sight, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> Seen:
+    """The position after each option, as its mover knows it."""
+    if not (sight.cards and rules.hand):
+        return seen_without_hands(rules, sight, options, options["next"])
+    seats, hands = games["seat"][owners], np.zeros((len(options), 1 + len(sight.cards)), np.uint8)
+    hands[:, 0] = np.where(options["next"] == seats, GOES_AGAIN, TURN_PASSES)
+    columns = np.array([sight.cards.index(name) + 1 if name in sight.cards else 0 for name in rules._kinds])
+    _note_kept(np.ascontiguousarray(games["hands"]), owners, seats, options["card"].copy(), columns, hands)
+    return Seen(pawns_of(options), seats, _tokens(rules, sight, options), hands)
+
+
+@kernel
+def _note_kept(held: Any, owners: Any, seats: Any, played: Any, columns: Any, hands: Any) -> None:
+    for row in range(len(hands)):
+        for kind in range(len(columns)):
+            if columns[kind]:
+                hands[row, columns[kind]] = held[owners[row], seats[row], kind] - (played[row] == kind)
+
+
+@lru_cache(64)
+def board_of(rules: Rules, sight: Sight) -> tuple[Shape, np.ndarray, np.ndarray, np.ndarray]:
+    """The square by seat and progress, the stage by progress, and the gap by the difference of two squares."""
+    track, progress = rules.board.track, np.arange(256)
+    squares = np.concatenate([(progress + rules.board.square(colour, 0)) % track for colour in rules._colours])
+    gaps = (progress + _BEHIND) % track
+    stages = (progress - 1) * _STAGES // track
+    return shape_of(rules, sight), squares, stages, np.where(gaps < _GAPS, gaps * _STAGES, _FAR)
+
+
+def most_inputs(rules: Rules) -> int:
+    count = rules.players * rules.pawns
+    return count * min(count, _GAPS + 1) + 2 * rules.players + 2 + 7 + rules.hand * (1 + rules.pawns)
+
+
+@inline
+def _list_tokens(shape: Shape, seen: Seen, row: int, first: int, active: Any, at: int) -> int:
+    """A token is never in Start, so that place stands for its being anywhere on that colour."""
+    pawns, ice, fire = seen.pawns.shape[2], wide(seen.tokens[row, 0]), wide(seen.tokens[row, 1])
+    for token in range(2):
+        pawn = fire if token else ice
+        if pawn != NOBODY:
+            rank = (pawn // pawns + shape.players - wide(seen.seats[row])) % shape.players
+            active[at] = first + token * shape.counts_at + rank * (shape.home + 1)
+            active[at + 1] = active[at] + seen.pawns[row, pawn // pawns, pawn % pawns]
+            at += 2
+    active[at] = first + 2 * shape.counts_at + seen.tokens[row, 2]
+    active[at + 1] = first + 2 * shape.counts_at + len(STEPS)
+    return at + 1 + ((ice == fire) & (ice != NOBODY))
+
+
+@inline
+def _list_cards(shape: Shape, seen: Seen, row: int, first: int, active: Any, at: int) -> int:
+    active[at] = first + seen.hands[row, 0]
+    at, first = at + 1, first + GOES_AGAIN + 1
+    for column in range(1, seen.hands.shape[1]):
+        copies = wide(seen.hands[row, column])
+        if copies > 0:
+            active[at] = first + min(copies, _COPIES) - 1
+            at += 1
+            for pawn in range(seen.pawns.shape[2]):
+                progress = wide(seen.pawns[row, seen.seats[row], pawn])
+                active[at] = first + _COPIES + progress
+                at += progress < shape.home
+        first += _COPIES + shape.home
+    return at
+
+
+@inline
+def list_inputs(board: Any, seen: Seen, row: int, active: Any, at: int, spots: Any) -> int:
+    """Writes those of one position from `at` on, and gives their end. One that is off is written over."""
+    (shape, squares, stages, gaps), pawns, seat = board, seen.pawns, wide(seen.seats[unsigned(row)])
+    base, on_track = (shape.bias_at + 1) * (seat if shape.views > 1 else 0), 0
+    active[unsigned(at)] = base + shape.bias_at
+    at += 1
+    for rank in range(shape.players):
+        in_start = at_home = 0
+        for pawn in range(pawns.shape[2]):
+            progress = wide(pawns[unsigned(row), unsigned(seat), pawn])
+            in_start += progress == 0
+            at_home += progress >= shape.goal
+            active[unsigned(at)] = base + rank * (shape.home + 1) + progress
+            at += unsigned(progress - 1) < unsigned(shape.home - 1)
+            spots[unsigned(on_track)] = rank << 16 | progress << 8 | squares[unsigned(seat << 8 | progress)]
+            on_track += unsigned(progress - 1) < unsigned(shape.track)
+        active[unsigned(at)] = base + shape.counts_at + rank * 2 * _COUNTS + in_start
+        active[unsigned(at + 1)] = base + shape.counts_at + (rank * 2 + 1) * _COUNTS + at_home
+        at, seat = at + 2, 0 if seat + 1 == shape.players else seat + 1
+    for other in range(on_track):
+        square = (spots[other] & 255) + shape.track
+        first = base + shape.pairs_at + (spots[other] >> 16) * _GAPS * _STAGES + stages[spots[other] >> 8 & 255]
+        for one in range(on_track):
+            gap = gaps[unsigned(square - (spots[one] & 255))]
+            active[unsigned(at)] = first + (spots[one] >> 16) * (shape.players * _GAPS * _STAGES) + gap
+            at += (gap != _FAR) & (one != other)
+    if shape.tokens_at:
+        at = _list_tokens(shape, seen, row, base + shape.tokens_at, active, at)
+    if shape.hands_at:
+        at = _list_cards(shape, seen, row, base + shape.hands_at, active, at)
+    return at
+
+
+@kernel
+def _list_each(board: Any, seen: Seen, active: Any, ends: Any, spots: Any) -> None:
+    for row in range(len(seen.pawns)):
+        ends[row + 1] = list_inputs(board, seen, row, active, ends[row], spots)
+
+
+def active_inputs(rules: Rules, sight: Sight, seen: Seen) -> tuple[np.ndarray, np.ndarray]:
+    """The inputs that are on. Those of position `i` are `active[ends[i]:ends[i + 1]]`."""
+    count = len(seen.pawns)
+    active, ends = np.empty(count * most_inputs(rules), np.uint16), np.zeros(count + 1, np.int64)
+    _list_each(board_of(rules, sight), seen, active, ends, np.empty(rules.players * rules.pawns + 1, np.int64))
+    return active, ends
