@@ -141,17 +141,23 @@ def _may_jump(t: Tile) -> Lanes:
 
 
 @routine
+def pass_idle_steps(t: Tile, has_card: Lanes) -> None:
+    """Those of the tokens that the card does not move."""
+    card, step = t.game.card, t.pawns[t.rules.step_row]
+    step = where(has_card & (step == ICE_STEP) & ~lookup(t.by_card.ice, MAX_KINDS, card), FIRE_STEP, step)
+    is_idle = has_card & (step == FIRE_STEP) & ~lookup(t.by_card.fire, MAX_KINDS, card)
+    t.pawns[t.rules.step_row] = where(is_idle, CARD_STEP, step)
+
+
+@routine
 def reach_next_step(t: Tile, needs_card: Lanes) -> None:
     """Passes over the steps that do not apply. A card is drawn only after the jump, so that no choice can see it."""
     game, step = t.game, t.pawns[t.rules.step_row]
     jumps = (step == JUMP_STEP) & _may_jump(t) & (game.status == PLAYING)
     draw(t, needs_card & ~jumps)
     game.card = top_where(jumps, game.card)
-    step = where((step == JUMP_STEP) & ~jumps, ICE_STEP, step)
-    step = where((step == ICE_STEP) & ~lookup(t.by_card.ice, MAX_KINDS, game.card), FIRE_STEP, step)
-    t.pawns[t.rules.step_row] = where(
-        (step == FIRE_STEP) & ~lookup(t.by_card.fire, MAX_KINDS, game.card), CARD_STEP, step
-    )
+    t.pawns[t.rules.step_row] = where((step == JUMP_STEP) & ~jumps, ICE_STEP, step)
+    pass_idle_steps(t, everywhere())
 
 
 @inline

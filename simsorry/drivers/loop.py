@@ -3,7 +3,7 @@
 from simsorry.board.outcome import end_go, play_move
 from simsorry.board.pile import draw, find_luck, hand_size
 from simsorry.board.tile import Tile
-from simsorry.board.tokens import begins_a_go, reach_next_step
+from simsorry.board.tokens import begins_a_go, pass_idle_steps, reach_next_step
 from simsorry.drivers.choosing import has_choice, keep_highest, let_slip, take_one_at_random
 from simsorry.drivers.tiles import enqueue, fill_lanes, hand_at, load, load_block, store, store_block, unpack_bytes
 from simsorry.playing.records import NO_CARD, PAUSED, PLAYING
@@ -36,7 +36,9 @@ def _admit(t: Tile) -> None:
     find_luck(t)
     if rules.tokens and not t.offers.always:
         reach_next_step(t, begins_a_go(t) & (t.game.card == NO_CARD))
-    elif not (rules.hand or rules.tokens):
+    elif rules.tokens:
+        pass_idle_steps(t, t.game.card != NO_CARD)
+    elif not rules.hand:
         draw(t, t.game.card == NO_CARD)
     store(t)
     enqueue(t)

@@ -18,7 +18,7 @@ from simsorry.playing.kind import Ability, Batch, GameKind, Numbering, Position,
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
 from simsorry.playing.records import NO_CARD, Columns, sum_over_pawns, taken
-from simsorry.rules.cards import MAX_KINDS, TOKENS
+from simsorry.rules.cards import MAX_KINDS
 from simsorry.rules.squares import Typed
 
 
@@ -55,16 +55,11 @@ class BoardGame(GameKind):
             records.hide_other_hands(self.rules, games)
 
     def awaiting(self, game: np.ndarray) -> bool:
-        step, card = self.step_of(game[0]), int(game["card"][0])
-        if step == "jump" and len(self.options(game).options) > 1:
-            return False
-        if step == "jump":
-            game["step"] = records.ICE_STEP
-        while (
-            card != NO_CARD and (step := self.step_of(game[0])) in TOKENS and not getattr(self.rules._deck[card], step)
-        ):
-            game["step"] = records.FIRE_STEP if step == "ice" else records.CARD_STEP
-        return card == NO_CARD
+        if self.step_of(game[0]) == "jump":
+            if len((found := self.options(game)).options) > 1:
+                return False
+            game["step"] = found.options["step"]
+        return bool(game["card"][0] == NO_CARD)
 
     def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
         game = taken(game, np.arange(1))
