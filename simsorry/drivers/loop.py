@@ -118,7 +118,7 @@ def advance(t: Tile, budget: int) -> int:
         if not queues.live:
             return FINISHED
         t.seat = queues.seat
-        least = 1 if queues.idle >= t.rules.players else min(WIDTH, 1 + queues.live // (4 * WIDTH))
+        least = 1 if queues.idle >= t.rules.players else min(WIDTH, 1 + queues.live // 128)
         queues.idle += 1
         queue = t.seat * queues.per_seat
         for card in range(queues.cards):

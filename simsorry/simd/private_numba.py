@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from llvmlite import ir
 from numba.core import caching, cgutils, codegen, compiler, registry, serialize, types
 from numba.extending import intrinsic
 
@@ -71,8 +72,23 @@ class _Cache(caching.FunctionCache):
             tell_of_no_cache()
 
 
+def _keep_loops_rolled(module: ir.Module) -> None:
+    """LLVM would unroll loops of unknown length by eight. Most of ours run four times, and only pay for that."""
+    hint = module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+    loop = ir.MDValue(module, [], str(len(module.metadata)))
+    loop.operands = (loop, hint)  # LLVM knows a loop's hints by their naming themselves first.
+    for function in module.functions:
+        for block in function.blocks:
+            if isinstance(block.terminator, ir.Branch | ir.ConditionalBranch):
+                block.terminator.set_metadata("llvm.loop", loop)
+
+
 class _Fragment(codegen.JITCodeLibrary):
     """Code that only ever runs linked into a kernel, so it need not be optimised or assembled alone."""
+
+    def add_ir_module(self, module: ir.Module) -> None:
+        _keep_loops_rolled(module)
+        super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:
         pass
