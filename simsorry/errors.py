@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 notices = logging.getLogger("simsorry")
+_OTHER_NAMES = {"exact": "overshoot", "bounce": "overshoot"}  # What people call a thing, where no spelling comes near.
 
 
 class InputError(ValueError):
@@ -20,7 +21,9 @@ def quoted(value: object) -> str:
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     choices = list(known)
-    close = difflib.get_close_matches(str(name)[:100].lower(), choices, n=1)
+    word = str(name)[:100].lower()
+    close = [meant for start, meant in _OTHER_NAMES.items() if word.startswith(start) and meant in choices]
+    close += difflib.get_close_matches(word, choices, n=1)
     fix = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {what} {quoted(name)}; {fix}")
 

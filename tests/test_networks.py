@@ -11,7 +11,8 @@ from simsorry import InputError, Rules
 from simsorry.board import records
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import describe, read_position
-from simsorry.learning import gradient
+from simsorry.learning import gradient, training
+from simsorry.strategies.archives import write_archive
 from simsorry.strategies.catalogue import SHIPPED, load_strategy
 from simsorry.strategies.network import LAYERS, Network, layer_shapes, rounded
 from simsorry.strategies.network_inputs import GOES_AGAIN, TURN_PASSES, Sight, active_inputs, full_sight, shape_of
@@ -54,8 +55,8 @@ def test_champion_beats_expert_with_hands_teams_and_tokens(file, caplog):
 @pytest.mark.parametrize(
     ("edition", "changes", "words"),
     [
-        ("retro", {}, "not trained for these rules (pawns), so fitted"),
-        ("points", {"deck": {"4": 0}}, "not trained for these rules (cards), so fitted"),
+        ("retro", {}, "trained on classic, not with pawns=3"),
+        ("points", {"deck": {"4": 0}}, "trained on points, not with changes to the cards"),
         ("classic", {"pawns": 8}, "With more than 4 pawns, champion is no better than expert"),
         ("fire-and-ice", {"pawns": 4}, "With more than 3 pawns"),
         ("points", {"teams": True}, "With hands in teams"),
@@ -65,6 +66,34 @@ def test_champion_says_when_it_is_out_of_its_depth(edition, changes, words, capl
     simsorry.simulate("champion", rules=Rules.load(edition, **changes), games=2, save=False)
     assert words in caplog.text
     assert "fitted" in caplog.text
+
+
+def test_scoring_is_no_reason_for_a_warning(caplog):
+    load_strategy("champion", Rules.load("classic", hand=5, start_on_entry=True))
+    assert not caplog.text
+
+
+def test_a_file_for_another_table_is_described_but_not_seated(cli):
+    file = SHIPPED / "champion/classic-2.npz"
+    assert "with 2 players" in cli("strategies", file).out
+    assert "trained for 2 players, not 4" in cli("run", file, "--players", "4").err
+
+
+def test_a_search_on_champion_keeps_its_strength_with_tokens_and_warns_with_hands(caplog):
+    rules = Rules.load("fire-and-ice", players=2)
+    assert win_rate("lookahead:champion", "champion", 300, rules=rules)["value"] > 0.42
+    assert not caplog.text
+    load_strategy("lookahead:champion", Rules.load("points"))
+    assert "far worse than champion alone" in caplog.text
+
+
+def test_a_checkpoint_without_inputs_for_the_hands_is_not_resumed(tmp_path):
+    rules, path = Rules.load("points", players=2), tmp_path / "checkpoint.npz"
+    state = training._restored(None, "job", rules, 0) | {"round": np.array(10)}
+    write_archive(path, state)
+    assert training._restored(path, "job", rules, 0)["round"] == 10
+    write_archive(path, state | {"inputs": state["inputs"][: layer_shapes(rules, Sight())["inputs"][0]]})
+    assert training._restored(path, "job", rules, 0)["round"] == 0
 
 
 @pytest.mark.parametrize(
@@ -118,7 +147,7 @@ def test_with_the_hands_unknown_it_judges_as_games_turn_out():
     assert judged["seats"][0]["chance"] == pytest.approx(played["seats"][0]["chance"], abs=0.06)
 
 
-@pytest.mark.parametrize(("edition", "method"), [("points", "games"), ("fire-and-ice", "network")])
+@pytest.mark.parametrize(("edition", "method"), [("points", "games"), ("fire-and-ice", "games")])
 def test_a_review_by_champion_sees_what_matters(edition, method, cli):
     command = f"replay --deal 1 --rules {edition} --players 2 --pawns 1 --review --strategy champion --games 20 --json"
     assert cli(command).json["review"]["method"] == method

@@ -115,3 +115,10 @@ def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):
     assert won == pytest.approx(int(exact["winner"] == 0), abs=1e-3)
     found = sampled["review"]["seats"][0]["mistakes"]
     assert found["low"] - 0.05 < you["mistakes"] < found["high"] + 0.05
+
+
+def test_with_hands_a_review_finds_no_luck_on_average():
+    rules = simsorry.Rules.load("points", players=2, pawns=2)
+    games = (simsorry.replay(None, deal, rules=rules, seats="expert", review=True, games=300) for deal in range(8))
+    luck = [seat["luck"]["value"] for game in games for seat in game.to_dict()["review"]["seats"]]
+    assert abs(sum(luck) / len(luck)) < 0.4

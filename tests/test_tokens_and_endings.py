@@ -103,7 +103,7 @@ def test_what_is_ignored_gets_a_notice(cli):
     ignored, plain = (cli(f"run --players 2 --games 50 --json {more}") for more in ("--set opening.blue=H", ""))
     assert (ignored.err.count("opening.blue is ignored"), ignored.json["out"]) == (1, plain.json["out"])
     assert "no card moves one" in cli("run --set tokens=true --games 9").err
-    assert "not trained for these rules (board)" in cli("run champion --set board.safe=4 --games 2").err
+    assert "trained on classic, not with changes to the board" in cli("run champion --set board.safe=4 --games 2").err
 
 
 def test_cards_and_squares_for_tokens_do_nothing_without_them():

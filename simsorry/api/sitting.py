@@ -29,7 +29,7 @@ from simsorry.runs.planning import Request, RulesSource, read_seed
 from simsorry.runs.played import PlayedGame, game_folder, save_game
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.catalogue import built_in, load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Named, Spec, specs_in
 from simsorry.studies import advice
@@ -216,11 +216,17 @@ def _seated(spec: Spec, table: bool) -> Spec:
     return _Person(str(Named(spec, YOU)), "A person.") if table and not name else spec
 
 
+def _is_a_first_name(spec: Spec) -> bool:
+    return isinstance(spec, str) and spec.isalpha() and spec.istitle() and spec.lower() not in built_in()
+
+
 def _line_up(given: Sequence[Spec] | Spec | None, table: bool, judge: str) -> list[Spec]:
     seated = [_seated(spec, table) for spec in specs_in([] if given is None else given)]
     people = [each for each in seated if isinstance(each, _Person)]
     if table and (len(people) < len(seated) or len(people) == 1):
         raise InputError("at a --table every seat is a person's; give a name for each seat, or none")
+    if not table and len(seated) > 1 and all(map(_is_a_first_name, seated)):
+        raise InputError(f"{quoted(seated[0])} is no strategy; seat people as NAME=you, or follow a board with --table")
     if table:
         return seated or [_Person(SOMEONE, "A person.")]
     return seated if people else [_Person(YOU, "A person."), *(seated or [judge])]

@@ -107,7 +107,7 @@ def report(
     runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
     sources = [rules] if isinstance(rules, str | Path | Rules) else list(rules or ["classic"])
     if runs and (rules or settings or games or quick):
-        raise InputError("saved results bring their own rules and games; give runs, or rules, and not both")
+        raise InputError("saved results bring their own rules and games; drop --rules, --set, --games and --quick")
     if len(sources) > balance.MAX_RULE_SETS:
         raise InputError(f"a report takes up to {balance.MAX_RULE_SETS} rule sets, not {len(sources)}; give fewer")
     pace = read_pace(pace)

@@ -239,6 +239,14 @@ def hide_other_hands(rules: Rules, games: np.ndarray) -> None:
     games["stock"] = running_totals(rules, copies(rules) - hand)
 
 
+def show_hand(rules: Rules, games: np.ndarray, seat: int, hand: np.ndarray) -> None:
+    """Gives a hidden hand these cards from the pile, as far as it has them."""
+    pile = pile_counts(rules, games["pile"])
+    games["hands"][:, seat] = np.minimum(hand, pile)
+    games["pile"] = running_totals(rules, pile - games["hands"][:, seat])
+    games["stock"] = running_totals(rules, copies(rules) - games["hands"].sum(axis=1, dtype=np.int64))
+
+
 def copy_position(rules: Rules, target: np.ndarray, source: np.ndarray) -> None:
     for name in position_type(rules).names or ():
         target[name] = source[name]

@@ -75,6 +75,7 @@ FRAMES = (
     Frame("card", "CARD|split|swap", ""),
     Frame("leave_safety", "back & safety", "CARD 1 within"),
     Frame("safety_zone", "safety", "other bump bumped safe reach back land who howmany square howlong within"),
+    Frame("safety_zone", "back & home", "reach land CARD"),
     Frame("winning", "win|home", "who all back end out leave first"),
     Frame("bumping", "bump|bumped|land other", "other land back start home CARD where"),
 )
@@ -97,9 +98,10 @@ def rule_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> str | N
     for frame in FRAMES:
         if is_about_play and frame.meaning in ("deck", "card"):
             continue
-        enters = frame.needs == "back & safety" and "into" in terms.quiet  # Backing in is another rule.
+        # Backing in and backing out are different rules.
+        wrong_way = frame.needs == ("back & safety" if "into" in terms.quiet else "back & home")
         needs_a_victim = frame.meaning == "land_on_own" and "sorry" in cards_in(text)
-        if not (enters or needs_a_victim) and frame.fits(
+        if not (wrong_way or needs_a_victim) and frame.fits(
             text, _ANYWHERE + f" {_OF_A_CARD}" * (frame.meaning == "card"), misses
         ):
             return _card_meant(text, rules) if frame.meaning == "card" else frame.meaning

@@ -84,7 +84,7 @@ def _not_understood(questions: Sequence[Question], text: str, words: Sequence[st
     slip = str(unknown("question", text, [each.id for each in questions])).partition("; ")[2]
     cause = f"cannot place {', '.join(map(quoted, words[:8]))}" if words else "too little is said"
     near = f"{slip} " * slip.startswith("did you") + f"the nearest are {nearest}"
-    ways = 'For a house rule use --change, as in `ask --change pawns=3`, and for an event `count "bumped > 0"`'
+    ways = 'For a house rule use --change pawns=3, for a rule --explain cards.7, for an event `count "bumped > 0"`'
     return InputError(f"no question is like {quoted(text)}: {cause}; {near}. {ways}")
 
 

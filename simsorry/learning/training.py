@@ -59,10 +59,11 @@ def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray
 
 
 def _restored(path: Path | None, identity: str, rules: Rules, seed: int) -> gradient.State:
-    """The checkpoint, if it is whole and this job's; otherwise a fresh start."""
+    """The checkpoint, if it is whole and this job's; otherwise a fresh start. One of 1.0.0 has no inputs for hands."""
     fresh = gradient.untrained(rules, seed) | {"round": np.array(0), "identity": np.array(identity)}
     kept = read_archive(path) if path else {}
-    return kept if kept.keys() == fresh.keys() and kept["identity"] == identity else fresh
+    is_whole = kept.keys() == fresh.keys() and all(kept[name].shape == fresh[name].shape for name in fresh)
+    return kept if is_whole and kept["identity"] == identity else fresh
 
 
 def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:

@@ -55,18 +55,29 @@ def finding_text(finding: Finding, topic: str = "") -> str:
     return qualified(lambda: sentence(finding), finding.bases, topic)
 
 
-def _moved(effect: Effect, fair_share: float) -> str:
+def _relative(effect: Effect, fair_share: float) -> float:
     before = effect.baseline.value if effect.baseline and not METRICS[effect.metric].by_fair_share else 0
-    return f"{effect.label} by {signed(effect)}, which is {size_of(effect.value / (before or fair_share))}"
+    return effect.value / (before or fair_share)
+
+
+def _moved(effect: Effect, fair_share: float) -> str:
+    return f"{effect.label} by {signed(effect)}, which is {size_of(_relative(effect, fair_share))}"
 
 
 def _worth_telling(change: Change) -> list[Effect]:
-    """The clear effects on the chief metrics, of the seats only the widest. If there are none, those on the rest."""
+    """The clear effects on the chief metrics, of the seats only the widest, and on bumps if that is the greatest.
+
+    If there are none, those on the rest.
+    """
     clear = [effect for effect in change.effects if effect.difference.is_shown]
     has_depth = any(effect.metric == "depth" for effect in change.effects)
     chief = ["turns", "depth" if has_depth else "skill", "stuck", "seat_gap", "unfinished"]
     widest = {effect.metric: effect for effect in sorted(clear, key=lambda effect: abs(effect.value))}
-    return [widest[name] for name in chief if name in widest] or clear
+    told = [widest[name] for name in chief if name in widest]
+    sizes = {name: abs(_relative(effect, change.fair_share)) for name, effect in widest.items()}
+    if told and max(sizes, key=sizes.__getitem__) == "bumps":
+        told.append(widest["bumps"])
+    return told or clear
 
 
 def _altered(altered: Altered | None, noun: str) -> str:

@@ -70,7 +70,8 @@ def _change_cards(cards: Layer, changes: Layer) -> None:
         name = card_name(text)
         _table(change, f"cards.{name}", f"cards.{name}.copies=4")
         if name not in cards and not name.isdecimal() and not change.keys() & {*MOVING_ACTIONS, *TOKENS}:
-            raise unknown("card", name, cards or ["a number"])
+            error = unknown("card", name, cards or ["a number"])
+            raise InputError(f"{error}{', or give a new card an action, such as forward=3' * ('?' not in str(error))}")
         card = cards.setdefault(name, {})
         if name.isdecimal() and card and not any(key in card for key in MOVING_ACTIONS):
             card["forward"] = name

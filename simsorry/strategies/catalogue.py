@@ -79,10 +79,8 @@ def _expert_file(rules: Rules) -> str:
 def _champion_file(rules: Rules) -> str:
     if rules.players > 4:
         raise InputError("champion was trained for 2 to 4 players; use fitted, or `simsorry train`")
-    if rules.tokens and (rules.players == 3 or rules.teams):
-        raise InputError(
-            "with tokens champion was trained for 2 or 4 players, not in teams; use fitted, or `simsorry train`"
-        )
+    if rules.tokens and rules.players == 3:
+        raise InputError("with tokens champion was trained for 2 or 4 players; use fitted, or `simsorry train`")
     if rules.teams:
         return "partnership"
     return f"{'fire-and-ice' if rules.tokens else 'points' if rules.hand else 'classic'}-{rules.players}"
@@ -132,6 +130,8 @@ def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
     if kind != "rollout" and not base.scores_positions:
         fix = "give it a function evaluate(positions)" if base.runs_user_code else f"use {kind}:expert"
         raise InputError(f"{kind} needs a strategy that scores positions, and {base.name} does not; {fix}")
+    if kind != "rollout" and isinstance(base, Network) and base.sight.cards and rules.hand:
+        notices.warning(f"With hands, {kind}: guesses the reply poorly, and plays far worse than {base.name} alone.")
     about = _ABOUT[f"{kind}:NAME"].replace("NAME", base.name)
     return SEARCHES[kind](f"{kind}:{base.name}", about, base, slips=base.slips, is_shipped=base.is_shipped)
 

@@ -18,6 +18,8 @@ from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices
 from simsorry.playing.players import Decisions, Player
 from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.rules.settings import SETTINGS
+from simsorry.rules.text import value_text
 from simsorry.strategies import network_kernels
 from simsorry.strategies.network_inputs import Seen, Sight, full_sight, seen_without_hands, shape_of
 from simsorry.strategies.network_kernels import NARROW, SCALE, WEIGHT_LIMIT, WIDE
@@ -26,7 +28,6 @@ from simsorry.strategies.valued import Valued
 FORMAT = 2  # A network of format 1 sees only the pawns, and is still written so.
 LAYERS = ("inputs", "middle", "middle_bias", "output", "output_bias")
 _MAX_BYTES = 20_000_000
-_NO_MATTER = ("max_turns", "places", "position")
 
 
 def check_learnable(rules: Rules, name: str = "a network") -> None:
@@ -93,27 +94,42 @@ class Network(Valued):
 
     def _known_weakness(self, rules: Rules) -> str:
         """As the benchmark `champion` measures it."""
-        if rules.pawns > self.trained_on.pawns:
+        if (rules.pawns_to_win or rules.pawns) > self.trained_on.pawns:
             return f"With more than {self.trained_on.pawns} pawns"
         return "With hands in teams" if rules.hand and not self.sight.cards else ""
 
+    def _other_table(self, rules: Rules) -> str:
+        own = self.trained_on
+        if rules.players != own.players:
+            return f"for {own.players} players, not {rules.players}"
+        if rules.teams != own.teams:
+            return "for teams" if own.teams else "without teams"
+        if rules.tokens and not self.sight.tokens:
+            return "without tokens"
+        is_alike = shape_of(rules, self.sight) == shape_of(own, self.sight)
+        return "" if is_alike else "for another board or other seats"
+
+    def _differences(self, rules: Rules) -> list[str]:
+        trained, wanted = self.trained_on._identity_of_play(), rules._identity_of_play()
+        return [
+            f"{key}={value_text(getattr(rules, key))}" if key in SETTINGS else f"changes to the {key}"
+            for key in trained | wanted
+            if trained.get(key) != wanted.get(key)
+        ]
+
     def check_fits(self, rules: Rules) -> None:
         check_learnable(rules, self.name)
-        if rules.tokens and not self.sight.tokens:
-            raise InputError(f"{self.name} was not trained with tokens; use fitted, or `simsorry train`")
-        trained, wanted = self.trained_on._identity(), rules._identity()
-        if shape_of(rules, self.sight) != shape_of(self.trained_on, self.sight) or rules.teams != self.trained_on.teams:
-            raise InputError(
-                f"{self.name} was trained for another board, table or teams; use fitted, or `simsorry train`"
-            )
+        if table := self._other_table(rules):
+            raise InputError(f"{self.name} was trained {table}; use fitted, or `simsorry train`")
         if self.is_shipped and (where := self._known_weakness(rules)):
             notices.warning(f"{where}, {self.name} is no better than expert, and mostly far worse; use fitted.")
-        elif differs := [
-            key for key in trained | wanted if trained.get(key) != wanted.get(key) and key not in _NO_MATTER
-        ]:
+        elif differs := self._differences(rules):
             notices.warning(
-                f"{self.name} was not trained for these rules ({', '.join(differs)}), so fitted may play better."
+                f"{self.name} was trained on {self.trained_on.name}, not with {', '.join(differs)}; "
+                "compare it with fitted to see which plays better."
             )
+        elif rules.hand and not self.sight.cards:
+            notices.warning(f"{self.name} is from release 1.0.0 and does not see its hand; train it again.")
 
 
 def rounded(layers: dict[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -106,7 +106,8 @@ class Lookahead(Search):
         """A hidden hand is treated as one card, drawn and played."""
         rules, cards = _without_hands(rules), cards[:, : len(rules._deck)]
         before = self.base.evaluate(rules, options, options["next"].astype(np.int64), movers)
-        return np.einsum("ok,ok->o", self._after_replies(rules, options, movers, cards) - before[:, None], cards)
+        gains = np.einsum("ok,ok->o", self._after_replies(rules, options, movers, cards) - before[:, None], cards)
+        return gains * (records.steps_of(rules, options) != records.COMPANION_STEP)  # No card comes before that step.
 
     def search(self, decisions: Decisions) -> np.ndarray:
         rules, games = decisions.rules, decisions.games

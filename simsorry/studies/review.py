@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from simsorry import progress
+from simsorry.board.records import show_hand
 from simsorry.drivers.batch import BoardBatch
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
@@ -113,8 +114,8 @@ class _Job(NamedTuple):
 
 
 def _method(rules: Rules, judge: Strategy) -> Method:
-    """A network's value of a position leaves the hands out, and so would hide the worth of a card that is kept."""
-    if not knows_its_chances(judge) or rules.hand:
+    """A network's values leave the hands out, and with tokens lean to the mover, which adds up over a game."""
+    if not knows_its_chances(judge) or rules.hand or rules.tokens:
         return "games"
     return "exact" if isinstance(judge, Perfect) else "network"
 
@@ -219,6 +220,18 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
         chosen = which[outcomes.index((made.card, made.position))]
         choices.append(_Choice(record[0], starts, [moves[at] for at in firsts], odds / odds.sum(), chosen, made))
     return choices
+
+
+def _positions_after(rules: Rules, choices: list[_Choice]) -> list[np.ndarray]:
+    """A hand that was seen stays known. Were it dealt anew, each go would count the same kept cards as luck again."""
+    positions = [taken(choice.starts, np.array([choice.chosen])) for choice in choices]
+    kept: dict[int, np.ndarray] = {}
+    for position, choice in zip(positions if rules.hand else [], choices, strict=False):
+        mover = int(choice.before["seat"])
+        for seat in kept.keys() - {mover}:
+            show_hand(rules, position, seat, kept[seat])
+        kept[mover] = position["hands"][0, mover]
+    return positions
 
 
 def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[_Suspect]:
@@ -333,7 +346,7 @@ def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review
     each, for_choices = (
         (1, 1) if method == "exact" else (games, games) if games else _affordable(bench, game, departures)
     )
-    positions = [game.start, *(choice.starts[[choice.chosen]] for choice in choices)]
+    positions = [game.start, *_positions_after(game.rules, choices)]
     values = bench.measure("Following the chances", [(start, one) for start in positions], each)
     weighed = bench.measure("Weighing the choices", list(map(_departure, departures.values())), for_choices)
     changes = dict(zip(departures, weighed, strict=True))

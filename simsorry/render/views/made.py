@@ -27,7 +27,7 @@ class TrialView(View[Trial]):
         return self.result.out
 
     def subtitle(self) -> str:
-        return f"{counted(self.result.games)}, seed {self.result.seed}"
+        return f"measured in {counted(self.result.games)}, seed {self.result.seed}"
 
     def unfinished_shares(self) -> Sequence[Estimate]:
         return [self.result.unfinished_share]
@@ -63,7 +63,7 @@ class TrialView(View[Trial]):
         if start := trial.start:
             gain = shown_as(start.gain.estimate, "points", signed=True) + f", {TOO_CLOSE}" * start.gain.is_open
             text += f" It began from {start.name}, which wins {shown_as(start.win_rate, 'share')}: a change of {gain}."
-        return [Line(text)]
+        return [Line(text + " More --games should make it stronger." * (trial.win_rate.high < trial.fair_share))]
 
     def plots(self) -> dict[str, Plot]:
         trial = self.result
