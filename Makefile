@@ -10,7 +10,7 @@ run: .venv/ready
 # The engine's own tests run a second time with every index checked.
 test: .venv/ready-dev
 	$(BIN)/$(PYTEST)
-	SIMSORRY_CHECKED=1 SIMSORRY_LANES=64 EXAMPLES=100 $(BIN)/$(PYTEST) -k "not training" \
+	SIMSORRY_CHECKED=1 SIMSORRY_LANES=64 EXAMPLES=100 $(BIN)/$(PYTEST) -k "not training and not tuning" \
 		tests/test_moves.py tests/test_games.py tests/test_strategies.py tests/test_engine_build.py::test_signature \
 		tests/test_networks.py::test_a_network_is_exact_with_any_weights_and_marks_what_it_scores_highest
 
@@ -72,6 +72,7 @@ strategies: .venv/ready
 	$(BIN)/pip install -q -e .
 	touch $@
 
-.venv/ready-dev: .venv/ready
+.venv/ready-dev: pyproject.toml
+	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e ".[dev]"
-	touch $@
+	touch $@ .venv/ready

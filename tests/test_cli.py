@@ -100,7 +100,7 @@ def small(command):
         words[0] in ("ask", "count") and words[1:]
     ):
         words += ["--games", "240"]
-    elif (words[0] == "report" and words[1:2] != ["runs/mine"]) or "--review" in words:
+    elif (words[0] == "report" and not words[1].startswith("runs/")) or "--review" in words:
         words += ["--games", "24"]
     return words + ["--generations", "1"] * (words[0] == "design")
 

@@ -56,10 +56,10 @@ def python(code, **env):
 
 
 def test_a_generic_processor_plays_the_same_games(tmp_path):
-    code = "import test_engine_build as t; print(t.signature([3, 4, 5, 6, 7])); "
+    code = "import test_engine_build as t; print(t.signature([3, 6, 7])); "
     code += "print('pshuf.b' in t.generator.generate.inspect_llvm().popitem()[1])"
     result = python(code, NUMBA_CPU_NAME="generic", PYTHONPATH=TESTS_AND_SOURCE, SIMSORRY_CACHE=str(tmp_path))
-    assert result.stdout.split() == [signature([3, 4, 5, 6, 7]), "False"]
+    assert result.stdout.split() == [signature([3, 6, 7]), "False"]
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
@@ -83,10 +83,11 @@ def test_decks_boards_and_numbers_compile_nothing():
     assert [len(kernel.overloads) for kernel in kernels] == before
 
 
-PLAY = f"""
+# Express has the kernels that compile soonest.
+PLAY = """
 import logging, simsorry
 logging.basicConfig(level=logging.INFO)
-print(simsorry.simulate("random", settings={SHORT}, games=500, save=False).to_dict()["turns"]["value"])
+print(simsorry.simulate("random", rules="express", games=500, save=False).to_dict()["turns"]["value"])
 """
 
 

@@ -20,7 +20,7 @@ from simsorry.express.view import EXPRESS_FIELDS
 from simsorry.strategies.features import FEATURES
 from simsorry.strategies.solver import solution_path
 
-RELEASES = {"1.0.0": "98753621dab23eb6"}
+RELEASES = {"1.0.0": "98753621dab23eb6", "1.1.0": "695a726edccf5783"}
 STORED, STORED_LATER = ROOT / "tests/stored/format-1", ROOT / "tests/stored/1.1.0"
 POSITION = "'red:S,S,14,z2 yellow:S,40,41,H'"
 FEW = "--players 2 --pawns 1 --games 48"
