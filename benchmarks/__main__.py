@@ -1,6 +1,7 @@
 """Prints each section as a Markdown table, and exits with 1 if a target is missed."""
 
 import argparse
+import compileall
 import os
 import platform
 import sys
@@ -55,6 +56,7 @@ def main() -> int:
     if unknown := set(chosen) - {*SECTIONS, "all"}:
         parser.error(f"unknown section {unknown.pop()}")
     print(f"{processor()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    compileall.compile_dir(Path(__file__).parents[1] / "simsorry", quiet=1)  # As an install does.
     missed = False
     for name in SECTIONS if "all" in chosen else chosen:
         headers = HEADERS.get(name, ["measure", "figure", "target"])

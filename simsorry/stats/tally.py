@@ -128,11 +128,12 @@ class CellTally:
         """With one game a deal and nothing to pair it with, the sums by winner give the same, several times sooner."""
         rows, design = _row_series(self.plan, self.cell, columns), self.design
         self.names[len(design) :] = rows
-        outcome, values = columns["winner"].astype(np.intp) + 1, np.array(list(rows.values()), float)
-        counts, *sums = (np.bincount(outcome, each, design.shape[1]) for each in (None, *values))
-        cross, squares = design @ np.array(sums).T, [[one @ other for other in values] for one in values]
-        self.deals += len(outcome)
-        self.sums += np.append(design @ counts, np.sum(sums, axis=1))
+        values = np.array(list(rows.values()), float)
+        won = [columns["winner"] == seat for seat in range(-1, self.cell.rules.players)]
+        counts, sums = np.array(list(map(np.count_nonzero, won))), np.array([values @ games for games in won])
+        cross, squares = design @ sums, [values @ one for one in values]
+        self.deals += values.shape[1]
+        self.sums += np.append(design @ counts, sums.sum(axis=0))
         self.products += np.block([[design * counts @ design.T, cross], [cross.T, np.array(squares)]])
 
     def _add_deals(self, part: Part, columns: dict[str, np.ndarray], baseline: np.ndarray | None) -> np.ndarray:
