@@ -15,7 +15,7 @@ from benchmarks.tools import COMMAND, Row, at_least, new_folder, one_core, timed
 from simsorry.simd.toolchain import lanes
 
 RELEASE = "418d954"
-PAIRS = 21
+PAIRS, PATH_PAIRS = 21, 13
 ROOT = Path(__file__).parents[1]
 PATHS = [  # What follows `run`, its games, and how many times the release it should be.
     ("greedy", "256k", 1.3 if lanes() == 64 else 1),
@@ -71,25 +71,31 @@ def against_release() -> Iterator[Row]:
     yield Row("its cold start, and its warm one", ", ".join(f"{_run(cold, '1000')[1]:.1f} s" for _ in range(2)))
 
 
-def _summary_seconds(env: dict[str, str]) -> float:
-    """Each side reads the run that it wrote."""
-    folder, whole = new_folder(), os.environ | env
-    play = [*COMMAND, "run", "--players", "2", "--pawns", "1", "--games", "100M", "--out", "run"]
-    subprocess.run(play, env=whole, cwd=folder, check=True, capture_output=True)
+def _summary_seconds(sides: list[dict[str, str]], pairs: int = 3) -> list[float]:
+    """Each side's median. It reads the run that it wrote."""
+    play = ["run", "--players", "2", "--pawns", "1", "--games", "100M", "--out", "run"]
+    folders = [new_folder() for _ in sides]
+
+    def seconds(words: list[str]) -> Iterator[float]:
+        for env, folder in zip(sides, folders, strict=True):
+            began = time.perf_counter()
+            subprocess.run([*COMMAND, *words], env=os.environ | env, cwd=folder, check=True, capture_output=True)
+            yield time.perf_counter() - began
+
+    list(seconds(play))
     with one_core():
-        began = time.perf_counter()
-        subprocess.run([*COMMAND, "summary", "run"], env=whole, cwd=folder, check=True, capture_output=True)
-        seconds = time.perf_counter() - began
-    shutil.rmtree(folder)
-    return seconds
+        times = [list(seconds(["summary", "run"])) for _ in range(pairs)]
+    for folder in folders:
+        shutil.rmtree(folder)
+    return [statistics.median(side) for side in zip(*times, strict=True)]
 
 
 def paths() -> Iterator[Row]:
     tree, release = {"PYTHONPATH": str(ROOT)}, {"PYTHONPATH": str(_installed(RELEASE))}
     for words, games, target in PATHS:
-        ratio, rates = _paired(tree, release, 5, games, words)
+        ratio, rates = _paired(tree, release, PATH_PAIRS, games, words)
         yield at_least(f"`run {words}`", ratio, target, "{:.2f}x", rates)
-    ours, theirs = _summary_seconds(tree), _summary_seconds(release)
+    ours, theirs = _summary_seconds([tree, release])
     yield at_least("`summary` of 100M games", theirs / ours, 3, "{:.2f}x", f" ({ours:.1f} against {theirs:.1f} s)")
     for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "64k")):
         gains = (_run(tree, games, words, 2)[0] / _run(tree, games, words)[0] for _ in range(3))
