@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
+CHECKED := SIMSORRY_CHECKED=1 SIMSORRY_LANES=64 EXAMPLES=100 $(BIN)/$(PYTEST)
 
-.PHONY: run test test-lowest check benchmarks reports strategies
+.PHONY: run test test-checked test-lowest check benchmarks reports strategies
 
 run: .venv/ready
 	$(BIN)/simsorry run greedy random --games 1M
@@ -10,8 +11,11 @@ run: .venv/ready
 # The engine's own tests run a second time with every index checked.
 test: .venv/ready-dev
 	$(BIN)/$(PYTEST)
-	SIMSORRY_CHECKED=1 SIMSORRY_LANES=64 EXAMPLES=100 $(BIN)/$(PYTEST) -k "not training and not tuning" \
-		tests/test_moves.py tests/test_games.py tests/test_strategies.py tests/test_engine_build.py::test_signature \
+	$(CHECKED) tests/test_moves.py tests/test_games.py tests/test_engine_build.py::test_signature
+
+# Those of the strategies' kernels, likewise.
+test-checked: .venv/ready-dev
+	$(CHECKED) -k "not training and not tuning" tests/test_strategies.py \
 		tests/test_networks.py::test_a_network_is_exact_with_any_weights_and_marks_what_it_scores_highest
 
 # The same tests with every dependency at the lowest version that pyproject.toml allows.
