@@ -6,12 +6,11 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.tools import COMMAND, Row, at_least, new_folder, one_core, timed, within
+from benchmarks.tools import COMMAND, Row, at_least, new_folder, one_core, stopwatch, timed, within
 from simsorry.simd.toolchain import lanes
 
 RELEASE = "418d954"
@@ -39,22 +38,24 @@ def _installed(commit: str) -> Path:
     return target
 
 
-def _run(env: dict[str, str], games: str = "512k", words: str = "", threads: int = 1) -> tuple[float, float]:
-    """Games a second on one thread with Parquet written, and the seconds of the whole command."""
-    command = [*COMMAND, "run", *words.split(), "--games", games, "--threads", str(threads), "--json"]
-    began = time.perf_counter()
-    done = subprocess.run(command, env=os.environ | env, cwd=new_folder(), check=True, capture_output=True)
-    return json.loads(done.stdout)["games_per_second"], time.perf_counter() - began
+def _command(env: dict[str, str], folder: Path, *words: str) -> bytes:
+    return subprocess.run([*COMMAND, *words], env=os.environ | env, cwd=folder, check=True, capture_output=True).stdout
+
+
+def _rate(env: dict[str, str], games: str = "512k", words: str = "", threads: int = 1) -> float:
+    """Games a second, with Parquet written."""
+    printed = _command(env, new_folder(), "run", *words.split(), "--games", games, "--threads", str(threads), "--json")
+    return json.loads(printed)["games_per_second"]
 
 
 def _paired(
     ours: dict[str, str], theirs: dict[str, str], pairs: int, games: str = "512k", words: str = ""
 ) -> tuple[float, str]:
     """The median ratio of speeds. Each goes first in every other pair."""
-    _run(ours, "1", words), _run(theirs, "1", words)
+    _rate(ours, "1", words), _rate(theirs, "1", words)
     with one_core():
         rates = [
-            [_run(env, games, words)[0] for env in (ours, theirs)[::way]][::way] for way in ([1, -1] * pairs)[:pairs]
+            [_rate(env, games, words) for env in (ours, theirs)[::way]][::way] for way in ([1, -1] * pairs)[:pairs]
         ]
     own, other = (statistics.median(side) for side in zip(*rates, strict=True))
     return statistics.median(a / b for a, b in rates), f" ({own:,.0f} against {other:,.0f} games a second)"
@@ -68,23 +69,20 @@ def against_release() -> Iterator[Row]:
     ratio, rates = _paired(public, tree, 7)
     yield Row("with numba's public calls alone: `run`, 7 pairs", f"{ratio:.0%}{rates}")
     cold = public | {"SIMSORRY_CACHE": str(new_folder())}
-    yield Row("its cold start, and its warm one", ", ".join(f"{_run(cold, '1000')[1]:.1f} s" for _ in range(2)))
+    starts = [stopwatch(partial(_rate, cold, "1000")) for _ in range(2)]
+    yield Row("its cold start, and its warm one", ", ".join(f"{seconds:.1f} s" for seconds in starts))
 
 
 def _summary_seconds(sides: list[dict[str, str]], pairs: int = 3) -> list[float]:
     """Each side's median. It reads the run that it wrote."""
-    play = ["run", "--players", "2", "--pawns", "1", "--games", "100M", "--out", "run"]
     folders = [new_folder() for _ in sides]
 
-    def seconds(words: list[str]) -> Iterator[float]:
-        for env, folder in zip(sides, folders, strict=True):
-            began = time.perf_counter()
-            subprocess.run([*COMMAND, *words], env=os.environ | env, cwd=folder, check=True, capture_output=True)
-            yield time.perf_counter() - began
+    def seconds(*words: str) -> list[float]:
+        return [stopwatch(partial(_command, env, folder, *words)) for env, folder in zip(sides, folders, strict=True)]
 
-    list(seconds(play))
+    seconds("run", "--players", "2", "--pawns", "1", "--games", "100M", "--out", "run")
     with one_core():
-        times = [list(seconds(["summary", "run"])) for _ in range(pairs)]
+        times = [seconds("summary", "run") for _ in range(pairs)]
     for folder in folders:
         shutil.rmtree(folder)
     return [statistics.median(side) for side in zip(*times, strict=True)]
@@ -98,5 +96,5 @@ def paths() -> Iterator[Row]:
     ours, theirs = _summary_seconds([tree, release])
     yield at_least("`summary` of 100M games", theirs / ours, 3, "{:.2f}x", f" ({ours:.1f} against {theirs:.1f} s)")
     for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "64k")):
-        gains = (_run(tree, games, words, 2)[0] / _run(tree, games, words)[0] for _ in range(3))
+        gains = (_rate(tree, games, words, 2) / _rate(tree, games, words) for _ in range(3))
         yield Row(f"`run {words}`: two threads against one", f"{statistics.median(gains):.2f}x")

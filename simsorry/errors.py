@@ -19,12 +19,14 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") -> InputError:
+    """`otherwise` is the fix where no known name is near, in place of the list of them."""
     choices = list(known)
     word = str(name)[:100].lower()
     close = [meant for start, meant in _OTHER_NAMES.items() if word.startswith(start) and meant in choices]
+    close += [meant for meant in choices if meant in (f"board.{word}", f"game_{word}")]
     close += difflib.get_close_matches(word, choices, n=1)
-    fix = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
+    fix = f"did you mean '{close[0]}'?" if close else otherwise or f"choose from {', '.join(choices)}"
     return InputError(f"unknown {what} {quoted(name)}; {fix}")
 
 

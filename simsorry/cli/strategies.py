@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from simsorry.cli import terminal
@@ -15,16 +14,14 @@ def strategies(
 ) -> None:
     """List the strategies and the features that a strategy file can weigh, or show one."""
     from simsorry.render.blocks import Line, Table
-    from simsorry.strategies.catalogue import built_in, load_strategy
+    from simsorry.strategies.catalogue import built_in, load_to_show
     from simsorry.strategies.features import FEATURES
-    from simsorry.strategies.network import read_network
     from simsorry.strategies.weighted import Weighted
 
     if name == "perfect":  # Showing it should not set the solver going.
         terminal.show([Line(built_in()[name])], {"kind": name, "name": name, "about": built_in()[name]}, json)
     elif name:
-        is_network = name.lower().endswith(".npz") and Path(name).is_file()  # It tells its own rules.
-        found = read_network(Path(name), Path(name).stem) if is_network else load_strategy(name, game.loaded())
+        found = load_to_show(name, game.loaded())
         text = Line(found.to_toml().rstrip(), "verbatim") if isinstance(found, Weighted) else Line(found.about)
         terminal.show([text], found.stored() | {"about": found.about}, json)
     else:

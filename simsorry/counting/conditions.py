@@ -108,11 +108,7 @@ class _Writer:
     def unknown_name(self, name: str) -> InputError:
         if any(name.lower() in known for known in self.words.values()):
             return InputError(f"{quoted(name)} is no column; put text in single quotes, as in card = 'sorry'")
-        if f"game_{name.lower()}" in COLUMNS:
-            return InputError(f"unknown column {quoted(name)}; did you mean 'game_{name.lower()}'?")
-        error = unknown("column", name, COLUMNS)
-        is_near = "did you mean" in str(error)
-        return error if is_near else InputError(f"unknown column {quoted(name)}; `simsorry count` lists them")
+        return unknown("column", name, COLUMNS, "`simsorry count` lists them")
 
     def _column(self, node: Node) -> _Term:
         name = ".".join(node["column_names"]).lower()

@@ -24,7 +24,7 @@ from simsorry.simd.lanes import WIDTH
 from simsorry.simd.layout import Handle, aligned, as_array, bind
 
 # Games in play at once: enough to fill every queue, few enough to stay in the cache.
-WINDOW = {32: 5376, 64: 8448}[WIDTH]
+WINDOW = {32: 5376, 64: 10560}[WIDTH]
 BUDGET = 400_000  # Options between two returns to Python: some tens of milliseconds.
 OFFERED_ROWS = 1 << 16
 

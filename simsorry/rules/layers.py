@@ -50,7 +50,7 @@ def _nested(changes: Mapping[str, Any]) -> Layer:
             raise InputError(f"{key} is given twice; keep one")
         inner[key] = value
     if misplaced := sorted(layer.keys() & {each.name for each in fields(Board)} - set(KEYS)):
-        raise InputError(f"unknown setting '{misplaced[0]}'; did you mean 'board.{misplaced[0]}'?")
+        raise unknown("setting", misplaced[0], [f"board.{each.name}" for each in fields(Board)])
     return inputs.only_keys(layer, "setting", KEYS)
 
 
@@ -70,8 +70,8 @@ def _change_cards(cards: Layer, changes: Layer) -> None:
         name = card_name(text)
         _table(change, f"cards.{name}", f"cards.{name}.copies=4")
         if name not in cards and not name.isdecimal() and not change.keys() & {*MOVING_ACTIONS, *TOKENS}:
-            error = unknown("card", name, cards or ["a number"])
-            raise InputError(f"{error}{', or give a new card an action, such as forward=3' * ('?' not in str(error))}")
+            fix = f"choose from {', '.join(cards) or 'a number'}, or give a new card an action, such as forward=3"
+            raise unknown("card", name, cards, fix)
         card = cards.setdefault(name, {})
         if name.isdecimal() and card and not any(key in card for key in MOVING_ACTIONS):
             card["forward"] = name

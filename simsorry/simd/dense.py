@@ -1,13 +1,15 @@
 """The inner loops of a network of 16-bit weights, with their sums held in registers. All are exact."""
 
+from functools import reduce
 from typing import Any
 
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from simsorry.simd.lanes import pieces, shuffle, vector
+from simsorry.simd.lanes import WIDTH, pieces, shuffle, vector
 
-_REGISTER = 16  # 16-bit numbers.
+_REGISTER = WIDTH // 2  # 16-bit numbers.
+_TOTALS = 8  # Registers of sums. With fewer, each product waits for the one before it; more would spill.
 
 
 def _at(context: Any, builder: Any, signature: Any, values: Any, which: int, index: Any, kind: Any) -> Any:
@@ -45,6 +47,8 @@ def row_adder(width: int) -> Any:
 
 def multiplier(sources: int, units: int) -> Any:
     """Gives `multiply(levels, weights, sums)`. The weights are by pair of sources, then by unit, then by source."""
+    parts = 2 * units // _REGISTER  # Of one pair's weights.
+    stride = 2 * _TOTALS // parts
 
     @intrinsic
     def multiply(typer: Any, levels: Any, weights: Any, sums: Any) -> Any:
@@ -53,18 +57,20 @@ def multiplier(sources: int, units: int) -> Any:
                 return _at(context, builder, signature, values, which, index, kind)
 
             narrow, whole, half = vector(16, _REGISTER), vector(32, _REGISTER), vector(32, _REGISTER // 2)
-            totals = [cgutils.alloca_once_value(builder, half(None)) for _ in range(2 * units // _REGISTER)]
-            with cgutils.for_range(builder, cgutils.intp_t(sources // 2)) as loop:  # Unrolled, its sums would spill.
-                source = builder.add(loop.index, loop.index)
-                pair = builder.load(at(0, source, vector(32, 1)), align=2)
-                pairs = builder.sext(builder.bitcast(shuffle(builder, pair, pair, [0] * half.count), narrow), whole)
-                for part, total in enumerate(totals):
-                    place = builder.add(builder.mul(source, source.type(units)), source.type(part * _REGISTER))
+            totals = [cgutils.alloca_once_value(builder, half(None)) for _ in range(_TOTALS)]
+            with cgutils.for_range(builder, cgutils.intp_t(sources // stride)) as loop:
+                first = builder.mul(loop.index, loop.index.type(stride))
+                for number, total in enumerate(totals):
+                    source = builder.add(first, first.type(number // parts * 2))
+                    pair = builder.load(at(0, source, vector(32, 1)), align=2)
+                    pairs = builder.sext(builder.bitcast(shuffle(builder, pair, pair, [0] * half.count), narrow), whole)
+                    place = builder.add(builder.mul(first, first.type(units)), first.type(number * _REGISTER))
                     products = builder.mul(pairs, builder.sext(builder.load(at(1, place, narrow), align=2), whole))
                     even, odd = (shuffle(builder, products, products, [*range(k, _REGISTER, 2)]) for k in (0, 1))
                     builder.store(builder.add(builder.load(total), builder.add(even, odd)), total)
-            for part, total in enumerate(totals):
-                builder.store(builder.load(total), at(2, part * half.count, half), align=4)
+            for part in range(parts):
+                found = reduce(builder.add, map(builder.load, totals[part::parts]))
+                builder.store(found, at(2, part * half.count, half), align=4)
 
         return types.none(levels, weights, sums), build
 

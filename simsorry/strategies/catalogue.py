@@ -150,6 +150,14 @@ def plugin_named(text: str) -> Strategy | None:
     return read_plugin(Path(text), "score") if text.lower().endswith(".py") else None
 
 
+def _is_network(path: Path) -> bool:
+    return path.suffix.lower() == ".npz"
+
+
+def _from_file(path: Path) -> Strategy:
+    return (read_network if _is_network(path) else read_strategy_file)(path, inputs.line_of_text(path.stem, "the name"))
+
+
 def _from_text(text: str, rules: Rules, fitter: Fitter | None) -> Strategy:
     name, is_named, rest = text.partition("=")
     if is_named and not any(
@@ -167,9 +175,8 @@ def _from_text(text: str, rules: Rules, fitter: Fitter | None) -> Strategy:
     path = Path(text)
     if not path.suffix and len(path.parts) <= 1:
         return _by_name(text.lower(), rules, fitter)
-    name = inputs.line_of_text(path.stem, "the name")
-    strategy = (read_network if path.suffix.lower() == ".npz" else read_strategy_file)(path, name)
-    kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
+    strategy = _from_file(path)
+    kind_of(rules).require(Ability.WEIGHTS, f"the strategy {strategy.name}", _WITHOUT_WEIGHTS)
     if isinstance(strategy, Weighted) and (cards := unused(strategy.weights, rules)):
         notices.warning(f"{path} gives a worth to cards that are not in the deck: {', '.join(cards)}.")
     return strategy
@@ -195,6 +202,12 @@ def load_strategy(spec: Spec, rules: Rules, fitter: Fitter | None = None) -> Str
     if isinstance(strategy, Network):
         strategy.check_fits(rules)
     return strategy
+
+
+def load_to_show(text: str, rules: Rules) -> Strategy:
+    """A network's file tells its own rules, so it need not fit these."""
+    path = Path(text)
+    return _from_file(path) if _is_network(path) and path.is_file() else load_strategy(text, rules)
 
 
 def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Rules) -> Strategy:

@@ -225,8 +225,10 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
 def _positions_after(rules: Rules, choices: list[_Choice]) -> list[np.ndarray]:
     """A hand that was seen stays known. Were it dealt anew, each go would count the same kept cards as luck again."""
     positions = [taken(choice.starts, np.array([choice.chosen])) for choice in choices]
+    if not rules.hand:
+        return positions
     kept: dict[int, np.ndarray] = {}
-    for position, choice in zip(positions if rules.hand else [], choices, strict=False):
+    for position, choice in zip(positions, choices, strict=True):
         mover = int(choice.before["seat"])
         for seat in kept.keys() - {mover}:
             show_hand(rules, position, seat, kept[seat])
