@@ -16,9 +16,10 @@ from simsorry.simd.toolchain import lanes
 RELEASE = "418d954"
 PAIRS, PATH_PAIRS = 21, 13
 ROOT = Path(__file__).parents[1]
+PLAIN, PLAIN_GAMES = ("greedy", "random"), "512k"
+AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
 PATHS = [  # What follows `run`, its games, and how many times the release it should be.
-    ("greedy", "256k", 1.3 if lanes() == 64 else 1),
-    ("random", "256k", 1.3 if lanes() == 64 else 1),
+    *((words, PLAIN_GAMES, 1.3 if lanes() == 64 else 1) for words in PLAIN),
     ("--rules points", "128k", 1.5),
     ("--rules rivals", "32k", 1.5),
     ("--rules express", "128k", 2),
@@ -93,8 +94,11 @@ def paths() -> Iterator[Row]:
     for words, games, target in PATHS:
         ratio, rates = _paired(tree, release, PATH_PAIRS, games, words)
         yield at_least(f"`run {words}`", ratio, target, "{:.2f}x", rates)
+    for words in PLAIN if lanes() == 64 else ():
+        ratio, rates = _paired(tree | AVX2, release | AVX2, PATH_PAIRS, PLAIN_GAMES, words)
+        yield at_least(f"`run {words}`, both compiled for AVX2", ratio, 1, "{:.2f}x", rates)
     ours, theirs = _summary_seconds([tree, release])
     yield at_least("`summary` of 100M games", theirs / ours, 3, "{:.2f}x", f" ({ours:.1f} against {theirs:.1f} s)")
-    for words, games in (("greedy", "512k"), ("lookahead:expert lookahead:expert", "64k")):
-        gains = (_rate(tree, games, words, 2) / _rate(tree, games, words) for _ in range(3))
+    for words, games in (("greedy", "1M"), ("lookahead:expert lookahead:expert", "64k")):
+        gains = (_rate(tree, games, words, 2) / _rate(tree, games, words) for _ in range(5))
         yield Row(f"`run {words}`: two threads against one", f"{statistics.median(gains):.2f}x")

@@ -152,6 +152,15 @@ def test_a_cache_that_cannot_be_written_costs_one_fit(rigged, cli):
     assert "SIMSORRY_CACHE" in outcome.err
 
 
+def test_a_question_on_tables_fits_each_up_to_four_players(rigged, monkeypatch):
+    monkeypatch.setattr("simsorry.api.casting.QUICK_GAMES", 0)
+    six_sides = Rules.load("classic", pawns=1, **{"board.sides": 6})
+    simsorry.ask("six-players", rules=six_sides, games=100)
+    assert [rules.players for rules in rigged] == [4]
+    simsorry.ask("players", rules=six_sides, games=100)
+    assert [rules.players for rules in rigged] == [4, 2, 3]
+
+
 def test_a_run_keeps_its_fit(rigged):
     simsorry.simulate("fitted", settings=SHORT | {"pawns": 2}, games=100, out="run")
     before = games_in("run")

@@ -35,7 +35,7 @@ class Lab:
         return load_strategy(spec, rules, replace(self.fitter, workers=self.workers))
 
     def fitting_to(self, rules: Rules) -> "Lab":
-        """One in which `fitted` is tuned to these rules, once for each size of table, whatever is played."""
+        """One in which `fitted` is tuned to these rules, whatever is played. Small tables get a fit each."""
         return replace(self, fitter=replace(self.fitter, like=rules))
 
     def equals(self, rules: Rules, strategy: Spec) -> Cell:

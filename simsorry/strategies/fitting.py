@@ -21,12 +21,13 @@ from simsorry.strategies.weighted import Greedy, Weighted
 from simsorry.versions import ENGINE_VERSION
 
 ABOUT = "Weights for exactly these rules: the shipped ones, or tuned from expert and cached."
-BUDGET = 800_000_000  # In cards of classic: about 15 s on two cores. A time would make the fit depend on the machine.
+BUDGET = 800_000_000  # In cards of classic. A time would make the fit depend on the machine.
 _SEED = 1
 _PILOT_GAMES = 96
 _CLASSIC_OPTIONS = 107
 _TRIAL_SHARE = 32  # Of the budget, for each of the two in the trial.
 _SHORTEST_GAME = 150  # Cards. A shorter game still costs its dealing and its scoring.
+_FULL_TABLE = 4  # Weights fitted to so many players do as well among six as a fit of their own.
 _OPPONENT = Greedy("greedy", "")
 
 _known: dict[Path, Weights] = {}  # Also for a cache that cannot be written.
@@ -94,6 +95,8 @@ class Fitter:
     stood_in: set[Path] = field(default_factory=set)
 
     def rules_to_fit(self, rules: Rules) -> Rules:
+        if self.like and rules.players > self.like.players >= _FULL_TABLE:
+            return self.like
         with suppress(InputError):
             return Rules.load(self.like, seats=rules.seats, teams=rules.teams) if self.like else rules
         return rules
@@ -105,7 +108,7 @@ class Fitter:
         if self.is_in_a_hurry:
             self.stood_in.add(path)
             return expert.weights
-        notices.info("Tuning the player fitted for new rules: about 15 s for each set, and kept for next time.")
+        notices.info("Tuning the player fitted for new rules: 10 to 30 s for each set, and kept for next time.")
         weights = read_weights(_fit(_for_fitting(rules), expert.weights, self.workers or threads_for()))
         _keep(path, weights)
         return weights

@@ -150,6 +150,8 @@ def lengths(study: Study, vary: object) -> Lengths:
         raise InputError(f"fewer than two of the values make a game; {why}ask with other values or rules")
     for label, error in refused.items():
         notices.warning(f"{label} is left out: {error}.")
+    if (varied := list(map(inputs.key_of, grid))) == ["players"]:
+        study = replace(study, lab=study.lab.fitting_to(study.rules))
     found, first = (
         dict(zip(variants, study.under(list(variants.values()), ["turns"]), strict=True)),
         next(iter(variants)),
@@ -160,7 +162,7 @@ def lengths(study: Study, vary: object) -> Lengths:
             replace(effect, label=f"{label} less {first}") for label, each in found.items() for effect in each.effects
         ],
         figures=[each.figure("turns", label) for label, each in found.items()],
-        varied=list(map(inputs.key_of, grid)),
+        varied=varied,
         unplayable=list(refused),
     )
 
