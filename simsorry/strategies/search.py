@@ -111,10 +111,12 @@ class Lookahead(Search):
 
     def search(self, decisions: Decisions) -> np.ndarray:
         rules, games = decisions.rules, decisions.games
-        is_known = np.isin(records.steps_of(rules, games), (records.ICE_STEP, records.FIRE_STEP))[:, None]
-        drawn = games["card"][:, None] == np.arange(MAX_KINDS)  # The card that moves a token is played next.
-        cards = np.where(is_known, drawn, self.next_cards(rules, games))[decisions.owners]
-        scores, step = self.base.scores(decisions) * cards.sum(axis=1), _AT_ONCE // 16
+        cards = self.next_cards(rules, games)
+        if rules.tokens:  # The card that moves a token is played next.
+            is_known = np.isin(games["step"], (records.ICE_STEP, records.FIRE_STEP))[:, None]
+            cards = np.where(is_known, games["card"][:, None] == np.arange(MAX_KINDS), cards)
+        scores, step = self.base.scores(decisions) * cards.sum(axis=1)[decisions.owners], _AT_ONCE // 16
+        cards = cards.take(decisions.owners, axis=0)
         for first in range(0, len(scores), step):
             rows = slice(first, first + step)
             scores[rows] += self._replies(rules, decisions.options[rows], decisions.movers[rows], cards[rows])

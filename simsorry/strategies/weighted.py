@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.board.records import offset_of
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.playing.players import Decisions, Player
-from simsorry.playing.records import pawns_of
+from simsorry.playing.records import raw
 from simsorry.playing.weights import FixedWeights, PawnWorth, greedy_weights
 from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.simd.jit import kernel
@@ -42,13 +43,15 @@ def _worth_tables(rules: Rules, worth: PawnWorth) -> np.ndarray:
 
 
 @kernel
-def _add_up(tables: Any, pawns: Any, viewers: Any, sides: int, worths: Any) -> None:
-    for row in range(len(pawns)):
+def _add_up(tables: Any, positions: Any, shape: Any, viewers: Any, worths: Any) -> None:
+    """It reads the pawns inside their records, since NumPy would hold the GIL to copy them out."""
+    pawns_at, players, pawns, sides = shape
+    for row in range(len(positions)):
         total = 0
-        for seat in range(pawns.shape[1]):
+        for seat in range(players):
             whose, colour = np.uint64(seat != viewers[row] and abs(seat - viewers[row]) != sides), 0
-            for pawn in range(pawns.shape[2]):
-                colour += tables[whose, 0, pawns[row, seat, pawn]]
+            for pawn in range(pawns):
+                colour += tables[whose, 0, positions[row, np.uint64(pawns_at + seat * pawns + pawn)]]
             total += (colour >> _COUNT_BITS) + tables[whose, 1, np.uint8(colour)]
         worths[row] = total
 
@@ -75,7 +78,8 @@ class Greedy(Strategy):
     def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         """Bumps and danger belong to a move, so only squares and counts are in it."""
         worths = np.empty(len(positions), np.int64)
-        _add_up(_tables(self, rules), pawns_of(positions), viewer.astype(np.int64), rules._sides, worths)
+        shape = offset_of(positions.dtype, "pawns"), rules.players, rules.pawns, rules._sides
+        _add_up(_tables(self, rules), raw(positions), shape, np.ascontiguousarray(viewer, np.int64), worths)
         return worths
 
 
