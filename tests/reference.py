@@ -157,6 +157,8 @@ def travel(rules, position, colour, pawn, path):
     position[colour][pawn] = None
     if not rules.jump_own and any(at != "H" and at in position[colour] for at in path[:-1]):
         return None
+    if not rules.board.jump_in_row and any(is_home(rules, at) and at in position[colour] for at in path[:-1]):
+        return None
     to = path[-1]
     for other, pawns in position.items():
         if to != "H" and to in pawns and (other == colour or isinstance(to, int)):
@@ -255,6 +257,9 @@ def priorities(rules, position, colour):
 
 def may_try_again(rules, position, colour, passes):
     """After a pass that would end a turn in which no pawn has moved. `passes` counts this one too."""
+    in_row = {at for at in position[colour] if is_home(rules, at)}
+    if rules.tries_closed_up and in_row != {f"z{rules.board.safety - gap}" for gap in range(len(in_row))}:
+        return False
     return passes < rules.tries and not any(isinstance(at, int) for at in position[colour])
 
 

@@ -146,6 +146,9 @@ def test_every_step_under_random_rules(rules, deal):
         {"rules": "classic", "places": True, "pawns": 1, "max_turns": 70},
         {"rules": "maedn", "board.sides": 6, "players": 6, "pawns": 2, "places": True, "tries": 3, "must_bump": True},
         {"rules": "fire-and-ice", "board.sides": 5, "players": 5, "pawns": 2, "tries": 2, "land_on_own": "bump"},
+        {"rules": "maedn", "players": 2, "tries": 3, "tries_closed_up": True},
+        {"rules": "maedn", "players": 2, "board.jump_in_row": False},
+        {"rules": "classic", "players": 2, "board.home_row": True, "board.jump_in_row": False, "jump_own": False},
     ],
 )
 def test_every_step_of_games_that_are_won_in_other_ways(changes):
@@ -224,6 +227,13 @@ def test_shared_figures(case):
     assert abs(rows["turns"].mean() - case["mean_turns"]) < 4 * case["sd_turns"] * both
     for seat, rate in enumerate(case["win_rate"]):
         assert abs(side_won(rules, rows["winner"], seat).mean() - rate) < 4 * np.sqrt(rate * (1 - rate)) * both
+
+
+def test_the_published_study_of_four_random_players_of_maedn():
+    rules = Rules.load("maedn", tries=3, tries_closed_up=True, places=True, again_when_stuck=False)
+    rows = play_games(rules, [Player()] * 4, np.arange(20_000), KEY, detail=True).columns
+    means = [rows[name].mean() for name in ("turns", "cards", "stuck_turns")]
+    assert means == pytest.approx([443.4, 581.8, 37.3], rel=0.01)
 
 
 def test_threefry_gives_the_published_answers():

@@ -40,6 +40,9 @@ SIX = "--set board.sides=6"
         ),
         ("run --rules partnership --set tries=2", "tries teams"),
         ("run --rules points --set tries=2", "tries hand"),
+        ("run --rules maedn --set tries_closed_up=true", "tries_closed_up tries=3"),
+        ("run --set tries=3 --set tries_closed_up=true", "tries_closed_up board.home_row=true"),
+        ("run --set board.jump_in_row=false", "board.jump_in_row board.home_row=true"),
         ("run --set tries=11", "1 to 10"),
         ("run --set noun=<b>", "noun letters"),
         ("solve --rules maedn --players 2 --pawns 1 --set tries=3", "solving tries"),
@@ -134,6 +137,13 @@ def test_an_own_pawn_in_the_row_can_cost_a_roll():
         simsorry.ask("safety-block", rules="maedn", games=200, panel=False).to_dict()["figures"][0]["estimate"]["low"]
         > 0.5
     )
+
+
+@pytest.mark.parametrize(("jump_in_row", "moves"), [(True, ["4->8", "7->11", "39->z3"]), (False, ["4->8", "7->11"])])
+def test_jump_in_row_stops_passing_in_the_row_and_not_on_the_track(jump_in_row, moves):
+    rules = Rules.load("maedn", players=2, **{"board.jump_in_row": jump_in_row})
+    found = simsorry.moves("red:4,7,39,z1 yellow:S,S,S,8", rules=rules, card=4).to_dict()["moves"]
+    assert [move["text"] for move in found] == moves
 
 
 def test_the_solver_knows_the_row_and_the_priorities(monkeypatch, tmp_path):

@@ -4,7 +4,7 @@ from simsorry.board.guards import exposed
 from simsorry.board.pile import discard, draw
 from simsorry.board.places import name_the_winner, take_place
 from simsorry.board.records import GIVE_ICE, MAY_GO_AGAIN, MUST_GO_AGAIN, PASS, STOP, TURN_ENDS, Landing, Move
-from simsorry.board.route import has_won, on_track, sent_to_start
+from simsorry.board.route import count_home, has_won, is_home, on_track, sent_to_start
 from simsorry.board.tile import Seat, Tile, step_of
 from simsorry.board.tokens import begins_a_go, goes_again_after_step, move_tokens, reach_next_step
 from simsorry.playing.records import UNFINISHED, WON
@@ -43,6 +43,15 @@ def _goes_again(t: Tile) -> Lanes:
     return again if rules.again_when_stuck else only_where(moves_a_pawn(move), again)
 
 
+@inline
+def _is_closed_up(t: Tile, seat: Seat) -> Lanes:
+    """Whether the seat's pawns in the row for Home fill its last squares."""
+    in_row, closed_up = count_home(t, seat, t.pawns), everywhere()
+    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+        closed_up &= ~is_home(t.rules, t.pawns[pawn]) | (t.pawns[pawn] + in_row >= t.rules.home)
+    return closed_up
+
+
 @routine
 def _try_again(t: Tile, after: Rows) -> None:
     """Pawns are sorted, so after a pass the first is on the track if any is."""
@@ -50,6 +59,8 @@ def _try_again(t: Tile, after: Rows) -> None:
     used = top_where(moves_a_pawn(move), t.pawns[rules.tries_row])
     tries = (move.action == PASS) & (move.again == TURN_ENDS) & (used < rules.tries - 1)
     tries &= ~on_track(rules, t.pawns[t.seats[t.seat].first_pawn])
+    if rules.tries_closed_up:
+        tries &= _is_closed_up(t, t.seats[t.seat])
     move.again = where(tries, MUST_GO_AGAIN, move.again)
     after[rules.tries_row] = zero_where(move.again == TURN_ENDS, one_more(used, tries))
 

@@ -89,9 +89,10 @@ def obstructs(rules: Any, leg: Leg, progress: Lanes) -> Lanes:
     if rules.blocks_on_the_way:
         if not rules.slide_bumps_own:
             blocks |= (progress == leg.rest) & (leg.length != 0)
-        if not rules.jump_own:
+        if rules.blocks_passing:
             path = leg.path
-            blocks |= ((path[0] < progress) & (progress < path[1])) | ((path[2] < progress) & (progress < path[3]))
+            passed = ((path[0] < progress) & (progress < path[1])) | ((path[2] < progress) & (progress < path[3]))
+            blocks |= passed & (progress > rules.passable)
     return blocks
 
 
@@ -133,7 +134,7 @@ def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
 @inline
 def put_on(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
     """A landing with no counted steps: by Sorry!, in a swap, or as the fire's companion."""
-    if not t.rules.jump_own:
+    if t.rules.blocks_passing:
         nothing = as_bytes(0)
         _passes(leg, nothing, nothing, nothing, nothing)
     land(t, leg, pawn, allowed, to)
@@ -159,7 +160,7 @@ def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int | Lanes,
         low = smaller(origin, minus(rules.home, excess))
     else:
         allowed &= reach <= rules.home - rules.home_row
-    if not rules.jump_own:
+    if rules.blocks_passing:
         _passes(leg, low, high, nothing, high_again)
     land(t, leg, pawn, allowed, to)
 
@@ -174,7 +175,7 @@ def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int) -> None:
     if not rules.back_past_entry:
         past_entry = origin - rules.entry
         allowed &= where(origin < rules.entry, past_entry + rules.track, past_entry) >= steps
-    if not rules.jump_own:
+    if rules.blocks_passing:
         beyond_turn_off = minus(steps, origin)
         _passes(leg, minus(origin, steps), origin, minus(rules.track, beyond_turn_off), as_bytes(rules.track + 1))
     land(t, leg, pawn, allowed, _counted_back(rules, origin, as_bytes(steps)))

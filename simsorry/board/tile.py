@@ -55,6 +55,8 @@ _RULE_NUMBERS = (
     "opponents",  # seats that are not on the mover's side
     "all_pawns",
     "blocks_on_the_way",  # an own pawn can block elsewhere than on the landing square
+    "blocks_passing",  # an own pawn can block by standing on a square that is passed
+    "passable",  # if so, the highest progress at which it does not
     "safe_squares",  # there are some
     "guards",  # a pawn can be guarded, by them or by the ice
     "spare_pawns",  # that need not be Home to win
@@ -68,11 +70,10 @@ _RULE_NUMBERS = (
     "sorry_action",
 )
 # Where it can, a build of the kernels takes these values for granted, which makes it a tenth faster.
-_RARE = "hand teams overshoot jump_own land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
+_RARE = "hand teams overshoot land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
 USUAL = {name: settings.setting_code(name, settings.SETTINGS[name].default) for name in _RARE.split()}
-USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(
-    ("blocks_on_the_way", "tokens", "places", "safe_squares", "guards", "spare_pawns", "home_row", "priorities"), 0
-)
+_ABSENT = "blocks_on_the_way blocks_passing tokens places safe_squares guards spare_pawns home_row priorities"
+USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(_ABSENT.split(), 0)
 BUILDS = (tuple(USUAL), tuple(name for name in USUAL if name != "hand"), ())  # What each takes for granted.
 _CARD_NUMBERS = (
     *(field.name for field in fields(cards.Card)[1:]),
@@ -97,7 +98,7 @@ class Leg(Struct):
     rest: Lanes = row()  # progress after any slide
     first: Lanes = row()  # the place landed on
     length: Lanes = row()  # of the slide, or 0
-    path: Rows = several(ROW, 4)  # two open ranges of progress that are passed; only without jump_own
+    path: Rows = several(ROW, 4)  # two open ranges of progress that are passed; only with blocks_passing
     index: int = number()  # in a split, among its pawn's legs
 
 

@@ -89,7 +89,9 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     numbers.laps, numbers.kinds = MAX_COUNT // board.track, len(rules._deck)
     numbers.team_size = rules.players // rules._sides
     numbers.opponents, numbers.all_pawns = rules.players - numbers.team_size, rules.players * rules.pawns
-    numbers.blocks_on_the_way = not (rules.jump_own and rules.slide_bumps_own)
+    numbers.blocks_passing = not (rules.jump_own and board.jump_in_row)
+    numbers.passable = board.track if rules.jump_own else 0
+    numbers.blocks_on_the_way = numbers.blocks_passing or not rules.slide_bumps_own
     numbers.home_row, numbers.sorry_action = board.home_row, CODES["sorry"]
     numbers.priorities = rules.clear_entry or rules.must_start or rules.must_bump
     numbers.spare_pawns = rules.pawns - (rules.pawns_to_win or rules.pawns)

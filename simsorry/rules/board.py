@@ -36,6 +36,7 @@ class Board:
     safe: tuple[int, ...] = ()  # Offsets of a side, as are the fire squares.
     fire: tuple[int, ...] = ()
     home_row: bool = False  # The Safety Zone is Home, a pawn to a square, and no pawn reaches `home`.
+    jump_in_row: bool = True  # A pawn may pass one that stands in the row for Home.
 
     @property
     def track(self) -> int:
@@ -125,4 +126,5 @@ def read_board(data: Any) -> Board:
         safe,
         fire,
         inputs.flag(data.get("home_row", False), "board.home_row"),
+        inputs.flag(data.get("jump_in_row", True), "board.jump_in_row"),
     )

@@ -36,9 +36,22 @@ def _check_home_row(rules: Settings, board: Board) -> None:
         raise InputError(f"board.home_row cannot be played with {name}; set board.home_row=false or {fix}")
 
 
+def _check_no_home_row(rules: Settings, board: Board) -> None:
+    if rules.tries_closed_up:
+        raise InputError("tries_closed_up needs a row for Home; set board.home_row=true or tries_closed_up=false")
+    if not board.jump_in_row:
+        raise InputError(
+            "board.jump_in_row=false needs a row for Home; set board.home_row=true or board.jump_in_row=true"
+        )
+
+
 def check_settings(rules: Settings, board: Board) -> None:
     if board.home_row:
         _check_home_row(rules, board)
+    else:
+        _check_no_home_row(rules, board)
+    if rules.tries_closed_up and rules.tries == 1:
+        raise InputError("tries_closed_up has no effect with tries=1; set tries=3 or tries_closed_up=false")
     if rules.players * rules.pawns > MAX_PAWNS:
         raise InputError(
             f"{rules.players} players with {rules.pawns} pawns are over the limit of {MAX_PAWNS} pawns in all; "

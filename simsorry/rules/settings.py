@@ -51,6 +51,7 @@ class Settings:
     must_start: bool = False
     must_bump: bool = False
     tries: int = _between(1, 10, default=1)
+    tries_closed_up: bool = False
     # A new setting goes here, last, and its default must leave every game as it is.
 
     @property
