@@ -21,7 +21,7 @@ test-checked: .venv/ready-dev
 # The same tests with every dependency at the lowest version that pyproject.toml allows.
 test-lowest:
 	$(PYTHON) -m venv --clear .venv/lowest
-	grep -oE '"[a-z0-9]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/lowest/pins.txt
+	grep -oE '"[a-z0-9-]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/lowest/pins.txt
 	.venv/lowest/bin/pip install -q -c .venv/lowest/pins.txt -e ".[dev]"
 	.venv/lowest/bin/$(PYTEST)
 

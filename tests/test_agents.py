@@ -4,7 +4,6 @@ import copy
 import runpy
 
 import numpy as np
-import pettingzoo.test
 import pytest
 from helpers import ROOT, SHORT, write
 
@@ -135,11 +134,13 @@ def test_auto_reset_plays_the_next_deals():
 @pytest.mark.filterwarnings("ignore::UserWarning")  # Its advice on dictionaries and names.
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_pettingzoo_accepts_every_edition(edition):
-    pettingzoo.test.api_test(simsorry.pettingzoo_env(edition), num_cycles=100)
-    pettingzoo.test.seed_test(lambda: simsorry.pettingzoo_env(edition), num_cycles=20)
+    checks = pytest.importorskip("pettingzoo.test")
+    checks.api_test(simsorry.pettingzoo_env(edition), num_cycles=100)
+    checks.seed_test(lambda: simsorry.pettingzoo_env(edition), num_cycles=20)
 
 
 def test_pettingzoo_rewards_the_winning_team():
+    pytest.importorskip("pettingzoo")
     env, rewards = simsorry.pettingzoo_env("partnership", pawns=1, opponents={3: "random"}), {}
     env.reset(seed=1)
     for agent in env.agent_iter():

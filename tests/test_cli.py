@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -123,7 +124,7 @@ def test_the_manual_runs(page, cli, without_pictures):
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if named := re.match(r"# (\S+\.\w+)\n", block):
             write(named[1], block)
-        elif language == "python":
+        elif language == "python" and (find_spec("pettingzoo") or "pettingzoo_env" not in block):
             exec(re.sub(r"games=[\w\"]+", "games=240", block), {})
         for line in block.replace("\\\n", "").splitlines() if language == "sh" else ():
             if line.startswith("simsorry ") and not re.search(r"--cluster (tcp|tls)|--install-completion", line):

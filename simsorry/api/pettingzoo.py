@@ -22,5 +22,5 @@ def pettingzoo_env(
     try:
         from simsorry.api.aec import SorryEnv
     except ImportError:
-        raise InputError("PettingZoo is not installed; install simsorry[rl]") from None
+        raise InputError('PettingZoo is not installed; install it with: pip install "pettingzoo>=1.25"') from None
     return SorryEnv(Env(rules, 1, 0, opponents, settings=settings, position=position, turn=turn), render_mode)
