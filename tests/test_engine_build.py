@@ -22,7 +22,7 @@ from simsorry.rules.layers import EDITIONS
 from simsorry.simd.kernel_files import KernelFiles
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.solver import solution_path, solved
-from simsorry.versions import COMPILED_PACKAGES
+from simsorry.versions import COMPILED_PACKAGES, GPU_PACKAGES
 
 # No optimisation may change this. If a change of rules must, raise ENGINE_VERSION with it.
 SIGNATURE = "f3d02aba8e6cc0f6"
@@ -179,7 +179,6 @@ print(t.signature([0, 6]), "simsorry.simd.private_numba" in sys.modules)
 
 
 def test_the_cache_is_keyed_on_every_package_that_compiles():
-    compiling = {
-        path.parent.name for path in (ROOT / "simsorry").rglob("*.py") if "simd.jit import" in path.read_text()
-    }
-    assert {"board", "learning"} < compiling <= set(COMPILED_PACKAGES)
+    sources = [path for path in (ROOT / "simsorry").rglob("*.py") if "simd.jit import" in path.read_text()]
+    compiling = {path.parent.relative_to(ROOT / "simsorry").as_posix() for path in sources}
+    assert {"board", "learning", "simd/cpu", "gpu"} < compiling <= {*COMPILED_PACKAGES, *GPU_PACKAGES}

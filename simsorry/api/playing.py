@@ -7,6 +7,7 @@ from typing import Any
 from simsorry.api.results import Run
 from simsorry.errors import InputError
 from simsorry.playing.workers import threads_for
+from simsorry.runs.devices import check_gpu_can_play, read_device
 from simsorry.runs.planning import Request, RulesSource, Vary, read_match
 from simsorry.runs.store import Store
 from simsorry.runs.workers import workers_for
@@ -20,13 +21,26 @@ Count = int | float | str | None
 Settings = Mapping[str, Any] | None
 
 
-def _played(request: Request, games: Count, precision: Count, out: str | Path | None, save: bool, *where: Any) -> Run:
+def _played(
+    request: Request,
+    games: Count,
+    precision: Count,
+    out: str | Path | None,
+    save: bool,
+    threads: int | None,
+    cluster: str | None,
+    client: Any,
+    wanted: str,
+) -> Run:
     if out is not None and not save:
         raise InputError("a folder is given for a run that is not to be saved; drop --out or --no-save")
     read_plugins_afresh()
-    request.fitter = Fitter(threads_for(where[0]))
+    device = read_device(wanted, cluster, client)
+    request.fitter = Fitter(threads_for(threads, device))
     extent, plan = read_extent(games, precision), request.plan()
-    with workers_for(*where) as workers:
+    for cell in plan.cells:
+        check_gpu_can_play(device, cell.rules, cell.strategies)
+    with workers_for(threads, cluster, client, device) as workers:
         data = recorded.play_saved(plan, extent, workers, out) if save else recorded.play_unsaved(plan, extent, workers)
     return Run(data, plan)
 
@@ -50,11 +64,12 @@ def simulate(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Run:
     """Plays one line-up: a strategy for each seat, or one for all. The arguments are those of `simsorry run`."""
     request = Request("run", strategies, rules, settings, None, seed, detail, read_match(rounds, to_score), rotate)
     request.position, request.turn = position, turn
-    return _played(request, games, precision, out, save, threads, cluster, client)
+    return _played(request, games, precision, out, save, threads, cluster, client, device)
 
 
 def compare(
@@ -75,12 +90,13 @@ def compare(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Run:
     """Ranks strategies, playing each deal in every seating. The table is for two unless the rules choose one."""
     request = Request(
         "compare", strategies, rules, settings, vary, seed, detail, read_match(rounds, to_score), against=against
     )
-    return _played(request, games, precision, out, save, threads, cluster, client)
+    return _played(request, games, precision, out, save, threads, cluster, client, device)
 
 
 def sweep(
@@ -101,10 +117,11 @@ def sweep(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Run:
     """Plays the same deals over a grid, such as `vary={"pawns": [2, 3, 4]}`. The first cell is the baseline."""
     request = Request("sweep", strategies, rules, settings, vary, seed, detail, read_match(rounds, to_score), rotate)
-    return _played(request, games, precision, out, save, threads, cluster, client)
+    return _played(request, games, precision, out, save, threads, cluster, client, device)
 
 
 def open_run(folder: str | Path) -> Run:

@@ -98,5 +98,6 @@ def most_options(rules: Rules) -> int:
 
 @lru_cache(64)
 def most_legs(rules: Rules) -> int:
-    """A split needs most: for each pawn of a team, each count by both routes."""
-    return 2 * rules.pawns * 2 * max(1, *(card.forward for card in rules._deck))
+    """A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, part and route."""
+    own, routes = rules.pawns * rules.players // rules._sides, 1 + rules.may_pass_turn_off
+    return max(rules.pawns + 1, *(own * (card.forward - 1) * routes * card.split for card in rules._deck))

@@ -134,6 +134,11 @@ def safety_place(seat: int, step: int) -> int:
     return SAFETY_PLACES + 32 * seat + step
 
 
+def counted_places(rules: Rules) -> int:
+    """How many places --detail counts the landings on. In that count every seat has a Safety Zone of its own."""
+    return safety_place(max(rules.players, ZONES), 0)
+
+
 @lru_cache(64)
 def position_type(rules: Rules) -> np.dtype:
     """The pawns, and what else a move can change. A rule that needs more adds it here, and it travels with them.

@@ -7,7 +7,7 @@ positions are lanes.
 from dataclasses import fields
 from typing import Any
 
-from simsorry.board.records import CARD_STEP, Header, Landing, Move, RowBytes, RowWords, safety_place
+from simsorry.board.records import CARD_STEP, Header, Landing, Move, RowBytes, RowWords
 from simsorry.playing.records import MAX_SEATS
 from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.rules import cards, settings
@@ -27,10 +27,12 @@ from simsorry.simd.layout import (
     Span,
     Struct,
     fixed,
+    fixed_array,
     number,
     one,
     outside,
     row,
+    scratch,
     several,
 )
 from simsorry.simd.rows import BLOCK
@@ -120,8 +122,8 @@ class Option(Struct):
 class Curve(Struct):
     """A signed 16-bit value for each index, as two tables of bytes. It is zero from `size` on."""
 
-    low: Span[int] = several(BYTE, TABLE)
-    high: Span[int] = several(BYTE, TABLE)
+    low: Span[int] = fixed_array(BYTE, TABLE)
+    high: Span[int] = fixed_array(BYTE, TABLE)
     size: int = fixed()
 
 
@@ -141,7 +143,7 @@ TokenWorth: Any = type("TokenWorth", (Struct,), {name: fixed() for name in TOKEN
 class Weights(Struct):
     own: Worth = one(Worth)
     other: Worth = one(Worth)
-    card: Span[int] = several(NUMBER, MAX_KINDS)
+    card: Span[int] = fixed_array(NUMBER, MAX_KINDS)
     leader_bumped: int = fixed()
     danger: int = fixed()
     danger_step: int = fixed()
@@ -150,11 +152,11 @@ class Weights(Struct):
 
 
 class Seat(Struct):
-    slides: Span[int] = several(BYTE, TABLE)  # the length of the slide that it rides, by progress
-    jumps: Span[int] = several(BYTE, TABLE)  # the steps to the next fire square, by progress; 0 if none is in reach
+    slides: Span[int] = fixed_array(BYTE, TABLE)  # the length of the slide that it rides, by progress
+    jumps: Span[int] = fixed_array(BYTE, TABLE)  # the steps to the next fire square, by progress; 0 if none is in reach
     weights: Weights = one(Weights)
-    team: Span[int] = several(NUMBER, 2)  # the seats whose pawns it moves
-    opponents: Span[int] = several(NUMBER, MAX_SEATS - 1)
+    team: Span[int] = fixed_array(NUMBER, 2)  # the seats whose pawns it moves
+    opponents: Span[int] = fixed_array(NUMBER, MAX_SEATS - 1)
     side: int = fixed()
     next: int = fixed()
     first_pawn: int = fixed()
@@ -170,7 +172,7 @@ class Seat(Struct):
 class Guards(Struct):
     """Who is guarded as the position stands. A place is NOWHERE in the lanes where it does not apply."""
 
-    is_safe: Span[int] = several(BYTE, TABLE)  # a mask for each place
+    is_safe: Span[int] = fixed_array(BYTE, TABLE)  # a mask for each place
     exposed: Rows = several(ROW, MAX_PAWNS)  # the place of each pawn that is not guarded
     sheltered: Rows = several(ROW, MAX_PAWNS)  # the place of each pawn on a safe square
     iced: Lanes = row()  # the place of the pawn with the ice
@@ -179,15 +181,15 @@ class Guards(Struct):
 class CardTables(Struct):
     """By kind of card, for the steps of a turn, whose lanes do not share one."""
 
-    ice: Span[int] = several(BYTE, MAX_KINDS)  # masks
-    fire: Span[int] = several(BYTE, MAX_KINDS)
-    again: Span[int] = several(BYTE, MAX_KINDS)
+    ice: Span[int] = fixed_array(BYTE, MAX_KINDS)  # masks
+    fire: Span[int] = fixed_array(BYTE, MAX_KINDS)
+    again: Span[int] = fixed_array(BYTE, MAX_KINDS)
 
 
 class Threats(Struct):
     """The share of the deck, in 256ths, that lands an opponent on a pawn."""
 
-    by_gap: Span[int] = several(BYTE, 64)  # by the steps ahead of the opponent, plus `behind`
+    by_gap: Span[int] = fixed_array(BYTE, 64)  # by the steps ahead of the opponent, plus `behind`
     behind: int = fixed()
     size: int = fixed()
     entering: int = fixed()
@@ -261,7 +263,8 @@ class Watch(Struct):
     hit: Rows = several(ROW, MAX_SEATS)  # each seat's pawns that the move lands on
     swept: Rows = several(ROW, MAX_SEATS)  # and that its slides take
     amounts: Span[int] = several(BYTE, WIDTH)
-    landings: Span[int] = several(NUMBER, safety_place(MAX_SEATS, 0))  # by place
+    landings: Span[int] = outside(NUMBER)  # by place
+    first_landing: Span[int] = several(WORD, WIDTH)  # where each lane's batch has its counts; on a processor, 0
     starts: Span[int] = several(WORD, WIDTH)
     counters: Span[int] = outside(WORD)  # the records again, as words
     log: Span[int] = outside(BYTE)
@@ -290,13 +293,12 @@ class Tile(Struct):
     rules: Any = one(RuleNumbers)
     cards: Any = several(CardNumbers, MAX_KINDS)
     seats: Span[Seat] = several(Seat, MAX_SEATS)
-    owner: Span[int] = several(BYTE, MAX_PAWNS)  # the seat of each pawn
+    owner: Span[int] = fixed_array(BYTE, MAX_PAWNS)  # the seat of each pawn
     threats: Threats = one(Threats)
     guards: Guards = one(Guards)
     by_card: CardTables = one(CardTables)
 
     starts: Span[int] = several(WORD, WIDTH)  # the offset of each lane's record; spare lanes repeat the first
-    lane_number: Lanes = row()
     parked: Lanes = row()  # a mask: these lanes' games have been handed out, and leave the batch
     game: Header = one(Header)
     pile: Rows = several(ROW, MAX_KINDS)  # running totals: cards of this kind and the kinds before it
@@ -307,8 +309,8 @@ class Tile(Struct):
     card_luck: Lanes = one(WORD_ROW)
     choice_luck: Lanes = one(WORD_ROW)
 
-    options: Span[Option] = outside(Option)
-    legs: Span[Leg] = outside(Leg)
+    options: Span[Option] = scratch(Option)
+    legs: Span[Leg] = scratch(Leg)
     splitters: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that can take a part of a split
     still_open: Span[int] = several(BYTE, 256)  # the options that some lane may yet take
     must_move: Lanes = row()
@@ -325,7 +327,7 @@ class Tile(Struct):
     record_size: int = fixed()
     stock_at: int = fixed()  # in a record; the hands follow it
     detail_at: int = fixed()
-    key: Span[int] = several(NUMBER, 2)
+    key: Span[int] = fixed_array(NUMBER, 2)
     pause_at: int = fixed()  # a number of draws, or 0
 
     seat: int = number()

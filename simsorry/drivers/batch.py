@@ -7,12 +7,12 @@ import numpy as np
 
 from simsorry.board.actions import most_legs, most_options
 from simsorry.board.generator import generate
-from simsorry.board.records import STEPS, ZONES, offset_of, option_type, padded_position_type, record_type, safety_place
-from simsorry.board.tile import BUILDS, USUAL, Leg, Option, Tile
+from simsorry.board.records import STEPS, counted_places, option_type, padded_position_type
+from simsorry.board.tile import Leg, Option, Tile
 from simsorry.drivers import loop, setup, stepping, tabulating, watch
 from simsorry.drivers.choosing import score_alike
 from simsorry.drivers.scoring import score_by_weights
-from simsorry.drivers.tiles import KINDS_OF_HAND
+from simsorry.drivers.sorting import KINDS_OF_HAND
 from simsorry.playing.kind import Moves
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, best_options, check_stop, in_order, kept
@@ -21,7 +21,7 @@ from simsorry.rules.board import START
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import address_of
 from simsorry.simd.lanes import WIDTH
-from simsorry.simd.layout import Handle, aligned, as_array, bind
+from simsorry.simd.layout import Handle, aligned, bind
 
 # Games in play at once: enough to fill every queue, few enough to stay in the cache.
 WINDOW = {32: 5376, 64: 10560}[WIDTH]
@@ -36,26 +36,21 @@ class BoardBatch:
         self.rules, self.players, self.games, self.key = rules, players, games, key
         self.tile = tile = Tile.create()
         setup.write_rules(tile, rules)
-        build = next(names for names in BUILDS if all(getattr(tile.rules, name) == USUAL[name] for name in names))
-        self.handle: Any = Handle(tile, build)
+        setup.write_record_type(tile, games.dtype)
+        self.handle: Any = Handle(tile, setup.build_for(tile))
         tile.key[:], tile.generate = key, address_of(generate, self.handle)
-        tile.games, tile.record_size = len(games), games.dtype.itemsize
+        tile.games = len(games)
         bind(tile, "records", games)
         bind(tile, "options", aligned(most_options(rules) * Option.nbytes()))
         bind(tile, "legs", aligned(most_legs(rules) * Leg.nbytes()))
-        if rules.hand:
-            tile.stock_at = offset_of(games.dtype, "stock")
-        if games.dtype == record_type(rules, True):
-            tile.detail_at = offset_of(games.dtype, "detail")
-            for name in ("carried", "given", "taken"):
-                setattr(tile.watch, f"{name}_at", offset_of(games.dtype["detail"], name) // 4)
+        if tile.detail_at:
             self._watch_with(watch.note_position, watch.note_detail)
             self._bind(tile.watch, "counters", games)
+            self._bind(tile.watch, "landings", np.zeros(counted_places(rules), np.int64))
         self._make_queues()
         for seat, player in zip(tile.seats, players, strict=False):
-            seat.asks, seat.stream, seat.slips = player.ask is not None, player.stream, player.slips
+            setup.write_player(seat, player)
             if player.weights:
-                setup.write_weights(seat.weights, player.weights)
                 seat.score = address_of(score_by_weights, self.handle)
             elif player.slips:
                 seat.score = address_of(score_alike, self.handle)
@@ -85,7 +80,6 @@ class BoardBatch:
         queues.window = min(WINDOW, len(self.games) + WIDTH)
         queues.sorted_from = 32 * WIDTH
         queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
-        queues.per_card = rules.pawns + 1
         queues.cards = KINDS_OF_HAND if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
         queues.per_seat = queues.per_card * queues.cards
         count = rules.players * queues.per_seat + 1
@@ -125,9 +119,10 @@ class BoardBatch:
             pass
         return self.games
 
-    def landings(self) -> np.ndarray:
-        """How often each place was landed on. Only with detail."""
-        return as_array(self.tile.watch.landings)[: safety_place(max(self.rules.players, ZONES), 0)].copy()
+    def landings(self) -> np.ndarray | None:
+        """How often each place was landed on. It is counted only with detail."""
+        landings: np.ndarray | None = self.tile.arrays.get("landings")
+        return landings
 
     def log(self) -> Iterator[Moves]:
         """Plays, and yields the moves in runs: each one's game, the record before it, and the option taken."""

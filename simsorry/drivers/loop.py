@@ -1,12 +1,13 @@
 """The loop that plays a batch. A seat chooses inside the tile (fused) or asks Python (stepping)."""
 
 from simsorry.board.outcome import end_go, play_move
-from simsorry.board.pile import draw, find_luck, hand_size
+from simsorry.board.pile import find_luck
 from simsorry.board.tile import Tile
-from simsorry.board.tokens import begins_a_go, pass_idle_steps, reach_next_step
 from simsorry.drivers.choosing import has_choice, keep_highest, let_slip, take_one_at_random
-from simsorry.drivers.tiles import enqueue, fill_lanes, hand_at, load, load_block, store, store_block, unpack_bytes
-from simsorry.playing.records import NO_CARD, PAUSED, PLAYING
+from simsorry.drivers.dealing import deal
+from simsorry.drivers.queues import enqueue, fill_lanes
+from simsorry.drivers.tiles import load, store
+from simsorry.playing.records import PAUSED, PLAYING
 from simsorry.simd.jit import call, inline, kernel, routine
 from simsorry.simd.lanes import WIDTH, anywhere, where
 from simsorry.simd.masks import nowhere
@@ -16,31 +17,14 @@ FINISHED, UNDER_WAY = range(2)
 
 @routine
 def _admit(t: Tile) -> None:
-    """Brings the next games into play: fills their hands, or draws their card unless one is given."""
-    queues, rules = t.queues, t.rules
+    """Brings the next games into play."""
+    queues = t.queues
     t.lanes_used = min(WIDTH, t.games - queues.admitted)
     for lane in range(WIDTH):
         t.starts[lane] = (queues.admitted + (lane if lane < t.lanes_used else 0)) * t.record_size
     queues.admitted += t.lanes_used
     queues.live += t.lanes_used
-    t.seat = 0
-    load(t)
-    unpack_bytes(t.game)
-    for held in range(0 if t.offers.always else rules.hand):
-        for seat in range(rules.players):
-            store_block(t.records, t.starts, hand_at(t, t.seat), t.hand, 0)
-            t.seat = seat
-            load_block(t, hand_at(t, seat), t.hand, 0)
-            find_luck(t)
-            draw(t, hand_size(t) <= held)
-    find_luck(t)
-    if rules.tokens and not t.offers.always:
-        reach_next_step(t, begins_a_go(t) & (t.game.card == NO_CARD))
-    elif rules.tokens:
-        pass_idle_steps(t, t.game.card != NO_CARD)
-    elif not rules.hand:
-        draw(t, t.game.card == NO_CARD)
-    store(t)
+    deal(t)
     enqueue(t)
 
 

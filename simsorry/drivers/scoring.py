@@ -13,9 +13,9 @@ from simsorry.drivers.step_scoring import score_by_steps
 from simsorry.drivers.token_scoring import fire_worth, score_places_for_a_token, weigh_the_fire
 from simsorry.playing.records import NOBODY
 from simsorry.simd.jit import inline, kernel, routine
-from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_scores, high_half, plus, smaller, where
+from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_scores, high_half, plus, score_of, smaller, where
 from simsorry.simd.masks import everywhere, one_less, one_more, only_where
-from simsorry.simd.rows import lookup, score_of
+from simsorry.simd.rows import lookup
 
 _OUT_OF_REACH = 190  # As a progress, it is far enough from every square to threaten none.
 

@@ -19,7 +19,8 @@ from simsorry.board.records import (
     running_totals,
     safety_place,
 )
-from simsorry.board.tile import Tile, Weights
+from simsorry.board.tile import BUILDS, USUAL, Tile, Weights
+from simsorry.playing.players import Player
 from simsorry.playing.weights import FixedWeights
 from simsorry.rules.cards import ACTIONS, MAX_COUNT
 from simsorry.rules.ruleset import Rules
@@ -105,9 +106,9 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     for number in range(rules.players):
         _write_seat(tile.seats[number], rules, number)
     tile.owner[: numbers.all_pawns] = [pawn // rules.pawns for pawn in range(numbers.all_pawns)]
-    tile.lane_number[:] = range(len(tile.lane_number))
     as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
     _write_threats(tile.threats, rules)
+    tile.queues.per_card = rules.pawns + 1
     highest = _highest_count(rules) if rules.overshoot == "blocked" else 1
     tile.watch.final_stretch = max(1, board.farthest + 1 - highest)
 
@@ -146,5 +147,24 @@ def write_rules(tile: Any, rules: Rules) -> None:
     ctypes.memmove(ctypes.addressof(tile), _image(Tile, _write_rules, rules), Tile.nbytes())
 
 
-def write_weights(target: Any, weights: FixedWeights) -> None:
-    ctypes.memmove(ctypes.addressof(target), _image(Weights, _write_weights, weights), Weights.nbytes())
+def write_record_type(tile: Any, record: np.dtype) -> None:
+    """Tells the tile where the hands and the detail lie in a record, if it has them."""
+    tile.record_size, names = record.itemsize, record.names or ()
+    if "stock" in names:
+        tile.stock_at = offset_of(record, "stock")
+    if "detail" in names:
+        tile.detail_at = offset_of(record, "detail")
+        for name in ("carried", "given", "taken"):
+            setattr(tile.watch, f"{name}_at", offset_of(record["detail"], name) // 4)
+
+
+def write_player(seat: Any, player: Player) -> None:
+    seat.asks, seat.stream, seat.slips = player.ask is not None, player.stream, player.slips
+    if player.weights:
+        weights = _image(Weights, _write_weights, player.weights)
+        ctypes.memmove(ctypes.addressof(seat.weights), weights, Weights.nbytes())
+
+
+def build_for(tile: Any) -> tuple[str, ...]:
+    """Of the builds that can play the tile's rules, gives the one that takes most for granted."""
+    return next(names for names in BUILDS if all(getattr(tile.rules, name) == USUAL[name] for name in names))

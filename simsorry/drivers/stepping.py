@@ -7,10 +7,11 @@ from simsorry.board.records import PAWNS_AT
 from simsorry.board.tile import Tile
 from simsorry.drivers.choosing import forget_second_pawn, has_choice, keep_highest, take, take_one_at_random
 from simsorry.drivers.tiles import store_block, store_position, used_lanes
+from simsorry.simd.cpu.rows import reload
 from simsorry.simd.jit import call, inline, kernel, routine, wide
 from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, as_words, lane_bits, lowest_lane, other_lanes
 from simsorry.simd.masks import everywhere
-from simsorry.simd.rows import BLOCK, reload, rows_from
+from simsorry.simd.rows import BLOCK, rows_from
 
 
 @routine

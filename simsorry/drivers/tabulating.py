@@ -17,10 +17,10 @@ from simsorry.playing.kind import MoveColumn, Words
 from simsorry.playing.records import NOBODY
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import inline, kernel, routine
-from simsorry.simd.lanes import WIDTH, Lanes, as_bytes, as_scores, as_words, smaller, where
+from simsorry.simd.lanes import WIDTH, Lanes, as_bytes, as_scores, as_words, smaller, where, word_of
 from simsorry.simd.layout import Rows
 from simsorry.simd.masks import nowhere, one_more, only_where, word_one_more
-from simsorry.simd.rows import BLOCK, rows_from, scatter, word_of, words_from
+from simsorry.simd.rows import BLOCK, rows_from, scatter, words_from
 
 # The bits of `could`. Each run of them is in the order of the actions' codes.
 _BITS = ("ice", "fire", "stay", "pass", "stop", "jump", "companion", "bump", "slide", *CODES)

@@ -1,27 +1,11 @@
-"""Loading games into the tile, storing them again, and queueing them for their next move."""
+"""Loading games into the tile, and storing them again."""
 
-from simsorry.board.records import CARD_STEP, PILE_AT, Header
-from simsorry.board.route import is_out
-from simsorry.board.tile import Seat, Tile
-from simsorry.playing.records import PLAYING
+from simsorry.board.records import PILE_AT, Header
+from simsorry.board.tile import Tile
 from simsorry.simd.jit import inline, routine
-from simsorry.simd.lanes import WIDTH, Lanes, anywhere, as_bytes, as_scores, larger, where
+from simsorry.simd.lanes import as_bytes, lane_bits, lane_numbers, score_of, word_of
 from simsorry.simd.layout import Rows, Span
-from simsorry.simd.masks import one_more, only_where
-from simsorry.simd.rows import (
-    BLOCK,
-    gather,
-    push_each,
-    reload,
-    rows_from,
-    scatter,
-    score_of,
-    spill,
-    word_of,
-    words_from,
-)
-
-KINDS_OF_HAND = 8  # By the bits of their cards' `burdens`.
+from simsorry.simd.rows import BLOCK, gather, rows_from, scatter, words_from
 
 
 @routine
@@ -48,7 +32,7 @@ def store_position(t: Tile, records: Span[int], starts: Span[int], offset: int, 
 @inline
 def used_lanes(t: Tile) -> int:
     """As `lane_bits` gives them."""
-    return ~(-2 << t.lanes_used - 1)  # A shift by 64 is undefined.
+    return lane_bits(lane_numbers() < t.lanes_used)
 
 
 @inline
@@ -82,66 +66,3 @@ def store(t: Tile) -> None:
     if t.rules.hand:
         store_block(t.records, t.starts, t.stock_at, t.stock, 0)
         store_block(t.records, t.starts, hand_at(t, t.seat), t.hand, 0)
-
-
-@inline
-def fill_lanes(t: Tile, starts: Span[int], first: int, count: int) -> None:
-    """Spare lanes repeat the first game: they compute and store the same bytes, and are never queued."""
-    t.lanes_used = count
-    if count == WIDTH:
-        spill(t.starts, reload(starts, first))
-    else:
-        for lane in range(WIDTH):
-            t.starts[lane] = starts[first + (lane if lane < count else 0)]
-
-
-@inline
-def _pawns_out(t: Tile, seat: Seat) -> Lanes:
-    most = as_bytes(0)
-    for member in range(t.rules.team_size):
-        first, out = t.seats[seat.team[member]].first_pawn, as_bytes(0)
-        for pawn in range(first, first + t.rules.pawns):
-            out = one_more(out, is_out(t.rules, t.pawns[pawn]))
-        most = larger(most, out)
-    return most
-
-
-@inline
-def _burdens(t: Tile) -> Lanes:
-    burdens = as_bytes(0)
-    for kind in range(t.rules.kinds):
-        if t.cards[kind].burdens:
-            burdens |= only_where(t.hand[kind] != 0, t.cards[kind].burdens)
-    return burdens
-
-
-@routine
-def _next_hand(t: Tile) -> Lanes:
-    """A tile pays for a costly card in every lane if any lane holds it. The mover's hand is stored already."""
-    own = _burdens(t)
-    load_block(t, hand_at(t, t.seats[t.seat].next), t.hand, 0)
-    return where(t.game.seat == t.seat, own, _burdens(t))
-
-
-@inline
-def enqueue(t: Tile) -> None:
-    """The pawns out and the hand only sort like games together, to keep a tile's loops short. No result rests on it."""
-    queues, game, out = t.queues, t.game, as_bytes(0)
-    if queues.live > queues.sorted_from:
-        out = _pawns_out(t, t.seats[t.seats[t.seat].next])
-        if anywhere(game.seat == t.seat):
-            out = where(game.seat == t.seat, _pawns_out(t, t.seats[t.seat]), out)
-        if t.rules.hand:
-            out += _next_hand(t) * queues.per_card
-    if not t.rules.hand:
-        out += game.card * queues.per_card
-    if t.rules.tokens:
-        step = t.pawns[t.rules.step_row]
-        out = where(step == CARD_STEP, out, (step + (t.rules.kinds - 1)) * queues.per_card)
-    over = t.rules.players * queues.per_seat
-    playing = (game.status == PLAYING) & (t.lane_number < t.lanes_used) & ~t.parked
-    spill(queues.keys, where(playing, as_scores(game.seat) * queues.per_seat + as_scores(out), over))
-    tops = queues.tops
-    push_each(queues.slots, tops, queues.keys, t.starts)
-    queues.live -= tops[over] - over * queues.capacity - (WIDTH - t.lanes_used)
-    tops[over] = over * queues.capacity

@@ -34,10 +34,11 @@ from simsorry.simd.lanes import (
     larger,
     lowest_lane,
     other_lanes,
+    score_of,
     where,
 )
 from simsorry.simd.masks import nowhere, one_more, only_where
-from simsorry.simd.rows import BLOCK, bytes_from, rows_from, score_of, spill
+from simsorry.simd.rows import BLOCK, add_to, bytes_from, rows_from, spill
 
 # Rows of the detail in the tile.
 STUCK, START_WAITS, EXACT_WAITS, CHOICES, SLIDES, LEAD_CHANGES = range(len(COUNTERS))
@@ -148,8 +149,9 @@ def _count_landings(t: Tile, first: Lanes) -> None:
     beyond = SAFETY_PLACES if t.seat >= ZONES else 0  # Its Safety Zone has places of its own in the count.
     bits = lane_bits(first != NO_LANDING) & used_lanes(t)
     while bits:
-        place = t.watch.amounts[lowest_lane(bits)]
-        t.watch.landings[place + (place & beyond)] += 1
+        lane = lowest_lane(bits)
+        place = t.watch.amounts[lane]
+        add_to(t.watch.landings, t.watch.first_landing[lane] + place + (place & beyond), 1)
         bits = other_lanes(bits)
 
 

@@ -1,7 +1,7 @@
 """The board games, behind the common interface."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from simsorry.drivers.parking import BoardStepper
 from simsorry.drivers.tabulating import BOARD_COLUMNS
 from simsorry.drivers.watch import detail_columns
 from simsorry.errors import InputError
-from simsorry.playing.kind import Ability, Batch, GameKind, Numbering, Position, Record
+from simsorry.playing.devices import current_device
+from simsorry.playing.kind import Ability, Ended, GameKind, Numbering, Position, Record
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
 from simsorry.playing.records import NO_CARD, Columns, sum_over_pawns, taken
@@ -40,6 +41,22 @@ class BoardGame(GameKind):
 
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> BoardBatch:
         return BoardBatch(self.rules, players, games, key)
+
+    def why_not_on_gpu(self) -> str:
+        from simsorry.gpu.movers import fits_a_thread  # A run on the CPU need not wait for the GPU's modules.
+
+        return "" if fits_a_thread(self.rules) else "these rules give a player more options than a GPU has room for"
+
+    def start(self, players: Sequence[Player], new_games: Callable[[], np.ndarray], key: Key) -> Callable[[], Ended]:
+        def on_cpu() -> Ended:
+            batch = self.batch(players, new_games(), key)
+            return Ended(batch.play(), batch.landings())
+
+        if not (current_device().wants_gpu and self.runs_on_gpu(players)):
+            return on_cpu
+        from simsorry.gpu.batch import started_on_gpu
+
+        return started_on_gpu(current_device(), self.rules, players, new_games, key, on_cpu)
 
     def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> BoardStepper:
         return BoardStepper(self.rules, players, size, key, logs)
@@ -94,9 +111,8 @@ class BoardGame(GameKind):
         rules = self.rules
         return not (rules.tokens or rules._position) and all(card.again != "may" for card in rules._deck)
 
-    def detail(self, batch: Batch, games: np.ndarray) -> tuple[Columns, np.ndarray]:
-        assert isinstance(batch, BoardBatch)
-        return detail_columns(self.rules, games), batch.landings()
+    def detail(self, games: np.ndarray) -> Columns:
+        return detail_columns(self.rules, games)
 
     @property
     def most_held(self) -> int:

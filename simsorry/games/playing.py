@@ -1,7 +1,8 @@
 """Playing games of any kind, and reading how they ended."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -38,6 +39,27 @@ def points(rules: Rules, winner: np.ndarray, home: np.ndarray) -> np.ndarray:
     return ((won * prize[:, None] + for_home) * (winner >= 0)[:, None]).astype(np.int32)
 
 
+def start_games(
+    rules: Rules,
+    players: Sequence[Player],
+    deals: np.ndarray,
+    key: Key,
+    detail: bool = False,
+    first_seat: int | np.ndarray = 0,
+) -> Callable[[], Played]:
+    """Gives a function that gives the rows. Start all the batches that are known before waiting for any: a GPU then
+    plays them together."""
+    kind = kind_of(rules)
+    ended = kind.start(players, partial(kind.new_games, deals, first_seat, detail), key)
+
+    def rows() -> Played:
+        games, landings = ended()
+        columns = {"deal": deals} | outcomes(rules, games)
+        return Played(columns | kind.detail(games), landings) if detail else Played(columns)
+
+    return rows
+
+
 def play_games(
     rules: Rules,
     players: Sequence[Player],
@@ -46,14 +68,7 @@ def play_games(
     detail: bool = False,
     first_seat: int | np.ndarray = 0,
 ) -> Played:
-    kind = kind_of(rules)
-    batch = kind.batch(players, kind.new_games(deals, first_seat, detail), key)
-    games = batch.play()
-    columns = {"deal": deals} | outcomes(rules, games)
-    if not detail:
-        return Played(columns)
-    counters, landings = kind.detail(batch, games)
-    return Played(columns | counters, landings)
+    return start_games(rules, players, deals, key, detail, first_seat)()
 
 
 def outcomes(rules: Rules, games: np.ndarray) -> Columns:

@@ -63,6 +63,13 @@ class Ability(enum.Enum):
     WEIGHTS = "strategies that judge a position: weights, networks, search and the solver"
 
 
+class Ended(NamedTuple):
+    """Some games that have been played to their end."""
+
+    games: np.ndarray
+    landings: np.ndarray | None = None  # How often each place was landed on. It means something only with detail.
+
+
 class Batch(Protocol):
     """Some games with their players. It plays its records in place."""
 
@@ -127,6 +134,22 @@ class GameKind(ABC):
     @abstractmethod
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch: ...
 
+    def why_not_on_gpu(self) -> str:
+        """Says why a GPU cannot play these rules, or gives nothing if it can."""
+        return f"a GPU plays only the board games, and not {self.title}"
+
+    def runs_on_gpu(self, players: Sequence[Player]) -> bool:
+        """A player that asks Python for its choices keeps its games on the CPU."""
+        return not (any(player.ask for player in players) or self.why_not_on_gpu())
+
+    def start(self, players: Sequence[Player], new_games: Callable[[], np.ndarray], key: Key) -> Callable[[], Ended]:
+        """Gives a function that gives the games at their end.
+
+        The CPU plays them when that function is called. A GPU begins at once, so a caller that starts several batches
+        before it waits for any lets them share the GPU. `new_games` is called again if the GPU fails.
+        """
+        return lambda: Ended(self.batch(players, new_games(), key).play())
+
     @abstractmethod
     def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> Stepper: ...
 
@@ -178,8 +201,8 @@ class GameKind(ABC):
         """Whether the table of moves has one row for each card played and no other, the first seat's first."""
         return False
 
-    def detail(self, batch: Batch, games: np.ndarray) -> tuple[Columns, np.ndarray]:
-        """With Ability.DETAIL: the columns of games that were made for it, and the landings on each place."""
+    def detail(self, games: np.ndarray) -> Columns:
+        """With Ability.DETAIL: the columns of games that were made for it."""
         raise NotImplementedError
 
     @property

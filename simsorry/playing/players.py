@@ -112,6 +112,11 @@ def stopping_on(event: threading.Event) -> Iterator[None]:
         del _thread.stop
 
 
+def stop_event() -> threading.Event:
+    """Gives the event on which this thread's batches stop, for another thread that plays them on its behalf."""
+    return _thread.stop if hasattr(_thread, "stop") else threading.Event()
+
+
 def check_stop() -> None:
     if hasattr(_thread, "stop") and _thread.stop.is_set():
         raise Stopped

@@ -9,9 +9,12 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.playing.cores import usable_cores
-from simsorry.playing.players import stopping_on
+from simsorry.playing.devices import Device, playing_on
+from simsorry.playing.players import check_stop, stopping_on
 
 MAX_THREADS = 1024
+# A GPU needs about a million games in play, and a part's games are in play for a third of its time on average.
+_JOBS_WAITING_FOR_A_GPU = 48
 Job = Callable[[Any, Any], Any]
 
 
@@ -20,15 +23,26 @@ class Workers:
 
     local = True
 
-    def __init__(self, threads: int) -> None:
-        self.count = threads
+    def __init__(self, threads: int, device: Device | None = None) -> None:
+        self.count, self.device = threads, device or Device()
+
+    def expect(self, games: int) -> None:
+        """Tells of games that are about to be played and that a GPU could play. `auto` takes one once they add up."""
+        self.device.games_for_each_core += games / self.count
+
+    @property
+    def jobs_at_once(self) -> int:
+        """With a GPU there are more jobs than cores, since most of them only wait for it."""
+        return self.count + _JOBS_WAITING_FOR_A_GPU if self.local and self.device.wants_gpu else self.count
 
     @contextmanager
     def _submitting(self, job: Job, shared: Any) -> Iterator[Callable[[Any], Any]]:
-        stop, pool = threading.Event(), ThreadPoolExecutor(self.count, "simsorry")
+        stop, pool = threading.Event(), ThreadPoolExecutor(self.jobs_at_once, "simsorry")
+        cores = threading.Semaphore(self.count)
 
         def run(item: Any) -> Any:
-            with stopping_on(stop):
+            with stopping_on(stop), playing_on(self.device, cores):
+                check_stop()
                 return job(shared, item)
 
         try:
@@ -47,11 +61,11 @@ class Workers:
             flying: deque[Any] = deque()
             for item in items:
                 flying.append(submit(item))
-                while len(flying) > self.count + self._spare():
+                while len(flying) > self.jobs_at_once + self._spare():
                     yield flying.popleft().result()
             while flying:
                 yield flying.popleft().result()
 
 
-def threads_for(threads: int | None = None) -> Workers:
-    return Workers(usable_cores() if threads is None else inputs.whole(threads, "threads", 1, MAX_THREADS))
+def threads_for(threads: int | None = None, device: Device | None = None) -> Workers:
+    return Workers(usable_cores() if threads is None else inputs.whole(threads, "threads", 1, MAX_THREADS), device)

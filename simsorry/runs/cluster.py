@@ -21,6 +21,8 @@ import distributed
 
 from simsorry import __version__
 from simsorry.errors import InputError, WorkLost, notices
+from simsorry.gpu.finding import why_no_gpu
+from simsorry.playing.devices import Device, playing_on
 from simsorry.playing.workers import Job, Workers
 from simsorry.versions import ENGINE_VERSION
 
@@ -50,21 +52,29 @@ def _unpacked(parcel: bytes | str) -> Any:
     return cloudpickle.loads(zlib.decompress(content))
 
 
-def _run(build: dict[str, Any], parcel: bytes | str, item: Any) -> Any:
-    """Checks again for every task, since a worker can join at any time."""
+def _run(build: dict[str, Any], parcel: bytes | str, item: Any) -> tuple[Any, Device]:
+    """Gives the result, and the device that played. It checks the build again, since a worker can join at any time."""
     for what, wanted in build.items():
         if (found := pkgutil.resolve_name(_BUILD[what])) != wanted:
             raise _refusal(distributed.get_worker().name, what, found, wanted)
-    job, shared = _unpacked(parcel)
-    return job(shared, item)
+    job, shared, device = _unpacked(parcel)
+    with playing_on(device):
+        return job(shared, item), device
 
 
 class _Task:
-    def __init__(self, send: Callable[..., Any], look_around: Callable[[], None]) -> None:
+    def __init__(self, send: Callable[..., Any], look_around: Callable[[], None], device: Device) -> None:
         self.send, self.look_around = lambda: send(key=f"simsorry-{uuid.uuid4().hex}"), look_around
-        self.future = self.send()
+        self.future, self.device = self.send(), device
 
     def result(self) -> Any:
+        result, workers_device = self._answer()
+        self.device.gpu_name = self.device.gpu_name or workers_device.gpu_name
+        if workers_device.failure:
+            self.device.give_up_gpu(workers_device.failure)
+        return result
+
+    def _answer(self) -> Any:
         """A job is a pure function, so asking twice is safe. Patience doubles, so a slow link still delivers."""
         patience, overdue = PATIENCE_SECONDS, 0
         while True:
@@ -84,11 +94,20 @@ class _Task:
 class ClusterWorkers(Workers):
     local = False
 
-    def __init__(self, client: Any, check_alive: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, client: Any, device: Device, check_alive: Callable[[], None] = lambda: None) -> None:
         self.client, self.check_alive, self.counted_at = client, check_alive, -float("inf")
+        self.device = device
         self._look_around()
         with suppress(TimeoutError):  # A worker is dying or busy. Its tasks check it.
             self._check_builds()
+        if device.wanted == "gpu":
+            self._check_for_a_gpu()
+
+    def _check_for_a_gpu(self) -> None:
+        """One is enough. Workers that have none play on their CPUs."""
+        answers = self.client.run(why_no_gpu, on_error="return")
+        if answers and all(answers.values()):
+            raise InputError(f"no worker of the cluster can play on a GPU: {next(iter(answers.values()))}")
 
     def _check_builds(self) -> None:
         """The probe is a function of the standard library, so that only its name travels."""
@@ -109,7 +128,7 @@ class ClusterWorkers(Workers):
 
     @contextmanager
     def _parcel(self, job: Job, shared: Any) -> Iterator[bytes | str]:
-        content, name = zlib.compress(cloudpickle.dumps((job, shared)), 1), f"simsorry-{uuid.uuid4().hex}"
+        content, name = zlib.compress(cloudpickle.dumps((job, shared, self.device)), 1), f"simsorry-{uuid.uuid4().hex}"
         if len(content) <= _LARGEST_PARCEL:
             yield content
             return
@@ -124,7 +143,7 @@ class ClusterWorkers(Workers):
     def _submitting(self, job: Job, shared: Any) -> Iterator[Callable[[Any], Any]]:
         def submit(parcel: bytes | str, item: Any) -> _Task:
             self._look_around()
-            return _Task(partial(self.client.submit, _run, _OURS, parcel, item), self._look_around)
+            return _Task(partial(self.client.submit, _run, _OURS, parcel, item), self._look_around, self.device)
 
         try:
             with self._parcel(job, shared) as parcel:

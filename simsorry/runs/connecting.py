@@ -16,6 +16,7 @@ import distributed
 
 from simsorry import inputs
 from simsorry.errors import InputError, WorkLost
+from simsorry.playing.devices import Device
 from simsorry.runs.cluster import ClusterWorkers
 
 CONNECT_SECONDS = 10
@@ -63,12 +64,12 @@ def _dial(address: str, stack: ExitStack) -> Any:
         raise InputError(f"no Dask scheduler answers at {address}; check the address, {also}") from None
 
 
-def _remote(address: str, stack: ExitStack) -> ClusterWorkers:
+def _remote(address: str, stack: ExitStack, device: Device) -> ClusterWorkers:
     scheme, encrypted = address.rpartition("://")[0], dask.config.get(_ENCRYPTED, False)
     if encrypted and scheme not in ("tls", "wss"):
         raise InputError(f"Dask is set to require encryption, and {address} has none; write it like tls://host:8786")
     _check_certificates(("client",), needed=scheme == "tls")
-    return ClusterWorkers(_dial(address, stack))
+    return ClusterWorkers(_dial(address, stack), device)
 
 
 def _local_security() -> dict[str, Any]:
@@ -103,7 +104,7 @@ def _worker_processes(address: str, count: int, threads: int, security: dict[str
         process.wait()
 
 
-def _local(count: int, threads: int, stack: ExitStack) -> ClusterWorkers:
+def _local(count: int, threads: int, stack: ExitStack, device: Device) -> ClusterWorkers:
     security, encrypted = _local_security(), bool(dask.config.get(_ENCRYPTED, False))
     stack.enter_context(dask.config.set(security))
     _check_certificates(_ROLES, needed=encrypted)
@@ -128,7 +129,7 @@ def _local(count: int, threads: int, stack: ExitStack) -> ClusterWorkers:
         if process.poll() is not None or time.monotonic() > deadline:
             raise WorkLost("the local workers did not start; try fewer, or drop --cluster to use threads")
         time.sleep(0.05)
-    return ClusterWorkers(client, check_alive)
+    return ClusterWorkers(client, device, check_alive)
 
 
 @contextmanager
@@ -150,16 +151,16 @@ def _quiet() -> Iterator[None]:
 
 
 @contextmanager
-def cluster_workers(address: str | None, client: Any, threads: int | None) -> Iterator[ClusterWorkers]:
+def cluster_workers(address: str | None, client: Any, threads: int | None, device: Device) -> Iterator[ClusterWorkers]:
     with ExitStack() as stack:
         if address is None:
-            yield ClusterWorkers(client)
+            yield ClusterWorkers(client, device)
             return
         stack.enter_context(_quiet())
         kind, _, count = address.strip().lower().partition(":")
         if kind == "local":
-            yield _local(inputs.whole(count, "the N of local:N", 1, MAX_LOCAL_WORKERS), threads or 1, stack)
+            yield _local(inputs.whole(count, "the N of local:N", 1, MAX_LOCAL_WORKERS), threads or 1, stack, device)
         elif threads:
             raise InputError("a scheduler's workers choose their own threads; drop --threads")
         else:
-            yield _remote(address.strip(), stack)
+            yield _remote(address.strip(), stack, device)

@@ -1,46 +1,59 @@
-"""Plays the parts of a plan that are not on disk yet, and hands every part on in order."""
+"""Plays the parts of a plan that are not on disk yet, and hands on what each part comes to, in order.
+
+The worker that plays a part also sums it and makes its Parquet, so the calling thread does nothing for each game.
+"""
 
 import dataclasses
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from itertools import islice, tee
+from itertools import chain, islice, tee
+from typing import Any, NamedTuple, TypeVar
 
 from simsorry import progress
 from simsorry.errors import notices
 from simsorry.games.playing import Played
 from simsorry.playing.workers import Workers
-from simsorry.runs.parts import assembled, from_parquet, play_part, play_slice, slices_of, to_parquet, warm_up
+from simsorry.runs.devices import runs_on_gpu
+from simsorry.runs.parts import assembled, play_part, play_slice, slices_of, to_parquet, warm_up
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Extent, Writer
 
-# Takes a part, its games, and the number of deals that its landings cover. True stops the run.
-Consumer = Callable[[Part, Played, int], bool]
-Result = tuple[Played | None, bytes | None]
+Sums = TypeVar("Sums")
+# Takes a plan, a part, its games, and the number of deals that its landings cover. It may run on a cluster's worker.
+Summer = Callable[[Plan, Part, Played, int], Sums]
+Result = tuple[Any, bytes | None]  # A part's sums, and its Parquet if the run is saved.
 
 
-def _play(shared: tuple[Plan, str | None, bool], part: Part) -> Result:
-    """From a cluster a saved part comes back as Parquet alone, which is a fifth of the size."""
-    plan, run_id, local = shared
-    played = play_part(plan, part)
-    return played if local or not run_id else None, to_parquet(plan, part, played, run_id) if run_id else None
+class _Job(NamedTuple):
+    plan: Plan
+    sum_part: Summer[Any]
+    run_id: str | None
+
+    def result_of(self, part: Part, played: Played) -> Result:
+        content = to_parquet(self.plan, part, played, self.run_id) if self.run_id else None
+        return self.sum_part(self.plan, part, played, len(part.deals)), content
 
 
-def _in_slices(plan: Plan, parts: list[Part], workers: Workers, run_id: str | None) -> Generator[Result]:
+def _play(job: _Job, part: Part) -> Result:
+    return job.result_of(part, play_part(job.plan, part))
+
+
+def _in_slices(job: _Job, parts: list[Part], workers: Workers) -> Generator[Result]:
     """Too few parts to keep the workers busy are cut finer. A game is the same in any batch."""
-    smallest = max(1, plan.part_deals // 16)
-    cuts = [slices_of(plan, part, min(workers.count, -(-len(part.deals) // smallest))) for part in parts]
-    with closing(workers.map(play_slice, plan, [piece for cut in cuts for piece in cut])) as results:
+    smallest = max(1, job.plan.part_deals // 16)
+    cuts = [slices_of(job.plan, part, min(workers.count, -(-len(part.deals) // smallest))) for part in parts]
+    with closing(workers.map(play_slice, job.plan, [piece for cut in cuts for piece in cut])) as results:
         for part, cut in zip(parts, cuts, strict=True):
-            played = assembled(list(islice(results, len(cut))))
-            yield played, to_parquet(plan, part, played, run_id) if run_id else None
+            yield job.result_of(part, assembled(list(islice(results, len(cut)))))
 
 
-def _results(plan: Plan, parts: Iterator[Part], workers: Workers, run_id: str | None) -> Generator[Result]:
+def _results(job: _Job, parts: Iterator[Part], workers: Workers) -> Generator[Result]:
+    """A GPU plays all of a part's games at once, so cutting a part up gains it nothing."""
     first = list(islice(parts, 3 * workers.count))
-    if len(first) < 3 * workers.count:
-        return _in_slices(plan, first, workers, run_id)
-    return workers.map(_play, (plan, run_id, workers.local), (part for some in (first, parts) for part in some))
+    if len(first) < 3 * workers.count and not (workers.device.wants_gpu and runs_on_gpu(job.plan.cells)):
+        return _in_slices(job, first, workers)
+    return workers.map(_play, job, chain(first, parts))
 
 
 def _with_presence(parts: Iterable[Part], store: Writer | None) -> Iterator[tuple[Part, bool]]:
@@ -49,19 +62,39 @@ def _with_presence(parts: Iterable[Part], store: Writer | None) -> Iterator[tupl
         yield part, bool(store and part.number in on_disk and store.deals_in(part.number) >= len(part.deals))
 
 
+def _games_to_expect(plan: Plan, extent: Extent) -> int:
+    """A run with a precision usually stops near the number of games that it was planned for."""
+    return plan.total_games(min(extent.games, round(extent.planned or extent.games)))
+
+
 def execute(
-    plan: Plan, extent: Extent, workers: Workers, consume: Consumer, store: Writer | None = None
+    plan: Plan,
+    extent: Extent,
+    workers: Workers,
+    sum_part: Summer[Sums],
+    consume: Callable[[Part, Sums], bool],
+    store: Writer | None = None,
 ) -> float | None:
-    """Returns the games played a second, or None if all were on disk. No part beyond a stop is kept."""
+    """Returns the games played a second, or None if all were on disk.
+
+    The run stops when `consume` gives True, and no part beyond that one is kept.
+    """
     if store:
         plan = dataclasses.replace(plan, stored_part_deals=store.plan.part_deals)
-    run_id, (ahead, listed) = store.run_id if store else None, tee(_with_presence(plan.parts(extent.games), store))
+    if workers.device.wanted == "auto" and runs_on_gpu(plan.cells):
+        workers.expect(_games_to_expect(plan, extent))
+    job, (ahead, listed) = (
+        _Job(plan, sum_part, store.run_id if store else None),
+        tee(_with_presence(plan.parts(extent.games), store)),
+    )
     results, began, count = None, 0.0, 0
     try:
         with progress.task("Playing", None if extent.precision else plan.total_games(extent.games), "games") as advance:
             for part, present in listed:
-                found = store.read(part) if store and present else None
-                if not found:
+                games = len(part.deals) * len(plan.cells[part.cell].lineups)
+                if found := store.read(part) if store and present else None:
+                    sums = sum_part(plan, part, *found)
+                else:
                     if store:
                         store.check_engine("extend")
                     if not began:
@@ -69,22 +102,19 @@ def execute(
                         began = time.perf_counter()
                     if present:
                         notices.warning(f"Part {part.number} is damaged; playing it again.")
-                        [(played, content)] = _in_slices(plan, [part], workers, run_id)
+                        [(sums, content)] = _in_slices(job, [part], workers)
                     else:
-                        results = results or _results(
-                            plan, (later for later, there in ahead if not there), workers, run_id
-                        )
-                        played, content = next(results)
+                        results = results or _results(job, (later for later, there in ahead if not there), workers)
+                        sums, content = next(results)
                     if store and content:
                         store.write(part, content)
-                    found = (
-                        (played, len(part.deals)) if played else from_parquet(plan, part, content or b"", run_id or "")
-                    )
-                    count += len(part.deals) * len(plan.cells[part.cell].lineups)
-                advance(len(part.deals) * len(plan.cells[part.cell].lineups))
-                if consume(part, *found):
+                    count += games
+                advance(games)
+                if consume(part, sums):
                     break
     finally:
         if results:
             results.close()
+        if store:
+            store.finish_writing()
     return count / (time.perf_counter() - began) if count else None

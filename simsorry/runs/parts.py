@@ -2,9 +2,9 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from simsorry.games.matches import MAX_ROUNDS, play_matches
-from simsorry.games.playing import Played, joined, play_games
+from simsorry.games.playing import Played, joined, play_games, start_games
 from simsorry.playing.luck import Key, key_for
 from simsorry.playing.players import Decisions, Player
 from simsorry.runs import arrow
@@ -60,24 +60,27 @@ def warm_up(plan: Plan, cell: int) -> None:
     play_games(rules, players_at(plan, cell, 0), np.arange(0), (0, 0), plan.detail)
 
 
-def play_slice(plan: Plan, piece: tuple[int, int, range]) -> Played:
-    """Some deals at one table."""
+def _start_slice(plan: Plan, piece: tuple[int, int, range]) -> Callable[[], Played]:
     cell, lineup, deals = piece
-    rules, players, numbers = (
-        plan.cells[cell].rules,
-        players_at(plan, cell, lineup),
-        np.arange(deals.start, deals.stop, deals.step),
-    )
+    rules, players = plan.cells[cell].rules, players_at(plan, cell, lineup)
+    numbers = np.arange(deals.start, deals.stop, deals.step)
     if plan.match:
-        played = play_matches(rules, players, numbers, plan.seed, plan.purpose, plan.match, plan.detail)
-    else:
-        played = play_games(rules, players, numbers, key_for(plan.seed, plan.purpose), plan.detail)
-    columns = played.columns
+        return partial(play_matches, rules, players, numbers, plan.seed, plan.purpose, plan.match, plan.detail)
+    return start_games(rules, players, numbers, key_for(plan.seed, plan.purpose), plan.detail)
+
+
+def _numbered(plan: Plan, piece: tuple[int, int, range], played: Played) -> Played:
+    (cell, lineup, _), columns = piece, played.columns
     columns["lineup"] = np.full(len(columns["deal"]), lineup, np.int16)
     columns["game"] = columns["deal"] * plan.first_table[-1] + plan.first_table[cell] + lineup
     if plan.match:
         columns["match"], columns["game"] = columns["game"], columns["game"] * MAX_ROUNDS + columns["round"]
     return played
+
+
+def play_slice(plan: Plan, piece: tuple[int, int, range]) -> Played:
+    """Some deals at one table."""
+    return _numbered(plan, piece, _start_slice(plan, piece)())
 
 
 def slices_of(plan: Plan, part: Part, at_least: int = 1) -> list[tuple[int, int, range]]:
@@ -98,7 +101,8 @@ def assembled(slices: Sequence[Played]) -> Played:
 
 
 def play_part(plan: Plan, part: Part) -> Played:
-    return assembled([play_slice(plan, piece) for piece in slices_of(plan, part)])
+    started = [(piece, _start_slice(plan, piece)) for piece in slices_of(plan, part)]
+    return assembled([_numbered(plan, piece, rows()) for piece, rows in started])
 
 
 def _numbers(values: np.ndarray, nullable: bool = False) -> pa.Array:

@@ -22,6 +22,7 @@ from simsorry.games.matches import Match
 from simsorry.games.playing import Played
 from simsorry.rules.ruleset import Rules, rules_from_dict
 from simsorry.runs.locks import claimed
+from simsorry.runs.part_writer import PartWriter
 from simsorry.runs.parts import footer_of, from_parquet
 from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.strategies.archives import read_archive
@@ -224,6 +225,7 @@ def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
 class Writer(Store):
     def __init__(self, folder: Path, extent: Extent) -> None:
         super().__init__(folder)
+        self._parts = PartWriter(folder)
         self.wanted, last = extent, max(self.numbers(), default=-1)
         self.reached = self._end_of(last, self.deals_in(last) or self.plan.part_deals) if last >= 0 else 0
 
@@ -236,7 +238,10 @@ class Writer(Store):
             self.extent = self.wanted
             self.manifest["parts"]["asked"] = dataclasses.asdict(self.wanted)
             _write_manifest(self.folder, self.manifest)
-        write_whole(self.path_of(part.number), content, scratch=self.folder)
+        self._parts.write(self.path_of(part.number), content)
+
+    def finish_writing(self) -> None:
+        self._parts.finish()
 
 
 @contextmanager

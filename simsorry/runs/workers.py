@@ -5,12 +5,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from simsorry.errors import InputError
+from simsorry.playing.devices import Device
 from simsorry.playing.workers import Workers, threads_for
 
 
 @contextmanager
-def workers_for(threads: int | None = None, cluster: str | None = None, client: Any = None) -> Iterator[Workers]:
-    local = threads_for(threads)
+def workers_for(
+    threads: int | None = None, cluster: str | None = None, client: Any = None, device: Device | None = None
+) -> Iterator[Workers]:
+    local = threads_for(threads, device)
     if cluster is None and client is None:
         yield local
         return
@@ -20,5 +23,5 @@ def workers_for(threads: int | None = None, cluster: str | None = None, client: 
         from simsorry.runs.connecting import cluster_workers
     except ImportError:
         raise InputError('a cluster needs Dask; install it with: pip install "distributed>=2025.1"') from None
-    with cluster_workers(cluster, client, None if threads is None else local.count) as workers:
+    with cluster_workers(cluster, client, None if threads is None else local.count, local.device) as workers:
         yield workers

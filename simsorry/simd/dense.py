@@ -6,7 +6,7 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from simsorry.simd.lanes import WIDTH, pieces, shuffle, vector
+from simsorry.simd.vectors import WIDTH, pieces, shuffle, vector
 
 _REGISTER = WIDTH // 2  # 16-bit numbers.
 _TOTALS = 8  # Registers of sums. With fewer, each product waits for the one before it; more would spill.

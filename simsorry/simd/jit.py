@@ -11,6 +11,7 @@ from numba.core import types
 from numba.extending import lower_builtin, type_callable
 
 from simsorry.errors import InputError
+from simsorry.simd.toolchain import TARGET
 
 # The releases of numba whose private parts the tests have passed with. Any other gets the public way.
 TESTED_NUMBA = ("0.68",)
@@ -28,6 +29,7 @@ def _chosen_way() -> Any:
 
 _way = _chosen_way()
 _addresses: dict[tuple[Any, Any], int] = {}
+USES_PRIVATE_NUMBA = _way.__name__.endswith("private_numba")
 call = _way.call  # In a kernel, `call(address, argument)` runs the kernel that `address_of` gave.
 
 
@@ -52,8 +54,8 @@ def inline(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """A longer one, which is kept out of line."""
-    return cast(Function, _way.fragment(function, forceinline=False))
+    """A longer one, which is kept out of line. On a GPU it is not, since a call would move registers to memory."""
+    return cast(Function, _way.fragment(function, forceinline=TARGET == "gpu"))
 
 
 def _refuse_to_interpret(*arguments: object) -> Any:
@@ -61,7 +63,9 @@ def _refuse_to_interpret(*arguments: object) -> Any:
 
 
 def kernel(function: Function) -> Function:
-    """Compiled on its own and cached. It allocates nothing and frees the GIL."""
+    """Compiled on its own and cached. It allocates nothing and frees the GIL. On a GPU, all kernels become one."""
+    if TARGET == "gpu":
+        return inline(function)
     return cast(Function, _refuse_to_interpret if numba.config.DISABLE_JIT else _way.compiled(function))
 
 

@@ -2,41 +2,34 @@
 
 numba passes a tuple of arrays word by word and counts references to each. A `Struct` is one address:
 its fields sit at fixed offsets, whole numbers read as int64, and rows read as lanes.
+
+Each field says whether kernels write it. A GPU gives each thread its own copy of those that they do, and keeps
+the others once. The code that reads and writes fields is in `cpu/fields.py` and `gpu/fields.py`.
 """
 
 import ctypes
+import enum
 import functools
 import operator
 import zlib
 from typing import Any, ClassVar, Protocol, TypeVar
 
 import numpy as np
-from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import templates
-from numba.extending import (
-    NativeValue,
-    infer_getattr,
-    lower_builtin,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-    type_callable,
-    unbox,
-)
+from numba.extending import infer_getattr, type_callable
 
-from simsorry.simd.lanes import BYTES, SCORES, WIDTH, WORDS, Lanes, LanesType, as_lanes, vector
-from simsorry.simd.toolchain import CHECKED
+from simsorry.simd.lanes import Lanes
+from simsorry.simd.toolchain import CHECKED, TARGET
+from simsorry.simd.vectors import BYTES, SCORES, WIDTH, WORDS, LanesType
 
-_POINTER = cgutils.voidptr_t
 _SCALARS = {
     types.uint8: ctypes.c_uint8,
     types.uint16: ctypes.c_uint16,
     types.uint32: ctypes.c_uint32,
     types.int64: ctypes.c_int64,
 }
-_STRUCTS: dict[str, Any] = {}
+STRUCTS: dict[str, Any] = {}
 
 
 Item = TypeVar("Item")
@@ -53,6 +46,14 @@ class Span(Protocol[Item]):
 Rows = Span[Lanes]
 
 
+class Memory(enum.Enum):
+    """Where a span's items lie on a GPU."""
+
+    OWN = "in the thread's own memory"
+    FIXED = "in the struct's image, which no kernel writes"
+    SHARED = "in an array that all threads read and write"
+
+
 class StructType(types.Type):
     """Known by name alone, so that a cached kernel finds it again. See `fixed` for `usual`."""
 
@@ -60,56 +61,57 @@ class StructType(types.Type):
         self.struct, self.usual = struct, usual
         super().__init__(f"{struct}_{zlib.crc32(repr(usual).encode()):x}" if usual else struct)
 
+    def field(self, name: str) -> "Field":
+        return STRUCTS[self.struct].fields[name]
+
 
 class SpanType(types.Type):
-    """A run of items: an address and a length."""
+    """A run of items. A processor has one kind of memory, so there the type does not tell where they lie."""
 
-    def __init__(self, item: Any) -> None:
-        self.item = item
-        super().__init__(f"span({item})")
-
-
-@register_model(StructType)
-class _StructModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _POINTER)
+    def __init__(self, item: Any, memory: Memory = Memory.OWN) -> None:
+        self.item, self.memory = item, memory if TARGET == "gpu" else Memory.OWN
+        super().__init__(f"span({item})" if self.memory is Memory.OWN else f"span({item}, {memory.name})")
 
 
-@register_model(SpanType)
-class _SpanModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, ir.LiteralStructType([_POINTER, cgutils.intp_t]))
-
-
-def _ctype(item: Any) -> Any:
+def ctype_of(item: Any) -> Any:
     if isinstance(item, LanesType):
         return {8: ctypes.c_uint8, 16: ctypes.c_int16, 32: ctypes.c_uint32}[item.bits] * WIDTH
-    return _STRUCTS[item.struct].memory if isinstance(item, StructType) else _SCALARS[item]
+    return STRUCTS[item.struct].memory if isinstance(item, StructType) else _SCALARS[item]
 
 
-class _Field:
+class Field:
     """One item, a fixed `count` of them, or with `outside` a span of an array that is bound later."""
 
     offset: int
     usual: int | None = None
     is_stored: bool = True
 
-    def __init__(self, item: Any, count: int = 0, outside: bool = False, fixed: bool = False) -> None:
-        self.fixed = fixed or outside
-        self.item, self.count, self.outside = getattr(item, "numba_type", item), count, outside
-        self.ctype = ctypes.c_int64 * 2 if outside else _ctype(self.item) * count if count else _ctype(self.item)
+    def __init__(self, item: Any, count: int = 0, memory: Memory = Memory.OWN, outside: bool = False) -> None:
+        self.item, self.count, self.memory, self.outside = getattr(item, "numba_type", item), count, memory, outside
+        self.fixed = outside or memory is Memory.FIXED  # The items of an array may change, but not its address.
+        self.ctype = ctypes.c_int64 * 2 if outside else ctype_of(self.item) * count if count else ctype_of(self.item)
 
 
 def one(item: Any) -> Any:
-    return _Field(item)
+    return Field(item)
 
 
 def several(item: Any, count: int) -> Any:
-    return _Field(item, count)
+    return Field(item, count)
+
+
+def fixed_array(item: Any, count: int) -> Any:
+    """Several numbers that Python writes and kernels only read."""
+    return Field(item, count, Memory.FIXED)
 
 
 def outside(item: Any) -> Any:
-    return _Field(item, outside=True)
+    return Field(item, memory=Memory.SHARED, outside=True)
+
+
+def scratch(item: Any) -> Any:
+    """Room for a tile's own use, whose size depends on the rules."""
+    return Field(item, outside=True)
 
 
 def number() -> Any:
@@ -121,7 +123,7 @@ def fixed(usual: int | None = None) -> Any:
 
     Behind a `Handle` that names it as `usual`, a number is the constant given here.
     """
-    field = _Field(types.int64, fixed=True)
+    field = Field(types.int64, memory=Memory.FIXED)
     field.usual = usual
     return field
 
@@ -137,7 +139,7 @@ def pair_of_rows() -> Any:
 
 def in_transit(item: Any) -> Any:
     """A row that only carries other rows to and from a record, and so is no field of it."""
-    field = _Field(item)
+    field = Field(item)
     field.is_stored = False
     return field
 
@@ -152,23 +154,24 @@ def aligned(size: int) -> np.ndarray:
     return raw[-raw.ctypes.data % 64 :][:size]
 
 
-def _lane_of(field: _Field) -> Any:
+def _lane_of(field: Field) -> Any:
     if isinstance(field.item, StructType):
-        return _STRUCTS[field.item.struct].record()
+        return STRUCTS[field.item.struct].record()
     return {(BYTES, 0): "u1", (BYTES, 2): "<i2", (WORDS, 0): "<u4"}[field.item, field.count]
 
 
 class Struct:
     """Subclasses declare fields. `create` gives ctypes memory with the same field names."""
 
-    fields: ClassVar[dict[str, _Field]]
+    declared: ClassVar[dict[str, Field]]  # The fields in the order of the class, which is the same on every target.
+    fields: ClassVar[dict[str, Field]]
     memory: ClassVar[Any]
     numba_type: ClassVar[Any]
 
     def __init_subclass__(cls) -> None:
-        declared = [(name, field) for name, field in vars(cls).items() if isinstance(field, _Field)]
+        cls.declared = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
         # Rows come first and every size is padded, so that no row straddles a cache line.
-        cls.fields = dict(sorted(declared, key=lambda named: ctypes.sizeof(named[1].ctype) % WIDTH > 0))
+        cls.fields = dict(sorted(cls.declared.items(), key=lambda named: ctypes.sizeof(named[1].ctype) % WIDTH > 0))
         members = [(name, field.ctype) for name, field in cls.fields.items()]
         size = ctypes.sizeof(type("Bare", (ctypes.Structure,), {"_fields_": members}))
         cls.numba_type = StructType(cls.__name__)
@@ -176,7 +179,7 @@ class Struct:
         cls.memory = type(cls.__name__, (ctypes.Structure,), {"_fields_": members})
         for name, field in cls.fields.items():
             field.offset = getattr(cls.memory, name).offset
-        _STRUCTS[cls.__name__] = cls
+        STRUCTS[cls.__name__] = cls
 
     @classmethod
     def nbytes(cls) -> int:
@@ -207,8 +210,8 @@ _struct_type = functools.cache(StructType)
 
 def bind(struct: Any, name: str, array: np.ndarray) -> None:
     """Points an `outside` field at a contiguous array, and keeps the array alive."""
-    item = _STRUCTS[type(struct).__name__].fields[name].item
-    getattr(struct, name)[:] = array.ctypes.data, array.nbytes // ctypes.sizeof(_ctype(item))
+    item = STRUCTS[type(struct).__name__].fields[name].item
+    getattr(struct, name)[:] = array.ctypes.data, array.nbytes // ctypes.sizeof(ctype_of(item))
     struct.arrays[name] = array
 
 
@@ -216,45 +219,8 @@ def as_array(field: Any) -> np.ndarray:
     return np.ctypeslib.as_array(field)
 
 
-@unbox(StructType)
-def _unbox(kind: Any, value: Any, unboxer: Any) -> Any:
-    address = unboxer.pyapi.object_getattr_string(value, "address")
-    pointer = unboxer.pyapi.long_as_voidptr(address)
-    unboxer.pyapi.decref(address)
-    return NativeValue(pointer)
-
-
 def _read_as(item: Any) -> Any:
     return types.int64 if item in _SCALARS else item
-
-
-def _stored_as(item: Any) -> Any:
-    return vector(item.bits) if isinstance(item, LanesType) else ir.IntType(item.bitwidth)
-
-
-def _load(builder: Any, item: Any, pointer: Any) -> Any:
-    if isinstance(item, StructType):
-        return pointer
-    value = builder.load(builder.bitcast(pointer, _stored_as(item).as_pointer()), align=1)
-    return value if isinstance(item, LanesType) else builder.zext(value, cgutils.intp_t)
-
-
-def _load_fixed(builder: Any, pointer: Any, kind: Any) -> Any:
-    value = builder.load(builder.bitcast(pointer, kind.as_pointer()))
-    value.set_metadata("invariant.load", builder.module.add_metadata([]))
-    return value
-
-
-def _store(builder: Any, item: Any, pointer: Any, value: Any) -> None:
-    if isinstance(item, LanesType):
-        value = as_lanes(builder, value, item)
-    else:
-        value = (builder.trunc if value.type.width > item.bitwidth else builder.zext)(value, _stored_as(item))
-    builder.store(value, builder.bitcast(pointer, _stored_as(item).as_pointer()), align=1)
-
-
-def shifted(builder: Any, pointer: Any, offset: Any) -> Any:
-    return builder.gep(pointer, [cgutils.intp_t(offset) if isinstance(offset, int) else offset])
 
 
 @infer_getattr
@@ -262,43 +228,21 @@ class _Fields(templates.AttributeTemplate):
     key = StructType
 
     def generic_resolve(self, kind: Any, name: str) -> Any:
-        field = _STRUCTS[kind.struct].fields.get(name)
-        if field and kind.usual and isinstance(field.item, StructType) and not (field.count or field.outside):
-            return StructType(field.item.struct, kind.usual)
-        return field and (SpanType(field.item) if field.count or field.outside else _read_as(field.item))
+        if not (field := STRUCTS[kind.struct].fields.get(name)):
+            return None
+        item = field.item
+        if isinstance(item, StructType) and not field.count and not (field.outside and field.memory is Memory.OWN):
+            item = StructType(item.struct, kind.usual)  # Only these can lead to a number that is taken for granted.
+        return SpanType(item, field.memory) if field.count or field.outside else _read_as(item)
 
 
-@lower_getattr_generic(StructType)
-def _get_field(context: Any, builder: Any, kind: Any, struct: Any, name: str) -> Any:
-    field = _STRUCTS[kind.struct].fields[name]
-    pointer = shifted(builder, struct, field.offset)
-    if field.outside:
-        return _load_fixed(builder, pointer, context.get_value_type(SpanType(field.item)))
-    if name in kind.usual and field.usual is not None:
-        return cgutils.intp_t(field.usual)
-    if field.fixed:
-        return _load_fixed(builder, pointer, cgutils.intp_t)
-    if field.count:
-        return cgutils.make_anonymous_struct(builder, [pointer, cgutils.intp_t(field.count)])
-    return _load(builder, field.item, pointer)
-
-
-@lower_setattr_generic(StructType)
-def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    field = _STRUCTS[signature.args[0].struct].fields[name]
-    assert not field.fixed, f"{name} is fixed"
-    _store(builder, field.item, shifted(builder, values[0], field.offset), values[1])
-
-
-def item_pointer(context: Any, builder: Any, kind: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
-    """The address of `reach` items from `index` on. All indexing in kernels comes through here."""
+def check_index(context: Any, builder: Any, kind: SpanType, length: Any, index: Any, reach: int) -> None:
+    """In checked mode, raises IndexError unless a span of this length has `reach` items from `index` on."""
     if CHECKED:
-        room = builder.sub(builder.extract_value(span, 1), index.type(reach))
+        room = builder.sub(length, index.type(reach))
         beyond = builder.or_(builder.icmp_signed(">", index, room), cgutils.is_neg_int(builder, index))
         with cgutils.if_unlikely(builder, beyond):
             context.call_conv.return_user_exc(builder, IndexError, (f"{kind} index out of range",))
-    offset = builder.mul(index, index.type(ctypes.sizeof(_ctype(kind.item))))
-    return shifted(builder, builder.extract_value(span, 0), offset)
 
 
 @type_callable(operator.getitem)
@@ -309,16 +253,3 @@ def _type_getitem(context: Any) -> Any:
 @type_callable(operator.setitem)
 def _type_setitem(context: Any) -> Any:
     return lambda span, index, value: types.none if isinstance(span, SpanType) else None
-
-
-@lower_builtin(operator.getitem, SpanType, types.Integer)
-def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind = signature.args[0]
-    return _load(builder, kind.item, item_pointer(context, builder, kind, *values))
-
-
-@lower_builtin(operator.setitem, SpanType, types.Integer, types.Any)
-def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind = signature.args[0]
-    _store(builder, kind.item, item_pointer(context, builder, kind, *values[:2]), values[2])
-    return context.get_dummy_value()

@@ -5,8 +5,7 @@ difference that would be negative is larger than any honest value.
 """
 
 from simsorry.simd.jit import inline
-from simsorry.simd.lanes import EVERY, Lanes, as_bytes, smaller
-from simsorry.simd.rows import score_of, word_of
+from simsorry.simd.lanes import EVERY, Lanes, as_bytes, score_of, smaller, word_of
 
 
 @inline

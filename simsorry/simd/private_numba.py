@@ -9,12 +9,12 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.core import caching, cgutils, codegen, compiler, registry, serialize, types
+from numba.core import caching, cgutils, codegen, compiler, compiler_lock, registry, serialize, types
 from numba.extending import intrinsic
 
 from simsorry.errors import InputError
 from simsorry.simd.kernel_files import KernelFiles
-from simsorry.simd.toolchain import OPTIONS, kernel_folder, source_hash, tell_of_compiling, tell_of_no_cache
+from simsorry.simd.toolchain import OPTIONS, TARGET, kernel_folder, source_hash, tell_of_compiling, tell_of_no_cache
 
 _OPTIONS = OPTIONS | {"_nrt": False, "no_cfunc_wrapper": True}
 _compiling = threading.RLock()
@@ -90,6 +90,13 @@ class _Fragment(codegen.JITCodeLibrary):
         _keep_loops_rolled(module)
         super().add_ir_module(module)
 
+    def _optimize_functions(self, module: Any) -> None:
+        """Code for a GPU must not be tuned to this machine's processor."""
+        if TARGET == "gpu":
+            module.data_layout = self._codegen._data_layout
+        else:
+            super()._optimize_functions(module)
+
     def _optimize_final_module(self) -> None:
         pass
 
@@ -133,6 +140,15 @@ def compiled(function: Callable[..., Any]) -> Any:
     dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
     dispatcher._cache = _Cache(function)
     return dispatcher
+
+
+def whole_module(function: Any, signature: tuple[Any, ...]) -> tuple[Any, str]:
+    """Gives a fragment and all that it calls as one LLVM module, not yet optimised, and the fragment's name in it."""
+    function.compile(signature)
+    result = function.overloads[signature]
+    with compiler_lock.global_compiler_lock:
+        result.library.finalize()
+    return result.library._final_module, result.fndesc.llvm_func_name
 
 
 def address_of(function: Any, argument: Any) -> int:

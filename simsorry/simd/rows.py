@@ -1,142 +1,40 @@
-"""Moving bytes between games' records, which lie one after another, and rows, which hold one byte of each."""
+"""Moving bytes between games' records, which lie one after another, and rows, which hold one byte of each.
 
+The code comes from `cpu/rows.py` or `gpu/rows.py`, whichever this process compiles for.
+"""
+
+from importlib import import_module
 from typing import Any
 
-from llvmlite import ir
-from numba.core import cgutils, types
+from numba.core import types
 from numba.extending import intrinsic
 
-from simsorry.simd.jit import inline
-from simsorry.simd.lanes import (
-    BYTES,
-    SCORES,
-    WIDTH,
-    WORDS,
-    Lanes,
-    LanesType,
-    interleaved,
-    joined,
-    lane_order,
-    pick_bytes,
-    pieces,
-    vector,
-    widened,
-)
-from simsorry.simd.layout import BYTE, SpanType, item_pointer, shifted
+from simsorry.simd import vectors
+from simsorry.simd.layout import BYTE, SpanType
+from simsorry.simd.toolchain import TARGET
+from simsorry.simd.vectors import BYTES, WORDS
 
-BLOCK = 16  # Bytes of a record that move together.
-_SQUARES = range(0, WIDTH, BLOCK)
+BLOCK = vectors.BLOCK
 
+_target = import_module(f"simsorry.simd.{TARGET}.rows")
 
-def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
-    """Transposes each square of 16 bytes' width, by interleaving the upper rows with the lower again and again."""
-    half = len(rows) // 2
-    for _ in range(half.bit_length()):
-        rows = [row for i in range(half) for row in interleaved(builder, rows[i], rows[i + half])]
-    return rows
-
-
-def _typed(builder: Any, pointer: Any, kind: Any) -> Any:
-    return builder.bitcast(pointer, kind.as_pointer())
-
-
-def _item(context: Any, builder: Any, kind: Any, span: Any, index: Any) -> Any:
-    index = cgutils.intp_t(index) if isinstance(index, int) else builder.zext(index, cgutils.intp_t)
-    return _typed(builder, item_pointer(context, builder, kind, span, index), ir.IntType(kind.item.bitwidth))
-
-
-def _squares(context: Any, builder: Any, kind: Any, rows: Any, top: Any) -> list[tuple[range, list[Any]]]:
-    """A block as squares to transpose: the lanes of each, and its registers in the rows.
-
-    Rows of bytes make one square of 16, and rows of words four of 4. Each further 16 lanes make another beside it.
-    """
-    size = kind.item.bits // 8
-    side, register = BLOCK // size, vector(kind.item.bits, WIDTH // size)
-    first = item_pointer(context, builder, kind, rows, top, side)
-    return [
-        (
-            range(square * side, (square + 1) * side),
-            [_typed(builder, shifted(builder, first, (row * size + square) * WIDTH), register) for row in range(side)],
-        )
-        for square in range(size)
-    ]
-
-
-def _record(context: Any, builder: Any, signature: Any, values: Any, lane: int) -> Any:
-    start = builder.zext(builder.load(_item(context, builder, signature.args[1], values[1], lane)), cgutils.intp_t)
-    pointer = item_pointer(context, builder, signature.args[0], values[0], builder.add(start, values[2]), BLOCK)
-    return _typed(builder, pointer, vector(8, BLOCK))
-
-
-@intrinsic
-def gather(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: Any) -> Any:
-    """Reads a BLOCK at `offset` in each lane's record into the rows from `top` on."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        for lanes, targets in _squares(context, builder, rows, values[3], values[4]):
-            pairs = []
-            for lane in lanes:
-                blocks = [
-                    builder.load(_record(context, builder, signature, values, lane + at), align=1) for at in _SQUARES
-                ]
-                pairs.append(builder.bitcast(joined(builder, *blocks), targets[0].type.pointee))
-            for row, target in zip(_transposed(builder, pairs), targets, strict=True):
-                builder.store(row, target, align=1)
-
-    return types.none(records, starts, types.intp, rows, types.intp), build
-
-
-@intrinsic
-def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: Any) -> Any:
-    """The reverse of `gather`."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        for lanes, sources in _squares(context, builder, rows, values[3], values[4]):
-            pairs = _transposed(builder, [builder.load(source, align=1) for source in sources])
-            for lane, pair in zip(lanes, pairs, strict=True):
-                for at, block in zip(_SQUARES, pieces(builder, builder.bitcast(pair, vector(8)), BLOCK), strict=True):
-                    builder.store(block, _record(context, builder, signature, values, lane + at), align=1)
-
-    return types.none(records, starts, types.intp, rows, types.intp), build
-
-
-@intrinsic
-def push_each(typer: Any, slots: Any, tops: Any, keys: Any, starts: Any) -> Any:
-    """For each lane, in straight-line code: slots[tops[key]] = start, and tops[key] += 1."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def item(which: int, index: Any) -> Any:
-            return _item(context, builder, signature.args[which], values[which], index)
-
-        positions = list(enumerate(lane_order(keys.item.bitwidth)))
-        for first in range(0, WIDTH, 8):  # Stores to slots come last, or each load would wait for their addresses.
-            free = {}
-            for position, lane in positions[first : first + 8]:
-                top = item(1, builder.load(item(2, position)))
-                free[lane] = builder.load(top)
-                builder.store(builder.add(free[lane], free[lane].type(1)), top)
-            for lane, slot in free.items():
-                builder.store(builder.load(item(3, lane)), item(0, slot))
-
-    return types.none(slots, tops, keys, starts), build
-
-
-@intrinsic
-def word_of(typer: Any, low: Any, high: Any) -> Any:
-    return WORDS(low, high), lambda context, builder, signature, values: widened(builder, *values)
-
-
-@intrinsic
-def score_of(typer: Any, low: Any, high: Any) -> Any:
-    return SCORES(low, high), lambda context, builder, signature, values: widened(builder, *values)
+# gather(records, starts, offset, rows, top) reads the BLOCK at `offset` in each lane's record into rows, from `top`.
+gather = _target.gather
+# scatter(records, starts, offset, rows, top) writes those rows back.
+scatter = _target.scatter
+# spill(numbers, value) stores lanes as plain numbers. On a processor, lanes wider than a byte come in `lane_order`.
+spill = _target.spill
+# lookup(table, size, index) gives `table[index]` in each lane. The table must be zero from `size` on.
+lookup = _target.lookup
+# add_to(numbers, index, amount) adds to a number that other tiles may be adding to, and gives what it was before.
+add_to = _target.add_to
 
 
 def _span_of(item: Any) -> Any:
     @intrinsic
     def span(typer: Any, start: Any, count: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            first = builder.extract_value(values[0], 0) if isinstance(start, SpanType) else values[0]
-            return cgutils.make_anonymous_struct(builder, [first, values[1]])
+            return _target.span_from(builder, start, *values)
 
         return SpanType(item)(start, types.intp), build
 
@@ -145,48 +43,3 @@ def _span_of(item: Any) -> Any:
 
 # The `count` rows of bytes, rows of words or single bytes that begin where a struct or a span does.
 rows_from, words_from, bytes_from = map(_span_of, (BYTES, WORDS, BYTE))
-
-
-@intrinsic
-def spill(typer: Any, numbers: Any, value: Any) -> Any:
-    """Stores lanes as plain numbers, in `lane_order`."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = item_pointer(context, builder, numbers, values[0], cgutils.intp_t(0), WIDTH)
-        builder.store(values[1], _typed(builder, pointer, values[1].type), align=1)
-
-    return (types.none(numbers, value), build) if numbers.item.bitwidth == value.bits else None
-
-
-@intrinsic
-def reload(typer: Any, numbers: Any, first: Any) -> Any:
-    """The reverse of `spill`: WIDTH numbers from `first` on, as lanes."""
-    bits = numbers.item.bitwidth
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = item_pointer(context, builder, numbers, values[0], values[1], WIDTH)
-        return builder.load(_typed(builder, pointer, vector(bits)), align=1)
-
-    return LanesType(bits)(numbers, types.intp), build
-
-
-@intrinsic
-def _pick(typer: Any, table: Any, first: Any, index: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = item_pointer(context, builder, table, values[0], values[1], BLOCK)
-        return pick_bytes(
-            context, builder, builder.load(_typed(builder, pointer, vector(8, BLOCK)), align=1), values[2]
-        )
-
-    return BYTES(SpanType(BYTE), types.intp, index), build
-
-
-@inline
-def lookup(table: Any, size: int, index: Lanes) -> Lanes:
-    """`table[index]` in each lane. The table is zero from `size` on."""
-    found, first = _pick(table, 0, index), BLOCK
-    while first < size:
-        index -= BLOCK
-        found |= _pick(table, first, index)
-        first += BLOCK
-    return found

@@ -15,6 +15,12 @@ from simsorry.errors import InputError, notices, quoted
 from simsorry.files import cache_folder
 from simsorry.versions import COMPILED_PACKAGES
 
+# What this process compiles for. The width of a tile is fixed at import, so `gpu/building.py` starts a process of
+# its own for the GPU's code, and sets this variable there.
+TARGET_VARIABLE = "_SIMSORRY_TARGET"
+TARGET = os.environ.get(TARGET_VARIABLE, "cpu")
+GPU_LANES = 4  # A thread of a GPU works on one register of four bytes at a time.
+
 # Checked mode tests every index, lanes and records included, and raises IndexError.
 # Through `public_numba`, a kernel that is called by its address can only print the error.
 CHECKED = os.environ.get("SIMSORRY_CHECKED") == "1"
@@ -23,12 +29,12 @@ _NUMBA_SWITCHES = ("OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEB
 
 
 @cache
-def source_hash() -> str:
+def source_hash(packages: tuple[str, ...] = COMPILED_PACKAGES) -> str:
     """Covers all code that can end up in a kernel: numba alone would miss an edit to a callee."""
     tools = [sys.implementation.cache_tag, numba.__version__, llvmlite.__version__]
     switches = [CHECKED, *(getattr(numba.config, name, None) for name in _NUMBA_SWITCHES)]
     digest = hashlib.sha256(repr([tools, switches]).encode())
-    for package in COMPILED_PACKAGES:
+    for package in packages:
         for path in sorted((Path(__file__).parents[1] / package).glob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
@@ -53,6 +59,8 @@ def processor_features() -> str:
 @cache
 def lanes() -> int:
     """The games in a tile. Processors with AVX-512 from before VBMI slow down when they use it."""
+    if TARGET == "gpu":
+        return GPU_LANES
     wanted = os.environ.get("SIMSORRY_LANES", "").strip()
     if wanted not in ("", "32", "64"):
         raise InputError(f"SIMSORRY_LANES is {quoted(wanted)}; set it to 32 or 64, or unset it")

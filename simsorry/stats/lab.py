@@ -13,6 +13,7 @@ from simsorry.runs.journal import Journal
 from simsorry.runs.plan import Cell, Plan
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.store import Extent
+from simsorry.stats.part_sums import sum_part
 from simsorry.stats.tally import Tally
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
@@ -64,7 +65,7 @@ class Lab:
             names = [strategy.name for strategy in cells[0].strategies]
             plan = Plan("sweep", cells, names, self.seed, detail, purpose=purpose, is_trial=purpose == "pilot")
             tally = Tally(plan, Extent(games))
-            execute(plan, tally.extent, self.workers, tally.add)
+            execute(plan, tally.extent, self.workers, sum_part, tally.add)
         self._tallies[key] = tally
         if len(self._tallies) > _TALLIES_KEPT:
             del self._tallies[next(iter(self._tallies))]

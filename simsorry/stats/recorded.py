@@ -18,6 +18,7 @@ from simsorry.runs.rechecking import plays_as_stored
 from simsorry.runs.store import MANIFEST, Extent, Store, default_name, identity_of, writing
 from simsorry.stats.intervals import planned_games
 from simsorry.stats.outcomes import Health, Source, Summary
+from simsorry.stats.part_sums import PartSums, sum_part
 from simsorry.stats.summaries import summarise
 from simsorry.stats.tally import Tally
 
@@ -44,19 +45,26 @@ def _source(tally: Tally, folder: Path | None) -> Source:
     return Source(str(folder) if folder else None, [cell.deals for cell in tally.cells], totals)
 
 
+def _sum_and_keep(plan: Plan, part: Part, played: Played, landing_deals: int) -> tuple[PartSums, bytes]:
+    return sum_part(plan, part, played, landing_deals), to_parquet(plan, part, played, "")
+
+
 def play_unsaved(plan: Plan, extent: Extent, workers: Workers) -> Summary:
     """User code may not play the same again, so its games are kept in memory while they are few enough."""
-    tally, kept = Tally(plan, extent), dict[int, bytes]()
-    room = _ROOM_FOR_GAMES * any(strategy.runs_user_code for cell in plan.cells for strategy in cell.strategies)
+    tally, kept, room = Tally(plan, extent), dict[int, bytes](), _ROOM_FOR_GAMES
 
-    def consume(part: Part, played: Played, landing_deals: int) -> bool:
+    def add_and_keep(part: Part, found: tuple[PartSums, bytes]) -> bool:
         nonlocal room
+        sums, content = found
         if room > 0:
-            kept[part.number] = to_parquet(plan, part, played, "")
-            room -= len(kept[part.number])
-        return tally.add(part, played, landing_deals)
+            kept[part.number] = content
+            room -= len(content)
+        return tally.add(part, sums)
 
-    speed = execute(plan, extent, workers, consume)
+    if any(strategy.runs_user_code for cell in plan.cells for strategy in cell.strategies):
+        speed = execute(plan, extent, workers, _sum_and_keep, add_and_keep)
+    else:
+        speed = execute(plan, extent, workers, sum_part, tally.add)
     return summarise(tally, replace(_source(tally, None), games_per_second=speed, kept=kept))
 
 
@@ -72,7 +80,7 @@ def _play_into(folder: Path, plan: Plan, extent: Extent, workers: Workers) -> Su
         if not plays_as_stored(plan, store, workers):
             return None
         try:
-            speed = execute(plan, extent, workers, tally.add, store)
+            speed = execute(plan, extent, workers, sum_part, tally.add, store)
         except InputError:
             if is_new and not store.numbers():  # So that the mended command is not refused as another run.
                 (folder / MANIFEST).unlink()
@@ -120,7 +128,7 @@ def reopen(store: Store) -> Summary:
             faults["damaged" if path.exists() else "missing"].append(path.name)
             continue
         limits[part.cell] = part.deals.stop
-        if precise := tally.add(part, *found):
+        if precise := tally.add(part, sum_part(store.plan, part, *found)):
             break
     if not any(cell.deals for cell in tally.cells):
         named = f" ({', '.join(faults['damaged'][:3])} damaged)" if faults["damaged"] else ""

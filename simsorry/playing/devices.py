@@ -1,0 +1,68 @@
+"""Which device a call asks for, which one it got, and how its jobs share the processor while a GPU plays."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from simsorry.errors import notices
+
+DEVICES = ("auto", "cpu", "gpu")
+# A core plays so many games in about two seconds, which is roughly what it takes to start a GPU.
+GAMES_WORTH_A_GPU = 300_000
+
+
+@dataclass
+class Device:
+    """Each call has its own. It can be pickled, so the workers of a cluster choose by the same rule."""
+
+    wanted: str = "cpu"
+    games_for_each_core: float = 0  # How many the call has had that a GPU could play.
+    gpu_name: str = ""  # It is set once a GPU has played some of them.
+    failure: str = ""  # It says why the GPU was given up, if it was.
+
+    @property
+    def wants_gpu(self) -> bool:
+        is_worth_it = self.wanted == "auto" and self.games_for_each_core >= GAMES_WORTH_A_GPU
+        return not self.failure and (self.wanted == "gpu" or is_worth_it)
+
+    @property
+    def name(self) -> str:
+        """This is the `device` of the JSON."""
+        return f"gpu {self.gpu_name}" if self.gpu_name and not self.failure else "cpu"
+
+    def give_up_gpu(self, failure: str) -> None:
+        with _giving_up:
+            if not self.failure:
+                self.failure = failure
+                notices.warning(f"The GPU failed: {failure}. The CPU plays the rest, and no game is lost.")
+
+
+_giving_up = threading.Lock()
+_job = threading.local()
+
+
+@contextmanager
+def playing_on(device: Device, cores: threading.Semaphore | None = None) -> Iterator[None]:
+    """Games that this thread plays inside the block go to the device. It holds one of the `cores` meanwhile."""
+    _job.device, _job.cores = device, cores or threading.Semaphore()
+    try:
+        with _job.cores:
+            yield
+    finally:
+        del _job.device, _job.cores
+
+
+def current_device() -> Device:
+    """Outside a job of some workers it is the CPU."""
+    return _job.device if hasattr(_job, "device") else Device()
+
+
+@contextmanager
+def lending_the_core() -> Iterator[None]:
+    """Lets another job have this one's core while it only waits for the GPU."""
+    _job.cores.release()
+    try:
+        yield
+    finally:
+        _job.cores.acquire()

@@ -1,0 +1,149 @@
+"""The sums of one part of a run. The worker that played the part makes them, and a `Tally` adds them up.
+
+Each deal becomes a vector of whole numbers, one for each *series*. The sums are of those vectors and of their products.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from simsorry.board.records import CAUSES, COUNTERS
+from simsorry.games.playing import Played
+from simsorry.playing.records import Columns, sum_over_pawns
+from simsorry.runs.plan import Cell, Part, Plan
+from simsorry.runs.seating import Lineup
+
+DETAIL_SERIES = (*COUNTERS, "winner_deficit", *(f"bumps_by_{cause}" for cause in CAUSES), "bumps", "comebacks")
+DUEL_UNITS = 60  # Any number of seats divides it.
+
+
+@dataclass
+class PartSums:
+    names: list[str]  # Of the series.
+    deals: int
+    sums: np.ndarray
+    products: np.ndarray
+    by_deal: np.ndarray | None  # Each deal's series. They are kept only where cells are paired by them.
+    lengths: np.ndarray  # How many games took each number of turns.
+    winning_scores: Counter[int]
+    landings: np.ndarray | None
+    landing_deals: int
+
+
+def companies(cell: Cell) -> Counter[Lineup]:
+    """Who meets at a table, whatever their seats, and in how many line-ups."""
+    return Counter(tuple(sorted(lineup[: cell.rules._sides])) for lineup in cell.lineups)
+
+
+def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
+    """What a game adds to each series, by its line-up and by its winner; no winner comes first."""
+    rules, lineups = cell.rules, np.array(cell.lineups)
+    seats = np.arange(rules.players)
+    won = np.vstack([np.zeros(rules.players, bool), seats[:, None] % rules._sides == seats % rules._sides])
+    every = np.ones((len(lineups), 1))
+    series = {"games": every * np.ones(len(won)), "unfinished": every * ~won.any(axis=1)}
+    series["decided"] = every * won.any(axis=1)
+    for at, company in enumerate(companies(cell) if plan.kind == "compare" else ()):
+        meets = (np.sort(lineups[:, : rules._sides]) == company).all(axis=1)
+        series[f"decided {at}"] = series["decided"] * meets[:, None]
+    series |= {f"seat {seat}": every * won[:, seat] for seat in seats}
+    seated = [lineups == strategy for strategy in range(len(plan.names))]
+    series |= {f"wins {at}": sits.astype(float) @ won.T for at, sits in enumerate(seated)}
+    for a, b in combinations(range(len(plan.names)), 2) if plan.kind == "compare" else ():
+        met = seated[a].any(axis=1) & seated[b].any(axis=1)
+        if met.any():  # Scaled, so that wins for each seat held stay whole.
+            each = [series[f"wins {at}"] * DUEL_UNITS / np.maximum(seated[at].sum(axis=1), 1)[:, None] for at in (a, b)]
+            series[f"duel {a} {b}"] = (each[0] - each[1]) * met[:, None]
+    return series
+
+
+def _place_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarray]:
+    """Only of games that were played to the last place, so that the means add up."""
+    placed = np.asarray((columns["place"] > 0).all(axis=1))
+    places, seated = columns["place"] * placed[:, None], np.array(cell.lineups)[columns["lineup"]]
+    series = {"placed": placed} | {f"place {seat}": places[:, seat] for seat in range(cell.rules.players)}
+    for at in range(len(plan.names)):
+        series[f"places of {at}"] = sum_over_pawns(places * (seated == at))
+        series[f"placed {at}"] = sum_over_pawns(seated == at) * placed
+    return series
+
+
+def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarray]:
+    series = {"turns": columns["turns"], "cards": columns["cards"]}
+    if plan.match:
+        series["rounds"] = np.ones(len(columns["turns"]))
+    if plan.match or plan.detail:
+        series["finished"] = columns["winner"] >= 0
+    if plan.match or cell.rules.scoring:
+        series |= {f"score {seat}": columns["score"][:, seat] for seat in range(cell.rules.players)}
+    if cell.rules.places:
+        series |= _place_series(plan, cell, columns)
+    if plan.detail:
+        series |= {name: columns[name] for name in COUNTERS}
+        if cell.rules.overshoot != "blocked":  # Parts from release 1.0.0 count some even so.
+            series["exact_waits"] = np.zeros_like(columns["exact_waits"])
+        series["winner_deficit"] = np.maximum(columns["winner_deficit"], 0)
+        series["comebacks"] = columns["winner_deficit"] >= cell.rules.board.distances()[0]
+        bumps = {f"bumps_by_{cause}": sum_over_pawns(columns[f"bumps_given_{cause}"]) for cause in CAUSES}
+        series |= bumps | {"bumps": np.sum(list(bumps.values()), axis=0)}
+    return series
+
+
+def _by_deal(plan: Plan, part: Part, columns: Columns, design: np.ndarray, rows: Columns) -> np.ndarray:
+    deal, outcomes = columns["deal"] - part.deals.start, design.shape[1]
+    deals = int(deal[-1]) + 1
+    winner, once = (columns["match_winner"], columns["round"] == 0) if plan.match else (columns["winner"], ...)
+    outcome = columns["lineup"] * (plan.cells[part.cell].rules.players + 1) + winner + 1
+    counts = np.bincount((outcome.astype(np.int64) * deals + deal)[once], minlength=outcomes * deals)
+    summed = [values if len(deal) == deals else np.bincount(deal, values) for values in rows.values()]
+    return np.vstack([design @ counts.reshape(outcomes, deals).astype(float), *summed])
+
+
+def _sums_of_lone_games(winner: np.ndarray, design: np.ndarray, rows: Columns) -> tuple[np.ndarray, np.ndarray]:
+    """With one game a deal and nothing to pair it with, the sums by winner give the same, several times sooner."""
+    values = np.array(list(rows.values()), float)
+    won = [winner == seat for seat in range(-1, design.shape[1] - 1)]
+    counts, sums = np.array(list(map(np.count_nonzero, won))), np.array([values @ games for games in won])
+    cross, squares = design @ sums, np.array([values @ one for one in values])
+    return np.append(design @ counts, sums.sum(axis=0)), np.block(
+        [[design * counts @ design.T, cross], [cross.T, squares]]
+    )
+
+
+def _winning_scores(plan: Plan, columns: Columns) -> Counter[int]:
+    scores, winner = columns["score"], columns["winner"]
+    if plan.match:
+        firsts = np.flatnonzero(columns["round"] == 0)
+        scores, winner = np.add.reduceat(scores, firsts), columns["match_winner"][firsts]
+    values, counts = np.unique(scores[winner >= 0, winner[winner >= 0]], return_counts=True)
+    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+
+
+def _narrowed(series: np.ndarray) -> np.ndarray:
+    """Gives the same whole numbers in as few bytes as hold them, since they may have to cross a network."""
+    return series.astype(np.min_scalar_type(-1 - int(max(series.max(), -series.min()))))
+
+
+def sum_part(plan: Plan, part: Part, played: Played, landing_deals: int) -> PartSums:
+    cell, columns = plan.cells[part.cell], played.columns
+    outcomes, rows = _outcome_series(plan, cell), _row_series(plan, cell, columns)
+    design, by_deal = np.array([values.reshape(-1) for values in outcomes.values()]), None
+    if plan.first_table[-1] == 1 and not plan.match:
+        deals, (sums, products) = len(columns["winner"]), _sums_of_lone_games(columns["winner"], design, rows)
+    else:
+        series = _by_deal(plan, part, columns, design, rows)
+        deals, sums, products = series.shape[1], series.sum(axis=1), series @ series.T
+        by_deal = _narrowed(series) if len(plan.cells) > 1 else None
+    return PartSums(
+        names=[*outcomes, *rows],
+        deals=deals,
+        sums=sums,
+        products=products,
+        by_deal=by_deal,
+        lengths=np.bincount(columns["turns"]),
+        winning_scores=_winning_scores(plan, columns) if "score 0" in rows else Counter(),
+        landings=played.landings,
+        landing_deals=landing_deals,
+    )
