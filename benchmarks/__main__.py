@@ -9,7 +9,7 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks import agents, calibration, counting, faults, habits, release, scale, speed, strength, waiting
+from benchmarks import agents, calibration, counting, faults, gpu, habits, release, scale, speed, strength, waiting
 
 SECTIONS = {
     "speed": speed.against_c,
@@ -27,6 +27,9 @@ SECTIONS = {
     "memory": scale.memory,
     "scale": scale.hundred_million,
     "cluster": scale.cluster,
+    "gpu": gpu.speed,
+    "gpu-rows": gpu.rows,
+    "gpu-host": gpu.host_side,
     "calibration": calibration.coverage,
     "faults": faults.kills,
     "strength": strength.targets,

@@ -13,12 +13,12 @@ from pathlib import Path
 from benchmarks.tools import COMMAND, Row, at_least, new_folder, one_core, stopwatch, timed, within
 from simsorry.simd.toolchain import lanes
 
-RELEASE = "418d954"
+FIRST_RELEASE, RELEASE = "418d954", "1afcc0e"
 PAIRS, PATH_PAIRS = 21, 13
 ROOT = Path(__file__).parents[1]
 PLAIN, PLAIN_GAMES = ("greedy", "random"), "512k"
 AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
-PATHS = [  # What follows `run`, its games, and how many times the release it should be.
+PATHS = [  # What follows `run`, its games, and how many times the first release it should be.
     *((words, PLAIN_GAMES, 1.3 if lanes() == 64 else 1) for words in PLAIN),
     ("--rules points", "128k", 1.5),
     ("--rules rivals", "32k", 1.5),
@@ -90,7 +90,7 @@ def _summary_seconds(sides: list[dict[str, str]], pairs: int = 3) -> list[float]
 
 
 def paths() -> Iterator[Row]:
-    tree, release = {"PYTHONPATH": str(ROOT)}, {"PYTHONPATH": str(_installed(RELEASE))}
+    tree, release = {"PYTHONPATH": str(ROOT)}, {"PYTHONPATH": str(_installed(FIRST_RELEASE))}
     for words, games, target in PATHS:
         ratio, rates = _paired(tree, release, PATH_PAIRS, games, words)
         yield at_least(f"`run {words}`", ratio, target, "{:.2f}x", rates)
