@@ -1,4 +1,4 @@
-"""`Env`, PettingZoo, and strategies as people hold them."""
+"""`Env`, and strategies as people hold them."""
 
 import copy
 import runpy
@@ -117,7 +117,7 @@ def test_a_copy_has_the_same_future_unless_it_is_dealt_anew():
 def test_what_is_shown_and_what_is_dealt_anew_owe_nothing_to_the_hidden_hands():
     env = Env("points", 20_000, settings={"players": 2, "hand": 1}, position="red:S,9,20,40 yellow:S,S,10,50")
     twins = np.flatnonzero((env.observation == env.observation[env.turns.argmin()]).all(axis=1) & (env.turns == 1))
-    assert len(np.unique(env._games["hands"][twins, 1], axis=0)) > 5
+    assert len(np.unique(env._now.games["hands"][twins, 1], axis=0)) > 5
     assert len({played_out(env.copy([twin] * 9, seed=4)).to_csv() for twin in twins[:8]}) == 1
 
 
@@ -131,22 +131,24 @@ def test_auto_reset_plays_the_next_deals():
     assert ends == {deal: (rows["winner"][deal], rows["turns"][deal]) for deal in ends}
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")  # Its advice on dictionaries and names.
-@pytest.mark.parametrize("edition", EDITIONS)
-def test_pettingzoo_accepts_every_edition(edition):
-    checks = pytest.importorskip("pettingzoo.test")
-    checks.api_test(simsorry.pettingzoo_env(edition), num_cycles=100)
-    checks.seed_test(lambda: simsorry.pettingzoo_env(edition), num_cycles=20)
-
-
-def test_pettingzoo_rewards_the_winning_team():
-    pytest.importorskip("pettingzoo")
-    env, rewards = simsorry.pettingzoo_env("partnership", pawns=1, opponents={3: "random"}), {}
-    env.reset(seed=1)
-    for agent in env.agent_iter():
-        seen, rewards[agent], terminated, _, _ = env.last()
-        env.step(None if terminated else seen["action_mask"].argmax())
-    assert rewards["player_0"] == rewards["player_2"] == -rewards["player_1"] != 0
+@pytest.mark.parametrize("rules", ["classic", "points", "express"])
+def test_auto_reset_keeps_the_last_observation_of_a_game_that_was_cut_off(rules):
+    table = {"opponents": {0: "greedy"}, "settings": {"players": 2, "max_turns": 21}}
+    env, kept = Env(rules, 16, auto_reset=True, **table), {}
+    for _ in range(40):
+        env.step(score(env.options))
+        final, done = env.final_observation, env.done
+        assert np.array_equal(final[~done], env.observation[~done])
+        kept |= {env.deal[at]: final[at] for at in np.flatnonzero(done & (env.winner < 0))}
+    whole = Env(rules, max(kept) + 1, **table)
+    played_out(whole)
+    assert len(kept) > 8
+    assert np.array_equal(whole.final_observation[list(kept)], list(kept.values()))
+    # The opponent had the last turn, and yet each game is shown to the caller's seat.
+    assert all(seen[env.observation_names.index("seat_1")] for seen in kept.values())
+    if rules != "express":
+        own = whole.final_observation[:, : whole.rules.pawns].sum(axis=1)
+        assert own.tolist() == whole.to_pandas()["distance_1"].tolist()
 
 
 def test_the_example_learns_to_beat_greedy_and_is_entered():

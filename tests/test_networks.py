@@ -37,7 +37,7 @@ def mid_game_choices(rules, games):
     env = simsorry.Env(rules, games)
     for _ in range(25):
         env.step(env.options.random)
-    return env._found
+    return env._now.found
 
 
 @pytest.mark.parametrize(("players", "least"), [(2, 0.66), (3, 0.53), (4, 0.44)])

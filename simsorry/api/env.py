@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from simsorry import inputs
+from simsorry.api.moment import Moment, Seating
 from simsorry.api.playing import Count, Settings
 from simsorry.errors import InputError, quoted
-from simsorry.games.kinds import kind_of
 from simsorry.games.playing import outcomes
 from simsorry.games.positions import beginning_at, describe, text_of
-from simsorry.games.stepping import Driver
-from simsorry.playing.kind import Numbering
-from simsorry.playing.luck import WORD_MASK, Key, key_for
-from simsorry.playing.players import Decisions, Player, kept
-from simsorry.playing.records import PLAYING, raw, side_won, taken, winners
-from simsorry.playing.view import Options, view_of
+from simsorry.playing.luck import key_for
+from simsorry.playing.records import PLAYING, side_won, winners
+from simsorry.playing.view import Options
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.planning import RulesSource, read_seed
+from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec
@@ -38,12 +35,11 @@ def _seat_named(rules: Rules, name: object) -> int:
     return rules._seat(name) if is_colour else inputs.whole(name, "an opponent's seat", 0, rules.players - 1)
 
 
-def _players(rules: Rules, opponents: object) -> list[Player | None]:
+def _opponents(rules: Rules, opponents: object) -> dict[int, Strategy]:
     if not isinstance(opponents, Mapping):
         raise InputError(f'opponents is {quoted(opponents)}; give each one\'s seat, as in {{1: "expert"}}')
     read_plugins_afresh()
-    seated = {_seat_named(rules, seat): load_strategy(spec, rules).player(rules) for seat, spec in opponents.items()}
-    return [seated.get(seat) for seat in range(rules.players)]
+    return {_seat_named(rules, seat): load_strategy(spec, rules) for seat, spec in opponents.items()}
 
 
 def _numbers(values: object, what: str, kinds: str, count: int | None, each: str) -> np.ndarray:
@@ -62,10 +58,16 @@ def _numbers(values: object, what: str, kinds: str, count: int | None, each: str
     return array
 
 
+def _check_open(now: Moment) -> None:
+    if not (now.seating.auto_reset or len(now.found.index)):
+        raise InputError("every game is over; call reset(), or use auto_reset=True")
+
+
 class Env:
     """Many games, each at the next real choice of a seat that is not among the `opponents`.
 
     Game `i` is the game `i` that `simulate` plays with the same seed and the same choices.
+    A call that fails or is interrupted has been made either in all of the games or in none.
     """
 
     def __init__(
@@ -82,81 +84,61 @@ class Env:
     ) -> None:
         if turn is not None and position is None:
             raise InputError("turn says who moves in a position; give one, or drop turn")
-        self.rules = Rules.load(rules, **(settings or {}))
+        loaded = Rules.load(rules, **(settings or {}))
         if position is not None:
-            self.rules = beginning_at(self.rules, position, turn, (settings or {}).get("pawns"))
-        self._kind, self._auto_reset = kind_of(self.rules), bool(auto_reset)
-        self._players = _players(self.rules, {} if opponents is None else opponents)
-        self._drive(inputs.game_count(games, limit=MOST_GAMES), key_for(read_seed(seed), "play"))
-        self.reset()
-
-    def _drive(self, size: int, key: Key) -> None:
-        self._size, self._driver = size, Driver(self.rules, self._players, size, key)
-
-    def _hold(self, games: np.ndarray, found: Decisions, shown: np.ndarray | None = None) -> Options:
-        """`shown` has the games that have just ended in place of those that follow them."""
-        self._games, self._found, self._shown = games, found, games if shown is None else shown
-        self._options = view_of(found, self._kind.plugin_fields)
-        self._actions: np.ndarray | None = None
-        return self._options
+            loaded = beginning_at(loaded, position, turn, (settings or {}).get("pawns"))
+        seating = Seating(loaded, _opponents(loaded, {} if opponents is None else opponents), bool(auto_reset))
+        driver = seating.driver(inputs.game_count(games, limit=MOST_GAMES), key_for(read_seed(seed), "play"))
+        # This is the only state. Each method reads it once, since another thread may replace it at any time.
+        self._now = Moment.at_the_opening(seating, driver, 0)
 
     def reset(self, seed: int | None = None, *, first_deal: int = 0) -> Options:
         """Begins the deals from `first_deal` on, of the seed that was last given."""
-        first = inputs.whole(first_deal, "first_deal", 0, inputs.MAX_GAMES)
-        if seed is not None:
-            self._drive(self._size, key_for(read_seed(seed), "play"))
-        games = self._kind.new_games((first + np.arange(self._size)) & WORD_MASK)
-        return self._hold(games, self._driver.begin(games, np.arange(self._size)))
+        now, first = self._now, inputs.whole(first_deal, "first_deal", 0, inputs.MAX_GAMES)
+        driver = now.driver if seed is None else now.seating.driver(len(now.games), key_for(read_seed(seed), "play"))
+        self._now = opening = Moment.at_the_opening(now.seating, driver, first)
+        return opening.options
 
-    def _play(self, best: np.ndarray) -> Options:
-        """On a copy, so that an opponent's error leaves every game as it was."""
-        driver, games = self._driver, taken(self._games, np.arange(self._size))
-        found = driver.play(games, self._found.index, self._found.firsts, best)
-        ended = np.flatnonzero((games["status"] != PLAYING) & self._auto_reset)
-        if not len(ended):
-            return self._hold(games, found)
-        shown = taken(games, np.arange(self._size))
-        raw(games)[ended] = raw(self._kind.new_games(games["deal"][ended] + np.uint32(self._size)))
-        return self._hold(games, driver.joined(games, [kept(found), kept(driver.begin(games, ended))], found), shown)
-
-    def _check_open(self) -> None:
-        if not (self._auto_reset or len(self._found.index)):
-            raise InputError("every game is over; call reset(), or use auto_reset=True")
+    def _play(self, now: Moment, best: np.ndarray) -> Options:
+        after = now.after(best)
+        if self._now is not now:
+            raise InputError(
+                "another thread or a plug-in moved this Env during the call, so the call was not made; "
+                "give each thread or plug-in its own env.copy()"
+            )
+        self._now = after
+        return after.options
 
     def step(self, scores: Any) -> Options:
         """A score for each row of the options. Each game plays its highest, and breaks ties by its own luck."""
-        self._check_open()
-        values = _numbers(scores, "scores", "biuf", len(self._options), "row of the options")
+        _check_open(now := self._now)
+        values = _numbers(scores, "scores", "biuf", len(now.found.options), "row of the options")
         if np.isnan(values).any():
             raise InputError("a score is NaN; give a number for each row of the options")
-        return self._play(self._found.highest(values) if len(values) else np.zeros(0, np.bool_))
+        return self._play(now, now.found.highest(values) if len(values) else np.zeros(0, np.bool_))
 
     def act(self, actions: Any) -> Options:
         """An action number for each game. That of a game with nothing to choose is ignored."""
-        self._check_open()
-        found, numbers = self._found, _numbers(actions, "actions", "iu", self._size, "game")
-        best = self.actions == numbers[found.index][found.owners]
+        _check_open(now := self._now)
+        found, numbers = now.found, _numbers(actions, "actions", "iu", len(now.games), "game")
+        best = now.actions == numbers[found.index][found.owners]
         if best.sum() < len(found.index):
             game = found.index[np.add.reduceat(best, found.firsts).argmin()]
             raise InputError(f"action {numbers[game]} is not legal in game {game}; take one that legal[{game}] marks")
-        return self._play(best)
+        return self._play(now, best)
 
     def copy(self, games: Any = None, *, seed: int | None = None) -> Env:
         """Another Env with these `games`, by default all; one may be named many times.
 
         With a `seed`, all that the mover cannot see is dealt anew, and differently for each copy of a game.
         """
-        index = np.arange(self._size) if games is None else _numbers(games, "games", "iu", None, "game to copy")
-        if not (0 < len(index) <= MOST_GAMES and index.min() >= 0 and index.max() < self._size):
-            raise InputError(f"games must list 1 to {MOST_GAMES:,} numbers, each from 0 to {self._size - 1}")
-        other, records = object.__new__(Env), taken(self._games, index)
+        size = len((now := self._now).games)
+        index = np.arange(size) if games is None else _numbers(games, "games", "iu", None, "game to copy")
+        if not (0 < len(index) <= MOST_GAMES and index.min() >= 0 and index.max() < size):
+            raise InputError(f"games must list 1 to {MOST_GAMES:,} numbers, each from 0 to {size - 1}")
+        other = object.__new__(Env)
         vars(other).update(vars(self))
-        other._drive(len(index), self._driver.key if seed is None else key_for(read_seed(seed), "copy"))
-        if seed is not None:
-            self._kind.hide(records)
-            records["deal"] = np.arange(len(index))
-        found = other._driver.begin(records, np.flatnonzero(records["status"] == PLAYING))
-        other._hold(records, found, taken(self._shown, index) if seed is None else None)
+        other._now = now.copied(index.astype(np.intp), None if seed is None else key_for(read_seed(seed), "copy"))
         return other
 
     def __copy__(self) -> Env:
@@ -165,23 +147,24 @@ class Env:
     def __deepcopy__(self, memo: Any) -> Env:
         return self.copy()
 
-    def __reduce__(self) -> Any:
-        raise InputError("an Env cannot be pickled; make one in each process, each with its own seed or first_deal")
+    @property
+    def rules(self) -> Rules:
+        return self._now.seating.rules
 
     @property
     def options(self) -> Options:
         """Every open choice, a row an option, as plug-ins see them."""
-        return self._options
+        return self._now.options
 
     @property
     def done(self) -> np.ndarray:
         """With auto_reset, this and `winner`, `turns` and `deal` tell of a game for the one step in which it ends."""
-        return np.asarray(self._shown["status"] != PLAYING)
+        return self._now.done
 
     @property
     def winner(self) -> np.ndarray:
         """The seat, or -1."""
-        return winners(self._shown).astype(np.int64)
+        return winners(self._now.shown).astype(np.int64)
 
     @property
     def won(self) -> np.ndarray:
@@ -190,56 +173,57 @@ class Env:
 
     @property
     def turns(self) -> np.ndarray:
-        return self._shown["turns"].astype(np.int64)
+        return self._now.shown["turns"].astype(np.int64)
 
     @property
     def deal(self) -> np.ndarray:
-        return self._shown["deal"].astype(np.int64)
+        return self._now.shown["deal"].astype(np.int64)
 
     @property
     def seat(self) -> np.ndarray:
         """Who is to choose, or -1."""
-        return np.where(self._games["status"] == PLAYING, self._games["seat"].astype(np.int64), -1)
-
-    @cached_property
-    def _numbering(self) -> Numbering:
-        return self._kind.numbering()
+        games = self._now.games
+        return np.where(games["status"] == PLAYING, games["seat"].astype(np.int64), -1)
 
     @property
     def action_names(self) -> list[str]:
-        return list(self._numbering.names)
+        return list(self._now.seating.numbering.names)
 
     @property
     def actions(self) -> np.ndarray:
         """The action number of each row of the options."""
-        if self._actions is None:
-            self._actions = self._numbering.of(self._found)
-            self._actions.flags.writeable = False
-        return self._actions
+        return self._now.actions.copy()
 
     @property
     def legal(self) -> np.ndarray:
         """For each game and action number."""
-        if self._size * (count := len(self._numbering.names)) > _MOST_IN_A_MASK:
-            raise InputError(f"{self._size:,} games of {count:,} actions are too many for a mask; use fewer, or step()")
-        legal = np.zeros((self._size, count), np.bool_)
-        legal[self._found.index[self._found.owners], self.actions] = True
+        now = self._now
+        size, count = len(now.games), len(now.seating.numbering.names)
+        if size * count > _MOST_IN_A_MASK:
+            raise InputError(f"{size:,} games of {count:,} actions are too many for a mask; use fewer, or step()")
+        legal = np.zeros((size, count), np.bool_)
+        legal[now.found.index[now.found.owners], now.actions] = True
         return legal
-
-    def _observed(self, viewers: np.ndarray) -> dict[str, np.ndarray]:
-        return self._kind.observed(self._games, viewers) | {"seat": viewers[:, None] == np.arange(self.rules.players)}
-
-    def _observation_of(self, viewers: np.ndarray) -> np.ndarray:
-        return np.concatenate(list(self._observed(viewers).values()), axis=1, dtype=np.int16, casting="unsafe")
 
     @property
     def observation(self) -> np.ndarray:
         """For each game, all that its mover knows."""
-        return self._observation_of(self._games["seat"])
+        now = self._now
+        return now.seating.observation(now.games, now.games["seat"])
+
+    @property
+    def final_observation(self) -> np.ndarray:
+        """Like `observation`, but a game that is `done` is shown as it ended, to the seat of yours that chose last.
+
+        With auto_reset this is what a learner needs of a game that was cut off at max_turns.
+        """
+        now = self._now
+        return now.seating.observation(now.shown, np.where(now.done, now.choosers, now.shown["seat"]))
 
     @property
     def observation_names(self) -> list[str]:
-        groups, cards = self._observed(self._games["seat"]), self.rules._kinds
+        now = self._now
+        groups, cards = now.seating.observed(now.games, now.games["seat"]), now.seating.rules._kinds
         return [
             f"{name}_{cards[at] if name in ('held', 'unseen') else at}"
             for name, columns in groups.items()
@@ -248,25 +232,27 @@ class Env:
 
     def describe(self, game: int = 0) -> str:
         """One game's position, and its options in words."""
-        game, found = inputs.whole(game, "game", 0, self._size - 1), self._found
-        lines = [text_of(self.rules, self._games[game])]
+        now = self._now
+        game, found, rules = inputs.whole(game, "game", 0, len(now.games) - 1), now.found, now.seating.rules
+        lines = [text_of(rules, now.games[game])]
         for row in np.flatnonzero(found.index[found.owners] == game):
-            move = describe(self.rules, found.games[found.owners[row]], found.options[row])
-            lines.append(f"{self.actions[row]}. {move.told(self.rules.seats[found.movers[row]])}")
+            move = describe(rules, found.games[found.owners[row]], found.options[row])
+            lines.append(f"{now.actions[row]}. {move.told(rules.seats[found.movers[row]])}")
         return "\n".join(lines)
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each game as it stands, with the columns of a saved run that do not name strategies."""
         import pandas
 
-        table: dict[str, Any] = {"game": np.arange(self._size), "deal": self.deal}
-        for name, column in outcomes(self.rules, self._shown).items():
+        now = self._now
+        table: dict[str, Any] = {"game": np.arange(len(now.shown)), "deal": now.shown["deal"].astype(np.int64)}
+        for name, column in outcomes(now.seating.rules, now.shown).items():
             table |= {name: column} if column.ndim == 1 else {f"{name}_{at}": each for at, each in enumerate(column.T)}
         frame = pandas.DataFrame(table)
         return frame.mask((frame < 0) & frame.columns.str.match("winner|place"))
 
     def __len__(self) -> int:
-        return self._size
+        return len(self._now.games)
 
     def __repr__(self) -> str:
-        return f"<Env {self.rules.name}: {self._size:,} games, {len(self._found.index):,} with a choice>"
+        return f"<Env {self.rules.name}: {len(self):,} games, {len(self._now.found.index):,} with a choice>"

@@ -88,7 +88,7 @@ class Dealt(Sitting):
         self._play(-1, np.zeros(0, np.bool_))
 
     def _play(self, first: int, best: np.ndarray) -> None:
-        found, log = self._driver.play(self.game, np.arange(1), np.array([first]), best), self._driver.stepper.moves
+        found, log = self._driver.play(self.game, np.arange(1), np.array([first]), best), self._driver.moves
         for _, before, options in log:
             for at in range(len(before)):
                 self._note(taken(before, np.array([at])), taken(options, np.array([at])))

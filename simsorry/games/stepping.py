@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Moves, Stepper
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player, Run, best_of_each_seat, in_order, kept
 from simsorry.playing.records import raw, taken
@@ -17,20 +18,40 @@ def _left_to_the_caller(decisions: Decisions) -> np.ndarray:
 
 
 class Driver:
-    """A seat with None for its player is the caller's. It holds no game between two calls."""
+    """A seat with None for its player is the caller's. It holds no game between two calls.
+
+    A call may be interrupted, and several may be under way at once, from threads or from inside a plug-in.
+    """
 
     def __init__(self, rules: Rules, players: Sequence[Player | None], size: int, key: Key, logs: bool = False) -> None:
-        self.rules, self.players, self.key = rules, players, key
-        seated = [player or Player(ask=_left_to_the_caller) for player in players]
-        self.stepper = kind_of(rules).stepper(seated, size, key, logs)
+        self.rules, self.players, self.size, self.key, self._logs = rules, players, size, key, logs
+        self.moves: list[Moves] = []  # With `logs`: those played so far, in runs.
         self._is_callers = np.array([player is None for player in players])
+        self._idle_steppers: list[Stepper] = []
+
+    def _to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
+        """A stepper is taken out of the list for one call, and is put back only if that call runs to its end.
+
+        One that was stopped half way still has games in its queues, and its kernels would write past their buffers if
+        it were used again, or by two threads at once. A lock would not do, since an interrupt releases it.
+        """
+        try:
+            stepper = self._idle_steppers.pop()
+        except IndexError:
+            seated = [player or Player(ask=_left_to_the_caller) for player in self.players]
+            stepper = kind_of(self.rules).stepper(seated, self.size, self.key, self._logs)
+        found = stepper.to_choices(games, firsts, best)
+        self.moves += stepper.moves
+        stepper.moves.clear()
+        self._idle_steppers.append(stepper)
+        return found
 
     def play(self, games: np.ndarray, index: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
         """Plays the games at `index` on, in place, and gives the caller's choices in them. See `Stepper.to_choices`."""
         runs = list[Run]()
         while True:
             some = taken(games, index)
-            found = self.stepper.to_choices(some, firsts, best)
+            found = self._to_choices(some, firsts, best)
             raw(games)[index] = raw(some)
             found = replace(found, index=index[found.index], numbers=index[found.index])
             is_callers = self._is_callers[found.games["seat"]]

@@ -28,7 +28,8 @@ from simsorry.strategies.base import Strategy
 
 Score = Callable[[Options], Any]
 _LARGEST_VALUE = 1e12
-_loading = threading.Lock()
+# A lock for each module. A file may play games as it loads, with other plug-ins and on other threads.
+_loading: dict[str, Any] = {}
 _reading = uuid.uuid4().hex
 
 
@@ -94,15 +95,16 @@ class Plugin(Strategy):
     def _module(self) -> types.ModuleType:
         """Two copies of one file are two modules, since each may load the data beside it."""
         name = f"simsorry_plugin_{fingerprint([self.file, self.digest])[:16]}"
-        with _loading:
+        with _loading.setdefault(name, threading.RLock()):
             if getattr(sys.modules.get(name), "__reading__", None) != self.reading:
                 module = sys.modules[name] = types.ModuleType(name)
-                vars(module).update(__file__=self.file, __reading__=self.reading)
+                module.__file__ = self.file
                 try:
                     exec(compile(self.source or "", self.file, "exec"), vars(module))
                 except (Exception, SystemExit) as error:
-                    del sys.modules[name]
+                    sys.modules.pop(name, None)
                     raise _failure(error, self.file) from None
+                vars(module)["__reading__"] = self.reading  # Only now, so that an interrupted load is done again.
             return sys.modules[name]
 
     def _functions(self) -> dict[str, Score]:
