@@ -42,6 +42,8 @@ COMMANDS = [
 ]
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _OUTSIDE_OUR_CONTROL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+# The base of all that the parser raises. typer 0.27 has no public name for it.
+_ParserError: Any = next(base for base in typer.BadParameter.__mro__ if base.__base__ is Exception)
 
 
 def _print_version(wanted: bool) -> None:
@@ -110,7 +112,7 @@ def status_of(arguments: list[str]) -> int:
         return _interrupted(arguments or [""])
     except InputError as error:
         return _fail(str(error), 2)
-    except typer.TyperException as error:
+    except _ParserError as error:
         command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
         return _fail(f"{error.format_message()} See `simsorry {command}--help`.", 2)
     except WorkLost as error:
