@@ -31,8 +31,8 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
-def read_text(path: Path) -> str:
-    content = read_bytes(path)
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    content = read_bytes(path, limit)
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = content.decode("utf-16", errors="replace")
     else:

@@ -133,7 +133,7 @@ def test_auto_reset_plays_the_next_deals():
 
 @pytest.mark.parametrize("rules", ["classic", "points", "express"])
 def test_auto_reset_keeps_the_last_observation_of_a_game_that_was_cut_off(rules):
-    table = {"opponents": {0: "greedy"}, "settings": {"players": 2, "max_turns": 21}}
+    table = {"opponents": {0: "greedy"}, "settings": {"players": 2, "max_turns": 5 if rules == "express" else 21}}
     env, kept = Env(rules, 16, auto_reset=True, **table), {}
     for _ in range(40):
         env.step(score(env.options))
@@ -226,6 +226,13 @@ def test_evaluate_and_advise_agree_with_games_played_out(cli):
     after = simsorry.evaluate([move["position"] for move in advice["moves"]], "yellow", rules=rules, strategy="perfect")
     assert advice["games"] == 0
     assert [move["win_rate"]["value"] for move in advice["moves"]] == pytest.approx(after[:, 0], abs=1e-4)
+
+
+def test_evaluate_reads_a_file_of_many_megabytes(cli):
+    """A million positions take minutes, so most of these bytes are comments. They would fill a million lines."""
+    write("p.txt", f"{POSITION}\n" * 500 + f"# {'x' * 40_000}\n" * 1000 + "red:H,H,H,z5 yellow:S,S,S,S")
+    found = cli("evaluate --file p.txt --games 20 --json").json["positions"]
+    assert (len(found), found[-1]["position"]) == (501, "red:z5,H,H,H yellow:S,S,S,S")
 
 
 def test_evaluate_reads_a_file_and_names_a_wrong_line(cli):

@@ -9,9 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+import typer
 from helpers import COMMAND, EXAMPLE, ROOT, write
 
-from simsorry.cli import COMMANDS
+from simsorry.cli import COMMANDS, build
 
 POSITION = "'red:S,S,14,z2 yellow:S,40,41,H'"
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -78,6 +79,12 @@ def test_moves_in_words(cli):
     assert (moves[0]["text"], moves[0]["position"]) == ("21->28", "red:S,S,28 yellow:S,S,H")
     assert moves[0]["words"] == "21 to 24, sliding to 28; bumps red on 26 and yellow on 27"
     assert [move["text"] for move in cli("moves 'red:S yellow:S' --card 3 --json").json["moves"]] == ["pass"]
+
+
+def test_every_option_is_spelled_in_small_letters():
+    """typer 0.27 takes an option's capitals from its metavar, unless the option is given its name."""
+    commands = typer.main.get_command(build()).commands.values()
+    assert not [name for each in commands for option in each.params for name in option.opts if name != name.lower()]
 
 
 def test_help_is_light_and_completion_works():

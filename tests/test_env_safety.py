@@ -1,4 +1,4 @@
-"""Whatever Python code does to an `Env`, its games stay right: interrupts, threads, plug-ins that call back, pickles."""
+"""The games of an `Env` stay right under interrupts, threads, plug-ins that call back, and pickling."""
 
 import pickle
 import subprocess
@@ -118,7 +118,9 @@ def test_a_plug_in_may_look_at_its_env_and_play_on_copies_but_not_move_it():
 
 def test_a_plug_in_file_may_play_with_another_as_it_loads():
     write("inner.py", "from test_agents import score")
-    write("outer.py", "import simsorry\nfrom test_agents import score\nsimsorry.Env(games=4, opponents={1: 'inner.py'})")
+    write(
+        "outer.py", "import simsorry\nfrom test_agents import score\nsimsorry.Env(games=4, opponents={1: 'inner.py'})"
+    )
     assert future_of(Env(games=9, opponents={1: "outer.py"})) == future_of(Env(games=9, opponents={1: score}))
 
 

@@ -1,17 +1,21 @@
 """`play`, following a real game, and the review of either."""
 
+import io
 import json
 import os
 import pty
 import re
 import select
+import shutil
 import subprocess
+from itertools import combinations_with_replacement, product
 from pathlib import Path
 
 import pytest
 from helpers import COMMAND, write
 
 import simsorry
+from simsorry.cli import status_of
 from simsorry.games.sittings import Followed
 from simsorry.rules.layers import EDITIONS
 
@@ -99,6 +103,69 @@ def test_each_new_game_has_other_cards_and_no_folder_is_lost(cli):
     file = Path(folders[0], "game.json")
     write(file, json.dumps(json.loads(file.read_text()) | {"deal": 7}))
     assert "damaged" in cli("replay", folders[0]).err
+
+
+def test_an_unfinished_game_goes_on_when_an_older_folder_is_deleted(cli):
+    def played(typed):
+        out = cli("play random --pawns 2", typed=typed).out
+        return re.search(r"replay (\S+)", out)[1], "Going on with" in out
+
+    (first, _), (second, _), (third, _) = played(ONES), played(ONES), played("1\n")
+    shutil.rmtree(first)
+    assert played(ONES) == (third, True)
+    assert played("") == (f"{first}-4", False)
+    assert second == f"{first}-2"
+
+
+def test_in_a_notebook_it_asks_through_the_input_box(cli, capsys, monkeypatch):
+    """A notebook replaces `input`, and its standard input is empty."""
+    prompts = []
+    cli("play random --pawns 2 --out typed", typed=ONES)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    monkeypatch.setattr("builtins.input", lambda prompt: prompts.append(prompt) or "1")
+    result = simsorry.play("random", settings={"pawns": 2}, out="notebook")
+    assert prompts[0].startswith("red's move")
+    assert "wins in turn" in capsys.readouterr().out
+    assert result.to_dict()["steps"] == steps_in(cli, "typed")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "latin-1"])
+def test_a_stray_byte_and_a_name_that_the_terminal_cannot_show_stop_nothing(encoding, cli, monkeypatch):
+    screen = io.TextIOWrapper(io.BytesIO(), encoding)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"1\n\xff\xfe\n3\n"), encoding))
+        patch.setattr("sys.stdout", screen)
+        assert status_of(["play", "--table", "Zoë", "李", "--out", "t"]) == 0
+    assert b"unknown card" in screen.buffer.getvalue()
+    assert screen.errors == "strict"
+    assert [step["card"] for step in steps_in(cli, "t")] == ["1", "3"]
+    assert "李" in cli("replay t").out
+
+
+@pytest.mark.parametrize("typed", ["0", "0000000019", "9" * 5000, "-1", "1 1"], ids=lambda typed: typed[:10])
+def test_a_number_that_is_no_move_plays_nothing(typed, cli):
+    cli("play --out untouched")
+    assert "is no move" in " ".join(cli("play --out g", typed=typed + "\n").out.split())
+    assert steps_in(cli, "g") == steps_in(cli, "untouched")
+
+
+@pytest.mark.parametrize("dice", [None, [["red", "wild"], ["red", "blue"], ["red", "blue"]]])
+def test_a_table_takes_just_the_rolls_that_the_dice_can_show(dice):
+    rules, taken = simsorry.Rules.load("express", **({"dice": dice} if dice else {})), set()
+    for roll in combinations_with_replacement(rules._kinds, 3):
+        table = Followed(rules, [])
+        try:
+            table.tell([rules._kind(face) for face in roll])
+            taken.add(tuple(sorted(roll)))
+        except simsorry.InputError as refusal:
+            assert "cannot show" in str(refusal)
+            assert not table.events
+    assert taken == {tuple(sorted(roll)) for roll in product(*rules.dice)}
+
+
+def test_a_saved_game_with_an_impossible_roll_still_opens():
+    saved = [["cards", "wild", "wild", "wild"]]
+    assert Followed(simsorry.Rules.load("express"), saved).events == saved
 
 
 def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):

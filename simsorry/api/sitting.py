@@ -1,13 +1,11 @@
 """The call by which a person plays a game, or has a real one followed."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rich.console import Console
-
 from simsorry import inputs
+from simsorry.api.keyboard import Keyboard, keyboard
 from simsorry.api.playing import Settings
 from simsorry.api.results import Result
 from simsorry.errors import InputError, quoted
@@ -57,7 +55,7 @@ class _Talk:
     players: list[Player | None]
     judge: Strategy
     lab: Lab
-    console: Console
+    keyboard: Keyboard
 
     def __post_init__(self) -> None:
         self.sitting: Sitting = self.game.sitting(self.players)
@@ -65,7 +63,7 @@ class _Talk:
         self.needs_board = True
 
     def show(self, page: Page) -> None:
-        print_page(page, self.console)
+        print_page(page, self.keyboard.console)
 
     def _save(self) -> None:
         self.game = replace(self.game, events=list(self.sitting.events), is_over=self.sitting.is_over)
@@ -84,12 +82,7 @@ class _Talk:
                 isinstance(sitting, Followed) and sitting.may_stop
             )
             prompt = f"Turn {sitting.game['turns'][0]}: {colour}'s {what}{more}"
-        self.console.print(f"{prompt}> ", end="", markup=False, soft_wrap=True)
-        self.console.file.flush()
-        line = sys.stdin.readline(10_000)
-        if not (line and sys.stdin.isatty()):
-            self.console.print(inputs.printable(line).strip(), markup=False)
-        if not line:
+        if (line := self.keyboard.ask(f"{prompt}> ")) is None:
             raise _Quit
         return inputs.word_of(line.strip("\ufeff"))
 
@@ -136,9 +129,10 @@ class _Talk:
         if sitting.is_over:
             raise InputError("the game is over; type undo or quit")
         if count:
-            if not (word.rstrip(".").isdecimal() and 1 <= int(word.rstrip(".")[:9]) <= count):
+            digits = word.rstrip(".")
+            if not (digits.isdecimal() and len(digits) < 10 and 1 <= int(digits) <= count):
                 raise InputError(f"{quoted(word)} is no move; type a number from 1 to {count}, or help")
-            sitting.choose(int(word.rstrip(".")) - 1)
+            sitting.choose(int(digits) - 1)
         elif isinstance(sitting, Followed):
             sitting.tell([] if word == "stop" and sitting.may_stop else sitting.rules._kinds_in(word, "the cards"))
         self.needs_board = not isinstance(sitting, Followed) or bool(sitting.choice) or sitting.is_over
@@ -248,7 +242,7 @@ def play(
 ) -> Result:
     """Seats a person, "you", among strategies, or with `table` follows a game on a real board.
 
-    It talks through standard input and output, and gives the game as `replay` would.
+    It talks through standard input and output, or a notebook's input box, and gives the game as `replay` would.
     """
     read_plugins_afresh()
     loaded = Rules.load(rules, **(settings or {}))
@@ -262,8 +256,7 @@ def play(
     players = [None if isinstance(each, _Person) else each.player(cell.rules) for each in seated]
     judge = load_strategy(hints or kind_of(cell.rules).judge, cell.rules)
     new = PlayedGame(cell.rules, [each.name for each in seated], read_seed(seed), bool(table))
-    console = Console(highlight=False, color_system="auto" if colour else None)
-    with game_folder(out, new) as (folder, game):
-        talk = _Talk(folder, game, players, judge, Lab(threads_for(threads), game.seed), console)
+    with game_folder(out, new) as (folder, game), keyboard(colour) as keys:
+        talk = _Talk(folder, game, players, judge, Lab(threads_for(threads), game.seed), keys)
         talk.run()
     return Result(replay_played(talk.game, talk.sitting))

@@ -7,6 +7,7 @@ from simsorry.cli.options import Game, Judge, Output, Seed, Work, argument, opti
 from simsorry.errors import InputError, blaming
 
 EXAMPLE = 'simsorry evaluate "red:S,S,14,z2 yellow:S,40,41,H" "red:S,S,S,H yellow:S,40,41,H" --strategy champion'
+_MOST_BYTES = 500_000_000  # This is room for a million positions of the largest table, even in UTF-16.
 
 
 def evaluate(
@@ -25,7 +26,7 @@ def evaluate(
     texts = list(positions or ())
     if file:
         with blaming(file):
-            lines = [line.strip().strip('"') for line in inputs.read_text(file).splitlines()]
+            lines = [line.strip().strip('"') for line in inputs.read_text(file, _MOST_BYTES).splitlines()]
         texts += [line for line in lines if line and not line.startswith("#")]
     if not texts:
         raise InputError('there is no position; give one such as "red:S,S,14,z2 yellow:S,40,41,H", or a --file of them')

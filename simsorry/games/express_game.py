@@ -1,6 +1,7 @@
 """Express, behind the common interface."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import permutations
 
 import numpy as np
 
@@ -15,7 +16,20 @@ from simsorry.playing.kind import GameKind, Numbering, Position, Record
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Decisions, Player
 from simsorry.rules.cards import FACES
+from simsorry.rules.ruleset import Rules
 from simsorry.rules.squares import Typed
+
+
+def check_roll(rules: Rules, rolled: Sequence[int]) -> None:
+    """Refuses faces that the dice cannot show together, one on each die."""
+    faces = [FACES[kind] for kind in rolled]
+    for dice in permutations(rules.dice, len(faces)):
+        if all(face in die for face, die in zip(faces, dice, strict=True)):
+            return
+    raise InputError(
+        f"the dice cannot show {', '.join(faces)} together; type the roll again, or if your dice differ from those "
+        "that `simsorry rules express` lists, give their faces with --set dice.N=FACES"
+    )
 
 
 class ExpressGame(GameKind):

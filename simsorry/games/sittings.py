@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simsorry.errors import InputError
+from simsorry.games.express_game import check_roll
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, describe
 from simsorry.games.stepping import Driver
@@ -112,7 +113,7 @@ class Followed(Sitting):
             if event[0] == "move":
                 self.choose(self._number_of(event))
             elif event[0] == "cards":
-                self.tell([rules._kind(name) for name in event[1:]])
+                self._take([rules._kind(name) for name in event[1:]])
             else:
                 self.shuffle()
 
@@ -145,6 +146,12 @@ class Followed(Sitting):
 
     def tell(self, held: Sequence[int]) -> None:
         """What the mover drew, rolled or plays; with hands, as much of the hand as is known."""
+        if self.rules.dice and len(held) == self.kind.most_held:
+            check_roll(self.rules, held)
+        self._take(held)
+
+    def _take(self, held: Sequence[int]) -> None:
+        """A saved game is told again through this alone, since earlier releases saved rolls that cannot be."""
         if self.choice or self.is_over:
             raise InputError("a move is to be chosen first")
         if len(held) > self.kind.most_held or not (held or self.may_stop):

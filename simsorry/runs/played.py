@@ -1,7 +1,7 @@
 """A game that a person played, in its folder: `game.json`, which is written whole after every move."""
 
-import itertools
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -71,13 +71,22 @@ def read_game(folder: str | Path) -> PlayedGame:
 
 
 def _default_folder(game: PlayedGame) -> tuple[Path, int]:
-    """The first that holds no finished game, and its deal: each new game has other cards."""
+    """The folder and deal of the unfinished game, if there is one, and otherwise of the deal after the last one saved.
+
+    All the folders are looked at, since the user may have deleted any of the earlier ones.
+    """
     words = ["table" if game.at_a_table else "play", game.rules.name, *game.names * (not game.at_a_table)]
-    name = default_name(words, game.identity)
-    folders = (Path("runs") / (f"{name}-{deal + 1}" if deal else name) for deal in itertools.count())
-    return next(
-        (each, deal) for deal, each in enumerate(folders) if not (holds_a_game(each) and read_game(each).is_over)
-    )
+    name, runs = default_name(words, game.identity), Path("runs")
+    saved = {
+        int(found[1] or 1) - 1: folder
+        for folder in runs.glob(f"{name}*")
+        if (found := re.fullmatch(rf"{name}(?:-([1-9][0-9]{{0,8}}))?", folder.name)) and holds_a_game(folder)
+    }
+    for deal in sorted(saved):
+        if not read_game(saved[deal]).is_over:
+            return saved[deal], deal
+    deal = max(saved, default=-1) + 1
+    return runs / (f"{name}-{deal + 1}" if deal else name), deal
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """`evaluate`: each side's chance in many positions, from a strategy's own values or from games played out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from simsorry import inputs, progress
 from simsorry.board.records import before_the_draw
-from simsorry.errors import InputError, blaming, quoted
+from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import position_text, read_alike, read_position
 from simsorry.playing.luck import key_for
@@ -24,6 +24,7 @@ from simsorry.studies.rollouts import SLICE_GAMES
 
 USUAL_GAMES = 10_000
 MOST_POSITIONS = 1_000_000
+_WORTH_A_NOTICE = 100_000_000  # games
 
 Method = Literal["exact", "network", "games"]
 
@@ -83,14 +84,14 @@ def read_positions(rules: Rules, texts: Sequence[str], turn: object, pawns: obje
     rules, is_fixed = read_position(texts[0], rules, pawns)[0], pawns is not None
     kind, shown = kind_of(rules), []
     games = kind.set_up(np.zeros(len(texts), np.int64), 0, False)
-    for at, (text, colour) in enumerate(zip(texts, turns, strict=True)):
-        with blaming(f"position {at + 1}, {quoted(text)}"):
-            position, games["seat"][at] = (
-                read_alike(text, rules, is_fixed),
-                0 if colour is None else rules._seat(colour),
-            )
-        kind.put(games[at : at + 1], position)
-        shown.append(position_text(rules, position))
+    with progress.task("Reading", len(texts), "positions") as advance:
+        for at, (text, colour) in enumerate(zip(texts, turns, strict=True)):
+            with blaming(f"position {at + 1}, {quoted(text)}"):
+                position = read_alike(text, rules, is_fixed)
+                games["seat"][at] = 0 if colour is None else rules._seat(colour)
+            kind.put(games[at : at + 1], position)
+            shown.append(position_text(rules, position))
+            advance(1)
     if (won := np.flatnonzero(kind.is_won(games))).size:
         raise InputError(f"the game in position {won[0] + 1} is already won; leave it out")
     return Positions(rules, shown, games)
@@ -106,6 +107,14 @@ def _wins(shared: tuple[Rules, Strategy, int], job: tuple[np.ndarray, range]) ->
     )
 
 
+def _pieces(positions: int, games: int, size: int) -> Iterator[tuple[np.ndarray, range]]:
+    """Some positions and some deals, of about `size` games in all. There can be too many pieces to keep in a list."""
+    at_once = max(size // games, 1)
+    for first in range(0, positions, at_once):
+        for deal in range(0, games, size):
+            yield np.arange(first, min(first + at_once, positions)), range(deal, min(deal + size, games))
+
+
 def chances_in(lab: Lab, positions: Positions, strategy: Strategy, games: int | None) -> Chances:
     """With a number of `games` they are played out, whoever the strategy is."""
     rules, starts = positions.rules, positions.games
@@ -115,17 +124,16 @@ def chances_in(lab: Lab, positions: Positions, strategy: Strategy, games: int | 
             return Chances(positions, strategy.name, "exact", values, gap=strategy.gap)
         return Chances(positions, strategy.name, "network", values)
     games, size = games or USUAL_GAMES, max(SLICE_GAMES // strategy.cost, 1)
-    pieces = [
-        (np.arange(first, min(first + max(size // games, 1), len(starts))), range(deal, min(deal + size, games)))
-        for first in range(0, len(starts), max(size // games, 1))
-        for deal in range(0, games, size)
-    ]
+    if len(starts) * games > _WORTH_A_NOTICE:
+        notices.info(
+            f"Playing out {len(starts):,} positions {games:,} times each. "
+            "A smaller --games is quicker, and a network such as champion needs no games."
+        )
     counts = np.zeros((len(starts), rules.players + 1), np.int64)
     with progress.task("Playing out", games * len(starts), "games") as advance:
-        jobs = lab.workers.map(
-            _wins, (rules, strategy, lab.seed), ((taken(starts, rows), deals) for rows, deals in pieces)
-        )
-        for (rows, deals), found in zip(pieces, jobs, strict=True):
+        jobs = ((taken(starts, rows), deals) for rows, deals in _pieces(len(starts), games, size))
+        results = lab.workers.map(_wins, (rules, strategy, lab.seed), jobs)
+        for (rows, deals), found in zip(_pieces(len(starts), games, size), results, strict=True):
             counts[rows] += found
             advance(len(rows) * len(deals))
     unfinished = proportion(counts[:, -1].max(), games)
