@@ -95,7 +95,8 @@ class Env:
     def reset(self, seed: int | None = None, *, first_deal: int = 0) -> Options:
         """Begins the deals from `first_deal` on, of the seed that was last given."""
         now, first = self._now, inputs.whole(first_deal, "first_deal", 0, inputs.MAX_GAMES)
-        driver = now.driver if seed is None else now.seating.driver(len(now.games), key_for(read_seed(seed), "play"))
+        key = now.driver.key if seed is None else key_for(read_seed(seed), "play")
+        driver = now.driver if key == now.driver.key else now.seating.driver(len(now.games), key)
         self._now = opening = Moment.at_the_opening(now.seating, driver, first)
         return opening.options
 
