@@ -229,7 +229,7 @@ def test_evaluate_and_advise_agree_with_games_played_out(cli):
 
 
 def test_evaluate_reads_a_file_of_many_megabytes(cli):
-    """A million positions take minutes, so most of these bytes are comments. They would fill a million lines."""
+    """It is larger than a file of a million usual positions. Those would take minutes, so most of it is comments."""
     write("p.txt", f"{POSITION}\n" * 500 + f"# {'x' * 40_000}\n" * 1000 + "red:H,H,H,z5 yellow:S,S,S,S")
     found = cli("evaluate --file p.txt --games 20 --json").json["positions"]
     assert (len(found), found[-1]["position"]) == (501, "red:z5,H,H,H yellow:S,S,S,S")
