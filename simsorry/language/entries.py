@@ -1,74 +1,110 @@
 """Questions that an entry of the catalogue answers, other than those about a change of rules."""
 
-from simsorry.language.frames import Frame, Misses
+from simsorry.language.frames import meaning_among
 
-_ANYWHERE = "how howmuch says player pergame sorry my and but rule when$ still"
-_ADVICE = "should|better|best|good|help|edge|work|worth|win more"
-_GAIN = "edge|better|matter|help|best|worst|good|bad|should|effect|win more|win most|more win|often more|most win"
-_PLAYING = "always what pawn 1pawns when win more go good should try"
-_OF_LENGTH = "take last drag go end what quicker than versus or all each long effect matter when only"
-
-# The first that fits is taken.
-FRAMES = (
-    Frame("handicap", "handicap", "what which howmuch child should must edge versus between best good can"),
-    Frame("token-worth", "ice|fire & worth|better|best", "what which each or than versus more pawn"),
-    Frame("neighbour", f"neighbour & {_GAIN}", "seat who go turn or good expert when where win"),
-    Frame(
-        "first",
-        f"go first|first player|start first|first|go last|go second|last player|order|who start|start player"
-        f"|start (?:edge|help|matter) & {_GAIN}",
-        "go who what which more win than or versus last second turn move when other always start seat often",
-    ),
-    Frame(
-        "seats",
-        f"seat|which colour|colour & {_GAIN}",
-        "where which who what 1 1seat than other only pick all each place win",
-    ),
-    Frame("seats", "edge", "all each only"),
-    Frame("pawns", "howlong|quicker & 3pawns|less pawn", f"{_OF_LENGTH} 4pawns instead instead_4"),
-    Frame("players", "howlong", f"{_OF_LENGTH} sizes more_player less_player howmany_player based take_win"),
-    Frame("players", "quicker & sizes|(?:more|less|howmany) player", _OF_LENGTH),
-    Frame(
-        "leave-start",
-        "howlong|wait|howmany draw & leavestart|pawn out|(?:stuck|wait|seat|keep) start|first move",
-        "take until first pawn go turn wait can what must start put",
-    ),
-    Frame(
-        "who-is-better", "manygames & better|best|skill|good", "know who which must take until howlong can win should"
-    ),
-    Frame("luck", "luck & skill", "all only or versus based more than most matter take must win what_often who"),
-    Frame("luck", "luck", "all only based most matter win what_often"),
-    Frame("luck", "skill", "all only based most matter take must reward help what_often"),
-    Frame("luck", "(?:better|best|good) player & win", "often who always"),
-    Frame("counting", f"counting & {_ADVICE}|matter|effect", "can win more card discard which what edge when"),
-    Frame(
-        "card-worth", "card & best|worst|worth|better|good|help most", "which what draw each most deck all win and or"
-    ),
-    Frame("card-worth", "CARD & best|worst|worth|better|good|bad", "which what draw card deck or than versus"),
-    Frame(
-        "keep-in-start",
-        f"{_ADVICE} & keep|leave|hold & start & a?#sorry|sorry",
-        f"{_PLAYING} incase draw card back",
-    ),
-    Frame(
-        "wait-for-four",
-        f"{_ADVICE} & wait|keep|seat & a?#4",
-        f"{_PLAYING} entry start back draw card incase leave until",
-    ),
-    Frame(
-        "always-start",
-        f"{_ADVICE} & leavestart|pawn out|put out (?:new |more )?pawn",
-        f"{_PLAYING} asap new put hope take",
-    ),
-    Frame("hit-leader", f"{_ADVICE} & attack|bump & leader", f"{_PLAYING} asap"),
-    Frame("safety-block", "often & block & safety & own|my", "pawn me what other each"),
-    Frame("comeback", "comeback", "trailing still can often when who what win hope half_time more make"),
-    Frame("comeback", "trailing|last half time|lose half time & win|hope", "still can often when who what half_time"),
-    Frame("comeback", "leader|ahead & half time & win", "still often when who what"),
-    Frame("assumptions", "assumption & robust|matter|effect|based", "must other worth what"),
-)
+_IN_ORDER = "((go|move|play|start) (first|second|last)|first|(first|second|start) player|who (start|(go|move) first))"
+_GAINS = "(still? (have|get|give (you|me)?)? (a|any)? much? (edge|headstart)|matter much?|help (you|me)? win?)"
+_SIZES = "(N* (or|and|versus|to)? N player|N player (or|and|versus) N player)"
+_QUICKER = "(faster|shorter|longer)"
+_LUCK = "((only|all|most)? (all|only)? based? luck)"
+_SKILL = "((a game)? (any|much|all|most|only)? based? skill based?)"
+_OF_THE_GAME = "(GAME|win GAME?)"
+_FIRST_START = "(leavestart|get (a|(my|your) first|first) pawn (OUT|leavestart))"
+_CHILD = "((a|my|your)? child)"
 
 
-def entry_meant(text: str, misses: Misses) -> str | None:
+def _advice(habit: str) -> list[str]:
+    return [
+        f"should (i|you|a player) always? {habit}",
+        f"always? (a? should|best|better|good|help) always? {habit}",
+        f"always? {habit} (a? should|help|good)",
+    ]
+
+
+_FRAMES = {
+    "handicap": [
+        f"(what|which|howmuch) a? (fair|good|best)? (handicap|headstart) (should|need)? (i|we|you)? "
+        f"((give|for) {_CHILD}|{_CHILD} (need|get|have))",
+        "(what|which) a? (fair|good) (handicap|headstart)",
+        f"how (can|should)? (i|we|you) make GAME? (fair|even) for {_CHILD}",
+    ],
+    "token-worth": [
+        "(what|howmuch) (@fire_and_ice|ice and fire|ice|fire) token? each? worth",
+        "which? (better|worth more)? (ice or fire|fire or ice) (better|worth more)?",
+        "(ice|fire) (better|worth more) than (ice|fire)",
+    ],
+    "neighbour": ["matter who (sit|play|go)? neighbour"],
+    "first": [
+        f"howmuch? {_IN_ORDER} {_GAINS}",
+        f"howmuch? (a|any)? much? edge (for|from)? {_IN_ORDER}",
+        f"howmuch? (a|any)? much? ({_IN_ORDER}|order) edge",
+        f"(better|best|good|bad|worse|help|matter) {_IN_ORDER} (or go? (first|second|last))?",
+        f"{_IN_ORDER} (better|best|good|bad|worse|fair|win more)",
+        "howmuch? order matter",
+        "relative always? insists (start|go first) help them win?",
+    ],
+    "seats": [
+        "GAME fair",
+        "(which|what) (seat|colour) (best|worst|better|win most|have (a|any)? edge)",
+        "(which|what) (best|worst) (seat|colour)",
+        "(1|any) seat better than other",
+        "where should (i|you) sit",
+        "matter (where (i|you|we) sit|which (seat|colour) (i|you) (have|pick|take|play)?)",
+    ],
+    "pawns": [
+        "3 pawn? (versus|or) 4 pawn GAME? howlong",
+        "howlong GAME (take|last)? with 3 pawn each? ((versus|or|instead) 4 pawn?)?",
+        f"howmuch {_QUICKER} a 3 pawn game than a 4 pawn (game|1)",
+        f"(GAME? much? {_QUICKER}|howmuch {_QUICKER} GAME?) with 3 pawn each? ((instead|than) with? 4 pawn?)?",
+    ],
+    "players": [
+        f"what? average? (howlong GAME|GAME howlong) (take|last)? ((with|for) {_SIZES})?",
+        f"howmany (turn|minute) (GAME (take|last)?|take win) ((with|for) {_SIZES})?",
+        "howlong take (win|play GAME?|end GAME)",
+        f"GAME? much? {_QUICKER} with ((less|more) (people|player)|{_SIZES})",
+    ],
+    "leave-start": [
+        f"(howlong|howmany TURN) take? (until|you|me)? (i|you)? can? {_FIRST_START}",
+        f"what? average wait {_FIRST_START}",
+        f"howlong (i|you) must? wait (until (i|you))? {_FIRST_START}",
+    ],
+    "who-is-better": [
+        "(howmany game|howlong a series) (YOU|relative and i)? (need|must|take)? play? (until YOU)? know "
+        "who (better|best) player?",
+    ],
+    "luck": [
+        f"howmuch? {_OF_THE_GAME}? a? ({_LUCK}|{_SKILL}) ((or|versus) GAME? ({_LUCK}|{_SKILL}))? GAME?",
+        f"howmuch (luck|skill) (GAME (take|need)|matter) GAME?",
+        f"{_OF_THE_GAME}? more (luck (or|than) skill|skill (or|than) luck)",
+        "(luck more matter than skill|skill more matter than luck|(luck|skill) matter)",
+        "any skill GAME? (at all|or only luck)",
+        f"relative says {_SKILL} relative says {_LUCK} who_is_right",
+        "often (better|best) player win",
+    ],
+    "counting": [*_advice("counting"), "counting (help (you|me) win?|worth|matter)", "relative counting have play help them"],
+    "card-worth": [
+        "(which|what) ((best|worst) (card|roll)|(card|roll) (best|worst) 1?) (DRAW|get|deck|GAME)?",
+        "(what|howmuch) each (card|roll) worth",
+        "rank card (by worth)?",
+        "CARD (better|worse|worth more) than CARD",
+        "which better CARD or CARD",
+        "(howmuch|what) CARD worth|how (good|worth) CARD",
+    ],
+    "keep-in-start": _advice("(keep|leave|hold) (a|1) pawn back? start (for|incase YOU (get|draw)) (a#sorry|#sorry|sorry)"),
+    "wait-for-four": _advice("wait by_entry (hoping? for|incase YOU (get|draw)) a#4"),
+    "always-start": _advice("LEAVE_START (IF_POSSIBLE|asap)?"),
+    "hit-leader": _advice("(attack|bump|hit) leader IF_POSSIBLE?"),
+    "safety-block": ["often MY own pawn block (me|you|each other)? (safety|row)"],
+    "comeback": [
+        "often YOU? comeback (from? trailing)?|can YOU still? comeback from? trailing",
+        "(when? YOU trailing (YOU still? have hope|(can|often) YOU still? win))",
+        "can YOU still? win from? trailing",
+        "often (trailing player|(who|player) trailing) (at halftime)? (comeback|win)",
+    ],
+    "assumptions": ["how sensitive result assumption", "assumption matter"],
+}
+
+
+def entry_meant(text: str) -> str | None:
     """`seats` and `assumptions` stand for several entries, among which the table decides."""
-    return next((frame.meaning for frame in FRAMES if frame.fits(text, _ANYWHERE, misses)), None)
+    return meaning_among(_FRAMES, text)

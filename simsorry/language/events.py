@@ -1,42 +1,27 @@
 """Questions about how often something happens, as conditions for `count`.
 
-The terms are read from left to right as *facts* about one move. Two facts that could belong to different moves or
-different players are not understood, since a condition on one row would answer another question.
+A condition sees one row of the table of moves. So every frame here is about one move of one player, or about how a game
+ends, and each says what the share is of: all games, or the moves that are `given`.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from functools import partial
 
-from simsorry.language.frames import Misses, cards_in, has, whole, without
-from simsorry.language.terms import Terms
+from simsorry.language.facts import (
+    CHANCES,
+    DEEDS,
+    EFFECTS,
+    NOUNS,
+    OF_A_CARD,
+    STATES,
+    any_of,
+    card_is,
+    compared,
+    condition_of,
+)
+from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
 from simsorry.rules.ruleset import Rules
-
-MOOD = "often|manygames|howmany .*pergame|which card .*most|breakdown"
-
-Role = Literal["card", "deed", "effect", "state", "time", "who", "fate", "ending"]
-_SOFT = "still|what|often|manygames|pergame|howmany|player|says|breakdown|and|but|card|draw|how|time|atonce|sorry"
-_SIGNS = {
-    "over": ">",
-    "past": ">",
-    "jump": ">",
-    "under": "<",
-    "until": "<",
-    "atleast": ">=",
-    "atmost": "<=",
-    "within": "<=",
-}
-_PLACES = {"start": "in_start", "out": "on_track", "safety": "in_safety", "home": "at_home"}
-_HOW_MANY = r"(?:(?P<sign>over|atleast|under|atmost|exact|only) )?"
-_ACTS = ("pass", "waste", "split", "swap", "push", "bump", "slide")
-_BUMP = "(?:bump|bumped|remove)"
-
-
-@dataclass(frozen=True)
-class Fact:
-    role: Role
-    sql: str
 
 
 @dataclass(frozen=True)
@@ -46,262 +31,300 @@ class Event:
     by: str | None = None
 
 
-Reader = Callable[[re.Match[str], Rules], Fact | None]
+Parts = dict[str, str]  # These are the captures of a frame.
+
+_OFTEN = "(what? often)"
+_SHARE = "(what? share all?)"
+_A_GAME = "((a|each|1) average? game)"
+_WHO = "who=(i|you|we|people|someone|anyone|player|a player|COLOUR)"
+_ACT = f"act=({any_of(DEEDS, EFFECTS, CHANCES)})"
+_EFFECT = f"effect=({any_of(EFFECTS)})"
+_CARD = "card=(ANY_OF_CARDS)"
+_ON_A_TURN = "(MY (first|second|NTH) TURN|MY turn N|first round)"
+_EARLY = "(within? MY? first N (turn|round)|within? N (turn|round)|MY? first (TURN|try|round))"
+_STATE = f"state=({any_of(STATES)}|all MY? N? pawn still? (start|out? on_track))"
+_LENGTH = "((over|past|under|atleast|atmost|within) N (minute|turn)|N ormore (minute|turn)|N (minute|turn) (ormore|orless))"
+_ME = "seat = 0"
 
 
-def _says(role: Role, sql: str) -> Reader:
-    return lambda found, rules: Fact(role, sql.format(**found.groupdict()))
-
-
-def _compared(role: Role, column: str, usual: str = "=") -> Reader:
-    def read(found: re.Match[str], rules: Rules) -> Fact:
-        sign = "=" if found["sign"] in ("exact", "only") else _SIGNS.get(found["sign"], usual)
-        return Fact(role, f"{column} {sign} {found['n']}")
-
-    return read
-
-
-def _length(found: re.Match[str], rules: Rules) -> Fact:
-    column = "minutes" if found["unit"] == "minutes" else "game_turns"
-    if found["to"]:
-        return Fact("ending", f"{column} >= {found['n']} and {column} <= {found['to']}")
-    return Fact("ending", f"{column} {_SIGNS[found['sign'] or 'within']} {found['n']}")
-
-
-def _cards(found: re.Match[str], rules: Rules) -> Fact | None:
-    names = [f"'{name}'" for name in cards_in(found[0])]
-    return Fact("card", f"card = {names[0]}" if len(names) == 1 else f"card in ({', '.join(names)})")
-
-
-def _pawns_there(found: re.Match[str], rules: Rules) -> Fact | None:
-    """The table has the pawns before a move, so never all of them Home."""
-    sign, count, place = _SIGNS.get(found["sign"], "="), int(found["n"] or rules.pawns), found["place"]
-    is_the_end = place == "home" and count >= (rules.pawns_to_win or rules.pawns) and sign in ("=", ">=")
-    if place == "safety" and rules.board.home_row:
+def _event(where: list[str | None], given: list[str | None] | None = None, by: str | None = None) -> Event | None:
+    """None among the conditions is a part that could not be read, and an empty one is a part that was not said."""
+    if None in where or None in (given or []):
         return None
-    return None if is_the_end else Fact("state", f"{_PLACES[place]} {sign} {count}")
+    return Event(" and ".join(filter(None, where)), " and ".join(filter(None, given or [])) or None, by)
 
 
-def _winner(found: re.Match[str], rules: Rules) -> Fact | None:
+def _mover(parts: Parts, is_one_player: str = "i") -> str | None:
+    """"I" is the first seat. The table names no victim, so "my", "your" or "their" must be the mover's."""
+    who = parts.get("who", "")
+    whose = {"i": "my", "you": "your", "": "my|your"}.get(who, "their")
+    if any(fits("MY", term) and not fits(whose, term) for term in parts["all"].split()):
+        return None
+    if fits("COLOUR", who):
+        return f"colour = '{who}'"
+    return _ME if fits(is_one_player, who) else ""
+
+
+def _act(text: str, rules: Rules) -> str | None:
+    condition = condition_of(text, DEEDS, EFFECTS, CHANCES)
+    if rules.hand and condition == "action = 'pass' and options = 1":  # With a hand, each discard is an option.
+        return "action = 'pass' and not could_swap" if rules.must_move else None
+    return condition
+
+
+def _card(parts: Parts, rules: Rules) -> str:
+    return card_is(parts["card"], rules) if parts.get("card") else ""
+
+
+def _state(text: str, rules: Rules) -> str | None:
+    if has(text, "all"):
+        if numbers_in(text) not in ([], [rules.pawns]):
+            return None
+        return f"{'in_start' if has(text, 'start') else 'on_track'} = {rules.pawns}"
+    # Trouble's box calls Start "Home". No row has all of the pawns Home, since it shows them before the move.
+    if has(text, "safety|home") and rules.board.home_row:
+        return None
+    if has(text, "home") and numbers_in(text)[0] + has(text, "over") >= rules._pawns_needed:
+        return None
+    return condition_of(text, STATES)
+
+
+def _turn(text: str) -> str:
+    [number] = numbers_in(text) or [2 if has(text, "second") else 1]
+    return f"own_turn = {number}" if fits(_ON_A_TURN, text) or not numbers_in(text) else f"own_turn <= {number}"
+
+
+def _first_move_starts(rules: Rules) -> bool:
+    """Tells whether a player's first move must be one that takes a pawn out of Start."""
+    has_other_moves = rules.teams or rules.tokens or any(card.push for card in rules._deck)
+    return not (rules.start_on_entry or rules._openings or has_other_moves)
+
+
+def _length(parts: Parts, rules: Rules) -> Event | None:
+    text = parts["length"]
+    column = "minutes" if has(text, "minute") else "game_turns"
+    if has(text, "between"):
+        low, high = numbers_in(text)
+        # In "between 1 and 2 hours" only the second number has become minutes.
+        is_plain = low < high and (low >= 5 or has(text, "between N minute"))
+        return Event(f"{column} >= {low} and {column} <= {high}") if is_plain else None
+    if column == "game_turns" and has(parts["all"], "we"):  # "We take 50 turns" may mean each of us.
+        return None
+    comparison = compared(text, "<=")
+    return Event(f"{column} {comparison}") if comparison else None
+
+
+def _winner(parts: Parts, rules: Rules) -> Event | None:
     seats = {"first": 0, "second": 1, "last": rules.players - 1} | {name: at for at, name in enumerate(rules.seats)}
-    if (seat := seats.get(found["who"])) is None:
+    seat = the_only([seats[term]] for term in parts["seat"].split() if term in seats)
+    if not seat:
         return None
-    return Fact("ending", f"winner % 2 = {seat % 2}" if rules.teams else f"winner = {seat}")
+    return Event(f"winner % 2 = {seat[0] % 2}" if rules.teams else f"winner = {seat[0]}")
 
 
-def _stuck(found: re.Match[str], rules: Rules) -> Fact | None:
-    if not rules.hand:
-        return Fact("deed", "action = 'pass' and options = 1")
-    return Fact("deed", "action = 'pass' and not could_swap") if rules.must_move else None
+def _move(parts: Parts, rules: Rules) -> Event | None:
+    """With a card, the share is of the moves with that card."""
+    act, card = _act(parts["act"], rules), _card(parts, rules)
+    mover = _mover(parts)
+    return _event([act], [mover, card]) if card else _event([mover, act])
 
 
-# At each place the first that matches is taken.
-_FACTS: list[tuple[str, Reader]] = [
-    (r"(?:nobody win|not win$|unfinished)", _says("ending", "winner is null")),
-    (r"(?:who )?(?:go )?(?P<who>first|second|last|red|blue|yellow|green) (?:player )?win", _winner),
-    (
-        r"(?:(?:take|last|go|drag|end|within) )*"
-        r"(?:(?P<sign>over|past|jump|under|until|atleast|atmost|within) |between |(?<=end ))"
-        r"(?P<n>\d+)(?P<unit>minutes|turns)(?: (?P<to>\d+)(?P=unit))?(?: long| end)?",
-        _length,
-    ),
-    (r"(?:my |their )?(?:1 )?CARD(?: or CARD)*", _cards),
-    (
-        r"(?:fire )?(?:take )?(?P<action>jump|companion)(?:(?<=n) home)?$",
-        lambda found, rules: Fact("deed", f"action = '{found['action']}'") if rules.tokens else None,
-    ),
-    ("must split|split must", _says("deed", "action = 'split' and not could_forward")),
-    (r"must (?:go |move )?back(?: 1| 1squares)?|back must", _says("deed", "action = 'back' and not could_forward")),
-    (f"must {_BUMP} (?:own|my pawn)(?: pawn)?", _says("effect", "bumped_own > 0 and options = 1")),
-    (r"must pass(?: my)?(?: turn)?|stuck(?! start)(?: turn)?|turn stuck", _stuck),
-    (r"must move|move must|not choice|only (?:1choices|1 move|1 choice)", _says("deed", "options = 1")),
-    (rf"{_HOW_MANY}(?P<n>\d+)(?:choices| move pick)", _compared("state", "options")),
-    ("choice(?: move)?", _says("state", "options > 1")),
-    (
-        r"can (?P<action>split|swap|slide|push)|split can",
-        lambda found, rules: Fact("state", f"could_{found['action'] or 'split'}"),
-    ),
-    (r"can bump(?: other)?(?: pawn)?", _says("state", "could_bump")),
-    (r"can leavestart", _says("state", "could_start")),
-    (
-        r"(?:pick not|not|pass)(?: bump)?$|pick not bump",
-        lambda found, rules: Fact("effect", "bumped = 0") if has(found.string, "can bump") else None,
-    ),
-    (r"(?:turn )?(?:waste|pass)(?: my| their)?(?: turn| go)?", _says("deed", "action = 'pass'")),
-    (r"(?P<action>split|swap|push)(?: other)?(?: pawn)?", _says("deed", "action = '{action}'")),
-    (r"(?:go |move )?(?P<action>back|forward)(?: 1(?= a?#10)| 1$| move)?", _says("deed", "action = '{action}'")),
-    (rf"{_BUMP} (?:own|my(?= pawn))(?: pawn)?|own pawn bumped", _says("effect", "bumped_own > 0")),
-    (rf"{_BUMP} {_HOW_MANY}(?P<n>\d+)(?:pawns| other(?: pawn)?)?(?: atonce)?", _compared("effect", "bumped", ">=")),
-    (
-        r"(?:(?:other )?pawn |other )?bumped|(?:bump|remove(?= other))(?: other)?(?: pawn)?",
-        _says("effect", "bumped > 0"),
-    ),
-    (r"(?:(?:put |land |take |ride |pawn )*)(?:slide|aslide)", _says("effect", "slid")),
-    (
-        r"(?:1 move |put )(?P<n>\d+)pawns home|(?P<m>\d+)pawns home atonce",
-        lambda found, rules: Fact("effect", f"reached_home = {found['n'] or found['m']}"),
-    ),
-    (r"(?:put |take )?(?:my )?pawn (?:reach )?home|reach home", _says("effect", "reached_home > 0")),
-    (
-        r"(?:put )?(?:my |first )*(?:pawn )?leavestart"
-        r"(?:(?: my)?(?: first)? pawn| my first$)?"
-        r"|(?:put )?(?:my |first )*pawn out|start(?= first)",
-        _says("deed", "started"),
-    ),
-    (
-        r"(?:seat |stuck )?(?:all (?:my |their )?(?:(?P<n2>\d+)pawns|pawn)|"
-        + _HOW_MANY
-        + r"(?P<n>\d+)pawns) (?:still |stuck |back )*"
-        r"(?P<place>start|out|safety|home)(?: out)?",
-        _pawns_there,
-    ),
-    (rf"{_HOW_MANY}(?P<n>\d+)squares ahead", _compared("state", "lead", ">=")),
-    (r"(?:who )?(?:ahead|leader)", _says("who", "rank = 1")),
-    (r"(?:who )?trailing", lambda found, rules: Fact("who", f"rank = {rules._sides}")),
-    (r"(?P<colour>red|blue|yellow|green)", _says("who", "colour = '{colour}'")),
-    (r"(?:within )?(?:my |their )?first (?:turn|go|round|try)", _says("time", "own_turn = 1")),
-    (r"(?:within )?(?:my |their )?first (?P<n>\d+)(?:turns|rounds)", _says("time", "own_turn <= {n}")),
-    (
-        r"(?:my|their) (?P<n>\d+)th (?:turn|go)|(?:my|their) turn (?P<m>\d+)",
-        lambda found, rules: Fact("time", f"own_turn = {found['n'] or found['m']}"),
-    ),
-    ("win", _says("fate", "mover_wins")),
-    ("lose", _says("fate", "not mover_wins")),
-]
-_WITHIN = r"(?<!when )(?:within )?(?P<n>\d+)(?:turns|rounds)"
-_STILL_IN_START = (
-    r"(?:stuck |still )+start (?:when|over) (?:my |their )?(?:first )?(\d+)(?:turns|rounds)"
-    r"|(?:take|wait|must) over (\d+)(?:turns|rounds) (?:until )?leavestart"
+def _in_a_game(parts: Parts, rules: Rules) -> Event | None:
+    act = _act(parts["act"], rules) if parts.get("act") else ""
+    return _event([_mover(parts, "i|you|a player"), act, _card(parts, rules)])
+
+
+def _card_does(parts: Parts, rules: Rules) -> Event | None:
+    text = parts.get("passive") or parts["act"]
+    act = condition_of(text, OF_A_CARD) if parts.get("passive") else _act(text, rules)
+    if has(parts["all"], "my|me"):
+        return None
+    return _event([act, _card(parts, rules)]) if parts.get("game") else _event([act], [_card(parts, rules)])
+
+
+def _one_step_back(parts: Parts, rules: Rules) -> Event | None:
+    if [card.back for card in rules._deck if card.name in cards_in(parts["card"])] != [int(parts["steps"])]:
+        return None
+    return _event([_act("must back" if has(parts["all"], "must") else "back", rules)], [_mover(parts), _card(parts, rules)])
+
+
+def _is_drawn(parts: Parts, rules: Rules) -> Event | None:
+    """The share is of all draws, since nearly every game sees every card."""
+    mover = _mover(parts)
+    return None if rules.tokens else _event([_card(parts, rules)], [mover or ("true" if mover == "" else None)])
+
+
+def _early(parts: Parts, rules: Rules) -> Event | None:
+    act = _act(parts["act"], rules) if parts.get("act") else _card(parts, rules)
+    time = _turn(parts["time"])
+    if has(parts["time"], "try") and rules.tries > 1:
+        return None
+    # "Bump someone in 5 turns" may be any five turns, but getting out can only be the first.
+    if act != "started" and fits("within? N (turn|round)", parts["time"]):
+        return None
+    if act == "started":  # Sorry! also takes a pawn out, which the column `started` leaves aside.
+        is_from_the_outset = time == "own_turn = 1" or "<=" in time
+        if has(parts["act"], "first") and not is_from_the_outset:
+            return None
+        act = "action <> 'pass'" if is_from_the_outset and _first_move_starts(rules) else "(started or action = 'sorry')"
+        if not any(card.sorry for card in rules._deck):
+            act = "started"
+    # "Pass in my first three turns" may mean in each of them.
+    if ("<=" in time and act and "action = 'pass'" in act) or has(parts["who"], "we|people|^player"):
+        return None
+    return _event([_mover(parts, "(i|you|a player)?"), time, act])
+
+
+def _still_in_start(parts: Parts, rules: Rules) -> Event | None:
+    if not _first_move_starts(rules) or has(parts["who"], "we|people|^player"):
+        return None
+    return _event([_mover(parts, "i|you|a player"), f"own_turn > {parts['turns']}", "moves_made = 0"])
+
+
+def _standing(parts: Parts, rules: Rules) -> Event | None:
+    state, mover = _state(parts["state"], rules), _mover(parts)
+    if has(parts["all"], "my"):
+        mover = mover if parts.get("who") else _ME
+    if parts.get("time"):
+        return _event([state], [mover, _turn(parts["time"])])
+    # Every game begins with the pawns in Start, so only a share of the moves says anything about that.
+    if has(parts["state"], "start") or mover:
+        return _event([state], [mover or ("true" if mover == "" else None)])
+    return _event([mover, state])
+
+
+def _chain(parts: Parts, rules: Rules) -> Event | None:
+    """The share is of the moves of one kind, and what is counted comes of the same move."""
+    first = condition_of(parts["first"], NOUNS) or _act(parts["first"], rules)
+    then = _card(parts, rules) if parts.get("is") else _act(parts["effect"], rules)
+    if first in (then, "action = 'pass'") and not parts.get("is"):
+        return None
+    return _event([then], [_mover(parts), first, "" if parts.get("is") else _card(parts, rules)])
+
+
+def _fate(parts: Parts, rules: Rules) -> Event | None:
+    fate = "mover_wins" if parts["fate"] == "win" else "not mover_wins"
+    if parts.get("rank"):
+        return _event([fate], [_turn(parts["time"]), "rank = 1" if parts["rank"] == "ahead" else f"rank = {rules._sides}"])
+    return _event([fate], [_act(parts["effect"], rules)])
+
+
+def _says(where: str, given: str | None, parts: Parts, rules: Rules) -> Event | None:
+    """Fills in the conditions from the nouns, the act and the card that the frame has captured."""
+    said = {name: condition_of(parts[name], NOUNS) for name in ("noun", "other") if name in parts}
+    said |= {name: _act(parts[name], rules) for name in ("act", "effect") if name in parts}
+    if None in said.values() or len(set(said.values())) < len(said):
+        return None
+    mover, said["card"] = _mover(parts), _card(parts, rules)
+    if given:
+        return _event([where.format(**said)], [mover, given.format(**said)])
+    return _event([mover, where.format(**said)])
+
+
+def _by_card(parts: Parts, rules: Rules) -> Event | None:
+    return _event([condition_of(parts.get("passive", ""), OF_A_CARD) or _act(parts["act"], rules)], by="card")
+
+
+def _token_step(parts: Parts, rules: Rules) -> Event | None:
+    return _event([_mover(parts), f"action = '{parts['step']}'"]) if rules.tokens else None
+
+
+def _ahead(parts: Parts, rules: Rules) -> Event | None:
+    comparison = compared(parts["lead"], ">=")
+    return _event([_mover(parts), comparison and f"lead {comparison}"])
+
+
+def _options(parts: Parts, rules: Rules) -> Event | None:
+    return _event([_act(f"have {parts['options']}", rules)])
+
+
+def _with_a_state(parts: Parts, rules: Rules) -> Event | None:
+    return _event([_mover(parts), _act(parts["act"], rules), _state(parts["state"], rules)])
+
+
+_NOUN = f"({any_of(NOUNS)})"
+_PASSIVE = f"(passive=({any_of(OF_A_CARD)})|(get? use|let you)? {_ACT})"
+_TIMES = "(howmany time|what? often)"
+_SAME = "(i|you|we|they)"
+_ENDS = f"({_OFTEN} (GAME|we)?|{_SHARE} game|howmany game)"
+
+_ENDINGS: tuple[tuple[str, Callable[[Parts, Rules], Event | None]], ...] = (
+    (f"{_ENDS} (take|last|go|drag|play)? for? length=({_LENGTH}) (long|end|play)?", _length),
+    (f"{_ENDS} (end|within) length=((under|within)? N (minute|turn)|N (minute|turn) orless)", _length),
+    (f"{_ENDS} (take|last|go)? length=(between N minute? and N minute|between N turn? and N turn) long?", _length),
+    (f"{_OFTEN} a length=(N ormore (minute|turn)) game", _length),
+    (f"{_OFTEN} nobody win|{_ENDS} (never|not) end", lambda parts, rules: Event("winner is null")),
+    (f"{_OFTEN} seat=((first|second) player|COLOUR|player? who go (first|second|last)) win", _winner),
+    (f"{_OFTEN} (i|you) win when (i|you) go seat=(first|second|last)", _winner),
+)
+_MOVES: tuple[tuple[str, Callable[[Parts, Rules], Event | None]], ...] = (
+    (f"{_OFTEN} {_WHO}? ever? {_ACT} (with? {_CARD})?", _move),
+    (f"have who=(someone|anyone) ever {_ACT} often", _move),
+    (f"{_OFTEN} {_WHO}? (DRAW|get) {_CARD} (and|but) {_ACT}", _move),
+    (f"{_OFTEN} {_WHO} use {_CARD} {_ACT}", _move),
+    (f"{_OFTEN} {_WHO} {_ACT} when {_SAME} (DRAW|get) {_CARD}", _move),
+    (f"when {_WHO} (DRAW|get) {_CARD} {_OFTEN} {_SAME} {_ACT}", _move),
+    (f"when {_WHO} (DRAW|get) {_CARD} {_OFTEN} split even? allowed", partial(_says, "could_split", "{card}")),
+    (f"{_OFTEN} can not {_WHO} (use|play) {_CARD}", partial(_says, "action = 'pass'", "{card}")),
+    (f"{_OFTEN} {_WHO} must? BACK steps=(N) with card=(CARD)", _one_step_back),
+    (f"{_OFTEN} card=(CARD) (get? play as?|must? go) back steps=(N)", _one_step_back),
+    (f"({_OFTEN}|{_SHARE}) {_CARD} {_PASSIVE}", _card_does),
+    (f"{_TIMES} game=({_A_GAME}) {_CARD} {_PASSIVE}", _card_does),
+    (f"({_TIMES}|howmany) {_CARD} {_PASSIVE} game=({_A_GAME})", _card_does),
+    (f"({_TIMES} {_A_GAME}|{_SHARE} game) {_WHO} {_ACT} (with? {_CARD})?", _in_a_game),
+    (f"{_TIMES} {_WHO}? {_ACT} (with? {_CARD})? {_A_GAME}", _in_a_game),
+    (f"{_TIMES} {_A_GAME} {_WHO} (DRAW|get) {_CARD}", _in_a_game),
+    (f"{_TIMES} {_WHO}? (DRAW|get) {_CARD} {_A_GAME}", _in_a_game),
+    (f"howmany {_CARD} get? DRAW {_A_GAME}", _in_a_game),
+    (f"{_OFTEN} {_WHO}? (DRAW|get) {_CARD}", _is_drawn),
+    (f"{_OFTEN} {_CARD} get? DRAW", _is_drawn),
+    (f"{_OFTEN} {_WHO}? {_ACT} time=({_EARLY}|{_ON_A_TURN})", _early),
+    (f"{_OFTEN} {_WHO}? (DRAW|get) {_CARD} time=({_EARLY}|{_ON_A_TURN})", _early),
+    (f"{_OFTEN} {_WHO} (still? stuck|still) start after MY? first? turns=(N) turn", _still_in_start),
+    (f"{_OFTEN} {_WHO}? take over turns=(N) turn LEAVE_START", _still_in_start),
+    (f"{_OFTEN} {_WHO} (have|sit with) {_STATE} atonce? time=({_ON_A_TURN})?", _standing),
+    (f"{_OFTEN} state=(all my pawn start)", _standing),
+    (f"{_OFTEN} {_WHO} act=(pass) with {_STATE}", _with_a_state),
+    (f"{_OFTEN} {_WHO} get? lead=((over|atleast) N square) ahead", _ahead),
+    (f"{_OFTEN} options=((over|atleast|only)? (N|a) choice)", _options),
+    (f"{_OFTEN} 1 move effect=(get N pawn home)", lambda parts, rules: _event([_act(f"{parts['effect']} atonce", rules)])),
+    (f"{_OFTEN} a? first=(slide|swap|split) {_CARD}? {_EFFECT}", _chain),
+    (f"{_OFTEN} a first=(split) card=(N) {_EFFECT}", _chain),
+    (f"{_SHARE} first=(slide|swap|split) {_EFFECT}", _chain),
+    (f"when {_WHO} first=(slide|swap|split) {_OFTEN} {_SAME} {_EFFECT}", _chain),
+    (f"{_OFTEN} {_WHO} {_EFFECT} when {_SAME} first=(slide|swap|split)", _chain),
+    (f"{_SHARE} first=({_NOUN}) is=({_CARD})", _chain),
+    (f"{_SHARE} noun=(bump) other=(slide)", partial(_says, "{other}", "{noun}")),
+    (f"{_SHARE} (turn|move) noun=(pass)", partial(_says, "{noun}", "true")),
+    (f"{_SHARE} move noun=({_NOUN})", partial(_says, "{noun}", "true")),
+    (f"{_OFTEN} {_WHO} {_EFFECT} with a noun=(slide|swap|split)", partial(_says, "{effect} and {noun}", None)),
+    (f"{_OFTEN} {_WHO} noun=(split) {_CARD} {_EFFECT}", partial(_says, "{noun} and {effect}", "{card}")),
+    (f"howmany noun=({_NOUN}) happen? {_A_GAME}", partial(_says, "{noun}", None)),
+    (f"{_OFTEN} a? noun=({_NOUN}) happen", partial(_says, "{noun}", None)),
+    (f"{_OFTEN} (someone|a pawn) get? (bumped|sent back start)", partial(_says, "bumped > 0", None)),
+    (f"when {_WHO} (can|could) bump OTHER? {_OFTEN} {_SAME} (pick not|not) bump?", partial(_says, "bumped = 0", "could_bump")),
+    (f"{_OFTEN} (i fate=(win|lose) (when i|after)) {_EFFECT}", _fate),
+    (f"{_OFTEN} (you fate=(win|lose) (when you|after)) {_EFFECT}", _fate),
+    (f"when (i|you) rank=(ahead|trailing) time=({_ON_A_TURN}) {_OFTEN} (i|you) fate=(win|lose)", _fate),
+    (f"{_OFTEN} (i|you) fate=(win|lose) when (i|you) rank=(ahead|trailing) time=({_ON_A_TURN})", _fate),
+    (f"which card {_PASSIVE} most", _by_card),
+    (f"breakdown? {_OFTEN} (you|player|people|someone) {_ACT} bycard", _by_card),
+    (f"{_OFTEN} {_WHO} step=(jump)", _token_step),
+    (f"{_OFTEN} fire pawn take a step=(companion) home", _token_step),
 )
 
 
-def _facts(text: str, rules: Rules, misses: Misses) -> Iterator[Fact | str | None]:
-    """With `when` and `often` between them. None is a term that fits nothing."""
-    at, leaves = 0, has(text, "leavestart|pawn out")
-    readers = [(_WITHIN, _says("time", "own_turn <= {n}"))] * leaves + _FACTS
-    while at < len(text):
-        matches = ((found, read) for pattern, read in readers if (found := whole(pattern).match(text, at)))
-        end, fact = next(((found.end(), fact) for found, read in matches if (fact := read(found, rules))), (0, None))
-        term = text[at:].split()[0]
-        if fact or term in ("when", "often"):
-            yield fact or term
-        elif not has(term, _SOFT):
-            misses.note([term])
-            yield None
-        at = (end or at + len(term)) + 1
+def _is_about_a_draw(text: str) -> bool:
+    return has(text, "DRAW|get CARD")
 
 
-def _is_about_one_move(facts: list[Fact], terms: Terms, text: str) -> bool:
-    roles = [fact.role for fact in facts]
-    acts = [at for at, role in enumerate(roles) if role in ("deed", "effect")]
-    if "ending" in roles:
-        return len(facts) == 1 and "everyone" not in terms.quiet
-    if (
-        any(roles.count(role) > 1 for role in ("card", "deed", "time", "who", "fate", "state"))
-        or "everyone" in terms.quiet
-    ):
-        return False
-    if "who" in roles and acts and roles.index("who") > acts[0]:  # "bump the leader": the table names no victim.
-        return False
-    if has(text, "bumped") and ("who" in roles or "fate" in roles or "time" in roles or terms.quiet & {"i", "you"}):
-        return False
-    if "effect" in roles and any("action = 'pass'" in fact.sql for fact in facts):
-        return False
-    if has(text, "and") and len(acts) > 1:
-        return False
-    if roles == ["card"] or sorted(roles) == ["card", "time"]:
-        return has(text, "draw")
-    return bool(acts) or "state" in roles or ("fate" in roles and "time" in roles and len(roles) > 2)
+def _readings(text: str, rules: Rules) -> Iterator[Event | None]:
+    # Express has no moves of these kinds. With a hand, the table has the card that is played and not the one drawn.
+    has_moves = not rules.dice and not (rules.hand and _is_about_a_draw(text))
+    for frame, read in _ENDINGS + _MOVES if has_moves else _ENDINGS:
+        if parts := fits(frame, text):
+            yield read(parts, rules)
 
 
-def _says_more_than_a_row_can(terms: Terms, text: str, rules: Rules) -> bool:
-    """Wordings whose facts would each be read, but as another question."""
-    named = [card for card in rules._deck if card.name in cards_in(text)]
-    is_first_person = bool(terms.quiet & {"i", "you"}) and "someone" not in terms.quiet
-    return (
-        has(text, r"\d+ time|howmany (?:other |own )?pawn")  # Repeats, and a number of pawns rather than of moves.
-        or has(text, rf"{_BUMP} {_HOW_MANY}\d+\w*.* pergame")  # A total over the game.
-        or (has(text, f"{_BUMP} my pawn") and not is_first_person)  # The table names no victim.
-        or (has(text, "(?:back|forward) 1(?:squares)?") and not (has(text, "back") and {c.back for c in named} == {1}))
-        or ("get" in terms.quiet and has(text, r"(?<!1 move )\d+pawns (?:home|safety)(?! atonce)"))
-        or (terms.typed.get("out") == "out" and has(text, r"all (?:my |their )?\d*pawns? out(?! atonce)"))  # Or Home?
-        or ("for" in terms.quiet and has(text, r"(?:pass|waste|stuck) (?:my |their )?first \d+(?:turns|rounds)"))
-        or has(text, "player (?:first|second|last) win")  # It may be the rank or the seat.
-    )
-
-
-def _joined(facts: list[Fact]) -> str:
-    return " and ".join(fact.sql for fact in facts)
-
-
-def _split(read: list[Fact | str], has_a_subject: bool) -> tuple[list[Fact], list[Fact]]:
-    """What is counted, and among what: a clause with `when`, the card, and a move that is the question's subject."""
-    where, given = list[Fact](), list[Fact]()
-    target = where
-    for item in read:
-        if isinstance(item, str):
-            target = given if item == "when" else where
-        else:
-            target.append(item)
-    roles = [fact.role for fact in where]
-    acts = [fact for fact in where if fact.role in ("deed", "effect")]
-
-    def is_given(fact: Fact) -> bool:
-        if fact.role == "time":  # On that turn, rather than within so many.
-            return " = " in fact.sql and not acts and "card" not in roles
-        if fact.role == "who":
-            return "fate" in roles or "rank" in fact.sql
-        is_the_subject = len(acts) > 1 and fact is acts[0] and not has_a_subject
-        return is_the_subject or (fact.role == "card" and "time" not in roles)
-
-    moved = [fact for fact in where if is_given(fact)] if len(where) > 1 else []
-    return [fact for fact in where if fact not in moved], sorted(given + moved, key=lambda fact: fact.role != "time")
-
-
-def _leaving_start(rules: Rules) -> str:
-    """For the first time, which Sorry! can do too. Where all pawns begin in Start, no other move can come first."""
-    is_plain = not (rules.start_on_entry or rules.teams or any(card.push for card in rules._deck))
-    return "action <> 'pass'" if is_plain else "(started or action = 'sorry')"
-
-
-def event_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> Event | None:
-    is_one_player = bool(terms.quiet & {"i", "you"}) or has(text, "my")
-    if "can" in terms.typed:  # "how often can't you use a 7"
-        text = whole(r"(?<=often )not (a#\w+)$").sub(r"waste \1", text)
-    if _says_more_than_a_row_can(terms, text, rules):
-        return None
-    if waiting := whole(_STILL_IN_START).fullmatch(without(text, _SOFT.replace("still|", ""))):
-        return Event(f"{'seat = 0 and ' * is_one_player}own_turn > {waiting[1] or waiting[2]} and moves_made = 0")
-    by = "card" if has(text, "bycard|which card") else None
-    read = list(_facts(without(text, "bycard|which card|most$|^most") if by else text, rules, misses))
-    facts = [item for item in read if isinstance(item, Fact)]
-    if None in read or not _is_about_one_move(facts, terms, text):
-        return None
-    has_a_subject = bool(terms.quiet & {"i", "you", "we", "someone"}) or has(text, "player")
-    where, given = _split([item for item in read if item], has_a_subject)
-    if terms.typed.get("when") == "after" and all(
-        {"deed", "effect"} & {fact.role for fact in each} for each in (where, given)
-    ):
-        return None  # Two moves, or two things in an order.
-    if terms.share_of in _ACTS and facts[0].role in ("deed", "effect"):
-        where, given = facts[1:], facts[:1]
-    if terms.share_of in ("turn", "move") and not given and facts[0].role != "ending":
-        return Event(_joined(where), "true", by)
-    if {"fate", "state"} <= {fact.role for fact in where}:  # It may mean at the end of the game, or at any time.
-        return None
-    times = [fact for fact in where if fact.role == "time"]
-    if not where or ("by" in terms.quiet and any(" = " in fact.sql for fact in facts if fact.role == "time")):
-        return None
-    if times and not given:
-        where = [
-            *times,
-            *(
-                Fact("deed", _leaving_start(rules)) if fact.sql == "started" else fact
-                for fact in where
-                if fact not in times
-            ),
-        ]
-    is_mine = is_one_player if times else "i" in terms.quiet and facts[0].role != "ending"
-    if is_mine and not given and not by and not any(fact.role == "who" for fact in facts):
-        where.insert(0, Fact("who", "seat = 0"))
-    return Event(_joined(where), _joined(given) or None, by)
+def event_meant(text: str, rules: Rules) -> Event | None:
+    return the_only(_readings(text, rules))

@@ -1,53 +1,106 @@
-"""A *frame* is one thing that a question can mean: the terms that it needs, and the others that it can account for."""
+"""A *frame* is one way to say something: its terms, in their order. It fits a text only if it accounts for all of it.
+
+A frame is written like a regular expression whose letters are whole terms. `(a|b c)` is a choice, `?`, `*` and `+`
+repeat, `name=(...)` captures, and a word in capitals stands for one of the `PHRASES`.
+"""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import TypeVar
 
-from simsorry.language.terms import CARD
+Meaning = TypeVar("Meaning")
+
+# Each of these is any one term of its kind.
+_KINDS = {"N": r"\d+", "NTH": r"\d+th", "KIND": r"#\w+", "A_CARD": r"a#\w+", "EDITION": r"@\w+", "TERM": r"\S+"}
+
+PHRASES = {
+    "CARD": "KIND|A_CARD",
+    "ANY_OF_CARDS": "CARD ((CARD|N)* or (CARD|N))?",
+    "ALL_OF_CARDS": "CARD (CARD* and CARD)?",
+    "COLOUR": "red|blue|yellow|green",
+    "GAME": "a? average? (game sorry?|sorry game?)",
+    "YOU": "i|you|we|they|people|someone|a? player",
+    # A rule that is changed for "me" or for "someone" may be for that player alone, so neither is among these.
+    "ALL_OF_US": "you|we|people|everyone|player",
+    "MY": "my|your|their",
+    "A_PAWN": "(a|MY|1 MY)? pawn",
+    "OWN": "(1|a)? MY? own colour? pawn|a? pawn (their|MY)? (own|same) colour|self|MY own colour",
+    "OTHER": "(a|MY)? opponent pawn?|someone pawn?|anyone|(other|more) pawn",
+    "OWN_COLOUR": "MY own? colour|own colour|same colour",
+    "CAN": "can|could|allowed",
+    "DRAW": "draw|roll",
+    "OUT": "out on_track?|on_track",
+    "BACK": "(go|move)? back",
+    "LEAVE_START": "(move|get (you|me))? leavestart|(get|put) (a|MY)? (new|first)? pawn (OUT|leavestart)"
+    "|start (a|MY)? (new|first)? pawn|(take|move) A_PAWN leavestart",
+    "GO_AGAIN": "(DRAW|go|play) again|(get|take|draw|have|give you) a? more (card|turn|go|DRAW)",
+    "GET_HOME": "(get|go|reach|land|move)? (into|for)? home|(get|put|move) A_PAWN into? home",
+    "JUMP": "jump|pass|(go|move) past",
+    "TURN": "turn|go",
+    "IF_POSSIBLE": "if_possible|when YOU (can|could)",
+}
+
+
+def _translated(token: re.Match[str]) -> str:
+    word = token[0]
+    if word.endswith("=("):
+        return f"(?P<{word[:-2]}>"
+    if word == "(":
+        return "(?:"
+    if word in _KINDS:
+        return f"(?:{_KINDS[word]} )"
+    if word.isupper():
+        return f"(?:{_expression(PHRASES[word])})"
+    return "" if word.isspace() else f"(?:{word} )"
 
 
 @cache
-def whole(pattern: str) -> re.Pattern[str]:
-    """Matches whole terms only. CARD stands for any card."""
-    return re.compile(rf"(?<!\S)(?:{pattern.replace('CARD', CARD)})(?!\S)")
+def _expression(frame: str) -> str:
+    return re.sub(r"\w+=\(|\(|[\w#@]+|\s+", _translated, frame)
 
 
-def has(text: str, pattern: str) -> bool:
-    return bool(whole(pattern).search(text))
+@cache
+def _whole(frame: str) -> re.Pattern[str]:
+    return re.compile(f"(?P<all>{_expression(frame)})")
 
 
-def without(text: str, pattern: str) -> str:
-    return " ".join(whole(pattern).sub(" ", text).split())
+@cache
+def _within(frame: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{_expression(frame)})")
+
+
+def fits(frame: str, text: str) -> dict[str, str] | None:
+    """Gives the captures, if the frame fits the whole text. One that took no part is empty, and `all` is the text."""
+    found = _whole(frame).fullmatch(f"{text} ".lstrip())
+    if not found:
+        return None
+    return {name: terms.strip() for name, terms in found.groupdict("").items()}
+
+
+def spans(frame: str, text: str) -> list[tuple[int, int]]:
+    """Finds the frame within the text. Each span ends after the space that follows its last term."""
+    return [found.span() for found in _within(frame).finditer(f"{text} ")]
+
+
+def has(text: str, frame: str) -> bool:
+    return bool(spans(frame, text))
 
 
 def cards_in(text: str) -> list[str]:
-    return list(dict.fromkeys(term.lstrip("a").lstrip("#") for term in whole("CARD").findall(text)))
+    """The text is a list of cards, in which a bare number is a card too."""
+    return list(dict.fromkeys(term.rpartition("#")[2] for term in text.split() if fits("CARD|N", term)))
 
 
-@dataclass
-class Misses:
-    """Of all the readings that were tried, the terms that the nearest one had left over."""
-
-    fewest: list[str] = field(default_factory=list)
-
-    def note(self, left: list[str]) -> None:
-        if left and (not self.fewest or len(left) < len(self.fewest)):
-            self.fewest = left
+def numbers_in(text: str) -> list[int]:
+    return [int(term.removesuffix("th")) for term in text.split() if fits("N|NTH", term)]
 
 
-@dataclass(frozen=True)
-class Frame:
-    meaning: str
-    needs: str  # Patterns with " & " between them, which must all be found.
-    allows: str = ""  # Terms with spaces between them. An underscore joins several that must come together.
+def the_only(meanings: Iterable[Meaning | None]) -> Meaning | None:
+    """A text that can be read in two ways is not understood."""
+    found = [meaning for meaning in meanings if meaning]
+    return found[0] if found and all(meaning == found[0] for meaning in found) else None
 
-    def fits(self, text: str, also: str, misses: Misses) -> bool:
-        needs = self.needs.split(" & ")
-        if not all(has(text, pattern) for pattern in needs):
-            return False
-        allowed = sorted(f"{self.allows} {also}".split(), key=lambda pattern: "_" not in pattern)
-        spans = [found.span() for each in (*needs, *allowed) for found in whole(each.replace("_", " ")).finditer(text)]
-        left = [term[0] for term in re.finditer(r"\S+", text) if not any(a <= term.start() < b for a, b in spans)]
-        misses.note(left)
-        return not left
+
+def meaning_among(frames: Mapping[str, list[str]], text: str) -> str | None:
+    return the_only(meaning for meaning, ways in frames.items() if any(fits(way, text) for way in ways))

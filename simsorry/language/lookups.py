@@ -1,108 +1,193 @@
 """Questions about what the rules allow. The answer states the rule, so it does not matter which way round one asks."""
 
-from simsorry.language.frames import Frame, Misses, cards_in, has
-from simsorry.language.terms import Terms
+from simsorry.language.frames import cards_in, fits, has, meaning_among, spans
 from simsorry.rules.ruleset import Rules
 
-_ANYWHERE = (
-    "can must not optional when happens what which how my their pawn player says rule still go move draw card "
-    "and but or only me take sorry already always work pergame"
-)
-_NUMBER = r"\d+ \d+squares"
-_OWN = "own|my pawn|my other pawn"
+_WHO = "(YOU|A_PAWN)"
+_MAY = f"((CAN {_WHO}?|{_WHO} not? CAN|banned) not? (still|ever|also)?)"
+_MUST = f"((must {_WHO}?|{_WHO} not? (must|need)) always?)"
+_ANYHOW = f"({_MAY}|{_MUST}|{_WHO} still?)"
+_HAPPENS = "(happens when|whatif)"
+_WITH_A_CARD = "(with? ANY_OF_CARDS)"
+_SLIDE = "((a|any|each|all)? (MY? own? colour?|COLOUR|opponent) slide OWN_COLOUR?)"
+_A_BACK_CARD = "(with? (a#4|a#10|#4|#10))"
+_OUT_OF_SAFETY = "((out|from) MY? safety)"
+_SHELTER = "(MY? (safety|start|home|row))"
+_CANNOT_MOVE = "(stuck|can not (move|go|use|play)|could not (move|go))"
+_PASS = "(pass ((a|MY)? TURN)?|refuse move)"
+_A_2 = "(a#2|#2)"
+_NOTHING_OUT = "(when (YOU have (nothing|not pawn) OUT|all MY pawn still? start))"
 
-# The first that fits is taken. `card` stands for the card that is named, or else the one that has the action.
-FRAMES = (
-    Frame(
-        "ice",
-        "ice",
-        "other own who bump bumped swap victim land jump pass past slide aslide put safety start home CARD",
-    ),
-    Frame("fire", "fire|companion", "own who bump bumped jump home safety start reach put CARD"),
-    Frame("safe_squares", "safesquare", "other own bump bumped swap land jump pass past slide aslide CARD"),
-    Frame("places", "places"),
-    Frame("must_bump", "(?:must|optional) bump", "asap other"),
-    Frame("tries", "howmany try", "leavestart"),
-    Frame("swapped_pawn_slides", "swap|victim & slide|aslide & other|swap pawn|victim|their", "a?#11 land start"),
-    Frame("slide_bumps_own", f"slide|aslide & bump|bumped|remove|spare|safe & {_OWN}", "colour all other ride start"),
-    Frame(
-        "slide_riders",
-        "slide|aslide & colour|own|my|which|who|each|all|other|must|how|red|blue|yellow|green",
-        "land ride same who each all other start red blue yellow green",
-    ),
-    Frame("again_when_stuck", "again|more card & a?#2 & stuck|waste|pass|not|still|always", "turn move asap"),
-    Frame(
-        "swap_optional",
-        "swap & must|optional|pass",
-        "a?#11 11 stuck forward turn other choice asap instead pick 11squares",
-    ),
-    Frame("leave_safety", "back|a?#4|a?#10 & safety & out|leave", "CARD 1"),
-    Frame("leave_safety", "leave safety"),
-    Frame("back_past_entry", "back|a?#4 & past|pass & start|entry|leavestart", "a?#4 a?#10 own straight"),
-    Frame("back_past_entry", "back|a?#4 & straight|when|^leavestart & leavestart", "a?#4 a?#10 own straight"),
-    Frame("may_pass_turn_off", "past|pass|lap & safety|home", "own more again lap board keep instead reach"),
-    Frame("may_pass_turn_off", "lap & more|again", "board"),
-    Frame("may_pass_turn_off", "must & reach safety"),
-    Frame("overshoot", "exact|overshoot|bounce & home", f"CARD land reach back win more put {_NUMBER}"),
-    Frame("overshoot", "exact & win|end", "land reach"),
-    Frame("passing", "other (?:pawn |player )?(?:can )?(?:jump|pass)", "CARD"),
-    Frame("jump_own", f"jump|pass|past & {_OWN}", "colour safety other CARD"),
-    Frame("land_on_own", f"land|bump|stack & {_OWN}", "colour same square other bump CARD safety"),
-    Frame("land_on_own", "same square & own|my|2pawns", "2 colour land 2pawns other"),
-    Frame("passing", "jump|pass|past & other|pawn", "CARD more_pawn"),
-    Frame(
-        "must_move", "must move|optional move|move optional|not move", "asap edge bad own bump turn pass pick choice"
-    ),
-    Frame("must_move", "pass", "turn asap instead pick bad choice"),
-    Frame("must_move", "stuck", "turn pass lose"),
-    Frame("reshuffle", "shuffle|runout", "deck discard each turn back"),
-    Frame(
-        "start_on_entry", "begin|start|already & (?:1pawns|pawn) (?:already |begin |start )?(?:out|entry)", "all each"
-    ),
-    Frame("start_on_entry", "where & begin|start", "all"),
-    Frame(
-        "start_move",
-        "leavestart|pawn out|(?:can|must|card) start|start (?:a?#\\d+|card)",
-        f"a?#\\d+ forward put new each all howmany {_NUMBER} square",
-    ),
-    Frame("pawns", "howmany pawn", "each colour start begin"),
-    Frame("players", "howmany player|howmany can|can sizes", "most"),
-    Frame("hand", "howmany card hold|howmany card (?:my )?hand|hand|hold card", "each hold howmany start begin"),
-    Frame("teams", "team & can|how|rule", ""),
-    Frame("bonus_stacks", "bonus & stack|add", "point all each"),
-    Frame("scoring", "point|bonus", "win howmany keep"),
-    Frame("deck", "howmany card|what card|which card|what deck", "deck all each"),
-    Frame("card", "CARD|split|swap", ""),
-    Frame("leave_safety", "back & safety", "CARD 1 within"),
-    Frame("safety_zone", "safety", "other bump bumped safe reach back land who howmany square howlong within"),
-    Frame("safety_zone", "back & home", "reach land CARD"),
-    Frame("winning", "win|home", "who all back end out leave first"),
-    Frame("bumping", "bump|bumped|land other", "other land back start home CARD where"),
-)
-_OF_A_CARD = (
-    r"split swap back forward start safety home between other own again howmany deck bump nobody out victim all "
-    r"\d+ \d+pawns \d+squares each over same leavestart reach square push waste stuck within"
-)
+_FRAMES = {
+    "ice": [
+        "(how ice work|what ice)",
+        "CAN (a? iced pawn|a? pawn with ice) (move|bumped|swapped|pushed|passed)",
+        f"{_MAY} (move|bump|land|swap with?|JUMP|push) (a? iced pawn|a? pawn with ice)",
+    ],
+    "fire": ["(how fire work|what fire|what a? companion)"],
+    "safe_squares": [
+        "(what a? safesquare|any safesquare|where safesquare|how safesquare work)",
+        f"{_MAY} (land|(bump|swap with) (OTHER|a pawn)|bumped) a? safesquare",
+    ],
+    "places": ["(YOU|GAME)? places"],
+    "must_bump": [f"{_MUST} bump OTHER? IF_POSSIBLE?", "bump (must|optional)", f"{_MAY} (refuse|pick not) bump OTHER?"],
+    "must_start": [
+        f"{_MUST} LEAVE_START ((with|when YOU (DRAW|get))? ANY_OF_CARDS)? IF_POSSIBLE?",
+        "LEAVE_START (must|optional)",
+    ],
+    "clear_entry": [f"{_MUST} clear MY? entry", "must entry clear"],
+    "tries": [
+        f"howmany (try|roll) YOU (get|have) (LEAVE_START|{_NOTHING_OUT})?",
+        f"(YOU get|{_MAY} have) N (try|roll) (LEAVE_START|{_NOTHING_OUT})?",
+        f"{_MAY} roll N time (LEAVE_START|{_NOTHING_OUT})",
+    ],
+    "swapped_pawn_slides": [
+        "(after (a|a#11) swap)? (opponent|swapped) pawn also? slide (when land a slide|after a swap)? also?",
+        "YOU slide after a? swap",
+    ],
+    "slide_bumps_own": [
+        f"(a? slide|when YOU slide YOU) also? (bump|hit) OWN also?",
+        f"{_ANYHOW} bump OWN (when YOU slide|with? a slide)",
+        "when (OWN|my pawn) a? slide get? bumped also?",
+    ],
+    "slide_riders": [
+        f"({_ANYHOW}|CAN COLOUR|COLOUR (get|CAN)?) (slide (OWN_COLOUR|(any|each|opponent|other) colour|COLOUR) slide?"
+        f"|(ride|use|take|slide) {_SLIDE})",
+        f"(when YOU land {_SLIDE} {_ANYHOW} slide|{_HAPPENS} YOU land {_SLIDE})",
+        f"which slide {_MAY} (use|ride|take)",
+        f"who CAN? (ride|use) {_SLIDE}|how slide work|any slide",
+        f"slide (optional|must)|{_MUST} slide",
+    ],
+    "again_when_stuck": [
+        f"{_ANYHOW} GO_AGAIN (with|after)? {_A_2} even? when YOU {_CANNOT_MOVE}",
+        f"when? YOU? draw {_A_2} (but|and) YOU? {_CANNOT_MOVE} {_ANYHOW} GO_AGAIN",
+        "a waste 2 still? GO_AGAIN",
+    ],
+    "swap_optional": [
+        f"({_MUST}|{_MAY} refuse) swap (with OTHER)? (with? (a#11|#11))? (when YOU can not move 11? forward? 11?)?",
+        "swap (optional|must)",
+        f"YOU can not move 11? forward 11? {_MUST} swap (or {_MAY} {_PASS})?",
+    ],
+    "leave_safety": [
+        f"({_MAY}|{_MUST}) (BACK {_OUT_OF_SAFETY}|leave MY? safety|BACK MY? safety) {_A_BACK_CARD}?",
+        f"CAN? (a#4|a#10) (can not?)? (make (me|you)|(pull|move|take) (A_PAWN|me|you)) BACK? {_OUT_OF_SAFETY}",
+    ],
+    "back_past_entry": [
+        f"{_MAY} BACK past MY? own? (start|entry) {_A_BACK_CARD}?",
+        f"(i|my pawn)? only leavestart {_MAY} BACK ({_A_BACK_CARD}|4) asap?",
+    ],
+    "may_pass_turn_off": [
+        f"{_MAY} ((go|move) past|pass) MY? own? safety (and (more lap|go? lap again|go round_again))?",
+        f"{_MAY} (go lap again|go round_again|(go|take)? more lap)",
+        f"{_MUST} (reach|(go|move|turn) into) MY? safety",
+    ],
+    "overshoot": [
+        f"{_MUST} (DRAW|get|have)? a? exact (GET_HOME|win|end)",
+        f"{_MUST} GET_HOME (by|with)? a? exact",
+        f"({_MAY}|{_HAPPENS} YOU) overshoot home?",
+        f"{_ANYHOW} bounce back? from? home",
+        "home need a? exact",
+    ],
+    "passing": [f"{_MAY} JUMP OTHER", "CAN OTHER JUMP (me|MY pawn)"],
+    "jump_own": [f"{_MAY} JUMP OWN"],
+    "land_on_own": [
+        f"({_MAY}|{_HAPPENS} YOU) land OWN",
+        f"(CAN|{_HAPPENS}) 2 (MY own?)? pawn (land? same|sharing (same|a|1)) square",
+        f"{_MAY} have 2 (MY own?)? pawn (same|1) square",
+    ],
+    "must_move": [
+        f"{_MUST} (move|make a move) (IF_POSSIBLE|even? when (bad for (me|you)|MY edge|YOU not like))?",
+        "move (optional|must)",
+        f"({_MAY} {_PASS}|pass allowed) (when YOU (not like move?|have a allowed move|can move))?",
+        f"{_HAPPENS} YOU (stuck|(can|could) not move)",
+    ],
+    "reshuffle": [
+        "when (YOU shuffle (discard|deck|card)?|(discard|deck|card) get? shuffle)",
+        f"{_HAPPENS} ((card|deck) runout|YOU runout card)",
+        f"{_ANYHOW} shuffle (discard|deck|card)? (after each (card|turn)|when (card|deck)? runout)",
+    ],
+    "start_on_entry": [
+        "(1|a|all) pawn (begin|start) (OUT|start) (or they all start)?",
+        "YOU (begin|start) with (1|a) pawn already? OUT",
+        "where MY? pawn (begin|start)",
+    ],
+    "start_move": [
+        f"{_MAY} (LEAVE_START|start) with? (ANY_OF_CARDS|any (card|roll))",
+        f"({_MAY} use|YOU need|{_MUST} (DRAW|get|have)) ANY_OF_CARDS (LEAVE_START|start)",
+        "CAN ANY_OF_CARDS LEAVE_START",
+        "((what|which) (card|roll)? (YOU need|let (you|me)|CAN)|(what|which) (card|roll)|how YOU) LEAVE_START",
+        "CARD move (you|me|A_PAWN) N square leavestart",
+    ],
+    "pawns": ["howmany pawn (YOU|everyone) (get|have|(start|begin|play) with)", "howmany pawn (apiece|each colour?)"],
+    "pawns_to_win": ["howmany pawn (YOU (need|must) get?|must|need) home win"],
+    "players": ["howmany (people|player)? CAN play", "CAN (N player? play|YOU play with N player)", "howmany player"],
+    "hand": [
+        "howmany card (YOU|everyone) (hold|(get|have) MY? hand|get? deal)",
+        f"{_ANYHOW} (hold card|(hold|have|get) a hand card?)",
+    ],
+    "teams": [f"{_MAY} play teams", "how teams work"],
+    "bonus_stacks": ["bonus add_up"],
+    "scoring": ["how (point work|YOU point|GAME point)"],
+    "deck": [
+        "howmany card (a? sorry? deck have?|GAME)?",
+        "(what|which) card? deck|(what|which) card GAME?",
+        "(what|howmany face) die have?",
+    ],
+    "safety_zone": [
+        "(how (safety|row) work|what (safety|row)|howlong (safety|row)|howmany square (safety|row) have?)",
+        f"{_MAY} (BACK into MY? (safety|home)|(reach|(go|move) into) MY? safety back) {_A_BACK_CARD}?",
+        f"{_MAY} (bump (OTHER|a pawn)|get? bumped|safe) MY? (safety|row)",
+        f"{_MAY} (reach|(go|move) into) (a|MY)? opponent safety",
+    ],
+    "winning": [
+        "(how (YOU win GAME?|GAME win)|who win GAME|when GAME end)",
+        "CAN a pawn already? home (move back?|BACK|leave)",
+        f"{_MAY} (BACK|move A_PAWN back?) (out|from) home",
+    ],
+    "bumping": [
+        f"{_HAPPENS} (YOU land OTHER|(i|you|A_PAWN) get? bumped|OTHER land (me|MY pawn))",
+        "how bump work|where a bumped pawn go",
+        f"{_MAY} bump (OTHER|a pawn) (BACK|when (YOU)? BACK|with a#4|MY? (start|home))",
+    ],
+}
+
+# Each of these is answered by what the card can do. A frame that names no card is about the one that has the action.
+_OF_A_CARD = [
+    "what card=(CARD)",
+    "how card=(CARD) work",
+    f"{_HAPPENS} YOU (DRAW|get) card=(A_CARD)",
+    "howmany card=(CARD) (a? deck have?)?",
+    f"{_MAY} split card=(CARD)? ((between|with) (N|over 2) pawn|LEAVE_START|back|and BACK)?",
+    "CAN card=(CARD) (split|swap|BACK|(go|move) forward)",
+    f"{_MAY} (swap|BACK|(go|move) forward) with? card=(CARD)",
+    f"{_MAY} (use card=(CARD))? swap with (OWN|(a pawn|OTHER) still? {_SHELTER})",
+    f"{_MAY} (use|play) card=(a#sorry|#sorry|sorry) (OWN|(a pawn|OTHER) {_SHELTER})",
+    f"CAN card=(a#sorry|#sorry) (bump|hit) (OWN|(a pawn|OTHER) {_SHELTER})",
+    f"{_ANYHOW} GO_AGAIN (after|with|when YOU (DRAW|get)|after DRAW)? card=(CARD)",
+    "card=(CARD) (let (you|me))? GO_AGAIN",
+]
 
 
 def _card_meant(text: str, rules: Rules) -> str | None:
-    named = cards_in(text) or [
-        card.name for card in rules._deck for action in ("split", "swap") if has(text, action) and getattr(card, action)
-    ]
+    found = next(filter(None, (fits(frame, text) for frame in _OF_A_CARD)), None)
+    if not found:
+        return None
+    named = cards_in(found["card"])
+    if not named:
+        action = "split" if has(text, "split") else "swap"
+        named = [card.name for card in rules._deck if getattr(card, action)]
     return f"cards.{named[0]}" if len(named) == 1 else None
 
 
-def rule_meant(terms: Terms, text: str, rules: Rules, misses: Misses) -> str | None:
-    is_about_play = has(text, "howmany (?:card|CARD)") and (has(text, "draw") or bool(terms.quiet & {"get", "play"}))
-    is_about_play = is_about_play or has(text, "draw [2-9] CARD")
-    for frame in FRAMES:
-        if is_about_play and frame.meaning in ("deck", "card"):
-            continue
-        # Backing in and backing out are different rules.
-        wrong_way = frame.needs == ("back & safety" if "into" in terms.quiet else "back & home")
-        needs_a_victim = frame.meaning == "land_on_own" and "sorry" in cards_in(text)
-        if not (wrong_way or needs_a_victim) and frame.fits(
-            text, _ANYWHERE + f" {_OF_A_CARD}" * (frame.meaning == "card"), misses
-        ):
-            return _card_meant(text, rules) if frame.meaning == "card" else frame.meaning
-    return None
+def _without_the_quarrel(text: str) -> str:
+    """Whose claim it is makes no difference to what the rule is."""
+    for first, end in reversed(spans("^(relative|child) says|(who_is_right|rule|also)$", text)):
+        text = text[:first] + text[end:]
+    return text.strip()
+
+
+def rule_meant(text: str, rules: Rules) -> str | None:
+    text = _without_the_quarrel(text)
+    topic = meaning_among(_FRAMES, text) or _card_meant(text, rules)
+    # Sorry! also takes a pawn out of Start, and that setting does not bind it.
+    return None if topic == "must_start" and "sorry" in cards_in(text) else topic

@@ -1,22 +1,35 @@
 """A question in plain words, as an entry of the catalogue, a change, a count or a rule, with its table."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
-from simsorry.language import changes, events
+from simsorry.errors import InputError
+from simsorry.language.changes import changes_meant
 from simsorry.language.entries import entry_meant
-from simsorry.language.events import Event
-from simsorry.language.frames import Misses, cards_in, has, whole, without
+from simsorry.language.events import Event, event_meant
+from simsorry.language.frames import cards_in, has, numbers_in, spans
 from simsorry.language.lookups import rule_meant
 from simsorry.language.terms import Terms, terms_of
 from simsorry.rules.ruleset import Rules
 
-_MOODS = "whatif|often|what|how|can|should|when"
+_MOST_TABLE_PHRASES = 5
+_NEXT = "($|often|how|howlong|howmany|howmuch|what|whatif|which)"
+_A_GAME = "(with|for)? a?"
+# These phrases say at what table a question is asked. "Swap with two players" and the like say something else.
 _TABLE = {
-    "players": r"(?:only )?(\d+)players",
-    "pawns": r"(?:only )?(\d+)pawns each",
-    "hand": r"(?:each )?(\d+)hand(?: pick)?",
+    "edition": "(with|for|(when YOU)? play)? (a game)? sorry? EDITION sorry? (edition|rule|game)*",
+    "players": f"(with|for) only? N player|{_A_GAME} N player game|when (we have)? only? N player play? {_NEXT}",
+    "pawns": f"(with|when (we|everyone) have) only? N pawn (each|apiece)|(with|when everyone have) N pawn|{_A_GAME} N pawn game",
+    "hand": "(with|when everyone have) (a? hand N card?|N card hand)|when everyone hold N card",
+    "teams": "(when (we|you) play)? teams|a? team game",
+    "sizes": "with N* N (or|and) N player",
+    "strategy": "with expert player?",
 }
+_TAKES_AN_OBJECT = "(swap|swapped|split|bump|hit|jump|win|lose|end|begin|start|pass|stuck|move|land|slide) CARD?"
+_WITH_ASSUMED_FACTS = ("rivals", "modern", "fire-and-ice", "trouble", "express")
 
 
 class NotUnderstood(Exception):
@@ -29,138 +42,147 @@ class Reading:
     """One of `entry`, `changes`, `event` and `rule` is set."""
 
     edition: str | None = None
-    table: dict[str, Any] = field(default_factory=dict)  # Settings that the question is asked under.
+    table: dict[str, Any] = field(default_factory=dict)  # The question is asked under these settings.
     strategy: str | None = None
     entry: str | None = None
     changes: dict[str, Any] | None = None
     event: Event | None = None
-    sizes: tuple[int, ...] = ()  # Of the table, if the event is counted at several.
+    sizes: tuple[int, ...] = ()  # These are the numbers of players, if the event is counted at several.
     rule: str | None = None
 
 
-@dataclass(frozen=True)
-class _Question:
-    """With what it says of the table taken out of its text."""
-
-    terms: Terms
-    text: str
-    setting: Reading
-    base: Rules  # Without the table.
-    misses: Misses
-
-    @property
-    def rules(self) -> Rules:
-        return Rules.load(self.base, **self.setting.table)
-
-
 def _edition_in(text: str) -> str | None:
-    if len(named := set(whole(r"@\w+").findall(text))) > 1:
-        raise NotUnderstood([name[1:].replace("_", " ") for name in sorted(named)])
-    return named.pop()[1:].replace("_", "-") if named else None
+    named = sorted({term[1:].replace("_", "-") for term in text.split() if term.startswith("@")})
+    if len(named) > 1:
+        raise NotUnderstood(named)
+    return named[0] if named else None
 
 
-def _with_table(terms: Terms, base: Rules) -> _Question:
-    text, table = without(terms.text, r"@\w+"), dict[str, Any]()
-    sizes = (2, 3, 4) if has(text, "sizes") else tuple(sorted(map(int, set(whole(_TABLE["players"]).findall(text)))))
-    if len(sizes) > 1 and not has(text, "instead"):
-        text = whole(r"\d+players(?: (?:or |and |versus |than )?\d+players)+").sub("sizes", text)
-    text = without(text, r"(?<=s )instead \d+players")
-    for key, pattern in _TABLE.items():
-        if len(values := set(whole(pattern).findall(text))) == 1:
-            text, table[key] = without(text, pattern), int(values.pop())
-    strategy = "expert" if has(text, "expert") and has(text, events.MOOD) else None
-    setting = Reading(_edition_in(terms.text), table, strategy, sizes=sizes if has(text, "sizes") else ())
-    return _Question(terms, without(text, "expert") if strategy else text, setting, base, Misses())
+def _table_phrases(text: str) -> list[tuple[str, int, int]]:
+    found = []
+    for key, frame in _TABLE.items():
+        for first, end in spans(frame, text):
+            phrase, before = text[first:end], text[:first].strip()
+            if key == "players" and phrase.startswith("when") and not has(phrase.strip(), "(player|play)$"):
+                end -= len(phrase.split()[-1]) + 1  # The word that begins the question stays.
+            is_an_object = {
+                "players": has(before, "(swap|swapped|split) CARD?$"),
+                "pawns": has(before, f"{_TAKES_AN_OBJECT}$") or has(text[end:], "^(OUT|home|start|safety)"),
+            }.get(key, False)
+            if not (is_an_object and phrase.startswith("with") and not has(phrase.strip(), "each|apiece|game")):
+                found.append((key, first, end))
+    return sorted(found, key=lambda phrase: phrase[1])
 
 
-def _value_of(key: str, settings: Any) -> Any:
-    for name in key.split("."):
-        settings = settings.get(name, {})
-    return 0 if settings == {} else settings
+def _with_phrase(setting: Reading, key: str, phrase: str) -> Reading | None:
+    if key == "edition":
+        return setting
+    if key == "strategy":
+        return replace(setting, strategy="expert")
+    if key == "sizes":
+        return None if setting.sizes else replace(setting, sizes=tuple(sorted(set(numbers_in(phrase)))))
+    value = True if key == "teams" else numbers_in(phrase)[0]
+    return replace(setting, table=setting.table | {key: value}) if setting.table.get(key, value) == value else None
 
 
-def _as_a_change(asked: _Question) -> Reading | None:
-    if not has(asked.text, changes.MOOD):
+def _what_may_stay(phrase: str) -> tuple[str | None, ...]:
+    """None stands for the phrase as it is. "A game of Trouble" may also be the subject, and so leave "a game"."""
+    if has(phrase, "a TERM* game"):
+        return (None, "", "a game ")
+    return (None, "", "game ") if has(phrase, "game|EDITION") else (None, "")
+
+
+def _at_each_table(text: str) -> Iterator[tuple[str, Reading]]:
+    """Gives the text with some phrases about the table taken out, the fewest first.
+
+    "With two players" is the change in "what if we play with two players", and the table in most other questions. So
+    a phrase is taken for the table only if the question cannot be read with it.
+    """
+    phrases = _table_phrases(text)
+    if len(phrases) > _MOST_TABLE_PHRASES:
+        return
+    choices = [_what_may_stay(text[first:end].strip()) for _, first, end in phrases]
+    for left in sorted(product(*choices), key=lambda left: len(left) - left.count(None)):
+        setting: Reading | None = Reading(_edition_in(text))
+        pieces, at = [], 0
+        for (key, first, end), stays in zip(phrases, left, strict=True):
+            if stays is not None:
+                setting = _with_phrase(setting, key, text[first:end].strip()) if setting and first >= at else None
+                pieces, at = [*pieces, text[at:first], stays], end
+        if setting:
+            yield "".join([*pieces, text[at:]]).strip(), setting
+
+
+def _as_an_entry(text: str, setting: Reading, base: Rules) -> Reading | None:
+    name, players = entry_meant(text), setting.table.get("players")
+    elsewhere = {key: value for key, value in setting.table.items() if key != "players"}
+    if not name or setting.sizes or setting.strategy:
         return None
-    if has(asked.text, "happens") and asked.terms.quiet & {"i", "you"} and has(asked.text, "can|must|optional|not"):
-        return None  # "What happens if you can't split a 7" may as well be about a position.
-    text, table = asked.text, dict(asked.setting.table)
-    alone: dict[str, Any] = {key: table.pop(key) for key in ("pawns", "hand") if key in table}
-    if bare := whole(r"(?:only )?(\d+)pawns").fullmatch(without(text, f"{changes.MOOD}|what|when|instead.*")):
-        text, alone["pawns"] = text.replace(bare[0], ""), int(bare[1])
-    if has(text, "team") and not has(text, r"team \d+|not team"):
-        text, alone["teams"] = without(text, "team"), True
-    found = changes.changes_meant(text, asked.terms.quiet, Rules.load(asked.base, **table), asked.misses)
-    if found is None or (not found and not has(without(text, "how|howlong"), changes.MOOD)):
+    if name == "card-worth" and not set(cards_in(text)) <= set(base._kinds):
         return None
-    if found and not (has(text, "and") or "teams" in alone):  # "no slides, with two pawns each" is about the slides.
-        table, alone = table | alone, {}
-    if not (found := alone | found):
-        found, table = table, {}
-    # "instead of 5" must be so today, or the answer would compare with other rules than were asked for.
-    today = Rules.load(asked.base, **table).to_dict()
-    replaced = {str(_value_of(key, today)) for key in found}
-    if stated := set(whole(r"(?:instead|than) (\d+)\w*").findall(asked.terms.text)) - replaced:
-        raise NotUnderstood([f"instead of {number}" for number in sorted(stated)])
-    return replace(asked.setting, table=table, changes=found) if found else None
-
-
-def _as_an_entry(asked: _Question) -> Reading | None:
-    text, setting = asked.text, asked.setting
-    if has(text, "team") and not has(text, "quicker|more|edge team|better team|luck|should"):
-        text, setting = without(text, "team"), replace(setting, table=setting.table | {"teams": True})
-    if setting.table.get("pawns") == 3 and entry_meant(f"{text} 3pawns", Misses()) == "pawns":
-        return replace(setting, table={key: n for key, n in setting.table.items() if key != "pawns"}, entry="pawns")
-    if has(text, "quicker (?:less|more)$") and "we" in asked.terms.quiet:  # "with fewer people"
-        text += " player"
-    if has(text, "quicker") and "players" in setting.table and not has(text, r"\d*pawns?"):
-        text += " sizes"
-    if setting.edition == "fire-and-ice" and not has(text, "card|CARD") and has(text, "worth"):
-        text += " fire"  # The name of the edition is also that of its two tokens.
-    name = entry_meant(text, asked.misses)
-    if name == "players" and has(text, "quicker") and not has(text, "sizes|player"):
-        return None
-    if name == "leave-start" and "everyone" in asked.terms.quiet:
-        return None
-    if name in ("first", "seats") and has(text, "(?:good|bad|better|best) player"):
-        return None
-    if name == "card-worth" and (lacking := [card for card in cards_in(text) if card not in asked.base._kinds]):
-        raise NotUnderstood(lacking)
-    if name == "seats" and setting.table.get("players") == 3:
-        return replace(
-            setting, table={key: n for key, n in setting.table.items() if key != "players"}, entry="three-seats"
-        )
     if name == "assumptions":
-        has_one = setting.edition in ("rivals", "modern", "fire-and-ice", "trouble", "express")
+        has_one = setting.edition in _WITH_ASSUMED_FACTS
         return replace(setting, edition=None, entry=f"{setting.edition}-assumptions") if has_one else None
-    return replace(setting, entry="first" if name == "seats" else name) if name else None
+    if name == "seats" and players == 3:
+        return replace(setting, table=elsewhere, entry="three-seats")
+    if name == "players":
+        sizes = set(numbers_in(text)) | ({players} if players else set())
+        if players and has(text, "N|less|more"):
+            return None
+        if not sizes <= {2, 3, 4}:
+            return replace(setting, table=elsewhere, entry="six-players") if sizes <= {4, 5, 6} else None
+    return replace(setting, entry="first" if name == "seats" else name)
 
 
-def _as_a_count(asked: _Question) -> Reading | None:
-    if not has(asked.text, events.MOOD):
+def _as_a_change(text: str, setting: Reading, base: Rules) -> Reading | None:
+    if setting.sizes or setting.strategy:
         return None
-    event = events.event_meant(asked.terms, without(asked.text, "sizes"), asked.rules, asked.misses)
-    depends_on_size = event and asked.setting.sizes and ("rank" in f"{event}" or "winner =" in event.where)
-    return replace(asked.setting, event=event) if event and not depends_on_size else None
+    changes = changes_meant(text, Rules.load(base, **setting.table))
+    return replace(setting, changes=changes) if changes and not changes.keys() & setting.table.keys() else None
 
 
-def _as_a_rule(asked: _Question) -> Reading | None:
-    text, setting = asked.text, asked.setting
-    if has(text, "whatif") and not has(text, "can|must|not|optional|only") and has(text, "land|runout|stuck|overshoot"):
-        text = without(text, "whatif")  # It asks about a situation, not about a change.
-    elif has(text, "happens") and has(text, "can|must|optional|not"):
+def _as_a_count(text: str, setting: Reading, base: Rules) -> Reading | None:
+    if found := spans("^what? often (an|a)? expert player?", text):
+        text, setting = f"often people {text[found[0][1] :]}", replace(setting, strategy="expert")
+    event = event_meant(text, Rules.load(base, **setting.table))
+    if not event or (setting.sizes and "players" in setting.table):
         return None
-    if text == "can" and len(setting.table) == 1:  # "can 5 people play?"
-        return replace(setting, table={}, rule=next(iter(setting.table)))
-    topic = rule_meant(asked.terms, text, asked.rules, asked.misses)
-    return replace(setting, rule=topic) if topic and is_a_question(asked.terms) else None
+    lacking = [card for card in cards_in(" ".join(text[a:b] for a, b in spans("ANY_OF_CARDS", text))) if card not in base._kinds]
+    if lacking:
+        raise NotUnderstood(lacking)
+    depends_on_size = "rank" in f"{event}" or "winner =" in event.where or "colour" in f"{event}"
+    return None if setting.sizes and depends_on_size else replace(setting, event=event)
 
 
-def is_a_question(terms: Terms) -> bool:
-    """Rather than a few words of one."""
-    return "asks" in terms.quiet or has(
-        terms.text, "can|must|optional|happens|what|which|how|howmany|when|where|who|rule|says|whatif"
-    )
+def _as_a_rule(text: str, setting: Reading, base: Rules) -> Reading | None:
+    if setting.sizes or setting.strategy:
+        return None
+    topic = rule_meant(text, base)
+    return replace(setting, rule=topic) if topic else None
+
+
+def _reading(text: str, base: Rules) -> Reading | None:
+    # "Roll a 2" is about one of the dice games, and the question does not say which.
+    if base.noun == "card" and has(text, "roll CARD|CARD get? roll|die|face") and not base.dice:
+        return None
+    tables = list(_at_each_table(text))
+    for as_one in (_as_an_entry, _as_a_change, _as_a_count, _as_a_rule):
+        for rest, setting in tables:
+            if reading := as_one(rest, setting, base):
+                return reading
+    return None
+
+
+def _in_the_way(terms: Terms, base: Rules) -> list[str]:
+    """Finds the shortest run of terms without which the rest would be a question, or else gives them all."""
+    every = terms.text.split()
+    if len(every) <= 20:
+        for length in (1, 2):
+            for at in reversed(range(len(every) - length + 1)):
+                with suppress(InputError, NotUnderstood):
+                    if _reading(" ".join(every[:at] + every[at + length :]), base):
+                        return [" ".join(map(terms.as_typed, every[at : at + length]))]
+    return [" ".join(map(terms.as_typed, every))] if every else []
 
 
 def edition_named(question: str) -> str | None:
@@ -168,7 +190,7 @@ def edition_named(question: str) -> str | None:
 
 
 def names_a_token(question: str) -> bool:
-    return has(terms_of(question).text, "ice|fire|companion")
+    return has(terms_of(question).text, "ice|iced|fire|companion")
 
 
 def read(question: str, base: Rules) -> Reading:
@@ -176,10 +198,6 @@ def read(question: str, base: Rules) -> Reading:
     terms = terms_of(question)
     if terms.unknown:
         raise NotUnderstood(list(terms.unknown))
-    asked = _with_table(terms, base)
-    prefers_an_entry = not has(asked.text, "whatif|happens|effect" + "|reward" * ("hand" in asked.setting.table))
-    for as_one in (*(_as_an_entry, _as_a_change)[:: 1 if prefers_an_entry else -1], _as_a_count, _as_a_rule):
-        if reading := as_one(asked):
-            return reading
-    left = without(" ".join(asked.misses.fewest), _MOODS) or without(asked.text, f"{_MOODS}|pergame")
-    raise NotUnderstood(list(dict.fromkeys(map(terms.as_typed, left.split()))))
+    if reading := _reading(terms.text, base):
+        return reading
+    raise NotUnderstood(_in_the_way(terms, base))

@@ -8,6 +8,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted, unknown
+from simsorry.language.frames import has
 from simsorry.language.reading import NotUnderstood, Reading, edition_named, names_a_token, read
 from simsorry.language.terms import terms_of
 from simsorry.rules.ruleset import Rules
@@ -22,6 +23,7 @@ _FILLER = {"a", "an", "the", "is", "does", "do", "what", "if", "i", "my", "it", 
 _ASKING = {"what", "how", "is", "are", "does", "do", "can", "should", "if", "may", "must", "when", "who", "where"}
 _NEGATIONS = {"no", "not", "without", "cannot", "remov"}
 _MOST_KEYWORDS = 4
+_MERE_EXAMPLES = ("or-forward",)  # The name of such an entry does not say which card and count were understood.
 _OF_THE_FIRST_RELEASE = 42  # The entries that a few words are tried on first.
 
 
@@ -51,6 +53,16 @@ def _the_one(found: Sequence[Question], text: str) -> Question:
     return found[0]
 
 
+def _names_enough_of(question: Question, text: str) -> bool:
+    """"Two pawns" has only words of "the first with two pawns Home wins", and is not about that rule."""
+    if question.is_own or question.method not in ("change", "count"):
+        return True
+    name, stems = _stems(question.id), _stems(text)
+    if has(terms_of(text).text, "N"):
+        return name <= stems or _stems(question.words) >= stems
+    return bool(stems & (name | _stems(question.words))) or 2 * len(stems) >= len(_stems(question.question))
+
+
 def listed_question(questions: Sequence[Question], text: str) -> Question | None:
     """By its id, its wording or a few of its words. A user's own entry needs only half of the words typed."""
     for question in questions:
@@ -67,7 +79,8 @@ def listed_question(questions: Sequence[Question], text: str) -> Question | None
         return None
     if stems & _NEGATIONS and not any(_stems(question.id) - _NEGATIONS <= stems for question in found):
         return None  # "no cards" has only words of "no Sorry! cards".
-    return _the_one(found, text)
+    question = _the_one(found, text)
+    return question if _names_enough_of(question, text) else None
 
 
 def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str]) -> InputError:
@@ -103,7 +116,7 @@ def _as_listed(changes: Mapping[str, Any], rules: Rules, shipped: Sequence[Quest
         raise InputError(f"{rules.name} already has {settings_text(changes)}; `ask --explain {key}` has the other way")
     if Rules.load(rules, **changes) == rules:
         raise InputError(f"{rules.name} already has {settings_text(changes)}; ask about another value")
-    for question in shipped:
+    for question in (each for each in shipped if each.id not in _MERE_EXAMPLES):
         usual, otherwise = (question.arguments.get(key) for key in ("change", "otherwise"))
         if usual == changes or (usual and otherwise == changes and Rules.load(rules, **usual) == rules):
             return question

@@ -5,12 +5,12 @@ from simsorry.playing.kind import Ability
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.grid import marked_squares
 from simsorry.render.words import listed
+from simsorry.rules.card_words import what_card_does
 from simsorry.rules.differences import edition_of
-from simsorry.rules.nouns import spoken
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import SETTINGS
 from simsorry.rules.text import settings_text
-from simsorry.rules.wording import setting_in_words, what_card_does
+from simsorry.rules.wording import setting_in_words
 
 _RIDERS = {"others": "for the other colours", "owner": "for its own colour", "all": "for all", "none": "for nobody"}
 
@@ -22,14 +22,16 @@ def _board_text(rules: Rules) -> str:
         + _RIDERS[slide.riders if rules.slide_riders == "board" else rules.slide_riders]
         for slide in board.slides
     )
-    return (
+    sentences = [
         f"{board.sides} sides of {board.side_length} squares. A pawn enters on square {board.entry} of its side and "
         f"turns off at {board.turn_off}, into {zone} of {board.safety}."
-        + f" Each side has a slide {slides}." * bool(slides)
-        + "".join(
-            f" The {kind} squares are {listed(map(str, squares))}." for kind, squares in marked_squares(rules).items()
-        )
-    )
+    ]
+    if not board.jump_in_row:
+        sentences.append("No pawn may pass one that is in the row.")
+    if slides:
+        sentences.append(f"Each side has a slide {slides}.")
+    sentences += [f"The {kind} squares are {listed(map(str, each))}." for kind, each in marked_squares(rules).items()]
+    return " ".join(sentences)
 
 
 def _card_text(rules: Rules, name: str) -> str:
@@ -46,7 +48,7 @@ def _differences(rules: Rules, edition: Rules) -> list[list[str]]:
     rows = [
         [
             settings_text({name: getattr(rules, name)}),
-            *(spoken(setting_in_words(name, getattr(each, name)), rules.noun) for each in both),
+            *(setting_in_words(name, getattr(each, name), rules) for each in both),
         ]
         for name in SETTINGS
         if getattr(rules, name) != getattr(edition, name)

@@ -1,6 +1,8 @@
-"""What the output calls a card. It changes no game."""
+"""What the output calls a card, and the other words that differ between games. They change no game."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted
@@ -13,6 +15,27 @@ def read_noun(value: object) -> str:
     if not (noun.isalpha() and len(noun) <= 20):
         raise InputError(f'noun is {quoted(value)}; give one word of up to 20 letters, such as "roll"')
     return noun
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Each field is a place in a template, and is named after the word that classic has there."""
+
+    card: str = "card"
+    cards: str = "cards"
+    draws: str = "draws"
+    draw: str = "draw"
+    safety_zone: str = "Safety Zone"
+    again_card: str = "2"  # This is the card that gives another go.
+
+    def fill(self, template: str, **more: object) -> str:
+        return template.format(**vars(self), **more)
+
+
+def vocabulary_for(noun: str, has_home_row: bool, again_cards: Sequence[str]) -> Vocabulary:
+    verb = noun if noun in ("roll", "spin") else "draw"
+    zone = "Home row" if has_home_row else "Safety Zone"
+    return Vocabulary(noun, f"{noun}s", f"{verb}s", verb, zone, again_cards[0] if again_cards else noun)
 
 
 def spoken(text: str, noun: str) -> str:

@@ -1,0 +1,90 @@
+"""Changes to what a card can do."""
+
+from simsorry.language.amounts import Changes
+from simsorry.language.frames import cards_in, fits, has
+from simsorry.rules.cards import MOVING_ACTIONS, Card
+from simsorry.rules.ruleset import Rules
+
+_CARDS = "cards=(ALL_OF_CARDS|N)"
+_LETS = "(also? (can|could) also?|also? let (you|us) also?)"
+_DOES_NOT = "((can|could) not|not (let|make|give) you|not allowed)"
+_OBJECT = "(you|a pawn)?"
+_ACTIONS = {
+    "split": "(split (between 2 pawn)?)",
+    "swap": "((swap|use swap) (with OTHER)?)",
+    "start": "(LEAVE_START|start)",
+    "again": "GO_AGAIN",
+}
+
+
+def _named(terms: str, rules: Rules) -> list[Card]:
+    """Is empty unless the deck has every card that is named."""
+    deck, names = {card.name: card for card in rules._deck}, cards_in(terms)
+    return [deck[name] for name in names] if deck.keys() >= set(names) else []
+
+
+def _has_other_moves(card: Card, way: str) -> bool:
+    return any(getattr(card, action) for action in MOVING_ACTIONS if action != way)
+
+
+def _steps_meant(clause: str, rules: Rules) -> Changes | None:
+    """A move that a card has "also" stands beside its others, and any other takes the place of the one that it had."""
+    found = fits(
+        f"cards=(CARD|N) modal=({_LETS}|also)? (go|move) {_OBJECT} way=(back|forward)? count=(N) square? "
+        "way_after=(back|forward)? ending=(also|instead (old=(N) square?)?)?",
+        clause,
+    )
+    if not found or not (cards := _named(found["cards"], rules)) or (found["way"] and found["way_after"]):
+        return None
+    card, way, count = cards[0], found["way"] or found["way_after"] or "forward", int(found["count"])
+    key, now = f"cards.{card.name}.{way}", getattr(card, way)
+    if has(clause, "also"):
+        if not count or has(clause, "instead") or (now and (way == "back" or card.or_forward)):
+            return None
+        return {f"cards.{card.name}.or_forward" if now else key: count}
+    if found["old"]:
+        is_plain = int(found["old"]) == now
+    elif found["ending"]:  # With no number after "instead", the card must have only one move that it could replace.
+        is_plain = not _has_other_moves(card, way)
+    else:  # "The 10 could go back 2" leaves open whether it can still go back 1, and "went back 10" whether forward.
+        is_plain = not found["modal"] and count not in (card.forward, card.back)
+    return {key: count} if now and count and is_plain else None
+
+
+def _ability_frames(action: str, does: str) -> list[tuple[str, bool]]:
+    with_cards = f"{does} (with|after)? {_CARDS}"
+    frames = [
+        (f"{_CARDS} {_LETS} {does} also?", True),
+        (f"{_CARDS} ({_DOES_NOT}|not) {does}", False),
+        (f"ALL_OF_US also? CAN also? {with_cards} (between 2 pawn)? also?", True),
+        # "What if you can't split a 7" may be about a position, so only "couldn't" and the like make it a rule.
+        (f"(ALL_OF_US (could not|not allowed)|banned) {with_cards}", False),
+    ]
+    if action == "split":
+        frames.append((f"{_CARDS} also? splittable also?", True))
+    if action == "again":
+        frames += [(f"{_CARDS} also? (make you)? {does} also?", True), (f"ALL_OF_US not {with_cards}", False)]
+    return frames
+
+
+def ability_meant(clause: str, rules: Rules) -> Changes | None:
+    for action, does in _ACTIONS.items():
+        for frame, is_on in _ability_frames(action, does):
+            if found := fits(frame, clause):
+                return _switched(action, is_on, _named(found["cards"], rules), clause, rules)
+        if action in ("split", "swap") and fits(f"(ALL_OF_US (could not|not allowed)|banned|not) {action}", clause):
+            return _switched(action, False, [card for card in rules._deck if getattr(card, action)], clause, rules)
+    if found := fits(f"{_CARDS} {_DOES_NOT} BACK", clause):
+        cards = _named(found["cards"], rules)
+        if all(card.back and _has_other_moves(card, "back") for card in cards):
+            return {f"cards.{card.name}.back": 0 for card in cards} or None
+    return _steps_meant(clause, rules)
+
+
+def _switched(action: str, is_on: bool, cards: list[Card], clause: str, rules: Rules) -> Changes | None:
+    if action == "start" and rules.start_move == "count":  # There every forward card starts a pawn.
+        return None
+    if action != "split" and has(clause, "between"):
+        return None
+    value = {True: "must", False: "no"}[is_on] if action == "again" else is_on
+    return {f"cards.{card.name}.{action}": value for card in cards} or None

@@ -1,0 +1,168 @@
+"""Changes to a number, such as the pawns or the copies of a card. Each says the new number, or how far it moves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
+from simsorry.rules.ruleset import Rules
+
+Changes = dict[str, Any]
+
+_NEW_CARD_COPIES = 4
+# "What if you had two 7s" may be about the cards that one player draws, so a deck is only ours or the game's.
+_DECK_HAS = "(((we|GAME|deck|die) only? (have|use|play? with)|have|play? with)? only?)"
+_EACH_HAS = "((ALL_OF_US|GAME)? only? (have|get|use|play? with)? only?)"
+_WE = "(we|you)?"
+_THE_DECK = "((from|into)? deck)?"
+
+
+@dataclass(frozen=True)
+class _Amount:
+    key: str
+    name: str  # This is what is said to grow or shrink, as in "increase the hand by 2".
+    things: str  # This is what follows a number, as in "two more pawns each".
+    unit: str
+    has: str
+    other_frames: tuple[str, ...] = ()  # Each captures the new number as `new`.
+    is_a_length: bool = False
+
+
+_AMOUNTS = (
+    _Amount("players", "howmany player", "player", "player", "((we|GAME)? only? (have|play? with|a)? only?)", ("a new=(N) player game",)),
+    _Amount("pawns", "howmany pawn (each|apiece)?", "pawn (each|apiece)?", "pawn", _EACH_HAS),
+    _Amount(
+        "hand",
+        "hand",
+        "card (MY|a|each)? hand",
+        "card",
+        _EACH_HAS,
+        (
+            f"{_EACH_HAS} (hold? a? hand|hand only?) new=(N) card? (each|pick from)?",
+            "ALL_OF_US? only? (hold|get? deal everyone?) only? new=(N) card (each|apiece|pick from)?",
+            "ALL_OF_US hold a? new=(N) card hand",
+            f"{_EACH_HAS} a new=(N) card hand",
+            f"{_EACH_HAS} new=(N) card (each|apiece|pick from)",
+            "everyone (have|get) only? new=(N) card",
+        ),
+    ),
+    _Amount(
+        "board.safety",
+        "(each? safety|row)",
+        "square (safety|row)|safety square",
+        "square",
+        "((we have|with)? a? only?)",
+        ("(each? safety|row) only? have? only? new=(N) square long?", "(safety|row) only? new=(N) long"),
+        is_a_length=True,
+    ),
+    _Amount(
+        "board.side_length",
+        "each board? side board?",
+        "square (each|a) side",
+        "square",
+        "((we have|with|board have)? only?)",
+        ("each board? side board? only? have? only? new=(N) square long?",),
+        is_a_length=True,
+    ),
+    _Amount(
+        "tries",
+        "howmany try",
+        "try (LEAVE_START|when ALL_OF_US have (nothing|not pawn) OUT)?|roll LEAVE_START",
+        "try",
+        _EACH_HAS,
+    ),
+)
+
+
+def _count(term: str) -> int:
+    return 1 if term == "a" else int(term)
+
+
+def _is_as_stated(found: dict[str, str], now: int) -> bool:
+    """"Instead of 5" must be so today, or the answer would compare with other rules than were asked for."""
+    return not found.get("old") or int(found["old"]) == now
+
+
+def _new_numbers(amount: _Amount, clause: str, now: int) -> Iterator[int | Fraction]:
+    name, things, unit = f"({amount.name})", f"({amount.things})", f"({amount.unit})?"
+    for frame in (f"{amount.has} new=(N) {things}", *amount.other_frames):
+        found = fits(f"({frame}) (instead (old=(N) {unit} (each|apiece)?)?)?", clause)
+        if found and _is_as_stated(found, now):
+            yield int(found["new"])
+    for sign, verb, put, more, longer in (
+        (1, "increase", "add", "more", "longer"),
+        (-1, "decrease", "remove", "less", "shorter"),
+    ):
+        changed = f"({_WE} {verb} {name}|{name} {verb})"
+        found = fits(f"{changed} (from old=(N) {unit})? to new=(N) {unit}", clause)
+        if found and _is_as_stated(found, now) and (int(found["new"]) - now) * sign > 0:
+            yield int(found["new"])
+        steps = [
+            f"{changed} by step=(N) {unit}",
+            f"{amount.has} step=(N|a) {more} {things}",
+            f"{_WE} {put} step=(N|a) {more}? {things}",
+        ]
+        if amount.is_a_length:
+            steps.append(f"({_WE} make)? {name} step=(N|a) square {longer}")
+        # A hand of 0 is no hand at all, so one more card than that would be a hand of two.
+        yield from (now + sign * _count(found["step"]) for frame in steps if now and (found := fits(frame, clause)))
+    for verb, factor in (("double", Fraction(2)), ("halve", Fraction(1, 2))):
+        if now and fits(f"{_WE} {verb} {name}|{name} {verb}|{amount.has} {verb} {things}", clause):
+            yield now * factor
+
+
+def amount_meant(clause: str, rules: Rules) -> Changes | None:
+    changes = []
+    for amount in _AMOUNTS:
+        table, _, name = amount.key.rpartition(".")
+        now = getattr(rules.board if table else rules, name)
+        changes += [{amount.key: int(new)} for new in _new_numbers(amount, clause, now) if new == int(new)]
+    return the_only(changes)
+
+
+def copies_of(rules: Rules, card: str) -> int:
+    return next((each.copies for each in rules.cards if each.name == card), 0)
+
+
+def _new_copies(clause: str, card: str, rules: Rules) -> Iterator[int | Fraction]:
+    """Reads a clause about one kind of card."""
+    now = copies_of(rules, card)
+    # "Increase the 7s by 2" may be about their move, so a numbered card needs the words "number of".
+    name = "(howmany KIND|#sorry) deck?"
+    amount = _Amount("", name, f"KIND {_THE_DECK}", "KIND|card", _DECK_HAS)
+    # "What if there were two 6s" may be about two rolls in a row.
+    if rules.noun == "card" or has(clause, "die"):
+        yield from _new_numbers(amount, clause, now)
+    if not now and (found := fits(f"{_WE} add new=(N) KIND {_THE_DECK}", clause)):
+        yield int(found["new"])
+    some = "(A_CARD|N KIND)"
+    if found := fits(f"({_WE} take {some} out|we lost {some}|{_WE} remove A_CARD|{some} remove) {_THE_DECK}", clause):
+        yield now - (numbers_in(found["all"]) or [1])[0]
+    if (card, now) == ("1", 5) and fits(f"({_DECK_HAS} not|{_WE} (remove|play? without)) (fifth|more) #1", clause):
+        yield 4
+
+
+def deck_meant(clause: str, rules: Rules) -> Changes | None:
+    cards = "cards=(ALL_OF_CARDS)"
+    kinds_gone = (
+        f"({_DECK_HAS} not|we not (have|use)|(we|you|GAME)? play? without) any? cards=(ALL_OF_CARDS|ANY_OF_CARDS)"
+        " (at all)? deck?",
+        f"{_WE} remove all? {cards} {_THE_DECK}",
+        f"{_WE} take all? {cards} out deck?",
+        f"all? {cards} remove {_THE_DECK}",
+    )
+    for frame in kinds_gone:
+        if (found := fits(frame, clause)) and not has(found["cards"], "A_CARD"):
+            return {f"cards.{card}.copies": 0 for card in cards_in(found["cards"])}
+    # How many to add is plain only for kinds that the deck lacks.
+    if (found := fits(f"({_WE} add|{_DECK_HAS}) {cards} {_THE_DECK}", clause)) and not has(clause, "A_CARD|only|^with"):
+        names = cards_in(found["cards"])
+        is_new = rules.noun == "card" and not any(copies_of(rules, name) for name in names)
+        return {f"cards.{name}.copies": _NEW_CARD_COPIES for name in names} if is_new else None
+    named = cards_in(" ".join(term for term in clause.split() if not numbers_in(term)))
+    if len(named) != 1:
+        return None
+    return the_only(
+        {f"cards.{named[0]}.copies": int(new)} for new in _new_copies(clause, named[0], rules) if new == int(new) >= 0
+    )
