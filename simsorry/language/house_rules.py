@@ -27,6 +27,7 @@ class _Deed:
 
 _DEEDS = (
     _Deed("jump_own", "JUMP OWN", may=True, may_not=False),
+    _Deed("board.jump_in_row", "JUMP (OWN|(other|more) pawn|a? pawn) MY? row|jump MY? row", may=True, may_not=False),
     _Deed("land_on_own", "(bump OWN|land OWN and bump)", may="bump"),
     _Deed("leave_safety", "(BACK move? (out|from) MY? safety|leave MY? safety back?)", may=True, may_not=False),
     _Deed("back_past_entry", "BACK past MY? own? (start|entry)", may=True, may_not=False),
@@ -100,6 +101,9 @@ def _with_a_number(clause: str) -> Iterator[Changes]:
     for key, frame in frames.items():
         if (found := fits(frame, clause)) and (number := int(found["n"] or found["m"])):
             yield {key: number}
+    closed_up = "ALL_OF_US only? (get|have) n=(N) try but? only? when MY? pawn MY? row closed_up"
+    if found := fits(closed_up, clause):
+        yield {"tries": int(found["n"]), "tries_closed_up": True}
     if fits("first pawn home win", clause):
         yield {"pawns_to_win": 1}
 

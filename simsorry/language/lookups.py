@@ -89,6 +89,8 @@ _FRAMES = {
         "home need a? exact",
     ],
     "passing": [f"{_MAY} JUMP OTHER", "CAN OTHER JUMP (me|MY pawn)"],
+    "board.jump_in_row": [f"{_MAY} (JUMP (OWN|(other|more) pawn|a? pawn) MY? (row|home)|jump MY? row)"],
+    "tries_closed_up": ["(must MY? pawn|MY? pawn must) MY? (row|home)? closed_up (for|get) (N|more) (try|roll)"],
     "jump_own": [f"{_MAY} JUMP OWN"],
     "land_on_own": [
         f"({_MAY}|{_HAPPENS} YOU) land OWN",
@@ -189,5 +191,7 @@ def _without_the_quarrel(text: str) -> str:
 def rule_meant(text: str, rules: Rules) -> str | None:
     text = _without_the_quarrel(text)
     topic = meaning_among(_FRAMES, text) or _card_meant(text, rules)
+    if topic == "board.jump_in_row" and not rules.board.home_row:  # There "the home stretch" is the Safety Zone.
+        return "jump_own" if has(text, "row") else None
     # Sorry! also takes a pawn out of Start, and that setting does not bind it.
     return None if topic == "must_start" and "sorry" in cards_in(text) else topic

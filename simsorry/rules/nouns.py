@@ -23,7 +23,6 @@ class Vocabulary:
 
     card: str = "card"
     cards: str = "cards"
-    draws: str = "draws"
     draw: str = "draw"
     safety_zone: str = "Safety Zone"
     again_card: str = "2"  # This is the card that gives another go.
@@ -35,7 +34,7 @@ class Vocabulary:
 def vocabulary_for(noun: str, has_home_row: bool, again_cards: Sequence[str]) -> Vocabulary:
     verb = noun if noun in ("roll", "spin") else "draw"
     zone = "Home row" if has_home_row else "Safety Zone"
-    return Vocabulary(noun, f"{noun}s", f"{verb}s", verb, zone, again_cards[0] if again_cards else noun)
+    return Vocabulary(noun, f"{noun}s", verb, zone, again_cards[0] if again_cards else noun)
 
 
 def spoken(text: str, noun: str) -> str:
