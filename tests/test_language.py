@@ -11,18 +11,20 @@ from hypothesis import strategies as st
 
 import simsorry
 from simsorry import InputError, Rules
+from simsorry.language import terms
 from simsorry.language.resolving import resolve
-from simsorry.language.terms import _phrases
+from simsorry.language.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
+from simsorry.language.terms import phrases
+from simsorry.rules.fixed_rules import EXPRESS_RULES, FIXED_RULES
 from simsorry.rules.layers import EDITIONS
-from simsorry.rules.settings import SETTINGS
-from simsorry.rules.wording import FIXED_RULES, ruling
+from simsorry.rules.wording import WORDED_SETTINGS, ruling
 from simsorry.studies.metrics import Cast
 from simsorry.studies.questions import catalogue, explicit_command
 
 QUESTIONS = catalogue()
-SAMPLE, WORDINGS = (
+SAMPLE, WORDINGS, HUNTED = (
     [json.loads(line) for line in (ROOT / "tests/cases" / name).read_text().splitlines()]
-    for name in ("questions.jsonl", "wordings.jsonl")
+    for name in ("questions.jsonl", "wordings.jsonl", "hunted.jsonl")
 )
 
 
@@ -36,8 +38,42 @@ def meaning(text):
     return command.removeprefix("simsorry ").replace("ask --explain", "rule:")
 
 
-def test_each_wording_means_what_it_should():
-    assert {case["ask"]: meaning(case["ask"]) for case in WORDINGS} == {case["ask"]: case["means"] for case in WORDINGS}
+@pytest.fixture
+def quick_refusals(monkeypatch):
+    """Finding the words in the way and the nearest questions is slow, and other tests read the message."""
+    monkeypatch.setattr("simsorry.language.reading._in_the_way", lambda *_: [])
+    monkeypatch.setattr("simsorry.language.resolving._not_understood", lambda *_: InputError())
+
+
+@pytest.mark.parametrize("cases", [WORDINGS, HUNTED], ids=["wordings", "hunted"])
+def test_each_wording_means_what_it_should(cases, quick_refusals):
+    assert {case["ask"]: meaning(case["ask"]) for case in cases} == {case["ask"]: case["means"] for case in cases}
+
+
+@pytest.mark.parametrize(
+    ("stage", "rewrite"),
+    [pytest.param(stage, each, id=each.example) for stage in (SPELLINGS, QUANTITIES, JOINS) for each in stage],
+)
+def test_each_rewrite_is_needed_for_its_example(stage, rewrite):
+    assert rewritten(rewrite.example, stage) == rewrite.result
+    assert rewritten(rewrite.example, [each for each in stage if each is not rewrite]) != rewrite.result
+
+
+def test_the_order_of_the_rewrites_means_nothing(monkeypatch):
+    texts = [case["ask"] for case in WORDINGS + HUNTED]
+    usual = [terms.terms_of.__wrapped__(text) for text in texts]
+    for stage in ("SPELLINGS", "QUANTITIES", "JOINS"):
+        monkeypatch.setattr(terms, stage, getattr(terms, stage)[::-1])
+    assert [terms.terms_of.__wrapped__(text) for text in texts] == usual
+
+
+def test_a_roll_comes_once_in_six():
+    share = simsorry.ask("how often do I roll a 6 in trouble", games=400, panel=False).to_dict()["share"]
+    assert share["low"] < 1 / 6 < share["high"] < 0.18
+
+
+def test_a_sorry_card_counts_as_a_way_out_of_start():
+    assert simsorry.ask("how often does a sorry card get a pawn out", games=50, panel=False).to_dict()["matches"] > 0
 
 
 @pytest.mark.parametrize("case", SAMPLE, ids=lambda case: case["ask"])
@@ -56,10 +92,9 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     assert answer["understood"] in cli("ask --games 24", case["ask"]).out
 
 
-@pytest.mark.parametrize("word", ["never", "chess", "17", "not not"])
-def test_one_more_word_with_a_meaning_is_never_passed_over(word, monkeypatch):
+@pytest.mark.parametrize("word", ["never", "chess", "17", "not not", "my son", "by 2", "unless", "per turn"])
+def test_one_more_word_with_a_meaning_is_never_passed_over(word, quick_refusals):
     """A look-up states the rule, so it alone may be asked in the negative, or with a number of squares."""
-    monkeypatch.setattr("simsorry.language.resolving._not_understood", lambda *_: InputError())  # It is slow.
     chance = random.Random(0)
     for case in (case for case in SAMPLE + WORDINGS if case["means"]):
         words = case["ask"].rstrip("?.").split()
@@ -70,7 +105,7 @@ def test_one_more_word_with_a_meaning_is_never_passed_over(word, monkeypatch):
 
 @given(
     st.lists(
-        st.sampled_from([*map(" ".join, sorted(_phrases()[0])[::7]), "3", "7s", "a 4", "what if", "how often"]),
+        st.sampled_from([*map(" ".join, sorted(phrases())[::7]), "3", "7s", "a 4", "what if", "how often"]),
         max_size=7,
     )
     | st.lists(st.text())
@@ -83,6 +118,8 @@ def test_any_words_are_read_or_refused(words):
 def test_a_refusal_names_the_words_and_the_nearest_questions():
     with pytest.raises(InputError, match=r"cannot place 'chess'; the nearest are first \("):
         simsorry.ask("is going first an advantage in chess")
+    with pytest.raises(InputError, match="cannot place 'my son';"):
+        simsorry.ask("what if my son only had 2 pawns")
     with pytest.raises(InputError, match="did you mean 'luck'"):
         simsorry.ask("lcuk")
     with pytest.raises(InputError, match="already has jump_own=true"):
@@ -119,13 +156,51 @@ def test_ones_own_entry_is_found_by_half_of_the_words_and_shadows_no_plain_quest
 @pytest.mark.parametrize("edition", [name for name in EDITIONS if name != "express"])
 def test_every_rule_has_words_and_its_other_reading_is_another_game(edition):
     rules = Rules.load(edition)
-    for topic in (*SETTINGS, *FIXED_RULES, *(f"cards.{card.name}" for card in rules.cards)):
+    for topic in (*WORDED_SETTINGS, *FIXED_RULES, *(f"cards.{card.name}" for card in rules.cards)):
         found = ruling(rules, topic)
         assert found.question.endswith("?") and "{" not in found.in_force
-        assert (found.printed in ("agree", "differ", "silent")) == (topic in SETTINGS)
+        assert (found.printed in ("agree", "differ", "silent")) == (topic in WORDED_SETTINGS)
         if found.other:
             assert ruling(Rules.load(rules, **{topic: found.other_value}), topic).in_force.startswith(found.other)
             assert not found.in_force.startswith(found.other)
+
+
+@pytest.mark.parametrize("edition", ["trouble", "maedn"])
+def test_a_look_up_in_a_game_with_a_die_speaks_of_that_game(edition):
+    rules = Rules.load(edition, tries=3)
+    for topic in (*WORDED_SETTINGS, *FIXED_RULES, "cards.6", "cards.7"):
+        found = ruling(rules, topic)
+        said = " ".join([found.question, found.in_force, found.other or "", found.sheets])
+        assert not re.search(
+            r"Sorry!|classic|Rivals|2013|Safety Zone|\b(cards?\b(?!\.\d)|deck|draw|holds? rolls)", said
+        )
+
+
+def test_a_rule_that_cannot_arise_has_no_other_reading():
+    found = ruling(Rules.load("trouble"), "slide_bumps_own")
+    assert (found.in_force, found.other) == ("the board has no slides, so this does not arise", None)
+    assert ruling(Rules.load("trouble"), "again_when_stuck").question == "Does a 6 that cannot move still roll again?"
+
+
+@pytest.mark.parametrize("topic", ["must_bump", "tries", "tries_closed_up", "board.jump_in_row"])
+def test_a_printed_variant_is_not_called_a_house_rule(topic):
+    found = ruling(Rules.load("maedn", tries=3), topic)
+    assert found.other and "Schmidt's 2006 sheet" in found.sheets
+    assert "variant" in found.sheets and "house rule" not in found.sheets
+
+
+def test_a_setting_of_the_board_is_looked_up_with_its_effect():
+    answer = simsorry.ask("can I jump my own pieces in the home row in maedn", games=48, panel=False).to_dict()
+    assert (answer["rule"], answer["ruling"]["other"]["value"]) == ("board.jump_in_row", False)
+    assert "board.jump_in_row=false" in answer["answer"]
+
+
+def test_express_has_look_ups_of_its_own():
+    rules = Rules.load("express")
+    for topic in ("players", "max_turns", *EXPRESS_RULES, "cards.wild", "cards.sorry", "cards.slide"):
+        found = ruling(rules, topic)
+        assert not re.search(r"card|deck|board|Rivals", f"{found.question} {found.in_force} {found.sheets}")
+    assert "die 3 has red, blue, yellow, green, slide, sorry" in ruling(rules, "deck").in_force
 
 
 def test_a_look_up_gives_the_rule_of_the_edition_and_the_effect_of_the_other():

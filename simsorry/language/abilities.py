@@ -30,7 +30,7 @@ def _has_other_moves(card: Card, way: str) -> bool:
 def _steps_meant(clause: str, rules: Rules) -> Changes | None:
     """A move that a card has "also" stands beside its others, and any other takes the place of the one that it had."""
     found = fits(
-        f"cards=(CARD|N) modal=({_LETS}|also)? (go|move) {_OBJECT} way=(back|forward)? count=(N) square? "
+        f"cards=(CARD|N) modal=({_LETS}|also)? (go|move|moved) {_OBJECT} way=(back|forward)? count=(N) square? "
         "way_after=(back|forward)? ending=(also|instead (old=(N) square?)?)?",
         clause,
     )
@@ -52,7 +52,9 @@ def _steps_meant(clause: str, rules: Rules) -> Changes | None:
 
 
 def _ability_frames(action: str, does: str) -> list[tuple[str, bool]]:
-    with_cards = f"{does} (with|after)? {_CARDS}"
+    # "Swap a 5" may mean trading the card, so a swap needs the word "with".
+    link = {"split": "with?", "swap": "with", "start": "with?", "again": "(with|after)?"}[action]
+    with_cards = f"{does} {link} cards=(ALL_OF_CARDS)"
     frames = [
         (f"{_CARDS} {_LETS} {does} also?", True),
         (f"{_CARDS} ({_DOES_NOT}|not) {does}", False),

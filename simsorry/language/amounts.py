@@ -30,7 +30,14 @@ class _Amount:
 
 
 _AMOUNTS = (
-    _Amount("players", "howmany player", "player", "player", "((we|GAME)? only? (have|play? with|a)? only?)", ("a new=(N) player game",)),
+    _Amount(
+        "players",
+        "howmany player",
+        "player",
+        "player",
+        "((we|GAME)? only? (have|play? with|a)? only?)",
+        ("a new=(N) player game",),
+    ),
     _Amount("pawns", "howmany pawn (each|apiece)?", "pawn (each|apiece)?", "pawn", _EACH_HAS),
     _Amount(
         "hand",
@@ -50,7 +57,7 @@ _AMOUNTS = (
     _Amount(
         "board.safety",
         "(each? safety|row)",
-        "square (safety|row)|safety square",
+        "square into? (safety|row)",
         "square",
         "((we have|with)? a? only?)",
         ("(each? safety|row) only? have? only? new=(N) square long?", "(safety|row) only? new=(N) long"),
@@ -80,7 +87,7 @@ def _count(term: str) -> int:
 
 
 def _is_as_stated(found: dict[str, str], now: int) -> bool:
-    """"Instead of 5" must be so today, or the answer would compare with other rules than were asked for."""
+    """ "Instead of 5" must be so today, or the answer would compare with other rules than were asked for."""
     return not found.get("old") or int(found["old"]) == now
 
 
@@ -107,8 +114,8 @@ def _new_numbers(amount: _Amount, clause: str, now: int) -> Iterator[int | Fract
             steps.append(f"({_WE} make)? {name} step=(N|a) square {longer}")
         # A hand of 0 is no hand at all, so one more card than that would be a hand of two.
         yield from (now + sign * _count(found["step"]) for frame in steps if now and (found := fits(frame, clause)))
-    for verb, factor in (("double", Fraction(2)), ("halve", Fraction(1, 2))):
-        if now and fits(f"{_WE} {verb} {name}|{name} {verb}|{amount.has} {verb} {things}", clause):
+    for verb, times, factor in (("double", "twice_as_many", Fraction(2)), ("halve", "half_as_many", Fraction(1, 2))):
+        if now and fits(f"{_WE} {verb} {name}|{name} {verb}|{amount.has} {times} {things}", clause):
             yield now * factor
 
 
@@ -139,7 +146,7 @@ def _new_copies(clause: str, card: str, rules: Rules) -> Iterator[int | Fraction
     some = "(A_CARD|N KIND)"
     if found := fits(f"({_WE} take {some} out|we lost {some}|{_WE} remove A_CARD|{some} remove) {_THE_DECK}", clause):
         yield now - (numbers_in(found["all"]) or [1])[0]
-    if (card, now) == ("1", 5) and fits(f"({_DECK_HAS} not|{_WE} (remove|play? without)) (fifth|more) #1", clause):
+    if (card, now) == ("1", 5) and fits(f"({_DECK_HAS} not|{_WE} (remove|play? without)) fifth #1", clause):
         yield 4
 
 
@@ -158,7 +165,7 @@ def deck_meant(clause: str, rules: Rules) -> Changes | None:
     # How many to add is plain only for kinds that the deck lacks.
     if (found := fits(f"({_WE} add|{_DECK_HAS}) {cards} {_THE_DECK}", clause)) and not has(clause, "A_CARD|only|^with"):
         names = cards_in(found["cards"])
-        is_new = rules.noun == "card" and not any(copies_of(rules, name) for name in names)
+        is_new = rules.noun == "card" and "0" not in names and not any(copies_of(rules, name) for name in names)
         return {f"cards.{name}.copies": _NEW_CARD_COPIES for name in names} if is_new else None
     named = cards_in(" ".join(term for term in clause.split() if not numbers_in(term)))
     if len(named) != 1:

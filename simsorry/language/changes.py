@@ -12,14 +12,16 @@ from simsorry.rules.ruleset import Rules
 _CLAUSES = "clauses=(TERM+)"
 _THEN = "(what_then|happens|what effect|effect game)"
 _IF = "(when|with)"
+_UNDER = f"({_IF} {_CLAUSES}|lacking=(without TERM+))"
 # These are the ways to ask for the effect of some clauses. What they ask about is among the metrics of every change.
 _QUESTIONS = (
     f"(whatif|{_THEN} {_IF}) {_CLAUSES}",
     f"(whatif|relative play|at relative) {_CLAUSES} {_THEN}",
     f"(when)? {_CLAUSES} {_THEN}",
     f"what? effect {_CLAUSES}",
-    f"(how GAME (effect|play)|howlong GAME (take|last)?|matter) ({_IF} {_CLAUSES}|lacking=(without TERM+))",
-    f"(GAME? much? (faster|shorter|longer)|more (luck|skill)) ({_IF} {_CLAUSES}|lacking=(without TERM+))",
+    f"(how GAME (effect|play)|howlong GAME (take|last)?|matter) {_UNDER}",
+    f"what difference make when {_CLAUSES}",
+    f"((GAME? much?|howmuch) (faster|shorter|longer) GAME?|more (luck|skill)) {_UNDER}",
     f"(how|what) {_CLAUSES} effect (things|GAME)?",
     f"a? {_CLAUSES} (reward skill|make GAME (more skill|faster|shorter|longer))",
 )
@@ -30,10 +32,16 @@ def _clause_meant(clause: str, rules: Rules) -> Changes | None:
 
 
 def _borrows_the_verb(first: str, rest: str) -> bool:
-    """In "add two 7s and three 8s" the second clause lacks its verb, and would alone give the 8s three copies."""
-    return has(first, "add|remove|take|lost|double|halve|not|without|more|less") and has(
-        rest, "^only? (N (more|less)?)? CARD (and|but|deck|$)"
-    ) and not has(rest, "^N (more|less)")
+    """In "add two 7s and three 8s" the second clause lacks its verb, and alone it would give the 8s three copies."""
+    if has(first, "add|remove|take|lost|increase|decrease|double|halve|twice_as_many|half_as_many"):
+        return has(rest, "^only? (N|a|CARD|teams)") and not has(rest, "^N (more|less)")
+    return has(first, "(not|without) TERM* (CARD|slide)$") and has(rest, "^(CARD|teams)")
+
+
+def _are_at_odds(changes: Changes) -> bool:
+    """One clause may take away a card that another changes, and then the question cannot mean what it seems to."""
+    gone = [key.removesuffix("copies") for key, value in changes.items() if key.endswith(".copies") and not value]
+    return any(key.startswith(card) and not key.endswith(".copies") for card in gone for key in changes)
 
 
 def _readings(text: str, rules: Rules) -> list[Changes]:
@@ -43,7 +51,9 @@ def _readings(text: str, rules: Rules) -> list[Changes]:
     def from_term(first: int) -> list[Changes]:
         found = [meant] if (meant := _clause_meant(" ".join(terms[first:]), rules)) else []
         for at in range(first + 1, len(terms) - 1):
-            if terms[at] in ("and", "but") or terms[at - 1 : at + 1] == ["teams", "with"]:
+            if terms[at] in ("and", "but") or (
+                terms[at] == "with" and terms[at - 1] in ("teams", "in_teams", "player")
+            ):
                 clause, rest = " ".join(terms[first:at]), " ".join(terms[at + 1 :])
                 if not _borrows_the_verb(clause, rest) and (meant := _clause_meant(clause, rules)):
                     found += [meant | more for more in from_term(at + 1) if not meant.keys() & more.keys()]
@@ -63,7 +73,9 @@ def _clauses_asked_about(text: str) -> Iterator[str]:
 
 
 def changes_meant(text: str, rules: Rules) -> Changes | None:
+    if has(text, "my") or (has(text, "you") and has(text, "their")):  # The rule then tells the players apart.
+        return None
     changes = the_only(each for clauses in _clauses_asked_about(text) for each in _readings(clauses, rules))
-    if not changes:
+    if not changes or _are_at_odds(changes):
         return None
     return dict(sorted(changes.items(), key=lambda change: change[0] not in ("players", "pawns", "hand")))

@@ -2,7 +2,9 @@
 
 from simsorry.language.frames import meaning_among
 
-_IN_ORDER = "((go|move|play|start) (first|second|last)|first|(first|second|start) player|who (start|(go|move) first))"
+_IN_ORDER = (
+    "((go|move|play|start) (first|second|last)|first|(first|second|start) player|player? who (start|(go|move) first))"
+)
 _GAINS = "(still? (have|get|give (you|me)?)? (a|any)? much? (edge|headstart)|matter much?|help (you|me)? win?)"
 _SIZES = "(N* (or|and|versus|to)? N player|N player (or|and|versus) N player)"
 _QUICKER = "(faster|shorter|longer)"
@@ -39,12 +41,13 @@ _FRAMES = {
         f"howmuch? (a|any)? much? edge (for|from)? {_IN_ORDER}",
         f"howmuch? (a|any)? much? ({_IN_ORDER}|order) edge",
         f"(better|best|good|bad|worse|help|matter) {_IN_ORDER} (or go? (first|second|last))?",
-        f"{_IN_ORDER} (better|best|good|bad|worse|fair|win more)",
+        f"{_IN_ORDER} (better|best|good|bad|worse|fair|win_more)",
+        "(i|you) win_more when (i|you) go (first|second|last)",
         "howmuch? order matter",
         "relative always? insists (start|go first) help them win?",
     ],
     "seats": [
-        "GAME fair",
+        "GAME a? fair game?",
         "(which|what) (seat|colour) (best|worst|better|win most|have (a|any)? edge)",
         "(which|what) (best|worst) (seat|colour)",
         "(1|any) seat better than other",
@@ -66,40 +69,43 @@ _FRAMES = {
     "leave-start": [
         f"(howlong|howmany TURN) take? (until|you|me)? (i|you)? can? {_FIRST_START}",
         f"what? average wait {_FIRST_START}",
-        f"howlong (i|you) must? wait (until (i|you))? {_FIRST_START}",
+        f"howlong (i|you) (stuck|wait) start|howlong (i|you) must? wait (until (i|you))? {_FIRST_START}",
     ],
     "who-is-better": [
         "(howmany game|howlong a series) (YOU|relative and i)? (need|must|take)? play? (until YOU)? know "
         "who (better|best) player?",
     ],
     "luck": [
+        "sorry a game (luck or skill|skill or luck)|how (luck|skill) GAME",
         f"howmuch? {_OF_THE_GAME}? a? ({_LUCK}|{_SKILL}) ((or|versus) GAME? ({_LUCK}|{_SKILL}))? GAME?",
-        f"howmuch (luck|skill) (GAME (take|need)|matter) GAME?",
+        "howmuch (luck|skill) (GAME (take|need)|matter) GAME?",
         f"{_OF_THE_GAME}? more (luck (or|than) skill|skill (or|than) luck)",
         "(luck more matter than skill|skill more matter than luck|(luck|skill) matter)",
         "any skill GAME? (at all|or only luck)",
         f"relative says {_SKILL} relative says {_LUCK} who_is_right",
-        "often (better|best) player win",
+        "OFTEN (better|best) player win",
     ],
-    "counting": [*_advice("counting"), "counting (help (you|me) win?|worth|matter)", "relative counting have play help them"],
+    "counting": [*_advice("counting"), f"counting (work|{_GAINS})", "relative counting have play help them"],
     "card-worth": [
         "(which|what) ((best|worst) (card|roll)|(card|roll) (best|worst) 1?) (DRAW|get|deck|GAME)?",
         "(what|howmuch) each (card|roll) worth",
         "rank card (by worth)?",
         "CARD (better|worse|worth more) than CARD",
         "which better CARD or CARD",
-        "(howmuch|what) CARD worth|how (good|worth) CARD",
+        "(howmuch|what) CARD worth|how (good|worth) CARD|CARD a (good|bad) card",
     ],
-    "keep-in-start": _advice("(keep|leave|hold) (a|1) pawn back? start (for|incase YOU (get|draw)) (a#sorry|#sorry|sorry)"),
+    "keep-in-start": _advice(
+        "(keep|leave|hold) (a|1) pawn back? start (for|incase YOU (get|draw)) (a#sorry|#sorry|sorry)"
+    ),
     "wait-for-four": _advice("wait by_entry (hoping? for|incase YOU (get|draw)) a#4"),
     "always-start": _advice("LEAVE_START (IF_POSSIBLE|asap)?"),
     "hit-leader": _advice("(attack|bump|hit) leader IF_POSSIBLE?"),
-    "safety-block": ["often MY own pawn block (me|you|each other)? (safety|row)"],
+    "safety-block": ["often MY own pawn block (me|you|each_other)? (safety|row)"],
     "comeback": [
-        "often YOU? comeback (from? trailing)?|can YOU still? comeback from? trailing",
-        "(when? YOU trailing (YOU still? have hope|(can|often) YOU still? win))",
-        "can YOU still? win from? trailing",
-        "often (trailing player|(who|player) trailing) (at halftime)? (comeback|win)",
+        "OFTEN YOU? comeback (from? trailing)?|can YOU still? comeback from? trailing",
+        "(when? YOU trailing (YOU still? have hope|(can|OFTEN) YOU still? win))",
+        "can (YOU still? win from? trailing|player trailing still? win)",
+        "OFTEN (trailing player|(who|player) trailing) (at halftime)? (comeback|win)",
     ],
     "assumptions": ["how sensitive result assumption", "assumption matter"],
 }

@@ -4,17 +4,21 @@ A condition sees one row of the table of moves. So every frame here is about one
 ends, and each says what the share is of: all games, or the moves that are `given`.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 
+from simsorry.language.endings import ENDINGS
 from simsorry.language.facts import (
     CHANCES,
     DEEDS,
     EFFECTS,
     NOUNS,
     OF_A_CARD,
+    SHARE,
     STATES,
+    Event,
+    EventFrames,
+    Parts,
     any_of,
     card_is,
     compared,
@@ -23,18 +27,6 @@ from simsorry.language.facts import (
 from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
 from simsorry.rules.ruleset import Rules
 
-
-@dataclass(frozen=True)
-class Event:
-    where: str
-    given: str | None = None
-    by: str | None = None
-
-
-Parts = dict[str, str]  # These are the captures of a frame.
-
-_OFTEN = "(what? often)"
-_SHARE = "(what? share all?)"
 _A_GAME = "((a|each|1) average? game)"
 _WHO = "who=(i|you|we|people|someone|anyone|player|a player|COLOUR)"
 _ACT = f"act=({any_of(DEEDS, EFFECTS, CHANCES)})"
@@ -43,8 +35,10 @@ _CARD = "card=(ANY_OF_CARDS)"
 _ON_A_TURN = "(MY (first|second|NTH) TURN|MY turn N|first round)"
 _EARLY = "(within? MY? first N (turn|round)|within? N (turn|round)|MY? first (TURN|try|round))"
 _STATE = f"state=({any_of(STATES)}|all MY? N? pawn still? (start|out? on_track))"
-_LENGTH = "((over|past|under|atleast|atmost|within) N (minute|turn)|N ormore (minute|turn)|N (minute|turn) (ormore|orless))"
 _ME = "seat = 0"
+# Sorry! also takes a pawn out of Start, which these two columns leave aside.
+_WITH_SORRY = {"started": "(started or action = 'sorry')", "could_start": "(could_start or could_sorry)"}
+_PERSONS = {"i": "i", "me": "i", "my": "i", "you": "you", "your": "you", "we": "we", "they": "they", "their": "they"}
 
 
 def _event(where: list[str | None], given: list[str | None] | None = None, by: str | None = None) -> Event | None:
@@ -54,19 +48,20 @@ def _event(where: list[str | None], given: list[str | None] | None = None, by: s
     return Event(" and ".join(filter(None, where)), " and ".join(filter(None, given or [])) or None, by)
 
 
-def _mover(parts: Parts, is_one_player: str = "i") -> str | None:
-    """"I" is the first seat. The table names no victim, so "my", "your" or "their" must be the mover's."""
+def _mover(parts: Parts, is_one_player: str = "i") -> str:
+    """Gives the condition on who moves. "I" is the first seat, and "someone" needs no condition."""
     who = parts.get("who", "")
-    whose = {"i": "my", "you": "your", "": "my|your"}.get(who, "their")
-    if any(fits("MY", term) and not fits(whose, term) for term in parts["all"].split()):
-        return None
     if fits("COLOUR", who):
         return f"colour = '{who}'"
     return _ME if fits(is_one_player, who) else ""
 
 
-def _act(text: str, rules: Rules) -> str | None:
+def _act(text: str, rules: Rules, cards: str = "") -> str | None:
+    """`cards` are those that the question is about, if it names any."""
     condition = condition_of(text, DEEDS, EFFECTS, CHANCES)
+    may_be_sorry = any(card.sorry and (not cards or card.name in cards_in(cards)) for card in rules._deck)
+    if may_be_sorry and condition in _WITH_SORRY:
+        return _WITH_SORRY[condition]
     if rules.hand and condition == "action = 'pass' and options = 1":  # With a hand, each discard is an option.
         return "action = 'pass' and not could_swap" if rules.must_move else None
     return condition
@@ -100,43 +95,21 @@ def _first_move_starts(rules: Rules) -> bool:
     return not (rules.start_on_entry or rules._openings or has_other_moves)
 
 
-def _length(parts: Parts, rules: Rules) -> Event | None:
-    text = parts["length"]
-    column = "minutes" if has(text, "minute") else "game_turns"
-    if has(text, "between"):
-        low, high = numbers_in(text)
-        # In "between 1 and 2 hours" only the second number has become minutes.
-        is_plain = low < high and (low >= 5 or has(text, "between N minute"))
-        return Event(f"{column} >= {low} and {column} <= {high}") if is_plain else None
-    if column == "game_turns" and has(parts["all"], "we"):  # "We take 50 turns" may mean each of us.
-        return None
-    comparison = compared(text, "<=")
-    return Event(f"{column} {comparison}") if comparison else None
-
-
-def _winner(parts: Parts, rules: Rules) -> Event | None:
-    seats = {"first": 0, "second": 1, "last": rules.players - 1} | {name: at for at, name in enumerate(rules.seats)}
-    seat = the_only([seats[term]] for term in parts["seat"].split() if term in seats)
-    if not seat:
-        return None
-    return Event(f"winner % 2 = {seat[0] % 2}" if rules.teams else f"winner = {seat[0]}")
-
-
 def _move(parts: Parts, rules: Rules) -> Event | None:
     """With a card, the share is of the moves with that card."""
-    act, card = _act(parts["act"], rules), _card(parts, rules)
+    act, card = _act(parts["act"], rules, parts.get("card", "")), _card(parts, rules)
     mover = _mover(parts)
     return _event([act], [mover, card]) if card else _event([mover, act])
 
 
 def _in_a_game(parts: Parts, rules: Rules) -> Event | None:
-    act = _act(parts["act"], rules) if parts.get("act") else ""
+    act = _act(parts["act"], rules, parts["card"]) if parts.get("act") else ""
     return _event([_mover(parts, "i|you|a player"), act, _card(parts, rules)])
 
 
 def _card_does(parts: Parts, rules: Rules) -> Event | None:
     text = parts.get("passive") or parts["act"]
-    act = condition_of(text, OF_A_CARD) if parts.get("passive") else _act(text, rules)
+    act = condition_of(text, OF_A_CARD) if parts.get("passive") else _act(text, rules, parts["card"])
     if has(parts["all"], "my|me"):
         return None
     return _event([act, _card(parts, rules)]) if parts.get("game") else _event([act], [_card(parts, rules)])
@@ -145,38 +118,35 @@ def _card_does(parts: Parts, rules: Rules) -> Event | None:
 def _one_step_back(parts: Parts, rules: Rules) -> Event | None:
     if [card.back for card in rules._deck if card.name in cards_in(parts["card"])] != [int(parts["steps"])]:
         return None
-    return _event([_act("must back" if has(parts["all"], "must") else "back", rules)], [_mover(parts), _card(parts, rules)])
+    return _event(
+        [_act("must back" if has(parts["all"], "must") else "back", rules)], [_mover(parts), _card(parts, rules)]
+    )
 
 
 def _is_drawn(parts: Parts, rules: Rules) -> Event | None:
     """The share is of all draws, since nearly every game sees every card."""
-    mover = _mover(parts)
-    return None if rules.tokens else _event([_card(parts, rules)], [mover or ("true" if mover == "" else None)])
+    return None if rules.tokens else _event([_card(parts, rules)], [_mover(parts) or "true"])
 
 
 def _early(parts: Parts, rules: Rules) -> Event | None:
-    act = _act(parts["act"], rules) if parts.get("act") else _card(parts, rules)
-    time = _turn(parts["time"])
-    if has(parts["time"], "try") and rules.tries > 1:
+    """Reads what happens on one of a player's turns, or within its first few."""
+    deed, time = parts.get("act", ""), _turn(parts["time"])
+    act, is_a_span = _act(deed, rules) if deed else _card(parts, rules), "<=" in time
+    if fits("we|people|player", parts.get("who", "")) or (has(parts["time"], "try") and rules.tries > 1):
         return None
-    # "Bump someone in 5 turns" may be any five turns, but getting out can only be the first.
-    if act != "started" and fits("within? N (turn|round)", parts["time"]):
-        return None
-    if act == "started":  # Sorry! also takes a pawn out, which the column `started` leaves aside.
-        is_from_the_outset = time == "own_turn = 1" or "<=" in time
-        if has(parts["act"], "first") and not is_from_the_outset:
+    if not fits("LEAVE_START", deed):
+        # "Bump in five turns" may be about any five, and "pass in my first three" may mean in each of them.
+        if fits("within? N (turn|round)", parts["time"]) or (is_a_span and has(deed, "pass|stuck|not")):
             return None
-        act = "action <> 'pass'" if is_from_the_outset and _first_move_starts(rules) else "(started or action = 'sorry')"
-        if not any(card.sorry for card in rules._deck):
-            act = "started"
-    # "Pass in my first three turns" may mean in each of them.
-    if ("<=" in time and act and "action = 'pass'" in act) or has(parts["who"], "we|people|^player"):
+    elif is_a_span or time == "own_turn = 1":
+        act = "action <> 'pass'" if _first_move_starts(rules) else act
+    elif has(deed, "first"):
         return None
     return _event([_mover(parts, "(i|you|a player)?"), time, act])
 
 
 def _still_in_start(parts: Parts, rules: Rules) -> Event | None:
-    if not _first_move_starts(rules) or has(parts["who"], "we|people|^player"):
+    if not _first_move_starts(rules) or has(parts.get("who", ""), "we|people|^player"):
         return None
     return _event([_mover(parts, "i|you|a player"), f"own_turn > {parts['turns']}", "moves_made = 0"])
 
@@ -189,7 +159,7 @@ def _standing(parts: Parts, rules: Rules) -> Event | None:
         return _event([state], [mover, _turn(parts["time"])])
     # Every game begins with the pawns in Start, so only a share of the moves says anything about that.
     if has(parts["state"], "start") or mover:
-        return _event([state], [mover or ("true" if mover == "" else None)])
+        return _event([state], [mover or "true"])
     return _event([mover, state])
 
 
@@ -205,13 +175,17 @@ def _chain(parts: Parts, rules: Rules) -> Event | None:
 def _fate(parts: Parts, rules: Rules) -> Event | None:
     fate = "mover_wins" if parts["fate"] == "win" else "not mover_wins"
     if parts.get("rank"):
-        return _event([fate], [_turn(parts["time"]), "rank = 1" if parts["rank"] == "ahead" else f"rank = {rules._sides}"])
+        return _event(
+            [fate], [_turn(parts["time"]), "rank = 1" if parts["rank"] == "ahead" else f"rank = {rules._sides}"]
+        )
     return _event([fate], [_act(parts["effect"], rules)])
 
 
 def _says(where: str, given: str | None, parts: Parts, rules: Rules) -> Event | None:
     """Fills in the conditions from the nouns, the act and the card that the frame has captured."""
-    said = {name: condition_of(parts[name], NOUNS) for name in ("noun", "other") if name in parts}
+    said: dict[str, str | None] = {
+        name: condition_of(parts[name], NOUNS) for name in ("noun", "other") if name in parts
+    }
     said |= {name: _act(parts[name], rules) for name in ("act", "effect") if name in parts}
     if None in said.values() or len(set(said.values())) < len(said):
         return None
@@ -244,87 +218,107 @@ def _with_a_state(parts: Parts, rules: Rules) -> Event | None:
 
 _NOUN = f"({any_of(NOUNS)})"
 _PASSIVE = f"(passive=({any_of(OF_A_CARD)})|(get? use|let you)? {_ACT})"
-_TIMES = "(howmany time|what? often)"
+_TIMES = "(howmany time|OFTEN)"
 _SAME = "(i|you|we|they)"
-_ENDS = f"({_OFTEN} (GAME|we)?|{_SHARE} game|howmany game)"
 
-_ENDINGS: tuple[tuple[str, Callable[[Parts, Rules], Event | None]], ...] = (
-    (f"{_ENDS} (take|last|go|drag|play)? for? length=({_LENGTH}) (long|end|play)?", _length),
-    (f"{_ENDS} (end|within) length=((under|within)? N (minute|turn)|N (minute|turn) orless)", _length),
-    (f"{_ENDS} (take|last|go)? length=(between N minute? and N minute|between N turn? and N turn) long?", _length),
-    (f"{_OFTEN} a length=(N ormore (minute|turn)) game", _length),
-    (f"{_OFTEN} nobody win|{_ENDS} (never|not) end", lambda parts, rules: Event("winner is null")),
-    (f"{_OFTEN} seat=((first|second) player|COLOUR|player? who go (first|second|last)) win", _winner),
-    (f"{_OFTEN} (i|you) win when (i|you) go seat=(first|second|last)", _winner),
-)
-_MOVES: tuple[tuple[str, Callable[[Parts, Rules], Event | None]], ...] = (
-    (f"{_OFTEN} {_WHO}? ever? {_ACT} (with? {_CARD})?", _move),
+
+_MOVES: EventFrames = (
+    (f"OFTEN {_WHO}? ever? {_ACT} (with? {_CARD})?", _move),
     (f"have who=(someone|anyone) ever {_ACT} often", _move),
-    (f"{_OFTEN} {_WHO}? (DRAW|get) {_CARD} (and|but) {_ACT}", _move),
-    (f"{_OFTEN} {_WHO} use {_CARD} {_ACT}", _move),
-    (f"{_OFTEN} {_WHO} {_ACT} when {_SAME} (DRAW|get) {_CARD}", _move),
-    (f"when {_WHO} (DRAW|get) {_CARD} {_OFTEN} {_SAME} {_ACT}", _move),
-    (f"when {_WHO} (DRAW|get) {_CARD} {_OFTEN} split even? allowed", partial(_says, "could_split", "{card}")),
-    (f"{_OFTEN} can not {_WHO} (use|play) {_CARD}", partial(_says, "action = 'pass'", "{card}")),
-    (f"{_OFTEN} {_WHO} must? BACK steps=(N) with card=(CARD)", _one_step_back),
-    (f"{_OFTEN} card=(CARD) (get? play as?|must? go) back steps=(N)", _one_step_back),
-    (f"({_OFTEN}|{_SHARE}) {_CARD} {_PASSIVE}", _card_does),
+    (f"often {_WHO} (DRAW|get) {_CARD} (and|but) act=(can not (move|use|play))", _move),
+    (f"OFTEN {_WHO} use {_CARD} {_ACT}", _move),
+    (f"OFTEN {_WHO} {_ACT} when {_SAME} (DRAW|get) {_CARD}", _move),
+    (f"when {_WHO} (DRAW|get) {_CARD} OFTEN {_SAME} {_ACT}", _move),
+    (f"when {_WHO} (DRAW|get) {_CARD} OFTEN split even? allowed", partial(_says, "could_split", "{card}")),
+    (f"what my odds {_ACT} time=({_EARLY})", _early),
+    (f"OFTEN {_WHO} must? BACK steps=(N) with card=(CARD)", _one_step_back),
+    ("OFTEN card=(CARD) (get? play as?|must? go) back steps=(N)", _one_step_back),
+    (f"(OFTEN|{SHARE}) {_CARD} {_PASSIVE}", _card_does),
     (f"{_TIMES} game=({_A_GAME}) {_CARD} {_PASSIVE}", _card_does),
     (f"({_TIMES}|howmany) {_CARD} {_PASSIVE} game=({_A_GAME})", _card_does),
-    (f"({_TIMES} {_A_GAME}|{_SHARE} game) {_WHO} {_ACT} (with? {_CARD})?", _in_a_game),
+    (f"({_TIMES} {_A_GAME}|{SHARE} game) {_WHO} {_ACT} (with? {_CARD})?", _in_a_game),
     (f"{_TIMES} {_WHO}? {_ACT} (with? {_CARD})? {_A_GAME}", _in_a_game),
     (f"{_TIMES} {_A_GAME} {_WHO} (DRAW|get) {_CARD}", _in_a_game),
     (f"{_TIMES} {_WHO}? (DRAW|get) {_CARD} {_A_GAME}", _in_a_game),
-    (f"howmany {_CARD} get? DRAW {_A_GAME}", _in_a_game),
-    (f"{_OFTEN} {_WHO}? (DRAW|get) {_CARD}", _is_drawn),
-    (f"{_OFTEN} {_CARD} get? DRAW", _is_drawn),
-    (f"{_OFTEN} {_WHO}? {_ACT} time=({_EARLY}|{_ON_A_TURN})", _early),
-    (f"{_OFTEN} {_WHO}? (DRAW|get) {_CARD} time=({_EARLY}|{_ON_A_TURN})", _early),
-    (f"{_OFTEN} {_WHO} (still? stuck|still) start after MY? first? turns=(N) turn", _still_in_start),
-    (f"{_OFTEN} {_WHO}? take over turns=(N) turn LEAVE_START", _still_in_start),
-    (f"{_OFTEN} {_WHO} (have|sit with) {_STATE} atonce? time=({_ON_A_TURN})?", _standing),
-    (f"{_OFTEN} state=(all my pawn start)", _standing),
-    (f"{_OFTEN} {_WHO} act=(pass) with {_STATE}", _with_a_state),
-    (f"{_OFTEN} {_WHO} get? lead=((over|atleast) N square) ahead", _ahead),
-    (f"{_OFTEN} options=((over|atleast|only)? (N|a) choice)", _options),
-    (f"{_OFTEN} 1 move effect=(get N pawn home)", lambda parts, rules: _event([_act(f"{parts['effect']} atonce", rules)])),
-    (f"{_OFTEN} a? first=(slide|swap|split) {_CARD}? {_EFFECT}", _chain),
-    (f"{_OFTEN} a first=(split) card=(N) {_EFFECT}", _chain),
-    (f"{_SHARE} first=(slide|swap|split) {_EFFECT}", _chain),
-    (f"when {_WHO} first=(slide|swap|split) {_OFTEN} {_SAME} {_EFFECT}", _chain),
-    (f"{_OFTEN} {_WHO} {_EFFECT} when {_SAME} first=(slide|swap|split)", _chain),
-    (f"{_SHARE} first=({_NOUN}) is=({_CARD})", _chain),
-    (f"{_SHARE} noun=(bump) other=(slide)", partial(_says, "{other}", "{noun}")),
-    (f"{_SHARE} (turn|move) noun=(pass)", partial(_says, "{noun}", "true")),
-    (f"{_SHARE} move noun=({_NOUN})", partial(_says, "{noun}", "true")),
-    (f"{_OFTEN} {_WHO} {_EFFECT} with a noun=(slide|swap|split)", partial(_says, "{effect} and {noun}", None)),
-    (f"{_OFTEN} {_WHO} noun=(split) {_CARD} {_EFFECT}", partial(_says, "{noun} and {effect}", "{card}")),
+    (f"howmany {_CARD} get? (drawn|roll) {_A_GAME}", _in_a_game),
+    (f"OFTEN {_WHO}? (DRAW|get) {_CARD}", _is_drawn),
+    (f"OFTEN {_CARD} get? (drawn|roll)", _is_drawn),
+    (f"OFTEN {_WHO}? {_ACT} time=({_EARLY}|{_ON_A_TURN})", _early),
+    (f"OFTEN {_WHO}? (DRAW|get) {_CARD} time=({_EARLY}|{_ON_A_TURN})", _early),
+    (f"OFTEN {_WHO} (still? stuck|still) start after MY? first? turns=(N) turn", _still_in_start),
+    (f"OFTEN {_WHO}? take over turns=(N) turn LEAVE_START", _still_in_start),
+    (f"OFTEN {_WHO} (have|sit with) {_STATE} atonce? time=({_ON_A_TURN})?", _standing),
+    ("OFTEN state=(all my pawn start)", _standing),
+    (f"OFTEN {_WHO} act=(pass) with {_STATE}", _with_a_state),
+    (f"OFTEN {_WHO} get? lead=((over|atleast) N square) ahead", _ahead),
+    ("OFTEN options=((over|atleast|only)? (N|a) choice)", _options),
+    ("OFTEN 1 move effect=(get N pawn home)", lambda parts, rules: _event([_act(f"{parts['effect']} atonce", rules)])),
+    (f"OFTEN a? first=(slide|swap|split) {_CARD}? {_EFFECT}", _chain),
+    (f"OFTEN a first=(split) card=(N) {_EFFECT}", _chain),
+    (f"{SHARE} first=(slide|swap|split) {_EFFECT}", _chain),
+    (f"when {_WHO} first=(slide|swap|split) OFTEN {_SAME} {_EFFECT}", _chain),
+    (f"OFTEN {_WHO} {_EFFECT} when {_SAME} first=(slide|swap|split)", _chain),
+    (f"{SHARE} first=({_NOUN}) is=({_CARD})", _chain),
+    (f"{SHARE} noun=(bump) other=(slide)", partial(_says, "{other}", "{noun}")),
+    (f"{SHARE} (turn|move) noun=(pass)", partial(_says, "{noun}", "true")),
+    (f"{SHARE} move noun=({_NOUN})", partial(_says, "{noun}", "true")),
+    (f"OFTEN {_WHO} {_EFFECT} with a noun=(slide|swap|split)", partial(_says, "{effect} and {noun}", None)),
+    (f"OFTEN {_WHO} noun=(split) {_CARD} {_EFFECT}", partial(_says, "{noun} and {effect}", "{card}")),
     (f"howmany noun=({_NOUN}) happen? {_A_GAME}", partial(_says, "{noun}", None)),
-    (f"{_OFTEN} a? noun=({_NOUN}) happen", partial(_says, "{noun}", None)),
-    (f"{_OFTEN} (someone|a pawn) get? (bumped|sent back start)", partial(_says, "bumped > 0", None)),
-    (f"when {_WHO} (can|could) bump OTHER? {_OFTEN} {_SAME} (pick not|not) bump?", partial(_says, "bumped = 0", "could_bump")),
-    (f"{_OFTEN} (i fate=(win|lose) (when i|after)) {_EFFECT}", _fate),
-    (f"{_OFTEN} (you fate=(win|lose) (when you|after)) {_EFFECT}", _fate),
-    (f"when (i|you) rank=(ahead|trailing) time=({_ON_A_TURN}) {_OFTEN} (i|you) fate=(win|lose)", _fate),
-    (f"{_OFTEN} (i|you) fate=(win|lose) when (i|you) rank=(ahead|trailing) time=({_ON_A_TURN})", _fate),
+    (f"OFTEN a? noun=({_NOUN}) happen", partial(_says, "{noun}", None)),
+    ("OFTEN (someone|a? pawn) get? (bumped|sent back start)", partial(_says, "bumped > 0", None)),
+    (
+        f"when {_WHO} (can|could) bump OTHER? OFTEN {_SAME} (pick not|not) bump?",
+        partial(_says, "bumped = 0", "could_bump"),
+    ),
+    (f"OFTEN (i fate=(win|lose) (when i|after)) {_EFFECT}", _fate),
+    (f"OFTEN (you fate=(win|lose) (when you|after)) {_EFFECT}", _fate),
+    (f"when (i|you) rank=(ahead|trailing) time=({_ON_A_TURN}) OFTEN (i|you) fate=(win|lose)", _fate),
+    (f"OFTEN (i|you) fate=(win|lose) when (i|you) rank=(ahead|trailing) time=({_ON_A_TURN})", _fate),
     (f"which card {_PASSIVE} most", _by_card),
-    (f"breakdown? {_OFTEN} (you|player|people|someone) {_ACT} bycard", _by_card),
-    (f"{_OFTEN} {_WHO} step=(jump)", _token_step),
-    (f"{_OFTEN} fire pawn take a step=(companion) home", _token_step),
+    (f"breakdown? OFTEN (you|player|people|someone) {_ACT} bycard", _by_card),
+    (f"OFTEN {_WHO} step=(jump)", _token_step),
+    ("OFTEN fire pawn take a step=(companion) home", _token_step),
 )
 
 
 def _is_about_a_draw(text: str) -> bool:
-    return has(text, "DRAW|get CARD")
+    return has(text, "DRAW|drawn|get CARD")
+
+
+def _has_one_mover(parts: Parts) -> bool:
+    """The table names no victim, so every pronoun must stand for the player who moves."""
+    persons = {_PERSONS[term] for term in parts["all"].split() if term in _PERSONS}
+    if who := parts.get("who"):
+        persons.add(_PERSONS.get(who, "they"))
+    return len(persons) <= 1
+
+
+def _leaves_the_share_open(parts: Parts, event: Event) -> bool:
+    """The odds of a slide may be those of a move, a turn or a game. So odds must say what they are of."""
+    if not has(parts["all"], "odds"):
+        return False
+    return has(parts["all"], "each") or not (
+        event.given or event.by or "own_turn" in event.where or has(parts["all"], "game")
+    )
 
 
 def _readings(text: str, rules: Rules) -> Iterator[Event | None]:
     # Express has no moves of these kinds. With a hand, the table has the card that is played and not the one drawn.
     has_moves = not rules.dice and not (rules.hand and _is_about_a_draw(text))
-    for frame, read in _ENDINGS + _MOVES if has_moves else _ENDINGS:
-        if parts := fits(frame, text):
+    for frame, read in ENDINGS:
+        if (parts := fits(frame, text)) and _has_one_mover(parts):
             yield read(parts, rules)
+    for frame, read in _MOVES if has_moves else ():
+        parts = fits(frame, text)
+        if parts and _has_one_mover(parts) and (event := read(parts, rules)):
+            yield None if _leaves_the_share_open(parts, event) else event
 
 
 def event_meant(text: str, rules: Rules) -> Event | None:
+    if any(fits("COLOUR", term) and term not in rules.seats for term in text.split()):
+        return None
+    # "How often can I swap" has the words of "how often I can swap", which is the order of the frames.
+    if found := fits(f"often modal=((can|could) not?|must) {_WHO} rest=(TERM+)", text):
+        text = f"often {found['who']} {found['modal']} {found['rest']}"
     return the_only(_readings(text, rules))

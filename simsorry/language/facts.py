@@ -1,15 +1,29 @@
 """What can be said of one row of the table of moves, and the condition that says it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from simsorry.language.frames import cards_in, fits, numbers_in, the_only
 from simsorry.rules.ruleset import Rules
 
+SHARE = "(what? share all?)"
 _SIGNS = {"over": ">", "past": ">", "under": "<", "atleast": ">=", "ormore": ">=", "atmost": "<=", "orless": "<="}
 _SIGNS |= {"within": "<=", "exact": "=", "only": "="}
 _SOME = "((over|under|atleast|atmost|exact|only)? N (ormore|orless)?)"
 _VICTIM = "(OTHER|a pawn)"
 _TO_START = "(back start?|start)"
+
+
+@dataclass(frozen=True)
+class Event:
+    where: str
+    given: str | None = None
+    by: str | None = None
+
+
+Parts = dict[str, str]  # These are the captures of a frame.
+# Each frame stands beside the function that makes an event of its captures.
+EventFrames = tuple[tuple[str, Callable[[Parts, Rules], Event | None]], ...]
 
 
 @dataclass(frozen=True)
@@ -36,7 +50,7 @@ DEEDS = (
 )
 # These are what comes of a move.
 EFFECTS = (
-    Fact(f"bump ({_VICTIM} {_TO_START}?)?|hit {_VICTIM}|(send|sent) {_VICTIM} {_TO_START}", "bumped > 0"),
+    Fact(f"bump ({_VICTIM} (back start?)?)?|hit {_VICTIM}|(send|sent) {_VICTIM} {_TO_START}", "bumped > 0"),
     Fact(f"(bump|hit|remove) OWN {_TO_START}?|(send|sent) OWN {_TO_START}", "bumped_own > 0"),
     Fact(f"(bump|bumped|hit) {_SOME} (opponent pawn?|pawn) atonce", "bumped {compared}", ">="),
     Fact("get? slide|(ride|take|use|land|hit|put you) a slide", "slid"),
@@ -73,7 +87,7 @@ NOUNS = (
 # These follow a card that is the subject, as in "how often is a 7 split".
 OF_A_CARD = (
     Fact("must split|split must", "action = 'split' and not could_forward"),
-    Fact("waste|passed|can not (use|play)", "action = 'pass'"),
+    Fact("get? (waste|passed)|can not (use|play)", "action = 'pass'"),
     Fact("get? (swapped|use for a swap)", "action = 'swap'"),
     Fact("get? split", "action = 'split'"),
     Fact("get? (play|use) as? back", "action = 'back'"),

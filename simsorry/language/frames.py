@@ -1,7 +1,7 @@
 """A *frame* is one way to say something: its terms, in their order. It fits a text only if it accounts for all of it.
 
 A frame is written like a regular expression whose letters are whole terms. `(a|b c)` is a choice, `?`, `*` and `+`
-repeat, `name=(...)` captures, and a word in capitals stands for one of the `PHRASES`.
+repeat, `name=(...)` captures, `(?=...)` looks ahead, and a word in capitals stands for one of the `PHRASES`.
 """
 
 import re
@@ -29,12 +29,13 @@ PHRASES = {
     "OTHER": "(a|MY)? opponent pawn?|someone pawn?|anyone|(other|more) pawn",
     "OWN_COLOUR": "MY own? colour|own colour|same colour",
     "CAN": "can|could|allowed",
+    "OFTEN": "what? (often|odds)",
     "DRAW": "draw|roll",
     "OUT": "out on_track?|on_track",
     "BACK": "(go|move)? back",
     "LEAVE_START": "(move|get (you|me))? leavestart|(get|put) (a|MY)? (new|first)? pawn (OUT|leavestart)"
     "|start (a|MY)? (new|first)? pawn|(take|move) A_PAWN leavestart",
-    "GO_AGAIN": "(DRAW|go|play) again|(get|take|draw|have|give you) a? more (card|turn|go|DRAW)",
+    "GO_AGAIN": "(DRAW|go) again|(get|take|draw|have|give you) a? more (card|turn|go|DRAW)",
     "GET_HOME": "(get|go|reach|land|move)? (into|for)? home|(get|put|move) A_PAWN into? home",
     "JUMP": "jump|pass|(go|move) past",
     "TURN": "turn|go",
@@ -46,8 +47,8 @@ def _translated(token: re.Match[str]) -> str:
     word = token[0]
     if word.endswith("=("):
         return f"(?P<{word[:-2]}>"
-    if word == "(":
-        return "(?:"
+    if word.startswith("("):
+        return "(?:" if word == "(" else word
     if word in _KINDS:
         return f"(?:{_KINDS[word]} )"
     if word.isupper():
@@ -57,7 +58,7 @@ def _translated(token: re.Match[str]) -> str:
 
 @cache
 def _expression(frame: str) -> str:
-    return re.sub(r"\w+=\(|\(|[\w#@]+|\s+", _translated, frame)
+    return re.sub(r"\w+=\(|\((?:\?=)?|[\w#@]+|\s+", _translated, frame)
 
 
 @cache

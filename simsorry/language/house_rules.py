@@ -41,10 +41,15 @@ _DEEDS = (
     _Deed("slide_riders", f"((use|ride|slide) {_ANY_SLIDE}|slide (any|each) colour)", may="all"),
     _Deed("slide_riders", "(slide OWN_COLOUR|(use|ride) OWN_COLOUR slide) also?", may="all", may_not="others"),
     _Deed("overshoot", "overshoot home?", may="home", may_not="blocked"),
-    _Deed("overshoot", "(DRAW|get|have) a? exact GET_HOME|GET_HOME (by|with)? a? exact", must="blocked", need_not="home"),
+    _Deed(
+        "overshoot",
+        "(DRAW|get|have) a? exact GET_HOME|GET_HOME (by|with)? a? exact|land exact home",
+        must="blocked",
+        need_not="home",
+    ),
     _Deed("swap_optional", "swap (with? a#11)? (when ALL_OF_US can not (go|move) forward)?", need_not=True),
     _Deed("swap_optional", "swap (with? a#11)? when ALL_OF_US can not (go|move) forward", must=False),
-    _Deed("must_move", "pass ((a|MY) TURN)? anytime?", may=False, may_not=True),
+    _Deed("must_move", "pick? pass ((a|MY) TURN)? anytime?", may=False, may_not=True),
     _Deed("must_move", "move IF_POSSIBLE?", must=True, need_not=False),
     _Deed("must_bump", "bump OTHER? IF_POSSIBLE?", must=True, need_not=False),
     _Deed("must_start", "LEAVE_START IF_POSSIBLE?", must=True, need_not=False),
@@ -54,10 +59,14 @@ _DEEDS = (
 
 # These are whole clauses, each with the setting and the value that it asks for.
 _RULES: tuple[tuple[str, Any, str], ...] = (
-    ("teams", True, "(we|you)? play? teams"),
+    ("teams", True, "(we|you)? (play? (in_teams|teams)|(have|play with) teams|play with partner)"),
     ("places", True, "(we|you)? places"),
     ("land_on_own", "bump", "land OWN (bump|bumped|(send|sent) back? start)"),
-    ("slide_riders", "none", "((we|board|GAME)? have? not|(we|you|GAME)? play? without|we not (have|use)) any? slide (at all)?"),
+    (
+        "slide_riders",
+        "none",
+        "((we|board|GAME)? have? not|(we|you|GAME)? play? without|we not (have|use)) any? slide (at all)?",
+    ),
     ("slide_riders", "none", "(we|you)? only? (remove|ignore) all? slide|slide remove"),
     ("slide_riders", "owner", f"{_WHO} (CAN only|only CAN?) (slide OWN_COLOUR|(use|ride) OWN_COLOUR slide)"),
     ("slide_bumps_own", False, "a? slide (not (bump|hit) OWN|spare OWN|only (bump|bumped) opponent pawn?)"),
@@ -65,7 +74,8 @@ _RULES: tuple[tuple[str, Any, str], ...] = (
     (
         "overshoot",
         "home",
-        "(ALL_OF_US? not need|not|(we|you)? (remove|play? without)) a? exact (rule|need)? GET_HOME?|home (not need|need not) a? exact",
+        "(ALL_OF_US? not need|not|(we|you)? (remove|play? without)) a? exact (rule|need)? GET_HOME?"
+        "|home (not need|need not) a? exact",
     ),
     ("overshoot", "blocked", "ALL_OF_US need a? exact GET_HOME?|home need a? exact"),
     ("overshoot", "bounce", f"{_WHO} bounce back? (from? home|when ALL_OF_US overshoot home?)"),
@@ -85,8 +95,12 @@ _RULES: tuple[tuple[str, Any, str], ...] = (
 def _ways_to_rule(deed: _Deed) -> Iterator[tuple[Any, str]]:
     does = f"({deed.frame})"
     yield deed.may, f"{_WHO} always? CAN (also|always)? {does}|{does} allowed anytime?|let {does}"
-    yield deed.may_not, (
-        f"{_WHO} ((can|could|must) not|not allowed|not can) {does}|{does} (not allowed|banned)|(we? banned|not) {does}"
+    yield (
+        deed.may_not,
+        (
+            f"{_WHO} ((can|could|must) not|not allowed|not can) {does}|{does} (not allowed|banned)"
+            f"|(we? banned|not) {does}"
+        ),
     )
     yield deed.must, f"{_WHO} always? must always? {does}|{does} must"
     yield deed.need_not, f"{_WHO} not must {does}|{does} (optional|not must)"

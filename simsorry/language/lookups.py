@@ -14,7 +14,7 @@ _A_BACK_CARD = "(with? (a#4|a#10|#4|#10))"
 _OUT_OF_SAFETY = "((out|from) MY? safety)"
 _SHELTER = "(MY? (safety|start|home|row))"
 _CANNOT_MOVE = "(stuck|can not (move|go|use|play)|could not (move|go))"
-_PASS = "(pass ((a|MY)? TURN)?|refuse move)"
+_PASS = "(pass ((a|MY)? TURN)?|(refuse|pick not) move)"
 _A_2 = "(a#2|#2)"
 _NOTHING_OUT = "(when (YOU have (nothing|not pawn) OUT|all MY pawn still? start))"
 
@@ -46,7 +46,7 @@ _FRAMES = {
         "YOU slide after a? swap",
     ],
     "slide_bumps_own": [
-        f"(a? slide|when YOU slide YOU) also? (bump|hit) OWN also?",
+        "(a? slide|when YOU slide YOU) also? (bump|hit) OWN also?",
         f"{_ANYHOW} bump OWN (when YOU slide|with? a slide)",
         "when (OWN|my pawn) a? slide get? bumped also?",
     ],
@@ -88,9 +88,9 @@ _FRAMES = {
         f"{_ANYHOW} bounce back? from? home",
         "home need a? exact",
     ],
-    "passing": [f"{_MAY} JUMP OTHER", "CAN OTHER JUMP (me|MY pawn)"],
+    "passing": [f"{_MAY} JUMP OTHER", "CAN pawn JUMP each_other", "CAN OTHER JUMP (me|MY pawn)"],
     "board.jump_in_row": [f"{_MAY} (JUMP (OWN|(other|more) pawn|a? pawn) MY? (row|home)|jump MY? row)"],
-    "tries_closed_up": ["(must MY? pawn|MY? pawn must) MY? (row|home)? closed_up (for|get) (N|more) (try|roll)"],
+    "tries_closed_up": ["(must MY? pawn MY? row|MY? pawn MY? row must) closed_up (for|get) (N|more) (try|roll)"],
     "jump_own": [f"{_MAY} JUMP OWN"],
     "land_on_own": [
         f"({_MAY}|{_HAPPENS} YOU) land OWN",
@@ -127,23 +127,24 @@ _FRAMES = {
         "howmany card (YOU|everyone) (hold|(get|have) MY? hand|get? deal)",
         f"{_ANYHOW} (hold card|(hold|have|get) a hand card?)",
     ],
-    "teams": [f"{_MAY} play teams", "how teams work"],
+    "teams": [f"{_MAY} play (in_teams|teams)", "how teams work"],
     "bonus_stacks": ["bonus add_up"],
     "scoring": ["how (point work|YOU point|GAME point)"],
     "deck": [
-        "howmany card (a? sorry? deck have?|GAME)?",
+        "howmany card (a? sorry? deck have?|game)?",
         "(what|which) card? deck|(what|which) card GAME?",
         "(what|howmany face) die have?",
     ],
     "safety_zone": [
         "(how (safety|row) work|what (safety|row)|howlong (safety|row)|howmany square (safety|row) have?)",
         f"{_MAY} (BACK into MY? (safety|home)|(reach|(go|move) into) MY? safety back) {_A_BACK_CARD}?",
-        f"{_MAY} (bump (OTHER|a pawn)|get? bumped|safe) MY? (safety|row)",
+        f"{_MAY} (bump (OTHER|a pawn)|get? bumped) MY? (safety|row)",
+        "(YOU|A_PAWN) safe MY? (safety|row)",
         f"{_MAY} (reach|(go|move) into) (a|MY)? opponent safety",
     ],
     "winning": [
-        "(how (YOU win GAME?|GAME win)|who win GAME|when GAME end)",
-        "CAN a pawn already? home (move back?|BACK|leave)",
+        "(how (YOU win GAME?|GAME win)|when GAME end)",
+        "CAN a pawn already? home ((move|moved) back?|BACK|leave)",
         f"{_MAY} (BACK|move A_PAWN back?) (out|from) home",
     ],
     "bumping": [
@@ -155,17 +156,17 @@ _FRAMES = {
 
 # Each of these is answered by what the card can do. A frame that names no card is about the one that has the action.
 _OF_A_CARD = [
-    "what card=(CARD)",
+    "what (rule for)? card=(CARD) mean?",
     "how card=(CARD) work",
     f"{_HAPPENS} YOU (DRAW|get) card=(A_CARD)",
     "howmany card=(CARD) (a? deck have?)?",
     f"{_MAY} split card=(CARD)? ((between|with) (N|over 2) pawn|LEAVE_START|back|and BACK)?",
     "CAN card=(CARD) (split|swap|BACK|(go|move) forward)",
-    f"{_MAY} (swap|BACK|(go|move) forward) with? card=(CARD)",
+    f"{_MAY} (swap with|(BACK|(go|move) forward) with?) card=(CARD)",
     f"{_MAY} (use card=(CARD))? swap with (OWN|(a pawn|OTHER) still? {_SHELTER})",
-    f"{_MAY} (use|play) card=(a#sorry|#sorry|sorry) (OWN|(a pawn|OTHER) {_SHELTER})",
+    f"{_MAY} (use|play) card=(a#sorry|#sorry) (OWN|(a pawn|OTHER) {_SHELTER})",
     f"CAN card=(a#sorry|#sorry) (bump|hit) (OWN|(a pawn|OTHER) {_SHELTER})",
-    f"{_ANYHOW} GO_AGAIN (after|with|when YOU (DRAW|get)|after DRAW)? card=(CARD)",
+    f"{_ANYHOW} get? GO_AGAIN (after|with|when YOU (DRAW|get)|after DRAW)? card=(CARD)",
     "card=(CARD) (let (you|me))? GO_AGAIN",
 ]
 
@@ -193,5 +194,7 @@ def rule_meant(text: str, rules: Rules) -> str | None:
     topic = meaning_among(_FRAMES, text) or _card_meant(text, rules)
     if topic == "board.jump_in_row" and not rules.board.home_row:  # There "the home stretch" is the Safety Zone.
         return "jump_own" if has(text, "row") else None
+    if rules.board.home_row and has(text, "(out|from|leave) home"):  # Trouble's box calls Start "Home".
+        return None
     # Sorry! also takes a pawn out of Start, and that setting does not bind it.
     return None if topic == "must_start" and "sorry" in cards_in(text) else topic

@@ -9,26 +9,29 @@ from typing import Any
 from simsorry.errors import InputError
 from simsorry.language.changes import changes_meant
 from simsorry.language.entries import entry_meant
-from simsorry.language.events import Event, event_meant
-from simsorry.language.frames import cards_in, has, numbers_in, spans
+from simsorry.language.events import event_meant
+from simsorry.language.facts import Event
+from simsorry.language.frames import cards_in, fits, has, numbers_in, spans
 from simsorry.language.lookups import rule_meant
 from simsorry.language.terms import Terms, terms_of
 from simsorry.rules.ruleset import Rules
 
 _MOST_TABLE_PHRASES = 5
-_NEXT = "($|often|how|howlong|howmany|howmuch|what|whatif|which)"
+_MOST_TERMS_SEARCHED = 20
+_NEXT = "(?=$|often|odds|how|howlong|howmany|howmuch|what|whatif|which)"
 _A_GAME = "(with|for)? a?"
 # These phrases say at what table a question is asked. "Swap with two players" and the like say something else.
 _TABLE = {
     "edition": "(with|for|(when YOU)? play)? (a game)? sorry? EDITION sorry? (edition|rule|game)*",
     "players": f"(with|for) only? N player|{_A_GAME} N player game|when (we have)? only? N player play? {_NEXT}",
-    "pawns": f"(with|when (we|everyone) have) only? N pawn (each|apiece)|(with|when everyone have) N pawn|{_A_GAME} N pawn game",
+    "pawns": f"(with|when (we|everyone) have) only? N pawn (each|apiece)|{_A_GAME} N pawn game"
+    "|(with|when everyone have) N pawn",
     "hand": "(with|when everyone have) (a? hand N card?|N card hand)|when everyone hold N card",
-    "teams": "(when (we|you) play)? teams|a? team game",
+    "teams": "(when (we|you) play)? in_teams|a? team game",
     "sizes": "with N* N (or|and) N player",
     "strategy": "with expert player?",
 }
-_TAKES_AN_OBJECT = "(swap|swapped|split|bump|hit|jump|win|lose|end|begin|start|pass|stuck|move|land|slide) CARD?"
+_OF_THE_WHOLE_GAME = "(game|take|last|edge|luck|skill|fair|N (minute|turn|player))"
 _WITH_ASSUMED_FACTS = ("rivals", "modern", "fire-and-ice", "trouble", "express")
 
 
@@ -58,19 +61,25 @@ def _edition_in(text: str) -> str | None:
     return named[0] if named else None
 
 
+def _is_about_the_table(key: str, before: str, phrase: str) -> bool:
+    if key == "players" and fits("for only? N player", phrase):  # A house rule "for two players" may be for some.
+        return not has(before, "whatif")
+    if fits("with (only? N player|expert player?)", phrase):
+        return not has(before, "(swap|swapped|split) CARD?$")
+    if key in ("pawns", "hand") and has(before, "(player|someone|anyone|people|opponent)$"):
+        return has(phrase, "each|apiece|everyone|game")
+    if key == "pawns" and fits("with N pawn", phrase):  # Elsewhere they may be the pawns that move, or that are left.
+        return not before or has(before, f"{_OF_THE_WHOLE_GAME}$")
+    return True
+
+
 def _table_phrases(text: str) -> list[tuple[str, int, int]]:
-    found = []
-    for key, frame in _TABLE.items():
-        for first, end in spans(frame, text):
-            phrase, before = text[first:end], text[:first].strip()
-            if key == "players" and phrase.startswith("when") and not has(phrase.strip(), "(player|play)$"):
-                end -= len(phrase.split()[-1]) + 1  # The word that begins the question stays.
-            is_an_object = {
-                "players": has(before, "(swap|swapped|split) CARD?$"),
-                "pawns": has(before, f"{_TAKES_AN_OBJECT}$") or has(text[end:], "^(OUT|home|start|safety)"),
-            }.get(key, False)
-            if not (is_an_object and phrase.startswith("with") and not has(phrase.strip(), "each|apiece|game")):
-                found.append((key, first, end))
+    found = [
+        (key, first, end)
+        for key, frame in _TABLE.items()
+        for first, end in spans(frame, text)
+        if _is_about_the_table(key, text[:first].strip(), text[first:end].strip())
+    ]
     return sorted(found, key=lambda phrase: phrase[1])
 
 
@@ -104,7 +113,7 @@ def _at_each_table(text: str) -> Iterator[tuple[str, Reading]]:
     choices = [_what_may_stay(text[first:end].strip()) for _, first, end in phrases]
     for left in sorted(product(*choices), key=lambda left: len(left) - left.count(None)):
         setting: Reading | None = Reading(_edition_in(text))
-        pieces, at = [], 0
+        pieces, at = list[str](), 0
         for (key, first, end), stays in zip(phrases, left, strict=True):
             if stays is not None:
                 setting = _with_phrase(setting, key, text[first:end].strip()) if setting and first >= at else None
@@ -119,6 +128,8 @@ def _as_an_entry(text: str, setting: Reading, base: Rules) -> Reading | None:
     if not name or setting.sizes or setting.strategy:
         return None
     if name == "card-worth" and not set(cards_in(text)) <= set(base._kinds):
+        return None
+    if name == "leave-start" and base.start_on_entry:  # The entry waits for a first move, which there needs no start.
         return None
     if name == "assumptions":
         has_one = setting.edition in _WITH_ASSUMED_FACTS
@@ -142,12 +153,17 @@ def _as_a_change(text: str, setting: Reading, base: Rules) -> Reading | None:
 
 
 def _as_a_count(text: str, setting: Reading, base: Rules) -> Reading | None:
-    if found := spans("^what? often (an|a)? expert player?", text):
-        text, setting = f"often people {text[found[0][1] :]}", replace(setting, strategy="expert")
+    if found := spans("^what? often a? expert player?", text):
+        who = "a player" if has(text, "often a expert") else "people"
+        text, setting = f"often {who} {text[found[0][1] :]}", replace(setting, strategy="expert")
     event = event_meant(text, Rules.load(base, **setting.table))
     if not event or (setting.sizes and "players" in setting.table):
         return None
-    lacking = [card for card in cards_in(" ".join(text[a:b] for a, b in spans("ANY_OF_CARDS", text))) if card not in base._kinds]
+    lacking = [
+        card
+        for card in cards_in(" ".join(text[a:b] for a, b in spans("ANY_OF_CARDS", text)))
+        if card not in base._kinds
+    ]
     if lacking:
         raise NotUnderstood(lacking)
     depends_on_size = "rank" in f"{event}" or "winner =" in event.where or "colour" in f"{event}"
@@ -165,20 +181,25 @@ def _reading(text: str, base: Rules) -> Reading | None:
     # "Roll a 2" is about one of the dice games, and the question does not say which.
     if base.noun == "card" and has(text, "roll CARD|CARD get? roll|die|face") and not base.dice:
         return None
-    tables = list(_at_each_table(text))
+    tables, refusals = list(_at_each_table(text)), []
     for as_one in (_as_an_entry, _as_a_change, _as_a_count, _as_a_rule):
         for rest, setting in tables:
-            if reading := as_one(rest, setting, base):
-                return reading
+            try:
+                if reading := as_one(rest, setting, base):
+                    return reading
+            except InputError as refusal:  # This table makes no game, but "can you play with six" is still a question.
+                refusals.append(refusal)
+    if refusals:
+        raise refusals[0]
     return None
 
 
 def _in_the_way(terms: Terms, base: Rules) -> list[str]:
-    """Finds the shortest run of terms without which the rest would be a question, or else gives them all."""
+    """Finds one or two terms, after the first, without which the rest would be read. Otherwise it gives them all."""
     every = terms.text.split()
-    if len(every) <= 20:
+    if len(every) <= _MOST_TERMS_SEARCHED:
         for length in (1, 2):
-            for at in reversed(range(len(every) - length + 1)):
+            for at in reversed(range(1, len(every) - length + 1)):
                 with suppress(InputError, NotUnderstood):
                     if _reading(" ".join(every[:at] + every[at + length :]), base):
                         return [" ".join(map(terms.as_typed, every[at : at + length]))]

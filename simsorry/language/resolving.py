@@ -54,7 +54,7 @@ def _the_one(found: Sequence[Question], text: str) -> Question:
 
 
 def _names_enough_of(question: Question, text: str) -> bool:
-    """"Two pawns" has only words of "the first with two pawns Home wins", and is not about that rule."""
+    """ "Two pawns" has only words of "the first with two pawns Home wins", and is not about that rule."""
     if question.is_own or question.method not in ("change", "count"):
         return True
     name, stems = _stems(question.id), _stems(text)
@@ -160,4 +160,8 @@ def resolve(
     question = _question_of(
         reading, inputs.line_of_text(text, "question"), Rules.load(rules or "classic", **asked.settings), shipped
     )
+    if (
+        reading.changes and question.rules and not rules
+    ):  # The change was read against classic, not the entry's edition.
+        rules = "classic"
     return replace(asked, question=question, rules=None if question.rules == rules else rules)

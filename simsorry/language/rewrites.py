@@ -102,8 +102,15 @@ QUANTITIES = (
         "1 hour 30 minutes or 2 and a half hours",
         "90 minutes or 150 minutes",
     ),
+    Rewrite(
+        r"\bbetween (\d{1,3})(?= and (?:[\d.]+|an?)(?: and a half)?[ -]?(?:hours?|hrs?)\b)(?! and a half)",
+        lambda found: f"between {60 * int(found[1])} minutes",
+        "between 1 and 2 hours",
+        "between 60 minutes and 120 minutes",
+    ),
     Rewrite(r"\b(?:a )?half (?:an )?hour\b", "30 minutes", "half an hour", "30 minutes"),
     Rewrite(r"\b(?:a )?quarter of an hour\b", "15 minutes", "a quarter of an hour", "15 minutes"),
+    Rewrite(r"\b(\d+) (?:in|of|out of) (\d+)\b", r"\1/\2", "remove 1 in 4 cards", "remove 1/4 cards"),
     Rewrite(r"(?<=\d) ?mins?\b", " minutes", "20min", "20 minutes"),
     Rewrite(r"\b(\d)p\b(?: game\b)?", r"\1 player game", "edge 2p", "edge 2 player game"),
     Rewrite(r"\b(\d)[ -](?:handed|way|person|people)\b", r"\1 player", "a 3-handed game", "a 3 player game"),
@@ -118,7 +125,8 @@ QUANTITIES = (
     Rewrite(r"\b\d\d?[ -]years?[ -]old\b", "child", "a 6-year-old", "a child"),
     Rewrite(r", (?=no )", " and ", "3 pawns, no slides", "3 pawns and no slides"),
     Rewrite(
-        r"\b(bump|bumps|hit|hits|capture|captures|with|my|your|their|the) rivals\b(?! (?:edition|version|results|game))",
+        r"\b(bump|bumps|hit|hits|capture|captures|with|my|your|their|the) rivals\b"
+        r"(?! (?:edition|version|results|game))",
         r"\1 opponents",
         "i bump rivals",
         "i bump opponents",
@@ -148,6 +156,7 @@ JOINS = (
         )
         for who, whose in (("i", "my"), ("you", "your"))
     ),
+    Rewrite(r"\bto(?: the)?( my| your| their)? safety\b", r"into\1 safety", "back to the safety", "back into safety"),
     Rewrite(r"\bthe\b", "", "the slide", "slide"),
     Rewrite(r"\bto\b(?! \d)", "", "to decrease hand to 3", "decrease hand to 3"),
 )

@@ -50,8 +50,8 @@ def _winning(rules: Rules) -> str:
 def _safety_zone(rules: Rules) -> str:
     if rules.board.home_row:
         return (
-            f"Home is a row of {rules.board.safety} squares, each for one pawn of its own colour. A pawn enters it only "
-            "forward. There it is never bumped, and moves only forward, never past the last square"
+            f"Home is a row of {rules.board.safety} squares, each for one pawn of its own colour. A pawn there is "
+            "never bumped, and moves only forward, never past the last square"
         )
     squares = "one square" if rules.board.safety == 1 else f"{rules.board.safety} squares"
     return (
@@ -70,7 +70,9 @@ def _bumping(rules: Rules) -> str:
         f"a pawn on the track, its entry included, goes back to Start when another colour lands on it, {how}",
         f"No opponent can reach a pawn in {shelters(rules)}",
     ]
-    guards = [words for words, holds in (("on a safe square", rules.board.safe), ("with the ice", rules.tokens)) if holds]
+    guards = [
+        words for words, holds in (("on a safe square", rules.board.safe), ("with the ice", rules.tokens)) if holds
+    ]
     if guards:
         sentences.append(f"A pawn {' or '.join(guards)} is guarded against all of that")
     return ". ".join(sentences)
@@ -116,7 +118,9 @@ def _dice(rules: Rules) -> str:
 
 
 def _winning_express(rules: Rules) -> str:
-    return "the first player with four pawns of the colour that its Home is set to wins. That is checked after every die"
+    return (
+        "the first player with four pawns of the colour that its Home is set to wins. That is checked after every die"
+    )
 
 
 # Each topic has the template of its question, and the function that words its rule.
@@ -132,7 +136,9 @@ FIXED_RULES: Topics = {
     "or_forward": (
         "Does a {card} have a second count?",
         partial(
-            _cards_with, "or_forward", "no {card} has a second forward count; cards.1.or_forward=11 would give the 1 one"
+            _cards_with,
+            "or_forward",
+            "no {card} has a second forward count; cards.1.or_forward=11 would give the 1 one",
         ),
     ),
     "start_steps": (

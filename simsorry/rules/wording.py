@@ -117,6 +117,8 @@ def _details(rules: Rules, name: str, value: object) -> str:
     if name in ("start_move", "must_start") and rules.start_move == "enter":
         names = [card.name for card in rules._deck if card.start]
         return f"; the {rules.noun}s that start a pawn: {', '.join(names) or 'none'}"
+    if name == "land_on_own":
+        return "; landing on another colour bumps that pawn, so two never share a square of the track"
     if name == "again_when_stuck":
         return f"; such {rules.noun}s here: {', '.join(card.name for card in rules._deck if card.again != 'no')}"
     if name == "board.jump_in_row" and value and not rules.jump_own:
@@ -142,7 +144,10 @@ def _of_a_card(rules: Rules, name: str) -> Ruling:
     if not card:
         words = f"the deck has no card {name}" if noun == "card" else f"no {noun} is a {name}"
         return Ruling(f"cards.{name}", f"What does {noun} {name} do?", words)
-    subject = f"the deck has {card.copies} of card {name}, which" if noun == "card" else f"a {noun} of {name}"
+    if noun == "card":
+        subject = f"the deck has {card.copies} of card {name}, which"
+    else:
+        subject = f"a {noun} of {name}, which is on {card.copies} of {sum(each.copies for each in rules._deck)} faces,"
     sentences = [f"{subject} can {what_card_does(rules, card)}", "It can do nothing else"]
     for key in ("clear_entry", "must_start", "must_bump"):
         if getattr(rules, key):
