@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Any
 
 from simsorry import inputs
@@ -31,8 +32,9 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
 
-def _stems(text: str) -> set[str]:
-    return {re.sub(r"(?<=\w{3})(ing|ed|e?s|e)$", "", word) for word in _words(text)} - _FILLER
+@lru_cache(1024)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(re.sub(r"(?<=\w{3})(ing|ed|e?s|e)$", "", word) for word in _words(text)) - _FILLER
 
 
 def _best_fits(questions: Sequence[Question], text: str) -> tuple[int, list[Question]]:
