@@ -136,7 +136,7 @@ def _early(parts: Parts, rules: Rules) -> Event | None:
         return None
     if not fits("LEAVE_START", deed):
         # "Bump in five turns" may be about any five, and "pass in my first three" may mean in each of them.
-        if fits("within? N (turn|round)", parts["time"]) or (is_a_span and has(deed, "pass|stuck|not")):
+        if fits("within? N (turn|round)", parts["time"]) or (is_a_span and has(deed, "pass|lose_a_turn|stuck|not")):
             return None
     elif is_a_span or time == "own_turn = 1":
         act = "action <> 'pass'" if _first_move_starts(rules) else act

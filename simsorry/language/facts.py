@@ -40,7 +40,7 @@ DEEDS = (
     Fact("must split", "action = 'split' and not could_forward"),
     Fact("must BACK", "action = 'back' and not could_forward"),
     Fact("must pass (MY TURN)?|(can|could) not move|get? stuck", "action = 'pass' and options = 1"),
-    Fact("pass ((a|MY) TURN)?|(can|could) not (use|play)|not can (use|play)", "action = 'pass'"),
+    Fact("pass ((a|MY) TURN)?|lose_a_turn|(can|could) not (use|play)|not can (use|play)", "action = 'pass'"),
     Fact("split", "action = 'split'"),
     Fact("swap (with OTHER)?", "action = 'swap'"),
     Fact("push OTHER?", "action = 'push'"),
