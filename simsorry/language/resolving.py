@@ -9,7 +9,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted, unknown
-from simsorry.language.frames import has
+from simsorry.language.frames import fits
 from simsorry.language.reading import NotUnderstood, Reading, edition_named, names_a_token, read
 from simsorry.language.terms import terms_of
 from simsorry.rules.ruleset import Rules
@@ -55,16 +55,6 @@ def _the_one(found: Sequence[Question], text: str) -> Question:
     return found[0]
 
 
-def _names_enough_of(question: Question, text: str) -> bool:
-    """ "Two pawns" has only words of "the first with two pawns Home wins", and is not about that rule."""
-    if question.is_own or question.method not in ("change", "count"):
-        return True
-    name, stems = _stems(question.id), _stems(text)
-    if has(terms_of(text).text, "N"):
-        return name <= stems or _stems(question.words) >= stems
-    return bool(stems & (name | _stems(question.words))) or 2 * len(stems) >= len(_stems(question.question))
-
-
 def listed_question(questions: Sequence[Question], text: str) -> Question | None:
     """By its id, its wording or a few of its words. A user's own entry needs only half of the words typed."""
     for question in questions:
@@ -82,7 +72,9 @@ def listed_question(questions: Sequence[Question], text: str) -> Question | None
     if stems & _NEGATIONS and not any(_stems(question.id) - _NEGATIONS <= stems for question in found):
         return None  # "no cards" has only words of "no Sorry! cards".
     question = _the_one(found, text)
-    return question if _names_enough_of(question, text) else None
+    if question.method == "change" and not question.is_own and fits("N pawn", terms_of(text).text):
+        return None  # "Two pawns" has only words of "the first with two pawns Home wins", and is not about that rule.
+    return question
 
 
 def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str]) -> InputError:
