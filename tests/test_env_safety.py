@@ -1,5 +1,6 @@
 """The games of an `Env` stay right under interrupts, threads, plug-ins that call back, and pickling."""
 
+import dataclasses
 import pickle
 import subprocess
 import sys
@@ -152,6 +153,13 @@ def test_no_array_that_is_handed_out_is_trusted_afterwards(rules):
     assert state_of(env) == state_of(plain)
     with pytest.raises(AttributeError):
         env.rules = simsorry.Rules.load(pawns=8)
+
+
+@pytest.mark.parametrize("change", [{"hand": 200}, {"pawns": 40}, {"max_turns": 0}, {"seats": ("red",) * 4}])
+def test_rules_that_were_changed_without_load_are_checked_before_any_kernel_sees_them(change):
+    with pytest.raises(InputError):
+        Env(dataclasses.replace(simsorry.Rules.load(), **change), 4)
+    assert Env(dataclasses.replace(simsorry.Rules.load(), pawns=3), 4).rules.pawns == 3
 
 
 @pytest.mark.parametrize("rules", EDITIONS)

@@ -25,6 +25,7 @@ PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def option(metavar: str, text: str, *names: str, **more: Any) -> Any:
+    """One whose metavar is its own name needs that name in `names`, or typer 0.27 spells it in capitals."""
     return typer.Option(*names, metavar=metavar, help=text, **more)
 
 
@@ -52,7 +53,7 @@ Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")
 Seed = Annotated[int, option("N", "The same seed gives the same games.")]
 Plugins = Annotated[list[str] | None, option("FILE", "A plug-in that played in the saved run; repeatable.")]
 Pace = Annotated[float, option("SECONDS", "How long a turn takes at your table.")]
-Judge = Annotated[str | None, option("STRATEGY", "Who plays the games out; expert by default.")]
+Judge = Annotated[str | None, option("STRATEGY", "Who plays the games out; expert by default.", "--strategy")]
 
 
 def changes_from(assignments: list[str] | None) -> dict[str, Any]:
@@ -130,7 +131,7 @@ class Play(Work):
 
 @dataclass
 class Cast:
-    strategy: Annotated[str, option("STRATEGY", "Who plays when all players are equal.")] = "greedy"
+    strategy: Annotated[str, option("STRATEGY", "Who plays when all players are equal.", "--strategy")] = "greedy"
     skill: Annotated[
         str | None, option("STRONG,WEAK", "The pair by which skill is measured; greedy,random by default.")
     ] = None

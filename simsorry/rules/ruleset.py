@@ -48,7 +48,7 @@ class Rules(Settings):
         """An edition, a TOML file or other rules, with settings changed: `pawns=3, deck={"sorry": 0}`."""
         if isinstance(source, Rules):
             if not changes:
-                return source
+                return source._once_checked()
             return _with_changes(source._layer() | {"edition": source._edition}, changes, source._changed)
         if not isinstance(source, str | Path):
             raise InputError(f"rules is {quoted(source)}; give an edition, a TOML file or Rules")
@@ -57,6 +57,13 @@ class Rules(Settings):
             with blaming(source):
                 return _checked(layer)
         return _with_changes(layer, changes)
+
+    def _once_checked(self) -> Rules:
+        """`dataclasses.replace` makes rules that were never checked, and kernels trust their limits."""
+        if "_is_checked" not in vars(self):
+            _checked(self.to_dict())
+            vars(self)["_is_checked"] = True
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, in the shape of a rules file."""
@@ -293,6 +300,7 @@ def _checked(layer: layers.Layer, changed: Sequence[str] = ()) -> Rules:
         check_settings(rules, board)
         check_board_game(rules, board, rules._deck, rules._colours, rules._first_pawns)
         tell_of_idle_keys(rules, board, rules._deck, changed)
+    vars(rules)["_is_checked"] = True
     return rules
 
 
