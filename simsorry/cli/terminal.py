@@ -101,7 +101,9 @@ def show(page: Any, data: Any, as_json: bool) -> None:
 
 
 def show_json(data: Any) -> None:
-    json.dump(data, stdout(), indent=1)
+    from simsorry.render.json_forms import plain
+
+    json.dump(plain(data), stdout(), indent=1, allow_nan=False)
     print(file=stdout())
 
 

@@ -8,11 +8,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from simsorry.errors import InputError
+from simsorry.errors import InputError, WorkLost
 
+KNOWN_VERSIONS = "duckdb>=2,<3"
 MOST_CHARACTERS = 1000
 _MOST_CASES = 3  # The parser copies the subject of a CASE for every WHEN, so nesting them costs it exponentially.
-_KEYWORDS = "and or not in is null true false between case when then else end like distinct from as cast"
+_KEYWORDS = "and or not in is null true false between case when then else end like ilike distinct from as cast"
 _LOCKED_DOWN: dict[str, Any] = {
     "threads": 1,
     "enable_external_access": False,
@@ -53,6 +54,16 @@ def _check_before_parsing(text: str, names: Collection[str]) -> None:
 
 class UnknownWord(Exception):
     """A keyword of SQL that no condition needs."""
+
+
+def unreadable_tree() -> WorkLost:
+    """DuckDB promises nothing about the form of its parse tree, which changes between its major versions."""
+    import duckdb
+
+    return WorkLost(
+        f"simsorry cannot read the parse tree of DuckDB {duckdb.__version__}, which is no fault of the condition; "
+        f'run pip install "{KNOWN_VERSIONS}"'
+    )
 
 
 def _statements(text: str) -> list[Node]:

@@ -22,7 +22,7 @@ def told(found: Frequency, measure: Measure) -> str:
 
 def value_label(value: Value) -> str:
     if isinstance(value, float):
-        return f"{value:.6g}"
+        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e15 else f"{value:.6g}"
     return "null" if value is None else value_text(value) or "(none)"
 
 

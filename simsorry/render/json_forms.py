@@ -1,5 +1,6 @@
 """The JSON of the pieces that results share. Its keys are promised, so they are spelled out and never derived."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,8 +13,11 @@ Json = dict[str, Any]  # Estimates stay whole in it, until `plain` or a frame ta
 
 
 def plain(data: object) -> Any:
+    """The data as JSON can hold it. JSON has no NaN and no infinity, so those become null."""
     if isinstance(data, Estimate):
-        return {key: getattr(data, key) if data.is_known else None for key in ("value", "low", "high")}
+        return {key: plain(getattr(data, key)) if data.is_known else None for key in ("value", "low", "high")}
+    if isinstance(data, float) and not math.isfinite(data):
+        return None
     if isinstance(data, Mapping):
         return {key: plain(value) for key, value in data.items()}
     return [plain(item) for item in data] if isinstance(data, list | tuple) else data
