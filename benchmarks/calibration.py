@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import simsorry
+from benchmarks.rare_counts import rare_counts
 from benchmarks.tools import SHORT, Row, at_least
 from simsorry import Rules
 from simsorry.games.matches import Match
@@ -25,6 +26,7 @@ FEWER_SEEDS = range(1, 1001)
 TRUTH_GAMES = 40_000_000
 TRUTH_FACTOR = 1000  # For slower games, the truth has this many times the games of one estimate.
 PAIR, FIVE = ["greedy", "random"], ["expert", "greedy", "runner", "cautious", "random"]
+FOUR_SHORT = {"players": 4, "pawns": 2}
 
 Result = dict[str, Any]
 Measure = Callable[[int, int, Workers], Result]  # Of a seed and a number of games.
@@ -71,11 +73,15 @@ def _at(data: Any, path: Path) -> list[dict[str, float]]:
     return _at(data[step], rest)
 
 
+def _holds(found: dict[str, float], value: float) -> bool:
+    return found["low"] is not None and found["low"] <= value <= found["high"]
+
+
 def _covered(results: list[Result], truth: Result, path: Path) -> float:
+    """A result that gives no estimate counts as a miss."""
     values = [found["value"] for found in _at(truth, path)]
     return sum(
-        all(found["low"] <= value <= found["high"] for found, value in zip(_at(result, path), values, strict=True))
-        for result in results
+        all(_holds(found, value) for found, value in zip(_at(result, path), values, strict=True)) for result in results
     ) / len(results)
 
 
@@ -126,6 +132,7 @@ def _harder_cases() -> Iterator[tuple[str, Measure, int, dict[str, Path]]]:
         4000,
         _of("random") | first_seat,
     )
+    yield "four seats, three deals", _run(Request("compare", FIVE[:4], settings=FOUR_SHORT)), 72, _of("runner")
     yield "a rare winner", _run(Request("compare", ["expert", "greedy"], "rivals", {"pawns": 2})), 600, _of("greedy")
     yield "teams", _run(Request("compare", three, "partnership", {"pawns": 2})), 1200, _of("random")
     rounds = {"the rounds of a match": ("match", "mean_rounds")}
@@ -154,3 +161,4 @@ def coverage() -> Iterator[Row]:
         for label, path in paths.items():
             true = f" (truth {_at(truth, path)[0]['value']:.1%})" * (path[-1] in ("win_rate", "unfinished_share"))
             yield at_least(f"{case}, {games:,} played: {label}{true}", _covered(results, truth, path), 0.93, "{:.1%}")
+    yield from rare_counts()

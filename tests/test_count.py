@@ -12,6 +12,7 @@ from helpers import SHORT, write
 import simsorry
 from simsorry import InputError
 from simsorry.rules.layers import EDITIONS
+from simsorry.stats.frequencies import SERIES, Sums
 
 FEW = {"settings": SHORT, "games": 200}
 
@@ -189,7 +190,7 @@ def test_cards_are_text_that_a_number_can_name(cli):
         ("card", "neither true nor false"),
         ("turn >", "one expression"),
         ("", "give text"),
-        ("turn * 1000000 * 1000000 > 0", "simplify"),
+        ("turn * 1000000 * 1000000 * 1000000 * 1000000 > 0", "simplify"),
         ("len(range(100000000)) > turn", "cannot be used"),
         ("len(repeat('x', 2000000000)) > 0", "cannot be used"),
         ("random() < 0.5", "cannot be used"),
@@ -217,7 +218,7 @@ def test_cards_are_text_that_a_number_can_name(cli):
         ("case " * 20 + "turn" + " when 1 then 1 when 2 then 2 end" * 20, "CASE"),
         ("(" * 30 + "turn" + " between 0 and 1)" * 30, "too involved"),
         ("1/(" * 40 + "turn" + ")" * 40, "too involved"),
-        ("abs(" * 190 + "turn" + ")" * 190 + " and x", "simplify|unknown"),
+        ("abs(" * 190 + "turn" + ")" * 190 + " > 0 and x", "simplify|unknown"),
         ("true or " * 200 + "true", "limit"),
     ],
 )
@@ -270,3 +271,50 @@ def test_the_listed_examples_run_and_plots_are_drawn(cli):
 def test_duckdb_is_loaded_only_to_count():
     code = "import sys, simsorry; simsorry.ask('luck', games=8); simsorry.simulate(games=1).trace().read_all()"
     assert subprocess.run([sys.executable, "-c", f"{code}; sys.exit('duckdb' in sys.modules)"]).returncode == 0
+
+
+def sums_of(matches, rows=200):
+    """The sums of deals of one game each, with so many matches in each."""
+    series = dict.fromkeys(SERIES, np.ones(len(matches))) | {"matches": matches, "games_with": matches > 0}
+    series |= dict.fromkeys(("rows", "rows_given"), np.full(len(matches), rows))
+    return Sums.over(np.array([series[name] for name in SERIES]))
+
+
+@pytest.mark.parametrize("expected", [0.5, 2, 3, 5, 12])
+def test_intervals_cover_rare_bursts_and_rare_exceptions(expected):
+    rng, truth = np.random.default_rng(0), expected / 300
+    runs = (rng.random((1000, 300)) < truth) * rng.geometric(1 / 15, (1000, 300))
+    events, exceptions = [sums_of(run) for run in runs], [sums_of(200 - run) for run in runs]
+    for sums, measure, value in [
+        (events, "games_with", truth),
+        (events, "per_game", truth * 15),
+        (events, "share", truth * 15 / 200),
+        (exceptions, "share", 1 - truth * 15 / 200),
+    ]:
+        assert np.mean([found.low <= value <= found.high for found in (s.estimate(measure) for s in sums)]) >= 0.93
+
+
+@pytest.mark.parametrize("games", [1, 2, 3, 5, 10, 40])
+def test_a_share_of_very_few_games_covers_every_chance(games):
+    found = [sums_of(1.0 * (np.arange(games) < hits)).estimate("games_with") for hits in range(games + 1)]
+    for chance in np.arange(0.005, 1, 0.005):
+        covering = [hits for hits, each in enumerate(found) if each.low <= chance <= each.high]
+        assert sum(math.comb(games, k) * chance**k * (1 - chance) ** (games - k) for k in covering) >= 0.94
+
+
+def test_many_bursts_have_about_the_normal_interval():
+    rng = np.random.default_rng(0)
+    matches = (rng.random(10_000) < 0.05) * rng.geometric(1 / 15, 10_000)
+    assert sums_of(matches).estimate("per_game").half_width == pytest.approx(1.96 * matches.std() / 100, rel=0.05)
+
+
+def test_an_unseen_event_may_fill_a_game_even_if_nothing_was_given():
+    moves = counted("true", **FEW)["per_game"]["value"]
+    for given in (None, "turn < 0"):
+        assert 3 * moves / 200 < counted("bumped > 1", given=given, **FEW)["per_game"]["high"] < 12 * moves / 200
+
+
+def test_a_count_on_few_deals_says_so():
+    asked = {"strategy": ["greedy", "random", "kind", "runner"], "rotate": True, "settings": {"pawns": 1}}
+    assert "120 games rest on only 5 deals" in counted("slid", games=120, **asked)["answer"]
+    assert "deals" not in counted("slid", games=1200, **asked)["answer"]

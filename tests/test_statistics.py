@@ -12,6 +12,7 @@ from simsorry import InputError, Rules
 from simsorry.render.words import shown_as
 from simsorry.runs.seating import rotations, tournament
 from simsorry.stats.intervals import FIXED, Confidence, proportion, wilson
+from simsorry.stats.ratings import _linked
 
 
 def half_of(found):
@@ -154,3 +155,83 @@ def test_very_many_moves_are_compared_as_a_few_are(monkeypatch):
     in_a_matrix = advice()
     monkeypatch.setattr("simsorry.studies.rollouts._MOST_IN_A_MATRIX", 1)
     assert advice() == in_a_matrix
+
+
+def ratings_in(result):
+    return {found["name"]: found["rating"]["value"] for found in result["strategies"]}
+
+
+def test_a_strategy_that_never_won_and_one_that_never_lost_have_no_rating():
+    run = simsorry.compare(["expert", "greedy"], rules="rivals", games=20, save=False)
+    assert [found["win_rate"]["value"] for found in run.to_dict()["strategies"]] == [1, 0]
+    assert ratings_in(run.to_dict()) == {"expert": None, "greedy": None}
+    assert "greedy never won against expert" in run.to_dict()["warnings"][-1]
+    assert "There are no ratings" in str(run)
+
+
+def test_the_others_are_rated_by_their_games_with_each_other():
+    result = simsorry.compare(["expert", "greedy", "random"], games=12, save=False).to_dict()
+    assert [found["win_rate"]["value"] for found in result["strategies"]] == pytest.approx([7 / 8, 5 / 8, 0])
+    half = 200 * np.log10(3.5 / 1.5)  # They won three games and one, and each is given half a win more.
+    assert ratings_in(result) == {"expert": pytest.approx(half), "greedy": pytest.approx(-half), "random": None}
+    assert result["warnings"][-1].startswith("Only expert and greedy are rated")
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_strategies_are_rated_together_only_if_each_has_beaten_the_other(seats):
+    """The groups that follow from the sums must be those that follow from who won each game."""
+    rng, sizes = np.random.default_rng(0), set()
+    for _ in range(200):
+        tables = np.array([rng.permutation(5) < seats for _ in range(rng.integers(2, 12))])
+        beat = np.eye(5, dtype=int)
+        winners = [rng.choice(np.flatnonzero(table)) for table in tables]
+        for table, winner in zip(tables, winners, strict=True):
+            beat[winner, table] = 1
+        reached = np.linalg.matrix_power(beat, 5) > 0
+        group, below = _linked(tables, np.ones(len(tables)), np.bincount(winners, minlength=5))
+        member, groups = group.argmax(), reached & reached.T
+        assert (list(group), list(group | below)) == (list(groups[member]), list(reached[member]))
+        assert group.sum() == groups.sum(axis=1).max()
+        sizes.add(group.sum())
+    assert sizes == {1, 2, 3, 4, 5}
+
+
+def test_ratings_on_two_deals_of_many_seatings_cover():
+    def ratings(games, seed):
+        asked = {"settings": {"players": 4, "pawns": 2}, "games": games, "seed": seed, "save": False, "threads": 1}
+        found = simsorry.compare(["expert", "greedy", "runner", "cautious"], **asked).to_dict()["strategies"]
+        return {each["name"]: each["rating"] for each in found}
+
+    truth = ratings(48_000, 0)
+    runs = [(truth[name]["value"], found) for seed in range(1, 26) for name, found in ratings(48, seed).items()]
+    assert np.mean([found["low"] <= value <= found["high"] for value, found in runs if found["low"]]) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("command", "says"),
+    [
+        (
+            "compare greedy kind runner cautious aggressive expert --players 6 --set board.sides=6 --games 300",
+            "300 games rest on only 10 deals",
+        ),
+        ("run greedy random kind runner --rotate --games 96", "96 games rest on only 4 deals"),
+        ("sweep greedy random --rotate --vary jump_own=true,false --games 20", "20 games rest on only 10 deals"),
+    ],
+)
+def test_many_games_on_few_deals_come_with_a_warning(cli, command, says):
+    [warning] = cli(command, "--pawns", 1, "--out", "few", "--json").json["warnings"]
+    assert says in warning and warning in " ".join(cli("summary few").out.split())
+
+
+def test_enough_deals_and_games_that_share_none_need_no_warning():
+    assert simsorry.compare(["greedy", "kind"], settings=SHORT, games=100, save=False).to_dict()["warnings"] == []
+    assert simsorry.simulate(games=3, save=False).to_dict()["warnings"] == []
+
+
+def test_a_rare_counter_of_the_detail_is_given_room_for_its_bursts():
+    """Few of these games come near Home in 16 turns, but one that does may wait there for several."""
+    run = simsorry.simulate(settings=SHORT | {"max_turns": 16}, detail=True, games=30, save=False)
+    waits, found = run.to_pandas()["exact_waits"], run.to_dict()["detail"]["exact_waits"]
+    assert 0 < (waits > 0).sum() < 20 and waits.max() > 1
+    assert found["value"] == pytest.approx(waits.mean())
+    assert 0 < found["low"] < found["value"] < found["value"] + 3 * waits.sem() < found["high"]

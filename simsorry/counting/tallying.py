@@ -14,7 +14,7 @@ from simsorry.playing.records import side_won, winners
 from simsorry.runs import arrow
 from simsorry.runs.plan import Plan
 from simsorry.runs.tracing import Sitting, Stretch, fresh_sittings, stretches
-from simsorry.stats.frequencies import SERIES, Sums
+from simsorry.stats.frequencies import OF_PLAY, OF_THE_QUERY, SERIES, Sums
 
 MOST_GROUPS = 1000
 _NO_ROW = 2**31 - 1
@@ -98,8 +98,11 @@ class _Ledger:
 
     def add_games(self, stretch: Stretch) -> None:
         deals = stretch.sitting.deals - self.deals.start
-        self.series[0, 0, deals] += 1
-        self.series[0, 1, deals] += winners(stretch.ended) < 0
+        whole = dict(zip(SERIES, self.series[0], strict=True))
+        whole["deals"][deals] = 1
+        whole["games"][deals] += 1
+        whole["unfinished"][deals] += winners(stretch.ended) < 0
+        whole["rows"][deals] += stretch.lengths
 
     def add(self, stretch: Stretch, place: np.ndarray, game: np.ndarray, found: Sequence[np.ndarray]) -> None:
         """Each pair of a place and a game comes once."""
@@ -109,7 +112,7 @@ class _Ledger:
         seat = stretch.sitting.first_seats[game] if stretch.rows is None else stretch.rows["seat"][row]
         won = side_won(stretch.rules, winner, seat)
         by_series = np.column_stack([given > 0, given, hit, matches, hit & (winner >= 0), hit & won])
-        self.series[place, 2:, stretch.sitting.deals[game] - self.deals.start] += by_series
+        self.series[place, OF_THE_QUERY, stretch.sitting.deals[game] - self.deals.start] += by_series
         order = np.flatnonzero(hit)[np.argsort(row[hit])]
         for at in order[np.unique(place[order], return_index=True)[1]].tolist():
             step, turn = (
@@ -119,7 +122,7 @@ class _Ledger:
             self.firsts[place[at]] = min(moment, self.firsts.get(place[at], moment))
 
     def seen(self, place: int) -> Seen:
-        self.series[place, :2] = self.series[0, :2]
+        self.series[place, OF_PLAY] = self.series[0, OF_PLAY]
         return Seen(Sums.over(self.series[place]), self.firsts.get(place))
 
 
@@ -143,11 +146,21 @@ def _enter(ledger: _Ledger, query: Query, stretch: Stretch) -> None:
     ledger.add(stretch, np.zeros(len(game), np.intp), game, (given, matches, first))
 
 
-def tally_piece(shared: tuple[Plan, Query], piece: Piece) -> tuple[Seen, dict[Value, Seen]]:
+def _ledger_of(shared: tuple[Plan, Query], piece: Piece) -> _Ledger:
     plan, query = shared
     ledger, kind = _Ledger(piece.deals, bool(query.by)), kind_of(plan.cells[piece.cell].rules)
     needs_no_moves = kind.rows_follow_from_cards and all(part.is_of_the_game for part in query.parts)
     for sitting in piece.sittings or fresh_sittings(plan, piece.cell, piece.deals):
         for stretch in stretches(plan, sitting, None if needs_no_moves else query.columns, query.pace):
             _enter(ledger, query, stretch)
+    return ledger
+
+
+def series_by_deal(shared: tuple[Plan, Query], piece: Piece) -> np.ndarray:
+    """The numbers that `tally_piece` sums, with a row for each series and a column for each deal."""
+    return np.asarray(_ledger_of(shared, piece).series[0])
+
+
+def tally_piece(shared: tuple[Plan, Query], piece: Piece) -> tuple[Seen, dict[Value, Seen]]:
+    ledger = _ledger_of(shared, piece)
     return ledger.seen(0), {value: ledger.seen(place) for value, place in ledger.places.items()}

@@ -1,14 +1,16 @@
-"""How a finding owns up to games that have no winner."""
+"""How a finding owns up to games that have no winner, to few deals, and to ratings that cannot be given."""
 
 from collections.abc import Callable, Iterable, Sequence
 
-from simsorry.render.words import shown_as
+from simsorry.render.words import counted, listed, shown_as
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis, largest
 from simsorry.stats.intervals import Estimate
+from simsorry.stats.outcomes import Unrated
 
 CUT_SHORT = "they count only up to max_turns, so lengths and counts are too low"
 TOO_FEW = "Too few games were played to answer this; raise --games."
 NONE_FINISHED = "No game finished, so there is no answer; raise max_turns, or change the rules."
+_FEW_DEALS = 50
 
 
 def unfinished_sentence(share: Estimate, fate: str, what: str = "games", at_most: bool = False) -> str:
@@ -45,3 +47,26 @@ def qualified(sentence: Callable[[], str], bases: Sequence[Basis | None], topic:
     else:
         fate = CUT_SHORT
     return sentence() + _of_the_largest(shares, fate)
+
+
+def few_deals_warnings(cells: Iterable[tuple[int, int]], things: str = "games") -> list[str]:
+    """One warning if the games of some cell rest on few deals, or else none. A cell is its games and its deals."""
+    few = [(games, deals) for games, deals in cells if deals < min(_FEW_DEALS, games)]
+    if not few:
+        return []
+    games, deals = max(few, key=lambda cell: cell[0] / cell[1])
+    return [
+        f"{counted(games, things)} rest on only {counted(deals, 'deals')}. The {things} of one deal share their luck, "
+        f"so the intervals are wide and rough. It takes {-(-_FEW_DEALS * games // deals):,} {things} "
+        f"to have {_FEW_DEALS} deals; raise --games."
+    ]
+
+
+def unrated_sentence(unrated: Unrated) -> str:
+    pairs = [(unrated.below, unrated.group), (unrated.group, unrated.above)]
+    causes = "; ".join(
+        f"{listed(losers)} never won against {listed(winners, 'or')}" for losers, winners in pairs if losers and winners
+    )
+    if len(unrated.group) == 1:
+        return f"There are no ratings, since nothing limits the gaps between them: {causes}."
+    return f"Only {listed(unrated.group)} are rated, since nothing limits their gap to the rest: {causes}."

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from simsorry.counting.counts import Count, CountedCell, Frequency, leading_measure
 from simsorry.counting.tallying import Query, Value
-from simsorry.render.caveats import qualified
+from simsorry.render.caveats import few_deals_warnings, qualified
 from simsorry.render.words import UNITS, about, counted, listed, shown_as
 from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.frequencies import Measure
@@ -139,4 +139,6 @@ def count_sentences(count: Count) -> str:
 
 
 def count_text(count: Count) -> str:
-    return qualified(lambda: count_sentences(count), [cell.whole.basis for cell in count.cells])
+    text = qualified(lambda: count_sentences(count), [cell.whole.basis for cell in count.cells])
+    played = [(cell.whole.games, cell.whole.sums.total("deals")) for cell in count.cells]
+    return " ".join([text, *few_deals_warnings(played)])

@@ -123,9 +123,9 @@ def counted(count: int, things: str = "games") -> str:
     return f"{count:,} {things}" if count != 1 else f"1 {'match' if things == 'matches' else things.removesuffix('s')}"
 
 
-def listed(items: Iterable[str]) -> str:
+def listed(items: Iterable[str], joint: str = "and") -> str:
     words = list(items)
-    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+    return f" {joint} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
 
 
 def _change_text(rules: Rules, plain: Rules | None, key: str) -> str:

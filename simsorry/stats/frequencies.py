@@ -1,15 +1,17 @@
 """How often something happens in play. The moves of a game are not independent, so the deal is the observation."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from simsorry.stats.intervals import FIXED, UNKNOWN, Confidence, Estimate, guarded, wilson
+from simsorry.stats.bursts import LONG_GAME, Bursts
+from simsorry.stats.intervals import FIXED, UNKNOWN, Confidence, Estimate, estimate
 
 # What is summed for each deal. *Given* rows meet `--given`; a game is *judged* if it has a match and a winner.
-SERIES = ("games", "unfinished", "games_given", "rows_given", "games_with", "matches", "judged", "won")
+_OF_PLAY = ("deals", "games", "unfinished", "rows")
+SERIES = (*_OF_PLAY, "games_given", "rows_given", "games_with", "matches", "judged", "won")
+OF_PLAY, OF_THE_QUERY = slice(len(_OF_PLAY)), slice(len(_OF_PLAY), None)  # The first do not depend on what is asked.
 Measure = Literal["games_with", "per_game", "share", "share_of_games", "mover_wins", "unfinished"]
 LABELS: dict[Measure, str] = {
     "games_with": "games with it",
@@ -46,20 +48,37 @@ class Sums:
     def within(self, whole: "Sums") -> "Sums":
         """Of a group, with the games of all deals, also of those in which it never came up."""
         totals, products = self.totals.copy(), self.products.copy()
-        totals[:2], products[:2, :2] = whole.totals[:2], whole.products[:2, :2]
+        totals[OF_PLAY], products[OF_PLAY, OF_PLAY] = whole.totals[OF_PLAY], whole.products[OF_PLAY, OF_PLAY]
         return Sums(totals, products)
 
     def total(self, series: str) -> int:
         return int(self.totals[SERIES.index(series)])
 
+    def _size(self, series: str) -> float:
+        """The mean of a series over the deals, with each deal weighed by its value."""
+        at = SERIES.index(series)
+        return float(self.products[at, at] / self.totals[at]) if self.totals[at] else 0
+
+    def _room(self, top: str, bottom: str) -> float:
+        """The most that a deal is taken to add to the series on top."""
+        if top != "matches":
+            return self._size(bottom)
+        return LONG_GAME * (self._size("rows_given") or self._size("rows"))
+
     def estimate(self, measure: Measure, confidence: Confidence = FIXED) -> Estimate:
         top, bottom = map(SERIES.index, _RATIOS[measure])
-        if not (below := self.totals[bottom]):
+        above, below, products = self.totals[top], self.totals[bottom], self.products
+        if not below:
             return UNKNOWN
-        value, products = self.totals[top] / below, self.products
+        value, room = above / below, self._room(*_RATIOS[measure])
         scatter = products[top, top] - 2 * value * products[top, bottom] + value**2 * products[bottom, bottom]
         variance, deals = max(scatter, 0) / below**2, below**2 / products[bottom, bottom]  # Kish's effective number.
-        if measure != "per_game":
-            return wilson(value, variance, deals, confidence)
-        burst = products[top, top] / self.totals[top] if value else 1  # Matches in a deal, as a match sees it.
-        return guarded(value, variance, deals, burst * deals / below, confidence).clipped(0, math.inf)
+        events = Bursts(above, products[top, top], room)
+        if measure == "per_game":
+            return events.mean(below, variance, deals, confidence)
+        if value <= 0.5:
+            return events.share(below, variance, deals, confidence)
+        # Of a share near the whole, it is the exceptions that are rare.
+        squares = products[bottom, bottom] - 2 * products[top, bottom] + products[top, top]
+        rest = Bursts(below - above, max(squares, below - above), room).share(below, variance, deals, confidence)
+        return estimate(value, 1 - rest.high, 1 - rest.low)

@@ -58,6 +58,7 @@ class Outcome:
     rules: Rules
     set: dict[str, Any]
     games: int
+    deals: int
     unfinished: int
     unfinished_share: Estimate
     turns: Estimate
@@ -104,9 +105,19 @@ class Pair:
 
 
 @dataclass(frozen=True)
+class Unrated:
+    """Why some strategies have no rating. Those in `group` have one, unless it has only one member."""
+
+    group: list[str]
+    below: list[str]  # These never won a game in which one of the group played.
+    above: list[str]  # The group never won a game in which one of these played.
+
+
+@dataclass(frozen=True)
 class Ranking:
     outcome: Outcome  # Its strategies are the rivals, best first.
     pairs: list[Pair]
+    unrated: Unrated | None = None
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from simsorry.stats.intervals import UNKNOWN, Estimate, estimate
+from simsorry.stats.outcomes import Unrated
 from simsorry.stats.tally import Tally, companies
 
 ELO = 400 / math.log(10)
-_PRIOR_WINS = 0.5  # Keeps the rating of a strategy that never won finite.
+_PRIOR_WINS = 0.5  # Without these, the rating of a strategy that seldom wins would be too low on average.
 
 
 def _information(seats: np.ndarray, games: np.ndarray, level: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,30 +33,75 @@ def _fitted(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.
     return level, chances, inverse
 
 
-def ratings(tally: Tally, cell: int) -> list[Estimate]:
+def _never_winning_outside(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> np.ndarray:
+    """Every set of strategies that won only the games in which nobody else played, as a mask of bits.
+
+    There are at most 17 strategies, so all sets can be tried.
+    """
+    bits = 1 << np.arange(len(wins))
+    won, among_themselves = np.zeros(2 ** len(wins)), np.zeros(2 ** len(wins))
+    won[bits] = wins
+    np.add.at(among_themselves, (seats > 0) @ bits, games)
+    outside = won - among_themselves
+    for bit in bits:  # This gives each set the sum over its subsets.
+        halves = outside.reshape(-1, 2, bit)
+        halves[:, 1] += halves[:, 0]
+    return np.flatnonzero(outside == 0)
+
+
+def _linked(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The largest group whose members have all beaten each other, if only through others, and those below it.
+
+    Only within such a group do the games bound the differences of ratings on both sides (Ford, 1957).
+    """
+    sets, bits = _never_winning_outside(seats, games, wins), 1 << np.arange(len(wins))
+    reached = np.array([np.bitwise_and.reduce(sets[sets & bit > 0]) & bits > 0 for bit in bits])
+    groups = reached & reached.T
+    best = max(range(len(wins)), key=lambda at: (groups[at].sum(), wins @ groups[at]))
+    return groups[best], reached[best] & ~groups[best]
+
+
+def ratings(tally: Tally, cell: int) -> tuple[list[Estimate], Unrated | None]:
     """Of the finished games, on the Elo scale, averaging zero. The covariance is the sandwich estimate over deals.
 
-    A strategy that finished no game has none. Nor has any if the finished games do not link the rest together.
+    Only the largest linked group is rated, by the games that one of its members had to win. The second result says
+    who was left out for that reason. A strategy that finished no game has no rating either.
     """
-    sums, table, count = tally.cells[cell], tally.plan.cells[cell], len(tally.plan.names)
+    sums, table, names = tally.cells[cell], tally.plan.cells[cell], np.array(tally.plan.names)
     met, per_side = companies(table), table.rules.players // table.rules._sides
-    found = [UNKNOWN] * count
-    used = [
-        (company, sums.names.index(f"decided {at}")) for at, company in enumerate(met) if sums.total(f"decided {at}")
-    ]
-    rated = sorted({strategy for company, _ in used for strategy in company})
-    seats = np.array([[company.count(strategy) for strategy in rated] for company, _ in used])
-    if not used or np.linalg.matrix_rank(_information(seats, np.ones(len(used)), 0 * seats[0])[1]) < len(rated) - 1:
-        return found
-    series = [*(sums.names.index(f"wins {strategy}") for strategy in rated), *(at for _, at in used)]
-    wins, games = np.split(sums.sums[series], [len(rated)])
-    prior = np.array([met[company] for company, _ in used])
-    level, chances, inverse = _fitted(
-        seats, games + prior * _PRIOR_WINS * len(rated) / prior.sum(), wins / per_side + _PRIOR_WINS
-    )
-    surprise, z = np.hstack([np.eye(len(rated)) / per_side, -chances.T]), tally.confidence(cell).z(sums.deals)
-    scatter = surprise @ tally.scatter(cell)[np.ix_(series, series)] @ surprise.T + np.eye(len(rated)) * z * z / 4
+    found = [UNKNOWN] * len(names)
+    seats = np.array([[company.count(strategy) for strategy in range(len(names))] for company in met])
+    decided = np.array([sums.names.index(f"decided {at}") for at in range(len(met))])
+    used = sums.sums[decided] > 0
+    if not used.any():
+        return found, None
+    playing = np.flatnonzero(seats[used].any(axis=0))
+    seats, won = seats[:, playing], np.array([sums.names.index(f"wins {strategy}") for strategy in playing])
+    group, below = _linked(seats[used], sums.sums[decided[used]], sums.sums[won] / per_side)
+    above = ~group & ~below
+    unrated = None if group.all() else Unrated(*(names[playing[each]].tolist() for each in (group, below, above)))
+    if group.sum() > 1:
+        used &= seats[:, group].any(axis=1) & ~seats[:, above].any(axis=1)
+        lineups = np.array(list(met.values()))[used]
+        rated = _rated(tally, cell, seats[np.ix_(used, group)], lineups, np.append(won[group], decided[used]))
+        for strategy, rating in zip(playing[group], rated, strict=True):
+            found[strategy] = rating
+    return found, unrated
+
+
+def _rated(tally: Tally, cell: int, seats: np.ndarray, lineups: np.ndarray, series: np.ndarray) -> list[Estimate]:
+    """`series` are the places in the tally of each strategy's wins, and then of each company's finished games."""
+    sums, rules, count = tally.cells[cell], tally.plan.cells[cell].rules, seats.shape[1]
+    (wins, games), per_side = np.split(sums.sums[series], [count]), rules.players // rules._sides
+    contested = lineups * (np.count_nonzero(seats, axis=1) > 1)
+    prior_games = contested * _PRIOR_WINS * count / contested.sum()
+    level, chances, inverse = _fitted(seats, games + prior_games, wins / per_side + _PRIOR_WINS)
+    surprise, z = np.hstack([np.eye(count) / per_side, -chances.T]), tally.confidence(cell).z(sums.deals)
+    scatter = surprise @ tally.scatter(cell)[np.ix_(series, series)] @ surprise.T + np.eye(count) * z * z / 4
+    if rules._sides > 2:
+        # A few deals of many seatings hardly show their own scatter, so there is room for z squared more deals.
+        scatter += _information(seats, games, level)[1] * z * z / sums.deals
     halves = z * np.sqrt(np.maximum(np.diag(inverse @ scatter @ inverse), 0))
-    for strategy, mid, half in zip(rated, level, halves, strict=True):
-        found[strategy] = estimate(ELO * mid, ELO * (mid - half), ELO * (mid + half))
-    return found
+    return [
+        estimate(ELO * mid, ELO * (mid - half), ELO * (mid + half)) for mid, half in zip(level, halves, strict=True)
+    ]

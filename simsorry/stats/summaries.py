@@ -7,6 +7,7 @@ import numpy as np
 
 from simsorry.board.records import safety_place
 from simsorry.games.matches import MAX_ROUNDS, Match
+from simsorry.stats.bursts import LONG_GAME, Bursts
 from simsorry.stats.figures import Difference, Effect, Heading, Unit
 from simsorry.stats.intervals import Estimate, Quantity, quantile
 from simsorry.stats.outcomes import (
@@ -60,9 +61,19 @@ def _game_series(tally: Tally) -> str:
     return "rounds" if tally.plan.match else "games"
 
 
+def _times_a_game(tally: Tally, cell: int, counter: str) -> Estimate:
+    """Under some rules a counter is rare and comes in bursts, as waits for an exact count do."""
+    sums, games = tally.cells[cell], _game_series(tally)
+    if not sums.total(counter):  # Nearly always the rules leave no room for it, so no burst is allowed for.
+        return tally.mean(cell, counter, games)
+    at, mean = sums.names.index(counter), tally.ratio(cell, counter, games, span=None)
+    events = Bursts(sums.sums[at], sums.products[at, at], LONG_GAME * sums.total("turns") / sums.deals)
+    return events.mean(sums.total(games), tally.variance(mean), mean.deals, tally.confidence(cell))
+
+
 def _detail(tally: Tally, cell: int) -> Detail:
     sums, table = tally.cells[cell], tally.plan.cells[cell]
-    means = {name: tally.mean(cell, name, _game_series(tally)) for name in DETAIL_SERIES}
+    means = {name: _times_a_game(tally, cell, name) for name in DETAIL_SERIES}
     means["winner_deficit"] = tally.mean(cell, "winner_deficit", "finished")
     means["comebacks"] = tally.rate(tally.ratio(cell, "comebacks", "finished"))
     means["stuck"] = tally.interval(tally.ratio(cell, "stuck_turns", "turns"))
@@ -88,6 +99,7 @@ def outcome_of(tally: Tally, cell: int) -> Outcome:
         rules=rules,
         set=plan.cells[cell].set,
         games=sums.total("games"),
+        deals=sums.deals,
         unfinished=sums.total("unfinished"),
         unfinished_share=tally.unfinished(cell),
         turns=tally.mean(cell, "turns", _game_series(tally)).clipped(1, rules.max_turns),
@@ -146,9 +158,8 @@ def _pair(tally: Tally, cell: int, a: int, b: int, family: int) -> Pair:
 
 def _ranking(tally: Tally, cell: int, cells: int) -> Ranking:
     outcome, plan = outcome_of(tally, cell), tally.plan
-    rated = [
-        replace(found, rating=rating) for found, rating in zip(outcome.strategies, ratings(tally, cell), strict=True)
-    ]
+    estimates, unrated = ratings(tally, cell)
+    rated = [replace(found, rating=rating) for found, rating in zip(outcome.strategies, estimates, strict=True)]
     rivals = len(plan.names) - plan.field
     order = sorted(range(rivals), key=lambda at: -rated[at].win_rate.value)
     pairs = list(combinations(order, 2))
@@ -157,6 +168,7 @@ def _ranking(tally: Tally, cell: int, cells: int) -> Ranking:
     return Ranking(
         replace(outcome, strategies=[rated[at] for at in order]),
         [_pair(tally, cell, a, b, len(pairs) * cells * kinds) for a, b in pairs],
+        unrated,
     )
 
 

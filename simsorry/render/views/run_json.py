@@ -22,6 +22,7 @@ def standing_json(found: Standing) -> Json:
 def outcome_json(outcome: Outcome, seed: int) -> Json:
     data = heading_json(Heading([outcome.rules])) | {
         "games": outcome.games,
+        "deals": outcome.deals,
         "unfinished": outcome.unfinished,
         "seed": seed,
         "unfinished_share": outcome.unfinished_share,

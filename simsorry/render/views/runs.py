@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from simsorry.render.blocks import Line, Page
-from simsorry.render.caveats import qualified
+from simsorry.render.caveats import few_deals_warnings, qualified, unrated_sentence
 from simsorry.render.drawing import Plot
 from simsorry.render.json_forms import Json, effect_json, heading_json
 from simsorry.render.phrases import unsettled
@@ -39,8 +39,19 @@ def _left_out_note(fault: str, names: list[str]) -> Line:
 
 class SummaryView(View[Games]):
     @abstractmethod
+    def main_finding(self) -> str:
+        """In a sentence."""
+
     def finding(self) -> str:
-        """In a sentence, for a report."""
+        """What a report says of the run."""
+        return " ".join([self.main_finding(), *self._few_deals()])
+
+    def _few_deals(self) -> list[str]:
+        outcomes = self.result.outcomes
+        return few_deals_warnings(((each.games, each.deals) for each in outcomes), things_played(outcomes[0]))
+
+    def warnings(self) -> list[str]:
+        return self._few_deals()
 
     @property
     def heading(self) -> Heading:
@@ -58,6 +69,7 @@ class SummaryView(View[Games]):
     def notes(self) -> Page:
         source, precision = self.result.source, self.result.precision
         page: Page = [_precision_note(precision)] if precision else []
+        page += [Line(text, "warning") for text in self.warnings()]
         faults = {"damaged": source.health.damaged, "missing": source.health.missing} if source.health else {}
         page += [_left_out_note(fault, names) for fault, names in faults.items() if names]
         rate = source.games_per_second
@@ -85,7 +97,7 @@ class SummaryView(View[Games]):
         keys = {key: value for key, value in keys.items() if key != "set"} | heading_json(self.heading)
         if precision:
             keys["precision"] = {"wanted": precision.wanted, "reached": precision.reached}
-        keys |= {"seed": self.result.seed} | self._where()
+        keys |= {"seed": self.result.seed, "warnings": self.warnings()} | self._where()
         return keys | (
             {"complete": health.complete, "damaged": health.damaged, "missing": health.missing} if health else {}
         )
@@ -115,7 +127,7 @@ class RunView(SummaryView[SingleRun]):
         outcome = self.result.outcome
         return cell_plots(outcome, (by_strategy if outcome.is_rotating else by_seat)(outcome))
 
-    def finding(self) -> str:
+    def main_finding(self) -> str:
         outcome = self.result.outcome
         best = max(outcome.seats, key=lambda seat: seat.wins)
         text = (
@@ -155,8 +167,12 @@ class ComparisonView(SummaryView[Comparison]):
         [cell] = self.result.cells
         return cell_plots(cell.outcome, by_strategy(cell.outcome), cell.pairs)
 
-    def finding(self) -> str:
+    def main_finding(self) -> str:
         return verdict(self.result)
+
+    def warnings(self) -> list[str]:
+        unrated = [(cell.outcome.set, unrated_sentence(cell.unrated)) for cell in self.result.cells if cell.unrated]
+        return super().warnings() + [f"{settings_text(own)}: {text}" if own else text for own, text in unrated]
 
 
 def _sweep_row(cell: SweptCell) -> Json:
@@ -193,7 +209,7 @@ class SweepView(SummaryView[Sweep]):
     def plots(self) -> dict[str, Plot]:
         return grid_plots(self.result.outcomes, of_strategies=len(self.result.outcomes[0].strategies) > 1)
 
-    def finding(self) -> str:
+    def main_finding(self) -> str:
         figures = self.length_figures()
         ends = (pick(figures, key=lambda found: found.estimate.value) for pick in (min, max))
         text = "Games run from " + " to ".join(f"{told(end)} with {end.label}" for end in ends) + "."
