@@ -101,9 +101,9 @@ def show(page: Any, data: Any, as_json: bool) -> None:
 
 
 def show_json(data: Any) -> None:
-    from simsorry.render.json_forms import plain
-
-    json.dump(plain(data), stdout(), indent=1, allow_nan=False)
+    """Python would write NaN and Infinity, which are not JSON, so they become null."""
+    finite = json.loads(json.dumps(data), parse_constant=lambda name: None)
+    json.dump(finite, stdout(), indent=1)
     print(file=stdout())
 
 
