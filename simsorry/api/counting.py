@@ -10,6 +10,7 @@ from simsorry.api.results import Result, Run, store_of
 from simsorry.counting.counts import read_query
 from simsorry.errors import InputError
 from simsorry.playing.workers import threads_for
+from simsorry.runs.devices import cpu_only
 from simsorry.runs.planning import Request, RulesSource, Vary
 from simsorry.runs.workers import workers_for
 from simsorry.stats.recorded import read_extent
@@ -34,12 +35,14 @@ def count(
     precision: Count = None,
     seed: int | None = None,
     rotate: bool = False,
-    pace: float = 10,
+    pace: float | str | None = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """How often a condition on the table of moves holds, such as "bumped > 0": in new games, or in those of `run`."""
+    chosen = cpu_only(device, "count")
     read_plugins_afresh()
     if run is None:
         if plugins:
@@ -49,11 +52,11 @@ def count(
         extent, plan = read_extent(games, precision), request.plan()
         query = read_query(plan, where, given, by, pace)
         with workers_for(threads, cluster, client) as workers:
-            return Result(count_in_new_games(request, plan, query, extent, workers))
+            return Result(count_in_new_games(request, plan, query, extent, workers), chosen)
     if vary or strategy or rules or settings or precision or rotate or seed is not None:
         raise InputError("a saved run brings its own rules, players and seed; drop those options, or drop --run")
     query = read_query(store_of(run).plan, where, given, by, pace)
     saved = run if isinstance(run, Run) else open_run(run)
     rerun = saved._rerun().up_to(None if games is None else inputs.game_count(games))
     with workers_for(threads, cluster, client) as workers:
-        return Result(count_in_run(rerun, str(saved._summary.source.out), plugins, query, workers))
+        return Result(count_in_run(rerun, str(saved._summary.source.out), plugins, query, workers), chosen)

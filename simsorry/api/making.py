@@ -14,6 +14,7 @@ from simsorry.learning.trials import solution_of, trial_of
 from simsorry.playing.kind import Ability
 from simsorry.playing.workers import threads_for
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.devices import check_gpu_can_play, cpu_only, read_device
 from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.runs.workers import workers_for
@@ -50,17 +51,20 @@ def tune(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """Fits a strategy file to these rules and opponents, and measures it on fresh deals."""
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
     kind_of(table).require(Ability.WEIGHTS, "tuning")
     read_plugins_afresh()
-    fitter = Fitter(threads_for(threads))
+    chosen = read_device(device, cluster, client)
+    fitter = Fitter(threads_for(threads, chosen))
     opponents, began = load_strategy(against, table, fitter), _start_of(start, table, fitter)
+    check_gpu_can_play(chosen, table, [opponents])
     weights = dict(weights_of(began)) if began else _FIRST_GUESS
     job = [table._identity(), identity_in_play(opponents, table), weights, budget, seed]
     with (
-        workers_for(threads, cluster, client) as workers,
+        workers_for(threads, cluster, client, chosen) as workers,
         workspace(out, ["tune", table.name], job, "tuned.toml", (".toml",)) as (path, journal),
     ):
         lab = Lab(workers, seed, journal)
@@ -70,7 +74,8 @@ def tune(
         about = f"Tuned for {table.name} with {table.players} players against {opponents.name}."
         tuned = Weighted(path.stem, about, weights)
         write_product(path, tuned.to_toml())
-        return Result(trial_of("tune", lab, table, tuned, opponents, min(budget, _MOST_CONFIRMING_GAMES), path, began))
+        confirming = min(budget, _MOST_CONFIRMING_GAMES)
+        return Result(trial_of("tune", lab, table, tuned, opponents, confirming, path, began), chosen)
 
 
 def train(
@@ -83,11 +88,13 @@ def train(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """Learns a network by self-play, and measures it against `against` on fresh deals."""
     table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
     kind_of(table).require(Ability.WEIGHTS, "training")
     check_learnable(table)
+    chosen = cpu_only(device, "train")
     read_plugins_afresh()
     opponents, job = load_strategy(against, table, Fitter(threads_for(threads))), [table._identity(), budget, seed]
     with (
@@ -97,7 +104,8 @@ def train(
         lab = Lab(workers, seed, journal)
         network = training.train(lab, table, budget, path.stem)
         write_product(path, network.to_bytes())
-        return Result(trial_of("train", lab, table, network, opponents, min(budget, _MOST_CONFIRMING_GAMES // 4), path))
+        confirming = min(budget, _MOST_CONFIRMING_GAMES // 4)
+        return Result(trial_of("train", lab, table, network, opponents, confirming, path), chosen)
 
 
 def solve(*, rules: RulesSource) -> Result:

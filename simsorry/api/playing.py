@@ -42,7 +42,7 @@ def _played(
         check_gpu_can_play(device, cell.rules, cell.strategies)
     with workers_for(threads, cluster, client, device) as workers:
         data = recorded.play_saved(plan, extent, workers, out) if save else recorded.play_unsaved(plan, extent, workers)
-    return Run(data, plan)
+    return Run(data, plan, device)
 
 
 def simulate(

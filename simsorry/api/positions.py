@@ -10,8 +10,10 @@ from simsorry.api.results import Evaluation, Result, Run, store_of
 from simsorry.errors import InputError, notices
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import read_position
+from simsorry.playing.devices import Device
 from simsorry.playing.workers import threads_for
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.devices import check_gpu_can_play, read_device
 from simsorry.runs.planning import Request, RulesSource, read_seed
 from simsorry.runs.played import holds_a_game, read_game
 from simsorry.runs.workers import workers_for
@@ -27,8 +29,10 @@ from simsorry.studies.review import review as reviewed
 Cards = Sequence[str | int] | str | None
 
 
-def _judge(spec: Spec | None, rules: Rules, threads: int | None) -> Strategy:
-    return load_strategy(spec or kind_of(rules).judge, rules, Fitter(threads_for(threads)))
+def _judge(spec: Spec | None, rules: Rules, threads: int | None, device: Device) -> Strategy:
+    judge = load_strategy(spec or kind_of(rules).judge, rules, Fitter(threads_for(threads, device)))
+    check_gpu_can_play(device, rules, [judge])
+    return judge
 
 
 def moves(
@@ -66,14 +70,16 @@ def advise(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """Each move's chance of winning, with `strategy` playing on in every seat. Without a card, each seat's."""
     now = advice.situation(*read_position(position, Rules.load(rules), pawns), turn, card, hand, step)
     count = advice.games_for(precision, games)
+    chosen = read_device(device, cluster, client)
     read_plugins_afresh()
-    judge, seed = _judge(strategy, now.rules, threads), read_seed(seed)
-    with workers_for(threads, cluster, client) as workers:
-        return Result(advice.advise(Lab(workers, seed), now, discards, judge, count))
+    judge, seed = _judge(strategy, now.rules, threads, chosen), read_seed(seed)
+    with workers_for(threads, cluster, client, chosen) as workers:
+        return Result(advice.advise(Lab(workers, seed), now, discards, judge, count), chosen)
 
 
 def evaluate(
@@ -88,6 +94,7 @@ def evaluate(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Evaluation:
     """Each side's chance in each position, before the colour `turn` draws. There may be a `turn` for each.
 
@@ -95,10 +102,11 @@ def evaluate(
     """
     texts = list(positions) if isinstance(positions, Iterable) and not isinstance(positions, str) else [positions]
     read = chances.read_positions(Rules.load(rules), texts, turn, pawns)
+    chosen = read_device(device, cluster, client)
     read_plugins_afresh()
-    judge, count = _judge(strategy, read.rules, threads), None if games is None else inputs.game_count(games)
-    with workers_for(threads, cluster, client) as workers:
-        return Evaluation(chances.chances_in(Lab(workers, read_seed(seed)), read, judge, count))
+    judge, count = _judge(strategy, read.rules, threads, chosen), None if games is None else inputs.game_count(games)
+    with workers_for(threads, cluster, client, chosen) as workers:
+        return Evaluation(chances.chances_in(Lab(workers, read_seed(seed)), read, judge, count), chosen)
 
 
 def replay(
@@ -118,6 +126,7 @@ def replay(
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """A stored game, move by move. With `review`, `strategy` judges it by playing each move out.
 
@@ -126,11 +135,12 @@ def replay(
     count = inputs.game_count(games, limit=1_000_000) if games else None
     if not review and (strategy or games):
         notices.warning("--strategy and --games are for a review, and are not used without --review.")
+    chosen = read_device(device, cluster, client)
     read_plugins_afresh()
     if run is None:
         if game is None or longest or unfinished or plugins:
             raise InputError("replay needs a saved run, or else --deal N with no --longest, --unfinished or --plugin")
-        fitter = Fitter(threads_for(threads))
+        fitter = Fitter(threads_for(threads, chosen))
         plan = Request("run", seats or "greedy", rules or "classic", settings, seed=seed or 0, fitter=fitter).plan()
         found, seed = replaying.replay_anew(plan, inputs.whole(game, "the deal", 0, inputs.MAX_GAMES)), plan.seed
     elif rules or settings or seats or seed is not None:
@@ -143,6 +153,8 @@ def replay(
         seed = (store := store_of(run)).plan.seed
         found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
     if not review:
-        return Result(found)
-    with workers_for(threads, cluster, client) as workers:
-        return Result(reviewed(Lab(workers, seed), found, _judge(strategy, found.rules, threads), count))
+        return Result(found, chosen)
+    with workers_for(threads, cluster, client, chosen) as workers:
+        return Result(
+            reviewed(Lab(workers, seed), found, _judge(strategy, found.rules, threads, chosen), count), chosen
+        )

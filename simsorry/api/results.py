@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from simsorry import inputs
 from simsorry.errors import InputError
-from simsorry.games.columns import read_columns, read_pace
+from simsorry.games.columns import read_columns
+from simsorry.games.pace import read_pace
+from simsorry.playing.devices import Device
 from simsorry.render.blocks import Picture, as_text, html_of
 from simsorry.render.frames import flat
 from simsorry.render.json_forms import plain
@@ -32,12 +34,12 @@ if TYPE_CHECKING:
 class Result:
     """An answer. It prints as the command's table, and shows itself in a notebook."""
 
-    def __init__(self, data: object) -> None:
-        self._view = shown(data)
+    def __init__(self, data: object, device: Device | None = None) -> None:
+        self._view, self._played_on = shown(data), {"device": device.name} if device else {}
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
-        return dict(plain(self._view.json()))
+        return dict(plain(self._view.json())) | self._played_on
 
     def summary(self) -> pandas.DataFrame:
         """The main table. An estimate `x` has its interval in `x_low` and `x_high`."""
@@ -73,8 +75,8 @@ class Evaluation(Result):
 class Run(Result):
     """The result of `simulate`, `compare`, `sweep` or `open_run`, with its games."""
 
-    def __init__(self, data: Summary, plan: Plan) -> None:
-        super().__init__(data)
+    def __init__(self, data: Summary, plan: Plan, device: Device | None = None) -> None:
+        super().__init__(data, device)
         self._summary, self._plan = data, plan
         self._folder = Path(data.source.out).absolute() if data.source.out else None
 
@@ -90,7 +92,7 @@ class Run(Result):
         columns: Sequence[str] | None = None,
         *,
         plugins: Sequence[Spec] = (),
-        pace: float = 10,
+        pace: float | str | None = None,
     ) -> pyarrow.RecordBatchReader:
         """A row for each move of the first `games` of each cell, computed from the seed as it is read."""
         rerun = self._rerun().up_to(None if games is None else inputs.game_count(games))

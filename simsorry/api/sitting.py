@@ -23,6 +23,7 @@ from simsorry.render.views.replays import ReplayView
 from simsorry.render.words import rules_text
 from simsorry.rules.options import command_line
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.devices import check_gpu_can_play, read_device
 from simsorry.runs.planning import Request, RulesSource, read_seed
 from simsorry.runs.played import PlayedGame, game_folder, save_game
 from simsorry.stats.lab import Lab
@@ -239,11 +240,13 @@ def play(
     out: str | Path | None = None,
     colour: bool = True,
     threads: int | None = None,
+    device: str = "auto",
 ) -> Result:
     """Seats a person, "you", among strategies, or with `table` follows a game on a real board.
 
     It talks through standard input and output, or a notebook's input box, and gives the game as `replay` would.
     """
+    chosen = read_device(device)
     read_plugins_afresh()
     loaded = Rules.load(rules, **(settings or {}))
     specs = _line_up(strategies, table, kind_of(loaded).judge)
@@ -255,8 +258,9 @@ def play(
     seated = [cell.strategies[at] for at in cell.lineups[0]]
     players = [None if isinstance(each, _Person) else each.player(cell.rules) for each in seated]
     judge = load_strategy(hints or kind_of(cell.rules).judge, cell.rules)
+    check_gpu_can_play(chosen, cell.rules, [judge])
     new = PlayedGame(cell.rules, [each.name for each in seated], read_seed(seed), bool(table))
     with game_folder(out, new) as (folder, game), keyboard(colour) as keys:
-        talk = _Talk(folder, game, players, judge, Lab(threads_for(threads), game.seed), keys)
+        talk = _Talk(folder, game, players, judge, Lab(threads_for(threads, chosen), game.seed), keys)
         talk.run()
-    return Result(replay_played(talk.game, talk.sitting))
+    return Result(replay_played(talk.game, talk.sitting), chosen)

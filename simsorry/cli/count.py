@@ -28,7 +28,7 @@ def count(
     ] = None,
     seed: Annotated[int | None, option("N", "The same seed gives the same games.")] = None,
     rotate: Rotate = False,
-    pace: Pace = 10,
+    pace: Pace = None,
     work: Work,
     output: Output,
 ) -> None:

@@ -21,14 +21,14 @@ def export(
     games: Annotated[str | None, option("N", "With --per-move: only the first games of each cell.")] = None,
     columns: Annotated[str | None, option("NAMES", "With --per-move: only these, such as turn,card,lead.")] = None,
     plugin: Plugins = None,
-    pace: Pace = 10,
+    pace: Pace = None,
 ) -> None:
     """Write a saved result, its games or their moves as CSV; moves also as Parquet."""
     from simsorry.render.frames import table_csv, write_csv, write_parquet
 
     if per_move and per_game:
         raise InputError("both --per-game and --per-move are given; keep one")
-    if not per_move and (games or columns or plugin or pace != 10):
+    if not per_move and (games or columns or plugin or pace not in (None, "10")):
         raise InputError("--games, --columns, --plugin and --pace are for the table of moves; add --per-move")
     is_parquet = bool(per_move and out and out.suffix.lower() == ".parquet")
     if out and out.suffix.lower() in FILE_SUFFIXES - {".csv", ".txt"} and not is_parquet:

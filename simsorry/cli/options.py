@@ -52,7 +52,11 @@ Rotate = Annotated[bool, flag("--rotate", "Play every deal in every seating.")]
 Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
 Seed = Annotated[int, option("N", "The same seed gives the same games.")]
 Plugins = Annotated[list[str] | None, option("FILE", "A plug-in that played in the saved run; repeatable.")]
-Pace = Annotated[float, option("SECONDS", "How long a turn takes at your table.")]
+Pace = Annotated[
+    str | None,
+    option("SECONDS", "Seconds for a turn, such as 12, or for a card, such as 12/card; 9.1/card by default."),
+]
+Device = Annotated[str, option("auto|cpu|gpu", "Where the games are played. They are the same games on any device.")]
 Judge = Annotated[str | None, option("STRATEGY", "Who plays the games out; expert by default.", "--strategy")]
 
 
@@ -109,6 +113,7 @@ class Game(Changes):
 class Work:
     threads: Annotated[int | None, option("N", "Every core by default.")] = None
     cluster: Annotated[str | None, option("ADDRESS", "A Dask scheduler, or local:N for N processes here.")] = None
+    device: Device = "auto"
 
 
 @dataclass

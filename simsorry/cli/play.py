@@ -6,7 +6,7 @@ import typer
 
 import simsorry
 from simsorry.cli import terminal
-from simsorry.cli.options import Game, Seed, argument, flag, option
+from simsorry.cli.options import Device, Game, Seed, argument, flag, option
 
 EXAMPLE = "simsorry play champion"
 
@@ -26,8 +26,9 @@ def play(
     out: Annotated[Path | None, option("DIR", "Where the game is kept; by default a folder under runs/.")] = None,
     plain: Annotated[bool, typer.Option("--no-colour", "--no-color", help="Show no colour.")] = False,
     threads: Annotated[int | None, option("N", "For hints; every core by default.")] = None,
+    device: Device = "auto",
 ) -> None:
     """Play a game yourself, or have a real one followed."""
     begin: dict[str, Any] = {"position": position, "turn": turn, "seed": seed, "out": out} | game.keywords()
     with redirect_stdout(terminal.stdout()):
-        simsorry.play(strategies, table=table, hints=hints, colour=not plain, threads=threads, **begin)
+        simsorry.play(strategies, table=table, hints=hints, colour=not plain, threads=threads, device=device, **begin)

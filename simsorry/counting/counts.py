@@ -12,8 +12,9 @@ from simsorry import progress
 from simsorry.counting.conditions import read_condition, read_grouping
 from simsorry.counting.tallying import Moment, Piece, Query, Seen, Value, check_groups, tally_piece
 from simsorry.errors import InputError
-from simsorry.games.columns import ACTION_NAMES, read_pace
+from simsorry.games.columns import ACTION_NAMES
 from simsorry.games.kinds import kind_of
+from simsorry.games.pace import read_pace
 from simsorry.playing.workers import Workers
 from simsorry.rules.board import COLOURS
 from simsorry.rules.text import settings_text, value_text
@@ -64,6 +65,8 @@ class CountedCell:
     set: Mapping[str, Any]
     whole: Frequency
     groups: Mapping[Value, Frequency]  # In order.
+    turns: int  # These two are totals over all of its games.
+    cards: int
 
 
 @dataclass(frozen=True)
@@ -180,7 +183,7 @@ class Counter:
             return Frequency(seen.sums.within(whole.sums), confidence, example)
 
         ordered = {value: frequency(groups[value]) for value in _in_order(plan, self.query, groups)}
-        return CountedCell(plan.cells[at].set, frequency(whole), ordered)
+        return CountedCell(plan.cells[at].set, frequency(whole), ordered, whole.turns, whole.cards)
 
 
 Pointer = Callable[[Plan, Moment, bool], Instance | None]

@@ -10,6 +10,7 @@ from simsorry.counting.conditions import Expression
 from simsorry.counting.database import queried
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
+from simsorry.games.pace import Pace
 from simsorry.playing.records import side_won, winners
 from simsorry.runs import arrow
 from simsorry.runs.plan import Plan
@@ -27,7 +28,7 @@ class Query:
     where: Expression
     given: Expression | None
     by: Expression | None
-    pace: float
+    pace: Pace
 
     @property
     def parts(self) -> list[Expression]:
@@ -66,9 +67,12 @@ class Seen:
 
     sums: Sums = field(default_factory=Sums)
     first: Moment | None = None
+    turns: int = 0  # These two are totals over all of the games.
+    cards: int = 0
 
     def __add__(self, other: "Seen") -> "Seen":
-        return Seen(self.sums + other.sums, min(filter(None, (self.first, other.first)), default=None))
+        first = min(filter(None, (self.first, other.first)), default=None)
+        return Seen(self.sums + other.sums, first, self.turns + other.turns, self.cards + other.cards)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,7 @@ class _Ledger:
     def __init__(self, deals: range, has_groups: bool) -> None:
         self.deals, self.places, self.firsts = deals, dict[Value, int](), dict[int, Moment]()
         self.series = np.zeros((1 + MOST_GROUPS * has_groups, len(SERIES), len(deals)), np.int32)
+        self.turns = self.cards = 0
 
     def places_of(self, values: pa.ChunkedArray) -> np.ndarray:
         coded = values.combine_chunks().dictionary_encode(null_encoding="encode")
@@ -103,6 +108,8 @@ class _Ledger:
         whole["games"][deals] += 1
         whole["unfinished"][deals] += winners(stretch.ended) < 0
         whole["rows"][deals] += stretch.lengths
+        self.turns += int(stretch.ended["turns"].sum())
+        self.cards += int(stretch.cards.sum())
 
     def add(self, stretch: Stretch, place: np.ndarray, game: np.ndarray, found: Sequence[np.ndarray]) -> None:
         """Each pair of a place and a game comes once."""
@@ -123,7 +130,7 @@ class _Ledger:
 
     def seen(self, place: int) -> Seen:
         self.series[place, OF_PLAY] = self.series[0, OF_PLAY]
-        return Seen(Sums.over(self.series[place]), self.firsts.get(place))
+        return Seen(Sums.over(self.series[place]), self.firsts.get(place), self.turns, self.cards)
 
 
 def _enter(ledger: _Ledger, query: Query, stretch: Stretch) -> None:

@@ -10,7 +10,6 @@ from simsorry.playing.records import MAX_SEATS
 from simsorry.rules.cards import FACES
 
 ACTION_NAMES = tuple(dict.fromkeys((*NAMES, *FACES)))
-USUAL_PACE = 10  # Seconds a turn.
 
 
 class Column(NamedTuple):
@@ -48,7 +47,7 @@ COLUMNS = {
     "rank": Column("int32", "1 plus the number of sides with fewer steps to go"),
     **dict.fromkeys(("pawns", "pawns_after"), Column("list", "every pawn's steps to Home, seat by seat")),
     "game_turns": Column("int32", "the game's length in turns", True),
-    "minutes": Column("float64", "the same in minutes, at --pace seconds a turn", True),
+    "minutes": Column("float64", "the game's length in minutes, at the --pace", True),
     "winner": Column("int32", "the winner's seat; null if unfinished", True),
     "mover_wins": Column("bool", "the mover's side went on to win; null if unfinished"),
     **{f"home_{seat}": Column("int32", "that seat's pawns Home at the end", True) for seat in range(MAX_SEATS)},
@@ -69,9 +68,3 @@ def read_columns(names: Iterable[str] | str | None) -> list[str]:
     if not chosen:
         raise InputError("no column is named; name some, such as turn,card,action")
     return chosen
-
-
-def read_pace(pace: object) -> float:
-    if not 0 < (seconds := inputs.number(pace, "pace")) <= 3600:
-        raise InputError(f"pace is {seconds:g}; give the seconds that a turn takes, above 0 and up to 3600")
-    return seconds

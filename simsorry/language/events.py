@@ -195,6 +195,11 @@ def _says(where: str, given: str | None, parts: Parts, rules: Rules) -> Event | 
     return _event([mover, where.format(**said)])
 
 
+def _turns_passed(parts: Parts, rules: Rules) -> Event | None:
+    """A turn's first row stands for the turn, unless a token step or a further try can come before its move."""
+    return None if rules.tokens or rules.tries > 1 else _event(["action = 'pass'"], ["go = 0"])
+
+
 def _by_card(parts: Parts, rules: Rules) -> Event | None:
     return _event([condition_of(parts.get("passive", ""), OF_A_CARD) or _act(parts["act"], rules)], by="card")
 
@@ -260,7 +265,7 @@ _MOVES: EventFrames = (
     (f"OFTEN {_WHO} {_EFFECT} when {_SAME} first=(slide|swap|split)", _chain),
     (f"{SHARE} first=({_NOUN}) is=({_CARD})", _chain),
     (f"{SHARE} noun=(bump) other=(slide)", partial(_says, "{other}", "{noun}")),
-    (f"{SHARE} (turn|move) noun=(pass)", partial(_says, "{noun}", "true")),
+    (f"{SHARE} turn pass", _turns_passed),
     (f"{SHARE} move noun=({_NOUN})", partial(_says, "{noun}", "true")),
     (f"OFTEN {_WHO} {_EFFECT} with a noun=(slide|swap|split)", partial(_says, "{effect} and {noun}", None)),
     (f"OFTEN {_WHO} noun=(split) {_CARD} {_EFFECT}", partial(_says, "{noun} and {effect}", "{card}")),

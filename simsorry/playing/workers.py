@@ -26,10 +26,6 @@ class Workers:
     def __init__(self, threads: int, device: Device | None = None) -> None:
         self.count, self.device = threads, device or Device()
 
-    def expect(self, games: int) -> None:
-        """Tells of games that are about to be played and that a GPU could play. `auto` takes one once they add up."""
-        self.device.games_for_each_core += games / self.count
-
     @property
     def jobs_at_once(self) -> int:
         """With a GPU there are more jobs than cores, since most of them only wait for it."""

@@ -8,8 +8,8 @@ from simsorry.games.kinds import kind_of
 from simsorry.gpu.finding import auto_may_find_one, why_no_gpu
 from simsorry.playing.devices import DEVICES, Device
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.plan import Cell
 from simsorry.strategies.base import Strategy
+from simsorry.strategies.devices import runs_on_gpu
 
 
 def read_device(device: object, cluster: object = None, client: object = None) -> Device:
@@ -22,25 +22,19 @@ def read_device(device: object, cluster: object = None, client: object = None) -
     return Device("cpu" if wanted == "auto" and not auto_may_find_one() else wanted)
 
 
-def runs_on_gpu(cells: Iterable[Cell]) -> bool:
-    return all(
-        kind_of(cell.rules).runs_on_gpu([strategy.player(cell.rules) for strategy in cell.strategies]) for cell in cells
-    )
-
-
 def check_gpu_can_play(device: Device, rules: Rules, strategies: Iterable[Strategy] = ()) -> None:
     """With `--device gpu`, refuses the rules and strategies that only the CPU can play."""
     if device.wanted != "gpu":
         return
-    kind = kind_of(rules)
-    if reason := kind.why_not_on_gpu():
+    if reason := kind_of(rules).why_not_on_gpu():
         raise InputError(f"{reason}; drop --device gpu")
     for strategy in strategies:
-        if not kind.runs_on_gpu([strategy.player(rules)]):
+        if not runs_on_gpu(rules, [strategy]):
             raise InputError(f"a GPU plays only random and weights, and not {strategy.name}; drop --device gpu")
 
 
-def refuse_gpu(device: object, work: str) -> None:
-    """For a call whose games are all played on the CPU."""
+def cpu_only(device: object, work: str) -> Device:
+    """Reads the device of a call whose games can only be played on the CPU."""
     if inputs.choice(device, "device", DEVICES) == "gpu":
         raise InputError(f"{work} runs only on the CPU; drop --device gpu")
+    return Device()

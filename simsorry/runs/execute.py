@@ -14,10 +14,10 @@ from simsorry import progress
 from simsorry.errors import notices
 from simsorry.games.playing import Played
 from simsorry.playing.workers import Workers
-from simsorry.runs.devices import runs_on_gpu
 from simsorry.runs.parts import assembled, play_part, play_slice, slices_of, to_parquet, warm_up
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Extent, Writer
+from simsorry.strategies.devices import expect_games, runs_on_gpu
 
 Sums = TypeVar("Sums")
 # Takes a plan, a part, its games, and the number of deals that its landings cover. It may run on a cluster's worker.
@@ -51,7 +51,8 @@ def _in_slices(job: _Job, parts: list[Part], workers: Workers) -> Generator[Resu
 def _results(job: _Job, parts: Iterator[Part], workers: Workers) -> Generator[Result]:
     """A GPU plays all of a part's games at once, so cutting a part up gains it nothing."""
     first = list(islice(parts, 3 * workers.count))
-    if len(first) < 3 * workers.count and not (workers.device.wants_gpu and runs_on_gpu(job.plan.cells)):
+    on_gpu = workers.device.wants_gpu and all(runs_on_gpu(cell.rules, cell.strategies) for cell in job.plan.cells)
+    if len(first) < 3 * workers.count and not on_gpu:
         return _in_slices(job, first, workers)
     return workers.map(_play, job, chain(first, parts))
 
@@ -60,11 +61,6 @@ def _with_presence(parts: Iterable[Part], store: Writer | None) -> Iterator[tupl
     on_disk = set(store.numbers()) if store else set()
     for part in parts:
         yield part, bool(store and part.number in on_disk and store.deals_in(part.number) >= len(part.deals))
-
-
-def _games_to_expect(plan: Plan, extent: Extent) -> int:
-    """A run with a precision usually stops near the number of games that it was planned for."""
-    return plan.total_games(min(extent.games, round(extent.planned or extent.games)))
 
 
 def execute(
@@ -81,12 +77,10 @@ def execute(
     """
     if store:
         plan = dataclasses.replace(plan, stored_part_deals=store.plan.part_deals)
-    if workers.device.wanted == "auto" and runs_on_gpu(plan.cells):
-        workers.expect(_games_to_expect(plan, extent))
-    job, (ahead, listed) = (
-        _Job(plan, sum_part, store.run_id if store else None),
-        tee(_with_presence(plan.parts(extent.games), store)),
-    )
+    for cell in plan.cells:  # A run with a precision usually stops near the number of games that it was planned for.
+        expect_games(workers, min(extent.games, round(extent.planned or extent.games)), cell.rules, cell.strategies)
+    job = _Job(plan, sum_part, store.run_id if store else None)
+    ahead, listed = tee(_with_presence(plan.parts(extent.games), store))
     results, began, count = None, 0.0, 0
     try:
         with progress.task("Playing", None if extent.precision else plan.total_games(extent.games), "games") as advance:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from simsorry import progress
 from simsorry.errors import notices
+from simsorry.games.pace import Pace
 from simsorry.playing.cores import usable_cores
 from simsorry.playing.records import Columns
 from simsorry.playing.workers import Workers
@@ -64,13 +65,13 @@ def _jobs(rerun: Rerun, cell: int) -> Iterator[Sitting]:
             yield from (sitting[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
 
 
-def _batches(shared: tuple[Plan, list[str], float], sitting: Sitting) -> tuple[int, list[pa.RecordBatch]]:
+def _batches(shared: tuple[Plan, list[str], Pace], sitting: Sitting) -> tuple[int, list[pa.RecordBatch]]:
     plan, columns, pace = shared
     found = [stretch.batch(columns) for stretch in stretches(plan, sitting, columns, pace) if stretch.lengths.any()]
     return len(sitting.deals), found
 
 
-def table_of_moves(rerun: Rerun, columns: list[str], pace: float, plugins: Sequence[Spec]) -> pa.RecordBatchReader:
+def table_of_moves(rerun: Rerun, columns: list[str], pace: Pace, plugins: Sequence[Spec]) -> pa.RecordBatchReader:
     plans = [rerun.playable(cell, plugins) for cell in range(len(rerun.deals))]  # A refusal comes now, not in mid-read.
     workers = Workers(min(usable_cores(), _MOST_THREADS))
     total = sum(deals * len(cell.lineups) for deals, cell in zip(rerun.deals, rerun.plan.cells, strict=True))

@@ -12,9 +12,10 @@ import numpy as np
 import pyarrow as pa
 
 from simsorry.errors import InputError, WorkLost
-from simsorry.games.columns import COLUMNS, USUAL_PACE
+from simsorry.games.columns import COLUMNS
 from simsorry.games.kinds import kind_of
 from simsorry.games.matches import MAX_ROUNDS
+from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.playing.kind import Words
 from simsorry.playing.luck import key_for
 from simsorry.playing.records import MAX_SEATS, Columns, places_of, side_won, taken, winners
@@ -86,7 +87,7 @@ class Stretch:
     ended: np.ndarray  # The record of each game.
     lengths: np.ndarray  # Its number of rows.
     rows: np.ndarray | None
-    pace: float
+    pace: Pace
 
     @property
     def rules(self) -> Rules:
@@ -103,6 +104,11 @@ class Stretch:
         """The first row of each game."""
         return self.lengths.cumsum() - self.lengths
 
+    @property
+    def cards(self) -> np.ndarray:
+        """How many cards each game played."""
+        return kind_of(self.rules).cards_played(self.ended)
+
     def spread(self, by_game: np.ndarray) -> np.ndarray:
         return by_game if self.rows is None else by_game.repeat(self.lengths)
 
@@ -111,8 +117,11 @@ class Stretch:
             return self.numbers
         if name == "winner":
             return winners(self.ended)
-        if name in ("game_turns", "minutes"):
-            return self.ended["turns"] * self.pace / 60 if name == "minutes" else self.ended["turns"]
+        if name == "game_turns":
+            return self.ended["turns"]
+        if name == "minutes":
+            seconds, column = self.pace.under(self.rules)
+            return (self.cards if column == "cards" else self.ended["turns"]) * seconds / 60
         name, seat = name.split("_")
         by_seat = places_of(self.ended) if name == "place" else kind_of(self.rules).standing(self.ended["pawns"])[0]
         return by_seat[:, int(seat)]
@@ -196,7 +205,7 @@ def _in_order(whole: Stretch, owners: np.ndarray, rows: np.ndarray) -> Iterator[
 
 
 def stretches(
-    plan: Plan, sitting: Sitting, wanted: Collection[str] | None, pace: float = USUAL_PACE
+    plan: Plan, sitting: Sitting, wanted: Collection[str] | None, pace: Pace = USUAL_PACE
 ) -> Iterator[Stretch]:
     """Plays the games. With None for the columns `wanted` no move is noted, and a game's length is its cards."""
     rules, players = plan.cells[sitting.cell].rules, players_at(plan, sitting.cell, sitting.lineup)

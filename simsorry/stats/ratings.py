@@ -6,7 +6,8 @@ import numpy as np
 
 from simsorry.stats.intervals import UNKNOWN, Estimate, estimate
 from simsorry.stats.outcomes import Unrated
-from simsorry.stats.tally import Tally, companies
+from simsorry.stats.part_sums import companies
+from simsorry.stats.tally import Tally
 
 ELO = 400 / math.log(10)
 _PRIOR_WINS = 0.5  # Without these, the rating of a strategy that seldom wins would be too low on average.

@@ -26,8 +26,9 @@ from simsorry.stats.outcomes import (
     Sweep,
     SweptCell,
 )
+from simsorry.stats.part_sums import DETAIL_SERIES, DUEL_UNITS
 from simsorry.stats.ratings import ratings
-from simsorry.stats.tally import DETAIL_SERIES, DUEL_UNITS, Tally
+from simsorry.stats.tally import Tally
 
 
 def _edge(tally: Tally, cell: int, share: Quantity, family: int) -> Estimate:

@@ -17,7 +17,7 @@ from simsorry.runs.store import Extent
 from simsorry.stats import intervals
 from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import Confidence, Estimate, Quantity
-from simsorry.stats.part_sums import DETAIL_SERIES, DUEL_UNITS, PartSums, companies  # noqa: F401
+from simsorry.stats.part_sums import PartSums
 
 # Games or matches with a winner, the same for the rounds of matches, and games with every place taken.
 _WITH_A_WINNER = ("decided", "finished", "placed")

@@ -4,6 +4,7 @@ import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -133,14 +134,23 @@ class Forgetful(Lookahead):
         return records.copies(rules) - (records.own_hands(games) if rules.hand else np.zeros((len(games), 1), int))
 
 
-def play_out(rules: Rules, players: Sequence[Player], starts: np.ndarray, deals: np.ndarray, key: Key) -> np.ndarray:
-    """The winner of each start on each of its row of deals."""
-    if len(starts) > (step := max(_AT_ONCE // deals.shape[1], 1)):
-        pieces = [slice(first, first + step) for first in range(0, len(starts), step)]
-        return np.concatenate([play_out(rules, players, starts[rows], deals[rows], key) for rows in pieces])
+def games_from(starts: np.ndarray, deals: np.ndarray) -> np.ndarray:
+    """Gives a game from each start on each of its row of deals."""
     games = taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
     games["deal"], games["draws"] = deals.reshape(-1), 0
-    return winners(kind_of(rules).batch(players, games, key).play()).reshape(deals.shape)
+    return games
+
+
+def play_out(
+    rules: Rules, players: Sequence[Player], starts: np.ndarray, deals: np.ndarray, key: Key, on_cpu: bool = False
+) -> np.ndarray:
+    """The winner of each start on each of its row of deals. A search stays `on_cpu`, since it waits for every batch."""
+    if len(starts) > (step := max(_AT_ONCE // deals.shape[1], 1)):
+        pieces = [slice(first, first + step) for first in range(0, len(starts), step)]
+        return np.concatenate([play_out(rules, players, starts[rows], deals[rows], key, on_cpu) for rows in pieces])
+    kind, new_games = kind_of(rules), partial(games_from, starts, deals)
+    games = kind.batch(players, new_games(), key).play() if on_cpu else kind.start(players, new_games, key)().games
+    return winners(games).reshape(deals.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +171,8 @@ class Rollout(Search):
         won, step = np.empty((len(starts), ROLLOUTS), np.int8), _AT_ONCE // ROLLOUTS
         for first in range(0, len(starts), step):
             rows = slice(first, first + step)
-            winner = play_out(rules, [base] * rules.players, starts[rows], deals[decisions.owners[rows]], key)
+            players = [base] * rules.players
+            winner = play_out(rules, players, starts[rows], deals[decisions.owners[rows]], key, on_cpu=True)
             won[rows] = side_won(rules, winner, decisions.movers[rows, None])
         liked = best_options(decisions, base) if base.ask else decisions.options["score"] * bool(base.weights)
         usual = decisions.first_highest(liked)[decisions.owners]

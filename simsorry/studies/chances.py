@@ -17,6 +17,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import Estimate, estimate, proportion
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
+from simsorry.strategies.devices import expect_games
 from simsorry.strategies.search import play_out
 from simsorry.strategies.solver import Perfect
 from simsorry.strategies.valued import CERTAIN, Valued
@@ -130,6 +131,7 @@ def chances_in(lab: Lab, positions: Positions, strategy: Strategy, games: int | 
             "A smaller --games is quicker, and a network such as champion needs no games."
         )
     counts = np.zeros((len(starts), rules.players + 1), np.int64)
+    expect_games(lab.workers, games * len(starts), rules, [strategy])
     with progress.task("Playing out", games * len(starts), "games") as advance:
         jobs = ((taken(starts, rows), deals) for rows, deals in _pieces(len(starts), games, size))
         results = lab.workers.map(_wins, (rules, strategy, lab.seed), jobs)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import FIXED, Estimate, estimate, guarded, proportion
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
+from simsorry.strategies.search import games_from
 from simsorry.strategies.solver import Perfect
 from simsorry.studies.chances import Method, knows_its_chances, values_of
 from simsorry.studies.measuring import pilot_of
@@ -122,13 +124,13 @@ def _method(rules: Rules, judge: Strategy) -> Method:
 
 def _worths(rules: Rules, judge: Strategy, starts: np.ndarray, deals: range, key: Key) -> tuple[np.ndarray, np.ndarray]:
     """By start, deal and seat, what each game came to; and by start and deal, whether it had no winner."""
-    games = taken(starts, np.repeat(np.arange(len(starts)), len(deals)))
-    games["deal"], games["draws"] = np.tile(np.array(deals), len(starts)), 0
+    new_games = partial(games_from, starts, np.tile(np.array(deals), (len(starts), 1)))
     players, shape = [judge.player(rules)] * rules.players, (len(starts), len(deals))
     if _method(rules, judge) == "games":
-        winner = winners(kind_of(rules).batch(players, games, key).play())
-        worths = side_won(rules, winner[:, None], np.arange(rules.players)).astype(np.float32)
+        games = kind_of(rules).start(players, new_games, key)().games
+        worths = side_won(rules, winners(games)[:, None], np.arange(rules.players)).astype(np.float32)
     else:
+        games = new_games()
         if not isinstance(judge, Perfect):
             BoardBatch(rules, players, games, key).play(pause_at=HORIZON)
         worths = values_of(rules, judge, games)

@@ -11,6 +11,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import FIXED, Estimate, guarded, proportion
 from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
+from simsorry.strategies.devices import expect_games
 from simsorry.strategies.search import play_out
 
 SLICE_GAMES = 40_000
@@ -77,6 +78,7 @@ def wins_of(lab: Lab, rules: Rules, strategy: Strategy, starts: np.ndarray, seat
     """There is one start for each seat listed, or one for them all."""
     size = max(1, min(SLICE_GAMES // strategy.cost // len(starts), -(-games // lab.workers.count)))
     slices, wins = (range(at, min(at + size, games)) for at in range(0, games, size)), Wins(len(seats))
+    expect_games(lab.workers, games * len(starts), rules, [strategy])
     with progress.task("Playing out", games * len(starts), "games") as advance:
         for bits, unfinished in lab.workers.map(_play, (rules, strategy, starts, np.array(seats), lab.seed), slices):
             wins.add(bits, unfinished)

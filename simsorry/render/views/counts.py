@@ -103,10 +103,19 @@ class CountView(View[Count]):
         groups = [{"value": value} | _frequency_json(found) for value, found in cell.groups.items()]
         return _frequency_json(cell.whole) | ({"groups": groups} if self.result.query.by else {})
 
+    def _pace_json(self) -> Json:
+        """`pace` is always seconds a turn. Where cards are charged, it is what they came to in the games counted."""
+        count = self.result
+        seconds, column = count.query.pace.under(count.heading.rules[0])
+        if column == "turns":
+            return {"pace": seconds, "seconds_per_card": None}
+        cards_a_turn = sum(cell.cards for cell in count.cells) / sum(cell.turns for cell in count.cells)
+        return {"pace": seconds * cards_a_turn, "seconds_per_card": seconds}
+
     def keys(self) -> Json:
         count, query = self.result, self.result.query
         data: Json = {"where": query.where.text, "given": query.given and query.given.text}
-        data |= {"by": query.by and query.by.text, "answer": count_text(count), "pace": query.pace}
+        data |= {"by": query.by and query.by.text, "answer": count_text(count)} | self._pace_json()
         return data | {"seed": count.seed, "strategies": list(count.strategies)} | self.estimates()
 
     def estimates(self) -> Json:
@@ -177,8 +186,10 @@ class CountView(View[Count]):
         return [Line(self.question, "heading"), *self.answer()]
 
     def notes(self) -> Page:
-        pace = [Line(f"A turn is taken to last {self.result.query.pace:g} seconds; --pace changes that.", "note")]
-        return [*(pace if "minutes" in self.result.query.columns else []), *super().notes()]
+        if "minutes" not in self.result.query.columns:
+            return super().notes()
+        pace = self.result.query.pace.in_words(self.result.heading.rules[0])
+        return [Line(f"Play is taken to last {pace}; --pace changes that.", "note"), *super().notes()]
 
     def _draw(self, ax: Axes, measure: Measure) -> None:
         query, series = self.result.query, dict[str, dict]()

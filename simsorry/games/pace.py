@@ -1,0 +1,67 @@
+"""How long play takes at a real table."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from simsorry import inputs
+from simsorry.errors import InputError, quoted
+from simsorry.games.kinds import kind_of
+from simsorry.playing.kind import Ability
+from simsorry.rules.ruleset import Rules
+
+_USUAL_SECONDS_A_TURN = 10.0
+_USUAL_SECONDS_A_CARD = 9.1  # Classic plays 1.1 cards a turn, so there the two agree.
+_MOST_SECONDS = 3600
+_TYPED = re.compile(r"(?P<seconds>.*?)\s*(?:s|secs?|seconds?)?\s*(?:(?:/|per |an? )\s*(?P<unit>card|roll|turn)s?)?")
+
+
+@dataclass(frozen=True)
+class Pace:
+    """So many seconds for each turn, or for each card. A roll of a die counts as a card."""
+
+    seconds: float | None = None  # None stands for the usual pace, which depends on the kind of game.
+    column: Literal["turns", "cards"] = "cards"  # What is charged, by its name among a game's columns.
+
+    def under(self, rules: Rules) -> tuple[float, Literal["turns", "cards"]]:
+        """Gives the seconds and the column. A game with cards is charged by them, so that an extra draw takes time."""
+        if self.seconds is not None:
+            return self.seconds, self.column
+        if kind_of(rules).has(Ability.CARDS):
+            return _USUAL_SECONDS_A_CARD, "cards"
+        return _USUAL_SECONDS_A_TURN, "turns"
+
+    def in_words(self, rules: Rules) -> str:
+        seconds, column = self.under(rules)
+        return f"{seconds:g} seconds a {rules.noun if column == 'cards' else 'turn'}"
+
+    @property
+    def as_typed(self) -> str | None:
+        """This is the value of `--pace` that gives it. The usual pace has none."""
+        if self.seconds is None:
+            return None
+        return f"{self.seconds:g}/card" if self.column == "cards" else f"{self.seconds:g}"
+
+    @property
+    def in_a_jobs_name(self) -> float | str:
+        """Earlier releases named a job at the usual pace by 10 seconds a turn, and their folders must still serve."""
+        if self.seconds is None:
+            return _USUAL_SECONDS_A_TURN
+        return self.seconds if self.column == "turns" else f"{self.seconds:g}/card"
+
+
+USUAL_PACE = Pace()
+
+
+def read_pace(pace: object) -> Pace:
+    if pace is None or isinstance(pace, Pace):
+        return pace or USUAL_PACE
+    typed = _TYPED.fullmatch(pace.strip().lower()) if isinstance(pace, str) else None
+    fix = f"give the seconds for a turn, such as 12, or for a card, such as 12/card, above 0 and up to {_MOST_SECONDS}"
+    try:
+        seconds = inputs.number(typed["seconds"] if typed else pace, "pace")
+    except InputError:
+        raise InputError(f"pace is {quoted(pace)}; {fix}") from None
+    if not 0 < seconds <= _MOST_SECONDS:
+        raise InputError(f"pace is {seconds:g}; {fix}")
+    return Pace(seconds, "cards" if typed and typed["unit"] in ("card", "roll") else "turns")
