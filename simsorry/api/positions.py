@@ -155,6 +155,5 @@ def replay(
     if not review:
         return Result(found, chosen)
     with workers_for(threads, cluster, client, chosen) as workers:
-        return Result(
-            reviewed(Lab(workers, seed), found, _judge(strategy, found.rules, threads, chosen), count), chosen
-        )
+        judge = _judge(strategy, found.rules, threads, chosen)
+        return Result(reviewed(Lab(workers, seed), found, judge, count), chosen)

@@ -54,7 +54,7 @@ Seed = Annotated[int, option("N", "The same seed gives the same games.")]
 Plugins = Annotated[list[str] | None, option("FILE", "A plug-in that played in the saved run; repeatable.")]
 Pace = Annotated[
     str | None,
-    option("SECONDS", "Seconds for a turn, such as 12, or for a card, such as 12/card; 9.1/card by default."),
+    option("SECONDS", "For a turn, such as 12, or for a card, such as 12/card; 9.1/card by default."),
 ]
 Device = Annotated[str, option("auto|cpu|gpu", "Where the games are played. They are the same games on any device.")]
 Judge = Annotated[str | None, option("STRATEGY", "Who plays the games out; expert by default.", "--strategy")]
