@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from simsorry.cli import status_of
-from simsorry.strategies import fitting
+from simsorry.strategies import fitting, tuning
 
 settings.register_profile(
     "seeded",
@@ -31,6 +31,8 @@ def with_small_fits(tmp_path, monkeypatch):
     """And with none cached, whatever this machine has."""
     monkeypatch.setattr(fitting, "cache_folder", lambda: tmp_path.with_name(f"{tmp_path.name}-cache"))
     monkeypatch.setattr(fitting, "BUDGET", 5_000_000)
+    monkeypatch.setattr(tuning, "BRIEF_GENERATIONS", 1)
+    monkeypatch.setattr(tuning, "BRIEF_PAIRS", 2)
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,11 +10,16 @@ from helpers import EXAMPLE, SHORT, games_in, write
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.strategies import fitting
+from simsorry.rules.board import read_board
+from simsorry.strategies import fitting, tuning
 from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.starts import stretched
 
 BOARDS = ["classic", "retro", "modern", "partnership", "points", "rivals"]
 SMALL_BOARD = {"board.side_length": 9, "board.slides": [], "players": 2}
+BRIEF = {name: getattr(tuning, name) for name in ("BRIEF_GENERATIONS", "BRIEF_PAIRS")}  # As users have them.
+BUDGET = fitting.BUDGET
+PICK_A_CARD = Path(__file__).parents[1] / "benchmarks/variants/pick-a-card.toml"
 STALLER = "[weights]\nout = -100\n"
 
 
@@ -115,17 +121,29 @@ def test_a_fit_beats_expert_and_is_the_same_on_any_threads(monkeypatch, cli):
 
 
 def test_a_fit_that_is_no_better_is_not_used(monkeypatch):
-    monkeypatch.setattr(fitting, "tuned", lambda *arguments: {"progress": -1.0})
+    for tuner in ("tuned", "tuned_briefly"):
+        monkeypatch.setattr(fitting, tuner, lambda *arguments: {"progress": -1.0})
+    monkeypatch.setattr(fitting, "BUDGET", 50_000_000)
     assert weights("fitted", jump_own=False) == weights("expert", jump_own=False)
+    rules = Rules.load(jump_own=False)
+    assert load_strategy("fitted", rules, fitting.Fitter(effort="short")).weights["progress"] > 0
+
+
+class Fits(list):
+    """The rules of each fit that was made, and beside them its effort."""
+
+    def __init__(self):
+        self.efforts = []
 
 
 @pytest.fixture
 def rigged(monkeypatch):
     """Each fit gives other weights, so that it shows which one is used."""
-    made = []
+    made = Fits()
 
-    def fit(rules, start, workers):
+    def fit(rules, starts, workers, effort):
         made.append(rules)
+        made.efforts.append(effort)
         return {"progress": 1.0, "bumps": 10.0 * len(made)}
 
     monkeypatch.setattr(fitting, "_fit", fit)
@@ -183,20 +201,146 @@ def test_nothing_is_fitted_for_a_command_that_is_refused(rigged, cli):
     assert not rigged
 
 
-def test_few_games_go_without_a_fit_and_say_so(rigged, cli):
-    hurried = cli("ask --change pawns=2 --games 100 --json").json
-    assert (hurried["stand_in"], rigged) == (True, [])
-    assert "expert stands in for fitted" in hurried["answer"]
-    assert "expert stands in for fitted" in " ".join(cli("ask --change pawns=2 --games 100").out.split())
-    weights("fitted", pawns=2)
-    assert not cli("ask --change pawns=2 --games 100 --json").json["stand_in"]
+def depth_in(report):
+    [figures] = next(each for each in report["sections"] if each["title"] == "Luck and skill")["figures"].values()
+    return next(figure for figure in figures if figure["label"] == "depth")["estimate"]
+
+
+def depth_after(change, **more):
+    found = simsorry.ask(change=change, panel=False, **more).to_dict()
+    return next(effect for effect in found["effects"] if effect["metric"] == "depth")["changed"]
+
+
+def test_the_games_decide_how_long_a_fit_is(rigged, cli, monkeypatch):
+    monkeypatch.setattr("simsorry.api.casting.QUICK_GAMES", 100)
+    monkeypatch.setattr("simsorry.studies.questions.LOOKUP_GAMES", 240)
+    for command in ("--change pawns=1 --games 100", "--change pawns=1 --games 101", "--explain jump_own"):
+        assert cli(f"ask {command} --json").json["stand_in"] is False
+    assert rigged.efforts == ["short", "full", "short"]
+
+
+@pytest.mark.usefixtures("without_pictures")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ask luck",
+        "ask first --strategy mine=fitted",
+        "report --out found.md",
+        "design --maximise depth --generations 1 --no-panel --strategy mine=fitted",
+    ],
+)
+def test_no_answer_depends_on_the_cache(command, cli):
+    def answer():
+        shutil.rmtree("runs", ignore_errors=True)
+        return cli(command, "--players", 2, "--pawns", 1, "--set", "hand=2", "--games", 240, "--json").json
+
+    cold, short_fits = answer(), fits()
+    assert answer() == cold
+    assert fits() == short_fits != []
+    shutil.rmtree(fitting.cache_folder())
+    weights("fitted", players=2, pawns=1, hand=2)
+    assert not set(fits()) & set(short_fits)
+    assert answer() == cold
+    assert cold["stand_in"] is False
+
+
+def test_no_fit_is_used_in_the_place_of_a_longer_or_a_shorter_one(rigged):
+    efforts, rules = ["short", "full", "rough"], Rules.load(pawns=2)
+    found = [load_strategy("fitted", rules, fitting.Fitter(effort=effort)).weights["bumps"] for effort in efforts * 2]
+    assert (found, rigged.efforts) == ([10, 20, 30] * 2, efforts)
+
+
+def test_rules_that_need_their_opening_do_not_share_a_fit(rigged):
+    no_way_out = {"cards.1.start": False, "cards.2.start": False, "deck": "sorry=0", "pawns": 1, "players": 2}
+    found = [weights("fitted", **no_way_out, opening={"red": at, "yellow": "40"})["bumps"] for at in ("10", "20")]
+    assert found == [10, 20]
+
+
+def test_a_short_fit_finds_the_depth_that_expert_misses(monkeypatch):
+    """A full fit gives 0.32, `expert` 0.15, and the best shipped file 0.26. This is the short fit that users get."""
+    monkeypatch.setattr(fitting, "BUDGET", BUDGET)
+    for name, value in BRIEF.items():
+        monkeypatch.setattr(tuning, name, value)
+    found = simsorry.ask("luck", rules=PICK_A_CARD, games=12_000, panel=False).to_dict()
+    assert found["effects"][-1]["metric"] == "depth"
+    assert found["effects"][-1]["difference"]["value"] == pytest.approx(0.32, abs=0.04)
+
+
+@pytest.mark.parametrize("effort", ["rough", "full"])
+def test_a_fit_does_not_begin_from_an_expert_that_plays_the_rules_badly(effort):
+    rules = Rules.load("modern", hand=2, players=2)
+    fitted = load_strategy("fitted", rules, fitting.Fitter(effort=effort))
+    assert (
+        win_rate(fitted, "casual", 2000, rules=rules)["low"] > win_rate("expert", "casual", 2000, rules=rules)["high"]
+    )
+
+
+@pytest.mark.parametrize(("side_length", "safety"), [(2, 0), (10, 5), (30, 5), (15, 30)])
+def test_stretched_weights_keep_both_ends_of_the_route(side_length, safety):
+    old = Rules.load().board
+    shape = {"sides": 4, "side_length": side_length, "safety": safety, "turn_off": 0, "entry": 1, "slides": []}
+    new = read_board(shape)
+    found = stretched({"squares": list(range(old.home)), "bumps": 3}, old, new)
+    squares = found["squares"]
+    assert (found["bumps"], len(squares), squares) == (3, new.home, sorted(squares))
+    assert (squares[0], squares[safety + 1], squares[-2:]) == (0, old.safety + 1, [old.home - 2, old.home - 1])
+
+
+@pytest.mark.usefixtures("without_pictures")
+def test_games_too_long_for_a_short_fit_have_no_depth_except_in_design(rigged, monkeypatch):
+    monkeypatch.setattr(fitting, "_COSTLIEST_SHORT", 1)
+    nulls, rules = dict.fromkeys(("value", "low", "high")), Rules.load(**SHORT)
+    report = simsorry.report(rules=rules, games=240, out="long.md").to_dict()
+    skill = next(each for each in report["verdicts"] if each["topic"] == "skill")
+    assert (depth_in(report), skill["verdict"], report["stand_in"]) == (nulls, "unknown", False)
+    assert "too long for a short fit" in skill["text"]
+    assert depth_after({"pawns": 1}, games=100) == nulls
+    assert "too long for a short fit" in simsorry.ask("luck", rules=rules, games=100).to_dict()["answer"]
+    assert set(rigged.efforts) == {"short"}
+    found = simsorry.design(maximise="depth", rules=rules, games=200, generations=1, panel=False).to_dict()
+    assert all(each["metrics"]["depth"]["value"] is not None for each in found["finalists"])
+    assert rigged.efforts[-1] == "full"
+
+
+@pytest.mark.usefixtures("without_pictures")
+def test_each_number_of_pawns_in_a_report_has_its_own_fit(rigged, monkeypatch):
+    monkeypatch.setattr("simsorry.api.casting.QUICK_GAMES", 0)
+    simsorry.report(settings={"players": 2}, games=24, panel=False, out="report.md")
+    assert [(rules.pawns, effort) for rules, effort in zip(rigged, rigged.efforts, strict=True)] == [
+        (pawns, "short") for pawns in (2, 3, 5)
+    ]
 
 
 def test_design_fits_once_for_each_size_and_then_each_finalist(rigged, monkeypatch):
     monkeypatch.setattr("simsorry.api.casting.QUICK_GAMES", 0)
     rules = Rules.load("classic", pawns=1)
     found = simsorry.design(maximise="depth", at="players=2,3", rules=rules, games=200, generations=2).to_dict()
-    assert rigged[:2] == [Rules.load(rules, players=count) for count in (2, 3)]
+    made = list(zip(rigged, rigged.efforts, strict=True))
+    given = [Rules.load(rules, players=count) for count in (2, 3)]
+    assert made[:2] == [(each, "short") for each in given]
     finalists = {Rules.load(rules, **each["set"], players=count) for each in found["finalists"] for count in (2, 3)}
-    assert set(rigged[2:]) == finalists - set(rigged[:2]) != set()
-    assert len(rigged) == len(set(rigged))
+    assert {each for each, effort in made if effort == "full"} == finalists | set(given) != set(given)
+    assert finalists <= {each for each, effort in made if effort == "short"}
+    assert len(made) == len(set(made))
+
+
+@pytest.mark.parametrize(("most", "effort"), [(12, "short"), (2, "rough")])
+def test_a_search_never_judges_a_hand_by_weights_for_no_hand(most, effort, rigged, monkeypatch):
+    monkeypatch.setattr("simsorry.studies.designing._MOST_SHORT_FITS", most)
+    rules = Rules.load(**SHORT)
+    simsorry.design(maximise="depth", vary="hand=0..2", rules=rules, games=200, generations=1, panel=False)
+    assert set(rigged[:3]) == {Rules.load(rules, hand=hand) for hand in range(3)}
+    assert rigged.efforts[:3] == [effort] * 3
+
+
+def test_a_finalist_has_the_depth_that_ask_gives_its_rules(monkeypatch):
+    """`expert` plays hands badly where pawns leave Start by the count."""
+    monkeypatch.setattr(fitting, "BUDGET", 20_000_000)
+    rules = Rules.load("modern", players=2, pawns=3)
+    fixed = {f"cards.{card.name}.copies": [card.copies] for card in rules.cards}
+    brief = {"vary": fixed | {"hand": [0, 3]}, "rules": rules, "games": 3000, "generations": 1, "panel": False}
+    best = simsorry.design(maximise="depth", **brief).to_dict()["finalists"][0]
+    assert best["set"] == {"hand": 3}
+    asked = depth_after({"hand": 3}, rules=rules, games=3000)
+    assert best["metrics"]["depth"]["value"] == pytest.approx(asked["value"], abs=0.05)
+    assert asked["low"] > 2 * win_rate("expert", "casual", 3000, rules=rules, settings={"hand": 3})["high"] - 1

@@ -10,7 +10,7 @@ from simsorry.runs.journal import Journal
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.stats.lab import Lab
 from simsorry.strategies.catalogue import built_in, load_strategy
-from simsorry.strategies.fitting import Fitter
+from simsorry.strategies.fitting import Fitter, Rehearsal
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Named, Spec, labelled, specs_in
 from simsorry.studies.balance import QUICK_GAMES
@@ -49,7 +49,7 @@ def identities(cast: Cast, rules: Rules) -> list[Any]:
     """For the name of a job. `fitted` goes by its name, so that a job is the same before its fit and after."""
 
     def identity(spec: str) -> Any:
-        strategy = load_strategy(spec, rules, Fitter(is_in_a_hurry=True))
+        strategy = load_strategy(spec, rules, Rehearsal())
         return spec if strategy.is_shipped and strategy.name.endswith("fitted") else identity_in_play(strategy, rules)
 
     specs = [cast.equal, cast.strong, cast.weak, *cast.panel_for([rules])]
@@ -58,5 +58,6 @@ def identities(cast: Cast, rules: Rules) -> list[Any]:
 
 
 def lab_for(workers: Workers, seed: int, games: int | None, journal: Journal | None = None) -> Lab:
-    """So few games that a fit would be most of the wait go without one."""
-    return Lab(workers, seed, journal or Journal(), Fitter(workers, games is not None and games <= QUICK_GAMES))
+    """With so few games that a full fit would be most of the wait, fits are short."""
+    is_quick = games is not None and games <= QUICK_GAMES
+    return Lab(workers, seed, journal or Journal(), Fitter(workers, "short" if is_quick else "full"))

@@ -1,7 +1,6 @@
 """Calls that study the rules themselves: deck searches and reports."""
 
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,9 +12,9 @@ from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run
 from simsorry.errors import InputError, notices
 from simsorry.games.columns import read_pace
+from simsorry.rules.options import can_be_typed, command_line, rules_options
 from simsorry.rules.options import options as option_words
-from simsorry.rules.ruleset import Rules
-from simsorry.rules.text import settings_text
+from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.runs.planning import RulesSource, Vary, read_seed, read_vary
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
@@ -72,16 +71,20 @@ def design(
     return result
 
 
-def _repeat(runs: Sequence[Any], given: Mapping[str, Any]) -> str:
-    return shlex.join(["simsorry", "report", *map(str, runs), *option_words(**given)])
+def _rules_to_repeat(sources: list[RulesSource], settings: Mapping[str, Any], report: Path) -> list[str]:
+    """Several rule sets that share no options are written to files beside the report, and the options name those."""
+    if len(sources) == 1 or can_be_typed(sources, settings):
+        return rules_options(sources, settings)
+    files = [report.with_name(f"{report.stem}-rules") / f"{number}.toml" for number in range(1, len(sources) + 1)]
+    for source, file in zip(sources, files, strict=True):
+        rules = Rules.load(source, **settings)
+        write_product(file, f"name = {toml_value(rules.name)}\n{rules.to_toml()}")
+    return rules_options(files, None)
 
 
-def _rules_options(sources: list[RulesSource], settings: Settings) -> dict[str, Any]:
-    """Rules that were made in Python have no name on the command line, so a file must stand in for them."""
-    names = [f"{source.name}.toml" if isinstance(source, Rules) else source for source in sources]
-    deck = (settings or {}).get("deck")
-    changes = [settings_text({key: value}) for key, value in (settings or {}).items() if key != "deck"]
-    return {"rules": names, "set": changes, "deck": settings_text(deck) if isinstance(deck, dict) else deck}
+def _folder_word(folder: object) -> str:
+    """A folder whose name begins with a dash must not pass for an option."""
+    return os.path.join(".", str(folder)) if str(folder).startswith("-") else str(folder)
 
 
 def report(
@@ -134,9 +137,6 @@ def report(
         "pace": f"{pace:g}",
         "seed": seed,
     }
-    repeat = _repeat(
-        [run.source.out for run in saved], ({} if saved else _rules_options(sources, settings) | options) | {"out": out}
-    )
     words = ["report", *(table.name for table in tables if not saved)]
     # A saved run stands for whatever it has grown to; one that was not saved, for its games.
     job: Any = [os.path.abspath(run.source.out) if run.source.out else run.source.totals for run in saved]
@@ -145,6 +145,11 @@ def report(
         workers_for(threads, cluster, client) as workers,
         workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
     ):
+        if saved:
+            given = [_folder_word(run.source.out) for run in saved]
+        else:
+            given = _rules_to_repeat(sources, settings or {}, path) + option_words(**options)
+        repeat = command_line(["report", *given, *option_words(out=out)])
         found: BalanceReport | SavedReport = SavedReport(saved, repeat, str(path))
         if not saved:
             usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES

@@ -36,7 +36,8 @@ _DEFINITIONS = (
     "An unfinished game counts in lengths and counts up to max_turns, and is left out of what needs a winner.",
     "A fair share is one over the number of players or teams. A seat's gap is its share of the wins less that.",
     "Skill is (w - f) / (1 - f), where w is the stronger player's share of the wins and f its fair share. "
-    "Depth is the same for one fitted player among casual ones.",
+    "Depth is the same for one fitted player among casual ones. Its interval is that of the games alone, and a longer "
+    "fit would find more: the short fit of a quick report can be some hundredths too low.",
     "casual is a model of family play, with slips, and is not measured from people. greedy takes the move that gains "
     "most on the others right now; fitted is tuned for these rules, and expert for the edition; random takes any.",
     "A finding depends on how people play if two players give it opposite signs, or values more than a tenth apart, "

@@ -16,9 +16,9 @@ from simsorry.studies.metrics import SKILL_AXIS
 from simsorry.studies.panel import APART, Panel, agree, have_opposite_signs
 
 NO_PANEL = "Express has no panel and no depth, since casual and fitted need a board."
-STAND_IN = (
-    "expert stands in for fitted, which is not yet cached for these rules, and may play them less well. "
-    f"With over {QUICK_GAMES:,} games, fitted is tuned."
+NO_FIT = (
+    "Where games are too long for a short fit, depth is unknown, and fitted may play badly. "
+    f"With --games over {QUICK_GAMES:,}, the rules that are given get a full fit."
 )
 _MOST_NAMED = 3
 _SMALL = 0.01  # Of a difference in a chance.
@@ -52,6 +52,8 @@ def _subject(panel: Panel, figure: Figure) -> str:
     count = panel.main.count if isinstance(panel.main, findings.Counted) else None
     if count and (count.query.by or len(count.cells) > 1):
         return f"the figure for {figure.label}"
+    if isinstance(panel.main, findings.SeatGaps) and panel.main.causes.lot:
+        return f"the worth of {figure.label}"
     if isinstance(panel.main, findings.TableSizes):
         return f"the {figure.label} {panel.main.key}"
     return spoken(_SUBJECTS.get(type(panel.main), "{}"), panel.main.noun).format(figure.label)

@@ -1,18 +1,19 @@
 """The scorecard of a report, in short sentences with only the digits that matter."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass
 
 from simsorry.render.caveats import shares_of
 from simsorry.render.panel_words import NO_PANEL
+from simsorry.render.seat_words import cause_words
 from simsorry.render.words import TOO_CLOSE, UNITS, counted, decimals_that_matter, is_rough, listed, rounded
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Unit, largest
 from simsorry.stats.intervals import Estimate
-from simsorry.studies.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict
+from simsorry.studies.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict, unfairness_of
+from simsorry.studies.seat_causes import ORDINALS
 
 FIX_FIRST = "what to fix first"
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_NO_DEPTH = "The games are too long for a short fit, so depth is unknown."
 
 # The sentence of each aspect, with {} for its figure.
 _SENTENCES: dict[Aspect, str] = {
@@ -61,18 +62,12 @@ def _shares(gaps: ByPlayer, fair_share: float) -> list[Estimate]:
 
 
 def _unfair_seat(score: Score) -> tuple[Seat, str]:
-    """The one that is shown to be furthest from its fair share, for the players who show it, and its lot."""
-
-    def beyond(seat: Seat, sign: int) -> dict[str, float]:
-        return {name: low for name, gap in seat.gaps.items() if (low := gap.estimate.scaled(sign).low) > 0}
-
-    seat, sign = max(product(score.seats, (1, -1)), key=lambda case: max(beyond(*case).values(), default=0))
-    players, lot = beyond(seat, sign), "is favoured" if sign > 0 else "is at a disadvantage"
-    whom = f"among {listed(players)} players, " * (len(players) < len(seat.gaps))
-    gaps, base = ({name: gap for name, gap in each.items() if name in players} for each in (seat.gaps, seat.base))
-    return replace(
-        seat, gaps=gaps, base=base
-    ), f"{whom}the {_ORDINALS[seat.number - 1]} {_side(score)} ({seat.name}) {lot}"
+    """The seat that is furthest from its fair share, and a clause that says how and why."""
+    found = unfairness_of(score)
+    seat, how = found.seat, "is favoured" if found.is_favoured else "is at a disadvantage"
+    why = cause_words(found.lot, found.is_by_lot, found.is_by_order)
+    text = f"the {ORDINALS[seat.number - 1]} {_side(score)} ({seat.name}) {how} {why}"
+    return seat, text if found.is_for_everyone else f"among {listed(seat.gaps)} players, {text}"
 
 
 def _side(score: Score) -> str:
@@ -82,8 +77,8 @@ def _side(score: Score) -> str:
 def _seats_text(score: Score, base: str) -> str:
     seats, subject, fair, digits = score.seats, f"Each {_side(score)}", score.fair_share, int(score.verdict != "poor")
     if score.shown_badness > 0:
-        seat, lot = _unfair_seat(score)
-        seats, subject = [seat], f"{lot}: it"
+        seat, fault = _unfair_seat(score)
+        seats, subject = [seat], f"{fault}: it"
     own = [share for seat in seats for share in _shares(seat.gaps, fair)]
     theirs = [share for seat in seats for share in _shares(seat.base, fair)]
     text = f"{subject} wins {_span(own, 'share', digits)} of games"
@@ -95,7 +90,8 @@ def _text(score: Score, base: str) -> str:
     if not score.figures:
         return NO_PANEL if score.aspect == "skill" else "This is not measured for Express."
     if not any(each.estimate.is_known for each in score.figures.values()):
-        return "Too few games finished to tell."
+        has_winners = any(each.basis and each.basis.finished for each in score.figures.values())
+        return _NO_DEPTH if score.aspect == "skill" and has_winners else "Too few games finished to tell."
     if score.aspect == "fairness":
         text = _seats_text(score, base)
     else:
@@ -116,8 +112,8 @@ def _topic(score: Score) -> str:
 
 def _fix_first(card: Scorecard) -> WordedVerdict:
     if card.worst:
-        lot = _unfair_seat(card.worst)[1] if card.worst.seats else ""
-        text = _FAULTS[card.worst.aspect].format(card.worst.players, lot)
+        fault = _unfair_seat(card.worst)[1] if card.worst.seats else ""
+        text = _FAULTS[card.worst.aspect].format(card.worst.players, fault)
         return WordedVerdict(FIX_FIRST, card.worst.verdict, text, card.worst.section)
     if any(score.verdict == "unknown" and score.figures for score in card.scores):
         return WordedVerdict(FIX_FIRST, "unknown", "Nothing is clearly wrong, but some verdicts need more games.")

@@ -1,14 +1,14 @@
 """Each kind of finding, in a sentence."""
 
-from collections.abc import Sequence
 from functools import singledispatch
 
 from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
 from simsorry.render.count_words import count_sentences
+from simsorry.render.seat_words import fairness_sentences, seats_sentences
 from simsorry.render.words import TOO_CLOSE, counted, listed, shown_as, signed, size_of, told
 from simsorry.rules.nouns import spoken
 from simsorry.rules.text import settings_text
-from simsorry.stats.figures import Effect, Figure
+from simsorry.stats.figures import Effect
 from simsorry.stats.series import MOST_GAMES
 from simsorry.studies.findings import (
     Bumps,
@@ -133,19 +133,7 @@ def _counted(found: Counted) -> str:
 
 @sentence.register
 def _seats(found: SeatGaps) -> str:
-    gaps, games = found.effects, counted(found.games)
-    first, best, worst = gaps[0], max(gaps, key=lambda gap: gap.value), min(gaps, key=lambda gap: gap.value)
-    if not any(gap.difference.is_shown for gap in gaps):
-        return f"The seats are {TOO_CLOSE} in {games}: going first is worth {signed(first)}."
-    size = size_of(max(abs(gap.value) for gap in gaps) / found.fair_share)
-    others = dict.fromkeys(
-        f"{gap.label} {signed(gap)}" for gap in (best, worst) if gap.difference.is_shown and gap is not first
-    )
-    opening = f"going first is worth {signed(first)}" + ("" if first.difference.is_shown else f", which is {TOO_CLOSE}")
-    text = f"Against a fair share in {games}, {'; '.join([opening, *others])}. The imbalance is {size}."
-    return text + f" It includes the opening of {listed(found.openings)}; opening=none leaves that out." * bool(
-        found.openings
-    )
+    return seats_sentences(found)
 
 
 @sentence.register
@@ -405,13 +393,6 @@ def _table_sizes(found: TableSizes) -> str:
     return f"{text}, and {measure} from {shown_as(weak, 'number')} to {shown_as(strong, 'number')}."
 
 
-def _best_seat(players: int, gaps: Sequence[Figure], sides: Sequence[str]) -> str:
-    if not (clear := [(gap, side) for gap, side in zip(gaps, sides, strict=True) if gap.estimate.excludes_zero]):
-        return f"With {players} players the seats are {TOO_CLOSE}."
-    gap, side = max(clear, key=lambda pair: abs(pair[0].estimate.value))
-    return f"With {players} players the widest gap is that of {side}, {shown_as(gap.estimate, 'points', signed=True)}."
-
-
 @sentence.register
 def _fairness(found: Fairness) -> str:
-    return " ".join(_best_seat(players, gaps, found.sides[players]) for players, gaps in found.tables.items())
+    return fairness_sentences(found)

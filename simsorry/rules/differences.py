@@ -11,17 +11,41 @@ from simsorry.rules.ruleset import Rules
 _NO_RULES = ("name", "about", "assumed", "noun", "players", "seats")
 
 
-def _in_tables(old: Any, new: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+def _in_tables(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
     if isinstance(old, dict) and isinstance(new, dict):
         for name in dict.fromkeys([*new, *old]):  # A card's table leaves out the actions that it lacks.
-            yield from _in_tables(old.get(name), new.get(name, False), f"{key}.{name}".lstrip("."))
+            yield from _in_tables(old.get(name), new.get(name, False), (*path, name))
     elif old != new:
-        yield key, new
+        yield path, new
 
 
 def differences(old: Rules, new: Rules) -> dict[str, Any]:
-    """The new values, by the keys that would set them."""
-    return dict(_in_tables(old.to_dict(), new.to_dict()))
+    """The new values, by their dotted keys. A card that the new rules lack has the value False."""
+    return {".".join(path): value for path, value in _in_tables(old.to_dict(), new.to_dict())}
+
+
+def as_edition_and_changes(rules: Rules) -> tuple[str, dict[str, Any]]:
+    """The arguments of `Rules.load` that give the same game under the same name, with no file."""
+    edition = Rules.load(edition_of(rules).name)
+    changes: dict[str, Any] = {}
+    cards: dict[str, Any] = {}
+    for path, value in _in_tables(edition.to_dict(), rules.to_dict()):
+        if path[0] != "cards":
+            changes[".".join(path)] = value
+        elif len(path) == 2:
+            cards[path[1]] = value or {"copies": 0}
+        else:
+            cards.setdefault(path[1], {})[path[2]] = value
+    changes.pop("about", None)
+    if rules._players_chosen and not edition._players_chosen:
+        changes["players"] = rules.players
+    if rules._has_usual_seats and edition._has_usual_seats:
+        changes.pop("seats", None)
+    if any("." in name or "=" in name for name in cards):  # Such a name cannot stand in a dotted key.
+        return edition.name, changes | {"cards": cards}
+    return edition.name, changes | {
+        f"cards.{name}.{key}": value for name, card in cards.items() for key, value in card.items()
+    }
 
 
 def edition_of(rules: Rules) -> Rules:

@@ -1,17 +1,20 @@
 """Rules as the options of a command line, for results that tell how to get them again."""
 
+import os
 import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.rules.differences import differences
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.differences import as_edition_and_changes
 from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.rules.settings import ALIASES
 from simsorry.rules.text import value_text
+
+Source = str | Path | Rules
+_READ_AS_TEXT = ("deck", "name", "about")
 
 
 def _word(word: str, after: str) -> str:
@@ -35,31 +38,79 @@ def options(**values: object) -> list[str]:
     return words
 
 
+def _toml(value: Any) -> str:
+    """The value in TOML, on one line."""
+    if isinstance(value, Mapping):
+        keys = [key if re.fullmatch(r"[a-z0-9_]+", key) else toml_value(key) for key in value]
+        return "{" + ",".join(f"{key}={_toml(item)}" for key, item in zip(keys, value.values(), strict=True)) + "}"
+    if isinstance(value, list):
+        return f"[{','.join(map(_toml, value))}]"
+    return value_text(value) if isinstance(value, int | float) else toml_value(str(value))
+
+
+def _value(key: str, value: Any) -> str:
+    """The plainest text that `--set` reads as this value."""
+    if key in _READ_AS_TEXT:
+        return value_text(value)
+    if isinstance(value, list):
+        are_words = key != "assumed" and all(re.fullmatch(r"[\w.+-]+", str(item)) for item in value)
+        return value_text(value) if are_words else _toml(value)
+    if isinstance(value, Mapping) or (isinstance(value, str) and (not value or inputs.typed(value) != value)):
+        return _toml(value)
+    return value_text(value)
+
+
 def grid_options(axes: Mapping[str, list[Any]]) -> list[str]:
-    def text(values: list[Any]) -> str:
+    def item(key: str, value: Any) -> str:
+        return _toml(value) if isinstance(value, str) and "," in value else _value(key, inputs.plain_keys(value))
+
+    def text(key: str, values: list[Any]) -> str:
         is_run = (
             len(values) > 2 and type(values[0]) is int and values == list(range(values[0], values[0] + len(values)))
         )
-        return f"{values[0]}..{values[-1]}" if is_run else ",".join(map(value_text, values))
+        return f"{values[0]}..{values[-1]}" if is_run else ",".join(item(key, value) for value in values)
 
-    return options(vary=[f"{key}={text(values)}" for key, values in axes.items()])
+    return options(vary=[f"{key}={text(key, values)}" for key, values in axes.items()])
 
 
 def assignments(changes: Mapping[str, Any]) -> list[str]:
-    def text(key: str, value: Any) -> str:
-        is_nested = isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
-        return toml_value(value) if is_nested or (isinstance(value, dict) and key != "deck") else value_text(value)
-
-    return [f"{key}={text(key, value)}" for key, value in inputs.plain_keys(changes).items()]
+    """An empty name, description or deck changes no rule, and cannot be typed, so it is left out."""
+    texts = {key: _value(key, value) for key, value in inputs.plain_keys(changes).items()}
+    return [f"{key}={text}" for key, text in texts.items() if text.strip()]
 
 
-def rules_options(source: str | Path | Rules | None, settings: Mapping[str, Any] | None) -> list[str]:
-    """Rules that were made in Python from a file have no name on the command line, so a file must stand in."""
+def _name_of(source: Source) -> str | None:
+    """What `--rules` takes for it. Rules that were changed in Python have no such name."""
+    if isinstance(source, Rules):
+        edition, changes = as_edition_and_changes(source)
+        return None if changes else edition
+    # Without the dot, a file that is called `modern` would be taken for the edition.
+    return os.path.join(".", source) if isinstance(source, Path) and not source.suffix else str(source)
+
+
+def can_be_typed(sources: Sequence[Source], settings: Mapping[str, Any]) -> bool:
+    """Whether each source has a name, and no card of the settings has a name that KEY=VALUE would cut in two."""
+    changes = inputs.plain_keys(settings)
+    deck = changes["deck"] if isinstance(changes.get("deck"), Mapping) else {}
+    is_cut = any("=" in key for key in changes) or any("=" in card or "," in card for card in deck)
+    return not is_cut and all(map(_name_of, sources))
+
+
+def rules_options(
+    sources: Source | Sequence[Source] | None, settings: Mapping[str, Any] | None, usual: str = "classic"
+) -> list[str]:
+    """The options that give these rules. `usual` is what the command plays without `--rules`.
+
+    Several sources share their options, so for those `can_be_typed` must hold.
+    """
+    listed = [sources] if isinstance(sources, Source) else list(sources or [usual])
     changes = {ALIASES.get(key, key): value for key, value in inputs.plain_keys(settings or {}).items()}
-    if isinstance(source, Rules) and source.name in EDITIONS:
-        own = differences(Rules.load(source.name), source)
-        implied = ("about", "assumed", *["seats"] * source._has_usual_seats)
-        source, changes = source.name, {key: value for key, value in own.items() if key not in implied} | changes
-    name = f"{source.name}.toml" if isinstance(source, Rules) else source
-    short = {key: value_text(changes.pop(key)) for key in ("players", "pawns", "deck") if key in changes}
-    return options(**short, rules=None if name == "classic" else name, set=assignments(changes))
+    if can_be_typed(listed, changes):
+        names = list(map(_name_of, listed))
+    else:
+        [source] = listed
+        edition, changes = as_edition_and_changes(Rules.load(source, **changes))
+        names = [edition]
+    counts = {key: int(inputs.number(changes.pop(key), key)) for key in ("players", "pawns") if key in changes}
+    deck = value_text(changes.pop("deck", "")) or None
+    return options(**counts, deck=deck, rules=None if names == [usual] else names, set=assignments(changes))

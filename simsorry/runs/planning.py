@@ -26,7 +26,7 @@ from simsorry.runs import seating
 from simsorry.runs.plan import Cell, Plan
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.fitting import Fitter
+from simsorry.strategies.fitting import Fitter, Rehearsal
 from simsorry.strategies.specs import Spec, specs_in
 from simsorry.strategies.weighted import with_weight
 
@@ -260,9 +260,9 @@ class Request:
     def plan(self) -> Plan:
         axes, seed, fitter = read_vary(self.vary), read_seed(self.seed), self.fitter or Fitter()
         self._check_counts(axes)
-        hurried = Fitter(is_in_a_hurry=True)  # No fit begins until every cell is known to be playable.
-        cells = self._cells(axes, hurried)
-        if hurried.stood_in:
+        rehearsal = Rehearsal()  # No fit begins until every cell is known to be playable.
+        cells = self._cells(axes, rehearsal)
+        if rehearsal.wanted:
             cells = self._cells(axes, fitter)
         names = _unique(cells[0].strategies)
         for strategy in cells[0].strategies:

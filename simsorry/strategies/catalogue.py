@@ -12,15 +12,17 @@ from simsorry.errors import InputError, notices, quoted, unknown
 from simsorry.files import user_path
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
+from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies import fitting, solver
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.features import read_weights, unused
+from simsorry.strategies.features import Weights, read_weights, unused
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.network import Network, read_network
 from simsorry.strategies.plugin import read_plugin, wrap_function
 from simsorry.strategies.search import Forgetful, Lookahead, Rollout
 from simsorry.strategies.specs import Named, Spec
+from simsorry.strategies.starts import stretched
 from simsorry.strategies.weighted import Greedy, Weighted, from_weights, read_slips, read_strategy_file
 
 # In a wheel the shipped files are inside the package; in a checkout they are beside it.
@@ -91,6 +93,7 @@ def champion_is_made_for(rules: Rules) -> bool:
     return any(rules._identity() == _edition_of(file.stem)._identity() for file in files)
 
 
+@cache
 def _edition_of(file: str) -> Rules:
     return Rules.load(file[:-2], players=file[-1]) if file[-1].isdecimal() else Rules.load(file)
 
@@ -100,11 +103,28 @@ def _expert_is_made_for(rules: Rules) -> bool:
     return rules._identity_of_play() == _edition_of(_expert_file(rules))._identity_of_play()
 
 
+def _weights_in(file: str) -> Weights:
+    expert = _shipped(f"expert/{file}.toml", "expert")
+    assert isinstance(expert, Weighted)
+    return expert.weights
+
+
+@lru_cache(64)
+def _starts(rules: Rules) -> list[Weights]:
+    """The edition that is most like these rules often plays them badly, so a fit also tries the other editions."""
+    own, table = _expert_file(rules), 2 if rules._sides == 2 else 4
+    others = [f"classic-{table}", f"modern-{table}", f"points-{table}", f"trouble-{table}", "rivals"]
+    starts = [_weights_in(own)]
+    tokens = {name: weight for name, weight in starts[0].items() if name in TOKEN_FEATURES}
+    for file in (own, *others):
+        if (weights := stretched(_weights_in(file), _edition_of(file).board, rules.board) | tokens) not in starts:
+            starts.append(weights)
+    return starts
+
+
 def _fitted(rules: Rules, fitter: Fitter) -> Strategy:
     rules = fitter.rules_to_fit(rules)
-    expert = _by_name("expert", rules)
-    assert isinstance(expert, Weighted)
-    weights = expert.weights if _expert_is_made_for(rules) else fitter.fitted(rules, expert)
+    weights = _weights_in(_expert_file(rules)) if _expert_is_made_for(rules) else fitter.fitted(rules, _starts(rules))
     return Weighted("fitted", f"Fitted to {rules.name} with {rules.players} players.", weights, is_shipped=True)
 
 

@@ -1,10 +1,17 @@
-"""`fitted`: weights for exactly the rules in play, tuned from `expert` on a fixed seed and budget."""
+"""`fitted`: weights for exactly the rules in play, tuned from the best shipped file on a fixed seed and budget.
+
+The command alone decides how long a fit is. Each length has its own entry in the cache, and none is ever used in the
+place of another, so the cache saves time and changes no answer.
+"""
 
 import json
 import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -16,12 +23,16 @@ from simsorry.playing.records import side_won
 from simsorry.playing.workers import Workers, threads_for
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.features import Weights, read_weights
-from simsorry.strategies.tuning import LEAST_GENERATIONS, POPULATION, in_each_seat, tuned
-from simsorry.strategies.weighted import Greedy, Weighted
+from simsorry.strategies.tuning import LEAST_GENERATIONS, POPULATION, fitness, in_each_seat, tuned, tuned_briefly
+from simsorry.strategies.weighted import Greedy
 from simsorry.versions import ENGINE_VERSION
 
-ABOUT = "Weights for exactly these rules: the shipped ones, or tuned from expert and cached."
+ABOUT = "Weights for exactly these rules: the shipped ones, or tuned from those and cached."
 BUDGET = 800_000_000  # In cards of classic. A time would make the fit depend on the machine.
+_SHORT_SHARE = 12  # A short fit gets one part in so many of the budget.
+_RACE_SHARE = 100  # The race between the shipped files gets one part in so many.
+_CLEAR_LEAD = 0.02  # Of the games. A full fit makes up for a start that wins less than this too few.
+_COSTLIEST_SHORT = 3000  # Cards of classic in a game. Past it, a short fit gets too few games to measure depth by.
 _SEED = 1
 _PILOT_GAMES = 96
 _CLASSIC_OPTIONS = 107
@@ -29,6 +40,10 @@ _TRIAL_SHARE = 32  # Of the budget, for each of the two in the trial.
 _SHORTEST_GAME = 150  # Cards. A shorter game still costs its dealing and its scoring.
 _FULL_TABLE = 4  # Weights fitted to so many players do as well among six as a fit of their own.
 _OPPONENT = Greedy("greedy", "")
+
+# A rough fit is only the best of the shipped files. It serves to sift candidates, and no figure that is shown has it.
+Effort = Literal["rough", "short", "full"]
+Starts = Sequence[Weights]  # `expert` comes first, and then the other shipped files as carried over to these rules.
 
 _known: dict[Path, Weights] = {}  # Also for a cache that cannot be written.
 
@@ -41,11 +56,23 @@ def _for_fitting(rules: Rules) -> Rules:
     return Rules.load(rules, max_turns=Rules.max_turns)
 
 
-def _affordable_games(rules: Rules, start: Weights) -> int:
-    sides = list(in_each_seat(rules, start, _OPPONENT, _PILOT_GAMES, key_for(_SEED, "pilot")))
+@lru_cache(256)
+def _cost_of_a_game(rules: Rules, expert: str) -> tuple[float, float]:
+    """Its cards, and the time that each takes against a card of classic. The weights come as JSON, to be hashed."""
+    sides = list(in_each_seat(rules, json.loads(expert), _OPPONENT, _PILOT_GAMES, key_for(_SEED, "pilot")))
     cards = max(sum(int(rows["cards"].sum()) for rows in sides) / _PILOT_GAMES, _SHORTEST_GAME)
     effort = (most_options(rules) / _CLASSIC_OPTIONS) ** 0.6  # A card takes longer the more options it can have.
-    return max(round(BUDGET / cards / max(effort, 0.7)), LEAST_GENERATIONS * POPULATION * rules._sides)
+    return cards, max(effort, 0.7)
+
+
+def _affordable_games(rules: Rules, expert: Weights) -> int:
+    cards, effort = _cost_of_a_game(rules, json.dumps(expert))
+    return max(round(BUDGET / cards / effort), LEAST_GENERATIONS * POPULATION * rules._sides)
+
+
+def _best_of(rules: Rules, candidates: Sequence[Weights], games: int, workers: Workers, purpose: str) -> Weights:
+    shared = (rules, _OPPONENT, games // len(candidates), key_for(_SEED, purpose))
+    return candidates[int(np.argmax(list(workers.map(fitness, shared, candidates))))]
 
 
 def _wins_by_deal(shared: tuple[Rules, int], weights: Weights) -> np.ndarray:
@@ -54,17 +81,30 @@ def _wins_by_deal(shared: tuple[Rules, int], weights: Weights) -> np.ndarray:
     return np.asarray(np.sum([side_won(rules, rows["winner"], side) for side, rows in enumerate(sides)], axis=0))
 
 
-def _fit(rules: Rules, start: Weights, workers: Workers) -> Weights:
-    """The start stays unless fresh deals put the fit two standard errors ahead of it."""
-    games = _affordable_games(rules, start)
-    found = tuned(rules, _OPPONENT, start, games, _SEED, workers)
-    new, old = workers.map(_wins_by_deal, (rules, max(games // _TRIAL_SHARE, 100)), [found, start])
-    gains = new - old
-    return found if gains.mean() > 2 * gains.std() / math.sqrt(len(gains)) else start
+def _if_ahead(rules: Rules, new: Weights, old: Weights, games: int, workers: Workers, lead: float = 0) -> Weights:
+    """The old weights stay unless fresh deals put the new ones ahead by two standard errors, and by `lead`."""
+    if new is old:
+        return old
+    gains = np.subtract(*workers.map(_wins_by_deal, (rules, max(games // _TRIAL_SHARE, 100)), [new, old]))
+    return new if gains.mean() > max(2 * gains.std() / math.sqrt(len(gains)), lead * rules._sides) else old
 
 
-def _path_of(rules: Rules, start: Weights) -> Path:
-    key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, rules._identity_of_play(), start])
+def _fit(rules: Rules, starts: Starts, workers: Workers, effort: Effort) -> Weights:
+    expert = starts[0]
+    games = _affordable_games(rules, expert)
+    start = _best_of(rules, starts, games // _RACE_SHARE, workers, "race")
+    if effort == "rough":
+        return start
+    if effort == "short":
+        found = tuned_briefly(rules, _OPPONENT, start, games // _SHORT_SHARE, _SEED, workers)
+        return _best_of(rules, [start, found], games // _RACE_SHARE, workers, "trial")
+    start = _if_ahead(rules, start, expert, games, workers, _CLEAR_LEAD)
+    return _if_ahead(rules, tuned(rules, _OPPONENT, start, games, _SEED, workers), start, games, workers)
+
+
+def _path_of(rules: Rules, starts: Starts, effort: Effort) -> Path:
+    """`rules` are those that the fit plays, so they have an opening only if the fit depends on it."""
+    key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, rules._identity_of_play(), rules._openings, starts, effort])
     return cache_folder() / "fitted" / f"{key[:24]}.json"
 
 
@@ -85,30 +125,59 @@ def _keep(path: Path, weights: Weights) -> None:
         notices.info(f"Cannot keep fitted weights in {path.parent}; set SIMSORRY_CACHE to a writable folder.")
 
 
+_WAITS: dict[Effort, str] = {"short": "a few seconds", "full": "10 to 30 s"}
+
+
 @dataclass(frozen=True)
 class Fitter:
-    """How a command comes by a fit that is not cached."""
+    """How a command comes by its fits."""
 
     workers: Workers | None = None
-    is_in_a_hurry: bool = False  # Then `expert` stands in.
-    like: Rules | None = None  # If given, the fit is to these rules, at the table of the rules in play.
-    stood_in: set[Path] = field(default_factory=set)
+    effort: Effort = "full"
+    like: Rules | None = None  # If given, other rules than these get at most a short fit.
+    deck_of: Rules | None = None  # If given, every fit is to the copies of cards in these rules.
+    insists: bool = False  # If so, rules whose games are too long for a short fit get a full one.
+    too_costly: set[Rules] = field(default_factory=set)  # The rules that have had a short fit of too few games.
 
     def rules_to_fit(self, rules: Rules) -> Rules:
-        if self.like and rules.players > self.like.players >= _FULL_TABLE:
+        if self.deck_of:
+            copies = {card.name: card.copies for card in self.deck_of.cards}
+            with suppress(InputError):  # That deck may make no game with these settings.
+                rules = Rules.load(rules, deck={card.name: copies.get(card.name, 0) for card in rules.cards})
+        if self.like and rules.players > self.like.players >= _FULL_TABLE and self._is_like(rules):
             return self.like
-        with suppress(InputError):
-            return Rules.load(self.like, seats=rules.seats, teams=rules.teams) if self.like else rules
         return rules
 
-    def fitted(self, rules: Rules, expert: Weighted) -> Weights:
-        path = _path_of(rules, expert.weights)
-        if path not in self.stood_in and (weights := _kept(path)):
+    def _is_like(self, rules: Rules) -> bool:
+        """Whether only the table differs."""
+        with suppress(InputError):
+            return not self.like or rules == Rules.load(self.like, seats=rules.seats, teams=rules.teams)
+        return False
+
+    def fitted(self, rules: Rules, starts: Starts) -> Weights:
+        effort = "short" if self.effort == "full" and not self._is_like(rules) else self.effort
+        plain = _for_fitting(rules)
+        if effort == "short" and math.prod(_cost_of_a_game(plain, json.dumps(starts[0]))) > _COSTLIEST_SHORT:
+            if self.insists:
+                effort = "full"
+            else:
+                self.too_costly.add(rules)
+        path = _path_of(plain, starts, effort)
+        if weights := _kept(path):
             return weights
-        if self.is_in_a_hurry:
-            self.stood_in.add(path)
-            return expert.weights
-        notices.info("Tuning the player fitted for new rules: 10 to 30 s for each set, and kept for next time.")
-        weights = read_weights(_fit(_for_fitting(rules), expert.weights, self.workers or threads_for()))
+        if wait := _WAITS.get(effort):
+            notices.info(f"Tuning the player fitted for new rules: {wait} for each set, and kept for next time.")
+        weights = read_weights(_fit(plain, starts, self.workers or threads_for(), effort))
         _keep(path, weights)
         return weights
+
+
+@dataclass(frozen=True)
+class Rehearsal(Fitter):
+    """Loads strategies only to check a command or to name its job. It fits nothing, and its weights must not play."""
+
+    wanted: list[Rules] = field(default_factory=list)  # The rules that would have needed a fit.
+
+    def fitted(self, rules: Rules, starts: Starts) -> Weights:
+        self.wanted.append(rules)
+        return starts[0]

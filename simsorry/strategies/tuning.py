@@ -1,4 +1,4 @@
-"""Fits weights by separable CMA-ES, on win rates against given opponents. `tune` and `fitted` both use it."""
+"""Fits weights to win against given opponents: by separable CMA-ES, or with few games by mirrored steps."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -19,6 +19,9 @@ from simsorry.strategies.weighted import Weighted
 POPULATION = 24
 GAMES_EACH = 8192
 LEAST_GENERATIONS = 10
+BRIEF_GENERATIONS, BRIEF_PAIRS = 16, 6
+_BRIEF_STEP = 1.2  # In units of a gene.
+_BRIEF_MARGIN = 4  # With few games the wins are mostly noise, so the margin counts this many times as much.
 _KNOT_SPACING = 8
 
 Genes = np.ndarray
@@ -62,27 +65,34 @@ def _weights(rules: Rules, start: Weights, genes: Genes) -> Weights:
     return weights
 
 
+def _from_side(rules: Rules, weights: Weights, opponents: Strategy, side: int, games: int, key: Key) -> Columns:
+    own, other = Weighted("", "", weights).player(rules), opponents.player(rules)
+    players = [own if seat % rules._sides == side else other for seat in range(rules.players)]
+    return play_games(rules._until_won, players, np.arange(max(1, games)), key).columns
+
+
 def in_each_seat(rules: Rules, weights: Weights, opponents: Strategy, games: int, key: Key) -> Iterator[Columns]:
     """The same deals with the weights on each side in turn."""
-    own, other = Weighted("", "", weights).player(rules), opponents.player(rules)
     for side in range(rules._sides):
-        players = [own if seat % rules._sides == side else other for seat in range(rules.players)]
-        yield play_games(rules._until_won, players, np.arange(max(1, games // rules._sides)), key).columns
+        yield _from_side(rules, weights, opponents, side, games // rules._sides, key)
 
 
-def _fitness(shared: tuple[Rules, Strategy, int, Key], weights: Weights) -> float:
-    """Half the wins and half the margin, which tells candidates apart in far fewer games."""
+def _merit(rules: Rules, rows: Columns, side: int, margin_weight: int = 1) -> float:
+    """The wins plus the margin, which tells candidates apart in far fewer games."""
+    left, reach = by_side(rules, rows["distance"]), rules.board.home
+    margin = np.clip(np.delete(left, side, axis=1).min(axis=1) - left[:, side], -reach, reach)
+    return float(side_won(rules, rows["winner"], side).mean() + margin_weight * margin.mean() / (2 * reach))
+
+
+def fitness(shared: tuple[Rules, Strategy, int, Key], weights: Weights) -> float:
     (rules, opponents, games, key), total = shared, 0.0
     for side, rows in enumerate(in_each_seat(rules, weights, opponents, games, key)):
-        left = by_side(rules, rows["distance"])
-        margin = np.delete(left, side, axis=1).min(axis=1) - left[:, side]
-        reach = rules.board.home
-        total += side_won(rules, rows["winner"], side).mean() + np.clip(margin, -reach, reach).mean() / (2 * reach)
+        total += _merit(rules, rows, side)
     return total
 
 
 def _all_of(workers: Workers, shared: object, candidates: list[Weights]) -> list[float]:
-    return list(workers.map(_fitness, shared, candidates))
+    return list(workers.map(fitness, shared, candidates))
 
 
 def tuned(
@@ -111,3 +121,37 @@ def tuned(
             advance(POPULATION * each)
     # The search wanders with the noise of its games. The average of its second half wanders far less.
     return _weights(rules, start, np.mean(means[len(means) // 2 :], axis=0))
+
+
+def _brief_fitness(shared: tuple[Rules, Strategy, int, Key], trial: tuple[Weights, int]) -> float:
+    (rules, opponents, games, key), (weights, side) = shared, trial
+    return _merit(rules, _from_side(rules, weights, opponents, side, games, key), side, _BRIEF_MARGIN)
+
+
+def tuned_briefly(
+    rules: Rules, opponents: Strategy, start: Weights, games: int, seed: int, workers: Workers
+) -> Weights:
+    """Tries random changes, each beside its opposite on the same deals, and moves towards the better of each pair.
+
+    On a small budget this gains more than CMA-ES does, which has too few generations to learn its steps.
+    Each pair plays from only one side, since the engine is slow on small batches.
+    """
+    chance, trials_each = np.random.default_rng(seed), 2 * BRIEF_PAIRS
+    each, genes = games // (BRIEF_GENERATIONS * trials_each), np.zeros(sum(map(len, _bases(rules).values())))
+    path = []
+    with progress.task("Tuning", BRIEF_GENERATIONS * trials_each * each, "games") as advance:
+        for generation in range(BRIEF_GENERATIONS):
+            changes = _BRIEF_STEP * chance.standard_normal((BRIEF_PAIRS, len(genes)))
+            trials = [
+                (_weights(rules, start, genes + sign * change), (generation + pair) % rules._sides)
+                for pair, change in enumerate(changes)
+                for sign in (1, -1)
+            ]
+            shared = (rules, opponents, each, key_for(seed, "brief tuning", generation))
+            scores = np.array(list(workers.map(_brief_fitness, shared, trials)))
+            gains = scores[::2] - scores[1::2]
+            if gains.any():  # Dividing by the size of the gains gives every generation a step of about one length.
+                genes = genes + (gains[:, None] * changes).mean(axis=0) / np.sqrt(np.mean(gains**2))
+            path.append(genes)
+            advance(trials_each * each)
+    return _weights(rules, start, np.mean(path[len(path) * 2 // 3 :], axis=0))

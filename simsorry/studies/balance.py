@@ -38,7 +38,7 @@ class BalanceReport:
     sections: list[Section]
     scorecards: dict[str, Scorecard]
     base: Outcome | None  # If it is about one variant.
-    has_stand_in: bool
+    lacks_fit: bool  # The games of some rules are too long for a short fit.
     repeat: str
     out: str
 
@@ -105,7 +105,7 @@ def balance_report(studies: Sequence[Study], repeat: str, out: Path) -> BalanceR
         sections=[section for section in sections if section.panels],
         scorecards={name: scorecard(study, found[name], of_base) for name, study in named.items()},
         base=base.among_equals().outcome if base else None,
-        has_stand_in=bool(first.lab.fitter.stood_in),
+        lacks_fit=bool(first.lab.fitter.too_costly),
         repeat=repeat,
         out=str(out),
     )

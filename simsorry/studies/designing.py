@@ -1,5 +1,6 @@
 """`design`: an evolutionary search over card copies and settings, in which candidates race."""
 
+import math
 import random
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
 from simsorry.stats.figures import Basis
 from simsorry.stats.lab import Lab
+from simsorry.strategies.fitting import Effort
 from simsorry.studies.briefs import Brief, Candidate, Measurement, is_copies
 from simsorry.studies.measuring import Balance, Games
 from simsorry.studies.metrics import Cast, counted_by, measurable
@@ -21,6 +23,7 @@ from simsorry.studies.panel import agree, all_hold
 
 CHILDREN, SURVIVORS, PARENTS, FINALISTS = 36, 8, 4, 4
 RACE = (64, 12, 2)  # The games of the stages before the last, as fractions of it.
+_MOST_SHORT_FITS = 12  # If a search could need more of them, it sifts its candidates with rough fits.
 
 
 Cells = list[Measurement]  # One for each cell of --at.
@@ -51,7 +54,6 @@ class Design:
     seed: int
     tried: list[tuple[int, Measurement]]  # Each with its number of players.
     finalists: list[Finalist]  # Best first.
-    has_stand_in: bool
     out: str
 
     @property
@@ -146,16 +148,27 @@ def _measure(
     return [found[at : at + size] for at in range(0, len(found), size)]
 
 
+def _labs_by_stage(lab: Lab, brief: Brief) -> list[Lab]:
+    """The first two stages see too many decks to fit each, so decks with the same settings share a fit there.
+
+    Settings such as a hand change good play far more than copies do, so no fit is shared between settings.
+    """
+    settings = math.prod(len(values) for key, values in brief.axes.items() if not is_copies(key))
+    effort: Effort = "short" if settings * len(brief.cells) <= _MOST_SHORT_FITS else "rough"
+    sifting = replace(lab, fitter=replace(lab.fitter, effort=effort, deck_of=brief.rules))
+    return [sifting, sifting, replace(lab, fitter=replace(lab.fitter, effort="short"))]
+
+
 def _search(
     lab: Lab, brief: Brief, games: int, generations: int
 ) -> tuple[list[Candidate], list[tuple[int, Measurement]]]:
     chance, seen, tried, usual = random.Random(lab.seed), set[str](), list[tuple[int, Measurement]](), brief.usual_cell
+    labs = _labs_by_stage(lab, brief)
 
     def best_of(candidates: list[Candidate], keep: int, stage: int, purpose: str) -> list[Candidate]:
         count = max(games // RACE[stage] // len(brief.cells), 48)
-        found = list(
-            zip(candidates, _measure(lab, brief, candidates, brief.metrics, count, purpose, brief.cast), strict=True)
-        )
+        measured = _measure(labs[stage], brief, candidates, brief.metrics, count, purpose, brief.cast)
+        found = list(zip(candidates, measured, strict=True))
         if not stage:
             tried.extend((brief.rules_of(candidate).players, cells[usual]) for candidate, cells in found)
         merits = [brief.merit(*pair, min(1, (count / games) ** 0.5)) for pair in found]
@@ -190,7 +203,8 @@ def _confirmed(lab: Lab, brief: Brief, candidate: Candidate, games: int) -> Conf
 def design(lab: Lab, brief: Brief, games: int, generations: int, out: Path) -> Design:
     for name in filter(counted_by, brief.metrics):  # A mistake in a condition must not wait for a fit.
         Balance(lab, brief.in_cells({}), [name], Games.each(1), Cast(), brief.pace).value(name, 0)
-    candidates, tried = _search(lab.fitting_to(brief.rules), brief, games, generations)
+    candidates, tried = _search(lab, brief, games, generations)
+    lab = replace(lab, fitter=replace(lab.fitter, insists=True))  # A finalist always has a depth.
     start, finalists = brief.current(), []
     with progress.task("Confirming", len(candidates), "finalists") as advance:
         for candidate in candidates:
@@ -200,4 +214,4 @@ def design(lab: Lab, brief: Brief, games: int, generations: int, out: Path) -> D
             finalists.append(Finalist(changes, found, baseline, brief.are_met(found.cells), members))
             advance(1)
     finalists.sort(key=lambda finalist: not finalist.meets_goals)  # Otherwise in the order of the semi-final.
-    return Design(brief, games, lab.seed, tried, finalists, bool(lab.fitter.stood_in), str(out))
+    return Design(brief, games, lab.seed, tried, finalists, str(out))

@@ -10,6 +10,7 @@ from simsorry.stats.figures import Basis, Effect, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.stats.outcomes import Outcome
 from simsorry.studies.metrics import Cast
+from simsorry.studies.seat_causes import SeatCauses
 from simsorry.studies.study import Alone, Altered, Variant
 
 
@@ -73,10 +74,24 @@ class Counted(Finding):
         return next((each for each in self.figures if each.label == first.label), replace(first, estimate=UNKNOWN))
 
 
+def _widest(gaps: Sequence[Figure]) -> Figure:
+    return max(gaps, key=lambda gap: abs(gap.estimate.value) if gap.estimate.is_known else 0)
+
+
 @dataclass(frozen=True, kw_only=True)
 class SeatGaps(Finding):
+    """An effect for each side. Where more than the order sets the seats apart, the figures give each cause alone."""
+
     fair_share: float
-    openings: Sequence[str] = ()  # The colours that have one.
+    causes: SeatCauses
+    is_about_places: bool = False  # The question is where to sit, and not when to move.
+
+    def leading(self, main: Self) -> Figure:
+        if not self.causes.lot:
+            return self.effects[0].as_figure()
+        if not self.is_about_places:
+            return self.causes.by_order[0]
+        return self.causes.by_lot[main.causes.by_lot.index(_widest(main.causes.by_lot))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -279,8 +294,9 @@ class Fairness(Finding):
 
     tables: Mapping[int, Sequence[Figure]]
     sides: Mapping[int, Sequence[str]]
+    causes: Mapping[int, SeatCauses]
 
     def leading(self, main: Self) -> Figure:
         """The seat that is furthest from its fair share."""
-        widest = max(main.figures, key=lambda gap: abs(gap.estimate.value) if gap.estimate.is_known else 0)
+        widest = _widest([gap for gaps in main.tables.values() for gap in gaps])
         return next(gap for gap in self.figures if gap.label == widest.label)

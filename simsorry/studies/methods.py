@@ -21,7 +21,7 @@ from simsorry.runs.plan import Cell
 from simsorry.runs.planning import Request, grid_of, playable_cells
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, Difference, Effect, Figure
-from simsorry.stats.intervals import guarded, proportion
+from simsorry.stats.intervals import Estimate, guarded, proportion
 from simsorry.stats.series import games_to_lead
 from simsorry.strategies.features import Weights, read_weights
 from simsorry.strategies.weighted import Greedy
@@ -53,6 +53,7 @@ from simsorry.studies.habits import with_habit, without_habit
 from simsorry.studies.handicaps import even_game
 from simsorry.studies.metrics import measurable
 from simsorry.studies.panel import CannotPlay
+from simsorry.studies.seat_causes import side_names
 from simsorry.studies.study import Study, Variant
 
 _HABIT_PLAYERS = ("greedy", "expert")
@@ -110,9 +111,19 @@ def count(study: Study, where: object, given: object = None, by: object = None, 
 
 
 @method
-def seats(study: Study) -> SeatGaps:
-    gaps, openings = study.among_equals().seat_gaps, list(study.rules._openings)
-    return SeatGaps(games=study.games, effects=gaps, fair_share=study.fair_share, openings=openings)
+def seats(study: Study, about: object = "order") -> SeatGaps:
+    """`about` is the cause that the answer begins with, and that the panel compares."""
+    is_about_places = inputs.choice(about, "about", ("order", "place")) == "place"
+    gaps = study.among_equals().seat_gaps
+    causes = study.seat_causes([gap.as_figure() for gap in gaps])
+    return SeatGaps(
+        games=study.games,
+        effects=gaps,
+        figures=[*causes.by_order, *causes.by_lot] if causes.lot else [],
+        fair_share=study.fair_share,
+        causes=causes,
+        is_about_places=is_about_places,
+    )
 
 
 @method
@@ -276,10 +287,13 @@ def comeback(study: Study) -> Comebacks:
     return Comebacks(games=figures[0].games or study.games, figures=figures)
 
 
-def _conclusions(variant: Variant) -> Conclusions | None:
-    if not all(found.is_known for found in variant.values.values()):
+def _going_first(study: Study, rules: Rules, variant: Variant) -> Figure:
+    return replace(study, rules=rules).seat_causes(variant.seat_gaps(side_names(rules))).by_order[0]
+
+
+def _conclusions(variant: Variant, first: Estimate) -> Conclusions | None:
+    if not all(found.is_known for found in (*variant.values.values(), first)):
         return None
-    first = variant.by_side["seat_gap"][0]
     return Conclusions(variant.values["skill"].low > 0, (first.low > 0.01) - (first.high < -0.01))
 
 
@@ -291,13 +305,12 @@ def assumptions(study: Study, alternatives: object, untested: object = "") -> Ro
             variants[label.replace("_", " ")] = Rules.load(study.rules, **table_of(changes, "an alternative"))
     few = replace(study, games=max(study.games // 2, 1), lab=study.lab.fitting_to(study.rules))
     found = dict(zip(variants, few.under(list(variants.values()), ["turns", "skill", "seat_gap"]), strict=True))
-    judged = {label: conclusions for label, each in found.items() if (conclusions := _conclusions(each))}
+    first = {label: _going_first(few, variants[label], each) for label, each in found.items()}
+    judged = {label: drawn for label, each in found.items() if (drawn := _conclusions(each, first[label].estimate))}
     values = {
         name: sorted((found[label].values[name] for label in judged), key=lambda end: end.value)
         for name in ("turns", "skill")
     }
-    assumed = found["as assumed"]
-    first, basis = assumed.by_side["seat_gap"][0], assumed.bases["seat_gap"]
     return Robustness(
         games=few.games,
         effects=[
@@ -311,6 +324,6 @@ def assumptions(study: Study, alternatives: object, untested: object = "") -> Ro
         breaks=[label for label, conclusions in judged.items() if conclusions != judged.get("as assumed")],
         unjudged=[label for label in found if label not in judged],
         ranges={name: (ends[0], ends[-1]) for name, ends in values.items() if ends},
-        going_first=Figure("going first", "points", first, few.games, basis, is_difference=True),
+        going_first=first["as assumed"],
         untested=inputs.line_of_text(untested, "untested"),
     )

@@ -23,7 +23,7 @@ from simsorry.stats.figures import Heading
 from simsorry.stats.lab import Lab
 from simsorry.stats.recorded import DEFAULT_GAMES
 from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.fitting import Fitter
+from simsorry.strategies.fitting import Rehearsal
 from simsorry.studies.findings import Explained, Finding
 from simsorry.studies.methods import METHODS, explain, table_of
 from simsorry.studies.metrics import FAMILY_SKILL, USUAL_PANEL, USUAL_SKILL, Cast
@@ -83,7 +83,7 @@ class Answer:
     understood: str  # The explicit command.
     panel: Panel
     lacks_panel: bool  # One is asked for, and this kind of game has none.
-    has_stand_in: bool  # `expert` played for a `fitted` that was not cached.
+    lacks_fit: bool  # The games of some rules are too long for a short fit.
 
     @property
     def finding(self) -> Finding:
@@ -150,7 +150,7 @@ def panel_options(cast: Cast) -> list[str]:
 
 def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> str:
     question, given, usual = asked.question, asked.question.arguments, Cast()
-    rules, skill = rules_options(asked.rules, asked.settings), f"{cast.strong},{cast.weak}"
+    rules, skill = rules_options(asked.rules, asked.settings, question.rules or "classic"), f"{cast.strong},{cast.weak}"
     more = options(strategy=cast.equal != usual.equal and cast.equal, games=games, seed=seed or None)
     pace = asked.pace != USUAL_PACE and f"{asked.pace:g}"
     if question.method == "count":
@@ -160,7 +160,6 @@ def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> 
         return command_line([*words, *rules, *more, *options(pace=pace)])
     if question.is_listed:
         words = [question.id, *options(questions=question.is_own and asked.file)]
-        rules += options(rules=question.rules and asked.rules == "classic" and "classic")
     else:
         words = options(change=assignments(given.get("change", {})), explain=given.get("topic"))
     more += options(skill=(cast.strong, cast.weak) != question.usual_skill and skill, pace=pace)
@@ -181,7 +180,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     if question.needs and kind_of(rules).has(Ability.BOARD) and not _NEEDS[question.needs][1](rules):
         notices.warning(f"These rules have no {_NEEDS[question.needs][0]}, so this question does not arise in them.")
     for member in cast.panel_for([rules]):  # A wrong name must not wait for the games.
-        load_strategy(member, rules, Fitter(is_in_a_hurry=True))
+        load_strategy(member, rules, Rehearsal())
     if question.method == "count":
         as_typed = (source, {**asked.settings, **question.set})
         return Study(lab, rules, games or DEFAULT_GAMES, cast, asked.pace, as_typed, 1 if games else THINNING)
@@ -202,7 +201,7 @@ def _in_the_words_of(rules: Rules, text: str) -> str:
 def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
     question = asked.question
     if question.method == "explain" and not games:
-        lab = replace(lab, fitter=replace(lab.fitter, is_in_a_hurry=True))
+        lab = replace(lab, fitter=replace(lab.fitter, effort="short"))
     study = _study_for(lab, asked, cast, games)
     method: Callable[..., Finding] = (METHODS | {"explain": explain})[question.method]
     measure = partial(method, **question.arguments)
@@ -221,5 +220,5 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
         explicit_command(asked, cast, games, lab.seed),
         panel_on(study, finding, measure),
         lacks_panel=bool(finding.games) and not study.kind.has(Ability.WEIGHTS),
-        has_stand_in=bool(lab.fitter.stood_in),
+        lacks_fit=bool(lab.fitter.too_costly),
     )

@@ -3,16 +3,21 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from itertools import product
+from typing import Any, Literal, TypeVar
 
+from simsorry import inputs
 from simsorry.games.columns import USUAL_PACE
 from simsorry.playing.kind import Ability
-from simsorry.rules.options import command_line, options, rules_options
+from simsorry.rules.board import COLOURS
+from simsorry.rules.options import assignments, command_line, options, rules_options
+from simsorry.rules.ruleset import Rules
 from simsorry.rules.settings import Settings
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.findings import DeadTurns, Fairness, Finding, GameLength, Lead, Luck
 from simsorry.studies.panel import Panel
+from simsorry.studies.seat_causes import Lot, SeatCauses
 from simsorry.studies.study import Study
 from simsorry.studies.topics import Topic
 
@@ -20,6 +25,8 @@ Verdict = Literal["good", "mixed", "poor", "unknown"]
 Aspect = Literal["fairness", "length", "skill", "waiting", "catching up", "finishing"]
 ByPlayer = Mapping[str, Figure]
 Found = TypeVar("Found", bound=Finding)
+
+_NOTABLE_PART = 0.2  # A cause is named if it makes up this much of a seat's gap.
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,19 @@ class Seat:
     name: str
     gaps: ByPlayer
     base: ByPlayer
+    causes: Mapping[str, SeatCauses]  # By player.
+
+
+@dataclass(frozen=True)
+class Unfairness:
+    """The seat that is shown to be furthest from its fair share, with only the figures of the players who show it."""
+
+    seat: Seat
+    is_favoured: bool
+    is_for_everyone: bool
+    lot: Lot | None
+    is_by_lot: bool
+    is_by_order: bool
 
 
 @dataclass(frozen=True)
@@ -71,6 +91,30 @@ class Score:
         if self.shown_badness > 0:
             return "poor" if self.shown_badness > 1 else "mixed"
         return "good" if self.badness and all(found.high <= 1 for found in self.badness) else "unknown"
+
+
+def unfairness_of(score: Score) -> Unfairness:
+    def beyond(seat: Seat, sign: int) -> dict[str, float]:
+        return {name: low for name, gap in seat.gaps.items() if (low := gap.estimate.scaled(sign).low) > 0}
+
+    seat, sign = max(product(score.seats, (1, -1)), key=lambda case: max(beyond(*case).values(), default=0))
+    players = beyond(seat, sign)
+    worst_off = max(players, key=players.__getitem__)
+    causes, whole = seat.causes[worst_off], abs(seat.gaps[worst_off].estimate.value)
+
+    def is_a_cause(gaps: Sequence[Figure]) -> bool:
+        part = gaps[seat.number - 1].estimate.scaled(sign) if gaps else UNKNOWN
+        return part.low > 0 and part.value >= _NOTABLE_PART * whole
+
+    gaps, base = ({name: gap for name, gap in each.items() if name in players} for each in (seat.gaps, seat.base))
+    return Unfairness(
+        replace(seat, gaps=gaps, base=base),
+        is_favoured=sign > 0,
+        is_for_everyone=len(players) == len(seat.gaps),
+        lot=causes.lot,
+        is_by_lot=is_a_cause(causes.by_lot),
+        is_by_order=is_a_cause(causes.by_order),
+    )
 
 
 @dataclass(frozen=True)
@@ -103,8 +147,10 @@ def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topi
     (title, found), (_, base) = (_by_player(study, each, Fairness) for each in (panels, of_base))
     for players, sides in found[study.cast.equal].sides.items():
         alike = {name: each for name, each in base.items() if each.sides.get(players) == sides}
+        causes = {name: each.causes[players] for name, each in found.items()}
         seats = [
-            Seat(at + 1, name, _gaps(found, players, at), _gaps(alike, players, at)) for at, name in enumerate(sides)
+            Seat(at + 1, name, _gaps(found, players, at), _gaps(alike, players, at), causes)
+            for at, name in enumerate(sides)
         ]
         badness = [_badness("fairness", gap, _size_of(gap.estimate)) for seat in seats for gap in seat.gaps.values()]
         yield Score("fairness", title, badness, seats[0].gaps, seats[0].base, 1 / len(sides), players, seats)
@@ -142,22 +188,36 @@ def _badness(aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
     return UNKNOWN if basis and basis.finished is not None and unfinished > LIMITS["finishing"].poor else badness
 
 
+def _even_table(rules: Rules, players: int) -> dict[str, Any]:
+    """The change that seats so many players evenly: other seats if the board has them, or else another board."""
+    sides = rules.board.sides
+    if sides % players == 0:
+        return {"seats": COLOURS[: sides : sides // players]}
+    if players == 3 and (rules.players != 3 or rules._has_usual_seats):
+        return {"board.sides": players}
+    return {"board.sides": players, "seats": COLOURS[:players]}
+
+
 def _search_for(study: Study, score: Score) -> str | None:
-    source, settings = study.as_typed or (study.rules, {})
+    source, typed = study.as_typed or (study.rules, {})
+    settings = inputs.plain_keys(typed)
     rules, good = study.rules, LIMITS[score.aspect].good
     if score.aspect == "finishing" and rules.max_turns < Settings.max_turns:
         return command_line(["report", *rules_options(source, {**settings, "max_turns": Settings.max_turns})])
     if not study.kind.has(Ability.CARDS):
         return None
-    if score.aspect == "fairness" and rules._openings:
-        plain = {key: value for key, value in settings.items() if not key.startswith("opening")}
-        return command_line(
-            ["ask", "first", *rules_options(source, plain | {"opening": "none", "players": score.players})]
-        )
     if score.aspect == "fairness":
-        settings = {key: value for key, value in settings.items() if key != "seats"} | {"players": score.players}
-        if score.players == 3 and rules.board.sides == 4:  # The empty side gives one seat a longer gap behind it.
-            return command_line(["ask", "--change", "board.sides=3", *rules_options(source, settings)])
+        if score.players != rules.players:
+            settings.pop("seats", None)
+        settings["players"] = score.players
+        unfair = unfairness_of(score)
+        is_by_order_alone = unfair.is_by_order and not unfair.is_by_lot
+        if unfair.lot == "place" and not is_by_order_alone:
+            change = assignments(_even_table(rules, score.players))
+            return command_line(["ask", *options(change=change), *rules_options(source, settings)])
+        if unfair.lot and not is_by_order_alone:
+            plain = {key: value for key, value in settings.items() if not key.startswith("opening")}
+            return command_line(["ask", "first", *rules_options(source, plain | {"opening": "none"})])
     goal, vary = {
         "fairness": (f"seat_gap<={good:.0%}", f"pawns={rules.pawns}..{min(rules.pawns + 2, 8)}"),
         "length": (f"minutes<={good:g}", f"pawns=1..{rules.pawns}"),

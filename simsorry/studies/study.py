@@ -1,6 +1,6 @@
 """One set of rules on the bench, and the measurements that both questions and reports use."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -25,6 +25,7 @@ from simsorry.studies import probes
 from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
 from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, measurable
 from simsorry.studies.probes import Example, Shared
+from simsorry.studies.seat_causes import SeatCauses, causes_from, lot_of, order_label, side_names, wins_in_every_order
 
 _CLASSIC_CARDS = 300
 THINNING = 4
@@ -78,6 +79,13 @@ class Variant:
         metric = METRICS[name]
         return Figure(label, metric.unit, self.values[name], self.games[name], self.bases[name], axis=metric.axis)
 
+    def seat_gaps(self, labels: Sequence[str]) -> list[Figure]:
+        games, basis = self.games["seat_gap"], self.bases["seat_gap"]
+        return [
+            Figure(label, "points", gap, games, basis, is_difference=True)
+            for label, gap in zip(labels, self.by_side["seat_gap"], strict=True)
+        ]
+
 
 @dataclass(frozen=True)
 class Altered:
@@ -86,10 +94,6 @@ class Altered:
     share: Estimate
     games: int
     example: Example | None
-
-
-def side_names(rules: Rules) -> list[str]:
-    return [" and ".join(rules.seats[side :: rules._sides]) for side in range(rules._sides)]
 
 
 def _key_of(value: object) -> object:
@@ -202,13 +206,34 @@ class Study:
         ]
         return Equals(outcome_of(balance.tally("turns"), 0), gaps)
 
+    def seat_causes(self, gaps: Sequence[Figure]) -> SeatCauses:
+        """Where the order is all that sets the seats apart, their `gaps` are its worth, and nothing more is played."""
+        if lot_of(self.rules):
+            return self._in_every_order()
+        return SeatCauses([replace(gap, label=order_label(side)) for side, gap in enumerate(gaps)], [], None)
+
+    @_remembered
+    def _in_every_order(self) -> SeatCauses:
+        players = self.rules.players
+        games = -(-self.games // players) * players
+        shared = (self.rules._until_won, self._equals().strategies[0], self.lab.seed, None)
+        return causes_from(self.rules, np.sum(probed(self.lab, wins_in_every_order, shared, games), axis=0), games)
+
     def alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
         identities = [self.lab.identity(spec, self.rules) for spec in (strategy, others)]
         step = ["alone", self.rules._identity(), self.lab.seed, identities, games]
         return self.lab.journal.remember(step, lambda: self._play_alone(strategy, others, games), Alone)
 
     def depth(self) -> Alone | None:
-        return self.alone(*DEPTH_PLAYERS, self.fewer_games) if self.kind.has(Ability.WEIGHTS) else None
+        if not self.kind.has(Ability.WEIGHTS):
+            return None
+        found = self.alone(*DEPTH_PLAYERS, self.fewer_games)
+        return replace(found, won=UNKNOWN, skill=UNKNOWN, edge=UNKNOWN) if self._lacks_fit(self.rules) else found
+
+    def _lacks_fit(self, rules: Rules) -> bool:
+        """Whether the games are too long for the fit that they got, so that their depth would be too low."""
+        self.lab.load(DEPTH_PLAYERS[0], rules)
+        return self.lab.fitter.rules_to_fit(rules) in self.lab.fitter.too_costly
 
     def _play_alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
         tally = self.lab.tally([self.lab.alone_against(self.rules, strategy, others)], games)
@@ -231,11 +256,15 @@ class Study:
             )
             for cell in range(len(variants))
         ]
+        unfitted = {cell for cell, rules in enumerate(variants) if "depth" in names and self._lacks_fit(rules)}
+        for cell in unfitted:
+            found[cell].values["depth"], found[cell].by_side["depth"] = UNKNOWN, [UNKNOWN]
         pairs = [(cell, name) for cell in range(1, len(variants)) for name in names]
         family = sum(min(len(found[at].by_side[name]) for at in (0, cell)) for cell, name in pairs)
         for cell, name in pairs:
             metric, before, after = METRICS[name], found[0].by_side[name], found[cell].by_side[name]
-            for side, change in enumerate(balance.changes(name, cell, family)):
+            changes = [UNKNOWN] if name == "depth" and unfitted & {0, cell} else balance.changes(name, cell, family)
+            for side, change in enumerate(changes):
                 label = metric.label + (f", seat {side + 1}" if len(after) > 1 else "")
                 gap = Difference(change, metric.unit_of_change, games[name], metric.axis)
                 found[cell].effects.append(

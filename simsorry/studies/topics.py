@@ -25,7 +25,8 @@ from simsorry.studies.findings import (
     TableSizes,
 )
 from simsorry.studies.metrics import METRICS, measurable
-from simsorry.studies.study import Study, Variant, side_names
+from simsorry.studies.seat_causes import side_names
+from simsorry.studies.study import Study, Variant
 
 Measure = Callable[[Study], Finding | None]  # None where the rules have no such thing.
 
@@ -45,7 +46,16 @@ def topic(title: str, note: str, needs: Ability | None = None) -> Callable[[Meas
     return lambda measure: TOPICS.append(Topic(title, note, needs, measure))
 
 
-@topic("Seat fairness", "Each seat's share of the wins less its fair share, among equal players, in order of play.")
+_CAUSES_APART = (
+    "Where more than the order of play sets the seats apart, each cause is also measured alone, "
+    "in games in which the colours take turns to begin."
+)
+
+
+@topic(
+    "Seat fairness",
+    f"Each seat's share of the wins less its fair share, among equal players, in order of play. {_CAUSES_APART}",
+)
 def _seats(study: Study) -> Finding:
     return methods.seats(study)
 
@@ -222,7 +232,8 @@ def _sizes(study: Study, key: str, counts: Sequence[int]) -> Finding | None:
 
 @topic(
     "The number of pawns",
-    "With more or fewer pawns for each player. fitted keeps its weights, so depth may be too low for other numbers.",
+    "With more or fewer pawns for each player. For the other numbers fitted has a short fit, "
+    "so their depth may be a few hundredths too low.",
     Ability.BOARD,
 )
 def _pawns(study: Study) -> Finding | None:
@@ -235,24 +246,18 @@ def _players(study: Study) -> Finding | None:
     return _sizes(study, "players", _table_sizes(study))
 
 
-@topic("Fairness at each table size", "Each seat's share of the wins less its fair share, in order of play.")
+@topic(
+    "Fairness at each table size",
+    f"Each seat's share of the wins less its fair share, in order of play. {_CAUSES_APART}",
+)
 def _fairness(study: Study) -> Finding:
-    found = _at_sizes(study, "players", _table_sizes(study))
-    tables = {
-        rules.players: [
-            Figure(
-                f"{rules.players} players, seat {seat}, {side}",
-                "points",
-                gap,
-                study.games,
-                each.bases["seat_gap"],
-                True,
-            )
-            for seat, (side, gap) in enumerate(zip(side_names(rules), each.by_side["seat_gap"], strict=True), 1)
-        ]
-        for rules, each in found.items()
-    }
-    sides = {rules.players: side_names(rules) for rules in found}
-    return Fairness(
-        games=study.games, figures=[gap for gaps in tables.values() for gap in gaps], tables=tables, sides=sides
-    )
+    tables, sides, causes, figures = {}, {}, {}, []
+    for rules, variant in _at_sizes(study, "players", _table_sizes(study)).items():
+        players, names = rules.players, side_names(rules)
+        gaps = variant.seat_gaps([f"{players} players, seat {seat}, {side}" for seat, side in enumerate(names, 1)])
+        apart = replace(study, rules=rules).seat_causes(gaps)
+        tables[players], sides[players], causes[players] = gaps, names, apart
+        figures += gaps
+        if apart.lot:
+            figures += [replace(gap, label=f"{players} players, {gap.label}") for gap in apart.by_order + apart.by_lot]
+    return Fairness(games=study.games, figures=figures, tables=tables, sides=sides, causes=causes)

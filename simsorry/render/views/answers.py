@@ -9,7 +9,7 @@ from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
 from simsorry.render.drawing import Axes, Plot, draw_intervals, literal
 from simsorry.render.json_forms import Json, effect_json, figure_json
-from simsorry.render.panel_words import NO_PANEL, STAND_IN, panel_sentence, panel_table, with_panel
+from simsorry.render.panel_words import NO_FIT, NO_PANEL, panel_sentence, panel_table, with_panel
 from simsorry.render.phrases import difference_text, figure_table, unsettled
 from simsorry.render.sentences import finding_text, rule_sentences
 from simsorry.render.view import View
@@ -105,7 +105,8 @@ class AnswerView(View[Answer]):
         return shares_of(self.result.finding.bases)
 
     def _caveats(self) -> list[str]:
-        return [NO_PANEL] * self.result.lacks_panel + [STAND_IN] * self.result.has_stand_in
+        caveats = {NO_PANEL: self.result.lacks_panel, NO_FIT: self.result.lacks_fit}
+        return [text for text, applies in caveats.items() if applies]
 
     def _text(self) -> str:
         """That of a count is just as `count` gives it."""
@@ -131,7 +132,7 @@ class AnswerView(View[Answer]):
                 for name, found in answer.panel.findings.items()
             },
             "holds": answer.panel.holds,
-            "stand_in": answer.has_stand_in,
+            "stand_in": False,
         }
         if isinstance(finding, Counted):
             data |= {key: value for key, value in CountView(finding.count).keys().items() if key not in data}

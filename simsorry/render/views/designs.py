@@ -8,7 +8,6 @@ from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
 from simsorry.render.drawing import Axes, Plot, axis_label, bars, legend, style, tidy
 from simsorry.render.json_forms import Json
-from simsorry.render.panel_words import STAND_IN
 from simsorry.render.view import View
 from simsorry.render.words import UNITS, counted, heading_text, listed, plus_minus, shown_as
 from simsorry.rules.text import settings_text, value_text
@@ -112,7 +111,7 @@ class DesignView(View[Design]):
 
     def _answer(self) -> list[str]:
         texts = [qualified(self._sentence, self.result.bases), self._panel_sentence()]
-        return list(filter(None, [*texts, STAND_IN * self.result.has_stand_in]))
+        return list(filter(None, texts))
 
     def _measured_json(self, cells: Cells, baseline: Cells) -> Json:
         brief = self.result.brief
@@ -147,7 +146,7 @@ class DesignView(View[Design]):
             "finalists": finalists,
             "panel": finalists[0]["panel"],
             "holds": design.holds,
-            "stand_in": design.has_stand_in,
+            "stand_in": False,
             "out": design.out,
         }
 

@@ -94,8 +94,9 @@ class SolutionView(View[Solution]):
 
     def body(self) -> Page:
         found, bounds = self.result, self.result.win_rate
+        first = found.heading.rule_sets[0].seats[0]
         return [
-            Line(f"With perfect play the first player wins between {bounds.low:.4%} and {bounds.high:.4%} of games."),
+            Line(f"With perfect play {first}, going first, wins {bounds.low:.4%} to {bounds.high:.4%} of games."),
             Line(
                 f"{found.positions:,} positions, {found.sweeps:,} sweeps; no position's "
                 f"bounds are more than {found.widest_gap:.1e} apart."

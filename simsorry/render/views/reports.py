@@ -11,7 +11,7 @@ from simsorry.playing.kind import Ability
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Plot
 from simsorry.render.json_forms import Json, figure_json
-from simsorry.render.panel_words import NO_PANEL, STAND_IN, with_panel
+from simsorry.render.panel_words import NO_FIT, NO_PANEL, with_panel
 from simsorry.render.scorecard_words import WordedVerdict, verdicts_of
 from simsorry.render.sentences import finding_text
 from simsorry.render.view import View
@@ -93,10 +93,11 @@ class ReportView(View[Reported]):
 
 
 def figures_of(finding: Finding) -> list[Figure]:
-    figures = [*finding.figures] or [effect.as_figure() for effect in finding.effects]
+    effects = [effect.as_figure() for effect in finding.effects]
     if isinstance(finding, SeatGaps):
-        return [replace(gap, label=f"seat {seat}, {gap.label}") for seat, gap in enumerate(figures, 1)]
-    return figures
+        seats = [replace(gap, label=f"seat {seat}, {gap.label}") for seat, gap in enumerate(effects, 1)]
+        return [*seats, *finding.figures]
+    return [*finding.figures] or effects
 
 
 class BalanceReportView(ReportView[BalanceReport]):
@@ -121,7 +122,8 @@ class BalanceReportView(ReportView[BalanceReport]):
         cast, kinds = self.result.cast, [kind_of(rules).has(Ability.WEIGHTS) for rules in self.result.rule_sets]
         players = list(dict.fromkeys([*cast.panel * any(kinds), cast.equal]))
         text = f"A range runs over the players {listed(players)}." if players[1:] else f"{cast.equal} plays every seat."
-        return " ".join([text, *[NO_PANEL] * (not all(kinds)), *[STAND_IN] * self.result.has_stand_in])
+        caveats = {NO_PANEL: not all(kinds), NO_FIT: self.result.lacks_fit}
+        return " ".join([text, *(caveat for caveat, applies in caveats.items() if applies)])
 
     def more_of(self, section: WordedSection) -> Json:
         return {"holds": section.holds} | ({"base": list(map(figure_json, section.base))} if self.result.base else {})
@@ -155,7 +157,7 @@ class BalanceReportView(ReportView[BalanceReport]):
                 "base": report.base.rules.name if report.base else None,
                 "panel": {member: found for member, found in members.items() if found["sections"]},
                 "holds": all_hold(section.holds for section in self.sections()),
-                "stand_in": report.has_stand_in,
+                "stand_in": False,
             }
         )
 

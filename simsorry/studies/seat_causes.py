@@ -1,0 +1,83 @@
+"""Why a seat wins more or less than its fair share: the order of play, or what else sets that seat apart.
+
+The same colour always moves first, so ordinary games cannot tell the two apart. Here each colour moves first in an
+equal share of the games. Wins that are counted by colour then owe nothing to the order, and wins that are counted by
+the order of play owe nothing to the colour.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from simsorry.games.playing import play_games
+from simsorry.playing.luck import key_for
+from simsorry.rules.ruleset import Rules
+from simsorry.stats.figures import Basis, Figure
+from simsorry.stats.intervals import FIXED, proportion
+from simsorry.studies.probes import Shared
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+# What sets the seats apart, other than the order of play. In Express it is how often the dice show each colour.
+Lot = Literal["place", "opening", "place and opening", "colour"]
+
+
+@dataclass(frozen=True)
+class SeatCauses:
+    """Each list has a gap from the fair share for every side, in order of play."""
+
+    by_order: list[Figure]
+    by_lot: list[Figure]  # It is empty if the order is all that sets the seats apart.
+    lot: Lot | None
+
+
+def side_names(rules: Rules) -> list[str]:
+    return [" and ".join(rules.seats[side :: rules._sides]) for side in range(rules._sides)]
+
+
+def sit_evenly(rules: Rules) -> bool:
+    """Whether every player is as far from the next one round the board."""
+    colours = rules._colours
+    return len({(colours[seat] - colours[seat - 1]) % rules.board.sides for seat in range(rules.players)}) == 1
+
+
+def lot_of(rules: Rules) -> Lot | None:
+    if rules.dice:
+        faces = {tuple(die.count(colour) for die in rules.dice) for colour in rules.seats}
+        return "colour" if len(faces) > 1 else None
+    if len({tuple(sorted(pawns)) for pawns in rules._first_pawns}) > 1:
+        return "opening" if sit_evenly(rules) else "place and opening"
+    return None if sit_evenly(rules) else "place"
+
+
+def order_label(side: int) -> str:
+    return f"going {ORDINALS[side]}"
+
+
+def wins_in_every_order(shared: Shared, deals: range) -> np.ndarray:
+    """The wins of each side by its turn in the order of play, and in a second row by its colour."""
+    rules, strategy, seed, _ = shared
+    numbers = np.array(deals)
+    first = (numbers % rules.players).astype(np.int8)
+    players = [strategy.player(rules)] * rules.players
+    winner = play_games(rules, players, numbers, key_for(seed, "every order"), first_seat=first).columns["winner"]
+    first, winner = first[winner >= 0], winner[winner >= 0]
+    return np.array([np.bincount(seat % rules._sides, minlength=rules._sides) for seat in (winner - first, winner)])
+
+
+def causes_from(rules: Rules, wins: np.ndarray, games: int) -> SeatCauses:
+    """`wins` is the sum of `wins_in_every_order` over all the games. The intervals of both lists hold together."""
+    lot, finished = lot_of(rules), int(wins[0].sum())
+    basis, confidence = Basis(proportion(games - finished, games), finished), FIXED.shared_by(wins.size)
+
+    def gaps(labels: Sequence[str], counts: np.ndarray) -> list[Figure]:
+        shares = [proportion(count, finished, confidence) for count in counts.tolist()]
+        return [
+            Figure(label, "points", share.scaled(1, -1 / rules._sides), games, basis, is_difference=True)
+            for label, share in zip(labels, shares, strict=True)
+        ]
+
+    by_order = gaps([order_label(side) for side in range(rules._sides)], wins[0])
+    return SeatCauses(by_order, gaps([f"the {lot} of {side}" for side in side_names(rules)], wins[1]), lot)
