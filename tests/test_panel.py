@@ -10,6 +10,8 @@ from helpers import SHORT, write
 import simsorry
 from simsorry import InputError, Rules
 from simsorry.stats.intervals import UNKNOWN, Estimate
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.fitting import Fitter
 from simsorry.studies.panel import agree
 from simsorry.studies.scorecard import LIMITS, Score
 
@@ -127,7 +129,8 @@ def test_the_new_metrics_are_those_of_the_games():
         assert found["bumps"][key]["value"] == pytest.approx(run.filter(like="bumps_given").sum(axis=1).mean())
         comeback = simsorry.ask("comeback", settings=settings, games=4000, panel=False).to_dict()
         assert found["catch_up"][key] == comeback["figures"][0]["estimate"]
-    duel = simsorry.compare(["expert"], against="casual", settings=TWO, games=4000, save=False).to_dict()
+    short_fit = load_strategy("fitted", Rules.load(**TWO), Fitter(effort="short"))
+    duel = simsorry.compare([short_fit], against="casual", settings=TWO, games=4000, save=False).to_dict()
     assert found["depth"]["baseline"]["value"] == pytest.approx(2 * duel["strategies"][0]["win_rate"]["value"] - 1)
     for effect in found.values():
         assert effect["difference"]["value"] == pytest.approx(effect["changed"]["value"] - effect["baseline"]["value"])
