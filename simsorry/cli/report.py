@@ -18,7 +18,7 @@ def report(
     changes: Changes,
     cast: Cast,
     games: Games = None,
-    quick: Annotated[bool, flag("--quick", "A tenth of the games.")] = False,
+    quick: Annotated[bool, flag("--quick", "A tenth of the games, and short fits.")] = False,
     pace: Pace = 10,
     seed: Seed = 0,
     out: Annotated[Path | None, option("PATH", "A folder, or a file that ends in .html or .md.")] = None,
