@@ -176,6 +176,15 @@ def test_a_look_up_in_a_game_with_a_die_speaks_of_that_game(edition):
         )
 
 
+def test_a_listed_question_is_put_in_the_words_of_the_game():
+    def question(name):
+        return simsorry.ask(name, rules="trouble", games=8, panel=False).to_dict()["question"]
+
+    assert question("again-when-stuck") == "What if a 6 that cannot move ends the turn?"
+    assert question("reshuffle") == "What if every card goes straight back into the pile?"
+    assert not any("{" in each.question for each in QUESTIONS)
+
+
 def test_a_rule_that_cannot_arise_has_no_other_reading():
     found = ruling(Rules.load("trouble"), "slide_bumps_own")
     assert (found.in_force, found.other) == ("the board has no slides, so this does not arise", None)

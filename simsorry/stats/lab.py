@@ -36,7 +36,7 @@ class Lab:
         return load_strategy(spec, rules, replace(self.fitter, workers=self.workers))
 
     def fitting_to(self, rules: Rules) -> "Lab":
-        """One in which `fitted` is tuned to these rules, whatever is played. Small tables get a fit each."""
+        """A lab in which other rules get at most a short fit. Tables of over four share the fit of these rules."""
         return replace(self, fitter=replace(self.fitter, like=rules))
 
     def equals(self, rules: Rules, strategy: Spec) -> Cell:

@@ -14,7 +14,8 @@ from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.columns import USUAL_PACE
 from simsorry.games.kinds import kind_of
 from simsorry.playing.kind import Ability
-from simsorry.rules.nouns import spoken
+from simsorry.rules.card_words import vocabulary_of
+from simsorry.rules.nouns import Vocabulary
 from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
 from simsorry.rules.ruleset import Rules
 from simsorry.rules.text import settings_text
@@ -55,6 +56,7 @@ class Question:
     needs: str | None = None  # One of `_NEEDS`.
     is_own: bool = False  # From the user's file.
     is_listed: bool = True  # Otherwise it was made for the occasion.
+    template: str = ""  # A shipped entry is worded anew from this for the game that it is asked of.
 
     @property
     def usual_skill(self) -> tuple[str, str]:
@@ -112,6 +114,11 @@ def _question(entry: object) -> Question:
     return Question(name, text, method, arguments, texts.get("words", ""), texts.get("rules"), changes, needs)
 
 
+def _shipped(question: Question) -> Question:
+    """The catalogue lists it in the words of classic."""
+    return replace(question, question=Vocabulary().fill(question.question), template=question.question)
+
+
 def catalogue(own_file: str | Path | None = None) -> list[Question]:
     """A user's question takes the place of a shipped one with the same id."""
     questions: dict[str, Question] = {}
@@ -122,7 +129,7 @@ def catalogue(own_file: str | Path | None = None) -> list[Question]:
             entries = inputs.only_keys(inputs.read_toml(path), "key", ["question"]).get("question")
             if not isinstance(entries, list):
                 raise InputError("there are no questions; begin each with [[question]]")
-            read = [replace(_question(entry), is_own=bool(is_own)) for entry in entries]
+            read = [replace(each, is_own=True) if is_own else _shipped(each) for each in map(_question, entries)]
         for name, count in Counter(question.id for question in read).items():
             if count > 1:
                 notices.warning(
@@ -192,12 +199,6 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     return study
 
 
-def _in_the_words_of(rules: Rules, text: str) -> str:
-    again = next((card.name for card in rules._deck if card.again != "no"), "2")
-    text = spoken(text, rules.noun).replace("a 2 that cannot move", f"a {again} that cannot move")
-    return text.replace("Safety Zone", "Home row") if rules.board.home_row else text
-
-
 def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
     question = asked.question
     if question.method == "explain" and not games:
@@ -209,8 +210,8 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
     if cast.panel not in (USUAL_PANEL, ()) and not finding.panel_role:
         notices.warning("This question names its own players, so --panel is not used.")
     text = finding.ruling.question if isinstance(finding, Explained) else question.question
-    if question.is_listed and not question.is_own:
-        text = _in_the_words_of(study.rules, text)
+    if question.template:
+        text = vocabulary_of(study.rules).fill(question.template)
     return Answer(
         Heading([study.rules], finding.varied),
         question.id,

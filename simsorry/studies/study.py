@@ -14,6 +14,7 @@ from simsorry.rules.ruleset import Rules
 from simsorry.runs.plan import Cell, Plan
 from simsorry.runs.planning import RulesSource
 from simsorry.runs.store import Extent
+from simsorry.stats.bursts import Bursts
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Unit
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate, guarded, mean_of, proportion
 from simsorry.stats.lab import Lab
@@ -331,9 +332,12 @@ class Study:
     @_remembered
     def safety_blocks(self) -> list[Figure]:
         lost = np.concatenate(self._probe(probes.safety_blocks, self.logged_games))
+        # If no card was ever lost, the rules most likely leave no room for it.
+        bursts = Bursts(lost.sum(), lost @ lost, room=np.inf if lost.any() else 1)
+        in_a_game = bursts.mean(len(lost), lost.var() / len(lost), len(lost))
         return [
             self._logged("games in which it costs someone a card", "share", proportion((lost > 0).sum(), len(lost))),
-            self._logged("cards lost to it in a game", "number", mean_of(lost, max(lost.mean(), 1)).clipped(0, np.inf)),
+            self._logged("cards lost to it in a game", "number", in_a_game),
         ]
 
     @_remembered
