@@ -9,7 +9,20 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks import agents, calibration, counting, faults, gpu, habits, release, scale, speed, strength, waiting
+from benchmarks import (
+    agents,
+    calibration,
+    counting,
+    depth,
+    faults,
+    gpu,
+    habits,
+    release,
+    scale,
+    speed,
+    strength,
+    waiting,
+)
 
 SECTIONS = {
     "speed": speed.against_c,
@@ -35,6 +48,7 @@ SECTIONS = {
     "strength": strength.targets,
     "champion": strength.champion,
     "fitted": strength.fitted,
+    "depth": depth.short_fits,
     "ladder": strength.ladder,
     "exact": strength.exact,
     "habits": habits.habits,

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from simsorry.errors import InputError
     from simsorry.rules.ruleset import Rules
 
-__version__ = "1.1.0"
+__version__ = "1.2.0.dev0"
 
 # Imported when first used, so that `simsorry --help` does not wait for numba.
 _HOMES = {

@@ -132,6 +132,14 @@ def test_a_dice_game_speaks_of_rolls_and_leaves_out_what_it_lacks(edition, cli, 
     assert "What each roll is worth" in text
 
 
+def test_the_printed_variants_can_be_asked_how_often_the_row_blocks():
+    def lost(**settings):
+        answer = simsorry.ask("safety-block", rules="maedn", settings=settings, games=200, panel=False)
+        return answer.to_dict()["figures"][1]["estimate"]
+
+    assert lost(**{"board.jump_in_row": False, "tries": 3, "tries_closed_up": True})["low"] > lost()["high"]
+
+
 def test_an_own_pawn_in_the_row_can_cost_a_roll():
     assert (
         simsorry.ask("safety-block", rules="maedn", games=200, panel=False).to_dict()["figures"][0]["estimate"]["low"]

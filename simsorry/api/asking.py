@@ -9,8 +9,9 @@ from simsorry.api.casting import Members, Pair, lab_for, read_cast
 from simsorry.api.playing import Count, Settings
 from simsorry.api.results import Result
 from simsorry.errors import InputError
-from simsorry.games.columns import read_pace
+from simsorry.games.pace import read_pace
 from simsorry.language.resolving import resolve
+from simsorry.runs.devices import read_device
 from simsorry.runs.planning import RulesSource, read_seed
 from simsorry.runs.workers import workers_for
 from simsorry.strategies.specs import Spec
@@ -37,11 +38,12 @@ def ask(
     panel: Members = USUAL_PANEL,
     questions: str | Path | None = None,
     games: Count = None,
-    pace: float = 10,
+    pace: float | str | None = None,
     seed: int = 0,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """Answers a question in plain words, tells what a `change` of settings does, or will `explain` a rule."""
     if sum(map(bool, (question, change, explain))) != 1:
@@ -60,5 +62,6 @@ def ask(
         None if games is None else inputs.game_count(games),
     )
     asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)
-    with workers_for(threads, cluster, client) as workers:
-        return Result(answer(lab_for(workers, seed, count), asked, cast, count))
+    chosen = read_device(device, cluster, client)
+    with workers_for(threads, cluster, client, chosen) as workers:
+        return Result(answer(lab_for(workers, seed, count), asked, cast, count), chosen)

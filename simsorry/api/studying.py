@@ -11,10 +11,11 @@ from simsorry.api.casting import Members, Pair, identities, lab_for, read_cast
 from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run
 from simsorry.errors import InputError, notices
-from simsorry.games.columns import read_pace
+from simsorry.games.pace import USUAL_PACE, read_pace
 from simsorry.rules.options import can_be_typed, command_line, rules_options
 from simsorry.rules.options import options as option_words
 from simsorry.rules.ruleset import Rules, toml_value
+from simsorry.runs.devices import read_device
 from simsorry.runs.planning import RulesSource, Vary, read_seed, read_vary
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
@@ -22,6 +23,7 @@ from simsorry.strategies.specs import Spec
 from simsorry.studies import balance, designing
 from simsorry.studies.balance import BalanceReport, SavedReport
 from simsorry.studies.briefs import Brief
+from simsorry.studies.measuring import check_gpu_can_seat
 from simsorry.studies.metrics import USUAL_PANEL, Cast
 from simsorry.studies.study import Study
 
@@ -39,13 +41,14 @@ def design(
     skill: Pair = ("greedy", "random"),
     panel: Members = USUAL_PANEL,
     games: Count = "200k",
-    pace: float = 10,
+    pace: float | str | None = None,
     generations: int = 20,
     seed: int = 0,
     out: str | Path | None = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """Searches the copies of cards, and the settings in `vary`, for goals such as "turns<=180".
 
@@ -58,14 +61,25 @@ def design(
     brief = Brief.read(table, goals, aims, read_vary(vary), cards, cast, read_vary(at), read_pace(pace))
     count, rounds, seed = inputs.game_count(games), inputs.whole(generations, "generations", 1, 10_000), read_seed(seed)
     wanted = [[goal.metric, goal.sign, goal.limit] for goal in brief.goals], brief.objective, brief.axes, brief.cards
-    job = [table._identity(), wanted, identities(cast, table), count, rounds, seed, brief.cells, brief.pace]
+    job = [
+        table._identity(),
+        wanted,
+        identities(cast, table),
+        count,
+        rounds,
+        seed,
+        brief.cells,
+        brief.pace.in_a_jobs_name,
+    ]
+    chosen = read_device(device, cluster, client)
+    check_gpu_can_seat(chosen, cast, table)
     with (
-        workers_for(threads, cluster, client) as workers,
+        workers_for(threads, cluster, client, chosen) as workers,
         workspace(out, ["design", table.name], job, "best.toml", (".toml",)) as (path, journal),
     ):
         found = designing.design(lab_for(workers, seed, count, journal), brief, count, rounds, path)
         write_product(path, found.best_rules.to_toml())
-        result = Result(found)
+        result = Result(found, chosen)
         if journal.folder == path.parent:
             save(result.plot(), path.with_name("trade-off.png"))
     return result
@@ -97,12 +111,13 @@ def report(
     panel: Members = USUAL_PANEL,
     games: Count = None,
     quick: bool = False,
-    pace: float = 10,
+    pace: float | str | None = None,
     seed: int = 0,
     out: str | Path | None = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
+    device: str = "auto",
 ) -> Result:
     """Writes a balance report on some rule sets, or on saved results. `out` may end in .html or .md."""
     from simsorry.render.report import write_report
@@ -113,7 +128,7 @@ def report(
         raise InputError("saved results bring their own rules and games; drop --rules, --set, --games and --quick")
     if len(sources) > balance.MAX_RULE_SETS:
         raise InputError(f"a report takes up to {balance.MAX_RULE_SETS} rule sets, not {len(sources)}; give fewer")
-    pace = read_pace(pace)
+    table_pace, chosen = read_pace(pace), read_device(device, cluster, client)
     tables, cast, seed = (
         [Rules.load(source, **(settings or {})) for source in sources],
         read_cast(strategy, skill, panel),
@@ -123,7 +138,7 @@ def report(
     count = None if games is None else inputs.game_count(games)
     if count and quick:
         notices.warning("--games is given, so --quick is not used.")
-    if saved and (cast, pace, seed) != (Cast(), 10, 0):
+    if saved and (cast, table_pace, seed) != (Cast(), USUAL_PACE, 0):
         notices.warning(
             "Saved results have their own players; --strategy, --skill, --panel, --pace and --seed are not used."
         )
@@ -134,15 +149,18 @@ def report(
         "no-panel": not cast.panel,
         "games": count,
         "quick": quick,
-        "pace": f"{pace:g}",
+        "pace": table_pace.as_typed,
         "seed": seed,
     }
+    for table in () if saved else tables:
+        check_gpu_can_seat(chosen, cast, table)
     words = ["report", *(table.name for table in tables if not saved)]
     # A saved run stands for whatever it has grown to; one that was not saved, for its games.
     job: Any = [os.path.abspath(run.source.out) if run.source.out else run.source.totals for run in saved]
-    job = job or [options, [[table.name, table._identity(), identities(cast, table)] for table in tables]]
+    named = options | {"pace": table_pace.as_typed or f"{table_pace.in_a_jobs_name:g}"}
+    job = job or [named, [[table.name, table._identity(), identities(cast, table)] for table in tables]]
     with (
-        workers_for(threads, cluster, client) as workers,
+        workers_for(threads, cluster, client, chosen) as workers,
         workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
     ):
         if saved:
@@ -155,9 +173,9 @@ def report(
             usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
             lab = lab_for(workers, seed, count or usual, journal)
             studies = [
-                replace(Study.sized(lab, table, cast, count, usual, pace), as_typed=(source, settings or {}))
+                replace(Study.sized(lab, table, cast, count, usual, table_pace), as_typed=(source, settings or {}))
                 for source, table in zip(sources, tables, strict=True)
             ]
             found = balance.balance_report(studies, repeat, path)
         write_report(found)
-    return Result(found)
+    return Result(found, chosen)

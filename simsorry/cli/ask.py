@@ -19,7 +19,7 @@ def ask(
     game: Game,
     cast: Cast,
     games: Games = None,
-    pace: Pace = 10,
+    pace: Pace = None,
     seed: Seed = 0,
     work: Work,
     output: Output,

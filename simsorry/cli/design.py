@@ -32,7 +32,7 @@ def design(
     games: Annotated[str, option("N", "For each finalist. The search's stages use fractions of it.")] = "200k",
     game: Game,
     cast: Cast,
-    pace: Pace = 10,
+    pace: Pace = None,
     seed: Seed = 0,
     out: Annotated[Path | None, option("PATH", "A folder, or a .toml file for the best rules.")] = None,
     work: Work,

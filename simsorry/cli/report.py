@@ -19,7 +19,7 @@ def report(
     cast: Cast,
     games: Games = None,
     quick: Annotated[bool, flag("--quick", "A tenth of the games, and short fits.")] = False,
-    pace: Pace = 10,
+    pace: Pace = None,
     seed: Seed = 0,
     out: Annotated[Path | None, option("PATH", "A folder, or a file that ends in .html or .md.")] = None,
     work: Work,

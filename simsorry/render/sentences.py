@@ -342,7 +342,7 @@ def _robustness(found: Robustness) -> str:
 @sentence.register
 def _game_length(found: GameLength) -> str:
     run = found.outcome
-    text = f"A game lasts {shown_as(run.turns, 'turns')}, or {told(found.minutes)} at {found.pace:g} seconds a turn"
+    text = f"A game lasts {shown_as(run.turns, 'turns')}, or {told(found.minutes)} at {found.pace}"
     text += (
         "." if run.unfinished_share.value >= 0.05 else f"; one in twenty runs past {shown_as(run.turns_p95, 'turns')}."
     )

@@ -64,6 +64,7 @@ class Outcome:
     turns: Estimate
     turns_median: Estimate
     turns_p95: Estimate
+    cards: Estimate
     lengths: list[int]  # Games by their number of turns.
     seats: list[SeatOutcome]
     strategies: list[Standing]

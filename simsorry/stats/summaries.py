@@ -106,6 +106,7 @@ def outcome_of(tally: Tally, cell: int) -> Outcome:
         turns=tally.mean(cell, "turns", _game_series(tally)).clipped(1, rules.max_turns),
         turns_median=median,
         turns_p95=p95,
+        cards=tally.mean(cell, "cards", _game_series(tally)),
         lengths=sums.lengths.tolist(),
         seats=[_seat(tally, cell, seat) for seat in range(rules.players)],
         strategies=[_standing(tally, cell, strategy) for strategy in tally.seated(cell)],

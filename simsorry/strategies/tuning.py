@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 
 from simsorry import progress
-from simsorry.games.playing import play_games
+from simsorry.games.playing import Played, start_games
 from simsorry.playing.luck import Key, key_for
 from simsorry.playing.records import Columns, by_side, side_won
 from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.playing.workers import Workers
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
+from simsorry.strategies.devices import expect_games
 from simsorry.strategies.features import Weights, written_out
 from simsorry.strategies.weighted import Weighted
 
@@ -65,16 +66,18 @@ def _weights(rules: Rules, start: Weights, genes: Genes) -> Weights:
     return weights
 
 
-def _from_side(rules: Rules, weights: Weights, opponents: Strategy, side: int, games: int, key: Key) -> Columns:
+def _started(
+    rules: Rules, weights: Weights, opponents: Strategy, side: int, games: int, key: Key
+) -> Callable[[], Played]:
     own, other = Weighted("", "", weights).player(rules), opponents.player(rules)
     players = [own if seat % rules._sides == side else other for seat in range(rules.players)]
-    return play_games(rules._until_won, players, np.arange(max(1, games)), key).columns
+    return start_games(rules._until_won, players, np.arange(max(1, games)), key)
 
 
 def in_each_seat(rules: Rules, weights: Weights, opponents: Strategy, games: int, key: Key) -> Iterator[Columns]:
     """The same deals with the weights on each side in turn."""
-    for side in range(rules._sides):
-        yield _from_side(rules, weights, opponents, side, games // rules._sides, key)
+    started = [_started(rules, weights, opponents, side, games // rules._sides, key) for side in range(rules._sides)]
+    return (rows().columns for rows in started)
 
 
 def _merit(rules: Rules, rows: Columns, side: int, margin_weight: int = 1) -> float:
@@ -110,6 +113,7 @@ def tuned(
     each, size = games // (generations * POPULATION), sum(map(len, _bases(rules).values()))
     optimiser, means = SepCMA(np.zeros(size), 0.8, seed=seed % 2**32, population_size=POPULATION), []
     identity = [rules._identity(), opponents.stored(), seed, each]
+    expect_games(workers, games, rules, [opponents])
     with progress.task("Tuning", generations * POPULATION * each, "games") as advance:
         for generation in range(generations):
             genes = [optimiser.ask() for _ in range(POPULATION)]
@@ -125,7 +129,7 @@ def tuned(
 
 def _brief_fitness(shared: tuple[Rules, Strategy, int, Key], trial: tuple[Weights, int]) -> float:
     (rules, opponents, games, key), (weights, side) = shared, trial
-    return _merit(rules, _from_side(rules, weights, opponents, side, games, key), side, _BRIEF_MARGIN)
+    return _merit(rules, _started(rules, weights, opponents, side, games, key)().columns, side, _BRIEF_MARGIN)
 
 
 def tuned_briefly(
@@ -139,6 +143,7 @@ def tuned_briefly(
     chance, trials_each = np.random.default_rng(seed), 2 * BRIEF_PAIRS
     each, genes = games // (BRIEF_GENERATIONS * trials_each), np.zeros(sum(map(len, _bases(rules).values())))
     path = []
+    expect_games(workers, games, rules, [opponents])
     with progress.task("Tuning", BRIEF_GENERATIONS * trials_each * each, "games") as advance:
         for generation in range(BRIEF_GENERATIONS):
             changes = _BRIEF_STEP * chance.standard_normal((BRIEF_PAIRS, len(genes)))

@@ -13,6 +13,7 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.kinds import kind_of
+from simsorry.games.pace import Pace
 from simsorry.playing.kind import Ability
 from simsorry.rules.cards import MAX_CARDS
 from simsorry.rules.ruleset import Rules
@@ -91,7 +92,7 @@ class Brief:
     cards: int
     cast: Cast
     cells: list[dict[str, Any]]  # Of --at. Without it there is one, which sets nothing.
-    pace: float
+    pace: Pace
 
     @classmethod
     def read(
@@ -103,7 +104,7 @@ class Brief:
         cards: Any,
         cast: Cast,
         at: dict[str, list[Any]],
-        pace: float,
+        pace: Pace,
     ) -> "Brief":
         kind_of(rules).require(Ability.CARDS, "design")
         objectives = [(read_metric(name), sign) for sign, name in aims.items() if name]

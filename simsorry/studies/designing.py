@@ -143,7 +143,16 @@ def _measure(
         ]
 
     players = [lab.identity(spec, rules) for rules in rule_sets for spec in cast.playing_for(names)]
-    step = [[rules._identity() for rules in rule_sets], names, games, purpose, family, lab.seed, players, brief.pace]
+    step = [
+        [rules._identity() for rules in rule_sets],
+        names,
+        games,
+        purpose,
+        family,
+        lab.seed,
+        players,
+        brief.pace.as_typed,
+    ]
     found, size = lab.journal.remember(step, play, list[Measurement]), len(brief.cells)
     return [found[at : at + size] for at in range(0, len(found), size)]
 

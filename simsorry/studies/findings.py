@@ -245,7 +245,7 @@ class Robustness(Finding):
 @dataclass(frozen=True, kw_only=True)
 class GameLength(Finding):
     outcome: Outcome
-    pace: float  # Seconds a turn.
+    pace: str  # In words, such as "9.1 seconds a card".
     minutes: Figure
 
     def leading(self, main: Self) -> Figure:

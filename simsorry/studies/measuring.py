@@ -10,16 +10,20 @@ import numpy as np
 
 from simsorry import progress
 from simsorry.counting.counts import Count, count_new, read_query
-from simsorry.games.columns import USUAL_PACE
+from simsorry.games.pace import USUAL_PACE, Pace
+from simsorry.playing.devices import Device
 from simsorry.playing.kind import Ability
 from simsorry.playing.luck import key_for
 from simsorry.rules.ruleset import Rules
+from simsorry.runs.devices import check_gpu_can_play
 from simsorry.runs.plan import Plan
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import FIXED, Estimate, Quantity, proportion, quantile
 from simsorry.stats.lab import Lab
 from simsorry.stats.tally import Tally
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.fitting import Rehearsal
 from simsorry.strategies.specs import Spec
 from simsorry.studies import probes
 from simsorry.studies.metrics import Cast, Table, counted_by, metric_named
@@ -35,6 +39,12 @@ Measured = TypeVar("Measured")
 class Pilot:
     cards: float  # In a mean game.
     most_cards: int
+
+
+def check_gpu_can_seat(device: Device, cast: Cast, rules: Rules) -> None:
+    """With `--device gpu`, refuses rules and named players that only the CPU can play. It makes no fit."""
+    specs = [cast.equal, cast.strong, cast.weak, *cast.panel_for([rules])]
+    check_gpu_can_play(device, rules, (load_strategy(spec, rules, Rehearsal()) for spec in specs))
 
 
 def pilot_of(lab: Lab, rules: Rules, strategy: Spec) -> Pilot:
@@ -86,7 +96,7 @@ class Balance:
     names: Sequence[str]
     games: Games
     cast: Cast
-    pace: float = USUAL_PACE
+    pace: Pace = USUAL_PACE
     purpose: str = "play"
     _tallies: dict[Table, Tally] = field(default_factory=dict)
     _counts: dict[str, Count] = field(default_factory=dict)
@@ -132,8 +142,10 @@ class Balance:
 
     def _quantities(self, name: str, cell: int) -> list[Quantity]:
         metric = metric_named(name)
-        found = metric.quantities(self.tally(name), cell) if metric.quantities else []
-        return [each.rescaled(0, 60 / self.pace) for each in found] if metric.unit == "minutes" else found
+        if metric.unit == "minutes":
+            seconds, column = self.pace.under(self.rule_sets[cell])
+            return [self.tally(name).ratio(cell, column, span=None).rescaled(0, 60 / seconds)]
+        return metric.quantities(self.tally(name), cell) if metric.quantities else []
 
     def each(self, name: str, cell: int, family: int = 1) -> list[Estimate]:
         metric, quantities = metric_named(name), self._quantities(name, cell)
@@ -150,7 +162,7 @@ class Balance:
 
     def changes(self, name: str, cell: int, family: int) -> list[Estimate]:
         """From the baseline, for each side that both have."""
-        if not metric_named(name).quantities:
+        if not self._quantities(name, cell):
             return [self._without_a_ratio(name, cell, family).less(self._without_a_ratio(name, 0, family))]
         both = zip(self._quantities(name, 0), self._quantities(name, cell), strict=False)
         return [self.tally(name).interval(after - before, family) for before, after in both]

@@ -28,7 +28,7 @@ class Metric:
     label: str
     unit: Unit
     limits: tuple[float, float]  # What it can be. Intervals are cut to it, and a goal outside it is refused.
-    # Of a cell: one, or one for each side. A metric that is no ratio of sums has its own way in `measuring.py`.
+    # Of a cell: one, or one for each side. One that needs more than the sums has its own way in `measuring.py`.
     quantities: Callable[[Tally, int], list[Quantity]] | None
     table: Table = "equals"
     needs: Ability | None = None  # With DETAIL, it has the series of --detail.
@@ -91,7 +91,7 @@ METRICS = {
     "seat_gap": Metric("seat gap", "points", (-1, 1), _seat_gaps, needs_winner=True, by_fair_share=True),
     "unfinished": Metric("unfinished games", "share", (0, 1), _unfinished, counts_games=True, by_fair_share=True),
     "depth": Metric("depth", "number", (-1, 1), _skill, "depth", Ability.WEIGHTS, needs_winner=True),
-    "minutes": _of_a_game("playing time", "minutes", _length, 1 / 6),
+    "minutes": _of_a_game("playing time", "minutes", None, 1 / 6),
     "turns_p95": _of_a_game("95th percentile of length", "turns", None, 1.5),
     "choices": replace(_of_a_game("real choices", "number", _per_game("choices"), 0.5), needs=Ability.DETAIL),
     "bumps": replace(_of_a_game("bumps", "number", _per_game("bumps"), 0.15), needs=Ability.DETAIL),

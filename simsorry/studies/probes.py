@@ -130,9 +130,13 @@ def _moves_into_safety(found: Decisions) -> np.ndarray:
     return np.add.reduceat(enters, found.firsts, dtype=int)
 
 
+# In a row for Home no pawn may be landed on, so the rules without that block must have a Safety Zone in its place.
+_ROW_AS_A_ZONE = {"board.home_row": False, "board.jump_in_row": True, "tries_closed_up": False, "leave_safety": False}
+
+
 def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
     """For each game, the cards that were passed and would have been played but for an own pawn in the Safety Zone."""
-    as_a_zone = {"board.home_row": False, "leave_safety": False} if shared[0].board.home_row else {}
+    as_a_zone = _ROW_AS_A_ZONE if shared[0].board.home_row else {}
     free, lost = Rules.load(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
     for game, before, options in _log(shared, deals):
         passed = np.flatnonzero(options["action"] == PASS)

@@ -11,8 +11,8 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.games.columns import USUAL_PACE
 from simsorry.games.kinds import kind_of
+from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.playing.kind import Ability
 from simsorry.rules.card_words import vocabulary_of
 from simsorry.rules.nouns import Vocabulary
@@ -26,6 +26,7 @@ from simsorry.stats.recorded import DEFAULT_GAMES
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Rehearsal
 from simsorry.studies.findings import Explained, Finding
+from simsorry.studies.measuring import check_gpu_can_seat
 from simsorry.studies.methods import METHODS, explain, table_of
 from simsorry.studies.metrics import FAMILY_SKILL, USUAL_PANEL, USUAL_SKILL, Cast
 from simsorry.studies.panel import Panel, panel_on
@@ -72,7 +73,7 @@ class Asked:
     settings: Mapping[str, Any]
     strategy: str | None = None  # If the question names one.
     file: str | Path | None = None
-    pace: float = USUAL_PACE
+    pace: Pace = USUAL_PACE
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,7 @@ def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> 
     question, given, usual = asked.question, asked.question.arguments, Cast()
     rules, skill = rules_options(asked.rules, asked.settings, question.rules or "classic"), f"{cast.strong},{cast.weak}"
     more = options(strategy=cast.equal != usual.equal and cast.equal, games=games, seed=seed or None)
-    pace = asked.pace != USUAL_PACE and f"{asked.pace:g}"
+    pace = asked.pace.as_typed
     if question.method == "count":
         words = ["count", given["where"], *options(given=given.get("given"), by=given.get("by"))]
         words += grid_options(grid_of(given.get("vary") or {}))
@@ -188,6 +189,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
         notices.warning(f"These rules have no {_NEEDS[question.needs][0]}, so this question does not arise in them.")
     for member in cast.panel_for([rules]):  # A wrong name must not wait for the games.
         load_strategy(member, rules, Rehearsal())
+    check_gpu_can_seat(lab.workers.device, cast, rules)
     if question.method == "count":
         as_typed = (source, {**asked.settings, **question.set})
         return Study(lab, rules, games or DEFAULT_GAMES, cast, asked.pace, as_typed, 1 if games else THINNING)

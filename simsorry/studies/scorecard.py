@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any, Literal, TypeVar
 
 from simsorry import inputs
-from simsorry.games.columns import USUAL_PACE
 from simsorry.playing.kind import Ability
 from simsorry.rules.board import COLOURS
 from simsorry.rules.options import assignments, command_line, options, rules_options
@@ -228,7 +227,7 @@ def _search_for(study: Study, score: Score) -> str | None:
     }[score.aspect]
     worst_off = max(score.figures, key=lambda name: LIMITS[score.aspect].badness(score.figures[name].estimate).value)
     strategy = score.aspect not in ("skill", "fairness") and worst_off != "greedy" and worst_off
-    more = options(strategy=strategy, pace=study.pace != USUAL_PACE and f"{study.pace:g}")
+    more = options(strategy=strategy, pace=study.pace.as_typed)
     return command_line(["design", *options(goal=goal, vary=vary), *rules_options(source, settings), *more])
 
 

@@ -7,8 +7,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 
 from simsorry.counting.counts import CountedCell, count_new, read_query
-from simsorry.games.columns import USUAL_PACE
 from simsorry.games.kinds import kind_of
+from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.playing.kind import Ability, GameKind
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.plan import Cell, Plan
@@ -116,7 +116,9 @@ def _remembered(
         specs = self.cast.playing_for(each for each in ["turns", *lists] if isinstance(each, str))
         cast = [self.lab.identity(spec, rules) for rules in variants for spec in specs]
         games = 0 if method.__name__ == "pilot" else astuple(self.games_by_metric)
-        step = _key_of([method.__name__, self.rules, self.lab.seed, cast, games, self.pace, *args, *keywords.items()])
+        step = _key_of(
+            [method.__name__, self.rules, self.lab.seed, cast, games, self.pace.as_typed, *args, *keywords.items()]
+        )
         return self.lab.journal.remember(
             step, lambda: method(self, *args, **keywords), method.__annotations__["return"]
         )
@@ -132,13 +134,13 @@ class Study:
     rules: Rules
     games: int
     cast: Cast
-    pace: float = USUAL_PACE
+    pace: Pace = USUAL_PACE
     as_typed: tuple[RulesSource, Mapping[str, Any]] | None = None  # The rules, for commands that show a game.
     thinning: int = 1  # The panel, depth and catch_up play that many times fewer games.
     is_member: bool = False  # Of the panel.
 
     @classmethod
-    def sized(cls, lab: Lab, rules: Rules, cast: Cast, games: int | None, usual: int, pace: float) -> "Study":
+    def sized(cls, lab: Lab, rules: Rules, cast: Cast, games: int | None, usual: int, pace: Pace) -> "Study":
         """Without `games`, as many as take about as long as `usual` games of classic."""
         study = cls(lab, rules, games or usual, cast, pace, thinning=1 if games else THINNING)
         if not games:

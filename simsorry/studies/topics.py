@@ -63,8 +63,9 @@ def _seats(study: Study) -> Finding:
 @topic("Length", "Turns of all players together. An unfinished game counts as the longest allowed.")
 def _length(study: Study) -> Finding:
     run = study.among_equals().outcome
-    pace = study.pace
-    minutes = Figure(f"mean, at {pace:g} seconds a turn", "minutes", run.turns.scaled(pace / 60), run.games)
+    pace, (seconds, column) = study.pace.in_words(study.rules), study.pace.under(study.rules)
+    charged = run.cards if column == "cards" else run.turns
+    minutes = Figure(f"mean, at {pace}", "minutes", charged.scaled(seconds / 60), run.games)
     figures = [
         Figure("mean", "turns", run.turns, run.games),
         Figure("median", "turns", run.turns_median, run.games),

@@ -106,7 +106,7 @@ class CountView(View[Count]):
     def _pace_json(self) -> Json:
         """`pace` is always seconds a turn. Where cards are charged, it is what they came to in the games counted."""
         count = self.result
-        seconds, column = count.query.pace.under(count.heading.rules[0])
+        seconds, column = count.query.pace.under(count.heading.rule_sets[0])
         if column == "turns":
             return {"pace": seconds, "seconds_per_card": None}
         cards_a_turn = sum(cell.cards for cell in count.cells) / sum(cell.turns for cell in count.cells)
@@ -188,7 +188,7 @@ class CountView(View[Count]):
     def notes(self) -> Page:
         if "minutes" not in self.result.query.columns:
             return super().notes()
-        pace = self.result.query.pace.in_words(self.result.heading.rules[0])
+        pace = self.result.query.pace.in_words(self.result.heading.rule_sets[0])
         return [Line(f"Play is taken to last {pace}; --pace changes that.", "note"), *super().notes()]
 
     def _draw(self, ax: Axes, measure: Measure) -> None:
