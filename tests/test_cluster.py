@@ -14,6 +14,7 @@ import pytest
 from helpers import COMMAND, SHORT, games_in, parts_in, started, wait_for, write
 
 import simsorry
+from simsorry.simd.jit import USES_PRIVATE_NUMBA
 
 DASK = [sys.executable, "-m", "distributed.cli.dask_{}"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -100,6 +101,24 @@ def test_other_calls_give_the_same_through_a_client(new_cluster):
     with distributed.Client(new_cluster().address) as client:
         for call in calls:
             assert call(client=client).equals(call())
+
+
+@pytest.mark.skipif(not USES_PRIVATE_NUMBA, reason="the GPU's code needs the tested numba")
+def test_a_worker_that_has_a_gpu_uses_it_beside_those_that_have_none(cli, new_cluster, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    cluster, command = new_cluster(), "sweep --players 2 --vary pawns=1,2 --games 300k --json"
+    status, _, err = cli(command, "--device", "gpu", "--cluster", cluster.address)
+    assert (status, err.count("\n"), "no worker" in err) == (2, 1, True)
+    with monkeypatch.context() as with_a_gpu:
+        with_a_gpu.setenv("SIMSORRY_GPU", "host")
+        cluster.add_worker()
+    cluster.wait_for_workers(3)
+    mixed = cli(command, "--device", "gpu", "--cluster", cluster.address, "--out", "mixed").json
+    assert (mixed["device"], mixed["cells"]) == (
+        "gpu stand-in on the host",
+        cli(command, "--out", "local").json["cells"],
+    )
+    assert games_in("mixed").equals(games_in("local"))
 
 
 # The scheduler asks a port that a worker has left, and that now accepts and never answers.
