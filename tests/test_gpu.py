@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from simsorry.gpu.movers import fits_a_thread, own_memory
 from simsorry.gpu.stand_in import StandIn
 from simsorry.playing import devices
 from simsorry.playing.devices import Device, playing_on
-from simsorry.playing.players import Player
+from simsorry.playing.players import Player, Stopped, stopping_on
 from simsorry.playing.records import raw
 from simsorry.playing.weights import greedy_weights
 from simsorry.rules.ruleset import Rules
@@ -269,8 +270,9 @@ def with_one_wrong_byte(self, array, address, download=StandIn.download):
     ("method", "fault", "words"),
     [
         ("allocate", lambda: failing_after(3, StandIn.allocate, GpuFailed("it ran out of memory")), "out of memory"),
-        ("start_round", lambda: failing_after(30, StandIn.start_round, GpuFailed("it caught fire")), "caught fire"),
+        ("start_launch", lambda: failing_after(30, StandIn.start_launch, GpuFailed("it caught fire")), "caught fire"),
         ("download", lambda: failing_after(40, StandIn.download, ValueError("odd")), "odd"),
+        ("load", lambda: failing_after(0, StandIn.load, RuntimeError("no such function")), "no such function"),
         ("download", lambda: with_one_wrong_byte, "differ"),
     ],
 )
@@ -296,7 +298,15 @@ def test_a_gpu_is_tried_once_for_each_driver(monkeypatch, tmp_path):
     for driver in ("old", "old", "new"):
         monkeypatch.setattr(StandIn, "identity", (driver,))
         engine.Engine(StandIn()).prepare(Rules.load("classic", players=2, pawns=1))
-    assert tried == [("old",)] * 2 + [("new",)] * 2
+    assert tried == [("old",), ("new",)]
+
+
+def test_threads_that_were_stopped_while_they_waited_start_no_compiler(monkeypatch):
+    monkeypatch.setattr(engine.Engine, "prepare", lambda *arguments: pytest.fail("it began to prepare"))
+    stop = threading.Event()
+    stop.set()
+    with stopping_on(stop), playing_on(Device("gpu")), pytest.raises(Stopped):
+        start_games(Rules.load("classic"), [Player()] * 4, np.arange(9), (0, 0))
 
 
 def test_ctrl_c_ends_a_run_on_the_gpu_and_keeps_its_parts(gpu):

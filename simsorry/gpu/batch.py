@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from simsorry.errors import InputError
 from simsorry.gpu.engine import Engine, landings_when_played
 from simsorry.gpu.finding import auto_may_find_one, find_hardware
-from simsorry.gpu.hardware import GpuFailed, NoGpu
+from simsorry.gpu.hardware import GpuFailed, NoGpu, failure_of
 from simsorry.playing.devices import Device, lending_the_core
 from simsorry.playing.kind import Ended
 from simsorry.playing.luck import Key
-from simsorry.playing.players import Player
+from simsorry.playing.players import Player, Stopped, check_stop
 from simsorry.rules.ruleset import Rules
 
 _preparing = threading.Lock()  # While one thread compiles or tries a program, the others wait for its result.
@@ -25,7 +26,7 @@ def _working_engine() -> Engine:
         hardware = find_hardware()
         try:
             _engine = Engine(hardware)
-        except GpuFailed:
+        except Exception:
             hardware.close()
             raise
     return _engine
@@ -34,6 +35,7 @@ def _working_engine() -> Engine:
 def _engine_for(device: Device, rules: Rules) -> Engine | None:
     """Gives an engine that is ready for these rules, or None if the processor is to play them."""
     with _preparing:
+        check_stop()
         if not device.wants_gpu or (device.wanted == "auto" and not auto_may_find_one()):
             return None
         try:
@@ -44,8 +46,10 @@ def _engine_for(device: Device, rules: Rules) -> Engine | None:
         except NoGpu:  # `auto` may find none, and so may one worker of a cluster whose others have one.
             device.wanted = "cpu"
             return None
-        except GpuFailed as failure:
-            device.give_up_gpu(str(failure))
+        except (Stopped, InputError):
+            raise
+        except Exception as error:
+            device.give_up_gpu(str(failure_of(error)))
             return None
         return engine
 

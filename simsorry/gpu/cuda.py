@@ -2,14 +2,13 @@
 
 import ctypes
 import threading
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from cuda.bindings import driver
 
-from simsorry.gpu.hardware import GOES_IN_A_ROUND, GpuFailed, NoGpu
+from simsorry.gpu.hardware import GOES_IN_A_LAUNCH, GpuFailed, NoGpu
 from simsorry.gpu.window import KERNELS
 from simsorry.simd.gpu.targets import THREADS_IN_A_BLOCK, with_own_bytes
 
@@ -32,7 +31,7 @@ def _checked(returned: tuple[Any, ...]) -> Any:
 @dataclass
 class _Program:
     kernels: dict[str, Any]
-    rounds: dict[int, Any] = field(default_factory=dict)  # By the number of blocks, the graph of one round.
+    graphs: dict[int, Any] = field(default_factory=dict)  # By the number of blocks, the graph of one launch.
 
 
 class Cuda:
@@ -45,8 +44,9 @@ class Cuda:
             version, self._device = _checked(driver.cuDriverGetVersion()), _checked(driver.cuDeviceGet(0))
             self.name = _checked(driver.cuDeviceGetName(256, self._device)).partition(b"\0")[0].decode()
             capability = self._attribute("COMPUTE_CAPABILITY_MAJOR"), self._attribute("COMPUTE_CAPABILITY_MINOR")
-        except RuntimeError:  # The bindings raise it when they cannot load the driver's library.
-            raise NoGpu("NVIDIA's driver is not installed; install it, or use --device cpu") from None
+            serial = _checked(driver.cuDeviceGetUuid(self._device)).bytes
+        except RuntimeError:  # The bindings raise it when they cannot find the driver's library, or a function in it.
+            raise NoGpu("NVIDIA's driver is missing or too old; install a current one, or use --device cpu") from None
         except GpuFailed as error:
             raise NoGpu(f"no NVIDIA GPU answers, since {error}; check nvidia-smi, or use --device cpu") from None
         if version < _OLDEST_DRIVER:
@@ -54,10 +54,11 @@ class Cuda:
         if capability[0] < _OLDEST_GPU:
             raise NoGpu(f"the {self.name} is older than compute capability {_OLDEST_GPU}.0; use --device cpu")
         self.target = "sm_90" if capability >= (9, 0) else "sm_70"
-        self.identity = self.name, capability, version
+        self.identity = self.name, serial, version
         self._context: Any = None
         self._stream: Any = None
-        self._opening, self._thread = threading.Lock(), threading.local()
+        self._thread = threading.local()
+        self._using_context = threading.RLock()  # The feeder must not close it while another thread loads a program.
         self._addresses: list[int] = []
 
     def _attribute(self, name: str) -> int:
@@ -68,7 +69,7 @@ class Cuda:
         """The driver wants every thread to name its context before it makes any other call."""
         if hasattr(self._thread, "has_entered"):
             return
-        with self._opening:
+        with self._using_context:
             if self._context is None:
                 self._context = _checked(driver.cuDevicePrimaryCtxRetain(self._device))
             _checked(driver.cuCtxSetCurrent(self._context))
@@ -93,28 +94,30 @@ class Cuda:
         _checked(driver.cuMemcpyDtoH(array.ctypes.data, address, array.nbytes))
 
     def assemble(self, code: bytes, own_bytes: int) -> bytes:
-        self._enter()
         ptx = np.frombuffer(with_own_bytes(code, own_bytes) + b"\0", np.uint8)
-        linker, kind = _checked(driver.cuLinkCreate(0, [], [])), driver.CUjitInputType.CU_JIT_INPUT_PTX
-        try:
-            _checked(driver.cuLinkAddData(linker, kind, ptx.ctypes.data, ptx.nbytes, b"simsorry", 0, [], []))
-            address, size = _checked(driver.cuLinkComplete(linker))
-            return ctypes.string_at(address, size)
-        finally:
-            driver.cuLinkDestroy(linker)
+        with self._using_context:
+            self._enter()
+            linker, kind = _checked(driver.cuLinkCreate(0, [], [])), driver.CUjitInputType.CU_JIT_INPUT_PTX
+            try:
+                _checked(driver.cuLinkAddData(linker, kind, ptx.ctypes.data, ptx.nbytes, b"simsorry", 0, [], []))
+                address, size = _checked(driver.cuLinkComplete(linker))
+                return ctypes.string_at(address, size)
+            finally:
+                driver.cuLinkDestroy(linker)
 
     def load(self, machine_code: bytes, own_bytes: int) -> _Program:
-        self._enter()
         image = np.frombuffer(machine_code, np.uint8)
-        module = _checked(driver.cuModuleLoadData(image.ctypes.data))
-        return _Program({name: _checked(driver.cuModuleGetFunction(module, name.encode())) for name in KERNELS})
+        with self._using_context:
+            self._enter()
+            module = _checked(driver.cuModuleLoadData(image.ctypes.data))
+            return _Program({name: _checked(driver.cuModuleGetFunction(module, name.encode())) for name in KERNELS})
 
-    def _graph_of_a_round(self, program: _Program, window: int, blocks: int) -> Any:
-        """A graph starts a whole round with one call, so the GPU does not wait for Python between two kernels."""
+    def _graph_of_a_launch(self, program: _Program, window: int, blocks: int) -> Any:
+        """A graph starts a whole launch with one call, so the GPU does not wait for Python between two kernels."""
         (first, *each_go), arguments = KERNELS, ((window,), (ctypes.c_void_p,))
         mode = driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED
         _checked(driver.cuStreamBeginCapture(self._stream, mode))
-        for name in (first, *each_go * GOES_IN_A_ROUND):
+        for name in (first, *each_go * GOES_IN_A_LAUNCH):
             shape = blocks, 1, 1, THREADS_IN_A_BLOCK, 1, 1
             _checked(driver.cuLaunchKernel(program.kernels[name], *shape, 0, self._stream, arguments, 0))
         graph = _checked(driver.cuStreamEndCapture(self._stream))
@@ -122,21 +125,22 @@ class Cuda:
         _checked(driver.cuGraphDestroy(graph))
         return runnable
 
-    def start_round(self, program: _Program, window: int, tasks: int) -> None:
+    def start_launch(self, program: _Program, window: int, tasks: int) -> None:
         self._enter()
         needed = (tasks << self.warp_bits) // THREADS_IN_A_BLOCK
         blocks = min(1 << needed.bit_length(), _MOST_BLOCKS)  # Powers of two keep the graphs few.
-        if blocks not in program.rounds:
-            program.rounds[blocks] = self._graph_of_a_round(program, window, blocks)
-        _checked(driver.cuGraphLaunch(program.rounds[blocks], self._stream))
+        if blocks not in program.graphs:
+            program.graphs[blocks] = self._graph_of_a_launch(program, window, blocks)
+        _checked(driver.cuGraphLaunch(program.graphs[blocks], self._stream))
 
-    def finish_round(self) -> None:
+    def finish_launch(self) -> None:
         _checked(driver.cuStreamSynchronize(self._stream))
 
     def close(self) -> None:
-        """After a failure the driver may refuse these calls too, and then the end of the process frees the memory."""
-        with suppress(GpuFailed):
-            self._enter()
-            for address in self._addresses:
-                _checked(driver.cuMemFree(address))
-            _checked(driver.cuDevicePrimaryCtxRelease(self._device))
+        """After a fault the driver refuses most calls, so none is checked. Releasing the context frees the rest."""
+        with self._using_context:
+            if self._context is not None:
+                driver.cuCtxSetCurrent(self._context)
+                for address in self._addresses:
+                    driver.cuMemFree(address)
+                driver.cuDevicePrimaryCtxRelease(self._device)

@@ -2,7 +2,8 @@
 
 import atexit
 from collections.abc import Sequence
-from concurrent.futures import wait
+from concurrent.futures import Future, wait
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from simsorry.gpu.hardware import GpuFailed, Hardware
 from simsorry.gpu.movers import blank_mover, mover_images, own_memory
 from simsorry.playing.luck import Key
 from simsorry.playing.players import Player, check_stop, stop_event
-from simsorry.playing.records import raw
+from simsorry.playing.records import raw, taken
 from simsorry.rules.ruleset import Rules
 
 LARGEST_ORDER = 1 << 19  # In games. A larger batch is cut up, so that several always fit on the GPU at once.
@@ -44,7 +45,7 @@ def _needs_of(rules: Rules) -> _Needs:
 
 def landings_when_played(rules: Rules, orders: Sequence[Order]) -> np.ndarray:
     """Waits until the orders' records are back, and gives their counts of landings, or raises GpuFailed."""
-    futures = [order.landings for order in orders]
+    futures = [order.done for order in orders]
     while wait(futures, _POLL_SECONDS).not_done:
         check_stop()
     check_stop()  # The games of a batch that was stopped come back half played.
@@ -56,18 +57,19 @@ class Engine:
         self.hardware, self.feeder = hardware, Feeder(hardware)
         self._programs: dict[tuple[tuple[str, ...], int], Any] = {}
         self._trusted: dict[_Needs, Any] = {}
-        # The driver must not be taken down in the middle of a call. Batches that were stopped leave within a round.
+        # The driver must not be taken down in the middle of a call. Batches that were stopped leave within a launch.
         atexit.register(self.feeder.wait_until_idle, _EXIT_SECONDS)
 
-    def _hand_in(
-        self, program: Any, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key
-    ) -> list[Order]:
-        movers, is_stopped = mover_images(self.feeder.room, rules, players, games.dtype, key), stop_event().is_set
-        firsts = range(0, len(games), LARGEST_ORDER)
-        orders = [Order(program, games[first : first + LARGEST_ORDER], movers, is_stopped) for first in firsts]
+    def _hand_in(self, whole: Order) -> list[Order]:
+        firsts = range(0, len(whole.games), LARGEST_ORDER)
+        orders = [replace(whole, games=whole.games[first : first + LARGEST_ORDER], done=Future()) for first in firsts]
         for order in orders:
             self.feeder.hand_in(order)
         return orders
+
+    def _order(self, program: Any, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key) -> Order:
+        movers = mover_images(self.feeder.room, rules, players, games.dtype, key)
+        return Order(program, games, movers, stop_event().is_set)
 
     def _loaded(self, build: tuple[str, ...], own_bytes: int) -> Any:
         def assemble() -> bytes:
@@ -80,8 +82,9 @@ class Engine:
 
     def _pass_the_trial(self, program: Any, rules: Rules) -> bool:
         """Raises GpuFailed unless every byte of every record ends as it does on the processor."""
-        for (players, games), (_, twins) in zip(trial.trial_tables(rules), trial.trial_tables(rules), strict=True):
-            orders = self._hand_in(program, rules, players, games, trial.KEY)
+        for number, (players, games) in enumerate(trial.trial_tables(rules)):
+            twins, order = taken(games, np.arange(len(games))), self._order(program, rules, players, games, trial.KEY)
+            orders = self._hand_in(replace(order, sorts_finely=number == 0))
             batch = BoardBatch(rules, players, twins, trial.KEY)
             batch.play()
             landings, expected = landings_when_played(rules, orders), batch.landings()
@@ -100,4 +103,4 @@ class Engine:
 
     def start(self, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key) -> list[Order]:
         """Begins to play the records in place, and returns at once. The rules must have been prepared."""
-        return self._hand_in(self._trusted[_needs_of(rules)], rules, players, games, key)
+        return self._hand_in(self._order(self._trusted[_needs_of(rules)], rules, players, games, key))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from simsorry.gpu import window
-from simsorry.gpu.hardware import GpuFailed, Hardware
+from simsorry.gpu.hardware import GpuFailed, Hardware, failure_of
 from simsorry.gpu.room import MOST_BATCHES, Booking, Room
 
 # With fewer tasks than this for each mover, sorting games by their pawns would leave most tasks half empty.
@@ -19,13 +19,14 @@ _QUEUES_OF_A_MOVER = 48  # About so many hold games at once.
 
 @dataclass(eq=False)
 class Order:
-    """A batch to play. Its records are played in place, and `landings` is set once they are back."""
+    """A batch to play. Its records are played in place, and `done` gets their counts of landings once they are back."""
 
     program: Any
     games: np.ndarray
     movers: Sequence[bytes]  # The image of each seat's mover.
     is_stopped: Callable[[], bool]
-    landings: Future[np.ndarray] = field(default_factory=Future)
+    sorts_finely: bool = False  # If so, games are sorted as they are in a full window, however few there are.
+    done: Future[np.ndarray] = field(default_factory=Future)
 
 
 class Feeder:
@@ -43,7 +44,7 @@ class Feeder:
     def hand_in(self, order: Order) -> None:
         with self._lock:
             if self.failure:
-                order.landings.set_exception(self.failure)
+                order.done.set_exception(self.failure)
                 return
             self._waiting.append(order)
             if not self._thread:
@@ -58,11 +59,11 @@ class Feeder:
     def _feed(self) -> None:
         try:
             self._play_until_idle()
-        except Exception as error:  # Whatever went wrong, the threads that wait must learn of it, and play on the CPU.
+        except Exception as error:  # The threads that wait must learn of it, and play on the CPU.
             with self._lock:
-                self.failure = error if isinstance(error, GpuFailed) else GpuFailed(f"it met {error!r}")
+                self.failure = failure_of(error)
             for order in {*self._waiting, *self._on_the_gpu}:
-                order.landings.set_exception(self.failure)
+                order.done.set_exception(self.failure)
             self.hardware.close()
 
     def _is_idle(self) -> bool:
@@ -72,21 +73,21 @@ class Feeder:
             return not self._thread
 
     def _play_until_idle(self) -> None:
-        """Batches are copied in and out while the GPU plays a round of the others."""
+        """Batches are copied in and out while the GPU plays a launch of the others."""
         arrivals: list[Order] = []
         while not self._is_idle():
             left = {order: at.games - int(self._ended[at.number]) for order, at in self._on_the_gpu.items()}
             playing = [order for order in left if left[order]]
             if playing:
-                self._start_round(playing, arrivals, sum(left.values()))
+                self._start_launch(playing, arrivals, sum(left.values()))
             for order in left:
                 if not left[order]:
                     landings = self.room.move_out(self._on_the_gpu[order], order.games)
                     del self._on_the_gpu[order]
-                    order.landings.set_result(landings)
+                    order.done.set_result(landings)
             arrivals = self._move_in()
             if playing:
-                self.hardware.finish_round()
+                self.hardware.finish_launch()
             self.hardware.download(self._ended, self.room.addresses["ended"])
 
     def _move_in(self) -> list[Order]:
@@ -95,9 +96,10 @@ class Feeder:
             waiting = list(self._waiting)
         arrivals = []
         for order in waiting:
+            program_in_play = next(iter(self._on_the_gpu), order).program
             if order.is_stopped():
-                order.landings.cancel()
-            elif order.program is not next(iter(self._on_the_gpu), order).program:
+                order.done.cancel()
+            elif order.program is not program_in_play:
                 continue
             elif booking := self.room.move_in(order.games, order.movers):
                 self._on_the_gpu[order] = booking
@@ -122,7 +124,7 @@ class Feeder:
             entry += booking.games
         return tables
 
-    def _start_round(self, playing: list[Order], arrivals: list[Order], games: int) -> None:
+    def _start_launch(self, playing: list[Order], arrivals: list[Order], games: int) -> None:
         room, tables = self.room, self._tasks_of_arrivals(arrivals)
         batches = np.zeros((MOST_BATCHES, window.BATCH_WORDS), np.uint32)
         for order in playing:
@@ -131,10 +133,11 @@ class Feeder:
             batches[booking.number, window.IS_WANTED] = not order.is_stopped()
         full_tasks, movers = games // room.games_in_a_task, room.movers_in_use
         head = np.zeros(window.FIRST_ARRIVAL, np.uint32)
-        head[window.MOVERS_IN_USE], head[window.SORTS_FINELY] = movers, full_tasks > _TASKS_WORTH_SORTING * movers
+        head[window.MOVERS_IN_USE] = movers
+        head[window.SORTS_FINELY] = full_tasks > _TASKS_WORTH_SORTING * movers or playing[0].sorts_finely
         head[window.ARRIVING_GAMES] = sum(len(order.games) for order in arrivals)
         head[window.ARRIVING_TASKS] = sum(map(len, tables))
         self.hardware.upload(room.addresses["batches"], batches)
-        self.hardware.upload(room.addresses["orders"], np.concatenate([head, *tables], axis=None))
+        self.hardware.upload(room.addresses["agenda"], np.concatenate([head, *tables], axis=None))
         tasks = full_tasks + min(games, movers * _QUEUES_OF_A_MOVER)
-        self.hardware.start_round(playing[0].program, room.window, tasks)
+        self.hardware.start_launch(playing[0].program, room.window, tasks)

@@ -4,11 +4,16 @@ from typing import Any, Protocol
 
 import numpy as np
 
-GOES_IN_A_ROUND = 64  # Python looks at the window once a round. On a GPU that should be every few milliseconds.
+GOES_IN_A_LAUNCH = 64  # Python looks at the window once a launch. On a GPU that should be every few milliseconds.
 
 
 class GpuFailed(Exception):
     """The GPU cannot go on. The message says why, in a few words that follow "The GPU failed: "."""
+
+
+def failure_of(error: Exception) -> GpuFailed:
+    """Whatever goes wrong on the way to a GPU, the CPU can still play the games."""
+    return error if isinstance(error, GpuFailed) else GpuFailed(f"it met {error!r}")
 
 
 class NoGpu(Exception):
@@ -20,26 +25,29 @@ class Hardware(Protocol):
 
     name: str
     target: str  # What its code is compiled for.
-    identity: tuple[Any, ...]  # All that decides its machine code, such as the GPU and the version of its driver.
+    identity: tuple[Any, ...]  # It tells this GPU and this version of its driver from any other.
     warp_bits: int  # A warp has 2 to this power threads.
 
     def allocate(self, size: int) -> int:
         """Gives that many bytes, all zero. They last until `close`."""
 
     def upload(self, address: int, array: np.ndarray) -> None:
-        """The bytes have arrived when it returns. It does not wait for a round that is being played."""
+        """The bytes have arrived when it returns. It does not wait for a launch that is being played."""
 
     def download(self, array: np.ndarray, address: int) -> None: ...
 
     def assemble(self, code: bytes, own_bytes: int) -> bytes:
-        """Turns compiled code into machine code in which each thread has so much memory of its own."""
+        """Turns compiled code into machine code in which each thread has so much memory of its own.
+
+        CUDA calls that memory local.
+        """
 
     def load(self, machine_code: bytes, own_bytes: int) -> Any:
-        """Gives a program for `start_round`."""
+        """Gives a program for `start_launch`."""
 
-    def start_round(self, program: Any, window: int, tasks: int) -> None:
-        """Starts `admit`, and then a round of goes. `tasks` is a guess at how many warps each go can keep busy."""
+    def start_launch(self, program: Any, window: int, tasks: int) -> None:
+        """Starts `admit`, and then GOES_IN_A_LAUNCH goes. `tasks` guesses how many warps each go can keep busy."""
 
-    def finish_round(self) -> None: ...
+    def finish_launch(self) -> None: ...
 
     def close(self) -> None: ...

@@ -76,7 +76,7 @@ def _fresh_tile(w: Window, mover: Mover, thread: int, games: int) -> Tile:
 @inline
 def _note_next_queues(w: Window, t: Tile) -> None:
     next_seat = where(t.game.status == PLAYING, t.game.seat, NOBODY)
-    spill(t.queues.keys, score_of(next_queue(t, w.orders[SORTS_FINELY] != 0), next_seat))
+    spill(t.queues.keys, score_of(next_queue(t, w.agenda[SORTS_FINELY] != 0), next_seat))
 
 
 @inline
@@ -96,14 +96,14 @@ def _enter(w: Window, t: Tile, lane: int, batch: int, entry: int) -> None:
 def admit(w: Window, thread: int, threads: int) -> None:
     """Deals the games that arrive, and puts their entries after those of the last go."""
     if thread == 0:
-        w.counts[ENTRIES] = w.counts[PLACED_GAMES] + w.orders[ARRIVING_GAMES]
+        w.counts[ENTRIES] = w.counts[PLACED_GAMES] + w.agenda[ARRIVING_GAMES]
     task = thread >> w.warp_bits
-    while task < w.orders[ARRIVING_TASKS]:
+    while task < w.agenda[ARRIVING_TASKS]:
         at = FIRST_ARRIVAL + task * ARRIVAL_WORDS
-        batch, first_entry = w.orders[at + ARRIVAL_BATCH], w.counts[PLACED_GAMES] + w.orders[at + ARRIVAL_ENTRY]
-        t = _fresh_tile(w, w.movers[w.batches[batch * BATCH_WORDS]], thread, w.orders[at + ARRIVAL_GAMES])
+        batch, first_entry = w.agenda[at + ARRIVAL_BATCH], w.counts[PLACED_GAMES] + w.agenda[at + ARRIVAL_ENTRY]
+        t = _fresh_tile(w, w.movers[w.batches[batch * BATCH_WORDS]], thread, w.agenda[at + ARRIVAL_GAMES])
         for lane in range(t.lanes_used):
-            t.starts[lane] = w.orders[at + ARRIVAL_START] + _game_in(w, thread, lane) * t.record_size
+            t.starts[lane] = w.agenda[at + ARRIVAL_START] + _game_in(w, thread, lane) * t.record_size
         deal(t)
         _note_next_queues(w, t)
         for lane in range(t.lanes_used):
@@ -115,7 +115,7 @@ def admit(w: Window, thread: int, threads: int) -> None:
 def plan(w: Window, thread: int, threads: int) -> None:
     """Gives each queue its run of slots, and cuts that run into tasks."""
     queue, games_in_a_task = thread, WIDTH << w.warp_bits
-    while queue < w.orders[MOVERS_IN_USE] << QUEUE_BITS:
+    while queue < w.agenda[MOVERS_IN_USE] << QUEUE_BITS:
         size = w.sizes[queue * SIZE_SPACING]
         if size:
             first_slot, tasks = add_to(w.counts, PLANNED_GAMES, size), ((size - 1) // WIDTH >> w.warp_bits) + 1

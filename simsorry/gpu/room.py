@@ -1,4 +1,7 @@
-"""The memory of the window on the GPU, and which batch or mover has each part of it. It takes about 700 MB."""
+"""The memory of the window on the GPU, and which batch or mover has each part of it.
+
+It takes about 700 MB. The driver reserves the threads' own memory besides.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -40,7 +43,7 @@ class Room:
         queues, full_tasks = MOST_MOVERS << window.QUEUE_BITS, MOST_GAMES // self.games_in_a_task
         lengths = {
             "movers": MOST_MOVERS,
-            "orders": window.FIRST_ARRIVAL + (full_tasks + MOST_BATCHES) * window.ARRIVAL_WORDS,
+            "agenda": window.FIRST_ARRIVAL + (full_tasks + MOST_BATCHES) * window.ARRIVAL_WORDS,
             "batches": MOST_BATCHES * window.BATCH_WORDS,
             "ended": MOST_BATCHES,
             "counts": window.COUNT_WORDS,

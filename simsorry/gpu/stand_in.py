@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 import numpy as np
 
-from simsorry.gpu.hardware import GOES_IN_A_ROUND, GpuFailed
+from simsorry.gpu.hardware import GOES_IN_A_LAUNCH, GpuFailed
 from simsorry.gpu.window import KERNELS
 from simsorry.simd.gpu.targets import HOST
 from simsorry.simd.layout import aligned
@@ -54,16 +54,16 @@ class StandIn:
         kernels = {name: _KERNEL(engine.get_function_address(name)) for name in KERNELS}
         return _Program(kernels, aligned(own_bytes), engine)
 
-    def start_round(self, program: _Program, window: int, tasks: int) -> None:
+    def start_launch(self, program: _Program, window: int, tasks: int) -> None:
         first, *each_go = KERNELS
         own_memory, threads = program.own_memory, min(1 + tasks // 2, _MOST_WARPS) << self.warp_bits
-        for number, name in enumerate((first, *each_go * GOES_IN_A_ROUND)):
+        for number, name in enumerate((first, *each_go * GOES_IN_A_LAUNCH)):
             junk_bytes = len(own_memory) if name in ("admit", "play") else 0
             if program.kernels[name](window, own_memory.ctypes.data, junk_bytes, threads, 37 * number) > 0:
                 raise GpuFailed(f"its kernel {name} met an index out of range")
 
-    def finish_round(self) -> None:
-        """The round has been played by the time that it is started."""
+    def finish_launch(self) -> None:
+        """The launch has been played by the time that it is started."""
 
     def close(self) -> None:
         self._arrays.clear()

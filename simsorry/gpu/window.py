@@ -18,7 +18,7 @@ NO_QUEUE = 2**31 - 1
 SIZE_SPACING = 8  # Words between the sizes of two queues. Adding to words of one 32-byte sector is done in turn.
 LANDING_PLACES = safety_place(MAX_SEATS, 0)  # Each batch has room to count the landings on so many.
 
-# The words of `orders`. After them come the tasks of the games that arrive.
+# The words of `agenda`. After them come the tasks of the games that arrive.
 MOVERS_IN_USE, SORTS_FINELY, ARRIVING_GAMES, ARRIVING_TASKS, FIRST_ARRIVAL = range(5)
 # The words of such a task.
 ARRIVAL_BATCH, ARRIVAL_START, ARRIVAL_GAMES, ARRIVAL_ENTRY, ARRIVAL_WORDS = range(5)
@@ -26,7 +26,7 @@ ARRIVAL_BATCH, ARRIVAL_START, ARRIVAL_GAMES, ARRIVAL_ENTRY, ARRIVAL_WORDS = rang
 TASK_QUEUE, TASK_SLOT, TASK_GAMES, TASK_WORDS = range(4)
 # A batch's row in `batches` has the mover of each seat, and then whether anyone still wants its games.
 IS_WANTED, BATCH_WORDS = MAX_SEATS, MAX_SEATS + 1
-# The words of `counts`. No kernel reads one that it writes, since its threads run in no set order.
+# The words of `counts`. Threads run in no set order, so a word that one thread of a kernel sets is read by no other.
 PLANNED_GAMES, PLANNED_TASKS, PLACED_GAMES, PLACED_TASKS, ENTRIES, COUNT_WORDS = range(6)
 
 
@@ -39,7 +39,7 @@ class Mover(Struct):
 
 class Window(Struct):
     movers: Span[Mover] = outside(Mover)
-    orders: Span[int] = outside(WORD)  # Python writes them before each round of goes.
+    agenda: Span[int] = outside(WORD)  # Python writes it before each launch.
     batches: Span[int] = outside(WORD)
     ended: Span[int] = outside(WORD)  # By batch, how many of its games have left the window.
     counts: Span[int] = outside(WORD)

@@ -16,7 +16,7 @@ from simsorry.simd.gpu.targets import HOST, MOST_OWN_BYTES, PTX_VERSIONS, THREAD
 from simsorry.simd.layout import StructType
 from simsorry.simd.private_numba import whole_module
 
-# With this many blocks on a multiprocessor a thread may use 128 registers, and their tiles about fill its cache.
+# With this many blocks on a multiprocessor a thread may use 128 registers. The best number has not been measured.
 _BLOCKS_AT_ONCE = 4
 _PLACE = "{ptr addrspace(5), ptr addrspace(1), i64}"
 
