@@ -16,6 +16,13 @@ def games_in(folder):
     return pandas.read_parquet(Path(folder) / "games").sort_values("game", ignore_index=True)
 
 
+def about_the_games(data):
+    """A result's JSON without what tells only where it was played and kept, and how fast."""
+    if isinstance(data, dict):
+        return {key: about_the_games(data[key]) for key in data.keys() - {"out", "device", "games_per_second"}}
+    return list(map(about_the_games, data)) if isinstance(data, list) else data
+
+
 def write(name, text):
     Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return name

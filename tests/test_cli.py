@@ -54,6 +54,8 @@ MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         ("rules --set cards.skip.copies=2", "action"),
         ("run --set exact_count=false", "overshoot"),
         ("count 'turns > 300'", "game_turns"),
+        ("count \"action = 'bump'\"", "bumped > 0"),
+        ("ask 'what if my son had 2 pawns'", "ask handicap"),
         ("play Ann Ben", "NAME=you"),
         (f"moves {POSITION} --card 7 --turn blue", "red, yellow"),
         (f"moves {POSITION} --card 7 --pawns 3", "position has"),

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import distributed
 import pytest
-from helpers import COMMAND, SHORT, games_in, parts_in, started, wait_for, write
+from helpers import COMMAND, SHORT, about_the_games, games_in, parts_in, started, wait_for, write
 
 import simsorry
 from simsorry.simd.jit import USES_PRIVATE_NUMBA
@@ -114,10 +114,8 @@ def test_a_worker_that_has_a_gpu_uses_it_beside_those_that_have_none(cli, new_cl
         cluster.add_worker()
     cluster.wait_for_workers(3)
     mixed = cli(command, "--device", "gpu", "--cluster", cluster.address, "--out", "mixed").json
-    assert (mixed["device"], mixed["cells"]) == (
-        "gpu stand-in on the host",
-        cli(command, "--out", "local").json["cells"],
-    )
+    assert mixed["device"] == "gpu stand-in on the host"
+    assert about_the_games(mixed) == about_the_games(cli(command, "--out", "local").json)
     assert games_in("mixed").equals(games_in("local"))
 
 

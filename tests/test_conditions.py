@@ -165,13 +165,13 @@ def test_two_wordings_count_alike(typed, meant):
     assert 0 < found["matches"] == expected["matches"] < found["moves"]
 
 
-def groups_by(by):
-    return [group["value"] for group in simsorry.count("true", by=by, **FEW).to_dict()["groups"]]
+def groups_by(by, **more):
+    return [group["value"] for group in simsorry.count("true", by=by, **FEW, **more).to_dict()["groups"]]
 
 
 def test_groups_are_those_that_were_asked_for():
     assert json.dumps(groups_by("lead // 50 * 50")) == "[-100, -50, 0, 50]"
-    assert groups_by("minutes % 1") == pytest.approx([sixths / 6 for sixths in range(6)])
+    assert groups_by("minutes % 1", pace=10) == pytest.approx([sixths / 6 for sixths in range(6)])
     assert groups_by("if(action = 'back', action, 'Other')") == ["back", "Other"]
     assert json.dumps(groups_by("lead * 0.0")) == "[0.0]"
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from generators import board_rules
-from helpers import EXAMPLE, contents, games_in, parts_in, started, wait_for
+from helpers import EXAMPLE, about_the_games, contents, games_in, parts_in, started, wait_for
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from test_engine_build import SIGNATURE, signature
@@ -171,7 +171,7 @@ def test_a_run_writes_the_same_files_on_both_devices(gpu, command, cli):
     ours, theirs = (cli(f"{command} --device {device} --out {device} --json").json for device in ("gpu", "cpu"))
     assert (ours.pop("device")[:4], theirs.pop("device")) == ("gpu ", "cpu")
     assert list(contents("gpu").values()) and sorted(contents("gpu").values()) == sorted(contents("cpu").values())
-    assert ours | {"out": "cpu", "games_per_second": 0} == theirs | {"games_per_second": 0}
+    assert about_the_games(ours) == about_the_games(theirs)
 
 
 def test_a_run_begun_on_one_device_extends_on_the_other(gpu, cli, monkeypatch):
@@ -231,7 +231,7 @@ def test_auto_takes_a_gpu_only_for_a_large_job_that_can_run_on_it(cli, monkeypat
         ("advise 'red:S,14 yellow:40,z2' --card 10 --strategy lookahead:greedy --device gpu", "lookahead --device"),
         ("train --device gpu", "only CPU"),
         ("count 'bumped > 0' --device gpu", "only CPU"),
-        ("run --device tpu", "auto cpu gpu"),
+        ("run --device quantum", "auto cpu gpu"),
     ],
 )
 def test_work_that_cannot_run_on_a_gpu_is_refused(command, words, cli):

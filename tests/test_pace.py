@@ -1,5 +1,7 @@
 """Minutes at the table: by the card unless a pace is given by the turn."""
 
+import re
+
 import pytest
 
 import simsorry
@@ -54,9 +56,9 @@ def test_every_command_charges_the_same_minutes(rules, pace, column, seconds):
     assert counted["pace"] == pytest.approx(minutes.sum() * 60 / rows["turns"].sum())
     assert counted["seconds_per_card"] == (seconds if column == "cards" else None)
 
-    assert minutes_in(change={"max_turns": 9999}, rules=table, pace=pace, **games)["before"]["value"] == pytest.approx(
-        minutes.mean()
-    )
+    assert minutes_in(change={"max_turns": 9999}, rules=table, pace=pace, **games)["baseline"][
+        "value"
+    ] == pytest.approx(minutes.mean())
 
 
 def minutes_in(**asked):
@@ -66,9 +68,27 @@ def minutes_in(**asked):
 
 def test_cards_that_draw_again_save_turns_but_no_time():
     by_the_card, by_the_turn = (minutes_in(change=AGAIN, games=3000, pace=pace) for pace in (None, 10))
-    assert by_the_card["before"]["value"] == pytest.approx(by_the_turn["before"]["value"], rel=0.01)
+    assert by_the_card["baseline"]["value"] == pytest.approx(by_the_turn["baseline"]["value"], rel=0.01)
     assert by_the_turn["difference"]["high"] < -8
     assert by_the_card["difference"]["low"] > -1
+
+
+def test_an_answer_tells_the_minutes_when_the_turns_alone_would_mislead():
+    again, fewer = (simsorry.ask(change=change, games=3000, panel=False) for change in (AGAIN, {"pawns": 3}))
+    assert re.search(r"length by -\d.* turns: at 9.1 seconds a card it changes by \+\d", again.to_dict()["answer"])
+    assert ("Playing time" in fewer.to_dict()["answer"], "9.1 seconds a card" in str(fewer)) == (False, True)
+
+
+def test_a_question_on_length_is_answered_in_minutes_too():
+    answer = simsorry.ask("how many minutes does a game take", games=200, pace=30, panel=False).to_dict()
+    turns, minutes = ([figure["estimate"]["value"] for figure in answer[key]] for key in ("figures", "minutes"))
+    assert minutes == pytest.approx([each / 2 for each in turns])
+    assert "At 30 seconds a turn, that is " in answer["answer"]
+
+
+def test_a_design_for_minutes_names_its_pace(cli):
+    command = "design --players 2 --pawns 1 --goal minutes<=9 --generations 1 --games 48 --no-panel --pace 12/card"
+    assert "12 seconds a card" in cli(command).out
 
 
 def test_a_report_charges_by_the_card_and_repeats_only_a_pace_that_was_given(cli, without_pictures, tmp_path):

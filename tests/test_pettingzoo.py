@@ -165,3 +165,8 @@ def test_supersuit_vectorises_it_turn_by_turn():
         sights.append([each["observation"] for each in seen])
         copies.step([each["action_mask"].argmax() for each in seen])
     assert len(np.unique(np.stack(sights, axis=1).reshape(4, -1), axis=0)) == 4
+
+
+def test_looking_before_the_first_reset_asks_for_one():
+    with pytest.raises(InputError, match="call reset"):
+        simsorry.pettingzoo_env(players=2).last()

@@ -252,7 +252,11 @@ def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(
         shutil.copytree(ROOT / folder, later / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file, old, new in [
         ("simsorry/rules/settings.py", "\n\n\nSETTINGS", "\n    lucky_sevens: bool = False\n\n\nSETTINGS"),
-        ("simsorry/rules/board.py", "reaches `home`.\n", "reaches `home`.\n    moat: int = 0\n"),
+        (
+            "simsorry/rules/board.py",
+            "\n\n    @property\n    def track",
+            "\n    moat: int = 0\n\n    @property\n    def track",
+        ),
         ("strategies/expert/classic-2.toml", "[weights]", "[weights]\nown_bumps = 99"),
     ]:
         assert old in (later / file).read_text()

@@ -152,6 +152,7 @@ def test_jump_in_row_stops_passing_in_the_row_and_not_on_the_track(jump_in_row, 
     rules = Rules.load("maedn", players=2, **{"board.jump_in_row": jump_in_row})
     found = simsorry.moves("red:4,7,39,z1 yellow:S,S,S,8", rules=rules, card=4).to_dict()["moves"]
     assert [move["text"] for move in found] == moves
+    assert ("board.jump_in_row=false" in str(simsorry.moves("red:4 yellow:8", rules=rules, card=4))) != jump_in_row
 
 
 def test_the_solver_knows_the_row_and_the_priorities(monkeypatch, tmp_path):

@@ -299,7 +299,7 @@ def test_answers_own_up_to_the_rules_that_they_are_asked_on(cli):
 
     assert answer("so-near --set pawns_to_win=2")["games_with"]["low"] > 0.4
     assert answer(f"tokens {TOKENS}")["answer"].startswith("These rules have that already")
-    assert "includes the opening of red" in answer("first --set opening.red=H,H")["answer"]
+    assert "opening of red is worth +" in answer("first --set opening.red=H,H")["answer"]
     assert "may do nothing" in answer("places --players 2")["answer"]
     assert "where 33% is even" in answer("handicap --players 3 --pawns 2")["answer"]
 

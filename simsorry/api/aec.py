@@ -86,6 +86,8 @@ class SorryEnv(AECEnv):
         return agent not in self.agents or self.terminations[agent] or self.truncations[agent]
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
+        if not self.agent_selection:
+            raise InputError("no game is under way; call reset()")
         env, seat = self._env, self._seats[agent]
         mask = env.legal[0] & (env.seat[0] == seat)
         if env.done[0] and agent == self.agent_selection and not self._is_out(agent):

@@ -115,6 +115,8 @@ class Meanings:
         values, key = list(filter(None, self._values_of(texts))), inputs.key_of(typed)
         columns = [column for term in texts for column in term.sources]
         what = columns[0] if columns else "value"
+        if what == "action" and key.startswith("bump"):
+            raise InputError("any action can bump, so bump is none of them; write bumped > 0")
         is_typo = not key.isdecimal() and difflib.get_close_matches(key, map(inputs.key_of, values), cutoff=0.75)
         if is_typo or all(column in _FIXED_WORDS for column in columns):
             raise unknown(what, typed, values)

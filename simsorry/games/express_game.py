@@ -91,6 +91,10 @@ class ExpressGame(GameKind):
         return games["draws"].astype(np.int32)
 
     @property
+    def favours_a_colour(self) -> bool:
+        return len({tuple(die.count(colour) for die in self.rules.dice) for colour in self.rules.seats}) > 1
+
+    @property
     def most_held(self) -> int:
         return len(self.rules.dice)
 

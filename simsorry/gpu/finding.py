@@ -38,7 +38,8 @@ def find_hardware() -> Hardware:
         from simsorry.gpu.cuda import Cuda
     except ImportError:
         raise NoGpu(
-            'a GPU needs the extra gpu; run pip install ".[gpu]" in a checkout of simsorry, or use --device cpu'
+            "a GPU needs the extra gpu, which has not yet been tried on a real card; "
+            'run pip install ".[gpu]" in a checkout of simsorry, or use --device cpu'
         ) from None
     return Cuda()
 

@@ -7,6 +7,7 @@ ends, and each says what the share is of: all games, or the moves that are `give
 from collections.abc import Iterator
 from functools import partial
 
+from simsorry.games.kinds import kind_of
 from simsorry.language.endings import ENDINGS
 from simsorry.language.facts import (
     CHANCES,
@@ -25,6 +26,7 @@ from simsorry.language.facts import (
     condition_of,
 )
 from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
+from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
 
 _A_GAME = "((a|each|1) average? game)"
@@ -310,7 +312,7 @@ def _leaves_the_share_open(parts: Parts, event: Event) -> bool:
 
 def _readings(text: str, rules: Rules) -> Iterator[Event | None]:
     # Express has no moves of these kinds. With a hand, the table has the card that is played and not the one drawn.
-    has_moves = not rules.dice and not (rules.hand and _is_about_a_draw(text))
+    has_moves = kind_of(rules).has(Ability.BOARD) and not (rules.hand and _is_about_a_draw(text))
     for frame, read in ENDINGS:
         if (parts := fits(frame, text)) and _has_one_mover(parts):
             yield read(parts, rules)

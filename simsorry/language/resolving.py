@@ -23,6 +23,7 @@ MOST_CHARACTERS = 500
 _FILLER = {"a", "an", "the", "is", "does", "do", "what", "if", "i", "my", "it", "of", "to", "how", "there", "were", "s"}
 _ASKING = {"what", "how", "is", "are", "does", "do", "can", "should", "if", "may", "must", "when", "who", "where"}
 _NEGATIONS = {"no", "not", "without", "cannot", "remov"}
+_ONE_PERSON = {"son", "daughter", "child", "kid", "dad", "mum", "mom", "father", "mother", "brother", "sister"}
 _MOST_KEYWORDS = 4
 _MERE_EXAMPLES = ("or-forward",)  # The name of such an entry does not say which card and count were understood.
 _OF_THE_FIRST_RELEASE = 42  # The entries that a few words are tried on first.
@@ -78,6 +79,11 @@ def listed_question(questions: Sequence[Question], text: str) -> Question | None
 
 
 def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str]) -> InputError:
+    if "if" in _words(text) and _ONE_PERSON.intersection(_words(" ".join(words))):
+        return InputError(
+            f"no question is like {quoted(text)}: a rule holds for every player; "
+            'ask "what if we ..." for everyone, or `ask handicap` for the head start that gives one player an even game'
+        )
     terms = set(terms_of(text).text.split())
 
     def nearness(question: Question) -> float:

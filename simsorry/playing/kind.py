@@ -201,6 +201,11 @@ class GameKind(ABC):
         """Whether the table of moves has one row for each card played and no other, the first seat's first."""
         return False
 
+    @property
+    def favours_a_colour(self) -> bool:
+        """Whether luck treats the seated colours differently, as dice do that show one colour more than another."""
+        return False
+
     def detail(self, games: np.ndarray) -> Columns:
         """With Ability.DETAIL: the columns of games that were made for it."""
         raise NotImplementedError

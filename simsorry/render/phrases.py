@@ -54,6 +54,10 @@ def _figure_row(figure: Figure) -> list[str]:
     return [figure.label, estimate_cell(figure), games_cell(figure)]
 
 
+def pace_note(pace: str) -> Line:
+    return Line(f"Play is taken to last {pace}; --pace changes that.", "note")
+
+
 def figure_table(figures: Iterable[Figure]) -> Table:
     return Table(["figure", "estimate", "games"], list(map(_figure_row, figures)))
 

@@ -80,6 +80,17 @@ def _worth_telling(change: Change) -> list[Effect]:
     return told or clear
 
 
+def _playing_time(change: Change) -> str:
+    """Tells of the minutes where the turns alone would mislead, as they do when the change gives extra draws."""
+    turns, minutes = (next(each for each in change.effects if each.metric == name) for name in ("turns", "minutes"))
+    in_turns, in_minutes = _relative(turns, change.fair_share), _relative(minutes, change.fair_share)
+    is_either_clear = turns.difference.is_shown or minutes.difference.is_shown
+    if not is_either_clear or abs(in_turns - in_minutes) <= max(abs(in_turns), abs(in_minutes)) / 4:
+        return ""
+    doubt = "" if minutes.difference.is_shown else f", which is {TOO_CLOSE}"
+    return f" Playing time does not follow the turns: at {change.pace} it changes by {signed(minutes)}{doubt}."
+
+
 def _altered(altered: Altered | None, noun: str) -> str:
     if not altered:
         return ""
@@ -100,6 +111,7 @@ def _what_it_does(change: Change) -> str:
         text += f": the length changes by {signed(change.effects[0])}.{_altered(change.altered, change.noun)}"
         return text + " No figure moved at all, so it may do nothing under these rules." * change.is_idle
     text = f"In {games}, {change.subject} changes {'; '.join(_moved(effect, change.fair_share) for effect in clear)}."
+    text += _playing_time(change)
     if any(effect.metric == "depth" and effect.difference.is_open for effect in change.effects):
         text += f" Its effect on depth is {TOO_CLOSE}."
     return text + _altered(change.altered, change.noun)
@@ -150,7 +162,8 @@ def _neighbours(found: Neighbours) -> str:
 def _lengths(found: Lengths) -> str:
     lasts = listed(f"{told(figure)} with {figure.label}" for figure in found.figures)
     left_out = f" These rules cannot be played with {listed(found.unplayable)}." * bool(found.unplayable)
-    return f"A game lasts {lasts}, over {counted(found.games)} each.{left_out}"
+    minutes = f"At {found.pace}, that is {listed(map(told, found.minutes))}."
+    return f"A game lasts {lasts}, over {counted(found.games)} each. {minutes}{left_out}"
 
 
 @sentence.register

@@ -131,8 +131,9 @@ def listed(items: Iterable[str], joint: str = "and") -> str:
 def _change_text(rules: Rules, plain: Rules | None, key: str) -> str:
     if key in SETTINGS:
         return settings_text({key: getattr(rules, key)})
-    if key == "board" and plain and replace(rules.board, safe=plain.board.safe) == plain.board:
-        return settings_text({"board.safe": rules.board.safe})
+    for name in ("safe", "jump_in_row") if key == "board" else ():
+        if plain and replace(rules.board, **{name: getattr(plain.board, name)}) == plain.board:
+            return settings_text({f"board.{name}": getattr(rules.board, name)})
     return f"changed {key}"
 
 

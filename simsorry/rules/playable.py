@@ -38,11 +38,9 @@ def _check_home_row(rules: Settings, board: Board) -> None:
 
 def _check_no_home_row(rules: Settings, board: Board) -> None:
     if rules.tries_closed_up:
-        raise InputError("tries_closed_up needs a row for Home; set board.home_row=true or tries_closed_up=false")
+        raise InputError("tries_closed_up needs a row for Home; use --rules maedn, or set board.home_row=true")
     if not board.jump_in_row:
-        raise InputError(
-            "board.jump_in_row=false needs a row for Home; set board.home_row=true or board.jump_in_row=true"
-        )
+        raise InputError("board.jump_in_row=false needs a row for Home; use --rules maedn, or set board.home_row=true")
 
 
 def check_settings(rules: Settings, board: Board) -> None:

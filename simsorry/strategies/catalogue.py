@@ -122,8 +122,15 @@ def _starts(rules: Rules) -> list[Weights]:
     return starts
 
 
+def _with_plain_riders(rules: Rules) -> Rules:
+    """A `slide_riders` that only repeats what the board says makes the same game, which must get the same fit."""
+    if all(slide.riders == rules.slide_riders for slide in rules.board.slides):
+        return dataclasses.replace(rules, slide_riders="board")
+    return rules
+
+
 def _fitted(rules: Rules, fitter: Fitter) -> Strategy:
-    rules = fitter.rules_to_fit(rules)
+    rules = fitter.rules_to_fit(_with_plain_riders(rules))
     weights = _weights_in(_expert_file(rules)) if _expert_is_made_for(rules) else fitter.fitted(rules, _starts(rules))
     return Weighted("fitted", f"Fitted to {rules.name} with {rules.players} players.", weights, is_shipped=True)
 

@@ -53,7 +53,8 @@ class SavedReport:
 def _difference(study: Study, other: Rules, subject: str) -> Change:
     variants = [study.rules, other]
     effects = study.under(variants, measurable(variants))[1].effects
-    return Change(games=study.games, effects=effects, subject=subject, fair_share=study.fair_share)
+    pace = study.pace.in_words(study.rules)
+    return Change(games=study.games, effects=effects, subject=subject, fair_share=study.fair_share, pace=pace)
 
 
 def _between(studies: dict[str, Study]) -> Panel:

@@ -45,6 +45,7 @@ class Change(Finding):
 
     subject: str
     fair_share: float
+    pace: str  # In words, such as "9.1 seconds a card".
     altered: Altered | None = None
     is_reversed: bool = False  # The rules already have what was asked about.
 
@@ -105,6 +106,10 @@ class Neighbours(Finding):
 
 @dataclass(frozen=True, kw_only=True)
 class Lengths(Finding):
+    """The figures are in turns. `minutes` has the same games at the `pace`."""
+
+    minutes: Sequence[Figure]
+    pace: str
     unplayable: Sequence[str]
 
     def leading(self, main: Self) -> Figure:

@@ -85,6 +85,7 @@ def change(study: Study, change: object, otherwise: object = None) -> Change:
         effects=study.under(variants, measurable(variants))[1].effects,
         subject=settings_text(settings),
         fair_share=study.fair_share,
+        pace=study.pace.in_words(study.rules),
         noun=study.rules.noun,
         altered=study.altered_moves(variants[1]),
         is_reversed=is_reversed,
@@ -167,7 +168,10 @@ def lengths(study: Study, vary: object) -> Lengths:
         dict(zip(variants, study.under(list(variants.values()), ["turns"]), strict=True)),
         next(iter(variants)),
     )
+    timed = zip(variants, study.under(list(variants.values()), ["minutes"]), strict=True)
     return Lengths(
+        minutes=[each.figure("minutes", label) for label, each in timed],
+        pace=study.pace.in_words(study.rules),
         games=study.games,
         effects=[
             replace(effect, label=f"{label} less {first}") for label, each in found.items() for effect in each.effects

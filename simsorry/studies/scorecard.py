@@ -213,7 +213,9 @@ def _search_for(study: Study, score: Score) -> str | None:
         is_by_order_alone = unfair.is_by_order and not unfair.is_by_lot
         if unfair.lot == "place" and not is_by_order_alone:
             change = assignments(_even_table(rules, score.players))
-            return command_line(["ask", *options(change=change), *rules_options(source, settings)])
+            return command_line(
+                ["ask", *options(change=change, pace=study.pace.as_typed), *rules_options(source, settings)]
+            )
         if unfair.lot and not is_by_order_alone:
             plain = {key: value for key, value in settings.items() if not key.startswith("opening")}
             return command_line(["ask", "first", *rules_options(source, plain | {"opening": "none"})])

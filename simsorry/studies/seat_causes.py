@@ -11,7 +11,9 @@ from typing import Literal
 
 import numpy as np
 
+from simsorry.games.kinds import kind_of
 from simsorry.games.playing import play_games
+from simsorry.playing.kind import Ability
 from simsorry.playing.luck import key_for
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.figures import Basis, Figure
@@ -44,9 +46,8 @@ def sit_evenly(rules: Rules) -> bool:
 
 
 def lot_of(rules: Rules) -> Lot | None:
-    if rules.dice:
-        faces = {tuple(die.count(colour) for die in rules.dice) for colour in rules.seats}
-        return "colour" if len(faces) > 1 else None
+    if not (kind := kind_of(rules)).has(Ability.BOARD):
+        return "colour" if kind.favours_a_colour else None
     if len({tuple(sorted(pawns)) for pawns in rules._first_pawns}) > 1:
         return "opening" if sit_evenly(rules) else "place and opening"
     return None if sit_evenly(rules) else "place"

@@ -10,7 +10,7 @@ from simsorry.render.caveats import qualified, shares_of
 from simsorry.render.drawing import Axes, Plot, draw_intervals, literal
 from simsorry.render.json_forms import Json, effect_json, figure_json
 from simsorry.render.panel_words import NO_FIT, NO_PANEL, panel_sentence, panel_table, with_panel
-from simsorry.render.phrases import difference_text, figure_table, unsettled
+from simsorry.render.phrases import difference_text, figure_table, pace_note, unsettled
 from simsorry.render.sentences import finding_text, rule_sentences
 from simsorry.render.view import View
 from simsorry.render.views.counts import CountView
@@ -18,7 +18,7 @@ from simsorry.render.words import counted, plus_minus
 from simsorry.rules.wording import Ruling
 from simsorry.stats.figures import Effect, Figure, Heading, largest
 from simsorry.stats.intervals import UNKNOWN, Estimate
-from simsorry.studies.findings import Change, Counted, Explained, Finding, Handicap, Robustness
+from simsorry.studies.findings import Change, Counted, Explained, Finding, Handicap, Lengths, Robustness
 from simsorry.studies.metrics import METRICS, SKILL_AXIS
 from simsorry.studies.probes import Example
 from simsorry.studies.questions import Answer
@@ -136,6 +136,8 @@ class AnswerView(View[Answer]):
         }
         if isinstance(finding, Counted):
             data |= {key: value for key, value in CountView(finding.count).keys().items() if key not in data}
+        if isinstance(finding, Lengths):
+            data["minutes"] = list(map(figure_json, finding.minutes))
         if isinstance(finding, Handicap):
             data |= {
                 "opening": {finding.colour: finding.pawns} if finding.pawns else {},
@@ -176,9 +178,11 @@ class AnswerView(View[Answer]):
 
     def notes(self) -> Page:
         finding = self.result.finding
-        return (
-            CountView(finding.count).notes() if isinstance(finding, Counted) else super().notes() * bool(finding.games)
-        )
+        if isinstance(finding, Counted):
+            return CountView(finding.count).notes()
+        if isinstance(finding, Change):
+            return [pace_note(finding.pace), *super().notes()]
+        return super().notes() if finding.games else []
 
     def _draw(self, ax: Axes, **what: Any) -> None:
         draw_intervals(ax, **what)

@@ -13,6 +13,7 @@ from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.count_words import count_text, told, value_label
 from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
 from simsorry.render.json_forms import Json
+from simsorry.render.phrases import pace_note
 from simsorry.render.view import View
 from simsorry.render.words import counted, listed
 from simsorry.rules.text import settings_text, value_text
@@ -189,7 +190,7 @@ class CountView(View[Count]):
         if "minutes" not in self.result.query.columns:
             return super().notes()
         pace = self.result.query.pace.in_words(self.result.heading.rule_sets[0])
-        return [Line(f"Play is taken to last {pace}; --pace changes that.", "note"), *super().notes()]
+        return [pace_note(pace), *super().notes()]
 
     def _draw(self, ax: Axes, measure: Measure) -> None:
         query, series = self.result.query, dict[str, dict]()

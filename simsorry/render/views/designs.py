@@ -8,6 +8,7 @@ from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
 from simsorry.render.drawing import Axes, Plot, axis_label, bars, legend, style, tidy
 from simsorry.render.json_forms import Json
+from simsorry.render.phrases import pace_note
 from simsorry.render.view import View
 from simsorry.render.words import UNITS, counted, heading_text, listed, plus_minus, shown_as
 from simsorry.rules.text import settings_text, value_text
@@ -67,6 +68,12 @@ class DesignView(View[Design]):
 
     def subtitle(self) -> str:
         return f"{counted(self.result.games)}{' a cell' * self._has_grid}, seed {self.result.seed}"
+
+    def notes(self) -> Page:
+        brief = self.result.brief
+        if not any("minutes" in metric for metric in brief.metrics):
+            return super().notes()
+        return [pace_note(brief.pace.in_words(brief.rules)), *super().notes()]
 
     def unfinished_shares(self) -> Sequence[Estimate]:
         return [largest(shares_of(self.result.bases))]
