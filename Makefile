@@ -1,28 +1,37 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
-CHECKED := SIMSORRY_CHECKED=1 SIMSORRY_LANES=64 EXAMPLES=100 $(BIN)/$(PYTEST)
+# The checked tests also take the width of tile that this machine does not use, so that both widths are tested.
+OTHER_LANES = $(shell $(BIN)/python -c "from simsorry.simd.toolchain import lanes; print(96 - lanes())")
+CHECKED = SIMSORRY_CHECKED=1 SIMSORRY_LANES=$(OTHER_LANES)
 
-.PHONY: run test test-checked test-lowest check benchmarks reports strategies
+.PHONY: run test test-slow test-checked test-lowest check benchmarks reports strategies
 
 run: .venv/ready
 	$(BIN)/simsorry run greedy random --games 1M
 
-# The engine's own tests run a second time with every index checked.
 test: .venv/ready-dev
-	$(BIN)/$(PYTEST)
-	$(CHECKED) tests/test_moves.py tests/test_games.py tests/test_engine_build.py::test_signature
+	$(BIN)/python tests/compile_kernels.py
+	$(BIN)/$(PYTEST) -m "not slow"
 
-# Those of the strategies' kernels, likewise.
+# These tests start clusters, browsers and compilers.
+test-slow: .venv/ready-dev
+	$(BIN)/python tests/compile_kernels.py
+	$(BIN)/$(PYTEST) -m slow
+
+# The tests of the engine and of the strategies' kernels run again with every index checked.
 test-checked: .venv/ready-dev
-	$(CHECKED) -k "not training and not tuning" tests/test_strategies.py \
-		tests/test_networks.py::test_a_network_is_exact_with_any_weights_and_marks_what_it_scores_highest
+	$(CHECKED) $(BIN)/python tests/compile_kernels.py checked
+	$(CHECKED) $(BIN)/$(PYTEST) tests/board/test_moves.py tests/board/test_whole_games.py \
+		tests/games/test_games_never_change.py tests/strategies/test_strategies.py \
+		tests/strategies/test_networks.py::test_a_network_is_exact_with_any_weights_and_marks_what_it_scores_highest
 
 # The same tests with every dependency at the lowest version that pyproject.toml allows.
 test-lowest:
 	$(PYTHON) -m venv --clear .venv/lowest
 	grep -oE '"[a-z0-9-]+>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/' > .venv/lowest/pins.txt
 	.venv/lowest/bin/pip install -q -c .venv/lowest/pins.txt -e ".[dev]"
+	.venv/lowest/bin/python tests/compile_kernels.py
 	.venv/lowest/bin/$(PYTEST)
 
 check: .venv/ready-dev

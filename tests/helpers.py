@@ -5,11 +5,16 @@ import time
 from pathlib import Path
 
 import pandas
+import pytest
+
+from simsorry.simd.jit import USES_PRIVATE_NUMBA
 
 COMMAND = [sys.executable, "-m", "simsorry"]
 ROOT = Path(__file__).parents[1]
 EXAMPLE = str(ROOT / "strategies/example.py")
 SHORT = {"players": 2, "pawns": 1}
+
+needs_private_numba = pytest.mark.skipif(not USES_PRIVATE_NUMBA, reason="it needs the numba that simd/jit.py lists")
 
 
 def games_in(folder):

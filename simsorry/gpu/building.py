@@ -6,32 +6,26 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Any, TypeVar
 
 from simsorry.board.tile import BUILDS
 from simsorry.errors import InputError, notices
-from simsorry.files import cache_folder
 from simsorry.gpu.hardware import GpuFailed
 from simsorry.gpu.window import KERNELS, Window
 from simsorry.playing.players import check_stop
 from simsorry.simd.kernel_files import KernelFiles
 from simsorry.simd.layout import StructType
-from simsorry.simd.toolchain import TARGET_VARIABLE, source_hash, tell_of_no_cache
-from simsorry.versions import COMPILED_PACKAGES, GPU_PACKAGES
+from simsorry.simd.toolchain import TARGET_VARIABLE, kernel_folder, tell_of_no_cache
 
 Made = TypeVar("Made")
 
 _POLL_SECONDS = 0.05
 
 
-def _folder() -> Path:
-    return cache_folder() / f"gpu-{source_hash(COMPILED_PACKAGES + GPU_PACKAGES)}"
-
-
 def cached(name: str, key: Any, make: Callable[[], Made]) -> Made:
     """A cache that is damaged or cannot be written costs the time of making the thing again, and never the run."""
-    files = KernelFiles(_folder, name, pickle.dumps)
+    files = KernelFiles(partial(kernel_folder, for_gpu=True), name, pickle.dumps)
     found: Made | None = files.load(key)
     if found is None:
         found = make()

@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 
 from simsorry.errors import InputError
 from simsorry.simd.kernel_files import KernelFiles
-from simsorry.simd.toolchain import OPTIONS, TARGET, kernel_folder, source_hash, tell_of_compiling, tell_of_no_cache
+from simsorry.simd.toolchain import OPTIONS, TARGET, begin_compiling, kernel_folder, source_hash, tell_of_no_cache
 
 _OPTIONS = OPTIONS | {"_nrt": False, "no_cfunc_wrapper": True}
 _compiling = threading.RLock()
@@ -62,7 +62,7 @@ class _Cache(caching.FunctionCache):
         except Exception:
             found = None
         if found is None:
-            tell_of_compiling()
+            begin_compiling()
         return found
 
     def save_overload(self, signature: Any, result: Any) -> None:

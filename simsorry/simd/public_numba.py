@@ -14,7 +14,7 @@ from numba.extending import intrinsic, register_jitable
 
 from simsorry.errors import InputError
 from simsorry.files import make_folder, write_whole
-from simsorry.simd.toolchain import OPTIONS, kernel_folder, tell_of_compiling, tell_of_no_cache
+from simsorry.simd.toolchain import OPTIONS, begin_compiling, kernel_folder, tell_of_no_cache
 
 _SEALS = "seals.txt"
 _compiling = threading.RLock()
@@ -36,7 +36,7 @@ def _sealed(folder: Path) -> Iterator[None]:
         for path in broken:
             path.unlink()
         if broken or not found:
-            tell_of_compiling()
+            begin_compiling()
         yield
         if (now := sorted(_checksums(folder).values())) != seals:
             write_whole(folder / _SEALS, "\n".join(now))

@@ -2,7 +2,11 @@
 
 import hashlib
 import os
+import shutil
 import sys
+import time
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +17,7 @@ import numba
 
 from simsorry.errors import InputError, notices, quoted
 from simsorry.files import cache_folder
-from simsorry.versions import COMPILED_PACKAGES
+from simsorry.versions import GPU_MODULES, KERNEL_MODULES
 
 # What this process compiles for. The width of a tile is fixed at import, so `gpu/building.py` starts a process of
 # its own for the GPU's code, and sets this variable there.
@@ -25,23 +29,41 @@ GPU_LANES = 4  # A thread of a GPU works on one register of four bytes at a time
 # Through `public_numba`, a kernel that is called by its address can only print the error.
 CHECKED = os.environ.get("SIMSORRY_CHECKED") == "1"
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "boundscheck": CHECKED}
+_UNUSED_SECONDS = 30 * 24 * 3600
 _NUMBA_SWITCHES = ("OPT", "BOUNDSCHECK", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
 
 
+def sources(modules: Mapping[str, str]) -> list[Path]:
+    package = Path(__file__).parents[1]
+    patterns = [f"{folder}/{name}.py" for folder, names in modules.items() for name in names.split()]
+    return [path for pattern in patterns for path in sorted(package.glob(pattern))]
+
+
 @cache
-def source_hash(packages: tuple[str, ...] = COMPILED_PACKAGES) -> str:
+def source_hash(for_gpu: bool = False) -> str:
     """Covers all code that can end up in a kernel: numba alone would miss an edit to a callee."""
     tools = [sys.implementation.cache_tag, numba.__version__, llvmlite.__version__]
     switches = [CHECKED, *(getattr(numba.config, name, None) for name in _NUMBA_SWITCHES)]
     digest = hashlib.sha256(repr([tools, switches]).encode())
-    for package in packages:
-        for path in sorted((Path(__file__).parents[1] / package).glob("*.py")):
-            digest.update(path.read_bytes())
+    for path in sources(KERNEL_MODULES | GPU_MODULES if for_gpu else KERNEL_MODULES):
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def kernel_folder() -> Path:
-    return cache_folder() / f"kernels-{source_hash()}-{lanes()}"
+def kernel_folder(for_gpu: bool = False) -> Path:
+    """Its time of change is set to now, so that `remove_unused_kernels` can tell that it is in use."""
+    folder = cache_folder() / f"kernels-{source_hash(for_gpu)}-{'gpu' if for_gpu else lanes()}"
+    with suppress(OSError):  # It may not exist yet, or be read-only.
+        os.utime(folder)
+    return folder
+
+
+def remove_unused_kernels() -> None:
+    """Each release and each edit of a kernel leaves a folder behind. Other installs may still use the recent ones."""
+    for folder in cache_folder().glob("kernels-" + "[0-9a-f]" * 16 + "-*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(folder)
 
 
 @cache
@@ -81,7 +103,9 @@ def _say_once(message: str) -> None:
     notices.info(message)
 
 
-def tell_of_compiling() -> None:
+def begin_compiling() -> None:
+    """Compiling is slow and rare, so this is also the time to tidy the cache."""
+    remove_unused_kernels()
     _say_once("Compiling the engine for this machine. It takes under a minute and is kept for next time.")
 
 

@@ -92,14 +92,16 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     assert answer["understood"] in cli("ask --games 24", case["ask"]).out
 
 
-@pytest.mark.parametrize("word", ["never", "chess", "17", "not not", "my son", "by 2", "unless", "per turn"])
+@pytest.mark.parametrize(
+    "word", ["never", "chess", "17", "tuesdays", "not not", "my son", "by 2", "unless", "per turn"]
+)
 def test_one_more_word_with_a_meaning_is_never_passed_over(word, quick_refusals):
     """A look-up states the rule, so it alone may be asked in the negative, or with a number of squares."""
     chance = random.Random(0)
     for case in (case for case in SAMPLE + WORDINGS if case["means"]):
         words = case["ask"].rstrip("?.").split()
         words.insert(chance.randrange(1, len(words) + 1), word)
-        if not (case["means"].startswith("rule:") and word in ("17", "not not")):
+        if not (case["means"].startswith("rule:") and word in ("17", "tuesdays", "not not")):
             assert meaning(" ".join(words)) != case["means"], words
 
 

@@ -152,7 +152,7 @@ def test_damaged_and_missing_parts_are_named_and_played_again(cli):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_is_finished_by_the_same_command(how, cli):
-    arguments = [*SHORT_RUN, "--games", "2M", "--out", "run"]
+    arguments = [*SHORT_RUN, "--games", "4M", "--out", "run"]
     process = started(*arguments)
     wait_for(lambda: len(parts_in("run")) >= 2)
     process.send_signal(signal.SIGSTOP)  # So that it cannot finish while the second command tries.
@@ -163,9 +163,9 @@ def test_a_stopped_run_is_finished_by_the_same_command(how, cli):
     _, err = process.communicate()
     if how == signal.SIGINT:
         assert (process.returncode, err.splitlines()[-1]) == (130, " ".join(["simsorry", *arguments]))
-    assert 0 < len(games_in("run")) < 2_000_000
+    assert 0 < len(games_in("run")) < 4_000_000
     assert cli("", *arguments).status == 0
-    assert games_in("run").equals(short("2M", "whole").to_pandas())
+    assert games_in("run").equals(short("4M", "whole").to_pandas())
     assert sorted(path.name for path in Path("run").iterdir()) == ["games", "run.json"]
 
 

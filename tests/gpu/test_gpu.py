@@ -1,6 +1,5 @@
 """The GPU's code. Most tests run twice: through the stand-in, and on a real GPU if this machine has one."""
 
-import os
 import re
 import shutil
 import signal
@@ -13,11 +12,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from generators import board_rules
-from helpers import EXAMPLE, about_the_games, contents, games_in, parts_in, started, wait_for
+from helpers import EXAMPLE, about_the_games, contents, games_in, needs_private_numba, parts_in, started, wait_for
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from test_engine_build import SIGNATURE, signature
-from test_games import BOARD_EDITIONS, check_games
+from signatures import SIGNATURES, signature
+from whole_games import BOARD_EDITIONS, check_games
 
 import simsorry
 from simsorry.board.tile import BUILDS
@@ -35,9 +34,8 @@ from simsorry.playing.records import raw
 from simsorry.playing.weights import greedy_weights
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.gpu.targets import with_own_bytes
-from simsorry.simd.jit import USES_PRIVATE_NUMBA
 
-pytestmark = pytest.mark.skipif(not USES_PRIVATE_NUMBA, reason="the GPU's code needs the tested numba")
+pytestmark = needs_private_numba
 
 STAND_IN = "gpu stand-in on the host"
 SMALL = "--players 2 --pawns 1"
@@ -87,9 +85,10 @@ def check_records(rules, games=None):
         assert twin.landings() is None or np.array_equal(ended.landings, twin.landings())
 
 
-def test_the_signature(gpu):
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_the_signature(gpu, name):
     with on_the_gpu():
-        assert signature() == SIGNATURE
+        assert signature(name) == SIGNATURES[name]
 
 
 @pytest.mark.parametrize("edition", BOARD_EDITIONS)
@@ -136,6 +135,7 @@ def test_batches_of_many_kinds_take_turns_in_a_small_room(limit, value, monkeypa
         assert np.array_equal(played.landings, expected.landings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("target", "build"), [*(("sm_90", build) for build in BUILDS), ("sm_70", BUILDS[0])])
 def test_the_ptx_is_whole_and_a_thread_has_only_the_memory_that_the_rules_need(target, build):
     size = own_memory(Rules.load("classic")).size
@@ -292,7 +292,7 @@ def test_when_the_gpu_fails_one_line_says_so_and_the_cpu_finishes(method, fault,
 
 def test_a_gpu_is_tried_once_for_each_driver(monkeypatch, tmp_path):
     code, tried, tables = building.code_for("host", BUILDS[0]), [], trial.trial_tables
-    monkeypatch.setattr(building, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(building, "kernel_folder", lambda for_gpu: tmp_path)
     monkeypatch.setattr(engine, "code_for", lambda *arguments: code)
     monkeypatch.setattr(trial, "trial_tables", lambda rules: tried.append(StandIn.identity) or tables(rules))
     for driver in ("old", "old", "new"):
@@ -309,8 +309,9 @@ def test_threads_that_were_stopped_while_they_waited_start_no_compiler(monkeypat
         start_games(Rules.load("classic"), [Player()] * 4, np.arange(9), (0, 0))
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_run_on_the_gpu_and_keeps_its_parts(gpu):
-    process = started("run", *SMALL.split(), "--games", "1000M", "--device", "gpu", "--out", "run", env=os.environ)
+    process = started("run", *SMALL.split(), "--games", "1000M", "--device", "gpu", "--out", "run")
     wait_for(lambda: parts_in("run") or process.poll() is not None, 600)
     process.send_signal(signal.SIGINT)
     _, err = process.communicate(timeout=60)

@@ -3,12 +3,12 @@
 import json
 import random
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
 import reference
 from generators import board_rules, crowded_position
+from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -17,7 +17,7 @@ from simsorry.games.kinds import kind_of
 from simsorry.games.positions import describe, read_position
 from simsorry.rules.ruleset import Rules
 
-CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/moves.jsonl").read_text().splitlines()]
+CASES = [json.loads(line) for line in (ROOT / "tests/cases/moves.jsonl").read_text().splitlines()]
 
 
 def engine_options(rules, questions):

@@ -22,11 +22,10 @@ SOLVABLE = Rules.load("classic", reshuffle="always", **SHORT)
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
 def test_every_question_answers(question):
-    has_panel = question is next(each for each in QUESTIONS if each.method == question.method)
-    result = simsorry.ask(question.question, games=240, settings={"max_turns": 600}, panel=has_panel)
+    result = simsorry.ask(question.question, games=240, settings={"max_turns": 600})
     answer = result.to_dict()
     assert answer["question"] == question.question
-    assert " to " in answer["answer"]
+    assert re.search(r"\([-+]?[\d.,]+%? to [-+]?[\d.,]+%?\)|up to [\d.]+%", answer["answer"]), "it gives no interval"
     assert len(result.summary()) == len(answer["effects"] or answer["figures"]) > 0
     assert answer["understood"].startswith("simsorry ")
     assert all(e["shown"] == (not e["difference"]["low"] <= 0 <= e["difference"]["high"]) for e in answer["effects"])

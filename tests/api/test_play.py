@@ -56,7 +56,7 @@ def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
     assert "paused" not in cli("replay parts --json").json
 
 
-@pytest.mark.parametrize("edition", [each for each in EDITIONS if each not in ("points", "rivals")])
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
     """It is told each card when it asks for one, and each move by its words."""
     rules = simsorry.Rules.load(edition, max_turns=400)

@@ -1,52 +1,30 @@
-"""The signature, the playthroughs, and how the engine is compiled and cached."""
+"""How the engine is compiled and cached."""
 
-import hashlib
 import os
 import pickle
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import ROOT, SHORT, matches_record
+from helpers import ROOT, SHORT, needs_private_numba, write
+from kernel_sources import files_that_reach_a_kernel
+from signatures import SIGNATURES
 
 import simsorry
 from simsorry.board import generator
 from simsorry.drivers import loop, scoring
-from simsorry.games.playing import play_games
-from simsorry.playing.luck import key_for
-from simsorry.rules.layers import EDITIONS
+from simsorry.simd import toolchain
 from simsorry.simd.kernel_files import KernelFiles
-from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.solver import solution_path, solved
-from simsorry.versions import COMPILED_PACKAGES, GPU_PACKAGES
+from simsorry.versions import KERNEL_MODULES
 
-# No optimisation may change this. If a change of rules must, raise ENGINE_VERSION with it.
-SIGNATURE = "f3d02aba8e6cc0f6"
-FIRST_EDITIONS = ("classic", "retro", "modern", "partnership", "points", "rivals", "express")
 TESTS_AND_SOURCE = os.pathsep.join([str(ROOT / "tests"), str(ROOT)])
-
-
-def signature(some=range(8)):
-    """With `some` of the rules only, a process has less to compile."""
-    digest = hashlib.sha256()
-    weights = simsorry.strategies.weighted.Weighted("", "", {"progress": 1, "safe": 9, "risk": -1, "in_start": [0, 5]})
-    fussy = {"jump_own": False, "overshoot": "bounce", "may_pass_turn_off": True, "slide_bumps_own": False, "pawns": 5}
-    every = [*map(simsorry.Rules.load, FIRST_EDITIONS), simsorry.Rules.load("classic", max_turns=400, **fussy)]
-    for rules in map(every.__getitem__, some):
-        specs = ["greedy", "random", "greedy" if rules.dice else weights, "random"][: rules.players]
-        players = [load_strategy(spec, rules).player(rules) for spec in specs]
-        rows = play_games(rules, players, np.arange(500), key_for(1, "play")).columns
-        for name in ("winner", "turns", "cards", "distance"):
-            digest.update(rows[name].astype("<i8").tobytes())
-    return digest.hexdigest()[:16]
-
-
-def test_signature():
-    assert signature() == SIGNATURE
+PRINT_SIGNATURES = "import signatures; print(*map(signatures.signature, signatures.SIGNATURES))"
 
 
 def python(code, **env):
@@ -55,23 +33,13 @@ def python(code, **env):
     return result
 
 
+@pytest.mark.slow
+@needs_private_numba
 def test_a_generic_processor_plays_the_same_games(tmp_path):
-    code = "import test_engine_build as t; print(t.signature([3, 6, 7])); "
-    code += "print('pshuf.b' in t.generator.generate.inspect_llvm().popitem()[1])"
+    code = f"{PRINT_SIGNATURES}; from simsorry.board.generator import generate; "
+    code += "print('pshuf.b' in generate.inspect_llvm().popitem()[1])"
     result = python(code, NUMBA_CPU_NAME="generic", PYTHONPATH=TESTS_AND_SOURCE, SIMSORRY_CACHE=str(tmp_path))
-    assert result.stdout.split() == [signature([3, 6, 7]), "False"]
-
-
-@pytest.mark.parametrize("edition", EDITIONS)
-def test_playthrough(edition):
-    rules = simsorry.Rules.load(edition)
-    run = simsorry.simulate((["greedy", "random"] * 2)[: rules.players], rules=rules, games=1, seed=3)
-    game = simsorry.replay(run, 0).to_dict()
-    steps = [
-        f"{s['turn']} {s['colour']} {','.join(s['hand'])} {s['card']}: {s['text']} = {s['position']}"
-        for s in game["steps"]
-    ]
-    matches_record(f"playthroughs/{edition}.txt", "\n".join([game["start"], *steps, f"{game['winner_colour']} wins\n"]))
+    assert result.stdout.split() == [*SIGNATURES.values(), "False"]
 
 
 def test_decks_boards_and_numbers_compile_nothing():
@@ -83,12 +51,22 @@ def test_decks_boards_and_numbers_compile_nothing():
     assert [len(kernel.overloads) for kernel in kernels] == before
 
 
-# Express has the kernels that compile soonest.
-PLAY = """
-import logging, simsorry
-logging.basicConfig(level=logging.INFO)
-print(simsorry.simulate("random", rules="express", games=500, save=False).to_dict()["turns"]["value"])
+# Each script prints a number that rests on the constants of `luck.py`, which is not the file of its kernel.
+TINY_KERNEL = """
+from simsorry.playing.luck import threefry
+from simsorry.simd.jit import kernel
+
+@kernel
+def tiny(number):
+    return threefry(1, 2, number, 0)[0]
+
+print(tiny(7))
 """
+WHOLE_ENGINE = f"""
+import simsorry
+print(simsorry.simulate("random", settings={SHORT}, games=500, save=False).to_dict()["turns"]["value"])
+"""
+PLAY = "import logging; logging.basicConfig(level=logging.INFO); import script"
 
 
 def with_a_hole(content):
@@ -118,7 +96,12 @@ def test_a_damaged_solution_is_made_again(tmp_path, monkeypatch):
         assert np.array_equal(solved(rules).table, table)
 
 
-def test_the_cache_is_never_stale_and_never_needed(tmp_path):
+@needs_private_numba
+@pytest.mark.parametrize(
+    "script", [TINY_KERNEL, pytest.param(WHOLE_ENGINE, marks=pytest.mark.slow)], ids=["tiny", "engine"]
+)
+def test_the_cache_is_never_stale_and_never_needed(script, tmp_path):
+    write("script.py", script)
     copy = tmp_path / "installed"
     shutil.copytree(ROOT / "simsorry", copy / "simsorry", ignore=shutil.ignore_patterns("__pycache__"))
     env = {"PYTHONPATH": str(copy), "SIMSORRY_CACHE": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
@@ -133,6 +116,10 @@ def test_the_cache_is_never_stale_and_never_needed(tmp_path):
     assert "Compiling" in mended.stderr
     assert (mended.stdout, warm.stdout, warm.stderr) == (cold.stdout, cold.stdout, "")
 
+    with (copy / "simsorry/rules/wording.py").open("a") as file:
+        file.write("# No kernel can see this file.\n")
+    assert python(PLAY, **env).stderr == ""
+
     callee = copy / "simsorry/playing/luck.py"
     callee.write_text(callee.read_text().replace("0x1BD11BDA", "0x1BD11BDB"))
     edited = python(PLAY, **env)
@@ -144,6 +131,8 @@ def test_the_cache_is_never_stale_and_never_needed(tmp_path):
     assert "SIMSORRY_CACHE" in nowhere.stderr
 
 
+@pytest.mark.slow
+@needs_private_numba
 def test_checked_mode_catches_a_small_buffer_and_nothing_counts_references(tmp_path):
     code = """
 import simsorry
@@ -162,23 +151,28 @@ except IndexError as error:
     assert result.stdout.splitlines() == ["False True", "span(Option) index out of range"]
 
 
+@pytest.mark.slow
 def test_an_untested_numba_plays_the_same_games_through_its_public_calls(tmp_path):
-    code = """
-import logging, sys, numba
-numba.__version__ = "9.0.0"
-logging.basicConfig(level=logging.INFO)
-import test_engine_build as t
-print(t.signature([0, 6]), "simsorry.simd.private_numba" in sys.modules)
-"""
+    start = "import logging, sys, numba; numba.__version__ = '9.0.0'; logging.basicConfig(level=logging.INFO); "
+    code = f"{start}{PRINT_SIGNATURES}; print('simsorry.simd.private_numba' in sys.modules)"
     env = {"PYTHONPATH": TESTS_AND_SOURCE, "SIMSORRY_CACHE": str(tmp_path / "cache")}
-    assert python(code, **env).stdout.split() == [signature([0, 6]), "False"]
+    assert python(code, **env).stdout.split() == [*SIGNATURES.values(), "False"]
     assert python(code, **env).stderr == ""
     for kept in (tmp_path / "cache").rglob("*.nbc"):
         kept.write_bytes(with_a_hole(kept.read_bytes()))
-    assert python(code.replace("[0, 6]", "[6]"), **env).stderr
+    assert "Compiling" in python(f"{start}import simsorry; simsorry.simulate(rules='express', games=9)", **env).stderr
 
 
-def test_the_cache_is_keyed_on_every_package_that_compiles():
-    sources = [path for path in (ROOT / "simsorry").rglob("*.py") if "simd.jit import" in path.read_text()]
-    compiling = {path.parent.relative_to(ROOT / "simsorry").as_posix() for path in sources}
-    assert {"board", "learning", "simd/cpu", "gpu"} < compiling <= {*COMPILED_PACKAGES, *GPU_PACKAGES}
+def test_the_cache_is_keyed_on_just_the_files_that_reach_a_kernel():
+    assert set(toolchain.sources(KERNEL_MODULES)) == files_that_reach_a_kernel()
+
+
+def test_compiling_removes_only_the_kernels_that_have_long_been_unused(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIMSORRY_CACHE", str(tmp_path))
+    days = {"kernels-0123456789abcdef-32": 31, "kernels-0123456789abcdef-gpu": 29, "kernels-of-mine": 99, "fitted": 99}
+    for name, age in (days | {toolchain.kernel_folder().name: 99}).items():
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, (time.time() - age * 86_400,) * 2)
+    in_use = toolchain.kernel_folder().name
+    toolchain.begin_compiling()
+    assert {path.name for path in tmp_path.iterdir()} == {in_use, *list(days)[1:]}

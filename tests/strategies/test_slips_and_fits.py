@@ -2,11 +2,10 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import EXAMPLE, SHORT, games_in, write
+from helpers import EXAMPLE, ROOT, SHORT, games_in, write
 
 import simsorry
 from simsorry import InputError, Rules
@@ -19,7 +18,7 @@ BOARDS = ["classic", "retro", "modern", "partnership", "points", "rivals"]
 SMALL_BOARD = {"board.side_length": 9, "board.slides": [], "players": 2}
 BRIEF = {name: getattr(tuning, name) for name in ("BRIEF_GENERATIONS", "BRIEF_PAIRS")}  # As users have them.
 BUDGET = fitting.BUDGET
-PICK_A_CARD = Path(__file__).parents[1] / "benchmarks/variants/pick-a-card.toml"
+PICK_A_CARD = ROOT / "benchmarks/variants/pick-a-card.toml"
 STALLER = "[weights]\nout = -100\n"
 
 

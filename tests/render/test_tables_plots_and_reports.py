@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from playwright.sync_api import sync_playwright
 
 import simsorry
+from simsorry.rules.layers import EDITIONS
 
 AWKWARD = ["<b>x<b>", "=1+1", "a|b", "$x^$", "[red]_y"]
 
@@ -45,7 +46,8 @@ def opened(browser, path, width):
     return page
 
 
-@pytest.mark.parametrize("edition", ["points", "rivals", "express"])
+@pytest.mark.slow
+@pytest.mark.parametrize("edition", EDITIONS)
 def test_the_report_in_a_browser(edition, browser):
     result = simsorry.report(rules=edition, settings={"max_turns": 400}, games=240, out="report.html").to_dict()
     for width in (360, 1280):

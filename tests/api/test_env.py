@@ -5,6 +5,7 @@ import runpy
 
 import numpy as np
 import pytest
+from agents import played_out, score
 from helpers import ROOT, SHORT, write
 
 import simsorry
@@ -13,18 +14,6 @@ from simsorry.rules.layers import EDITIONS
 
 POSITION = "red:S,S,14,z2 yellow:S,40,41,H"
 ODD = Rules.load("classic", may_pass_turn_off=True, must_move=False, places=True, hand=2, **{"cards.2.again": "may"})
-
-
-def score(options):
-    """With many ties, which the game's own luck must break alike."""
-    return (options.bumped * 9 - options.own.sum(axis=1) + options.random * 8) // 4
-
-
-def played_out(env):
-    options = env.options
-    while not env.done.all():
-        options = env.step(score(options))
-    return env.to_pandas()
 
 
 @pytest.mark.parametrize("rules", [*EDITIONS, ODD], ids=[*EDITIONS, "odd"])
@@ -164,7 +153,7 @@ def test_names_weights_and_a_sweep_over_a_weight(cli):
     entrants = {"bold": {"progress": 1}, "mine": score}
     cells = simsorry.compare(entrants, vary={"weights.bold.bumps": [0, 40]}, games=300).to_dict()["cells"]
     rates = [{each["name"]: each["win_rate"] for each in cell["strategies"]} for cell in cells]
-    write("mine.py", "from test_agents import score")
+    write("mine.py", "from agents import score")
     by_file = cli("compare bold=a=b.toml mine.py --games 300 --json").json["strategies"]
     assert rates[0] != rates[1] == {each["name"]: each["win_rate"] for each in by_file}
     assert "two strategies" in cli("compare a=greedy a=expert").err

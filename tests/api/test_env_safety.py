@@ -9,9 +9,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from agents import played_out, score
 from helpers import write
 from interrupts import interrupted, lines_run_by
-from test_agents import played_out, score
 
 import simsorry
 from simsorry import Env, InputError
@@ -118,16 +118,14 @@ def test_a_plug_in_may_look_at_its_env_and_play_on_copies_but_not_move_it():
 
 
 def test_a_plug_in_file_may_play_with_another_as_it_loads():
-    write("inner.py", "from test_agents import score")
-    write(
-        "outer.py", "import simsorry\nfrom test_agents import score\nsimsorry.Env(games=4, opponents={1: 'inner.py'})"
-    )
+    write("inner.py", "from agents import score")
+    write("outer.py", "import simsorry\nfrom agents import score\nsimsorry.Env(games=4, opponents={1: 'inner.py'})")
     assert future_of(Env(games=9, opponents={1: "outer.py"})) == future_of(Env(games=9, opponents={1: score}))
 
 
 def test_a_plug_in_file_that_was_interrupted_as_it_loaded_is_loaded_again():
     stops = "from pathlib import Path\nif Path('stop').exists():\n    raise KeyboardInterrupt\n"
-    env = Env(games=9, opponents={1: write("mine.py", stops + "from test_agents import score")})
+    env = Env(games=9, opponents={1: write("mine.py", stops + "from agents import score")})
     pickled = pickle.dumps(env)
     Env(games=1, opponents={1: "mine.py"})  # This reads the file afresh, so the pickle has to load its own again.
     write("stop", "")

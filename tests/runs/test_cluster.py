@@ -11,10 +11,11 @@ from pathlib import Path
 
 import distributed
 import pytest
-from helpers import COMMAND, SHORT, about_the_games, games_in, parts_in, started, wait_for, write
+from helpers import COMMAND, SHORT, about_the_games, games_in, needs_private_numba, parts_in, started, wait_for, write
 
 import simsorry
-from simsorry.simd.jit import USES_PRIVATE_NUMBA
+
+pytestmark = pytest.mark.slow
 
 DASK = [sys.executable, "-m", "distributed.cli.dask_{}"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -60,8 +61,8 @@ def new_cluster(tmp_path_factory):
         cluster.close()
 
 
-def test_the_same_rows_when_a_worker_and_then_the_scheduler_die(cli, new_cluster):
-    command = SWEEP
+@pytest.mark.parametrize("command", [RUN, SWEEP], ids=["run", "sweep"])
+def test_the_same_rows_when_a_worker_and_then_the_scheduler_die(command, cli, new_cluster):
     write("mine.py", "def score(options):\n    return options.random\n"), write("mine.toml", "[weights]\nbumps = 1")
     assert cli("", *command, "--out", "local").status == 0
     cluster = new_cluster()
@@ -103,7 +104,7 @@ def test_other_calls_give_the_same_through_a_client(new_cluster):
             assert call(client=client).equals(call())
 
 
-@pytest.mark.skipif(not USES_PRIVATE_NUMBA, reason="the GPU's code needs the tested numba")
+@needs_private_numba
 def test_a_worker_that_has_a_gpu_uses_it_beside_those_that_have_none(cli, new_cluster, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     cluster, command = new_cluster(), "sweep --players 2 --vary pawns=1,2 --games 300k --json"

@@ -1,0 +1,49 @@
+"""Fixed workloads, each with a digest of how its games end.
+
+No optimisation may change a digest. If a change of rules must, raise ENGINE_VERSION with it.
+"""
+
+import hashlib
+
+import numpy as np
+
+from simsorry import Rules
+from simsorry.games.playing import play_games
+from simsorry.playing.luck import key_for
+from simsorry.strategies.catalogue import load_strategy
+
+SIGNATURES = {"1.0.0": "f3d02aba8e6cc0f6", "1.1.0": "67bdabc8590e4c30"}  # Each was recorded from that release.
+WEIGHTS = {"progress": 1, "safe": 9, "risk": -1, "in_start": [0, 5]}
+FUSSY = {"jump_own": False, "overshoot": "bounce", "may_pass_turn_off": True, "slide_bumps_own": False, "pawns": 5}
+
+
+def tables_of_the_first_release():
+    editions = ("classic", "retro", "modern", "partnership", "points", "rivals", "express")
+    for rules in [*map(Rules.load, editions), Rules.load("classic", max_turns=400, **FUSSY)]:
+        yield rules, ["greedy", "random", "greedy" if rules.dice else WEIGHTS, "random"]
+
+
+def tables_of_the_second_release():
+    """They have what the first lacked: tokens, the dice games, safe squares, places, six seats and slips."""
+    slipping = WEIGHTS | {"slips": 0.2}
+    with_tokens = slipping | {"fire": 4, "fire_progress": 0.5, "ice_progress": 1, "ice_leader": 9}
+    yield Rules.load("fire-and-ice"), [with_tokens, "greedy", "random", WEIGHTS]
+    for rules in (
+        Rules.load("trouble"),
+        Rules.load("maedn", tries=3, must_bump=True, places=True),
+        Rules.load("classic", places=True, pawns=2, players=6, **{"board.sides": 6, "board.safe": [4, 7]}),
+        Rules.load("points", pawns_to_win=2),
+    ):
+        yield rules, [slipping, "greedy", "random", WEIGHTS, "greedy", slipping]
+    yield Rules.load("express"), ["sloppy:greedy", "greedy", "random", "sloppy:random"]
+
+
+def signature(release):
+    digest = hashlib.sha256()
+    for rules, specs in {"1.0.0": tables_of_the_first_release, "1.1.0": tables_of_the_second_release}[release]():
+        players = [load_strategy(spec, rules).player(rules) for spec in specs[: rules.players]]
+        rows = play_games(rules, players, np.arange(500), key_for(1, "play")).columns
+        for name in ("winner", "turns", "cards", "distance", "place"):
+            if name in rows:
+                digest.update(rows[name].astype("<i8").tobytes())
+    return digest.hexdigest()[:16]
