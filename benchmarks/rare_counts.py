@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.tools import Row, at_least
 from simsorry.counting.counts import read_query
 from simsorry.counting.tallying import Piece, series_by_deal
-from simsorry.games.columns import USUAL_PACE
+from simsorry.games.pace import USUAL_PACE
 from simsorry.runs.planning import Request
 from simsorry.stats.frequencies import LABELS, SERIES, Measure, Sums
 
