@@ -1,7 +1,7 @@
 """Memory, very long runs, and clusters."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import distributed
@@ -65,6 +65,13 @@ def hundred_million() -> Iterator[Row]:
     yield within("planning a sweep of 1,000 cells", stopwatch(Request("sweep", "greedy", vary=grid).plan), 2)
 
 
+def _processor_share(work: Callable[[], object]) -> tuple[float, float]:
+    """Gives the share of a core that this process uses during the work, and the work's seconds."""
+    began = time.process_time()
+    seconds = stopwatch(work)
+    return (time.process_time() - began) / seconds, seconds
+
+
 def cluster() -> Iterator[Row]:
     games, parts = 1_310_720, 20
     quiet = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
@@ -75,9 +82,10 @@ def cluster() -> Iterator[Row]:
         on_cluster = partial(rate, games=games, threads=None, client=client)
         ratio, ours, _ = alternate(on_cluster, partial(rate, games=games, threads=2), rounds=5)
         yield at_least("two one-thread workers, against two threads", ratio, 0.85, "{:.0%}")
-        # The scheduler runs in this process too, so its share is counted against the client.
-        began = time.process_time()
-        on_cluster()
-        each = (time.process_time() - began) / parts
+        # The scheduler runs in this process too, so its work for each part is counted against the client. What Dask
+        # spends on merely being up does not grow with the parts, and is taken off.
+        idle = _processor_share(partial(time.sleep, 5))[0]
+        busy, seconds = _processor_share(on_cluster)
+        each = (busy - idle) * seconds / parts
     yield Row("the client's processor time for a part of 65,536 games", f"{each * 1000:.0f} ms")
     yield Row("cores of classic `greedy` that one client can feed", f"about {games / parts / (ours / 2) / each:.0f}")

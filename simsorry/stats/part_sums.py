@@ -105,8 +105,9 @@ def _sums_of_lone_games(winner: np.ndarray, design: np.ndarray, rows: Columns) -
     """With one game a deal and nothing to pair it with, the sums by winner give the same, several times sooner."""
     values = np.array(list(rows.values()), float)
     won = [winner == seat for seat in range(-1, design.shape[1] - 1)]
-    counts, sums = np.array(list(map(np.count_nonzero, won))), np.array([values @ games for games in won])
-    cross, squares = design @ sums, np.array([values @ one for one in values])
+    counts = np.array(list(map(np.count_nonzero, won)))
+    sums = np.array([values.dot(games.astype(float)) for games in won])  # Unlike `@`, this frees the GIL.
+    cross, squares = design @ sums, np.array([values.dot(one) for one in values])
     return np.append(design @ counts, sums.sum(axis=0)), np.block(
         [[design * counts @ design.T, cross], [cross.T, squares]]
     )
