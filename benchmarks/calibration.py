@@ -9,14 +9,14 @@ import simsorry
 from benchmarks.rare_counts import rare_counts
 from benchmarks.tools import SHORT, Row, at_least
 from simsorry import Rules
+from simsorry.core.cores import usable_cores
+from simsorry.core.workers import Workers
+from simsorry.experiments import saved_runs
+from simsorry.experiments.lab import Lab
+from simsorry.experiments.saved_runs import read_extent
 from simsorry.games.matches import Match
-from simsorry.playing.cores import usable_cores
-from simsorry.playing.workers import Workers
 from simsorry.render.json_forms import effect_json, plain
-from simsorry.runs.planning import Request
-from simsorry.stats import recorded
-from simsorry.stats.lab import Lab
-from simsorry.stats.recorded import read_extent
+from simsorry.runs.request import Request
 from simsorry.strategies.base import Strategy
 from simsorry.studies.metrics import Cast
 from simsorry.studies.study import Study
@@ -39,7 +39,7 @@ def _run(request: Request, precision: str | None = None) -> Measure:
 
     def measure(seed: int, games: int, workers: Workers) -> Result:
         seeded = dataclasses.replace(plan, seed=seed, stored_part_deals=400 if precision else None)
-        return simsorry.Result(recorded.play_unsaved(seeded, read_extent(games, precision), workers)).to_dict()
+        return simsorry.Result(saved_runs.play_unsaved(seeded, read_extent(games, precision), workers)).to_dict()
 
     return measure
 

@@ -8,8 +8,8 @@ from unittest.mock import patch
 import simsorry
 from benchmarks.tools import Row, at_most, new_folder
 from simsorry import Rules
-from simsorry.playing.workers import Workers, threads_for
-from simsorry.stats.lab import Lab
+from simsorry.core.workers import Workers, threads_for
+from simsorry.experiments.lab import Lab
 from simsorry.strategies import fitting
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.studies.metrics import Cast

@@ -15,14 +15,14 @@ import numpy as np
 
 import simsorry
 from benchmarks.tools import Row, alternate, at_least, at_most, new_folder, rate, stopwatch
-from simsorry.games.board_game import BoardGame
-from simsorry.games.playing import play_games
-from simsorry.gpu.finding import find_hardware, why_no_gpu
-from simsorry.playing.cores import usable_cores
-from simsorry.playing.devices import Device
-from simsorry.playing.kind import Ended
-from simsorry.playing.players import Player
-from simsorry.playing.workers import Workers
+from simsorry.core.cores import usable_cores
+from simsorry.core.devices import Device
+from simsorry.core.game_kind import Ended
+from simsorry.core.players import Player
+from simsorry.core.workers import Workers
+from simsorry.games.whole_games import play_games
+from simsorry.kinds.board.game import BoardGame
+from simsorry.kinds.board.gpu.finding import find_hardware, why_no_gpu
 from simsorry.rules.layers import EDITIONS
 from simsorry.runs.plan import PART_GAMES
 from simsorry.strategies import fitting

@@ -8,12 +8,12 @@ import numpy as np
 from benchmarks.strength import SEED
 from benchmarks.tools import Row
 from simsorry import Rules
-from simsorry.board.view import BOARD_FIELDS
-from simsorry.games.playing import play_games
-from simsorry.playing.luck import key_for
-from simsorry.playing.players import Decisions, Player
-from simsorry.playing.view import view_of
-from simsorry.render.words import shown_as
+from simsorry.core.luck import key_for
+from simsorry.core.players import Decisions, Player
+from simsorry.core.plugin_fields import view_of
+from simsorry.games.whole_games import play_games
+from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
+from simsorry.render.numbers import shown_as
 from simsorry.stats.intervals import wilson
 from simsorry.strategies.catalogue import load_strategy
 

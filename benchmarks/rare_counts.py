@@ -11,7 +11,7 @@ from benchmarks.tools import Row, at_least
 from simsorry.counting.counts import read_query
 from simsorry.counting.tallying import Piece, series_by_deal
 from simsorry.games.pace import USUAL_PACE
-from simsorry.runs.planning import Request
+from simsorry.runs.request import Request
 from simsorry.stats.frequencies import LABELS, SERIES, Measure, Sums
 
 DEALS, DEALS_A_PIECE, SLICES = 600_000, 20_000, 2000

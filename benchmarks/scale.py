@@ -7,7 +7,7 @@ from functools import partial
 import distributed
 
 from benchmarks.tools import Row, alternate, at_least, at_most, new_folder, rate, stopwatch, timed, within
-from simsorry.runs.planning import Request
+from simsorry.runs.request import Request
 
 SPLITS = "".join(f"[cards.{n}]\ncopies = 4\nforward = {n}\nsplit = true\nstart = true\n" for n in range(15, 31))
 CROWD = "red:5,7,10,12,14,17,20,22 blue:S,S,S,S,S,S,S,S yellow:35,37,40,42,44,47,50,52 green:S,S,S,S,S,S,S,S"

@@ -6,9 +6,9 @@ from typing import Any
 
 import simsorry
 from benchmarks.tools import Row, at_most, new_folder, rate, timed, within
-from simsorry.render.words import shown_as
+from simsorry.core.setting_text import settings_text
+from simsorry.render.numbers import shown_as
 from simsorry.rules.layers import EDITIONS
-from simsorry.rules.text import settings_text
 from simsorry.stats.intervals import Estimate
 from simsorry.strategies.catalogue import personalities
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import simsorry
 from simsorry.render.blocks import Line, markdown_of
-from simsorry.render.phrases import assumed_line
-from simsorry.render.words import INTERVALS
+from simsorry.render.cells import assumed_line
+from simsorry.render.numbers import INTERVALS
 from simsorry.studies.questions import catalogue
 
 # Answers that are quoted elsewhere, or that turn on a tenth of a point, get enough games to hold on another seed.

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from simsorry.api.asking import ask
     from simsorry.api.counting import count
+    from simsorry.api.dialogue import play
     from simsorry.api.env import Env
-    from simsorry.api.making import solve, train, tune
+    from simsorry.api.making_strategies import solve, train, tune
     from simsorry.api.pettingzoo import pettingzoo_env
-    from simsorry.api.playing import compare, open_run, simulate, sweep
     from simsorry.api.positions import advise, evaluate, moves, replay
     from simsorry.api.results import Result, Run
-    from simsorry.api.sitting import play
+    from simsorry.api.simulating import compare, open_run, simulate, sweep
     from simsorry.api.studying import design, report
     from simsorry.errors import InputError
     from simsorry.rules.ruleset import Rules
@@ -28,10 +28,10 @@ _HOMES = {
     "api.counting": ("count",),
     "api.env": ("Env",),
     "api.pettingzoo": ("pettingzoo_env",),
-    "api.making": ("solve", "train", "tune"),
-    "api.playing": ("compare", "open_run", "simulate", "sweep"),
+    "api.making_strategies": ("solve", "train", "tune"),
+    "api.simulating": ("compare", "open_run", "simulate", "sweep"),
     "api.positions": ("advise", "evaluate", "moves", "replay"),
-    "api.sitting": ("play",),
+    "api.dialogue": ("play",),
     "api.results": ("Result", "Run"),
     "api.studying": ("design", "report"),
     "errors": ("InputError",),

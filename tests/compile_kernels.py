@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import simsorry
-from simsorry.board.tile import BUILDS
-from simsorry.gpu.building import code_for
-from simsorry.playing.cores import usable_cores
+from simsorry.core.cores import usable_cores
+from simsorry.kinds.board.gpu.building import code_for
+from simsorry.kinds.board.rules.tile import BUILDS
 from simsorry.simd.jit import USES_PRIVATE_NUMBA
 
 BUILD_EDITIONS = ("fire-and-ice", "points", "classic")  # One for each build of the board engine, the slowest first.

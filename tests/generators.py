@@ -5,10 +5,10 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from simsorry.errors import InputError
-from simsorry.rules.board import COLOURS, RIDERS
-from simsorry.rules.cards import ACTIONS, MOVING_ACTIONS, TOKENS
+from simsorry.kinds.board.settings.board import COLOURS, RIDERS
+from simsorry.kinds.board.settings.cards import ACTIONS, MOVING_ACTIONS, TOKENS
+from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.settings import SETTINGS
 
 HOUSE_RULES = [name for name, setting in SETTINGS.items() if "range" not in setting.metadata and name != "teams"]
 

@@ -8,8 +8,8 @@ import hashlib
 import numpy as np
 
 from simsorry import Rules
-from simsorry.games.playing import play_games
-from simsorry.playing.luck import key_for
+from simsorry.core.luck import key_for
+from simsorry.games.whole_games import play_games
 from simsorry.strategies.catalogue import load_strategy
 
 SIGNATURES = {"1.0.0": "f3d02aba8e6cc0f6", "1.1.0": "67bdabc8590e4c30"}  # Each was recorded from that release.

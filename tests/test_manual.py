@@ -7,10 +7,10 @@ from itertools import groupby
 import pytest
 from helpers import ROOT
 
+from simsorry.core.setting_text import value_text
 from simsorry.games.columns import COLUMNS
-from simsorry.rules.settings import SETTINGS
-from simsorry.rules.text import value_text
-from simsorry.rules.wording import setting_in_words, values_of
+from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.kinds.board.words.rulings import setting_in_words, values_of
 
 
 def settings_table():

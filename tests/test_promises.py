@@ -14,9 +14,9 @@ import typer
 from helpers import COMMAND, ROOT, games_in, matches_record
 
 import simsorry
-from simsorry.board.view import BOARD_FIELDS
 from simsorry.cli import build
-from simsorry.express.view import EXPRESS_FIELDS
+from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
+from simsorry.kinds.express.plugin_fields import EXPRESS_FIELDS
 from simsorry.strategies.features import FEATURES
 from simsorry.strategies.solver import solution_path
 
@@ -251,9 +251,13 @@ def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(
     for folder in ("simsorry", "strategies"):
         shutil.copytree(ROOT / folder, later / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for file, old, new in [
-        ("simsorry/rules/settings.py", "\n\n\nSETTINGS", "\n    lucky_sevens: bool = False\n\n\nSETTINGS"),
         (
-            "simsorry/rules/board.py",
+            "simsorry/kinds/board/settings/house_rules.py",
+            "\n\n\nSETTINGS",
+            "\n    lucky_sevens: bool = False\n\n\nSETTINGS",
+        ),
+        (
+            "simsorry/kinds/board/settings/board.py",
             "\n\n    @property\n    def track",
             "\n    moat: int = 0\n\n    @property\n    def track",
         ),

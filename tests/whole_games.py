@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 import reference
 
-from simsorry.board import records
-from simsorry.board.records import GIVE_ICE
+from simsorry.core.players import Player
+from simsorry.core.records import NO_CARD
+from simsorry.core.weights import greedy_weights
 from simsorry.games.kinds import kind_of
-from simsorry.games.playing import play_games
 from simsorry.games.positions import describe, held_cards, text_of
-from simsorry.playing.players import Player
-from simsorry.playing.records import NO_CARD
-from simsorry.playing.weights import greedy_weights
+from simsorry.games.whole_games import play_games
+from simsorry.kinds.board.rules import records
+from simsorry.kinds.board.rules.records import GIVE_ICE
 from simsorry.rules.layers import EDITIONS
 
 BOARD_EDITIONS = [edition for edition in EDITIONS if edition != "express"]

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.casting import Members, Pair, lab_for, read_cast
-from simsorry.api.playing import Count, Settings
+from simsorry.api.cast import Members, Pair, lab_for, read_cast
 from simsorry.api.results import Result
+from simsorry.api.simulating import Count, Settings
 from simsorry.errors import InputError
 from simsorry.games.pace import read_pace
 from simsorry.language.resolving import resolve
 from simsorry.runs.devices import read_device
-from simsorry.runs.planning import RulesSource, read_seed
+from simsorry.runs.request import RulesSource, read_seed
 from simsorry.runs.workers import workers_for
 from simsorry.strategies.specs import Spec
 from simsorry.studies.metrics import USUAL_PANEL, USUAL_SKILL

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.playing import Count, Settings, open_run
 from simsorry.api.results import Result, Run, store_of
+from simsorry.api.simulating import Count, Settings, open_run
+from simsorry.core.workers import threads_for
 from simsorry.counting.counts import read_query
 from simsorry.errors import InputError
-from simsorry.playing.workers import threads_for
+from simsorry.experiments.saved_runs import read_extent
 from simsorry.runs.devices import cpu_only
-from simsorry.runs.planning import Request, RulesSource, Vary
+from simsorry.runs.request import Request, RulesSource, Vary
 from simsorry.runs.workers import workers_for
-from simsorry.stats.recorded import read_extent
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec

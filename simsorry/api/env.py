@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.api.moment import Moment, Seating
-from simsorry.api.playing import Count, Settings
+from simsorry.api.env_state import Moment, Seating
+from simsorry.api.simulating import Count, Settings
+from simsorry.core.luck import key_for
+from simsorry.core.plugin_fields import Options
+from simsorry.core.records import PLAYING, side_won, winners
 from simsorry.errors import InputError, quoted
-from simsorry.games.playing import outcomes
 from simsorry.games.positions import beginning_at, describe, text_of
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import PLAYING, side_won, winners
-from simsorry.playing.view import Options
+from simsorry.games.whole_games import outcomes
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.planning import RulesSource, read_seed
+from simsorry.runs.request import RulesSource, read_seed
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.plugin import read_plugins_afresh

@@ -5,7 +5,7 @@ from typing import Any
 
 from simsorry.api.env import Env
 from simsorry.errors import InputError
-from simsorry.runs.planning import RulesSource
+from simsorry.runs.request import RulesSource
 from simsorry.strategies.specs import Spec
 
 
@@ -25,7 +25,7 @@ def pettingzoo_env(
     Until it is given a `seed`, here or in `reset`, every game is dealt from a fresh one. `reward` is "win" or "place".
     """
     try:
-        from simsorry.api.aec import SorryEnv
+        from simsorry.api.pettingzoo_adapter import SorryEnv
     except ImportError:
         raise InputError('PettingZoo is not installed; install it with: pip install "pettingzoo>=1.25"') from None
     env = Env(rules, 1, 0, opponents, settings=settings, position=position, turn=turn)

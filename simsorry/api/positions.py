@@ -5,19 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.playing import Count, Settings
 from simsorry.api.results import Evaluation, Result, Run, store_of
+from simsorry.api.simulating import Count, Settings
+from simsorry.core.devices import Device
+from simsorry.core.workers import threads_for
 from simsorry.errors import InputError, notices
+from simsorry.experiments.lab import Lab
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import read_position
-from simsorry.playing.devices import Device
-from simsorry.playing.workers import threads_for
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.devices import check_gpu_can_play, read_device
-from simsorry.runs.planning import Request, RulesSource, read_seed
-from simsorry.runs.played import holds_a_game, read_game
+from simsorry.runs.request import Request, RulesSource, read_seed
 from simsorry.runs.workers import workers_for
-from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
@@ -25,6 +24,7 @@ from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec
 from simsorry.studies import advice, chances, replaying
 from simsorry.studies.review import review as reviewed
+from simsorry.tabletop.saved_game import holds_a_game, read_game
 
 Cards = Sequence[str | int] | str | None
 
@@ -148,7 +148,7 @@ def replay(
     elif not isinstance(run, Run) and holds_a_game(run):
         if game not in (None, 0, (played := read_game(run)).deal):
             raise InputError(f"{run} holds one game; drop the number")
-        found, seed = replaying.replay_played(played, played.sitting()), played.seed
+        found, seed = replaying.replay_played(played, played.resumed()), played.seed
     else:
         seed = (store := store_of(run)).plan.seed
         found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)

@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simsorry import inputs
+from simsorry.core.devices import Device
 from simsorry.errors import InputError
 from simsorry.games.columns import read_columns
 from simsorry.games.pace import read_pace
-from simsorry.playing.devices import Device
 from simsorry.render.blocks import Picture, as_text, html_of
-from simsorry.render.frames import flat
+from simsorry.render.flat_rows import flat
 from simsorry.render.json_forms import plain
 from simsorry.render.registry import shown
+from simsorry.runs.game_rows import held_to, replayed_tables, stored_tables
 from simsorry.runs.plan import Plan
 from simsorry.runs.reruns import Rerun, table_of_moves
 from simsorry.runs.store import Store
-from simsorry.runs.tables import held_to, replayed_tables, stored_tables
 from simsorry.stats.outcomes import Summary
 from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec

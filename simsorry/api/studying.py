@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.casting import Members, Pair, identities, lab_for, read_cast
-from simsorry.api.playing import Count, Settings, open_run
+from simsorry.api.cast import Members, Pair, identities, lab_for, read_cast
 from simsorry.api.results import Result, Run
+from simsorry.api.simulating import Count, Settings, open_run
 from simsorry.errors import InputError, notices
 from simsorry.games.pace import USUAL_PACE, read_pace
 from simsorry.rules.options import can_be_typed, command_line, rules_options
 from simsorry.rules.options import options as option_words
 from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.runs.devices import read_device
-from simsorry.runs.planning import RulesSource, Vary, read_seed, read_vary
+from simsorry.runs.request import RulesSource, Vary, read_seed, read_vary
 from simsorry.runs.workers import workers_for
 from simsorry.runs.workspace import workspace, write_product
 from simsorry.strategies.specs import Spec

@@ -14,9 +14,9 @@ def board(
 ) -> None:
     """Draw the board with its square numbers."""
     from simsorry.games.positions import position_text, read_position
-    from simsorry.render.grid import board_page
+    from simsorry.kinds.board.pictures.in_text import board_page
     from simsorry.render.json_forms import heading_json
-    from simsorry.render.words import rules_text
+    from simsorry.render.numbers import rules_text
     from simsorry.stats.figures import Heading
 
     rules, pawns = read_position(position, **game.for_position(position)) if position else (game.loaded(), None)
@@ -25,7 +25,7 @@ def board(
         "position": pawns and position_text(rules, pawns),
     }
     if output.plot:
-        from simsorry.render.boards import board_figure
+        from simsorry.kinds.board.pictures.drawn import board_figure
 
         save_picture(board_figure(rules, pawns, rules_text(rules)), output.plot)
     terminal.show(board_page(rules, pawns, rules_text(rules)), data, output.json)

@@ -24,7 +24,7 @@ def export(
     pace: Pace = None,
 ) -> None:
     """Write a saved result, its games or their moves as CSV; moves also as Parquet."""
-    from simsorry.render.frames import table_csv, write_csv, write_parquet
+    from simsorry.render.flat_rows import table_csv, write_csv, write_parquet
 
     if per_move and per_game:
         raise InputError("both --per-game and --per-move are given; keep one")

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 
 from simsorry import progress
+from simsorry.core.setting_text import settings_text, value_text
+from simsorry.core.workers import Workers
 from simsorry.counting.conditions import read_condition, read_grouping
 from simsorry.counting.tallying import Moment, Piece, Query, Seen, Value, check_groups, tally_piece
 from simsorry.errors import InputError
 from simsorry.games.columns import ACTION_NAMES
 from simsorry.games.kinds import kind_of
 from simsorry.games.pace import read_pace
-from simsorry.playing.workers import Workers
-from simsorry.rules.board import COLOURS
-from simsorry.rules.text import settings_text, value_text
+from simsorry.kinds.board.settings.board import COLOURS
+from simsorry.runs.move_table import columns_under, deal_batches_in
 from simsorry.runs.plan import Plan
 from simsorry.runs.reruns import Rerun
 from simsorry.runs.store import Extent
-from simsorry.runs.tracing import columns_under, sittings_in
 from simsorry.stats.figures import Basis, Figure, Heading, Unit
 from simsorry.stats.frequencies import LABELS, Measure, Sums
 from simsorry.stats.intervals import FIXED, Confidence, Estimate
@@ -136,7 +136,9 @@ def _stored_pieces(rerun: Rerun, cell: int, size: int) -> Iterator[Piece]:
             deals = range(first, min(first + size, part.deals.stop))
             rows = slice(*np.searchsorted(games["deal"], [deals.start, deals.stop]))
             if rows.start < rows.stop:
-                yield Piece(cell, deals, list(sittings_in(cell, {name: each[rows] for name, each in games.items()})))
+                yield Piece(
+                    cell, deals, list(deal_batches_in(cell, {name: each[rows] for name, each in games.items()}))
+                )
 
 
 def _in_order(plan: Plan, query: Query, values: Iterable[Value]) -> list[Value]:

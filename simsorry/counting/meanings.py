@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from simsorry import inputs
 from simsorry.counting.terms import Term, Type, as_whole, finite, is_numeral, numeral, text_term, type_of_all
 from simsorry.errors import InputError, notices, quoted, unknown
-from simsorry.rules.cards import card_name
+from simsorry.kinds.board.settings.cards import card_name
 
 _MOST_WILDCARDS = 3
 _FIXED_WORDS = ("action", "colour")

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from simsorry.core.records import side_won, winners
 from simsorry.counting.conditions import Expression
 from simsorry.counting.database import queried
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
 from simsorry.games.pace import Pace
-from simsorry.playing.records import side_won, winners
 from simsorry.runs import arrow
+from simsorry.runs.move_table import DealBatch, Stretch, fresh_deal_batches, stretches
 from simsorry.runs.plan import Plan
-from simsorry.runs.tracing import Sitting, Stretch, fresh_sittings, stretches
 from simsorry.stats.frequencies import OF_PLAY, OF_THE_QUERY, SERIES, Sums
 
 MOST_GROUPS = 1000
@@ -79,7 +79,7 @@ class Seen:
 class Piece:
     cell: int
     deals: range
-    sittings: Sequence[Sitting] = ()  # Of a saved run. Otherwise the games are new.
+    deal_batches: Sequence[DealBatch] = ()  # Of a saved run. Otherwise the games are new.
 
 
 def check_groups(count: int) -> None:
@@ -102,7 +102,7 @@ class _Ledger:
         return np.array(places, np.intp)[arrow.whole_numbers(pa.chunked_array([coded.indices]))]
 
     def add_games(self, stretch: Stretch) -> None:
-        deals = stretch.sitting.deals - self.deals.start
+        deals = stretch.deal_batch.deals - self.deals.start
         whole = dict(zip(SERIES, self.series[0], strict=True))
         whole["deals"][deals] = 1
         whole["games"][deals] += 1
@@ -116,10 +116,10 @@ class _Ledger:
         (given, matches, first), winner = found, winners(stretch.ended)[game]
         hit = matches > 0
         row = np.where(hit, first, 0)
-        seat = stretch.sitting.first_seats[game] if stretch.rows is None else stretch.rows["seat"][row]
+        seat = stretch.deal_batch.first_seats[game] if stretch.rows is None else stretch.rows["seat"][row]
         won = side_won(stretch.rules, winner, seat)
         by_series = np.column_stack([given > 0, given, hit, matches, hit & (winner >= 0), hit & won])
-        self.series[place, OF_THE_QUERY, stretch.sitting.deals[game] - self.deals.start] += by_series
+        self.series[place, OF_THE_QUERY, stretch.deal_batch.deals[game] - self.deals.start] += by_series
         order = np.flatnonzero(hit)[np.argsort(row[hit])]
         for at in order[np.unique(place[order], return_index=True)[1]].tolist():
             step, turn = (
@@ -157,8 +157,8 @@ def _ledger_of(shared: tuple[Plan, Query], piece: Piece) -> _Ledger:
     plan, query = shared
     ledger, kind = _Ledger(piece.deals, bool(query.by)), kind_of(plan.cells[piece.cell].rules)
     needs_no_moves = kind.rows_follow_from_cards and all(part.is_of_the_game for part in query.parts)
-    for sitting in piece.sittings or fresh_sittings(plan, piece.cell, piece.deals):
-        for stretch in stretches(plan, sitting, None if needs_no_moves else query.columns, query.pace):
+    for deal_batch in piece.deal_batches or fresh_deal_batches(plan, piece.cell, piece.deals):
+        for stretch in stretches(plan, deal_batch, None if needs_no_moves else query.columns, query.pace):
             _enter(ledger, query, stretch)
     return ledger
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from simsorry import inputs
-from simsorry.board.actions import NAMES
+from simsorry.core.records import MAX_SEATS
 from simsorry.errors import InputError, unknown
-from simsorry.playing.records import MAX_SEATS
-from simsorry.rules.cards import FACES
+from simsorry.kinds.board.rules.actions import NAMES
+from simsorry.kinds.board.settings.cards import FACES
 
 ACTION_NAMES = tuple(dict.fromkeys((*NAMES, *FACES)))
 

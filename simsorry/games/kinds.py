@@ -1,8 +1,8 @@
 """The one place that tells the kinds of game apart."""
 
-from simsorry.games.board_game import BoardGame
-from simsorry.games.express_game import ExpressGame
-from simsorry.playing.kind import GameKind
+from simsorry.core.game_kind import GameKind
+from simsorry.kinds.board.game import BoardGame
+from simsorry.kinds.express.game import ExpressGame
 from simsorry.rules.ruleset import Rules
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simsorry.games.playing import Played, joined, play_games, points
-from simsorry.playing.luck import key_for
-from simsorry.playing.players import Player
-from simsorry.playing.records import NO_WINNER
+from simsorry.core.luck import key_for
+from simsorry.core.players import Player
+from simsorry.core.records import NO_WINNER
+from simsorry.games.whole_games import Played, joined, play_games, points
 from simsorry.rules.ruleset import Rules
 
 MAX_ROUNDS = 1000

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from simsorry import inputs
+from simsorry.core.game_kind import Ability
 from simsorry.errors import InputError, quoted
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
 
 _USUAL_SECONDS_A_TURN = 10.0

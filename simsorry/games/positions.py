@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from simsorry.core.game_kind import Ability, Position, Record
+from simsorry.core.records import NOBODY
+from simsorry.core.setting_text import value_text
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability, Position, Record
-from simsorry.playing.records import NOBODY
-from simsorry.rules.board import COLOURS
+from simsorry.kinds.board.settings.board import COLOURS
+from simsorry.kinds.board.settings.squares import Typed, colours_typed
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.squares import Typed, colours_typed
-from simsorry.rules.text import value_text
 
 
 def _pawns_implied(groups: Mapping[str, Typed], rules: Rules, is_fixed: bool) -> int:

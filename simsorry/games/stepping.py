@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from simsorry.core.game_kind import Moves, Stepper
+from simsorry.core.luck import Key
+from simsorry.core.players import Decisions, Player, Run, best_of_each_seat, in_order, kept
+from simsorry.core.records import raw, taken
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Moves, Stepper
-from simsorry.playing.luck import Key
-from simsorry.playing.players import Decisions, Player, Run, best_of_each_seat, in_order, kept
-from simsorry.playing.records import raw, taken
 from simsorry.rules.ruleset import Rules
 
 

@@ -1,8 +1,8 @@
 """Changes to what a card can do."""
 
+from simsorry.kinds.board.settings.cards import MOVING_ACTIONS, Card
 from simsorry.language.amounts import Changes
 from simsorry.language.frames import cards_in, fits, has
-from simsorry.rules.cards import MOVING_ACTIONS, Card
 from simsorry.rules.ruleset import Rules
 
 _CARDS = "cards=(ALL_OF_CARDS|N)"

@@ -7,6 +7,7 @@ ends, and each says what the share is of: all games, or the moves that are `give
 from collections.abc import Iterator
 from functools import partial
 
+from simsorry.core.game_kind import Ability
 from simsorry.games.kinds import kind_of
 from simsorry.language.endings import ENDINGS
 from simsorry.language.facts import (
@@ -26,7 +27,6 @@ from simsorry.language.facts import (
     condition_of,
 )
 from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
-from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
 
 _A_GAME = "((a|each|1) average? game)"

@@ -8,15 +8,15 @@ from functools import lru_cache
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.setting_text import settings_text
 from simsorry.errors import InputError, quoted, unknown
+from simsorry.kinds.board.settings.house_rules import ALIASES, SETTINGS
+from simsorry.kinds.board.words.rulings import value_in_force
 from simsorry.language.frames import fits
 from simsorry.language.reading import NotUnderstood, Reading, edition_named, names_a_token, read
 from simsorry.language.terms import terms_of
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.settings import ALIASES, SETTINGS
-from simsorry.rules.text import settings_text
-from simsorry.rules.wording import value_in_force
-from simsorry.runs.planning import RulesSource
+from simsorry.runs.request import RulesSource
 from simsorry.studies.questions import Asked, Question, about_change, about_count, about_rule
 
 MOST_CHARACTERS = 500

@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from simsorry import progress
+from simsorry.core.luck import key_for
+from simsorry.core.records import joined, side_won, taken, winners
+from simsorry.experiments.lab import Lab
 from simsorry.files import fingerprint
 from simsorry.games.kinds import kind_of
 from simsorry.learning import gradient
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import joined, side_won, taken, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.journal import CHECKPOINT
-from simsorry.stats.lab import Lab
 from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.network import Network, rounded

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from simsorry.experiments.lab import Lab
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.figures import Difference, Heading
 from simsorry.stats.intervals import Estimate, estimate
-from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.solver import solved
 

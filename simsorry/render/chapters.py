@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from simsorry.core.vocabulary import spoken
 from simsorry.render.blocks import Line, Page, Picture, Table
 from simsorry.render.canvas import canvas, plain_text
 from simsorry.render.caveats import caption, shares_of
+from simsorry.render.cells import figure_table, games_cell, label_with_unit, open_note, short_cell
 from simsorry.render.drawing import draw_intervals
+from simsorry.render.numbers import rules_text
 from simsorry.render.panel_words import panel_table
-from simsorry.render.phrases import figure_table, games_cell, label_with_unit, open_note, short_cell
 from simsorry.render.rules_page import rules_page
 from simsorry.render.scorecard_words import limits_rows
 from simsorry.render.views.reports import BalanceReportView, SavedReportView, WordedSection, figures_of
 from simsorry.render.views.run_plots import draw_landings, draw_lengths
-from simsorry.render.words import rules_text
-from simsorry.rules.nouns import spoken
 from simsorry.stats.figures import Figure, Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome

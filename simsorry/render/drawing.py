@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from simsorry.render.words import UNITS
+from simsorry.render.numbers import UNITS
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Estimate
 

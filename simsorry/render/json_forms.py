@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from simsorry.games.positions import Described
-from simsorry.render.words import heading_text
+from simsorry.render.numbers import heading_text
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Heading
 from simsorry.stats.intervals import Estimate
 

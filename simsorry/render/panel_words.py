@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from simsorry.core.vocabulary import spoken
 from simsorry.render.blocks import Page, Table
 from simsorry.render.caveats import shares_of, unfinished_sentence
-from simsorry.render.phrases import figure_table, label_with_unit, open_note, short_cell
-from simsorry.render.words import TOO_CLOSE, counted, listed, shown_as, unless_brief
-from simsorry.rules.nouns import spoken
+from simsorry.render.cells import figure_table, label_with_unit, open_note, short_cell
+from simsorry.render.numbers import TOO_CLOSE, counted, listed, shown_as, unless_brief
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure, largest
 from simsorry.studies import findings
 from simsorry.studies.balance import QUICK_GAMES

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from simsorry.core.game_kind import Ability, Position
+from simsorry.core.records import NO_CARD
+from simsorry.core.vocabulary import spoken
 from simsorry.games.positions import held_cards
-from simsorry.games.sittings import Followed, Made, Sitting
-from simsorry.playing.kind import Ability, Position
-from simsorry.playing.records import NO_CARD
+from simsorry.kinds.board.pictures.in_text import board_in_play
 from simsorry.render.blocks import Line, Page
-from simsorry.render.grid import board_in_play
-from simsorry.render.words import listed
-from simsorry.rules.nouns import spoken
+from simsorry.render.numbers import listed
+from simsorry.tabletop.live_game import Followed, LiveGame, Made
 
 YOU, SOMEONE = "you", "player"
 _MOST_TOLD = 60
@@ -23,33 +23,33 @@ _COMMANDS = [
 ]
 
 
-def help_page(sitting: Sitting) -> Page:
+def help_page(live: LiveGame) -> Page:
     first = [("1, 2, ...", "play the move of that number")]
-    if isinstance(sitting, Followed):
-        rules, dice = sitting.rules, 0 if sitting.kind.has(Ability.BOARD) else sitting.kind.most_held
+    if isinstance(live, Followed):
+        rules, dice = live.rules, 0 if live.kind.has(Ability.BOARD) else live.kind.most_held
         asked = "the faces rolled, when asked for them" if dice else spoken("any card, when asked for one", rules.noun)
         first = [(" ".join(rules._kinds[: dice or 1]), asked), *first]
-        first += [("discards", "what has been played since the last shuffle")] * sitting.counts_discards
-        first += [("shuffle", "the discards were shuffled early")] * sitting.counts_discards
+        first += [("discards", "what has been played since the last shuffle")] * live.counts_discards
+        first += [("shuffle", "the discards were shuffled early")] * live.counts_discards
     return [Line("\n".join(f"{word:10} {does}" for word, does in first + _COMMANDS), "verbatim")]
 
 
-def who(sitting: Sitting, names: Sequence[str], seat: int) -> str:
-    colour = sitting.rules.seats[seat]
+def who(live: LiveGame, names: Sequence[str], seat: int) -> str:
+    colour = live.rules.seats[seat]
     return colour if names[seat] == SOMEONE else f"{colour} ({names[seat]})"
 
 
-def moves_made(sitting: Sitting, names: Sequence[str], made: Sequence[Made]) -> Page:
+def moves_made(live: LiveGame, names: Sequence[str], made: Sequence[Made]) -> Page:
     skipped = [Line(f"... {len(made) - _MOST_TOLD:,} moves ...", "note")] * (len(made) > _MOST_TOLD)
-    return [*skipped, *(Line(each.move.told(who(sitting, names, each.seat)), "item") for each in made[-_MOST_TOLD:])]
+    return [*skipped, *(Line(each.move.told(who(live, names, each.seat)), "item") for each in made[-_MOST_TOLD:])]
 
 
-def board_of(sitting: Sitting) -> Page:
-    return [Line(f"\n{board_in_play(sitting.rules, Position.of(sitting.game[0]))}\n", "verbatim")]
+def board_of(live: LiveGame) -> Page:
+    return [Line(f"\n{board_in_play(live.rules, Position.of(live.game[0]))}\n", "verbatim")]
 
 
-def choice_page(sitting: Sitting, names: Sequence[str]) -> Page:
-    rules, game, options = sitting.rules, sitting.game[0], sitting.options
+def choice_page(live: LiveGame, names: Sequence[str]) -> Page:
+    rules, game, options = live.rules, live.game[0], live.options
     held, step = held_cards(rules, game), options[0].step
     if held:
         has = f"{'holds' if rules.hand else 'has the dice'} {listed(held)}"
@@ -62,10 +62,10 @@ def choice_page(sitting: Sitting, names: Sequence[str]) -> Page:
         Line(f"{number:2}. " + f"{move.card}: " * (bool(move.card) and len(set(held)) > 1) + move.words)
         for number, move in enumerate(options, 1)
     ]
-    return [Line(f"Turn {game['turns']}: {who(sitting, names, sitting.seat)} {has}.", "title"), *lines]
+    return [Line(f"Turn {game['turns']}: {who(live, names, live.seat)} {has}.", "title"), *lines]
 
 
-def discards_page(sitting: Followed) -> Page:
-    rules, seen = sitting.rules, Counter(sitting.discards)
+def discards_page(live: Followed) -> Page:
+    rules, seen = live.rules, Counter(live.discards)
     left = ", ".join(f"{card.name} x{card.copies - seen[kind]}" for kind, card in enumerate(rules._deck))
-    return [Line(f"{len(sitting.discards)} played since the last shuffle. Not yet seen: {left}.")]
+    return [Line(f"{len(live.discards)} played since the last shuffle. Not yet seen: {left}.")]

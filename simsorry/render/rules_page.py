@@ -1,16 +1,16 @@
 """The rules that a report tested: how they differ from their edition, the deck, and the board."""
 
+from simsorry.core.game_kind import Ability
+from simsorry.core.setting_text import settings_text
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability
+from simsorry.kinds.board.pictures.in_text import marked_squares
+from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.kinds.board.words.cards import what_card_does
+from simsorry.kinds.board.words.rulings import setting_in_words
 from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.grid import marked_squares
-from simsorry.render.words import listed
-from simsorry.rules.card_words import what_card_does
+from simsorry.render.numbers import listed
 from simsorry.rules.differences import edition_of
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.settings import SETTINGS
-from simsorry.rules.text import settings_text
-from simsorry.rules.wording import setting_in_words
 
 _RIDERS = {"others": "for the other colours", "owner": "for its own colour", "all": "for all", "none": "for nobody"}
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from simsorry.render.caveats import shares_of
+from simsorry.render.numbers import TOO_CLOSE, UNITS, counted, decimals_that_matter, is_rough, listed, rounded
 from simsorry.render.panel_words import NO_PANEL
 from simsorry.render.seat_words import cause_words
-from simsorry.render.words import TOO_CLOSE, UNITS, counted, decimals_that_matter, is_rough, listed, rounded
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Unit, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict, unfairness_of

@@ -2,12 +2,12 @@
 
 from functools import singledispatch
 
+from simsorry.core.setting_text import settings_text
+from simsorry.core.vocabulary import spoken
 from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
 from simsorry.render.count_words import count_sentences
+from simsorry.render.numbers import TOO_CLOSE, counted, listed, shown_as, signed, size_of, told
 from simsorry.render.seat_words import fairness_sentences, seats_sentences
-from simsorry.render.words import TOO_CLOSE, counted, listed, shown_as, signed, size_of, told
-from simsorry.rules.nouns import spoken
-from simsorry.rules.text import settings_text
 from simsorry.stats.figures import Effect
 from simsorry.stats.series import MOST_GAMES
 from simsorry.studies.findings import (

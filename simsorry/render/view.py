@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
+from simsorry.core.vocabulary import spoken
 from simsorry.errors import unknown
 from simsorry.render.blocks import Line, Page
 from simsorry.render.caveats import caption
+from simsorry.render.cells import assumed_line
 from simsorry.render.drawing import Axes, Drawing, Plot
 from simsorry.render.json_forms import Json
-from simsorry.render.phrases import assumed_line
-from simsorry.render.words import INTERVALS, heading_text
-from simsorry.rules.nouns import spoken
+from simsorry.render.numbers import INTERVALS, heading_text
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 

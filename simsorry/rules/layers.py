@@ -10,10 +10,10 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, notices, unknown
 from simsorry.files import user_path
-from simsorry.rules.board import COLOURS, Board
-from simsorry.rules.cards import MOVING_ACTIONS, TOKENS, card_name
-from simsorry.rules.decks import read_deck
-from simsorry.rules.settings import ALIASES, SETTINGS, read_setting
+from simsorry.kinds.board.settings.board import COLOURS, Board
+from simsorry.kinds.board.settings.cards import MOVING_ACTIONS, TOKENS, card_name
+from simsorry.kinds.board.settings.decks import read_deck
+from simsorry.kinds.board.settings.house_rules import ALIASES, SETTINGS, read_setting
 
 EDITIONS = (
     "classic",

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.setting_text import value_text
+from simsorry.kinds.board.settings.house_rules import ALIASES
 from simsorry.rules.differences import as_edition_and_changes
 from simsorry.rules.ruleset import Rules, toml_value
-from simsorry.rules.settings import ALIASES
-from simsorry.rules.text import value_text
 
 Source = str | Path | Rules
 _READ_AS_TEXT = ("deck", "name", "about")

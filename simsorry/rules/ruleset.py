@@ -12,14 +12,24 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.vocabulary import read_noun
 from simsorry.errors import InputError, blaming, notices, quoted, unknown
+from simsorry.kinds.board.settings.board import COLOURS, Board, read_board
+from simsorry.kinds.board.settings.cards import (
+    ACTIONS,
+    DICE_COLOURS,
+    FACES,
+    MODIFIERS,
+    TOKENS,
+    Card,
+    card_name,
+    read_cards,
+    read_dice,
+)
+from simsorry.kinds.board.settings.house_rules import FIRST_SETTINGS, SETTINGS, Settings, read_setting
+from simsorry.kinds.board.settings.openings import Opening, Pawns, opening_pawns, read_opening
+from simsorry.kinds.board.settings.playable import check_board_game, check_dice_game, check_settings, tell_of_idle_keys
 from simsorry.rules import layers
-from simsorry.rules.board import COLOURS, Board, read_board
-from simsorry.rules.cards import ACTIONS, DICE_COLOURS, FACES, MODIFIERS, TOKENS, Card, card_name, read_cards, read_dice
-from simsorry.rules.nouns import read_noun
-from simsorry.rules.openings import Opening, Pawns, opening_pawns, read_opening
-from simsorry.rules.playable import check_board_game, check_dice_game, check_settings, tell_of_idle_keys
-from simsorry.rules.settings import FIRST_SETTINGS, SETTINGS, Settings, read_setting
 
 _LABELS = ("name", "about", "assumed", "noun")
 _BESIDE_THE_MOVES = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pawn", "places", "opening", "position")

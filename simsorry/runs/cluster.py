@@ -20,10 +20,10 @@ import cloudpickle
 import distributed
 
 from simsorry import __version__
+from simsorry.core.devices import Device, playing_on
+from simsorry.core.workers import Job, Workers
 from simsorry.errors import InputError, WorkLost, notices
-from simsorry.gpu.finding import why_no_gpu
-from simsorry.playing.devices import Device, playing_on
-from simsorry.playing.workers import Job, Workers
+from simsorry.kinds.board.gpu.finding import why_no_gpu
 from simsorry.versions import ENGINE_VERSION
 
 PATIENCE_SECONDS = 2

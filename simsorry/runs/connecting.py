@@ -15,8 +15,8 @@ import dask
 import distributed
 
 from simsorry import inputs
+from simsorry.core.devices import Device
 from simsorry.errors import InputError, WorkLost
-from simsorry.playing.devices import Device
 from simsorry.runs.cluster import ClusterWorkers
 
 CONNECT_SECONDS = 10

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from simsorry import inputs
+from simsorry.core.devices import DEVICES, Device
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
-from simsorry.gpu.finding import auto_may_find_one, why_no_gpu
-from simsorry.playing.devices import DEVICES, Device
+from simsorry.kinds.board.gpu.finding import auto_may_find_one, why_no_gpu
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import runs_on_gpu

@@ -11,9 +11,9 @@ from itertools import chain, islice, tee
 from typing import Any, NamedTuple, TypeVar
 
 from simsorry import progress
+from simsorry.core.workers import Workers
 from simsorry.errors import notices
-from simsorry.games.playing import Played
-from simsorry.playing.workers import Workers
+from simsorry.games.whole_games import Played
 from simsorry.runs.parts import assembled, play_part, play_slice, slices_of, to_parquet, warm_up
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Extent, Writer

@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from simsorry.core.luck import Key, key_for
+from simsorry.core.players import Decisions, Player
 from simsorry.games.matches import MAX_ROUNDS, play_matches
-from simsorry.games.playing import Played, joined, play_games, start_games
-from simsorry.playing.luck import Key, key_for
-from simsorry.playing.players import Decisions, Player
+from simsorry.games.whole_games import Played, joined, play_games, start_games
 from simsorry.runs import arrow
 from simsorry.runs.plan import Part, Plan
 

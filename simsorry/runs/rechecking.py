@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.games.playing import Played, joined, play_games
-from simsorry.playing.luck import key_for
-from simsorry.playing.workers import Workers
+from simsorry.core.luck import key_for
+from simsorry.core.workers import Workers
+from simsorry.games.whole_games import Played, joined, play_games
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import play_slice
 from simsorry.runs.plan import Part, Plan

@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from simsorry import progress
+from simsorry.core.cores import usable_cores
+from simsorry.core.records import Columns
+from simsorry.core.workers import Workers
 from simsorry.errors import notices
 from simsorry.games.pace import Pace
-from simsorry.playing.cores import usable_cores
-from simsorry.playing.records import Columns
-from simsorry.playing.workers import Workers
+from simsorry.runs.move_table import DealBatch, deal_batches_in, stretches, type_of
 from simsorry.runs.parts import from_parquet, play_part
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
-from simsorry.runs.tracing import Sitting, sittings_in, stretches, type_of
 from simsorry.strategies.specs import Spec
 
 _ROWS_A_JOB = 200_000
@@ -57,18 +57,18 @@ class Rerun:
                 yield part, play_part(self.plan, part).columns
 
 
-def _jobs(rerun: Rerun, cell: int) -> Iterator[Sitting]:
+def _jobs(rerun: Rerun, cell: int) -> Iterator[DealBatch]:
     for _, games in rerun.parts(cell):
-        for sitting in sittings_in(cell, games):
-            assert sitting.endings is not None
-            cuts = np.flatnonzero(np.diff(sitting.endings[:, -1].cumsum() // _ROWS_A_JOB)) + 1
-            yield from (sitting[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
+        for deal_batch in deal_batches_in(cell, games):
+            assert deal_batch.endings is not None
+            cuts = np.flatnonzero(np.diff(deal_batch.endings[:, -1].cumsum() // _ROWS_A_JOB)) + 1
+            yield from (deal_batch[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
 
 
-def _batches(shared: tuple[Plan, list[str], Pace], sitting: Sitting) -> tuple[int, list[pa.RecordBatch]]:
+def _batches(shared: tuple[Plan, list[str], Pace], deal_batch: DealBatch) -> tuple[int, list[pa.RecordBatch]]:
     plan, columns, pace = shared
-    found = [stretch.batch(columns) for stretch in stretches(plan, sitting, columns, pace) if stretch.lengths.any()]
-    return len(sitting.deals), found
+    found = [stretch.batch(columns) for stretch in stretches(plan, deal_batch, columns, pace) if stretch.lengths.any()]
+    return len(deal_batch.deals), found
 
 
 def table_of_moves(rerun: Rerun, columns: list[str], pace: Pace, plugins: Sequence[Spec]) -> pa.RecordBatchReader:

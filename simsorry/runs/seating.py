@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import permutations, product
 
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.large_tables import Lineup, balanced_seatings
+from simsorry.runs.large_seatings import Lineup, balanced_seatings
 
 MAX_SEATINGS = 24
 

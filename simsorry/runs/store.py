@@ -19,7 +19,7 @@ from simsorry import __version__
 from simsorry.errors import InputError
 from simsorry.files import fingerprint, make_folder, sweep_drafts, user_path, write_whole
 from simsorry.games.matches import Match
-from simsorry.games.playing import Played
+from simsorry.games.whole_games import Played
 from simsorry.rules.ruleset import Rules, rules_from_dict
 from simsorry.runs.locks import claimed
 from simsorry.runs.part_writer import PartWriter

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from simsorry.core.devices import Device
+from simsorry.core.workers import Workers, threads_for
 from simsorry.errors import InputError
-from simsorry.playing.devices import Device
-from simsorry.playing.workers import Workers, threads_for
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from simsorry.errors import InputError, notices, quoted
 from simsorry.files import cache_folder
 from simsorry.versions import GPU_MODULES, KERNEL_MODULES
 
-# What this process compiles for. The width of a tile is fixed at import, so `gpu/building.py` starts a process of
+# What this process compiles for. The width of a tile is fixed at import, so `kinds/board/gpu/building.py` starts a process of
 # its own for the GPU's code, and sets this variable there.
 TARGET_VARIABLE = "_SIMSORRY_TARGET"
 TARGET = os.environ.get(TARGET_VARIABLE, "cpu")

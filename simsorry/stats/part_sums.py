@@ -9,9 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
-from simsorry.board.records import CAUSES, COUNTERS
-from simsorry.games.playing import Played
-from simsorry.playing.records import Columns, sum_over_pawns
+from simsorry.core.records import Columns, sum_over_pawns
+from simsorry.games.whole_games import Played
+from simsorry.kinds.board.rules.records import CAUSES, COUNTERS
 from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.runs.seating import Lineup
 

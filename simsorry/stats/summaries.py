@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from simsorry.board.records import safety_place
 from simsorry.games.matches import MAX_ROUNDS, Match
+from simsorry.kinds.board.rules.records import safety_place
 from simsorry.stats.bursts import LONG_GAME, Bursts
 from simsorry.stats.figures import Difference, Effect, Heading, Unit
 from simsorry.stats.intervals import Estimate, Quantity, quantile
@@ -45,10 +45,10 @@ def _standing(tally: Tally, cell: int, strategy: int) -> Standing:
 
 def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
     sums, table = tally.cells[cell], tally.plan.cells[cell]
-    sitting = {tally.plan.names[lineup[seat]] for lineup in table.lineups}
+    seated = {tally.plan.names[lineup[seat]] for lineup in table.lineups}
     return SeatOutcome(
         colour=table.rules.seats[seat],
-        strategy=sitting.pop() if len(sitting) == 1 else None,
+        strategy=seated.pop() if len(sitting) == 1 else None,
         wins=sums.total(f"seat {seat}"),
         win_rate=tally.rate(tally.ratio(cell, f"seat {seat}")),
         edge=_edge(tally, cell, tally.ratio(cell, f"seat {seat}", "decided"), table.rules._sides),

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from simsorry.playing.players import ALL_SLIPS, Decisions, Player
+from simsorry.core.players import ALL_SLIPS, Decisions, Player
 from simsorry.rules.ruleset import Rules
 
 

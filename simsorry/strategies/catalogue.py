@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.game_kind import Ability
+from simsorry.core.weights import TOKEN_FEATURES
 from simsorry.errors import InputError, notices, quoted, unknown
 from simsorry.files import user_path
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability
-from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies import fitting, solver
 from simsorry.strategies.base import Strategy

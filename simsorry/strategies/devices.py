@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from simsorry.core.workers import Workers
 from simsorry.games.kinds import kind_of
-from simsorry.playing.workers import Workers
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.core.weights import TOKEN_FEATURES, FixedWeights, PawnWorth
 from simsorry.errors import InputError, quoted
-from simsorry.playing.weights import TOKEN_FEATURES, FixedWeights, PawnWorth
-from simsorry.rules.cards import card_name
+from simsorry.kinds.board.settings.cards import card_name
 from simsorry.rules.ruleset import Rules
 
 Weights = dict[str, Any]

@@ -15,12 +15,12 @@ from typing import Literal
 
 import numpy as np
 
-from simsorry.board.actions import most_options
+from simsorry.core.luck import key_for
+from simsorry.core.records import side_won
+from simsorry.core.workers import Workers, threads_for
 from simsorry.errors import InputError, notices
 from simsorry.files import cache_folder, fingerprint, write_whole
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import side_won
-from simsorry.playing.workers import Workers, threads_for
+from simsorry.kinds.board.rules.actions import most_options
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.features import Weights, read_weights
 from simsorry.strategies.tuning import LEAST_GENERATIONS, POPULATION, fitness, in_each_seat, tuned, tuned_briefly

@@ -15,11 +15,11 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.core.players import Decisions, Player
+from simsorry.core.setting_text import value_text
 from simsorry.errors import InputError, blaming, notices
-from simsorry.playing.players import Decisions, Player
+from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.rules.ruleset import Rules, rules_from_dict
-from simsorry.rules.settings import SETTINGS
-from simsorry.rules.text import value_text
 from simsorry.strategies import network_kernels
 from simsorry.strategies.network_inputs import Seen, Sight, full_sight, seen_without_hands, shape_of
 from simsorry.strategies.network_kernels import NARROW, SCALE, WEIGHT_LIMIT, WIDE

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simsorry.board.records import JUMP_STEP, STEPS
-from simsorry.playing.records import NOBODY, pawns_of
+from simsorry.core.records import NOBODY, pawns_of
+from simsorry.kinds.board.rules.records import JUMP_STEP, STEPS
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import inline, kernel, wide
 from simsorry.strategies.valued import views

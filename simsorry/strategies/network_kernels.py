@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simsorry.playing.players import Decisions
+from simsorry.core.players import Decisions
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.dense import multiplier, row_adder, weigher
 from simsorry.simd.jit import inline, kernel, wide

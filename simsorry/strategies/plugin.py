@@ -16,13 +16,13 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.board.view import steps_of_each
+from simsorry.core.players import Decisions, Player
+from simsorry.core.plugin_fields import Options, clockwise, rows_of, steps_to, view_of
 from simsorry.errors import InputError, blaming, unknown
 from simsorry.files import fingerprint
 from simsorry.games.kinds import kind_of
-from simsorry.games.playing import play_games
-from simsorry.playing.players import Decisions, Player
-from simsorry.playing.view import Options, clockwise, rows_of, steps_to, view_of
+from simsorry.games.whole_games import play_games
+from simsorry.kinds.board.plugin_fields import steps_of_each
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 

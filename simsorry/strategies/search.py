@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.board import records
-from simsorry.drivers.batch import BoardBatch, runs_of_options
+from simsorry.core.luck import Key, words
+from simsorry.core.players import Decisions, Player, best_options
+from simsorry.core.records import raw, side_won, taken, winners
 from simsorry.games.kinds import kind_of
-from simsorry.playing.luck import Key, words
-from simsorry.playing.players import Decisions, Player, best_options
-from simsorry.playing.records import raw, side_won, taken, winners
-from simsorry.rules.cards import MAX_KINDS
+from simsorry.kinds.board.engine.batch import BoardBatch, runs_of_options
+from simsorry.kinds.board.rules import records
+from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.weighted import Greedy
@@ -115,7 +115,7 @@ class Lookahead(Search):
         cards = self.next_cards(rules, games)
         if rules.tokens:  # The card that moves a token is played next.
             is_known = np.isin(games["step"], (records.ICE_STEP, records.FIRE_STEP))[:, None]
-            cards = np.where(is_known, games["card"][:, None] == np.arange(MAX_KINDS), cards)
+            cards = np.where(is_known, games["card"][:, None] == np.arange(MAX_CARD_TYPES), cards)
         scores, step = self.base.scores(decisions) * cards.sum(axis=1)[decisions.owners], _AT_ONCE // 16
         cards = cards.take(decisions.owners, axis=0)
         for first in range(0, len(scores), step):

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from simsorry import progress
-from simsorry.board import records
-from simsorry.board.records import TURN_ENDS
-from simsorry.drivers.batch import options_of
+from simsorry.core.game_kind import Ability
 from simsorry.errors import InputError, notices
 from simsorry.files import cache_folder, fingerprint
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability
+from simsorry.kinds.board.engine.batch import options_of
+from simsorry.kinds.board.rules import records
+from simsorry.kinds.board.rules.records import TURN_ENDS
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.jit import kernel, wide
 from simsorry.strategies.archives import read_archive, write_archive

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from simsorry import progress
-from simsorry.games.playing import Played, start_games
-from simsorry.playing.luck import Key, key_for
-from simsorry.playing.records import Columns, by_side, side_won
-from simsorry.playing.weights import TOKEN_FEATURES
-from simsorry.playing.workers import Workers
+from simsorry.core.luck import Key, key_for
+from simsorry.core.records import Columns, by_side, side_won
+from simsorry.core.weights import TOKEN_FEATURES
+from simsorry.core.workers import Workers
+from simsorry.games.whole_games import Played, start_games
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import expect_games

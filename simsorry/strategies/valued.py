@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simsorry.playing.players import Decisions, Player
+from simsorry.core.players import Decisions, Player
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.base import Strategy
 

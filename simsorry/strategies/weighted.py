@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.board.records import offset_of
+from simsorry.core.players import Decisions, Player
+from simsorry.core.records import raw
+from simsorry.core.weights import FixedWeights, PawnWorth, greedy_weights
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.kinds import kind_of
-from simsorry.playing.players import Decisions, Player
-from simsorry.playing.records import raw
-from simsorry.playing.weights import FixedWeights, PawnWorth, greedy_weights
+from simsorry.kinds.board.rules.records import offset_of
 from simsorry.rules.ruleset import Rules, toml_value
 from simsorry.simd.jit import kernel
 from simsorry.strategies.base import Strategy

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simsorry import inputs
-from simsorry.board.records import STEPS
+from simsorry.core.game_kind import Position
+from simsorry.core.players import Decisions
+from simsorry.core.records import NOBODY, side_won, winners
 from simsorry.errors import InputError, notices
+from simsorry.experiments.lab import Lab
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, check_not_won, describe, text_of
-from simsorry.playing.kind import Position
-from simsorry.playing.players import Decisions
-from simsorry.playing.records import NOBODY, side_won, winners
-from simsorry.rules.cards import TOKENS
+from simsorry.kinds.board.rules.records import STEPS
+from simsorry.kinds.board.settings.cards import TOKENS
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
-from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.solver import Perfect
 from simsorry.studies.chances import bracket, knows_its_chances, values_of

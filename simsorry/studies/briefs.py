@@ -11,13 +11,13 @@ from itertools import product
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.game_kind import Ability
+from simsorry.core.setting_text import settings_text, value_text
 from simsorry.errors import InputError, blaming, notices, quoted
 from simsorry.games.kinds import kind_of
 from simsorry.games.pace import Pace
-from simsorry.playing.kind import Ability
-from simsorry.rules.cards import MAX_CARDS
+from simsorry.kinds.board.settings.cards import MAX_CARDS
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.metrics import Cast, metric_named, read_metric

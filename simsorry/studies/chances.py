@@ -7,15 +7,15 @@ from typing import Literal
 import numpy as np
 
 from simsorry import inputs, progress
-from simsorry.board.records import before_the_draw
+from simsorry.core.luck import key_for
+from simsorry.core.records import UNFINISHED, WON, side_won, taken, winners
 from simsorry.errors import InputError, blaming, notices, quoted
+from simsorry.experiments.lab import Lab
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import position_text, read_alike, read_position
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import UNFINISHED, WON, side_won, taken, winners
+from simsorry.kinds.board.rules.records import before_the_draw
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import Estimate, estimate, proportion
-from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import expect_games
 from simsorry.strategies.search import play_out

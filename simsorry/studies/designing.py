@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import progress
+from simsorry.core.setting_text import settings_text
 from simsorry.errors import InputError
-from simsorry.rules.cards import MAX_CARDS
+from simsorry.experiments.lab import Lab
+from simsorry.kinds.board.settings.cards import MAX_CARDS
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.text import settings_text
 from simsorry.stats.figures import Basis
-from simsorry.stats.lab import Lab
 from simsorry.strategies.fitting import Effort
 from simsorry.studies.briefs import Brief, Candidate, Measurement, is_copies
 from simsorry.studies.measuring import Balance, Games

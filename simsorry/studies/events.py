@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from simsorry.core.workers import Workers
 from simsorry.counting.counts import Count, Instance, count_again, count_new
 from simsorry.counting.tallying import Moment, Query
 from simsorry.errors import InputError
 from simsorry.games.positions import describe
-from simsorry.playing.workers import Workers
 from simsorry.rules.options import command_line, options, rules_options
 from simsorry.runs.plan import Plan
-from simsorry.runs.planning import Request, is_a_weight
+from simsorry.runs.request import Request, is_a_weight
 from simsorry.runs.reruns import Rerun
 from simsorry.runs.store import Extent
 from simsorry.strategies.specs import Named, Spec

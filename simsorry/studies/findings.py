@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
 from simsorry.counting.counts import Count
-from simsorry.rules.wording import Ruling
+from simsorry.kinds.board.words.rulings import Ruling
 from simsorry.stats.figures import Basis, Effect, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.stats.outcomes import Outcome

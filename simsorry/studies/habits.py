@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from simsorry.board import records
-from simsorry.drivers.batch import BoardBatch, runs_of_options
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import taken
+from simsorry.core.luck import key_for
+from simsorry.core.records import taken
+from simsorry.kinds.board.engine.batch import BoardBatch, runs_of_options
+from simsorry.kinds.board.rules import records
 from simsorry.rules.ruleset import Rules
 from simsorry.strategies.features import Weights, added
 from simsorry.strategies.weighted import Greedy, Weighted, weights_of

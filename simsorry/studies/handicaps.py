@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from simsorry.errors import InputError
+from simsorry.kinds.board.settings.squares import place_text
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.squares import place_text
 from simsorry.runs.plan import Cell
 from simsorry.stats.figures import Figure
 from simsorry.studies.findings import Handicap

@@ -9,25 +9,25 @@ from typing import TypeVar
 import numpy as np
 
 from simsorry import progress
+from simsorry.core.devices import Device
+from simsorry.core.game_kind import Ability
+from simsorry.core.luck import key_for
 from simsorry.counting.counts import Count, count_new, read_query
+from simsorry.experiments.lab import Lab
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.playing.devices import Device
-from simsorry.playing.kind import Ability
-from simsorry.playing.luck import key_for
+from simsorry.kinds.board import probes
+from simsorry.kinds.board.probes import Shared
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.devices import check_gpu_can_play
 from simsorry.runs.plan import Plan
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import FIXED, Estimate, Quantity, proportion, quantile
-from simsorry.stats.lab import Lab
 from simsorry.stats.tally import Tally
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Rehearsal
 from simsorry.strategies.specs import Spec
-from simsorry.studies import probes
 from simsorry.studies.metrics import Cast, Table, counted_by, metric_named
-from simsorry.studies.probes import Shared
 
 _PILOT_GAMES = 512
 _SLICE = 8192

@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from simsorry import inputs
+from simsorry.core.game_kind import Ability
+from simsorry.core.setting_text import settings_text
+from simsorry.core.vocabulary import spoken
 from simsorry.counting.counts import read_query
 from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.playing.kind import Ability
-from simsorry.rules.nouns import spoken
+from simsorry.kinds.board.words.rulings import ruling
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.text import settings_text
-from simsorry.rules.wording import ruling
 from simsorry.runs.plan import Cell
-from simsorry.runs.planning import Request, grid_of, playable_cells
+from simsorry.runs.request import Request, grid_of, playable_cells
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, Difference, Effect, Figure
 from simsorry.stats.intervals import Estimate, guarded, proportion

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from simsorry import inputs
+from simsorry.core.game_kind import Ability
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Quantity

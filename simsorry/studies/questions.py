@@ -10,19 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.game_kind import Ability
+from simsorry.core.setting_text import settings_text
+from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError, blaming, notices, quoted
+from simsorry.experiments.lab import Lab
+from simsorry.experiments.saved_runs import DEFAULT_GAMES
 from simsorry.games.kinds import kind_of
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.playing.kind import Ability
-from simsorry.rules.card_words import vocabulary_of
-from simsorry.rules.nouns import Vocabulary
+from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.text import settings_text
-from simsorry.runs.planning import RulesSource, grid_of
+from simsorry.runs.request import RulesSource, grid_of
 from simsorry.stats.figures import Heading
-from simsorry.stats.lab import Lab
-from simsorry.stats.recorded import DEFAULT_GAMES
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Rehearsal
 from simsorry.studies.findings import Explained, Finding

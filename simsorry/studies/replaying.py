@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.core.luck import key_for
+from simsorry.core.records import NO_WINNER, NOBODY, winners
 from simsorry.errors import InputError, WorkLost
+from simsorry.experiments.saved_runs import stored_parts
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, describe, held_cards
-from simsorry.games.sittings import Sitting
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import NO_WINNER, NOBODY, winners
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import players_at
 from simsorry.runs.plan import Part, Plan
-from simsorry.runs.played import PlayedGame
 from simsorry.runs.store import Store
-from simsorry.stats.recorded import stored_parts
 from simsorry.strategies.specs import Spec
+from simsorry.tabletop.live_game import LiveGame
+from simsorry.tabletop.saved_game import SavedGame
 
 
 @dataclass(frozen=True)
@@ -148,12 +148,11 @@ def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replay:
     return found
 
 
-def replay_played(game: PlayedGame, sitting: Sitting) -> Replay:
+def replay_played(game: SavedGame, live: LiveGame) -> Replay:
     before, options = (
-        np.concatenate([getattr(made, name) for made in sitting.made] or [sitting.start[:0]])
-        for name in ("before", "option")
+        np.concatenate([getattr(made, name) for made in live.made] or [live.start[:0]]) for name in ("before", "option")
     )
-    winner, is_paused = int(winners(sitting.game)[0]), not sitting.is_over
-    turns = int(before["turns"].max(initial=0) if is_paused else sitting.game["turns"][0])
+    winner, is_paused = int(winners(live.game)[0]), not live.is_over
+    turns = int(before["turns"].max(initial=0) if is_paused else live.game["turns"][0])
     won = winner if winner >= 0 else None
-    return Replay(game.rules, game.deal, turns, won, game.names, sitting.start, before, options, is_paused)
+    return Replay(game.rules, game.deal, turns, won, game.names, live.start, before, options, is_paused)

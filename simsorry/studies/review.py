@@ -16,18 +16,18 @@ from typing import NamedTuple
 import numpy as np
 
 from simsorry import progress
-from simsorry.board.records import show_hand
-from simsorry.drivers.batch import BoardBatch
+from simsorry.core.game_kind import Ability, Record
+from simsorry.core.luck import Key, key_for
+from simsorry.core.players import Decisions, best_options
+from simsorry.core.records import PLAYING, UNFINISHED, side_won, taken, winners
 from simsorry.errors import InputError
+from simsorry.experiments.lab import Lab
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, describe
-from simsorry.playing.kind import Ability, Record
-from simsorry.playing.luck import Key, key_for
-from simsorry.playing.players import Decisions, best_options
-from simsorry.playing.records import PLAYING, UNFINISHED, side_won, taken, winners
+from simsorry.kinds.board.engine.batch import BoardBatch
+from simsorry.kinds.board.rules.records import show_hand
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import FIXED, Estimate, estimate, guarded, proportion
-from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.search import games_from
 from simsorry.strategies.solver import Perfect

@@ -5,11 +5,11 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from simsorry import progress
-from simsorry.playing.luck import key_for
-from simsorry.playing.records import side_won
+from simsorry.core.luck import key_for
+from simsorry.core.records import side_won
+from simsorry.experiments.lab import Lab
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.intervals import FIXED, Estimate, guarded, proportion
-from simsorry.stats.lab import Lab
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import expect_games
 from simsorry.strategies.search import play_out

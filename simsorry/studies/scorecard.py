@@ -7,11 +7,11 @@ from itertools import product
 from typing import Any, Literal, TypeVar
 
 from simsorry import inputs
-from simsorry.playing.kind import Ability
-from simsorry.rules.board import COLOURS
+from simsorry.core.game_kind import Ability
+from simsorry.kinds.board.settings.board import COLOURS
+from simsorry.kinds.board.settings.house_rules import Settings
 from simsorry.rules.options import assignments, command_line, options, rules_options
 from simsorry.rules.ruleset import Rules
-from simsorry.rules.settings import Settings
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.findings import DeadTurns, Fairness, Finding, GameLength, Lead, Luck

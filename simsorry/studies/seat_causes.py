@@ -11,14 +11,14 @@ from typing import Literal
 
 import numpy as np
 
+from simsorry.core.game_kind import Ability
+from simsorry.core.luck import key_for
 from simsorry.games.kinds import kind_of
-from simsorry.games.playing import play_games
-from simsorry.playing.kind import Ability
-from simsorry.playing.luck import key_for
+from simsorry.games.whole_games import play_games
+from simsorry.kinds.board.probes import Shared
 from simsorry.rules.ruleset import Rules
 from simsorry.stats.figures import Basis, Figure
 from simsorry.stats.intervals import FIXED, proportion
-from simsorry.studies.probes import Shared
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 

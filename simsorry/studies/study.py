@@ -6,26 +6,26 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
+from simsorry.core.game_kind import Ability, GameKind
 from simsorry.counting.counts import CountedCell, count_new, read_query
+from simsorry.experiments.lab import Lab
 from simsorry.games.kinds import kind_of
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.playing.kind import Ability, GameKind
+from simsorry.kinds.board import probes
+from simsorry.kinds.board.probes import Example, Shared
 from simsorry.rules.ruleset import Rules
 from simsorry.runs.plan import Cell, Plan
-from simsorry.runs.planning import RulesSource
+from simsorry.runs.request import RulesSource
 from simsorry.runs.store import Extent
 from simsorry.stats.bursts import Bursts
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Unit
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate, guarded, mean_of, proportion
-from simsorry.stats.lab import Lab
 from simsorry.stats.outcomes import Outcome
 from simsorry.stats.summaries import outcome_of
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.specs import Spec
-from simsorry.studies import probes
 from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
 from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, measurable
-from simsorry.studies.probes import Example, Shared
 from simsorry.studies.seat_causes import SeatCauses, causes_from, lot_of, order_label, side_names, wins_in_every_order
 
 _CLASSIC_CARDS = 300

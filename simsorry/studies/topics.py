@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from simsorry.playing.kind import Ability
-from simsorry.playing.records import MAX_SEATS
+from simsorry.core.game_kind import Ability
+from simsorry.core.records import MAX_SEATS
 from simsorry.rules.ruleset import Rules
-from simsorry.runs.planning import playable_cells
+from simsorry.runs.request import playable_cells
 from simsorry.stats.figures import Basis, Figure
 from simsorry.stats.outcomes import Detail
 from simsorry.strategies.catalogue import champion_is_made_for, personalities

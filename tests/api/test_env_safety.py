@@ -183,6 +183,6 @@ def test_a_pickle_plays_on_in_another_process_without_the_plug_in_file():
 
 def test_a_pickle_of_another_release_is_refused(monkeypatch):
     pickled = pickle.dumps(Env(games=2))
-    monkeypatch.setattr("simsorry.api.moment.__version__", "99.0")
+    monkeypatch.setattr("simsorry.api.env_state.__version__", "99.0")
     with pytest.raises(InputError, match="pickled by another simsorry"):
         pickle.loads(pickled)

@@ -16,8 +16,8 @@ from helpers import COMMAND, write
 
 import simsorry
 from simsorry.cli import status_of
-from simsorry.games.sittings import Followed
 from simsorry.rules.layers import EDITIONS
+from simsorry.tabletop.live_game import Followed
 
 ONES = "1\n" * 900
 

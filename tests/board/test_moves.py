@@ -12,9 +12,9 @@ from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simsorry.board.records import GIVE_ICE, STEPS
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import describe, read_position
+from simsorry.kinds.board.rules.records import GIVE_ICE, STEPS
 from simsorry.rules.ruleset import Rules
 
 CASES = [json.loads(line) for line in (ROOT / "tests/cases/moves.jsonl").read_text().splitlines()]

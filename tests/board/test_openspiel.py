@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import simsorry
-from simsorry.board.records import PASS
+from simsorry.core.records import WON, taken
 from simsorry.games.kinds import kind_of
-from simsorry.playing.records import WON, taken
+from simsorry.kinds.board.rules.records import PASS
 
 DECISIONS = 100_000
 GAMES_AT_ONCE = 200

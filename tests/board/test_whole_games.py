@@ -11,12 +11,12 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from whole_games import BOARD_EDITIONS, KEY, check_games, logged, mixed, yardsticks
 
+from simsorry.core.luck import words
+from simsorry.core.players import Player
+from simsorry.core.records import side_won
 from simsorry.games.matches import Match, play_matches
-from simsorry.games.playing import play_games
 from simsorry.games.positions import describe, held_cards, text_of
-from simsorry.playing.luck import words
-from simsorry.playing.players import Player
-from simsorry.playing.records import side_won
+from simsorry.games.whole_games import play_games
 from simsorry.rules.ruleset import Rules
 
 FIGURES = [json.loads(line) for line in (ROOT / "tests/cases/figures.jsonl").read_text().splitlines()]

@@ -16,8 +16,8 @@ from helpers import COMMAND, SHORT, write
 
 import simsorry
 from simsorry import InputError
+from simsorry.core import cores
 from simsorry.files import write_whole
-from simsorry.playing import cores
 from simsorry.runs.locks import claimed
 
 FEW = "run --players 2 --pawns 1 --games 20"

@@ -9,7 +9,7 @@ from helpers import games_in, write
 
 import simsorry
 from simsorry import Rules
-from simsorry.render import shapes
+from simsorry.kinds.board.pictures import shapes
 
 SIX = "--set board.sides=6"
 

@@ -8,7 +8,7 @@ from helpers import SHORT, games_in, write
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.games.playing import play_games
+from simsorry.games.whole_games import play_games
 from simsorry.strategies.catalogue import load_strategy
 
 TOKENS = "--rules fire-and-ice"

@@ -18,8 +18,8 @@ from simsorry.cli import terminal
 from simsorry.counting import database
 from simsorry.counting.conditions import read_condition, read_grouping
 from simsorry.games.columns import ACTION_NAMES
+from simsorry.kinds.board.settings.board import COLOURS
 from simsorry.render.json_forms import plain
-from simsorry.rules.board import COLOURS
 from simsorry.stats.intervals import Estimate
 
 FEW = {"settings": SHORT, "games": 200}

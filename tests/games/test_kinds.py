@@ -5,14 +5,14 @@ import pytest
 from helpers import ROOT
 
 from simsorry import Rules
+from simsorry.core.game_kind import Ability
+from simsorry.core.players import Player
+from simsorry.core.plugin_fields import view_of
+from simsorry.core.records import by_side, winners
+from simsorry.core.weights import greedy_weights
 from simsorry.games.kinds import kind_of
-from simsorry.games.playing import play_games
 from simsorry.games.positions import describe, held_cards, read_position, text_of
-from simsorry.playing.kind import Ability
-from simsorry.playing.players import Player
-from simsorry.playing.records import by_side, winners
-from simsorry.playing.view import view_of
-from simsorry.playing.weights import greedy_weights
+from simsorry.games.whole_games import play_games
 from simsorry.rules.layers import EDITIONS
 
 KEY = (11, 12)

@@ -19,19 +19,19 @@ from signatures import SIGNATURES, signature
 from whole_games import BOARD_EDITIONS, check_games
 
 import simsorry
-from simsorry.board.tile import BUILDS
-from simsorry.drivers.batch import BoardBatch
+from simsorry.core import devices
+from simsorry.core.devices import Device, playing_on
+from simsorry.core.players import Player, Stopped, stopping_on
+from simsorry.core.records import raw
+from simsorry.core.weights import greedy_weights
 from simsorry.games.kinds import kind_of
-from simsorry.games.playing import play_games, start_games
-from simsorry.gpu import batch, building, engine, finding, room, trial
-from simsorry.gpu.hardware import GpuFailed
-from simsorry.gpu.movers import fits_a_thread, own_memory
-from simsorry.gpu.stand_in import StandIn
-from simsorry.playing import devices
-from simsorry.playing.devices import Device, playing_on
-from simsorry.playing.players import Player, Stopped, stopping_on
-from simsorry.playing.records import raw
-from simsorry.playing.weights import greedy_weights
+from simsorry.games.whole_games import play_games, start_games
+from simsorry.kinds.board.engine.batch import BoardBatch
+from simsorry.kinds.board.gpu import batch, building, engine, finding, room, trial
+from simsorry.kinds.board.gpu.hardware import GpuFailed
+from simsorry.kinds.board.gpu.movers import fits_a_thread, own_memory
+from simsorry.kinds.board.gpu.stand_in import StandIn
+from simsorry.kinds.board.rules.tile import BUILDS
 from simsorry.rules.ruleset import Rules
 from simsorry.simd.gpu.targets import with_own_bytes
 
@@ -111,7 +111,7 @@ def test_random_rules_end_as_the_reference_and_the_processor_have_it(gpu, monkey
 def test_a_warp_of_32_threads_shares_its_games_out(monkeypatch):
     monkeypatch.setattr(StandIn, "warp_bits", 5)
     monkeypatch.setattr(trial, "GAMES", 1400)
-    monkeypatch.setattr("simsorry.gpu.feeder._TASKS_WORTH_SORTING", 1)
+    monkeypatch.setattr("simsorry.kinds.board.gpu.feeder._TASKS_WORTH_SORTING", 1)
     check_records(Rules.load("trouble", players=2, pawns=2, max_turns=60))
 
 
@@ -120,7 +120,7 @@ def test_a_warp_of_32_threads_shares_its_games_out(monkeypatch):
 )
 def test_batches_of_many_kinds_take_turns_in_a_small_room(limit, value, monkeypatch):
     monkeypatch.setattr(room, limit, value)
-    monkeypatch.setattr("simsorry.gpu.feeder.MOST_BATCHES", room.MOST_BATCHES)
+    monkeypatch.setattr("simsorry.kinds.board.gpu.feeder.MOST_BATCHES", room.MOST_BATCHES)
     monkeypatch.setattr(engine, "LARGEST_ORDER", 256)
     jobs = [
         (rules, [Player(greedy_weights(rules)), Player()][::way], np.arange(size), (size, 1), size % 2 == 1)
@@ -244,7 +244,7 @@ def test_a_machine_without_the_extra_or_with_a_mistyped_variable_is_told_so(cli,
     monkeypatch.setenv("SIMSORRY_GPU", "yes")
     assert cli("run --device gpu")[::2] == (2, "simsorry: SIMSORRY_GPU is 'yes'; set it to host, or unset it\n")
     monkeypatch.delenv("SIMSORRY_GPU")
-    monkeypatch.setitem(sys.modules, "simsorry.gpu.cuda", None)
+    monkeypatch.setitem(sys.modules, "simsorry.kinds.board.gpu.cuda", None)
     status, _, err = cli("run --device gpu")
     assert (status, err.count("\n"), '".[gpu]"' in err) == (2, 1, True)
 
@@ -278,7 +278,7 @@ def with_one_wrong_byte(self, array, address, download=StandIn.download):
 )
 def test_when_the_gpu_fails_one_line_says_so_and_the_cpu_finishes(method, fault, words, cli, monkeypatch, untried):
     monkeypatch.setattr("simsorry.runs.plan.PART_GAMES", 4096)
-    monkeypatch.setattr("simsorry.playing.workers._JOBS_WAITING_FOR_A_GPU", 1)
+    monkeypatch.setattr("simsorry.core.workers._JOBS_WAITING_FOR_A_GPU", 1)
     command = f"run {SMALL} --games 60k --threads 1 --json"
     assert cli(f"{command} --out cpu --device cpu").status == 0
     assert building.code_for("host", BUILDS[0])

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 import simsorry
 from simsorry import InputError, Rules
+from simsorry.kinds.board.words.fixed_rules import EXPRESS_RULES, FIXED_RULES
+from simsorry.kinds.board.words.rulings import WORDED_SETTINGS, ruling
 from simsorry.language import terms
 from simsorry.language.resolving import resolve
 from simsorry.language.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
 from simsorry.language.terms import phrases
-from simsorry.rules.fixed_rules import EXPRESS_RULES, FIXED_RULES
 from simsorry.rules.layers import EDITIONS
-from simsorry.rules.wording import WORDED_SETTINGS, ruling
 from simsorry.studies.metrics import Cast
 from simsorry.studies.questions import catalogue, explicit_command
 

@@ -10,7 +10,7 @@ from helpers import write
 import simsorry
 from simsorry import Rules
 from simsorry.rules.options import command_line, grid_options, rules_options
-from simsorry.runs.planning import read_vary
+from simsorry.runs.request import read_vary
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 

@@ -87,7 +87,7 @@ def test_rows_never_contradict_their_summary(monkeypatch):
         return weight[0] * options.own.sum(axis=1)
 
     unsaved, saved = (simsorry.simulate(score, rules=TWO_PAWNS, games=50, save=save) for save in (False, True))
-    monkeypatch.setattr("simsorry.stats.recorded._ROOM_FOR_GAMES", 0)
+    monkeypatch.setattr("simsorry.experiments.saved_runs._ROOM_FOR_GAMES", 0)
     too_large, weight[0] = simsorry.simulate(score, rules=TWO_PAWNS, games=50, save=False), -1
     assert unsaved.to_pandas().equals(games_in(saved.to_dict()["out"]))
     with pytest.raises(InputError, match="plug-in has changed"):

@@ -13,10 +13,10 @@ from helpers import EXAMPLE, SHORT, parts_in, write
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.board.actions import NAMES, action_name
 from simsorry.games.columns import COLUMNS
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import read_position
+from simsorry.kinds.board.rules.actions import NAMES, action_name
 from simsorry.rules.layers import EDITIONS
 
 BOARDS = [
@@ -185,11 +185,11 @@ def test_a_grid_of_matches_has_every_round_with_its_rows_together():
 def test_rows_do_not_depend_on_how_many_are_held(monkeypatch):
     run = simsorry.simulate(games=40)
     whole = table(run)
-    monkeypatch.setattr("simsorry.runs.tracing.MOST_ROWS_HELD", 250)
-    monkeypatch.setattr("simsorry.runs.tracing._STRETCH_ROWS", 100)
+    monkeypatch.setattr("simsorry.runs.move_table.MOST_ROWS_HELD", 250)
+    monkeypatch.setattr("simsorry.runs.move_table._STRETCH_ROWS", 100)
     assert table(run).drop(columns=["pawns", "pawns_after"]).equals(whole.drop(columns=["pawns", "pawns_after"]))
     assert table(run, games=7, columns=["LEAD", "game"]).equals(whole[whole["game"] < 7][["lead", "game"]])
-    monkeypatch.setattr("simsorry.runs.tracing.MOST_ROWS_OF_A_GAME", 260)
+    monkeypatch.setattr("simsorry.runs.move_table.MOST_ROWS_OF_A_GAME", 260)
     with pytest.raises(InputError, match="lower max_turns"):
         table(run)
 

@@ -16,8 +16,8 @@ from kernel_sources import files_that_reach_a_kernel
 from signatures import SIGNATURES
 
 import simsorry
-from simsorry.board import generator
-from simsorry.drivers import loop, scoring
+from simsorry.kinds.board.engine import loop, scoring
+from simsorry.kinds.board.rules import generator
 from simsorry.simd import toolchain
 from simsorry.simd.kernel_files import KernelFiles
 from simsorry.strategies.solver import solution_path, solved
@@ -36,7 +36,7 @@ def python(code, **env):
 @pytest.mark.slow
 @needs_private_numba
 def test_a_generic_processor_plays_the_same_games(tmp_path):
-    code = f"{PRINT_SIGNATURES}; from simsorry.board.generator import generate; "
+    code = f"{PRINT_SIGNATURES}; from simsorry.kinds.board.rules.generator import generate; "
     code += "print('pshuf.b' in generate.inspect_llvm().popitem()[1])"
     result = python(code, NUMBA_CPU_NAME="generic", PYTHONPATH=TESTS_AND_SOURCE, SIMSORRY_CACHE=str(tmp_path))
     assert result.stdout.split() == [*SIGNATURES.values(), "False"]
@@ -53,7 +53,7 @@ def test_decks_boards_and_numbers_compile_nothing():
 
 # Each script prints a number that rests on the constants of `luck.py`, which is not the file of its kernel.
 TINY_KERNEL = """
-from simsorry.playing.luck import threefry
+from simsorry.core.luck import threefry
 from simsorry.simd.jit import kernel
 
 @kernel
@@ -116,11 +116,11 @@ def test_the_cache_is_never_stale_and_never_needed(script, tmp_path):
     assert "Compiling" in mended.stderr
     assert (mended.stdout, warm.stdout, warm.stderr) == (cold.stdout, cold.stdout, "")
 
-    with (copy / "simsorry/rules/wording.py").open("a") as file:
+    with (copy / "simsorry/kinds/board/words/rulings.py").open("a") as file:
         file.write("# No kernel can see this file.\n")
     assert python(PLAY, **env).stderr == ""
 
-    callee = copy / "simsorry/playing/luck.py"
+    callee = copy / "simsorry/core/luck.py"
     callee.write_text(callee.read_text().replace("0x1BD11BDA", "0x1BD11BDB"))
     edited = python(PLAY, **env)
     assert edited.stdout != cold.stdout
@@ -136,8 +136,10 @@ def test_the_cache_is_never_stale_and_never_needed(script, tmp_path):
 def test_checked_mode_catches_a_small_buffer_and_nothing_counts_references(tmp_path):
     code = """
 import simsorry
-from simsorry.board import generator
-from simsorry.drivers import batch, loop, scoring
+from simsorry.kinds.board.rules import generator
+from simsorry.kinds.board.engine import batch
+from simsorry.kinds.board.engine import loop
+from simsorry.kinds.board.engine import scoring
 simsorry.simulate(games=50, save=False)
 print(any("NRT_" in code for kernel in (loop.advance, generator.generate, scoring.score_by_weights)
           for code in kernel.inspect_llvm().values()), len(loop.advance.inspect_llvm().popitem()[1]) > 50_000)

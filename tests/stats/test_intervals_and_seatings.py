@@ -9,7 +9,7 @@ from helpers import SHORT, games_in, parts_in
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.render.words import shown_as
+from simsorry.render.numbers import shown_as
 from simsorry.runs.seating import rotations, tournament
 from simsorry.stats.intervals import FIXED, Confidence, proportion, wilson
 from simsorry.stats.ratings import _linked

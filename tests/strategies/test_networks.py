@@ -8,9 +8,9 @@ import pytest
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.board import records
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import describe, read_position
+from simsorry.kinds.board.rules import records
 from simsorry.learning import gradient, training
 from simsorry.strategies.archives import write_archive
 from simsorry.strategies.catalogue import SHIPPED, load_strategy

@@ -10,17 +10,17 @@ from helpers import EXAMPLE, SHORT, write
 
 import simsorry
 from simsorry import InputError, Rules
-from simsorry.board import records
-from simsorry.board.view import BOARD_FIELDS
-from simsorry.drivers.batch import BoardBatch, options_of
+from simsorry.core.players import best_options
+from simsorry.core.plugin_fields import view_of
+from simsorry.core.records import taken
+from simsorry.core.weights import TOKEN_FEATURES
 from simsorry.games.kinds import kind_of
-from simsorry.games.playing import play_games
 from simsorry.games.positions import describe, read_position
+from simsorry.games.whole_games import play_games
+from simsorry.kinds.board.engine.batch import BoardBatch, options_of
+from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
+from simsorry.kinds.board.rules import records
 from simsorry.learning import gradient
-from simsorry.playing.players import best_options
-from simsorry.playing.records import taken
-from simsorry.playing.view import view_of
-from simsorry.playing.weights import TOKEN_FEATURES
 from simsorry.rules.layers import EDITIONS
 from simsorry.strategies.catalogue import load_strategy, personalities
 from simsorry.strategies.features import FEATURES, fixed_point

@@ -10,8 +10,8 @@ from helpers import SHORT, write
 import simsorry
 from simsorry import InputError, Rules
 from simsorry.games.positions import read_position
+from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.language.resolving import listed_question
-from simsorry.rules.settings import SETTINGS
 from simsorry.strategies.solver import solved
 from simsorry.strategies.valued import CERTAIN
 from simsorry.studies.questions import catalogue

@@ -6,9 +6,9 @@ from simsorry.errors import InputError
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Axes, Plot, draw_intervals
 from simsorry.render.json_forms import Json, present
+from simsorry.render.numbers import counted, plus_minus
 from simsorry.render.view import View
 from simsorry.render.views.positions import EXACT, rollout_warning
-from simsorry.render.words import counted, plus_minus
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.chances import Chances

@@ -6,17 +6,17 @@ from itertools import groupby
 
 import numpy as np
 
+from simsorry.core.setting_text import settings_text, value_text
 from simsorry.counting.conditions import FUNCTIONS
 from simsorry.counting.counts import Count, CountedCell, Frequency, Instance, leading_measure
 from simsorry.games.columns import COLUMNS
 from simsorry.render.blocks import Line, Page, Table
+from simsorry.render.cells import pace_note
 from simsorry.render.count_words import count_text, told, value_label
 from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
 from simsorry.render.json_forms import Json
-from simsorry.render.phrases import pace_note
+from simsorry.render.numbers import counted, listed
 from simsorry.render.view import View
-from simsorry.render.words import counted, listed
-from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.frequencies import LABELS, Measure
 from simsorry.stats.intervals import Estimate

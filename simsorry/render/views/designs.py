@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from simsorry.core.setting_text import settings_text, value_text
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
+from simsorry.render.cells import pace_note
 from simsorry.render.drawing import Axes, Plot, axis_label, bars, legend, style, tidy
 from simsorry.render.json_forms import Json
-from simsorry.render.phrases import pace_note
+from simsorry.render.numbers import UNITS, counted, heading_text, listed, plus_minus, shown_as
 from simsorry.render.view import View
-from simsorry.render.words import UNITS, counted, heading_text, listed, plus_minus, shown_as
-from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.briefs import TABLE_SIZE, Goal, Measurement, is_copies

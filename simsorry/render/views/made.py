@@ -7,8 +7,8 @@ from simsorry.render.blocks import Line, Page
 from simsorry.render.caveats import unfinished_sentence
 from simsorry.render.drawing import Plot, draw_intervals
 from simsorry.render.json_forms import Json, difference_json, present
+from simsorry.render.numbers import TOO_CLOSE, counted, shown_as
 from simsorry.render.view import View
-from simsorry.render.words import TOO_CLOSE, counted, shown_as
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 

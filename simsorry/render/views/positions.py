@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
+from simsorry.core.game_kind import Ability
 from simsorry.errors import InputError
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described
-from simsorry.playing.kind import Ability
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
 from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals
 from simsorry.render.json_forms import Json, move_json, present
+from simsorry.render.numbers import counted, plus_minus, shown_as
 from simsorry.render.view import View
-from simsorry.render.words import counted, plus_minus, shown_as
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation, legal_moves
@@ -69,7 +69,7 @@ class MovesView(View[LegalMoves]):
         raise InputError("moves are drawn on boards of their own; call plot() without a kind or axes")
 
     def figure(self, kind: str | None = None, ax: Axes | None = None, narrow: bool = False) -> Drawing:
-        from simsorry.render.boards import moves_figure
+        from simsorry.kinds.board.pictures.drawn import moves_figure
 
         return super().figure(kind, ax) if kind or ax else moves_figure(self.result, self.title())
 
@@ -153,7 +153,7 @@ class AdviceView(View[Advice]):
         ax.set_title("Chance of winning", fontsize=10, loc="left")
 
     def _draw_board(self, ax: Axes) -> None:
-        from simsorry.render.boards import draw_move
+        from simsorry.kinds.board.pictures.drawn import draw_move
 
         now, moves = self.result.situation, self.result.moves
         if not moves:

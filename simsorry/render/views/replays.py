@@ -9,13 +9,13 @@ import numpy as np
 from simsorry import inputs
 from simsorry.games.kinds import kind_of
 from simsorry.games.positions import read_position, text_of
+from simsorry.kinds.board.pictures.in_text import board_page
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import DASHES, SEAT_COLOURS, Axes, Plot, bars, legend, tidy
-from simsorry.render.grid import board_page
 from simsorry.render.json_forms import Json, move_json, present
+from simsorry.render.numbers import INTERVALS, TOO_CLOSE, counted, listed, plus_minus
 from simsorry.render.view import View
 from simsorry.render.views.positions import EXACT, rollout_warning
-from simsorry.render.words import INTERVALS, TOO_CLOSE, counted, listed, plus_minus
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.replaying import Replay, Step

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from simsorry.core.game_kind import Ability
 from simsorry.games.kinds import kind_of
-from simsorry.playing.kind import Ability
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Plot
 from simsorry.render.json_forms import Json, figure_json
+from simsorry.render.numbers import in_brief, listed, rules_text
 from simsorry.render.panel_words import NO_FIT, NO_PANEL, with_panel
 from simsorry.render.scorecard_words import WordedVerdict, verdicts_of
 from simsorry.render.sentences import finding_text
 from simsorry.render.view import View
 from simsorry.render.views.run_plots import draw_lengths
 from simsorry.render.views.runs import SUMMARY_VIEWS, SummaryView
-from simsorry.render.words import in_brief, listed, rules_text
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome

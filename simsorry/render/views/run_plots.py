@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from simsorry.core.setting_text import settings_text, value_text
 from simsorry.render.drawing import PALETTE, Axes, Plot, axis_label, bars, draw_intervals, legend, literal, style, tidy
+from simsorry.render.numbers import UNITS
 from simsorry.render.views.run_tables import ROTATING, SHOWN_DETAIL, differ_in_size
 from simsorry.render.views.verdicts import things_played
-from simsorry.render.words import UNITS
-from simsorry.rules.text import settings_text, value_text
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Detail, Outcome, Pair
@@ -78,7 +78,7 @@ def _most_landings(outcome: Outcome) -> float:
 
 def draw_landings(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> None:
     """It shares its scale with the maps of `among`."""
-    from simsorry.render.boards import Heat, draw_board
+    from simsorry.kinds.board.pictures.drawn import Heat, draw_board
 
     assert outcome.detail
     games = outcome.detail.landing_games

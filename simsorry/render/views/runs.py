@@ -4,18 +4,18 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+from simsorry.core.setting_text import settings_text
 from simsorry.render.blocks import Line, Page
 from simsorry.render.caveats import few_deals_warnings, qualified, unrated_sentence
+from simsorry.render.cells import unsettled
 from simsorry.render.drawing import Plot
 from simsorry.render.json_forms import Json, effect_json, heading_json
-from simsorry.render.phrases import unsettled
+from simsorry.render.numbers import INTERVALS, about, counted, shown_as, told
 from simsorry.render.view import View
 from simsorry.render.views.run_json import outcome_json, pair_json, seat_json, standing_json
 from simsorry.render.views.run_plots import by_seat, by_strategy, cell_plots, grid_plots
 from simsorry.render.views.run_tables import ROTATING, comparison_tables, run_tables, sweep_tables, unfinished_warnings
 from simsorry.render.views.verdicts import cell_verdict, has_a_clear_best, things_played, verdict
-from simsorry.render.words import INTERVALS, about, counted, shown_as, told
-from simsorry.rules.text import settings_text
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Comparison, Outcome, Precision, SingleRun, Summary, Sweep, SweptCell

@@ -1,0 +1,63 @@
+"""Who plays in `ask`, `design` and `report`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from simsorry.core.workers import Workers
+from simsorry.errors import InputError, quoted
+from simsorry.experiments.lab import Lab
+from simsorry.rules.ruleset import Rules
+from simsorry.runs.journal import Journal
+from simsorry.runs.rechecking import identity_in_play
+from simsorry.strategies.catalogue import built_in, load_strategy
+from simsorry.strategies.fitting import Fitter, Rehearsal
+from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.specs import Named, Spec, labelled, specs_in
+from simsorry.studies.balance import QUICK_GAMES
+from simsorry.studies.metrics import USUAL_PANEL, Cast
+
+MOST_MEMBERS = 8
+
+Members = Sequence[Spec] | Mapping[str, Spec] | str | bool | None
+Pair = Sequence[Spec] | Mapping[str, Spec] | str
+
+
+def _listed(given: Pair) -> list[Spec]:
+    if isinstance(given, Mapping):
+        return specs_in(given)
+    if not isinstance(given, Sequence):
+        raise InputError(f"{quoted(given)} is not a list of strategies; give one such as casual,greedy,fitted")
+    return list(given.split(",") if isinstance(given, str) else given)
+
+
+def read_cast(strategy: Spec, skill: Pair, panel: Members) -> Cast:
+    if len(pair := _listed(skill)) != 2:
+        raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
+    read_plugins_afresh()
+    members = list(USUAL_PANEL) * bool(panel) if panel is None or isinstance(panel, bool) else _listed(panel)
+    equal, *others = specs_in(strategy) if isinstance(strategy, Mapping) else [strategy]
+    if others:
+        raise InputError("strategy is the one that plays every seat; name the others in panel")
+    equal, strong, weak, *names = labelled([equal, *pair, *members], built_in())
+    names = [name if "." in name or "=" in name or isinstance(name, Named) else name.lower() for name in names if name]
+    if len(distinct := tuple(dict.fromkeys(names))) > MOST_MEMBERS:
+        raise InputError(f"a panel of {len(distinct)} is over the limit of {MOST_MEMBERS}; name fewer")
+    return Cast(equal, strong, weak, distinct)
+
+
+def identities(cast: Cast, rules: Rules) -> list[Any]:
+    """For the name of a job. `fitted` goes by its name, so that a job is the same before its fit and after."""
+
+    def identity(spec: str) -> Any:
+        strategy = load_strategy(spec, rules, Rehearsal())
+        return spec if strategy.is_shipped and strategy.name.endswith("fitted") else identity_in_play(strategy, rules)
+
+    specs = [cast.equal, cast.strong, cast.weak, *cast.panel_for([rules])]
+    found = {spec: identity(spec) for spec in dict.fromkeys(specs)}
+    return [found[spec] for spec in specs]
+
+
+def lab_for(workers: Workers, seed: int, games: int | None, journal: Journal | None = None) -> Lab:
+    """With so few games that a full fit would be most of the wait, fits are short."""
+    is_quick = games is not None and games <= QUICK_GAMES
+    return Lab(workers, seed, journal or Journal(), Fitter(workers, "short" if is_quick else "full"))

@@ -1,1 +1,0 @@
-"""Running the board rules over a batch: queues, tiles, choosing, and watching."""

@@ -1,0 +1,1 @@
+"""Playing many games for their statistics, either into a saved run or without keeping them."""

@@ -1,0 +1,72 @@
+"""The bench on which questions, reports and searches play games that are not kept."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from simsorry.core.workers import Workers
+from simsorry.files import fingerprint
+from simsorry.rules.ruleset import Rules
+from simsorry.runs import seating
+from simsorry.runs.execute import execute
+from simsorry.runs.journal import Journal
+from simsorry.runs.plan import Cell, Plan
+from simsorry.runs.rechecking import identity_in_play
+from simsorry.runs.store import Extent
+from simsorry.stats.part_sums import sum_part
+from simsorry.stats.tally import Tally
+from simsorry.strategies.base import Strategy
+from simsorry.strategies.catalogue import load_strategy
+from simsorry.strategies.fitting import Fitter
+from simsorry.strategies.specs import Spec
+
+_TALLIES_KEPT = 24
+
+
+@dataclass
+class Lab:
+    workers: Workers
+    seed: int = 0
+    journal: Journal = field(default_factory=Journal)
+    fitter: Fitter = field(default_factory=Fitter)
+    _tried: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
+    _tallies: dict[str, Tally] = field(default_factory=dict)
+
+    def load(self, spec: Spec, rules: Rules) -> Strategy:
+        return load_strategy(spec, rules, replace(self.fitter, workers=self.workers))
+
+    def fitting_to(self, rules: Rules) -> "Lab":
+        """A lab in which other rules get at most a short fit. Tables of over four share the fit of these rules."""
+        return replace(self, fitter=replace(self.fitter, like=rules))
+
+    def equals(self, rules: Rules, strategy: Spec) -> Cell:
+        """One strategy in every seat."""
+        return Cell(rules, [(0,) * rules.players], [self.load(strategy, rules)])
+
+    def alone_against(self, rules: Rules, strategy: Spec, others: Spec) -> Cell:
+        """The strategy in each seat in turn, among copies of the other."""
+        return Cell(rules, seating.against_field(rules, 1), [self.load(spec, rules) for spec in (strategy, others)])
+
+    def identity(self, spec: Spec, rules: Rules) -> dict[str, Any]:
+        """For the key of a step. User code is tried once at each size of table, since it may load data for each."""
+        strategy = self.load(spec, rules)
+        if not (strategy.runs_user_code and self.journal.folder):
+            return strategy.stored()
+        table = (spec, rules.players, rules.pawns, rules.teams, rules.hand)
+        if table not in self._tried:
+            self._tried[table] = identity_in_play(strategy, rules)
+        return self._tried[table]
+
+    def tally(self, cells: Sequence[Cell], games: int, detail: bool = False, purpose: str = "play") -> Tally:
+        """All cells play the same deals, and the first is the baseline. The members of a panel share some tallies."""
+        tables = [[cell.rules.to_dict(), cell.lineups, [each.stored() for each in cell.strategies]] for cell in cells]
+        key = fingerprint([tables, self.seed, games, detail, purpose])
+        if not (tally := self._tallies.pop(key, None)):
+            names = [strategy.name for strategy in cells[0].strategies]
+            plan = Plan("sweep", cells, names, self.seed, detail, purpose=purpose, is_trial=purpose == "pilot")
+            tally = Tally(plan, Extent(games))
+            execute(plan, tally.extent, self.workers, sum_part, tally.add)
+        self._tallies[key] = tally
+        if len(self._tallies) > _TALLIES_KEPT:
+            del self._tallies[next(iter(self._tallies))]
+        return tally

@@ -1,0 +1,89 @@
+"""Playing games of any kind, and reading how they ended."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from simsorry.core.luck import Key
+from simsorry.core.players import Player
+from simsorry.core.records import Columns, by_side, places_of, side_won, winners
+from simsorry.games.kinds import kind_of
+from simsorry.rules.ruleset import Rules
+
+POINTS_PER_PAWN = 5
+BONUSES = (100, 50, 25)  # While no opposing colour has more than 0, 1 or 2 pawns Home.
+
+
+@dataclass
+class Played:
+    """A row for each game. A column of two dimensions has a value for each seat."""
+
+    columns: Columns
+    landings: np.ndarray | None = None
+
+
+def points(rules: Rules, winner: np.ndarray, home: np.ndarray) -> np.ndarray:
+    """Each seat's score for the round. Both seats of a team show the team's one score."""
+    seats = np.arange(rules.players)
+    won = side_won(rules, winner[:, None], seats)
+    if not rules.scoring:
+        return won.astype(np.int32)
+    home = home.astype(np.int32)
+    most_home = np.where(won, 0, home).max(axis=1)
+    earned = [bonus * (most_home <= allowed) for allowed, bonus in enumerate(BONUSES)]
+    prize = POINTS_PER_PAWN * np.where(won, 0, rules.pawns - home).sum(axis=1)
+    prize += np.sum(earned, axis=0) if rules.bonus_stacks else np.max(earned, axis=0)
+    for_home = rules.points_per_home_pawn * by_side(rules, home)[:, seats % rules._sides]
+    return ((won * prize[:, None] + for_home) * (winner >= 0)[:, None]).astype(np.int32)
+
+
+def start_games(
+    rules: Rules,
+    players: Sequence[Player],
+    deals: np.ndarray,
+    key: Key,
+    detail: bool = False,
+    first_seat: int | np.ndarray = 0,
+) -> Callable[[], Played]:
+    """Gives a function that gives the rows. Start all the batches that are known before waiting for any: a GPU then
+    plays them together."""
+    kind = kind_of(rules)
+    ended = kind.start(players, partial(kind.new_games, deals, first_seat, detail), key)
+
+    def rows() -> Played:
+        games, landings = ended()
+        columns = {"deal": deals} | outcomes(rules, games)
+        return Played(columns | kind.detail(games), landings) if detail else Played(columns)
+
+    return rows
+
+
+def play_games(
+    rules: Rules,
+    players: Sequence[Player],
+    deals: np.ndarray,
+    key: Key,
+    detail: bool = False,
+    first_seat: int | np.ndarray = 0,
+) -> Played:
+    return start_games(rules, players, deals, key, detail, first_seat)()
+
+
+def outcomes(rules: Rules, games: np.ndarray) -> Columns:
+    kind = kind_of(rules)
+    winner, (home, distance) = winners(games), kind.standing(games["pawns"])
+    columns = {"winner": winner, "turns": games["turns"].astype(np.int32)}
+    columns |= {"cards": kind.cards_played(games), "home": home, "distance": distance}
+    if rules.scoring:
+        columns["score"] = points(rules, winner, home)
+    if rules.places:
+        columns["place"] = places_of(games)
+    return columns
+
+
+def joined(parts: Sequence[Played]) -> Played:
+    columns = {name: np.concatenate([part.columns[name] for part in parts]) for name in parts[0].columns}
+    landings = [part.landings for part in parts if part.landings is not None]
+    return Played(columns, np.sum(landings, axis=0) if landings else None)

@@ -1,0 +1,203 @@
+"""A batch of board games, from Python: play it to the end, list its options, or log its moves."""
+
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from simsorry.core.game_kind import Moves
+from simsorry.core.luck import Key
+from simsorry.core.players import Decisions, Player, best_options, check_stop, in_order, kept
+from simsorry.core.records import raw, taken
+from simsorry.kinds.board.engine import loop, setup, stepping, tabulating, watch
+from simsorry.kinds.board.engine.choosing import score_alike
+from simsorry.kinds.board.engine.scoring import score_by_weights
+from simsorry.kinds.board.engine.sorting import HAND_PATTERNS
+from simsorry.kinds.board.rules.actions import most_legs, most_options
+from simsorry.kinds.board.rules.generator import generate
+from simsorry.kinds.board.rules.records import STEPS, counted_places, option_type, padded_position_type
+from simsorry.kinds.board.rules.tile import Leg, Option, Tile
+from simsorry.kinds.board.settings.board import START
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.jit import address_of
+from simsorry.simd.lanes import WIDTH
+from simsorry.simd.layout import Handle, aligned, bind
+
+# Games in play at once: enough to fill every queue, few enough to stay in the cache.
+WINDOW = {32: 5376, 64: 10560}[WIDTH]
+BUDGET = 400_000  # Options between two returns to Python: some tens of milliseconds.
+OFFERED_ROWS = 1 << 16
+
+
+class BoardBatch:
+    """Plays `games`, an array of records, in place."""
+
+    def __init__(self, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key) -> None:
+        self.rules, self.players, self.games, self.key = rules, players, games, key
+        self.tile = tile = Tile.create()
+        setup.write_rules(tile, rules)
+        setup.write_record_type(tile, games.dtype)
+        self.handle: Any = Handle(tile, setup.build_for(tile))
+        tile.key[:], tile.generate = key, address_of(generate, self.handle)
+        tile.games = len(games)
+        bind(tile, "records", games)
+        bind(tile, "options", aligned(most_options(rules) * Option.nbytes()))
+        bind(tile, "legs", aligned(most_legs(rules) * Leg.nbytes()))
+        if tile.detail_at:
+            self._watch_with(watch.note_position, watch.note_detail)
+            self._bind(tile.watch, "counters", games)
+            self._bind(tile.watch, "landings", np.zeros(counted_places(rules), np.int64))
+        self._make_queues()
+        for seat, player in zip(tile.seats, players, strict=False):
+            setup.write_player(seat, player)
+            if player.weights:
+                seat.score = address_of(score_by_weights, self.handle)
+            elif player.slips:
+                seat.score = address_of(score_alike, self.handle)
+        if any(player.ask for player in players):
+            self._make_offers()
+
+    def _bind(self, part: Any, name: str, array: np.ndarray) -> np.ndarray:
+        part.arrays = self.tile.arrays
+        bind(part, name, array)
+        return array
+
+    def _watch_with(self, before: Callable[[Tile], None], after: Callable[[Tile], None]) -> None:
+        self.tile.watch.before_move = address_of(before, self.handle)
+        self.tile.watch.after_move = address_of(after, self.handle)
+
+    def _open_log(self, entry: np.dtype, limit: int) -> tuple[np.ndarray, np.ndarray]:
+        """Its entries, and the offset of each one's record. The loop returns once it holds more than `limit`."""
+        state, size = self.tile.watch, limit + self.tile.queues.window + 2 * WIDTH
+        state.log_limit = limit
+        return (
+            self._bind(state, "log", np.empty(size, entry)),
+            self._bind(state, "logged_games", np.empty(size, np.uint32)),
+        )
+
+    def _make_queues(self) -> None:
+        queues, rules = self.tile.queues, self.rules
+        queues.window = min(WINDOW, len(self.games) + WIDTH)
+        queues.sorted_from = 32 * WIDTH
+        queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
+        queues.cards = HAND_PATTERNS if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
+        queues.per_seat = queues.per_card * queues.cards
+        count = rules.players * queues.per_seat + 1
+        self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))
+        self._bind(queues, "tops", np.arange(count, dtype=np.uint32) * np.uint32(queues.capacity))
+
+    def _make_offers(self) -> None:
+        tile, offers, window = self.tile, self.tile.offers, self.tile.queues.window
+        tile.offer, tile.recall = address_of(stepping.offer, self.handle), address_of(stepping.recall, self.handle)
+        offers.row_limit, offers.row_size = OFFERED_ROWS, option_type(self.rules).itemsize
+        rows = OFFERED_ROWS + WIDTH * most_options(self.rules) + 1
+        self._bind(offers, "rows", np.empty(rows, option_type(self.rules)))
+        self._bind(offers, "best", np.empty(rows, np.bool_))
+        for name, size in (("asked", window), ("first_row", window), ("tiles", 2 * window)):
+            self._bind(offers, name, np.empty(size, np.uint32))
+
+    def _decisions(self) -> Decisions:
+        offers, arrays = self.tile.offers, self.tile.arrays
+        index = (arrays["asked"][: offers.game_count] // self.games.dtype.itemsize).astype(np.intp)
+        firsts = arrays["first_row"][: offers.game_count].astype(np.intp)
+        return Decisions(
+            self.rules, self.key, index, taken(self.games, index), firsts, arrays["rows"][: offers.row_count]
+        )
+
+    def _steps(self) -> Iterator[None]:
+        while loop.advance(self.handle, BUDGET) != loop.FINISHED:
+            check_stop()
+            if self.tile.offers.tile_count:
+                best = best_options(self._decisions(), self.players[self.tile.seat])
+                self.tile.arrays["best"][: len(best)] = best
+            yield
+
+    def play(self, pause_at: int = 0) -> np.ndarray:
+        """With `pause_at`, a game stops once that many cards have been drawn."""
+        self.tile.pause_at = pause_at
+        for _ in self._steps():
+            pass
+        return self.games
+
+    def landings(self) -> np.ndarray | None:
+        """How often each place was landed on. It is counted only with detail."""
+        landings: np.ndarray | None = self.tile.arrays.get("landings")
+        return landings
+
+    def log(self) -> Iterator[Moves]:
+        """Plays, and yields the moves in runs: each one's game, the record before it, and the option taken."""
+        state, limit = self.tile.watch, 1 << 16
+        drained = self._start_log(limit)
+        for _ in self._steps():
+            if state.logged > limit:
+                yield drained()
+        yield drained()
+
+    def _start_log(self, limit: int) -> Callable[[], Moves]:
+        """Gives the function that empties it."""
+        state = self.tile.watch
+        entry = np.dtype([("before", self.games.dtype), ("option", option_type(self.rules))])
+        self._watch_with(watch.note_position, watch.note_in_log)
+        entries, offsets = self._open_log(entry, limit)
+
+        def drained() -> Moves:
+            count, state.logged, split = state.logged, 0, self.games.dtype.itemsize
+            rows = raw(entries[:count])
+            before, options = (part.copy().reshape(-1) for part in (rows[:, :split], rows[:, split:]))
+            return (
+                (offsets[:count] // split).astype(np.intp),
+                before.view(entry["before"]),
+                options.view(entry["option"]),
+            )
+
+        return drained
+
+    def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
+        state, table, row = self.tile.watch, self.tile.table, tabulating.row_type(self.rules, wanted)
+        table.row_size, table.asks_for_bumps = row.itemsize, "could_bump" in wanted
+        table.start_distance = self.rules.board.distances()[START]
+        self._watch_with(tabulating.note_choice, tabulating.note_row)
+        rows, offsets = self._open_log(row, room)
+        if any(state.logged > room for _ in self._steps()):
+            return None
+        return (offsets[: state.logged] // self.games.dtype.itemsize).astype(np.uint16), rows[: state.logged]
+
+    def offered(self) -> Iterator[Decisions]:
+        """The options of every game as it stands, in no set order of games. Nothing is played."""
+        offers = self.tile.offers
+        offers.always = True
+        while loop.advance(self.handle, BUDGET) != loop.FINISHED:
+            check_stop()
+            if offers.tile_count:
+                yield self._decisions()
+                self.tile.queues.live -= offers.game_count
+                offers.tile_count = offers.game_count = offers.row_count = 0
+
+    def replies(self) -> np.ndarray:
+        """By game and kind of card, the position that the mover's weights like best. Nothing is played."""
+        offers, position = self.tile.offers, padded_position_type(self.rules)
+        rows = self._bind(offers, "rows", np.empty(len(self.games) * len(self.rules._deck), position))
+        offers.always, offers.row_size = True, position.itemsize
+        self.tile.offer = address_of(stepping.reply_to_each_card, self.handle)
+        for seat in self.tile.seats:
+            seat.asks = True
+        self.play()
+        return rows
+
+
+def _never_asked(decisions: Decisions) -> np.ndarray:
+    raise AssertionError("listing options asks nobody")
+
+
+def runs_of_options(rules: Rules, games: np.ndarray, scorers: Sequence[Player] = ()) -> Iterator[Decisions]:
+    """The options of each game, scored by the weights of `scorers` if given, a bounded number at a time.
+
+    `index` tells which games a run holds. Its options last only until the next run is asked for.
+    """
+    players = [Player(scorer.weights, _never_asked) for scorer in scorers or [Player()] * rules.players]
+    return BoardBatch(rules, players, games, (0, 0)).offered()
+
+
+def options_of(rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
+    """The same all at once, in the games' own order. A game can have tens of thousands, so it is for a few."""
+    return in_order(rules, key, games, map(kept, runs_of_options(rules, games, scorers)), option_type(rules))

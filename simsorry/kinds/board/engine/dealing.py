@@ -1,0 +1,32 @@
+"""Bringing games into play."""
+
+from simsorry.core.records import NO_CARD
+from simsorry.kinds.board.engine.transposing import hand_at, load, load_block, store, store_block, unpack_bytes
+from simsorry.kinds.board.rules.pile import draw, find_luck, hand_size
+from simsorry.kinds.board.rules.tile import Tile
+from simsorry.kinds.board.rules.tokens import begins_a_go, pass_idle_steps, reach_next_step
+from simsorry.simd.jit import inline
+
+
+@inline
+def deal(t: Tile) -> None:
+    """Fills the hands of the tile's games, or draws their card unless one is given."""
+    rules = t.rules
+    t.seat = 0
+    load(t)
+    unpack_bytes(t.game)
+    for held in range(0 if t.offers.always else rules.hand):
+        for seat in range(rules.players):
+            store_block(t.records, t.starts, hand_at(t, t.seat), t.hand, 0)
+            t.seat = seat
+            load_block(t, hand_at(t, seat), t.hand, 0)
+            find_luck(t)
+            draw(t, hand_size(t) <= held)
+    find_luck(t)
+    if rules.tokens and not t.offers.always:
+        reach_next_step(t, begins_a_go(t) & (t.game.card == NO_CARD))
+    elif rules.tokens:
+        pass_idle_steps(t, t.game.card != NO_CARD)
+    elif not rules.hand:
+        draw(t, t.game.card == NO_CARD)
+    store(t)

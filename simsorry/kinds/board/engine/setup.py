@@ -1,0 +1,170 @@
+"""Writes rules and weights into a tile. They are data, so no change of them compiles anything."""
+
+import ctypes
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from simsorry.core.players import Player
+from simsorry.core.weights import FixedWeights
+from simsorry.kinds.board.rules.actions import CODES, actions_of
+from simsorry.kinds.board.rules.records import (
+    MAY_GO_AGAIN,
+    MUST_GO_AGAIN,
+    TURN_ENDS,
+    ZONES,
+    copies,
+    offset_of,
+    position_type,
+    running_totals,
+    safety_place,
+)
+from simsorry.kinds.board.rules.tile import BUILDS, USUAL, Tile, Weights
+from simsorry.kinds.board.settings.cards import ACTIONS, MAX_COUNT
+from simsorry.kinds.board.settings.house_rules import SETTINGS, setting_code
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.lanes import EVERY
+from simsorry.simd.layout import as_array
+
+_AGAIN = {"no": TURN_ENDS, "must": MUST_GO_AGAIN, "may": MAY_GO_AGAIN}
+
+
+def _write_seat(seat: Any, rules: Rules, number: int) -> None:
+    board, colour = rules.board, rules._colours[number]
+    for progress, length in board.rides(colour, rules.slide_riders).items():
+        seat.slides[progress] = length
+    fire = sorted(board.progress(colour, square) for square in board.squares_at(board.fire))
+    for progress in range(1, board.track):
+        seat.jumps[progress] = next((ahead - progress for ahead in fire if ahead > progress), 0)
+    around = [(number + step) % rules.players for step in range(rules.players)]
+    team = [other for other in around if other % rules._sides == number % rules._sides]
+    seat.team[: len(team)] = team
+    seat.opponents[: rules.players - len(team)] = [other for other in around if other not in team]
+    seat.side, seat.next, seat.first_pawn = number % rules._sides, around[1], number * rules.pawns
+    seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_place(number % ZONES, 0) - board.track
+
+
+def _highest_count(rules: Rules) -> int:
+    return max(max(card.forward, card.or_forward) for card in rules._deck)
+
+
+def _write_threats(threats: Any, rules: Rules) -> None:
+    deck = rules._deck
+    threats.behind = max(card.back for card in deck)
+    threats.size = threats.behind + _highest_count(rules) + 1
+    by_gap = np.zeros(threats.size, np.int64)
+    for card in deck:
+        for gap in {card.forward, card.or_forward, -card.back} - {0}:
+            by_gap[threats.behind + gap] += card.copies
+        if card.split:  # A part needs a second pawn to take the rest, so it counts half.
+            by_gap[threats.behind + 1 : threats.behind + card.forward] += card.copies // 2
+
+    def share(cards: Any) -> Any:
+        return np.minimum(cards * 256 // sum(card.copies for card in deck), 255)
+
+    as_array(threats.by_gap)[: threats.size] = share(by_gap)
+    entering = [card for card in deck if card.start and card.start_steps == 1 and rules.start_move == "enter"]
+    threats.entering = share(sum(card.copies for card in entering))
+    threats.sorry = share(sum(card.copies for card in deck if card.sorry))
+
+
+def _write_guards_and_tokens(tile: Any, rules: Rules) -> None:
+    numbers, board, position = tile.rules, rules.board, position_type(rules)
+    numbers.safe_squares, numbers.guards = bool(board.safe), bool(board.safe or rules.tokens)
+    as_array(tile.guards.is_safe)[board.squares_at(board.safe)] = EVERY
+    numbers.position_rows = position.itemsize
+    for name in (position.names or ())[1:]:
+        setattr(numbers, f"{name}_row", offset_of(position, name))
+    for kind, card in enumerate(rules._deck):
+        tile.by_card.ice[kind], tile.by_card.fire[kind] = EVERY * card.ice, EVERY * card.fire
+        tile.by_card.again[kind] = _AGAIN[card.again]
+
+
+def _write_rules(tile: Any, rules: Rules) -> None:
+    numbers, board = tile.rules, rules.board
+    for name in SETTINGS:
+        setattr(numbers, name, setting_code(name, getattr(rules, name)))
+    numbers.track, numbers.home, numbers.entry = board.track, board.home, board.entry_progress
+    numbers.laps, numbers.kinds = MAX_COUNT // board.track, len(rules._deck)
+    numbers.team_size = rules.players // rules._sides
+    numbers.opponents, numbers.all_pawns = rules.players - numbers.team_size, rules.players * rules.pawns
+    numbers.blocks_passing = not (rules.jump_own and board.jump_in_row)
+    numbers.passable = board.track if rules.jump_own else 0
+    numbers.blocks_on_the_way = numbers.blocks_passing or not rules.slide_bumps_own
+    numbers.home_row, numbers.sorry_action = board.home_row, CODES["sorry"]
+    numbers.priorities = rules.clear_entry or rules.must_start or rules.must_bump
+    numbers.spare_pawns = rules.pawns - (rules.pawns_to_win or rules.pawns)
+    _write_guards_and_tokens(tile, rules)
+    for target, card in zip(tile.cards, rules._deck, strict=False):
+        for action in ACTIONS:
+            setattr(target, action, _AGAIN[card.again] if action == "again" else getattr(card, action))
+        target.actions = sum(1 << CODES[action.name] for action in actions_of(card))
+        target.reaches_opponents = any(action.reaches_opponents for action in actions_of(card))
+        target.burdens = card.split | card.swap << 1 | bool(card.sorry or card.push) << 2
+    for number in range(rules.players):
+        _write_seat(tile.seats[number], rules, number)
+    tile.owner[: numbers.all_pawns] = [pawn // rules.pawns for pawn in range(numbers.all_pawns)]
+    as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
+    _write_threats(tile.threats, rules)
+    tile.queues.per_card = rules.pawns + 1
+    highest = _highest_count(rules) if rules.overshoot == "blocked" else 1
+    tile.watch.final_stretch = max(1, board.farthest + 1 - highest)
+
+
+def _write_curve(curve: Any, values: Sequence[int]) -> None:
+    array = np.trim_zeros(np.array(values, np.int64), "b")
+    curve.size = len(array)
+    as_array(curve.low)[: len(array)], as_array(curve.high)[: len(array)] = array & 255, (array >> 8) & 255
+
+
+def _write_weights(target: Any, weights: FixedWeights) -> None:
+    extras = [weights.leader_bumped, weights.danger, weights.danger_step]
+    target.leader_bumped, target.danger, target.danger_step = extras
+    target.card[: len(weights.card)] = weights.card
+    for name, weight in weights.tokens.items():
+        setattr(target.tokens, name, weight)
+        extras.append(weight)
+    for scale, worth in ((target.own, weights.own), (target.other, weights.other)):
+        scale.step, scale.bumped = worth.step, worth.bumped
+        extras.append(worth.bumped)
+        for name in ("square", "next_in_start", "next_at_home"):
+            _write_curve(getattr(scale, name), getattr(worth, name))
+            extras += getattr(worth, name)
+    target.plain = not any(extras)
+
+
+@lru_cache(64)
+def _image(struct: Any, write: Any, source: Any) -> bytes:
+    """A search makes thousands of small batches, and copying is fifty times quicker than writing."""
+    blank = struct.create()
+    write(blank, source)
+    return bytes(blank)
+
+
+def write_rules(tile: Any, rules: Rules) -> None:
+    ctypes.memmove(ctypes.addressof(tile), _image(Tile, _write_rules, rules), Tile.nbytes())
+
+
+def write_record_type(tile: Any, record: np.dtype) -> None:
+    """Tells the tile where the hands and the detail lie in a record, if it has them."""
+    tile.record_size, names = record.itemsize, record.names or ()
+    if "stock" in names:
+        tile.stock_at = offset_of(record, "stock")
+    if "detail" in names:
+        tile.detail_at = offset_of(record, "detail")
+        for name in ("carried", "given", "taken"):
+            setattr(tile.watch, f"{name}_at", offset_of(record["detail"], name) // 4)
+
+
+def write_player(seat: Any, player: Player) -> None:
+    seat.asks, seat.stream, seat.slips = player.ask is not None, player.stream, player.slips
+    if player.weights:
+        weights = _image(Weights, _write_weights, player.weights)
+        ctypes.memmove(ctypes.addressof(seat.weights), weights, Weights.nbytes())
+
+
+def build_for(tile: Any) -> tuple[str, ...]:
+    """Of the builds that can play the tile's rules, gives the one that takes most for granted."""
+    return next(names for names in BUILDS if all(getattr(tile.rules, name) == USUAL[name] for name in names))

@@ -1,0 +1,60 @@
+"""Which queue a game joins for its next move. The games of one queue can share a tile."""
+
+from simsorry.kinds.board.engine.transposing import hand_at, load_block
+from simsorry.kinds.board.rules.records import CARD_STEP
+from simsorry.kinds.board.rules.route import is_out
+from simsorry.kinds.board.rules.tile import Seat, Tile
+from simsorry.simd.jit import inline, routine
+from simsorry.simd.lanes import Lanes, anywhere, as_bytes, larger, where
+from simsorry.simd.masks import one_more, only_where
+
+HAND_PATTERNS = 8  # By the bits of their cards' `burdens`.
+
+
+@inline
+def _pawns_out(t: Tile, seat: Seat) -> Lanes:
+    most = as_bytes(0)
+    for member in range(t.rules.team_size):
+        first, out = t.seats[seat.team[member]].first_pawn, as_bytes(0)
+        for pawn in range(first, first + t.rules.pawns):
+            out = one_more(out, is_out(t.rules, t.pawns[pawn]))
+        most = larger(most, out)
+    return most
+
+
+@inline
+def _burdens(t: Tile) -> Lanes:
+    burdens = as_bytes(0)
+    for kind in range(t.rules.kinds):
+        if t.cards[kind].burdens:
+            burdens |= only_where(t.hand[kind] != 0, t.cards[kind].burdens)
+    return burdens
+
+
+@routine
+def _next_hand(t: Tile) -> Lanes:
+    """A tile pays for a costly card in every lane if any lane holds it. The mover's hand is stored already."""
+    own = _burdens(t)
+    load_block(t, hand_at(t, t.seats[t.seat].next), t.hand, 0)
+    return where(t.game.seat == t.seat, own, _burdens(t))
+
+
+@inline
+def next_queue(t: Tile, sorts_finely: bool) -> Lanes:
+    """Gives each game's queue among those of its next seat. Call it once the games are stored.
+
+    Sorting finely, by the pawns out and by the hand, only keeps a tile's loops short. No result rests on it.
+    """
+    queues, game, out = t.queues, t.game, as_bytes(0)
+    if sorts_finely:
+        out = _pawns_out(t, t.seats[t.seats[t.seat].next])
+        if anywhere(game.seat == t.seat):
+            out = where(game.seat == t.seat, _pawns_out(t, t.seats[t.seat]), out)
+        if t.rules.hand:
+            out += _next_hand(t) * queues.per_card
+    if not t.rules.hand:
+        out += game.card * queues.per_card
+    if t.rules.tokens:
+        step = t.pawns[t.rules.step_row]
+        out = where(step == CARD_STEP, out, (step + (t.rules.kinds - 1)) * queues.per_card)
+    return out

@@ -1,0 +1,138 @@
+"""The stepping driver's kernels. Of each pair, one hands a tile's options to Python, and one recalls the answer."""
+
+import numpy as np
+
+from simsorry.kinds.board.engine.choosing import forget_second_pawn, has_choice, keep_highest, take, take_one_at_random
+from simsorry.kinds.board.engine.transposing import store_block, store_position, used_lanes
+from simsorry.kinds.board.rules.outcome import play_move
+from simsorry.kinds.board.rules.records import PAWNS_AT
+from simsorry.kinds.board.rules.tile import Tile
+from simsorry.simd.cpu.rows import reload
+from simsorry.simd.jit import call, inline, kernel, routine, wide
+from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, as_words, lane_bits, lowest_lane, other_lanes
+from simsorry.simd.masks import everywhere
+from simsorry.simd.rows import BLOCK, rows_from
+
+
+@routine
+def _write_options(t: Tile, lanes: int) -> None:
+    """Those of each of these lanes, as consecutive rows."""
+    offers, score = t.offers, t.seats[t.seat].score
+    counts, starts = offers.cursors, offers.starts
+    for lane in range(WIDTH):
+        counts[lane] = 0
+    for i in range(t.option_count):
+        bits = lane_bits(t.options[i].legal)
+        for lane in range(WIDTH):
+            counts[lane] += (bits >> lane) & 1
+    bits = lanes
+    while bits:
+        lane = lowest_lane(bits)
+        offers.asked[offers.game_count], offers.first_row[offers.game_count] = t.starts[lane], offers.row_count
+        counts[lane], offers.row_count = offers.row_count, offers.row_count + counts[lane]
+        offers.game_count += 1
+        bits = other_lanes(bits)
+    if score:
+        call(score, t)
+    for i in range(t.option_count):
+        option = t.options[i]
+        bits = lane_bits(option.legal) & lanes
+        if not bits:
+            continue
+        forget_second_pawn(t)
+        take(t, option, everywhere())
+        play_move(t, offers.after)
+        t.move.score[0], t.move.score[1] = as_bytes(option.score), as_bytes(option.score >> 8)
+        t.move.parts = as_bytes(option.parts)
+        for lane in range(WIDTH):  # Lanes without this option write to the row after the last.
+            starts[lane] = offers.row_count * offers.row_size
+        while bits:
+            lane = lowest_lane(bits)
+            starts[lane] = counts[lane] * offers.row_size
+            counts[lane] += 1
+            bits = other_lanes(bits)
+        store_block(offers.rows, starts, 0, rows_from(t.move, BLOCK), 0)
+        store_position(t, offers.rows, starts, BLOCK, offers.after)
+    store_position(t, t.records, t.starts, PAWNS_AT, t.pawns)  # A move names its pawns in sorted order.
+
+
+@routine
+def _read_marks(t: Tile) -> None:
+    """Scores 1 for the options that Python marked as best. Each lane's marks begin at its cursor."""
+    offers = t.offers
+    for i in range(t.option_count):
+        bits = lane_bits(t.options[i].legal)
+        while bits:
+            lane = lowest_lane(bits)
+            offers.marks[lane] = offers.best[offers.cursors[lane]]
+            offers.cursors[lane] += 1
+            bits = other_lanes(bits)
+        t.options[i].score = as_scores(reload(offers.marks, 0))
+
+
+@kernel
+def offer(t: Tile) -> None:
+    """Hands out every game of the tile, and sets the tile aside."""
+    offers = t.offers
+    _write_options(t, used_lanes(t))
+    offers.tiles[2 * offers.tile_count], offers.tiles[2 * offers.tile_count + 1] = t.card, t.lanes_used
+    offers.tile_count += 1
+
+
+@kernel
+def recall(t: Tile) -> None:
+    offers = t.offers
+    for lane in range(WIDTH):
+        offers.cursors[lane] = offers.first_row[offers.game_count + (lane if lane < t.lanes_used else 0)]
+    _read_marks(t)
+
+
+@inline
+def _game_in(t: Tile, lane: int) -> int:
+    return wide(np.uint32(t.starts[lane]) // np.uint32(t.record_size))
+
+
+@kernel
+def reply_to_each_card(t: Tile) -> None:
+    """Writes a row for each game and kind of card: the first of the options that the mover's weights score highest."""
+    offers, kinds = t.offers, t.rules.kinds
+    t.choice_luck = as_words(0)
+    for lane in range(WIDTH):
+        offers.starts[lane] = _game_in(t, lane) * kinds * offers.row_size
+    for kind in range(kinds):
+        if kind:  # The games wait in the queue of the first.
+            t.card, t.game.card = kind, as_bytes(kind)
+            call(t.generate, t)
+        if t.option_count > 1:
+            call(t.seats[t.seat].score, t)
+            keep_highest(t)
+        take_one_at_random(t)
+        play_move(t, offers.after)
+        store_position(t, offers.rows, offers.starts, kind * offers.row_size, offers.after)
+    t.queues.live -= t.lanes_used
+
+
+@kernel
+def park(t: Tile) -> None:
+    """Hands out the games that have a choice and no answer. The rest of the tile is played, by its answers."""
+    offers = t.offers
+    for lane in range(WIDTH):
+        offers.marks[lane] = offers.answers[_game_in(t, lane)] != 0
+    t.parked = has_choice(t) & (reload(offers.marks, 0) == 0)
+    bits = lane_bits(t.parked)
+    if bits:
+        _write_options(t, bits & used_lanes(t))
+    while bits:
+        t.starts[lowest_lane(bits)] = offers.spare_record
+        bits = other_lanes(bits)
+
+
+@kernel
+def recall_parked(t: Tile) -> None:
+    """A lane with no answer reads the first marks, which cannot change its one option."""
+    offers = t.offers
+    for lane in range(WIDTH):
+        offers.cursors[lane] = max(offers.answers[_game_in(t, lane)] - 1, 0)
+    for lane in range(t.lanes_used):
+        offers.answers[_game_in(t, lane)] = 0
+    _read_marks(t)

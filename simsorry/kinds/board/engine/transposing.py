@@ -1,0 +1,68 @@
+"""Loading games into the tile, and storing them again."""
+
+from simsorry.kinds.board.rules.records import PILE_AT, Header
+from simsorry.kinds.board.rules.tile import Tile
+from simsorry.simd.jit import inline, routine
+from simsorry.simd.lanes import as_bytes, lane_bits, lane_numbers, score_of, word_of
+from simsorry.simd.layout import Rows, Span
+from simsorry.simd.rows import BLOCK, gather, rows_from, scatter, words_from
+
+
+@routine
+def load_block(t: Tile, offset: int, rows: Rows, top: int) -> None:
+    gather(t.records, t.starts, offset, rows, top)
+
+
+@routine
+def store_block(records: Span[int], starts: Span[int], offset: int, rows: Rows, top: int) -> None:
+    scatter(records, starts, offset, rows, top)
+
+
+@inline
+def hand_at(t: Tile, seat: int) -> int:
+    return t.stock_at + BLOCK * (1 + seat)
+
+
+@inline
+def store_position(t: Tile, records: Span[int], starts: Span[int], offset: int, rows: Rows) -> None:
+    for top in range(0, t.rules.position_rows, BLOCK):
+        store_block(records, starts, offset + top, rows, top)
+
+
+@inline
+def used_lanes(t: Tile) -> int:
+    """As `lane_bits` gives them."""
+    return lane_bits(lane_numbers() < t.lanes_used)
+
+
+@inline
+def unpack_bytes(game: Header) -> None:
+    packed = game.packed
+    game.seat, game.card, game.status = as_bytes(packed), as_bytes(packed >> 8), as_bytes(packed >> 16)
+    game.may_stop = as_bytes(packed >> 24)
+
+
+@routine
+def load(t: Tile) -> None:
+    gather(t.records, t.starts, 0, words_from(t.game, 4), 0)
+    size = BLOCK + t.rules.position_rows
+    for top in range(0, size, BLOCK):
+        gather(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
+    if t.rules.hand or t.rules.tokens:
+        unpack_bytes(t.game)  # Otherwise the queue tells all that is needed of them.
+    if t.rules.hand:
+        load_block(t, t.stock_at, t.stock, 0)
+        load_block(t, hand_at(t, t.seat), t.hand, 0)
+
+
+@routine
+def store(t: Tile) -> None:
+    game = t.game
+    game.packed = word_of(score_of(game.seat, game.card), score_of(game.status, game.may_stop))
+    scatter(t.records, t.starts, 0, words_from(game, 4), 0)
+    size = BLOCK + t.rules.position_rows
+    for top in range(0, size, BLOCK):
+        scatter(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
+    if t.rules.hand:
+        store_block(t.records, t.starts, t.stock_at, t.stock, 0)
+        store_block(t.records, t.starts, hand_at(t, t.seat), t.hand, 0)

@@ -1,0 +1,78 @@
+"""A batch of board games on the GPU. If the GPU fails, the processor plays the same games."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from simsorry.core.devices import Device, lending_the_core
+from simsorry.core.game_kind import Ended
+from simsorry.core.luck import Key
+from simsorry.core.players import Player, Stopped, check_stop
+from simsorry.errors import InputError
+from simsorry.kinds.board.gpu.engine import Engine, landings_when_played
+from simsorry.kinds.board.gpu.finding import auto_may_find_one, find_hardware
+from simsorry.kinds.board.gpu.hardware import GpuFailed, NoGpu, failure_of
+from simsorry.rules.ruleset import Rules
+
+_preparing = threading.Lock()  # While one thread compiles or tries a program, the others wait for its result.
+_engine: Engine | None = None
+
+
+def _working_engine() -> Engine:
+    """A process keeps its GPU open between calls. After a failure, the next call opens it afresh."""
+    global _engine
+    if not _engine or _engine.feeder.failure:
+        hardware = find_hardware()
+        try:
+            _engine = Engine(hardware)
+        except Exception:
+            hardware.close()
+            raise
+    return _engine
+
+
+def _engine_for(device: Device, rules: Rules) -> Engine | None:
+    """Gives an engine that is ready for these rules, or None if the processor is to play them."""
+    with _preparing:
+        check_stop()
+        if not device.wants_gpu or (device.wanted == "auto" and not auto_may_find_one()):
+            return None
+        try:
+            if _engine and _engine.feeder.failure and device.gpu_name:
+                raise _engine.feeder.failure
+            engine = _working_engine()
+            engine.prepare(rules)
+        except NoGpu:  # `auto` may find none, and so may one worker of a cluster whose others have one.
+            device.wanted = "cpu"
+            return None
+        except (Stopped, InputError):
+            raise
+        except Exception as error:
+            device.give_up_gpu(str(failure_of(error)))
+            return None
+        return engine
+
+
+def started_on_gpu(
+    device: Device,
+    rules: Rules,
+    players: Sequence[Player],
+    new_games: Callable[[], np.ndarray],
+    key: Key,
+    on_cpu: Callable[[], Ended],
+) -> Callable[[], Ended]:
+    """Hands the games to the GPU, and gives the function that waits for them. `on_cpu` plays the same games."""
+    if not (engine := _engine_for(device, rules)) or not len(games := new_games()):
+        return on_cpu
+    orders, device.gpu_name = engine.start(rules, players, games, key), engine.hardware.name
+
+    def wait() -> Ended:
+        try:
+            with lending_the_core():
+                return Ended(games, landings_when_played(rules, orders))
+        except GpuFailed as failure:
+            device.give_up_gpu(str(failure))
+            return on_cpu()
+
+    return wait

@@ -1,0 +1,61 @@
+"""Rules and players in the form that the GPU's kernels read."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simsorry.core.luck import Key
+from simsorry.core.players import Player
+from simsorry.kinds.board.engine import setup
+from simsorry.kinds.board.gpu.room import Room
+from simsorry.kinds.board.gpu.window import Mover
+from simsorry.kinds.board.rules.actions import most_legs, most_options
+from simsorry.kinds.board.rules.records import copies, running_totals
+from simsorry.kinds.board.rules.tile import Leg, Option, Tile
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.gpu.image import image_of, size_of
+from simsorry.simd.gpu.targets import MOST_OWN_BYTES
+
+_OWN_BYTES_STEP = 8 * 1024  # Each size is assembled apart, so rules of about one size share theirs.
+
+
+class OwnMemory(NamedTuple):
+    """A thread's own memory holds its tile, then the legs, then the options. These are their offsets."""
+
+    legs: int
+    options: int
+    size: int
+
+
+def own_memory(rules: Rules) -> OwnMemory:
+    legs = size_of(Tile.numba_type).own
+    options = legs + most_legs(rules) * size_of(Leg.numba_type).own
+    end = options + most_options(rules) * size_of(Option.numba_type).own
+    return OwnMemory(legs, options, end + -end % _OWN_BYTES_STEP)
+
+
+def fits_a_thread(rules: Rules) -> bool:
+    return own_memory(rules).size <= MOST_OWN_BYTES
+
+
+def blank_mover(rules: Rules) -> Any:
+    """Gives a mover that has only the rules."""
+    mover, memory = Mover.create(), own_memory(rules)
+    setup.write_rules(mover.tile, rules)
+    mover.stock[:] = running_totals(rules, copies(rules))
+    mover.tile.legs[:], mover.tile.options[:] = (memory.legs, most_legs(rules)), (memory.options, most_options(rules))
+    return mover
+
+
+def mover_images(room: Room, rules: Rules, players: Sequence[Player], record: np.dtype, key: Key) -> list[bytes]:
+    """Each image holds its own seat's player and no other, so that other line-ups can share it."""
+    images = []
+    for seat, player in enumerate(players):
+        mover = blank_mover(rules)
+        mover.seat, mover.has_weights, mover.tile.key[:] = seat, player.weights is not None, key
+        setup.write_record_type(mover.tile, record)
+        setup.write_player(mover.tile.seats[seat], player)
+        room.bind(mover.tile)
+        images.append(image_of(mover).tobytes())
+    return images

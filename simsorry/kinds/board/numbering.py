@@ -1,0 +1,157 @@
+"""Action numbers that keep their meaning, and what a seat sees, for agents that learn.
+
+A pawn is named by its *slot*: the own side, then the other colours clockwise, each with its leading pawn first.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from simsorry.core.game_kind import Numbering
+from simsorry.core.players import Decisions
+from simsorry.core.plugin_fields import clockwise, steps_to
+from simsorry.core.records import NO_CARD, NOBODY
+from simsorry.kinds.board.rules import records
+from simsorry.kinds.board.rules.actions import CODES, action_name, actions_of
+from simsorry.kinds.board.rules.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
+from simsorry.kinds.board.settings.cards import TOKENS
+from simsorry.rules.ruleset import Rules
+
+
+class _Family(NamedTuple):
+    """The options of one action of one card. They differ in two slots and a variety, in that order."""
+
+    card: int
+    code: int
+    first: range
+    second: range = range(1)
+    varieties: int = 1
+
+
+def _own_pawns(rules: Rules) -> int:
+    return rules.pawns * rules.players // rules._sides
+
+
+def _families(rules: Rules) -> Iterator[_Family]:
+    own, every, routes = range(_own_pawns(rules)), range(rules.players * rules.pawns), 1 + rules.may_pass_turn_off
+    others, nobody = every[len(own) :], range(1)
+    for kind, card in enumerate(rules._deck):
+        shapes = {
+            "back": (own, nobody, 1),
+            "split": (own, own, (card.forward - 1) * routes**2),
+            "sorry": (own[:: rules.pawns], every if rules.teams else others, 1),
+            "start": (own[:: rules.pawns], nobody, routes),
+            "push": (others, nobody, 1),
+            "swap": (own, others, 1),
+        }
+        for action in actions_of(card):
+            yield _Family(kind, CODES[action.name], *shapes.get(action.name, (own, nobody, routes)))
+        yield _Family(kind, PASS, nobody)
+    if any(card.again == "may" for card in rules._deck):
+        yield _Family(NO_CARD, STOP, nobody)
+    if rules.tokens:
+        pawns = {JUMP: own, GIVE_ICE: others, GIVE_FIRE: own, COMPANION: own, STAY: nobody}
+        yield from (_Family(NO_CARD, code, slots) for code, slots in pawns.items())
+
+
+def _name(rules: Rules, family: _Family, first: int, second: int, variety: int) -> str:
+    action, stays = action_name(family.code), " past the turn-off"
+    name = f"{rules._kinds[family.card]}: {action}" if family.card != NO_CARD else action
+    if action == "split":
+        steps, one, two = (variety >> 2, variety & 2, variety & 1) if rules.may_pass_turn_off else (variety, 0, 0)
+        return f"{name} pawn {first} by {steps + 1}{stays * bool(one)}, then pawn {second}{stays * two}"
+    if action in ("start", "sorry"):
+        name += " the partner" * bool(first)
+    elif family.code < STAY:
+        name += f" pawn {first}"
+    return (
+        name
+        + f" with pawn {second}" * (action == "swap")
+        + f" on pawn {second}" * (action == "sorry")
+        + stays * variety
+    )
+
+
+def _seat_order(rules: Rules) -> list[int]:
+    return steps_to(rules, own=True) + steps_to(rules, own=False)
+
+
+def _seat_slots(rules: Rules) -> np.ndarray:
+    """The first slot of the seat that is so many steps clockwise of the mover."""
+    return np.argsort(_seat_order(rules)) * rules.pawns
+
+
+def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
+    """0 for NOBODY. Pawns that stand together take their slots in the engine's order."""
+    rules = d.rules
+    seat, own = np.divmod(np.where(pawn == NOBODY, 0, pawn).astype(np.intp), rules.pawns)
+    colour = d.games["pawns"][d.owners, seat]
+    progress = np.take_along_axis(colour, own[:, None], axis=1)
+    ahead = (colour > progress) | ((colour == progress) & (np.arange(rules.pawns) < own[:, None]))
+    return np.where(pawn == NOBODY, 0, _seat_slots(rules)[(seat - d.movers) % rules.players] + ahead.sum(axis=1))
+
+
+def _victims(d: Decisions, rows: np.ndarray) -> np.ndarray:
+    """The pawn on the square that each of these options lands on."""
+    board, pawns = d.rules.board, d.games["pawns"][d.owners[rows]].astype(np.int64)
+    squares = (pawns + np.array([board.square(colour, 0) for colour in d.rules._colours])[:, None]) % board.track
+    is_there = (pawns > 0) & (pawns <= board.track) & (squares == d.options["a"]["first"][rows, None, None])
+    return np.asarray(is_there.reshape(len(rows), pawns[0].size if len(rows) else 1).argmax(axis=1))
+
+
+def board_numbering(rules: Rules) -> Numbering:
+    families = list(_families(rules))
+    choices = [list(product(each.first, each.second, range(each.varieties))) for each in families]
+    names = [_name(rules, family, *choice) for family, own in zip(families, choices, strict=True) for choice in own]
+    family_of = np.zeros((256, 256), np.intp)
+    for at, family in enumerate(families):
+        family_of[family.card, [family.code, *[family.code + STAYING] * (family.code < STAYING)]] = at
+    sizes = [prod((len(each.first), len(each.second), each.varieties)) for each in families]
+    table = np.array(
+        [
+            (end - size, each.first.start, each.first.step, each.second.start, len(each.second), each.varieties)
+            for each, size, end in zip(families, sizes, np.cumsum(sizes), strict=True)
+        ]
+    )
+
+    def numbers(d: Decisions) -> np.ndarray:
+        action, second = d.options["action"], d.options["b"]["pawn"].copy()
+        base, first_from, stride, second_from, seconds, varieties = table[family_of[d.options["card"], action]].T
+        sorries = np.flatnonzero(action == CODES["sorry"])
+        second[sorries] = _victims(d, sorries)
+        one, two = (_slots(d, d.options["a"]["pawn"]) - first_from) // stride, _slots(d, second) - second_from
+        variety = np.where(action == CODES["split"], d.options["parts"], (action >= STAYING) & (action < GIVE_ICE))
+        return np.asarray(base + (one * seconds + two) * varieties + variety)
+
+    return Numbering(names, numbers)
+
+
+def board_observed(rules: Rules, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
+    rows, kinds = np.arange(len(games)), len(rules._kinds)
+    numbers = np.arange(rules.players * rules.pawns).reshape(rules.players, rules.pawns)
+    keys = games["pawns"].astype(np.int16) << 2
+    for bit, token in enumerate(TOKENS if rules.tokens else ()):
+        keys |= (numbers == games[token][:, None, None]).astype(np.int16) << bit
+    keys = np.sort(clockwise(keys, viewers, _seat_order(rules)), axis=2)[:, :, ::-1].reshape(len(games), -1)
+    unseen = records.pile_counts(rules, games["pile"])
+    if rules.hand:
+        held = games["hands"][rows, viewers]
+        unseen += games["hands"].sum(axis=1, dtype=np.int64) - held
+    else:
+        held = games["card"][:, None] == np.arange(kinds)
+    seen = {
+        "steps": np.array(rules.board.distances(), np.int16)[keys >> 2],
+        "held": held[:, :kinds],
+        "unseen": unseen[:, :kinds],
+    }
+    if rules.tokens:
+        seen |= {token: keys >> bit & 1 for bit, token in enumerate(TOKENS)}
+        seen["step"] = games["step"][:, None] == np.arange(len(records.STEPS))
+    if rules.tries > 1:
+        seen["tries"] = np.minimum(games["tries"], rules.tries)[:, None]
+    if rules.hand:
+        seen["may_stop"] = games["may_stop"][:, None] != 0
+    return seen

@@ -1,0 +1,1 @@
+"""Pictures of a board, both in the terminal and as drawings."""

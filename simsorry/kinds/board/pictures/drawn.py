@@ -1,0 +1,187 @@
+"""Pictures of the board: plain, with pawns, with moves, or as a heat map."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.lines import Line2D
+from matplotlib.patches import Circle, Rectangle
+
+from simsorry.core.game_kind import Ability, Position
+from simsorry.core.records import NOBODY
+from simsorry.games.kinds import kind_of
+from simsorry.kinds.board.pictures.in_text import marked_squares, slide_squares
+from simsorry.kinds.board.pictures.shapes import Spot, has_round_cells, layout_of, ring
+from simsorry.kinds.board.settings.board import COLOURS, START, Board
+from simsorry.kinds.board.settings.cards import TOKENS
+from simsorry.kinds.board.settings.squares import place_text
+from simsorry.render.canvas import canvas, plain_text
+from simsorry.render.drawing import SEAT_COLOURS, Axes, Drawing, literal
+from simsorry.rules.ruleset import Rules
+from simsorry.studies.advice import LegalMoves, Situation
+
+_MOST_MOVES_DRAWN = 12
+_MARKS: dict[str, dict[str, Any]] = {
+    kind: {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": ""}
+    for kind, marker, fill, edge in (
+        ("safe square", "P", "#555555", "white"),
+        ("fire square", "*", "white", "#d55e00"),
+        ("fire", "*", "#ff9a1f", "black"),
+        ("ice", "D", "#c8f0ff", "black"),
+    )
+}
+
+
+@dataclass(frozen=True)
+class Heat:
+    track: Sequence[float]
+    safety: Mapping[str, Sequence[float]]  # By colour.
+    most: float
+    unit: str
+
+
+def _cell(ax: Axes, board: Board, spot: Spot, inset: float = 0, **look: Any) -> None:
+    half = 0.5 - inset
+    corner = (spot[0] - half, spot[1] - half)
+    ax.add_patch(
+        Circle(spot, half - 0.05, **look) if has_round_cells(board) else Rectangle(corner, 2 * half, 2 * half, **look)
+    )
+
+
+def _square(ax: Axes, board: Board, spot: Spot, label: str, fill: Any, size: float, ink: str = "#333333") -> None:
+    _cell(ax, board, spot, facecolor=fill, edgecolor="#999999", linewidth=0.5)
+    x, align = (spot[0], "center") if has_round_cells(board) else (spot[0] - 0.44, "left")
+    ax.text(
+        x, spot[1] - 0.44 + 0.08 * has_round_cells(board), label, ha=align, va="top", fontsize=size, color=ink, zorder=4
+    )
+
+
+def _shaded_square(ax: Axes, board: Board, spot: Spot, label: str, shade: float | None, size: float) -> None:
+    fill = "white" if shade is None else colormaps["Blues"](shade)
+    _square(ax, board, spot, label, fill, size, "white" if (shade or 0) > 0.6 else "#333333")
+
+
+def _mark(ax: Axes, kind: str, x: float, y: float, size: float) -> None:
+    ax.plot(x, y, markersize=size, zorder=7, **_MARKS[kind])
+
+
+def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Sequence[Spot], size: float) -> None:
+    pawns = list(position.pawns[seat])
+    for progress in set(pawns):
+        x, y = spots[progress]
+        ax.add_patch(Circle((x + 0.1, y + 0.12), 0.36, facecolor=SEAT_COLOURS[name], edgecolor="black", zorder=5))
+        label = name[0].upper() + (str(pawns.count(progress)) if pawns.count(progress) > 1 else "")
+        ink = "black" if name in ("yellow", "orange") else "white"
+        ax.text(x + 0.1, y + 0.14, label, ha="center", va="center", fontsize=size, color=ink, weight="bold", zorder=6)
+        for letter in position.tokens_of(seat, pawns.index(progress)):
+            _mark(ax, "fire" if letter == "f" else "ice", x + 0.36, y + (-0.2 if letter == "f" else 0.38), size * 1.2)
+
+
+def _mark_squares(ax: Axes, rules: Rules, position: Position | None, size: float) -> None:
+    """With a key to the marks, the tokens' too."""
+    spots, kinds = ring(rules.board), []
+    for kind, squares in marked_squares(rules).items():
+        kinds.append(f"{kind} square")
+        for x, y in map(spots.__getitem__, squares):
+            _mark(ax, kinds[-1], x + 0.27, y - 0.27 if kind == "fire" else y + 0.3, size * 1.1)
+    kinds += [token for token in TOKENS if position and getattr(position, token) != NOBODY]
+    if kinds:
+        handles = [Line2D([], [], label=kind, **_MARKS[kind]) for kind in kinds]
+        ax.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, frameon=False, fontsize=8)
+
+
+def draw_board(
+    ax: Axes, rules: Rules, position: Position | None = None, inches: float = 7, heat: Heat | None = None
+) -> None:
+    kind_of(rules).require(Ability.BOARD, "a picture of the board")
+    board, spots, layout = rules.board, ring(rules.board), layout_of(rules)
+    every = [spot for seat in layout for spot in seat]
+    (left, top), (right, bottom) = np.min(every, axis=0), np.max(every, axis=0)
+    size, most = (
+        min(11, inches * (24 if has_round_cells(board) else 19) / (max(right - left, bottom - top) + 1)),
+        max(heat.most if heat else 0, 1e-9),
+    )
+    for square, spot in enumerate(spots):
+        _shaded_square(ax, board, spot, str(square), heat.track[square] / most if heat else None, size)
+    for squares, side in slide_squares(rules):
+        xs, ys = zip(*((x + 0.15, y + 0.2) for x, y in map(spots.__getitem__, squares)), strict=True)
+        colour = SEAT_COLOURS[COLOURS[side]] if side < len(COLOURS) else "#777777"
+        ax.plot(xs, ys, color=colour, linewidth=size / 3, marker="o", markevery=[0], markersize=size * 0.8, alpha=0.75)
+    for seat, name in enumerate(rules.seats):
+        for progress in (START, *range(board.track + 1, board.farthest + 1)):
+            spot, label = layout[seat][progress], place_text(board, rules._colours[seat], progress)
+            if not heat:
+                _square(ax, board, spot, label, SEAT_COLOURS[name] + "44", size)
+                continue
+            # On a heat map every fill is data, so only the outline tells whose square it is.
+            landings = heat.safety[name][progress - board.track - 1] if START < progress < board.home else None
+            _shaded_square(ax, board, spot, label, None if landings is None else landings / most, size)
+            _cell(ax, board, spot, 0.03, fill=False, edgecolor=SEAT_COLOURS[name], zorder=3)
+        if position:
+            _draw_pawns(ax, position, seat, name, layout[seat], size)
+    _mark_squares(ax, rules, position, size)
+    ax.set(xlim=(left - 0.6, right + 0.6), ylim=(bottom + 0.6, top - 0.6), aspect="equal")
+    ax.axis("off")
+    if heat:
+        ax.figure.colorbar(ScalarMappable(Normalize(0, most), "Blues"), ax=ax, shrink=0.7, label=heat.unit)
+
+
+@plain_text()
+def board_figure(rules: Rules, position: Position | None, title: str) -> Drawing:
+    figure = canvas(7, 7.4, title, rules.assumed)
+    draw_board(figure.subplots(), rules, position)
+    return figure
+
+
+def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
+    """It bows towards the middle of the board, and so never leaves it."""
+    inward = centre - np.add(start, end) / 2
+    bow = 0.3 if inward @ [start[1] - end[1], end[0] - start[0]] >= 0 else -0.3
+    shape = {
+        "arrowstyle": "-|>",
+        "linewidth": 1.8,
+        "connectionstyle": f"arc3,rad={bow}",
+        "shrinkA": 5,
+        "color": "black",
+    }
+    ax.annotate("", end, start, arrowprops=shape, zorder=7)
+
+
+def draw_move(ax: Axes, now: Situation, option: np.void | None, title: str, inches: float) -> None:
+    """The position, with an arrow for each pawn that the option moves, or with the token where it is put."""
+    rules, position = now.rules, Position.of(now.game[0])
+    puts_a_token = option is not None and now.step in TOKENS
+    draw_board(ax, rules, Position.of(option) if option is not None and puts_a_token else position, inches)
+    ax.set_title(literal(title, 52), fontsize=9)
+    layout, spots, pawns = layout_of(rules), ring(rules.board), _numbered(position)
+    for landing in [] if option is None or puts_a_token else [option["a"], option["b"]]:
+        if landing["pawn"] < len(pawns):
+            own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
+            end = spots[rest] if rest < len(spots) else own[landing["to"]]
+            _arrow(ax, own[pawns[landing["pawn"]]], end, np.mean(spots, axis=0))
+
+
+@plain_text()
+def moves_figure(found: LegalMoves, title: str) -> Drawing:
+    """A board for each move."""
+    now, moves = found.situation, found.moves[:_MOST_MOVES_DRAWN]
+    kind_of(now.rules).require(Ability.BOARD, "a picture of the moves")
+    columns = min(len(moves), 3)
+    rows = -(-len(moves) // columns)
+    title += f": {now.in_words}"
+    title += f" (the first {len(moves)} of {len(found.moves)} moves)" * (len(moves) < len(found.moves))
+    figure = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, now.rules.assumed)
+    for at, ax in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
+        ax.axis("off")
+        if at < len(moves):
+            draw_move(ax, now, found.options[at], moves[at].words, inches=4.3)
+    return figure
+
+
+def _numbered(position: Position) -> list[int]:
+    """The pawns as the engine numbers them: each colour by progress, with Start last."""
+    return [progress for pawns in position.pawns for progress in sorted(pawns, key=lambda at: (at == START, at))]

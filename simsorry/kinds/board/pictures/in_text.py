@@ -1,0 +1,148 @@
+"""The board in the terminal, and what its pictures share with that."""
+
+from simsorry.core.game_kind import Ability, Position
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import position_text
+from simsorry.kinds.board.pictures.shapes import CELL, in_characters, inner_characters
+from simsorry.kinds.board.settings.board import COLOURS, START
+from simsorry.kinds.board.settings.cards import DICE_COLOURS
+from simsorry.kinds.board.settings.squares import place_text
+from simsorry.kinds.board.words.positions import pawn_texts
+from simsorry.render.blocks import Line, Page
+from simsorry.render.cells import assumed_line
+from simsorry.rules.ruleset import Rules
+
+Cells = dict[tuple[int, int], str]  # By column and line.
+_SIGNS = {"safe": "+", "fire": "*"}
+
+
+def slide_squares(rules: Rules) -> list[tuple[range, int]]:
+    """The squares of each slide that somebody rides, and its side."""
+    board = rules.board
+    return [
+        (range(side * board.side_length + slide.first, side * board.side_length + slide.last + 1), side)
+        for side in range(board.sides)
+        for slide in board.slides
+        if (slide.riders if rules.slide_riders == "board" else rules.slide_riders) != "none"
+    ]
+
+
+def marked_squares(rules: Rules) -> dict[str, list[int]]:
+    """Of those kinds that the board has."""
+    board = rules.board
+    kinds = {"safe": board.squares_at(board.safe), "fire": board.squares_at(board.fire) * rules.tokens}
+    return {kind: squares for kind, squares in kinds.items() if squares}
+
+
+def _pawn_cells(rules: Rules, position: Position) -> dict[int, str]:
+    """By square."""
+    return {
+        rules.board.square(colour, progress): f"[{COLOURS[colour][0].upper()}{position.tokens_of(seat, pawn)}]"[:4]
+        for seat, colour in enumerate(rules._colours)
+        for pawn, progress in enumerate(position.pawns[seat])
+        if START < progress <= rules.board.track
+    }
+
+
+def _colour_line(rules: Rules, seat: int, position: Position | None) -> str:
+    board, colour = rules.board, rules._colours[seat]
+    line = (
+        f"{COLOURS[colour]:7}enters on {board.square(colour, board.entry_progress)}, "
+        f"turns off at {board.square(colour, 0)}"
+    )
+    if position is None and board.home_row:
+        return f"{line} into its row for Home, z1 to z{board.safety}"
+    if position is None:
+        return f"{line} into {f'{board.safety} Safety squares (z1 on) and ' * bool(board.safety)}Home (H)"
+    texts = pawn_texts(rules, position, seat)
+    return f"{line}; pawns {' '.join(texts[pawn] for pawn in sorted(texts, key=position.pawns[seat].__getitem__))}"
+
+
+def _track_cells(rules: Rules, position: Position | None) -> Cells:
+    """Each square shows its pawn, or else its number with marks for a slide and for a special square."""
+    spots, pawns, cells = in_characters(rules.board), _pawn_cells(rules, position) if position else {}, {}
+    marks = {
+        square: ">" if square == squares[0] else "o" if square == squares[-1] else "="
+        for squares, _ in slide_squares(rules)
+        for square in squares
+    }
+    special = marked_squares(rules)
+    for square, spot in enumerate(spots):
+        signs = marks.get(square, "") + "".join(_SIGNS[kind] for kind, squares in special.items() if square in squares)
+        cells[spot] = pawns.get(square, f"{square:2}{signs}")
+    return cells
+
+
+def _lines_of(cells: Cells) -> list[str]:
+    lines = [""] * (max(line for _, line in cells) + 1)
+    for (column, line), text in sorted(cells.items()):
+        lines[line] = lines[line].ljust(column) + text[:CELL].ljust(CELL)
+    return [line.rstrip() for line in lines]
+
+
+def _private_cells(rules: Rules, position: Position, seat: int) -> dict[int, str]:
+    """Start, the Safety Zone and Home, by progress. Start and Home show how many they hold."""
+    board, letter, pawns = rules.board, rules.seats[seat][0].upper(), list(position.pawns[seat])
+    cells = {}
+    for progress in (START, *range(board.track + 1, board.farthest + 1)):
+        name = place_text(board, rules._colours[seat], progress)
+        if progress in (START, board.home):
+            cells[progress] = f"{name}:{letter}{pawns.count(progress)}" if progress in pawns else f"{name}:-"
+        else:
+            cells[progress] = (
+                f"[{letter}{position.tokens_of(seat, pawns.index(progress))}]" if progress in pawns else name
+            )
+    return cells
+
+
+def board_in_play(rules: Rules, position: Position) -> str:
+    """With every Start, Safety Zone and Home: inside the track where there is room, and otherwise below it."""
+    if not kind_of(rules).has(Ability.BOARD):
+        return _homes_text(rules, position).rpartition("\n")[0]
+    cells, inside, below = _track_cells(rules, position), inner_characters(rules), []
+    for seat, colour in enumerate(rules._colours):
+        own = _private_cells(rules, position, seat)
+        if inside:
+            cells |= {inside[seat][progress]: text for progress, text in own.items()}
+            continue
+        start, *lane = own.values()
+        entry, turn_off = (rules.board.square(colour, at) for at in (rules.board.entry_progress, 0))
+        below.append(f"{rules.seats[seat]:7}{start:5}enters on {entry:<3} from {turn_off:<3}{' '.join(lane)}")
+    return "\n".join([*_lines_of(cells), *below])
+
+
+def key_to_the_board(rules: Rules) -> str:
+    if not kind_of(rules).has(Ability.BOARD):
+        return ""
+    letter, board = rules.seats[0][0].upper(), rules.board
+    text = f"Pawns go clockwise. [{letter}] is a {rules.seats[0]} pawn, and S:{letter}2 two of them in Start"
+    text += "; z1 on is the row for Home." if board.home_row else "; z1 on is the Safety Zone, and H is Home."
+    text += " A slide runs from > to o." * bool(slide_squares(rules))
+    text += "".join(f" {_SIGNS[kind]} marks a {kind} square." for kind in marked_squares(rules))
+    return text + " After a pawn, f is the fire and i the ice." * rules.tokens
+
+
+def board_text(rules: Rules, position: Position | None = None) -> str:
+    lines, special = _lines_of(_track_cells(rules, position)), marked_squares(rules)
+    lines += ["", "A slide runs clockwise from > along = to o."] * bool(slide_squares(rules))
+    lines += [
+        f"{kind.title()} squares ({_SIGNS[kind]}): {', '.join(map(str, each))}." for kind, each in special.items()
+    ]
+    lines += ["After a pawn, f is the fire and i the ice."] * bool(position and rules.tokens)
+    lines += [_colour_line(rules, seat, position) for seat in range(rules.players)]
+    return "\n".join(lines)
+
+
+def _homes_text(rules: Rules, position: Position | None) -> str:
+    """Express has no track, only each player's Home and the pawns that wait beside it."""
+    seats = position or Position([[0] * len(DICE_COLOURS) + [colour] for colour in rules._colours])
+    lines = []
+    for name, (*held, home) in zip(rules.seats, seats.pawns, strict=False):
+        pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(DICE_COLOURS, held, strict=True)]
+        lines.append(f"{name:7}Home ({COLOURS[home]}): {pawns.pop(home) or '-':13} waiting: {''.join(pawns) or '-'}")
+    return "\n".join([*lines, f"As a position: {position_text(rules, seats)}"])
+
+
+def board_page(rules: Rules, position: Position | None, title: str) -> Page:
+    text = (board_text if kind_of(rules).has(Ability.BOARD) else _homes_text)(rules, position)
+    return [Line(title, "title"), Line(text, "verbatim"), *assumed_line(rules.assumed)]

@@ -1,0 +1,101 @@
+"""Where a board's squares lie: on a grid if it has two or four sides, and otherwise on a polygon."""
+
+import math
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from simsorry.kinds.board.settings.board import Board
+from simsorry.rules.ruleset import Rules
+
+Spot = tuple[float, float]  # Across and down, in squares.
+CELL = 4  # Characters.
+_TERMINAL_COLUMNS = 19
+_NEAREST = 0.8  # Of two round cells.
+
+
+def is_polygon(board: Board) -> bool:
+    return board.sides not in (2, 4)
+
+
+def _rectangle(board: Board, widest: int = 1000) -> list[tuple[int, int]]:
+    half = -(-board.track // 2)
+    width = min(-(-half // 2), widest - 1)
+    height = half - width
+    spots = [(x, 0) for x in range(width)] + [(width, y) for y in range(height)]
+    return (spots + [(width - x, height - y) for x, y in spots])[: board.track]
+
+
+def ring(board: Board) -> list[Spot]:
+    """Each track square, clockwise from the left end of the top side, one step apart."""
+    if not is_polygon(board):
+        return list(_rectangle(board))
+    headings = np.exp(2j * math.pi * (np.arange(board.track - 1) // board.side_length) / board.sides)
+    return [(round(spot.real, 9), round(spot.imag, 9)) for spot in np.append(0, headings.cumsum()).tolist()]
+
+
+def has_round_cells(board: Board) -> bool:
+    """Squares would overlap along a slant, and the way Home from a corner is one."""
+    return is_polygon(board) or (board.sides == 4 and board.turn_off == 0)
+
+
+def _inward(spots: list[Spot], square: int) -> np.ndarray:
+    along = np.subtract(spots[(square + 1) % len(spots)], spots[square - 1])
+    return np.array([-along[1], along[0]]) / np.hypot(*along)
+
+
+def _private(board: Board, colour: int) -> list[Spot]:
+    """Start, the Safety Zone and Home."""
+    spots, entry, turn_off = ring(board), board.square(colour, board.entry_progress), board.square(colour, 0)
+    steps = np.arange(1.0, board.farthest - board.track + 1)
+    if has_round_cells(board):
+        first = 1 / math.cos(math.pi / board.sides) if board.turn_off == 0 else 1  # Clear of both sides.
+        start, steps = spots[entry] - 1.1 * _inward(spots, entry), first + 0.88 * (steps - 1)
+    else:
+        start = spots[entry] + _inward(spots, entry)
+    return [(x, y) for x, y in (start, *(spots[turn_off] + _inward(spots, turn_off) * step for step in steps))]
+
+
+def layout_of(rules: Rules) -> list[list[Spot]]:
+    """For each seat, the spot of each progress. Start and the Safety Zone lie by the track, or else below it."""
+    board, spots = rules.board, ring(rules.board)
+    private, bottom = [_private(board, colour) for colour in rules._colours], max(y for _, y in spots)
+    inner = [spot for own in private for spot in own[has_round_cells(board) :]]
+    centre, nearest = np.mean(spots, axis=0), _NEAREST if has_round_cells(board) else 1
+    is_inside = all(
+        np.dot(_inward(spots, at), np.subtract(spot, spots[at])) > 0 for spot in inner for at in range(len(spots))
+    )
+    if not is_inside or any(math.dist(one, two) < nearest - 1e-6 for one, two in combinations([*spots, *inner], 2)):
+        left = centre[0] - len(private[0]) / 2 if is_polygon(board) else 0
+        private = [[(left + x, bottom + 2 + seat) for x in range(len(own))] for seat, own in enumerate(private)]
+    return [
+        [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]
+        for colour, own in zip(rules._colours, private, strict=True)
+    ]
+
+
+def in_characters(board: Board) -> list[tuple[int, int]]:
+    """The column and the line of each track square in a terminal. A polygon takes a line a square, and is squeezed."""
+    if not is_polygon(board) or board.side_length > _TERMINAL_COLUMNS - 3:
+        return [(CELL * x, y) for x, y in _rectangle(board, _TERMINAL_COLUMNS)]
+    spots, half = ring(board), board.side_length / 2
+    offsets = [x - half for x, _ in spots]
+    widest = max(max(offsets) - half, 1e-9)
+    bulge = min(CELL * widest, CELL * ((_TERMINAL_COLUMNS - 1) / 2 - half) + 2)
+
+    def column(offset: float) -> int:
+        size = abs(offset)
+        across = CELL * min(size, half) + bulge * max(size - half, 0) / widest
+        return round(math.copysign(across, offset) + CELL * half + bulge)
+
+    lines = np.cumsum([0, *(np.sign(round(b[1] - a[1], 6)) for a, b in pairwise(spots))])
+    return [(column(offset), int(line)) for offset, line in zip(offsets, lines, strict=True)]
+
+
+def inner_characters(rules: Rules) -> list[list[tuple[int, int]]] | None:
+    """`layout_of` in a terminal, if all of it lies on the grid of a rectangle there."""
+    board, layout = rules.board, layout_of(rules)
+    spots = [[(round(CELL * x), round(y)) for x, y in own] for own in layout]
+    track = in_characters(board)
+    fits = not has_round_cells(board) and track == [(CELL * x, y) for x, y in ring(board)]
+    return spots if fits and max(line for own in spots for _, line in own) <= max(line for _, line in track) else None

@@ -1,0 +1,221 @@
+"""Measurements that are no condition on a move: they pause every game at one card, or ask what would have been.
+
+Each is a job over a fixed slice of deals that returns sums, so it gives the same on any workers.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from simsorry.core.game_kind import Ability, Moves
+from simsorry.core.luck import key_for, words
+from simsorry.core.players import Decisions
+from simsorry.core.records import NOBODY, PAUSED, PLAYING, by_side, side_won, taken, winners
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import describe, held_cards, text_of
+from simsorry.kinds.board.engine.batch import BoardBatch, options_of, runs_of_options
+from simsorry.kinds.board.rules import records
+from simsorry.kinds.board.rules.records import PASS, SAFETY_PLACES
+from simsorry.rules.ruleset import Rules
+from simsorry.strategies.base import Strategy
+
+Shared = tuple[Rules, Strategy, int, Any]
+_WITH_AND_WITHOUT = {"ice": (records.ICE_STEP, records.FIRE_STEP), "fire": (records.FIRE_STEP, records.CARD_STEP)}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A position in which two sets of rules allow different moves."""
+
+    position: str
+    turn: str
+    cards: list[str]
+    moves: list[str]
+    changed_moves: list[str]
+
+
+def _batch(shared: Shared, games: np.ndarray) -> BoardBatch:
+    rules, strategy, seed, _ = shared
+    return BoardBatch(rules, [strategy.player(rules)] * rules.players, games, key_for(seed, "play"))
+
+
+def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The games that last for this many draws after the opening ones, and who made the last draw."""
+    rules, pause = shared[0], 1 << 24
+    assert not rules.places, "a game that is won already must not count as one that lasts"
+    games = records.new_games(rules, np.array(deals))
+    games["draws"] = pause - draws - (rules.players * rules.hand or 1)
+    _batch(shared, games).play(pause_at=pause)
+    games = taken(games, np.flatnonzero(games["status"] >= PAUSED))
+    drawers = (games["status"] - PAUSED if rules.hand else games["seat"]).astype(np.intp)
+    games["status"] = PLAYING
+    return games, drawers
+
+
+def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
+    """Makes one draw each kind in turn. Gives the games, and the sums of products of two marks for each kind.
+
+    The marks are that the drawer won, and then that the game finished. The draw's number is chosen before the
+    game is played, so every draw is equally likely to be the one.
+    """
+    rules, _, seed, longest = shared
+    games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
+    rows, drawn, ends = np.arange(len(games)), games["card"].astype(np.intp), []
+    for kind in range(len(rules._deck)):
+        changed = taken(games, rows)
+        changed["card"] = kind
+        if rules.tokens:
+            changed["step"] = records.ICE_STEP
+        if rules.hand:
+            changed["hands"][rows, drawers, drawn] -= 1
+            changed["hands"][rows, drawers, kind] += 1
+            free = records.copies(rules) - changed["hands"].sum(axis=1, dtype=np.int64)
+            changed["stock"] = records.running_totals(rules, np.maximum(free, 0))
+        ends.append(winners(_batch(shared, changed).play()))
+    marks = np.vstack([side_won(rules, np.array(ends), drawers), np.array(ends) >= 0]).astype(float)
+    return len(games), marks @ marks.T
+
+
+def token_gains(shared: Shared, deals: range) -> dict[str, np.ndarray]:
+    """Makes one draw a card that moves a token, and plays on with that step and without it.
+
+    For each token: what the step adds to the drawer's wins, in each game that finishes both ways.
+    """
+    rules, _, seed, longest = shared
+    games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
+
+    def winners_from(step: int, kinds: np.ndarray) -> np.ndarray:
+        changed = taken(games, np.arange(len(games)))
+        changed["card"], changed["step"] = kinds[changed["deal"] % len(kinds)], step
+        return winners(_batch(shared, changed).play())
+
+    gains = {}
+    for token, steps in _WITH_AND_WITHOUT.items():
+        copies = [card.copies * getattr(card, token) for card in rules._deck]
+        if any(copies):
+            used, unused = (winners_from(step, np.repeat(np.arange(len(copies)), copies)) for step in steps)
+            gains[token] = ((used == drawers).astype(np.int8) - (unused == drawers))[(used >= 0) & (unused >= 0)]
+    return gains
+
+
+def comebacks(shared: Shared, deals: range) -> np.ndarray:
+    """Finished games with one side last and one first at half time, and the wins of each."""
+    rules, _, _, half_time = shared
+    games, _ = _paused(shared, deals, half_time)
+    left = by_side(rules, kind_of(rules).standing(games["pawns"])[1])
+    winner, counts = winners(_batch(shared, games).play()), []
+    for end in (left.max(axis=1, keepdims=True), left.min(axis=1, keepdims=True)):
+        alone = ((left == end).sum(axis=1) == 1) & (winner >= 0)
+        counts.append([alone.sum(), (alone & side_won(rules, winner, (left == end).argmax(axis=1))).sum()])
+    return np.array(counts)
+
+
+def _log(shared: Shared, deals: range) -> Iterator[Moves]:
+    return (run for run in _batch(shared, records.new_games(shared[0], np.array(deals))).log() if len(run[0]))
+
+
+def _by_game(rules: Rules, games: np.ndarray, measure: Callable[[Decisions], np.ndarray]) -> np.ndarray:
+    """A number for each game from its options, which are too many to hold together."""
+    found = np.zeros(len(games), np.uint64)
+    for run in runs_of_options(rules, taken(games, np.arange(len(games)))):
+        found[run.index] = measure(run)
+    return found
+
+
+def _moves_into_safety(found: Decisions) -> np.ndarray:
+    enters = np.maximum(*(found.options[part]["first"] for part in "ab")) >= SAFETY_PLACES
+    return np.add.reduceat(enters, found.firsts, dtype=int)
+
+
+# In a row for Home no pawn may be landed on, so the rules without that block must have a Safety Zone in its place.
+_ROW_AS_A_ZONE = {"board.home_row": False, "board.jump_in_row": True, "tries_closed_up": False, "leave_safety": False}
+
+
+def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
+    """For each game, the cards that were passed and would have been played but for an own pawn in the Safety Zone."""
+    as_a_zone = _ROW_AS_A_ZONE if shared[0].board.home_row else {}
+    free, lost = Rules.load(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
+    for game, before, options in _log(shared, deals):
+        passed = np.flatnonzero(options["action"] == PASS)
+        tight, loose = (_by_game(each, taken(before, passed), _moves_into_safety) for each in (shared[0], free))
+        np.add.at(lost, game[passed], loose > tight)
+    return lost
+
+
+def comparable(rules: Rules, other: Rules) -> bool:
+    """Whether a position under one set of rules is a position under the other, with the same token steps."""
+
+    def shape(each: Rules) -> tuple[Any, ...]:
+        return (
+            each.seats,
+            each.pawns,
+            bool(each.hand),
+            each.board.sides,
+            each.board.track,
+            each.board.home,
+            each.board.goal,
+            each.board.turn_off,
+            records.position_type(each),
+            each.tokens and (each.board.fire, [(c.name, c.ice, c.fire) for c in each._deck if c.ice or c.fire]),
+        )
+
+    return all(kind_of(each).has(Ability.CARDS) for each in (rules, other)) and shape(rules) == shape(other)
+
+
+def _under(other: Rules, rules: Rules, games: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The records in the other rules' kinds of card, and which of them hold only cards that both decks have."""
+    kinds = np.array([other._kinds.index(name) if name in other._kinds else -1 for name in rules._kinds])
+    games = taken(games, np.arange(len(games)))
+    if not rules.hand:
+        known = kinds[games["card"]] >= 0
+        games["card"] = np.maximum(kinds[games["card"]], 0)
+        return games, known
+    known = ~records.own_hands(games)[:, np.flatnonzero(kinds < 0)].any(axis=1)
+    hands = np.zeros_like(games["hands"])
+    hands[..., kinds[kinds >= 0]] = games["hands"][..., np.flatnonzero(kinds >= 0)]
+    games["hands"] = hands
+    return games, np.asarray(known)
+
+
+def _marks(found: Decisions, names: list[str]) -> np.ndarray:
+    """A number for each game that depends on its options' cards and results, but not on their order."""
+    rules, chance = found.rules, np.random.default_rng(0)
+    by_pawn, by_card = (
+        chance.integers(0, 2**64, (rules.players, 256), np.uint64),
+        chance.integers(0, 2**64, 256, np.uint64),
+    )
+    by_kind = np.zeros(NOBODY + 1, np.uint64)
+    by_kind[: len(rules._kinds)] = by_card[[names.index(name) for name in rules._kinds]]
+    marks = by_kind[found.options["card"]]
+    for seat, pawn in np.ndindex(rules.players, rules.pawns):
+        marks += by_pawn[seat].take(found.options["pawns"][:, seat, pawn])
+    return np.add.reduceat((marks ^ (marks >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15), found.firsts)
+
+
+def _example(positions: list[tuple[Rules, np.ndarray]]) -> Example:
+    """Of the same positions under two rules, the one with the fewest options."""
+    fewest = np.sum([_by_game(*each, lambda run: run.counts) for each in positions], axis=0).argmin(keepdims=True)
+    now, then = (options_of(rules, taken(games, fewest)) for rules, games in positions)
+    rules, game = now.rules, now.games[0]
+    moves = [[describe(d.rules, d.games[0], option).text for option in d.options] for d in (now, then)]
+    cards = held_cards(rules, game) or [rules._kinds[game["card"]]]
+    return Example(text_of(rules, game), rules.seats[game["seat"]], cards, *moves)
+
+
+def altered_moves(shared: Shared, deals: range) -> tuple[int, Example | None]:
+    """In how many games the other rules would ever have offered other moves, and the simplest such position."""
+    rules, _, _, other = shared
+    altered, examples, names = np.zeros(len(deals), bool), [], sorted({*rules._kinds, *other._kinds})
+    for game, before, _ in _log(shared, deals):
+        of_a_card = np.flatnonzero(records.steps_of(rules, before) == records.CARD_STEP)
+        game, before = game[of_a_card], taken(before, of_a_card)
+        translated, known = _under(other, rules, before)
+        picks, both = np.flatnonzero(known & ~altered[game]), ((rules, before), (other, translated))
+        now, then = (_by_game(each, taken(games, picks), partial(_marks, names=names)) for each, games in both)
+        if len(differs := picks[now != then]):
+            altered[game[differs]] = True
+            examples.append(_example([(each, taken(games, differs)) for each, games in both]))
+    return int(altered.sum()), min(examples, key=lambda found: len(found.moves + found.changed_moves), default=None)

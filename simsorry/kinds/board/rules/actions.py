@@ -1,0 +1,105 @@
+"""The table of card actions: all that the engine knows of each, in one place."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from simsorry.kinds.board.rules import moves
+from simsorry.kinds.board.rules.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
+from simsorry.kinds.board.rules.tile import Seat, Tile
+from simsorry.kinds.board.settings.cards import ACTIONS, MODIFIERS, Card
+from simsorry.rules.ruleset import Rules
+from simsorry.simd.lanes import Lanes
+
+Adder = Callable[[Tile, Seat, int, int, Lanes], None]
+
+
+class Crowd(NamedTuple):
+    """What a bound on options may depend on."""
+
+    own: int  # pawns of the mover's side
+    others: int
+    routes: int  # 2 if a pawn may go past its turn-off
+
+
+def _two_for_each_pawn(card: Card, crowd: Crowd) -> int:
+    return 2 * (crowd.own + crowd.others)
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str  # Its field of `Card`, and what plug-ins see.
+    add: Adder
+    reaches_opponents: bool  # It looks at their pawns, which must then be sorted too.
+    for_each_colour: bool  # With teams it is called once for each partner, and otherwise once for the mover.
+    most_options: Callable[[Card, Crowd], int] = _two_for_each_pawn  # Buffers are sized by it, and never checked.
+    lead: str = ""  # Its words are the lead, then each pawn's journey in this manner, joined by the joint.
+    manner: str = ""
+    joint: str = ", then "
+
+
+# Options are listed in this order, so a new action goes last: another order would give other games.
+CARD_ACTIONS = (
+    Action("forward", moves.add_forwards, reaches_opponents=False, for_each_colour=True),
+    Action("start", moves.add_starts, reaches_opponents=False, for_each_colour=True, lead="start a pawn: "),
+    Action("back", moves.add_backs, reaches_opponents=False, for_each_colour=True, manner="back "),
+    Action(
+        "split",
+        moves.add_splits,
+        reaches_opponents=False,
+        for_each_colour=False,
+        most_options=lambda card, crowd: crowd.own * (crowd.own - 1) * (card.forward - 1) * crowd.routes**2,
+    ),
+    Action("sorry", moves.add_sorries, reaches_opponents=True, for_each_colour=False, lead="Sorry! "),
+    Action("push", moves.add_pushes, reaches_opponents=True, for_each_colour=False, lead="push ", manner="back "),
+    Action(
+        "swap",
+        moves.add_swaps,
+        reaches_opponents=True,
+        for_each_colour=True,
+        most_options=lambda card, crowd: crowd.own * crowd.others,
+        lead="swap: ",
+        joint="; ",
+    ),
+    Action("or_forward", moves.add_or_forwards, reaches_opponents=False, for_each_colour=True),
+)
+CODES = {action.name: code for code, action in enumerate(CARD_ACTIONS)}
+assert CODES.keys() == ACTIONS.keys() - MODIFIERS, (
+    "every action of Card needs its entry in CARD_ACTIONS, and only those"
+)
+STEP_ACTIONS = {JUMP: "jump", GIVE_ICE: "ice", GIVE_FIRE: "fire", COMPANION: "companion", STAY: "stay"}
+_NOT_OF_A_CARD = STEP_ACTIONS | {PASS: "pass", STOP: "stop"}
+NAMES = (*CODES, *_NOT_OF_A_CARD.values())
+
+
+def action_of(code: int) -> Action:
+    return CARD_ACTIONS[code % STAYING]
+
+
+def action_name(code: int) -> str:
+    """Empty for a code that is not in use."""
+    if code in _NOT_OF_A_CARD:
+        return _NOT_OF_A_CARD[code]
+    return action_of(code).name if code % STAYING < len(CARD_ACTIONS) else ""
+
+
+def actions_of(card: Card) -> list[Action]:
+    return [action for action in CARD_ACTIONS if getattr(card, action.name)]
+
+
+@lru_cache(64)
+def most_options(rules: Rules) -> int:
+    """No tile has more: those of every action, a pass for each card, a stop, and one that is being written."""
+    own = rules.pawns * rules.players // rules._sides
+    crowd = Crowd(own, rules.players * rules.pawns - own, 1 + rules.may_pass_turn_off)
+    counts = [1 + sum(action.most_options(card, crowd) for action in actions_of(card)) for card in rules._deck]
+    of_a_step = rules.players * rules.pawns * rules.tokens
+    return 2 + (sum(counts) if rules.hand else max(*counts, of_a_step))
+
+
+@lru_cache(64)
+def most_legs(rules: Rules) -> int:
+    """A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, part and route."""
+    own, routes = rules.pawns * rules.players // rules._sides, 1 + rules.may_pass_turn_off
+    return max(rules.pawns + 1, *(own * (card.forward - 1) * routes * card.split for card in rules._deck))

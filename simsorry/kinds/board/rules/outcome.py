@@ -1,0 +1,126 @@
+"""What the chosen move does to the pawns and to the turn."""
+
+from simsorry.core.records import UNFINISHED, WON
+from simsorry.kinds.board.rules.finishing import name_the_winner, take_place
+from simsorry.kinds.board.rules.guards import exposed
+from simsorry.kinds.board.rules.pile import discard, draw
+from simsorry.kinds.board.rules.records import (
+    GIVE_ICE,
+    MAY_GO_AGAIN,
+    MUST_GO_AGAIN,
+    PASS,
+    STOP,
+    TURN_ENDS,
+    Landing,
+    Move,
+)
+from simsorry.kinds.board.rules.route import count_home, has_won, is_home, on_track, sent_to_start
+from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
+from simsorry.kinds.board.rules.tokens import begins_a_go, goes_again_after_step, move_tokens, reach_next_step
+from simsorry.simd.jit import inline, routine
+from simsorry.simd.lanes import Lanes, as_bytes, where
+from simsorry.simd.layout import Rows
+from simsorry.simd.masks import between, everywhere, one_more, only_where, top_where, within, word_one_more, zero_where
+
+
+@inline
+def moves_a_pawn(move: Move) -> Lanes:
+    return move.action < GIVE_ICE
+
+
+@inline
+def _length_for(t: Tile, landing: Landing, seat: Seat) -> Lanes:
+    """How far along its slide the landing bumps pawns of this seat."""
+    if t.rules.slide_bumps_own:
+        return landing.length
+    is_own = between(landing.pawn, seat.first_pawn, seat.first_pawn + t.rules.pawns - 1)
+    return zero_where(is_own, landing.length)
+
+
+@inline
+def _goes_again(t: Tile) -> Lanes:
+    """With hands, a discard ends the turn whatever the card."""
+    rules, move = t.rules, t.move
+    if step_of(t):
+        return goes_again_after_step(t)
+    if rules.hand:
+        again = as_bytes(TURN_ENDS)
+        for kind in range(rules.kinds):
+            again |= only_where(move.card == kind, t.cards[kind].again)
+        return only_where(moves_a_pawn(move), again)
+    again = as_bytes(t.cards[t.card].again)
+    return again if rules.again_when_stuck else only_where(moves_a_pawn(move), again)
+
+
+@inline
+def _is_closed_up(t: Tile, seat: Seat) -> Lanes:
+    """Whether the seat's pawns in the row for Home fill its last squares."""
+    in_row, closed_up = count_home(t, seat, t.pawns), everywhere()
+    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+        closed_up &= ~is_home(t.rules, t.pawns[pawn]) | (t.pawns[pawn] + in_row >= t.rules.home)
+    return closed_up
+
+
+@routine
+def _try_again(t: Tile, after: Rows) -> None:
+    """Pawns are sorted, so after a pass the first is on the track if any is."""
+    rules, move = t.rules, t.move
+    used = top_where(moves_a_pawn(move), t.pawns[rules.tries_row])
+    tries = (move.action == PASS) & (move.again == TURN_ENDS) & (used < rules.tries - 1)
+    tries &= ~on_track(rules, t.pawns[t.seats[t.seat].first_pawn])
+    if rules.tries_closed_up:
+        tries &= _is_closed_up(t, t.seats[t.seat])
+    move.again = where(tries, MUST_GO_AGAIN, move.again)
+    after[rules.tries_row] = zero_where(move.again == TURN_ENDS, one_more(used, tries))
+
+
+@inline
+def play_move(t: Tile, after: Rows) -> None:
+    """Writes the position as `t.move` leaves it, and notes whether it wins and who goes next."""
+    rules, move = t.rules, t.move
+    a_pawn, a_to, a_first = move.a.pawn, move.a.to, move.a.first
+    for number in range(rules.players):
+        seat = t.seats[number]
+        first, end = seat.first_pawn, seat.first_pawn + rules.pawns
+        length = _length_for(t, move.a, seat)
+        until_mover = a_pawn - first  # Counted down to zero, which is cheaper than spreading each pawn's number.
+        for pawn in range(first, end):
+            bumped = within(exposed(t, pawn), a_first, length)
+            after[pawn] = where(until_mover == 0, a_to, sent_to_start(bumped, t.pawns[pawn]))
+            until_mover -= 1
+        if t.pairs:
+            b, length = move.b, _length_for(t, move.b, seat)
+            for pawn in range(first, end):
+                bumped = within(exposed(t, pawn), b.first, length) & (a_pawn != pawn)
+                after[pawn] = where(b.pawn == pawn, b.to, sent_to_start(bumped, after[pawn]))
+    move.wins = has_won(t, after)
+    move.again = zero_where(move.wins, _goes_again(t)) if rules.places else _goes_again(t)
+    if rules.tries > 1:
+        _try_again(t, after)
+    if rules.tokens:
+        move_tokens(t, after)
+    if rules.places:
+        take_place(t, after)
+    else:
+        t.is_last, move.next = move.wins, where(move.again == TURN_ENDS, t.seats[t.seat].next, t.seat)
+
+
+@inline
+def end_go(t: Tile) -> None:
+    """The turn passes unless the card goes again. The card is discarded, and the next is drawn."""
+    rules, game, move = t.rules, t.game, t.move
+    ends = (move.again == TURN_ENDS) & ~t.is_last
+    out_of_turns = ends & (game.turns == rules.max_turns)
+    ends &= ~out_of_turns
+    game.turns = word_one_more(game.turns, ends)
+    game.seat = where(ends, move.next, t.seat)
+    game.status = only_where(t.is_last, WON) | only_where(out_of_turns, UNFINISHED)
+    game.may_stop = move.again == MAY_GO_AGAIN
+    if rules.places:
+        name_the_winner(t)
+    if rules.hand:
+        discard(t, move.card)
+    if rules.tokens:
+        reach_next_step(t, begins_a_go(t))
+    else:
+        draw(t, move.action != STOP if rules.hand else everywhere())

@@ -1,0 +1,103 @@
+"""Cards, and the dice of Express."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from simsorry import inputs
+from simsorry.errors import InputError, quoted
+from simsorry.kinds.board.settings.board import COLOURS, MAX_TRACK
+
+MAX_CARD_TYPES = 16
+MAX_CARDS = 250
+MAX_COUNT = 30
+MAX_DICE = 6
+MAX_FACES = 20
+DICE_COLOURS = COLOURS[:4]
+FACES = (*DICE_COLOURS, "wild", "sorry", "slide")
+
+
+@dataclass(frozen=True)
+class Card:
+    """A count of 0 means that the card lacks the action. Each field reaches the engine by its name."""
+
+    name: str
+    copies: int
+    forward: int = 0
+    back: int = 0
+    split: bool = False
+    start: bool = False
+    swap: bool = False
+    sorry: bool = False
+    push: int = 0
+    again: str = "no"
+    or_forward: int = 0
+    start_steps: int = 1
+    ice: bool = False
+    fire: bool = False
+
+
+ACTIONS = {field.name: field.default for field in fields(Card)[2:]}
+TOKENS = ("ice", "fire")
+MODIFIERS = ("again", "start_steps", *TOKENS)  # They give no option of their own to the card's move.
+MOVING_ACTIONS = tuple(action for action in ACTIONS if action not in ("split", "or_forward", *MODIFIERS))
+
+
+def card_name(text: object) -> str:
+    name = inputs.line_of_text(inputs.key_of(text), "a card's name").removesuffix("!")
+    if not 1 <= len(name) <= 40:
+        raise InputError(f"{quoted(text)} cannot name a card; give each card a name of 1 to 40 characters")
+    return str(int(name)) if name.isdecimal() else name
+
+
+def _action(action: str, value: Any, what: str) -> Any:
+    if action == "again":
+        value = {"true": "must", "false": "no", "none": "no"}.get(str(value).lower(), value)
+        return inputs.choice(value, what, ("must", "may", "no"))
+    if isinstance(ACTIONS[action], bool):
+        return inputs.flag(value, what)
+    least, most = (1, MAX_TRACK // 2) if action == "start_steps" else (0, MAX_COUNT)
+    return inputs.whole(least if value is False else value, what, least, most)
+
+
+def _card(name: str, data: Any) -> Card:
+    data = inputs.only_keys(data, f"cards.{name} key", ("copies", *ACTIONS))
+    if "copies" not in data:
+        raise InputError(f"card {name} has no number of copies; set cards.{name}.copies")
+    if not any(action in data for action in MOVING_ACTIONS):
+        if name.isdecimal():
+            data = {**data, "forward": name}
+        elif not data.keys() & {"or_forward", *TOKENS}:
+            raise InputError(f"card {quoted(name)} is new and does nothing; check its name or give it an action")
+    actions = {key: _action(key, data[key], f"cards.{name}.{key}") for key in ACTIONS if key in data}
+    card = Card(name, inputs.whole(data["copies"], f"cards.{name}.copies", 0, MAX_CARDS), **actions)
+    if card.split and card.forward < 2:
+        raise InputError(f"card {name} splits a forward count under 2; raise forward or set split = false")
+    if card.or_forward and card.forward in (0, card.or_forward):
+        fault = "the same count as forward" if card.forward else "no forward"
+        raise InputError(f"card {name} has or_forward and {fault}; give it two different counts, or drop or_forward")
+    if card.start_steps > 1 and not card.start:
+        raise InputError(f"card {name} has start_steps without start; set cards.{name}.start=true, or drop start_steps")
+    return card
+
+
+def read_cards(data: dict[str, Any]) -> tuple[Card, ...]:
+    """Numbers come first, ascending, so that the order in a file never changes a game."""
+    order = sorted(data, key=lambda name: (0, int(name), "") if name.isdecimal() else (1, 0, name))
+    cards = tuple(_card(name, data[name]) for name in order)
+    kinds, total = sum(card.copies > 0 for card in cards), sum(card.copies for card in cards)
+    if kinds > MAX_CARD_TYPES:
+        raise InputError(f"{kinds} kinds of card are over the limit of {MAX_CARD_TYPES}; give some 0 copies")
+    if total > MAX_CARDS:
+        raise InputError(f"{total} cards are over the limit of {MAX_CARDS}; use fewer copies")
+    if not total:
+        raise InputError("the deck has no cards; give some a number of copies")
+    return cards
+
+
+def read_dice(data: Any) -> tuple[tuple[str, ...], ...]:
+    if not isinstance(data, list) or not 1 <= len(data) <= MAX_DICE:
+        raise InputError(f"dice is {quoted(data)}; give a list of 1 to {MAX_DICE} dice, each a list of faces")
+    dice = tuple(tuple(inputs.choice(face, "face", FACES) for face in inputs.words(die, "a die")) for die in data)
+    if not all(1 <= len(die) <= MAX_FACES for die in dice):
+        raise InputError(f"a die has too few or too many faces; give each 1 to {MAX_FACES}")
+    return dice

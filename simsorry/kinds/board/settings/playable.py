@@ -1,0 +1,148 @@
+"""Refuses rules whose settings cannot apply, or under which nobody could ever finish."""
+
+from collections.abc import Container, Sequence
+from functools import partial
+
+from simsorry.core.setting_text import settings_text
+from simsorry.errors import InputError, notices
+from simsorry.kinds.board.settings.board import START, Board
+from simsorry.kinds.board.settings.cards import DICE_COLOURS, MOVING_ACTIONS, Card
+from simsorry.kinds.board.settings.house_rules import MAX_PAWNS, SETTINGS, Settings
+from simsorry.kinds.board.settings.openings import Pawns
+
+# The actions that the search for a way Home knows. A deck with any other gets the benefit of the doubt.
+_FORESEEN = ("forward", "back", "start", "swap", "sorry", "push")
+_REFUSED_WITH = {
+    "tokens": ("hand", "teams"),
+    "pawns_to_win": ("teams",),
+    "places": ("teams", "scoring", "pawns_to_win"),
+    **dict.fromkeys(("clear_entry", "must_start", "must_bump"), ("teams",)),
+    "tries": ("hand", "teams"),
+}
+
+
+def _is_set(rules: Settings, name: str) -> bool:
+    return bool(getattr(rules, name) != SETTINGS[name].default)
+
+
+def _check_home_row(rules: Settings, board: Board) -> None:
+    if board.safety < rules.pawns:
+        raise InputError(
+            f"board.home_row needs a square for each of {rules.pawns} pawns, and board.safety is {board.safety}; "
+            f"set board.safety={rules.pawns}, or use fewer pawns"
+        )
+    for name in filter(partial(_is_set, rules), ("tokens", "overshoot")):
+        fix = settings_text({name: SETTINGS[name].default})
+        raise InputError(f"board.home_row cannot be played with {name}; set board.home_row=false or {fix}")
+
+
+def _check_no_home_row(rules: Settings, board: Board) -> None:
+    if rules.tries_closed_up:
+        raise InputError("tries_closed_up needs a row for Home; use --rules maedn, or set board.home_row=true")
+    if not board.jump_in_row:
+        raise InputError("board.jump_in_row=false needs a row for Home; use --rules maedn, or set board.home_row=true")
+
+
+def check_settings(rules: Settings, board: Board) -> None:
+    if board.home_row:
+        _check_home_row(rules, board)
+    else:
+        _check_no_home_row(rules, board)
+    if rules.tries_closed_up and rules.tries == 1:
+        raise InputError("tries_closed_up has no effect with tries=1; set tries=3 or tries_closed_up=false")
+    if rules.players * rules.pawns > MAX_PAWNS:
+        raise InputError(
+            f"{rules.players} players with {rules.pawns} pawns are over the limit of {MAX_PAWNS} pawns in all; "
+            f"set pawns={MAX_PAWNS // rules.players} or fewer"
+        )
+    if rules.teams and rules.players != 4:
+        raise InputError(f"teams need four players, not {rules.players}; set players=4 or teams=false")
+    for name, others in _REFUSED_WITH.items():
+        for other in (other for other in others if _is_set(rules, name) and _is_set(rules, other)):
+            one, two = (settings_text({key: SETTINGS[key].default}) for key in (name, other))
+            raise InputError(f"{name} cannot be played with {other}; set {one} or {two}")
+    if rules.pawns_to_win > rules.pawns:
+        raise InputError(f"pawns_to_win is {rules.pawns_to_win}, and pawns only {rules.pawns}; lower pawns_to_win")
+    for name in ("bonus_stacks", "points_per_home_pawn"):
+        if getattr(rules, name) and not rules.scoring:
+            raise InputError(f"{name} has no effect without scoring; set scoring=true")
+
+
+def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colours: Sequence[int], pawns: Pawns) -> None:
+    for card in deck:
+        if card.start_steps > board.side_length:
+            raise InputError(
+                f"card {card.name} has start_steps = {card.start_steps}, and board.side_length is "
+                f"{board.side_length}; lower start_steps"
+            )
+        if card.again == "may" and not rules.hand:
+            raise InputError(f'card {card.name} has again = "may", which needs a hand; set hand or use "must"')
+    enders, held = sum(card.copies for card in deck if card.again == "no"), rules.players * rules.hand
+    if enders <= held:
+        raise InputError(f"the deck has {enders} cards that end a turn and needs more than {held}; add some")
+    if any(getattr(card, action) for card in deck for action in MOVING_ACTIONS if action not in _FORESEEN):
+        return
+    if not _leaves_start(rules, deck, pawns):
+        raise InputError("no card takes a pawn out of Start; add a card with start = true, or set start_move=count")
+    if not any(_may_reach_home(rules, board, deck, *seat) for seat in zip(colours, pawns, strict=True)):
+        raise InputError("no pawn can reach Home with these cards; add other counts, or set overshoot=home")
+
+
+def tell_of_idle_keys(rules: Settings, board: Board, deck: Sequence[Card], changed: Container[str]) -> None:
+    moves_a_token = any(card.ice or card.fire for card in deck)
+    if rules.tokens and not moves_a_token:
+        notices.warning("tokens is set, but no card moves one; see --rules fire-and-ice, or set cards.1.ice=true.")
+    if (moves_a_token or board.fire) and not rules.tokens and "tokens" not in changed:
+        notices.warning("A card's ice and fire, and board.fire, do nothing without tokens=true.")
+    if rules.start_move == "count" and any(card.start_steps > 1 for card in deck):
+        notices.warning("start_steps does nothing with start_move=count, where a card's own count leaves Start.")
+
+
+def _leaves_start(rules: Settings, deck: Sequence[Card], pawns: Pawns) -> bool:
+    """Or has no need to."""
+    most_out = max(len(own) - own.count(START) for own in pawns)
+    if most_out >= (rules.pawns_to_win or rules.pawns) or (most_out and (rules.tokens or any(c.sorry for c in deck))):
+        return True
+    return any(card.forward if rules.start_move == "count" else card.start for card in deck)
+
+
+def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour: int, pawns: Sequence[int]) -> bool:
+    """An upper bound on where a pawn can get, with nothing in its way: it refuses only the hopeless."""
+    forward = {count for card in deck for count in (card.forward, card.or_forward) if count}
+    if rules.pawns > 1 or rules.teams:
+        forward |= {part for card in deck if card.split for part in range(1, card.forward)}
+    back = {count for card in deck for count in (card.back, card.push) if count}
+    rides, entry = board.rides(colour, rules.slide_riders), board.entry_progress
+
+    def on_track(progress: int) -> int:
+        return (progress - 1) % board.track + 1
+
+    first_steps = forward if rules.start_move == "count" else {card.start_steps for card in deck}
+    landings = [entry - 1 + count for count in first_steps] + [at for at in pawns if START < at < board.goal]
+    landings += [board.progress(colour, square) for square in board.squares_at(board.fire)] * rules.tokens
+    if rules.may_pass_turn_off:
+        landings += [on_track(entry - 1 + count) for count in first_steps]
+    if any(card.sorry or card.swap for card in deck):
+        landings += range(1, board.track + 1)
+    seen = set()
+    while landings:
+        at = landings.pop()
+        if board.goal <= at <= board.farthest or (at > board.home and rules.overshoot == "home"):
+            return True
+        if at > board.farthest and rules.overshoot == "blocked":
+            continue
+        at = min(at, 2 * board.home - at)
+        if at <= board.track:
+            at = on_track(at + rides.get(on_track(at), 0))
+        if at not in seen:
+            seen.add(at)
+            landings += [at + count for count in forward] + [at - count for count in back]
+            if rules.may_pass_turn_off and at <= board.track:
+                landings += [on_track(at + count) for count in forward]
+    return False
+
+
+def check_dice_game(dice: Sequence[Sequence[str]], seats: Sequence[str]) -> None:
+    faces = {face for die in dice for face in die}
+    if not faces & {"wild", *(DICE_COLOURS if "slide" in faces else seats)}:
+        raise InputError("no pawn can reach Home with these dice; add a wild or a seat's colour to one")

@@ -1,0 +1,84 @@
+"""Where a pawn stands, as it is typed and as it is shown."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from simsorry import inputs
+from simsorry.errors import InputError, quoted
+from simsorry.kinds.board.settings.board import COLOURS, START, Board
+
+_LANDMARK = r"(?P<side>[a-z]+)\.(?P<mark>entry|turn[_-]?off|corner)(?P<shift>[+-][0-9]{1,3})?"
+_PAWN = re.compile(rf"(?P<where>s|start|h|home|z?[0-9]{{1,3}}|{_LANDMARK})(?P<tokens>fi|if|f|i|)")
+
+Typed = tuple[str, list[str]]  # One colour of a position's text: the colour after its slash, or its own, and its pawns.
+
+
+def pawns_typed(text: str) -> list[str]:
+    """Spaces round the sign of a landmark do not part it."""
+    return re.findall(
+        r"[^\s,;]+", re.sub(r"(?<=[yfr])\s*([+-])\s*(?=\d)", r"\1", inputs.plain_typography(inputs.word_of(text)))
+    )
+
+
+def colours_typed(text: str) -> dict[str, Typed]:
+    """Of a position."""
+    before, *pieces = re.split(r"([a-z]+)(?:\s*/\s*([a-z]+))?\s*:", str(text).lower())
+    if before.strip() or not pieces:
+        raise InputError(f'{quoted(text)} is not a position; write it like "red:S,S,14,z2 yellow:S,40,41,H"')
+    groups = {}
+    for name, home, pawns in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        colour = inputs.choice(name, "colour", COLOURS)
+        if colour in groups:
+            raise InputError(f"the position lists {colour} twice; keep one")
+        groups[colour] = (home or colour, pawns_typed(pawns))
+    if len(groups) < 2:
+        raise InputError("the position has one colour; list every colour in play")
+    return groups
+
+
+def _landmark(board: Board, found: re.Match[str]) -> int:
+    side = COLOURS.index(inputs.choice(found["side"], "side", COLOURS[: board.sides]))
+    offset = {"entry": board.entry, "corner": 0}.get(found["mark"], board.turn_off)
+    return (side * board.side_length + offset + int(found["shift"] or 0)) % board.track
+
+
+def _progress(board: Board, colour: int, found: re.Match[str]) -> int | None:
+    where = found["where"]
+    if found["mark"]:
+        return board.progress(colour, _landmark(board, found))
+    if where[0] in "sh":
+        return START if where[0] == "s" else board.home
+    if where[0] == "z":
+        return board.track + int(where[1:]) if 1 <= int(where[1:]) <= board.safety else None
+    return board.progress(colour, int(where)) if int(where) < board.track else None
+
+
+def read_pawn(board: Board, colour: int, word: str) -> tuple[int, str]:
+    """Its progress, and the letters of its tokens."""
+    if (found := _PAWN.fullmatch(word)) and (progress := _progress(board, colour, found)) is not None:
+        if progress > board.farthest:
+            raise InputError(f"with board.home_row there is no H; name a square of the row, z1 to z{board.safety}")
+        return progress, found["tokens"]
+    inner = f", z1 to z{board.safety}" * bool(board.safety) + ", H" * (not board.home_row)
+    raise InputError(
+        f"{quoted(word)} is not on this board; use S, 0 to {board.track - 1}{inner} or the like of blue.entry+3"
+    )
+
+
+def place_text(board: Board, colour: int, progress: int) -> str:
+    if progress in (START, board.home):
+        return "S" if progress == START else "H"
+    return f"z{progress - board.track}" if progress > board.track else str(board.square(colour, progress))
+
+
+def check_unshared(board: Board, pawns: Mapping[int, Iterable[int]]) -> None:
+    """Of each colour's pawns, by progress."""
+    taken = defaultdict[str, list[str]](list)
+    for colour, own in pawns.items():
+        for progress in (progress for progress in own if START < progress < board.home):
+            where = f"{COLOURS[colour]}'s " if progress > board.track else "square "
+            taken[where + place_text(board, colour, progress)].append(COLOURS[colour])
+    for place, colours in taken.items():
+        if len(colours) > 1:
+            raise InputError(f"{len(colours)} pawns share {place}, of {' and '.join(dict.fromkeys(colours))}; move one")

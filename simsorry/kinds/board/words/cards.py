@@ -1,0 +1,48 @@
+"""What a card can do, in plain words."""
+
+from simsorry.core.vocabulary import Vocabulary, vocabulary_for
+from simsorry.kinds.board.settings.cards import ACTIONS, MODIFIERS, Card
+from simsorry.rules.ruleset import Rules
+
+_ACTIONS = {
+    "start": "start a pawn",
+    "forward": "move a pawn forward {forward}",
+    "or_forward": "move a pawn forward {or_forward}",
+    "back": "move a pawn back {back}",
+    "split": "share its whole count between exactly two pawns, both going forward",
+    "swap": "swap a pawn with an opponent's, if both are on the track and neither in {shelters}",
+    "sorry": "take a pawn from Start onto an opponent's pawn on the track, never one in {shelters}",
+    "push": "push an opponent's pawn on the track back {push}",
+}
+_TOKENS = {"ice": "ice an opponent's pawn, and then ", "fire": "give an own pawn the fire, and then "}
+_AGAIN = {"no": "", "must": "; then the player goes again", "may": "; then the player may go again"}
+
+
+def vocabulary_of(rules: Rules) -> Vocabulary:
+    again_cards = [card.name for card in rules._deck if card.again != "no"]
+    return vocabulary_for(rules.noun, rules.board.home_row, again_cards)
+
+
+def shelters(rules: Rules) -> str:
+    """Names the places in which no opponent can reach a pawn."""
+    return "Start or the Home row" if rules.board.home_row else "Start, a Safety Zone or Home"
+
+
+def _action_in_words(rules: Rules, card: Card, name: str) -> str:
+    words = _ACTIONS.get(name, name).format(**vars(card), shelters=shelters(rules))
+    if name in ("forward", "or_forward", "split") and rules.start_move == "count":
+        return f"{words} (also from Start)"
+    if name == "start" and card.start_steps > 1:
+        return f"{words} with {card.start_steps} steps, of which the entry is the first"
+    return words
+
+
+def what_card_does(rules: Rules, card: Card) -> str:
+    names = dict.fromkeys([*_ACTIONS, *(name for name in ACTIONS if name not in MODIFIERS)])
+    does = [
+        _action_in_words(rules, card, name)
+        for name in names
+        if getattr(card, name) and not (name == "start" and rules.start_move == "count")
+    ]
+    tokens = [words for token, words in _TOKENS.items() if rules.tokens and getattr(card, token)]
+    return "".join(tokens) + (", or ".join(does) or "do nothing") + _AGAIN[card.again]

@@ -1,0 +1,159 @@
+"""The rules that are no setting, in plain words. Each speaks only of what the game in hand has."""
+
+from collections.abc import Callable
+from functools import partial
+
+from simsorry.kinds.board.settings.cards import ACTIONS
+from simsorry.kinds.board.words.cards import shelters, what_card_does
+from simsorry.rules.ruleset import Rules
+
+_ICE = (
+    "moves the ice to an opposing pawn on the track that does not have it, or off the board if there is none. An iced "
+    "pawn does not move at all, and cannot be landed on, swapped, pushed or bumped. It may be passed"
+)
+_FIRE = (
+    "may give the fire to an own pawn that is out. Before each turn's first {card} that pawn may jump to the next fire "
+    "square, though not past its turn-off. When it reaches Home, another own pawn that is not iced goes Home too, from "
+    "Start as well. The fire leaves the board when its pawn is bumped or Home"
+)
+EXPRESS_FACES = {
+    "wild": "takes any pawn from the pool or from another player's waiting pawns",
+    "sorry": "takes a pawn from another player's Home",
+    "slide": "sets any one player's Home to another colour",
+}
+
+
+def deck_has(rules: Rules, action: str) -> bool:
+    return any(getattr(card, action) != ACTIONS[action] for card in rules._deck)
+
+
+def _deck(rules: Rules) -> str:
+    if rules.noun != "card":
+        faces = ", ".join(card.name for card in rules._deck for _ in range(card.copies))
+        return f"the die has the faces {faces}" if rules.noun == "roll" else f"each {rules.noun} is one of {faces}"
+    kinds = ", ".join(f"{card.copies} of card {card.name}" for card in rules._deck)
+    return f"the deck has {sum(card.copies for card in rules._deck)} cards: {kinds}"
+
+
+def _winning(rules: Rules) -> str:
+    needed = rules.pawns_to_win if rules.pawns_to_win < rules.pawns else 0
+    pawns = {0: "every pawn", 1: "1 pawn"}.get(needed, f"{needed} pawns")
+    places = "the others play on for places" if rules.places else "there is no second place"
+    then = (
+        "Home is the row, in which a pawn may still move forward"
+        if rules.board.home_row
+        else "A pawn in Home never moves again"
+    )
+    return f"the first {'team' if rules.teams else 'player'} with {pawns} Home wins, and {places}. {then}"
+
+
+def _safety_zone(rules: Rules) -> str:
+    if rules.board.home_row:
+        return (
+            f"Home is a row of {rules.board.safety} squares, each for one pawn of its own colour. A pawn there is "
+            "never bumped, and moves only forward, never past the last square"
+        )
+    squares = "one square" if rules.board.safety == 1 else f"{rules.board.safety} squares"
+    return (
+        f"a Safety Zone has {squares}. Only its own colour may enter, and only forward; no opponent can bump, swap or "
+        "play Sorry! on a pawn in it"
+    )
+
+
+def _bumping(rules: Rules) -> str:
+    how = f"by any {rules.noun}"
+    if deck_has(rules, "back") or deck_has(rules, "push"):
+        how += " and in either direction"
+    if rules._has_slides:
+        how += ", or slides through it"
+    sentences = [
+        f"a pawn on the track, its entry included, goes back to Start when another colour lands on it, {how}",
+        f"No opponent can reach a pawn in {shelters(rules)}",
+    ]
+    guards = [
+        words for words, holds in (("on a safe square", rules.board.safe), ("with the ice", rules.tokens)) if holds
+    ]
+    if guards:
+        sentences.append(f"A pawn {' or '.join(guards)} is guarded against all of that")
+    return ". ".join(sentences)
+
+
+def _safe_squares(rules: Rules) -> str:
+    attacks = {"swap": "swap with it", "push": "push it", "sorry": "play Sorry! on it"}
+    barred = ["land on a pawn there", *(words for action, words in attacks.items() if deck_has(rules, action))]
+    does = f"nobody can {' or '.join(barred)}, though others may pass it and its owner moves it as usual"
+    if rules._has_slides:
+        does += ". A slide goes over it, but may not end on it"
+    if not (squares := rules.board.squares_at(rules.board.safe)):
+        return f"no square of the track is safe. Where board.safe makes one so, {does}"
+    return f"squares {', '.join(map(str, squares))} are safe: {does}"
+
+
+def _opening(rules: Rules) -> str:
+    given = [
+        f"{colour} begins with pawns at {pawns} and the rest in Start" for colour, pawns in rules._openings.items()
+    ]
+    home = f"z{rules.board.safety}" if rules.board.home_row else "H"
+    example = f"opening.red={home},4 would begin one red pawn Home and one on 4"
+    return "; ".join(given) or f"no colour has a head start. {example}"
+
+
+def _cards_with(key: str, otherwise: str, rules: Rules) -> str:
+    cards = [card for card in rules._deck if getattr(card, key) != ACTIONS[key]]
+    starter = next((card.name for card in reversed(rules._deck) if card.start), "2")
+    said = [f"{rules.noun} {card.name} can {what_card_does(rules, card)}" for card in cards]
+    return "; ".join(said) or otherwise.format(card=rules.noun, starter=starter)
+
+
+def _of_a_token(token: str, does: str, rules: Rules) -> str:
+    cards = " or ".join(card.name for card in rules._deck if getattr(card, token))
+    if not (rules.tokens and cards):
+        return f"there is no {token}; the edition fire-and-ice has it"
+    return f"whoever draws {rules.noun} {cards} first {does.format(card=rules.noun)}"
+
+
+def _dice(rules: Rules) -> str:
+    dice = "; ".join(f"die {at} has {', '.join(faces)}" for at, faces in enumerate(rules.to_dict()["dice"], 1))
+    return f"a turn rolls all of the dice: {dice}"
+
+
+def _winning_express(rules: Rules) -> str:
+    return (
+        "the first player with four pawns of the colour that its Home is set to wins. That is checked after every die"
+    )
+
+
+# Each topic has the template of its question, and the function that words its rule.
+Topics = dict[str, tuple[str, Callable[[Rules], str]]]
+FIXED_RULES: Topics = {
+    "deck": ("Which {cards} are there?", _deck),
+    "passing": ("May a pawn jump over an opponent's?", lambda rules: "a pawn may always jump over an opponent's"),
+    "bumping": ("When is a pawn bumped?", _bumping),
+    "safety_zone": ("How does the {safety_zone} work?", _safety_zone),
+    "winning": ("How is the game won?", _winning),
+    "safe_squares": ("What does a safe square do?", _safe_squares),
+    "opening": ("Does anyone have a head start?", _opening),
+    "or_forward": (
+        "Does a {card} have a second count?",
+        partial(
+            _cards_with,
+            "or_forward",
+            "no {card} has a second forward count; cards.1.or_forward=11 would give the 1 one",
+        ),
+    ),
+    "start_steps": (
+        "How far does a start go?",
+        partial(
+            _cards_with,
+            "start_steps",
+            "a start goes to the entry; cards.{starter}.start_steps=2 would take the {starter} one step on",
+        ),
+    ),
+    "ice": ("What does the ice do?", partial(_of_a_token, "ice", _ICE)),
+    "fire": ("What does the fire do?", partial(_of_a_token, "fire", _FIRE)),
+}
+EXPRESS_RULES: Topics = {
+    "pawns": ("How many pawns are there?", lambda rules: "all players share a pool of 16 pawns, four of each colour"),
+    "deck": ("What is on the dice?", _dice),
+    "winning": ("How is the game won?", _winning_express),
+}

@@ -1,0 +1,163 @@
+"""Numbers and rules in plain words. Every output uses these, so one number reads the same everywhere."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+
+from simsorry.core.game_kind import Ability
+from simsorry.core.setting_text import settings_text
+from simsorry.games.kinds import kind_of
+from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.rules.layers import EDITIONS
+from simsorry.rules.ruleset import Rules
+from simsorry.stats.figures import Effect, Figure, Heading, Unit
+from simsorry.stats.intervals import Estimate
+
+INTERVALS = "Brackets and \u00b1 give 95% intervals."
+_MOST_AS_MARGIN = 0.2
+# A unit: its scale, what follows the value, and the most decimals worth showing.
+UNITS: dict[Unit, tuple[int, str, int]] = {
+    "share": (100, "%", 3),
+    "points": (100, " points", 3),
+    "turns": (1, " turns", 2),
+    "minutes": (1, " minutes", 1),
+    "number": (1, "", 4),
+    "whole": (1, "", 0),
+}
+TOO_CLOSE = "too close to call"
+
+_is_brief = ContextVar("is_brief", default=False)
+
+
+@contextmanager
+def in_brief() -> Iterator[None]:
+    """For sentences that stand above the table of their figures. Those that are known well lose their brackets."""
+    token = _is_brief.set(True)
+    try:
+        yield
+    finally:
+        _is_brief.reset(token)
+
+
+def unless_brief(text: str) -> str:
+    return "" if _is_brief.get() else text
+
+
+def decimals_that_matter(found: Estimate, unit: Unit) -> int:
+    size = abs(found.value) * UNITS[unit][0]
+    return 0 if size >= 10 or unit == "whole" else 2 if size < 1 and unit == "number" else 1
+
+
+def is_rough(found: Estimate, unit: Unit) -> bool:
+    """Then those digits alone would claim too much."""
+    last_digit = 10.0 ** -decimals_that_matter(found, unit) / UNITS[unit][0]
+    return found.half_width > max(5 * last_digit, abs(found.value) / 20)
+
+
+def rounded(found: Estimate, unit: Unit, signed: bool = False) -> str:
+    """Without its unit or its interval."""
+    return f"{found.value * UNITS[unit][0]:{'+' * signed}z,.{decimals_that_matter(found, unit)}f}"
+
+
+def _is_whole(found: Estimate, unit: Unit) -> bool:
+    return UNITS[unit][0] == 1 and all(float(end).is_integer() for end in (found.value, found.low, found.high))
+
+
+def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = False, most: int | None = None) -> str:
+    """`25.03% (24.95 to 25.12)`, with as many decimals as the interval deserves."""
+    if not found.is_known:
+        return "unknown"
+    scale, suffix, usual = UNITS[unit]
+    if _is_brief.get() and not is_rough(found, unit):
+        return rounded(found, unit, signed) + ("" if bare and suffix != "%" else suffix)
+    half = found.half_width * scale
+    decimals = min(usual if most is None else most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0
+    if _is_whole(found, unit):
+        decimals = 0
+    ends = [found.value * scale, found.low * scale, found.high * scale]
+    if half and round(ends[1], decimals) == round(ends[2], decimals):  # Rounding must not make it look exact.
+        ends[1:] = (
+            rounding(end * 10**decimals) / 10**decimals
+            for rounding, end in ((math.floor, ends[1]), (math.ceil, ends[2]))
+        )
+    value, low, high = (f"{end:{'+' * signed}z,.{decimals}f}" for end in ends)
+    return f"{value}{'' if bare and suffix != '%' else suffix} ({low} to {high})"
+
+
+def plus_minus(found: Estimate, unit: Unit, sign: str = "") -> str:
+    """`25.03% \u00b10.09`, where that is no less true."""
+    scale, half = UNITS[unit][0], max(found.high - found.value, found.value - found.low)
+    is_lopsided = half > 1.25 * found.half_width  # Then a wide margin would reach past what is possible.
+    if not found.is_known or _is_whole(found, unit) or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
+        return shown_as(found, unit, bool(sign), bare=True)
+    decimals = 1 if half * scale >= 0.095 else 2 if half * scale >= 0.0095 else 3
+    return (
+        f"{found.value * scale:{sign}z,.{decimals}f}{'%' * (unit == 'share')} "
+        f"\u00b1{max(half * scale, 0.001 * bool(half)):.{decimals}f}"
+    )
+
+
+def told(figure: Figure) -> str:
+    return shown_as(figure.estimate, figure.unit)
+
+
+def signed(effect: Effect) -> str:
+    return shown_as(effect.difference.estimate, effect.difference.unit, signed=True)
+
+
+def size_of(relative: float) -> str:
+    """An effect as a share of what it changes."""
+    limits = ((0.01, "too small to notice"), (0.05, "slight"), (0.2, "noticeable"))
+    return next((word for limit, word in limits if abs(relative) < limit), "large")
+
+
+def about(number: float) -> str:
+    """Two significant digits, and never an exponent."""
+    near = float(f"{number:.2g}")
+    return f"{near:,.0f}" if near >= 10 else f"{near:.12f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, things: str = "games") -> str:
+    return f"{count:,} {things}" if count != 1 else f"1 {'match' if things == 'matches' else things.removesuffix('s')}"
+
+
+def listed(items: Iterable[str], joint: str = "and") -> str:
+    words = list(items)
+    return f" {joint} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def _change_text(rules: Rules, plain: Rules | None, key: str) -> str:
+    if key in SETTINGS:
+        return settings_text({key: getattr(rules, key)})
+    for name in ("safe", "jump_in_row") if key == "board" else ():
+        if plain and replace(rules.board, **{name: getattr(plain.board, name)}) == plain.board:
+            return settings_text({f"board.{name}": getattr(rules.board, name)})
+    return f"changed {key}"
+
+
+def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
+    """The name, the table, and what was changed in the edition or the file. Settings in `without` vary."""
+    varied = {key.split(".")[0].replace("deck", "cards") for key in without}
+    if "rules" in varied:
+        return "several rule sets"
+    parts = [rules.name]
+    if not varied & {"players", "seats"}:
+        parts.append(f"{rules.players} players")
+    if kind_of(rules).has(Ability.BOARD) and "pawns" not in varied:
+        parts.append(f"{rules.pawns} pawn{'s' * (rules.pawns > 1)}")
+    if not rules._has_usual_seats and not varied & {"players", "seats"}:
+        parts.append(settings_text({"seats": rules.seats}))
+    plain = Rules.load(rules.name) if rules.name in EDITIONS else None
+    for key in (*SETTINGS, "board", "cards", "dice"):
+        is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules._changed
+        if is_changed and key not in {"players", "pawns", *varied}:
+            parts.append(_change_text(rules, plain, key))
+    if "opening" not in varied:
+        parts += [f"opening.{colour}={pawns}" for colour, pawns in rules._openings.items()]
+    return ", ".join(parts) + (", from {} with {} to move".format(*rules._position) if rules._position else "")
+
+
+def heading_text(heading: Heading) -> str:
+    return rules_text(heading.rule_sets[0], heading.varied)

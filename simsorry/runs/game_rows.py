@@ -1,0 +1,53 @@
+"""The rows of a run as Arrow tables, one part at a time."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simsorry.core.cores import usable_cores
+from simsorry.core.workers import Workers
+from simsorry.errors import InputError
+from simsorry.runs.parts import play_part, to_parquet
+from simsorry.runs.plan import Part, Plan
+from simsorry.runs.store import Store
+
+
+def _parts(plan: Plan, deals: Sequence[int]) -> Iterator[Part]:
+    most = max(count * len(cell.lineups) for count, cell in zip(deals, plan.cells, strict=True))
+    for part in plan.parts(most):
+        if part.deals.start < deals[part.cell]:
+            yield Part(part.number, part.cell, range(part.deals.start, min(part.deals.stop, deals[part.cell])))
+
+
+def stored_tables(store: Store, deals: Sequence[int], damaged: Container[str]) -> Iterator[pa.Table]:
+    """The first `deals` of each cell, without the parts that the result names as left out."""
+    for part in _parts(store.plan, deals):
+        path = store.path_of(part.number)
+        if path.exists() and path.name not in damaged:
+            yield pq.read_table(
+                path, filters=[("deal", "<", part.deals.stop)], partitioning=None, page_checksum_verification=True
+            )
+
+
+def _played(shared: tuple[Plan, Mapping[int, bytes]], part: Part) -> pa.Table:
+    plan, kept = shared
+    return pq.read_table(pa.BufferReader(kept.get(part.number) or to_parquet(plan, part, play_part(plan, part), "")))
+
+
+def replayed_tables(plan: Plan, deals: Sequence[int], kept: Mapping[int, bytes]) -> Iterator[pa.Table]:
+    """Of a run that was not saved. `kept` holds the parts that need not be played again."""
+    return Workers(usable_cores()).map(_played, (plan, kept), _parts(plan, deals))
+
+
+def held_to(tables: Iterable[pa.Table], totals: Mapping[str, int], fault: str) -> Iterator[pa.Table]:
+    """Hands the tables on, and then refuses unless their columns add up to `totals`."""
+    found = dict.fromkeys(totals, 0)
+    try:
+        for table in tables:
+            found = {name: total + int(table[name].to_numpy().sum()) for name, total in found.items()}
+            yield table
+    except (OSError, pa.ArrowException):
+        raise InputError(fault) from None
+    if found != totals:
+        raise InputError(fault)

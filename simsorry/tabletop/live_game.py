@@ -1,0 +1,177 @@
+"""One game that people play: dealt by the engine, or followed at a real table.
+
+Either is the list of what was told to it, so taking something back and resuming are both a matter of telling it again.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from simsorry.core.game_kind import Ability
+from simsorry.core.luck import Key
+from simsorry.core.players import Decisions, Player
+from simsorry.core.records import NOBODY, PLAYING, taken
+from simsorry.errors import InputError
+from simsorry.games.kinds import kind_of
+from simsorry.games.positions import Described, describe
+from simsorry.games.stepping import Driver
+from simsorry.kinds.express.game import check_roll
+from simsorry.rules.ruleset import Rules
+
+Event = list[str]  # ["move", card, text, position], ["cards", name, ...] or ["shuffle"]
+
+
+@dataclass(frozen=True)
+class Made:
+    before: np.ndarray  # One record, and one option.
+    option: np.ndarray
+    move: Described
+
+    @property
+    def seat(self) -> int:
+        return int(self.before["seat"][0])
+
+
+def move_event(move: Described) -> Event:
+    return ["move", move.card or "", move.text, move.position]
+
+
+class LiveGame(ABC):
+    def __init__(self, rules: Rules, deal: int) -> None:
+        self.rules, self.kind = rules, kind_of(rules)
+        self.start = self.kind.new_games(np.array([deal]))
+        self.game, self.made = taken(self.start, np.arange(1)), list[Made]()
+        self.events: list[Event] = []
+        self.choice: Decisions | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.game["status"][0] != PLAYING)
+
+    @property
+    def seat(self) -> int:
+        return int(self.game["seat"][0])
+
+    @property
+    def options(self) -> list[Described]:
+        found = self.choice
+        return [describe(self.rules, found.games[0], option) for option in found.options] if found else []
+
+    def _note(self, before: np.ndarray, option: np.ndarray) -> None:
+        self.made.append(Made(before, option, describe(self.rules, before[0], option[0])))
+
+    def _number_of(self, event: Event) -> int:
+        if event not in (events := list(map(move_event, self.options))):
+            raise InputError(f"the move {' '.join(event[1:3])} cannot be played at that point")
+        return events.index(event)
+
+    @abstractmethod
+    def choose(self, number: int) -> None:
+        """One of the `options`."""
+
+
+class Dealt(LiveGame):
+    """Its events are all of its moves, so it comes out the same whoever the opponents are today."""
+
+    def __init__(
+        self, rules: Rules, players: Sequence[Player | None], key: Key, deal: int, events: Sequence[Event]
+    ) -> None:
+        super().__init__(rules, deal)
+        self._driver = Driver(rules, [None] * rules.players, 1, key, logs=True)
+        self._play(-1, np.zeros(0, np.bool_))
+        while self.choice and len(self.events) < len(events):
+            self.choose(self._number_of(events[len(self.events)]))
+        if self.events[: len(events)] != list(events):
+            raise InputError("its moves are not those of its deal")
+        self._driver = Driver(rules, players, 1, key, logs=True)
+        self._play(-1, np.zeros(0, np.bool_))
+
+    def _play(self, first: int, best: np.ndarray) -> None:
+        found, log = self._driver.play(self.game, np.arange(1), np.array([first]), best), self._driver.moves
+        for _, before, options in log:
+            for at in range(len(before)):
+                self._note(taken(before, np.array([at])), taken(options, np.array([at])))
+                self.events.append(move_event(self.made[-1].move))
+        log.clear()
+        self.choice = found if len(found.index) else None
+
+    def choose(self, number: int) -> None:
+        assert self.choice
+        self._play(0, np.arange(len(self.choice.options)) == number)
+
+
+class Followed(LiveGame):
+    """With no `choice` and not over, it waits to be told the cards."""
+
+    def __init__(self, rules: Rules, events: Sequence[Event]) -> None:
+        super().__init__(rules, 0)
+        self.discards: list[int] = []
+        self._go_on()
+        for event in events:
+            if event[0] == "move":
+                self.choose(self._number_of(event))
+            elif event[0] == "cards":
+                self._take([rules._kind(name) for name in event[1:]])
+            else:
+                self.shuffle()
+
+    @property
+    def counts_discards(self) -> bool:
+        return self.kind.has(Ability.CARDS) and self.rules.reshuffle == "empty"
+
+    @property
+    def may_stop(self) -> bool:
+        return bool(self.rules.hand and self.game["may_stop"][0])
+
+    def _go_on(self) -> None:
+        self.choice = None
+        while not (self.is_over or self.kind.awaiting(self.game)):
+            found = self.kind.options(self.game)
+            if len(found.options) > 1:
+                self.choice = found
+                return
+            self._make(found, 0)
+
+    def _make(self, found: Decisions, number: int) -> None:
+        before, option, rules = found.games, taken(found.options, np.array([number])), self.rules
+        self._note(before, option)
+        self.game = self.kind.games_after(before, np.zeros(1, np.intp), option)
+        self.game["turns"] = before["turns"] + (self.seat != before["seat"][0] and not self.is_over)
+        if self.counts_discards and option["card"][0] != NOBODY:
+            self.discards.append(int(option["card"][0]))
+            if len(self.discards) + max(rules.players * rules.hand, 1) > sum(card.copies for card in rules._deck):
+                self.discards = []
+
+    def tell(self, held: Sequence[int]) -> None:
+        """What the mover drew, rolled or plays; with hands, as much of the hand as is known."""
+        if self.rules.dice and len(held) == self.kind.most_held:
+            check_roll(self.rules, held)
+        self._take(held)
+
+    def _take(self, held: Sequence[int]) -> None:
+        """A saved game is told again through this alone, since earlier releases saved rolls that cannot be."""
+        if self.choice or self.is_over:
+            raise InputError("a move is to be chosen first")
+        if len(held) > self.kind.most_held or not (held or self.may_stop):
+            raise InputError(f"that is {len(held)} at once; type from 1 to {self.kind.most_held} of them")
+        for kind in set(held) if self.counts_discards else ():
+            if self.discards.count(kind) + held.count(kind) > (card := self.rules._deck[kind]).copies:
+                raise InputError(
+                    f"the deck has only {card.copies} of card {card.name}; "
+                    "undo a mistyped card, or type shuffle if the discards were shuffled"
+                )
+        self.game = self.kind.told(self.game, held, self.discards)
+        self.events.append(["cards", *(self.rules._kinds[kind] for kind in held)])
+        self._go_on()
+
+    def shuffle(self) -> None:
+        self.discards = []
+        self.events.append(["shuffle"])
+
+    def choose(self, number: int) -> None:
+        assert self.choice
+        self.events.append(move_event(self.options[number]))
+        self._make(self.choice, number)
+        self._go_on()
