@@ -8,7 +8,6 @@ from typing import Any
 import simsorry
 from benchmarks.rare_counts import rare_counts
 from benchmarks.tools import SHORT, Row, at_least
-from simsorry import Rules
 from simsorry.core.cores import usable_cores
 from simsorry.core.workers import Workers
 from simsorry.experiments import saved_runs
@@ -16,6 +15,7 @@ from simsorry.experiments.lab import Lab
 from simsorry.experiments.saved_runs import read_extent
 from simsorry.games.matches import Match
 from simsorry.render.json_forms import effect_json, plain
+from simsorry.rules.loading import load_rules
 from simsorry.runs.request import Request
 from simsorry.strategies.base import Strategy
 from simsorry.studies.metrics import Cast
@@ -45,7 +45,7 @@ def _run(request: Request, precision: str | None = None) -> Measure:
 
 
 def _study(settings: dict[str, Any]) -> Measure:
-    rules = Rules.load("classic", **settings)
+    rules = load_rules("classic", **settings)
 
     def measure(seed: int, games: int, workers: Workers) -> Result:
         study = Study(Lab(workers, seed), rules, games, Cast())

@@ -10,6 +10,7 @@ from benchmarks.tools import Row, at_most, new_folder
 from simsorry import Rules
 from simsorry.core.workers import Workers, threads_for
 from simsorry.experiments.lab import Lab
+from simsorry.rules.loading import load_rules
 from simsorry.strategies import fitting
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.studies.metrics import Cast
@@ -42,7 +43,7 @@ def _seconds_of_a_short_fit(rules: Rules) -> float:
 
 def short_fits() -> Iterator[Row]:
     for variant in VARIANTS:
-        rules = Rules.load(variant)
+        rules = load_rules(variant)
         quick, full = _quick_depth(variant), _full_depth(rules)
         more = (
             f" ({quick:.3f} against {full:.3f}); the short fit takes {_seconds_of_a_short_fit(rules):.1f} s of a core"

@@ -23,7 +23,8 @@ from simsorry.core.workers import Workers
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.game import BoardGame
 from simsorry.kinds.board.gpu.finding import find_hardware, why_no_gpu
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 from simsorry.runs.plan import PART_GAMES
 from simsorry.strategies import fitting
 from simsorry.strategies.catalogue import load_strategy
@@ -68,7 +69,7 @@ def _same_files(strategy: str, **more: Any) -> bool:
 
 
 def _fit_seconds(device: str) -> float:
-    rules = simsorry.Rules.load("classic", deck="sorry=6")
+    rules = load_rules("classic", deck="sorry=6")
     with mock.patch.object(fitting, "cache_folder", partial(Path, new_folder())):
         return stopwatch(
             partial(load_strategy, "fitted", rules, fitting.Fitter(Workers(usable_cores(), Device(device))))
@@ -110,7 +111,7 @@ def host_side() -> Iterator[Row]:
 
     That leaves what the cores must do beside a GPU. It needs no GPU.
     """
-    rules, kept, start = simsorry.Rules.load("classic"), [], BoardGame.start
+    rules, kept, start = load_rules("classic"), [], BoardGame.start
 
     def keeping(*arguments: Any) -> Any:
         kept.append(start(*arguments)())

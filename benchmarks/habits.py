@@ -7,13 +7,13 @@ import numpy as np
 
 from benchmarks.strength import SEED
 from benchmarks.tools import Row
-from simsorry import Rules
 from simsorry.core.luck import key_for
 from simsorry.core.players import Decisions, Player
-from simsorry.core.plugin_fields import view_of
+from simsorry.games.plugin_view import view_of
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
 from simsorry.render.numbers import shown_as
+from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import wilson
 from simsorry.strategies.catalogue import load_strategy
 
@@ -50,7 +50,7 @@ HABITS: dict[str, Callable[[Any], np.ndarray]] = {
 
 def _counts(name: str) -> np.ndarray:
     """By habit and game: the choices in which some options had the habit and some not, and how many it took."""
-    rules = Rules.load()
+    rules = load_rules()
     strategy, counts = load_strategy(name, rules), np.zeros((len(HABITS), 2, GAMES))
 
     def ask(decisions: Decisions) -> np.ndarray:

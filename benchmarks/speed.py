@@ -8,7 +8,7 @@ from typing import Any
 
 import simsorry
 from benchmarks.tools import Row, alternate, at_least, at_most, c_rate, new_folder, one_core, rate, stopwatch
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
 from simsorry.strategies.catalogue import SHIPPED, personalities
 
 
@@ -98,7 +98,7 @@ def editions() -> Iterator[Row]:
     classic = partial(_cards_rate, "greedy", 65_536)
     targets = {"partnership": 0.4, "points": 0.1, "rivals": 0.1, "maedn": 0.7}
     with one_core():
-        for edition in EDITIONS[1:]:
+        for edition in list(EDITIONS)[1:]:
             games = {"rivals": 16_384, "express": 262_144}.get(edition, 65_536)
             ratio, ours, _ = alternate(partial(_cards_rate, "greedy", games, rules=edition), classic, rounds=3)
             measure, more = f"{edition}: cards a second, against classic's", f" ({ours / 1e6:.1f} million)"

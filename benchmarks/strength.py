@@ -8,7 +8,8 @@ import simsorry
 from benchmarks.tools import Row, at_most, new_folder, rate, timed, within
 from simsorry.core.setting_text import settings_text
 from simsorry.render.numbers import shown_as
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import Estimate
 from simsorry.strategies.catalogue import personalities
 
@@ -28,10 +29,10 @@ def targets() -> Iterator[Row]:
             yield Row(
                 f"`{name}` among `greedy`, {players} players", text, f"at least {target:.0%}", found["low"] >= target
             )
-    for edition in EDITIONS[1:-1]:
+    for edition in list(EDITIONS)[1:-1]:
         (found, text), fair = (
             alone("expert", "greedy", 100_000, rules=edition),
-            1 / simsorry.Rules.load(edition)._sides,
+            1 / load_rules(edition).side_count,
         )
         yield Row(f"`expert` among `greedy` in {edition}", text, f"above {fair:.0%}", found["low"] > fair)
     found, text = alone("expert", "greedy", 400_000, rules="fire-and-ice", settings={"players": 2})
@@ -40,7 +41,12 @@ def targets() -> Iterator[Row]:
 
 def _among_experts(edition: str, games: int, **settings: Any) -> tuple[str, dict[str, float], str, float]:
     found, text = alone("champion", "expert", games, rules=edition, settings=settings)
-    return f"{edition}, `{settings_text(settings)}`", found, text, 1 / simsorry.Rules.load(edition, **settings)._sides
+    return (
+        f"{edition}, `{settings_text(settings)}`",
+        found,
+        text,
+        1 / load_rules(edition, **settings).side_count,
+    )
 
 
 def champion() -> Iterator[Row]:
@@ -51,7 +57,7 @@ def champion() -> Iterator[Row]:
             label, found, text, fair = _among_experts(edition, 120_000, players=players)
             yield Row(label, text, f"above {fair:.1%}", found["low"] > fair)
     weak: list[tuple[str, dict[str, Any]]] = [
-        *((edition, {"pawns": simsorry.Rules.load(edition).pawns + 1}) for edition in tables),
+        *((edition, {"pawns": load_rules(edition).pawns + 1}) for edition in tables),
         ("classic", {"pawns": 8}),
         ("points", {"teams": True}),
     ]
@@ -81,7 +87,7 @@ def ladder() -> Iterator[Row]:
 
 def exact() -> Iterator[Row]:
     for pawns in (1, 2):
-        rules = simsorry.Rules.load("classic", players=2, pawns=pawns, reshuffle="always")
+        rules = load_rules("classic", players=2, pawns=pawns, reshuffle="always")
         solved, games = simsorry.solve(rules=rules).to_dict()["win_rate"], 10_000_000
         played = simsorry.simulate("perfect", rules=rules, games=games, seed=SEED, save=False).to_dict()["seats"][0][
             "win_rate"

@@ -1,11 +1,9 @@
-"""The error for bad input, and the channel for notices."""
+"""The two errors that reach a user as one line: bad input, and work that was lost."""
 
 import difflib
-import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-notices = logging.getLogger("simsorry")
 _OTHER_NAMES = {"exact": "overshoot", "bounce": "overshoot"}  # What people call a thing, where no spelling comes near.
 
 

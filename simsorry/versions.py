@@ -6,18 +6,22 @@ ENGINE_VERSION = 1
 # By folder, the modules whose code or constants can end up in a kernel. A change in one starts a new cache.
 # tests/kernel_sources.py works the same list out from the source, so a test fails if one is missing here.
 KERNEL_MODULES = {
-    "board": "actions generator guards moves options outcome pile places priorities records route tile tokens",
-    "drivers": (
-        "choosing dealing loop queues race scoring sorting step_scoring stepping tabulating tiles token_scoring watch"
-    ),
     ".": "errors files inputs",
-    "express": "kernel records",
+    "core": "game_kind luck players records seats settings weights",
+    "kinds/board/engine": (
+        "choosing dealing loop queues race scoring sorting step_scoring stepping tabulating token_scoring "
+        "transposing watch"
+    ),
+    "kinds/board/rules": (
+        "actions finishing generator guards moves options outcome pile priorities records route tile tokens"
+    ),
+    "kinds/board/settings": "board cards house_rules",
+    "kinds/express": "rules ruleset",
     "learning": "gradient",
-    "playing": "kind luck players records weights",
-    "rules": "board cards settings",
-    "strategies": "network_inputs network_kernels solver valued weighted",
     "simd": "*",
     "simd/cpu": "*",
+    "small_games": "loop records",
+    "strategies": "network_inputs network_kernels solver valued weighted",
 }
 # What is kept for a GPU depends on these as well.
-GPU_MODULES = {"gpu": "*", "simd/gpu": "*"}
+GPU_MODULES = {"kinds/board/gpu": "*", "simd/gpu": "*"}

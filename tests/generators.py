@@ -4,11 +4,12 @@ import reference
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from simsorry.core.seats import COLOURS
 from simsorry.errors import InputError
-from simsorry.kinds.board.settings.board import COLOURS, RIDERS
+from simsorry.kinds.board.settings.board import RIDERS
 from simsorry.kinds.board.settings.cards import ACTIONS, MOVING_ACTIONS, TOKENS
 from simsorry.kinds.board.settings.house_rules import SETTINGS
-from simsorry.rules.ruleset import Rules
+from simsorry.rules.loading import load_rules
 
 HOUSE_RULES = [name for name, setting in SETTINGS.items() if "range" not in setting.metadata and name != "teams"]
 
@@ -82,11 +83,11 @@ def board_rules(draw, most_pawns=8):
         pawns = draw(st.lists(st.sampled_from(["H", "H", "S", 0, 4, 5]), min_size=1, max_size=changes["pawns"]))
         changes["opening"] = {changes["seats"][-1]: pawns}
     try:
-        return Rules.load("classic", **changes)
+        return load_rules("classic", **changes)
     except InputError:
         assume(changes.pop("opening", None))
     try:
-        return Rules.load("classic", **changes)
+        return load_rules("classic", **changes)
     except InputError:
         assume(False)
 

@@ -24,6 +24,15 @@ def file_of(module):
     return path if module.startswith("simsorry.") and path.is_file() else None
 
 
+def home_of(module, name):
+    """A kind of game hands its names on from the modules that its stub lists."""
+    stub = ROOT / module.replace(".", "/") / "__init__.pyi"
+    for node in ast.parse(stub.read_text()).body if module.startswith("simsorry.") and stub.is_file() else ():
+        if name in (alias.name for alias in node.names):
+            return file_of(f"{module}.{node.module}")
+    return file_of(module)
+
+
 @cache
 def contents_of(path):
     """Gives the names that each top-level name is made from, and the file and name of each that is imported.
@@ -35,7 +44,9 @@ def contents_of(path):
         if isinstance(node, ast.ImportFrom):
             for alias in node.names:
                 whole = file_of(f"{node.module}.{alias.name}")
-                imported[alias.asname or alias.name] = (whole, None) if whole else (file_of(node.module), alias.name)
+                imported[alias.asname or alias.name] = (
+                    (whole, None) if whole else (home_of(node.module, alias.name), alias.name)
+                )
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             made_from[node.name] = set(names_in(node))
         else:

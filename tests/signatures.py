@@ -7,9 +7,9 @@ import hashlib
 
 import numpy as np
 
-from simsorry import Rules
 from simsorry.core.luck import key_for
 from simsorry.games.whole_games import play_games
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.catalogue import load_strategy
 
 SIGNATURES = {"1.0.0": "f3d02aba8e6cc0f6", "1.1.0": "67bdabc8590e4c30"}  # Each was recorded from that release.
@@ -19,7 +19,7 @@ FUSSY = {"jump_own": False, "overshoot": "bounce", "may_pass_turn_off": True, "s
 
 def tables_of_the_first_release():
     editions = ("classic", "retro", "modern", "partnership", "points", "rivals", "express")
-    for rules in [*map(Rules.load, editions), Rules.load("classic", max_turns=400, **FUSSY)]:
+    for rules in [*map(load_rules, editions), load_rules("classic", max_turns=400, **FUSSY)]:
         yield rules, ["greedy", "random", "greedy" if rules.dice else WEIGHTS, "random"]
 
 
@@ -27,15 +27,15 @@ def tables_of_the_second_release():
     """They have what the first lacked: tokens, the dice games, safe squares, places, six seats and slips."""
     slipping = WEIGHTS | {"slips": 0.2}
     with_tokens = slipping | {"fire": 4, "fire_progress": 0.5, "ice_progress": 1, "ice_leader": 9}
-    yield Rules.load("fire-and-ice"), [with_tokens, "greedy", "random", WEIGHTS]
+    yield load_rules("fire-and-ice"), [with_tokens, "greedy", "random", WEIGHTS]
     for rules in (
-        Rules.load("trouble"),
-        Rules.load("maedn", tries=3, must_bump=True, places=True),
-        Rules.load("classic", places=True, pawns=2, players=6, **{"board.sides": 6, "board.safe": [4, 7]}),
-        Rules.load("points", pawns_to_win=2),
+        load_rules("trouble"),
+        load_rules("maedn", tries=3, must_bump=True, places=True),
+        load_rules("classic", places=True, pawns=2, players=6, **{"board.sides": 6, "board.safe": [4, 7]}),
+        load_rules("points", pawns_to_win=2),
     ):
         yield rules, [slipping, "greedy", "random", WEIGHTS, "greedy", slipping]
-    yield Rules.load("express"), ["sloppy:greedy", "greedy", "random", "sloppy:random"]
+    yield load_rules("express"), ["sloppy:greedy", "greedy", "random", "sloppy:random"]
 
 
 def signature(release):

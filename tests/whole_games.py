@@ -8,12 +8,12 @@ import reference
 from simsorry.core.players import Player
 from simsorry.core.records import NO_CARD
 from simsorry.core.weights import greedy_weights
-from simsorry.games.kinds import kind_of
-from simsorry.games.positions import describe, held_cards, text_of
+from simsorry.games.positions import describe, text_of
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.rules import records
 from simsorry.kinds.board.rules.records import GIVE_ICE
-from simsorry.rules.layers import EDITIONS
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.editions import EDITIONS
 
 BOARD_EDITIONS = [edition for edition in EDITIONS if edition != "express"]
 KEY = (11, 12)
@@ -40,10 +40,10 @@ def check_cards(rules, record, discards):
     """Every card is in the pile, in a hand or among the discards. Returns the discards, which a shuffle empties."""
     held = record["hands"].sum(axis=0, dtype=int) if rules.hand else np.eye(16, dtype=int)[record["card"]]
     pile = records.pile_counts(rules, record["pile"])
-    if rules.reshuffle == "always" or discards.sum() + held.sum() > records.copies(rules).sum():
+    if rules.reshuffle == "always" or discards.sum() + held.sum() > records.deck_copies(rules).sum():
         discards = np.zeros_like(discards)
     assert (pile >= 0).all()
-    assert (pile + held + discards == records.copies(rules)).all()
+    assert (pile + held + discards == records.deck_copies(rules)).all()
     assert not rules.hand or (record["hands"].sum(axis=1) == rules.hand).all()
     return discards
 
@@ -57,12 +57,12 @@ def check_board_game(rules, names, steps, row):
         assert (text_of(rules, record), record["seat"], record["turns"]) == (text, seat, turn)
         colour, told, before = rules.seats[seat], describe(rules, record, option), reference.parse(text)
         if not due:
-            card, discards = rules._kinds[record["card"]], check_cards(rules, record, discards)
+            card, discards = rules.card_names[record["card"]], check_cards(rules, record, discards)
             due = reference.steps_of_a_card(rules, card)
         step = due.pop(0)
         assert told.step == step
         if step == "card":
-            legal = reference.options(rules, before, colour, held_cards(rules, record) or [card], may_stop)
+            legal = reference.options(rules, before, colour, kind_of(rules).held_cards(record) or [card], may_stop)
         else:
             legal = reference.step_options(rules, before, colour, step)
             assert step != "jump" or record["card"] == NO_CARD

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.cast import Members, Pair, lab_for, read_cast
+from simsorry.api.call import Call
+from simsorry.api.cast import Members, Pair, read_cast
 from simsorry.api.results import Result
 from simsorry.api.simulating import Count, Settings
 from simsorry.errors import InputError
 from simsorry.games.pace import read_pace
 from simsorry.language.resolving import resolve
-from simsorry.runs.devices import read_device
-from simsorry.runs.request import RulesSource, read_seed
-from simsorry.runs.workers import workers_for
+from simsorry.rules.public import RulesSource
+from simsorry.runs.request import read_seed
 from simsorry.strategies.specs import Spec
 from simsorry.studies.metrics import USUAL_PANEL, USUAL_SKILL
 from simsorry.studies.questions import Asked, about_change, about_rule, answer, catalogue
@@ -57,11 +57,12 @@ def ask(
         asked = Asked(about_change(dict(change)) if change else about_rule(str(explain)), rules, settings or {})
     if asked.strategy and strategy not in ("greedy", asked.strategy):
         raise InputError(f"the question is about {asked.strategy} players, and --strategy names others; keep one")
-    cast, count = (
-        read_cast(asked.strategy or strategy, asked.question.usual_skill if skill is _USUAL_SKILL else skill, panel),
-        None if games is None else inputs.game_count(games),
-    )
-    asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)
-    chosen = read_device(device, cluster, client)
-    with workers_for(threads, cluster, client, chosen) as workers:
-        return Result(answer(lab_for(workers, seed, count), asked, cast, count), chosen)
+    with Call(threads, cluster, client, device) as call:
+        cast, count = (
+            read_cast(
+                asked.strategy or strategy, asked.question.usual_skill if skill is _USUAL_SKILL else skill, panel
+            ),
+            None if games is None else inputs.game_count(games),
+        )
+        asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)
+        return Result(answer(call.lab(seed, count), asked, cast, count), call.device)

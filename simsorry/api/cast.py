@@ -3,17 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from simsorry.core.workers import Workers
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, quoted
-from simsorry.experiments.lab import Lab
-from simsorry.rules.ruleset import Rules
-from simsorry.runs.journal import Journal
 from simsorry.runs.rechecking import identity_in_play
 from simsorry.strategies.catalogue import built_in, load_strategy
-from simsorry.strategies.fitting import Fitter, Rehearsal
-from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.strategies.fitting import Rehearsal
 from simsorry.strategies.specs import Named, Spec, labelled, specs_in
-from simsorry.studies.balance import QUICK_GAMES
 from simsorry.studies.metrics import USUAL_PANEL, Cast
 
 MOST_MEMBERS = 8
@@ -33,7 +28,6 @@ def _listed(given: Pair) -> list[Spec]:
 def read_cast(strategy: Spec, skill: Pair, panel: Members) -> Cast:
     if len(pair := _listed(skill)) != 2:
         raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
-    read_plugins_afresh()
     members = list(USUAL_PANEL) * bool(panel) if panel is None or isinstance(panel, bool) else _listed(panel)
     equal, *others = specs_in(strategy) if isinstance(strategy, Mapping) else [strategy]
     if others:
@@ -45,7 +39,7 @@ def read_cast(strategy: Spec, skill: Pair, panel: Members) -> Cast:
     return Cast(equal, strong, weak, distinct)
 
 
-def identities(cast: Cast, rules: Rules) -> list[Any]:
+def identities(cast: Cast, rules: Ruleset) -> list[Any]:
     """For the name of a job. `fitted` goes by its name, so that a job is the same before its fit and after."""
 
     def identity(spec: str) -> Any:
@@ -55,9 +49,3 @@ def identities(cast: Cast, rules: Rules) -> list[Any]:
     specs = [cast.equal, cast.strong, cast.weak, *cast.panel_for([rules])]
     found = {spec: identity(spec) for spec in dict.fromkeys(specs)}
     return [found[spec] for spec in specs]
-
-
-def lab_for(workers: Workers, seed: int, games: int | None, journal: Journal | None = None) -> Lab:
-    """With so few games that a full fit would be most of the wait, fits are short."""
-    is_quick = games is not None and games <= QUICK_GAMES
-    return Lab(workers, seed, journal or Journal(), Fitter(workers, "short" if is_quick else "full"))

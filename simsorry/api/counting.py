@@ -5,17 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.api.call import Call
 from simsorry.api.results import Result, Run, store_of
 from simsorry.api.simulating import Count, Settings, open_run
-from simsorry.core.workers import threads_for
 from simsorry.counting.counts import read_query
 from simsorry.errors import InputError
 from simsorry.experiments.saved_runs import read_extent
+from simsorry.rules.public import RulesSource
 from simsorry.runs.devices import cpu_only
-from simsorry.runs.request import Request, RulesSource, Vary
-from simsorry.runs.workers import workers_for
-from simsorry.strategies.fitting import Fitter
-from simsorry.strategies.plugin import read_plugins_afresh
+from simsorry.runs.request import Request, Vary
 from simsorry.strategies.specs import Spec
 from simsorry.studies.events import count_in_new_games, count_in_run
 
@@ -42,21 +40,18 @@ def count(
     device: str = "auto",
 ) -> Result:
     """How often a condition on the table of moves holds, such as "bumped > 0": in new games, or in those of `run`."""
-    chosen = cpu_only(device, "count")
-    read_plugins_afresh()
-    if run is None:
-        if plugins:
-            raise InputError("--plugin is for the games of a --run; for new games, name the file with --strategy")
-        request = Request("run", strategy or "greedy", rules or "classic", settings, vary, seed or 0, rotate=rotate)
-        request.fitter = Fitter(threads_for(threads))
-        extent, plan = read_extent(games, precision), request.plan()
-        query = read_query(plan, where, given, by, pace)
-        with workers_for(threads, cluster, client) as workers:
-            return Result(count_in_new_games(request, plan, query, extent, workers), chosen)
-    if vary or strategy or rules or settings or precision or rotate or seed is not None:
-        raise InputError("a saved run brings its own rules, players and seed; drop those options, or drop --run")
-    query = read_query(store_of(run).plan, where, given, by, pace)
-    saved = run if isinstance(run, Run) else open_run(run)
-    rerun = saved._rerun().up_to(None if games is None else inputs.game_count(games))
-    with workers_for(threads, cluster, client) as workers:
-        return Result(count_in_run(rerun, str(saved._summary.source.out), plugins, query, workers), chosen)
+    with Call(threads, cluster, client, cpu_only(device, "count")) as call:
+        if run is None:
+            if plugins:
+                raise InputError("--plugin is for the games of a --run; for new games, name the file with --strategy")
+            request = Request("run", strategy or "greedy", rules or "classic", settings, vary, seed or 0, rotate=rotate)
+            request.fitter = call.fitter
+            extent, plan = read_extent(games, precision), request.plan()
+            query = read_query(plan, where, given, by, pace)
+            return Result(count_in_new_games(request, plan, query, extent, call.workers), call.device)
+        if vary or strategy or rules or settings or precision or rotate or seed is not None:
+            raise InputError("a saved run brings its own rules, players and seed; drop those options, or drop --run")
+        query = read_query(store_of(run).plan, where, given, by, pace)
+        saved = run if isinstance(run, Run) else open_run(run)
+        rerun = saved._rerun().up_to(None if games is None else inputs.game_count(games))
+        return Result(count_in_run(rerun, str(saved._summary.source.out), plugins, query, call.workers), call.device)

@@ -10,17 +10,19 @@ import numpy as np
 from simsorry import inputs
 from simsorry.api.env_state import Moment, Seating
 from simsorry.api.simulating import Count, Settings
+from simsorry.context import Context, current_context, inside
 from simsorry.core.luck import key_for
-from simsorry.core.plugin_fields import Options
 from simsorry.core.records import PLAYING, side_won, winners
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, quoted
+from simsorry.games.plugin_view import Options
 from simsorry.games.positions import beginning_at, describe, text_of
 from simsorry.games.whole_games import outcomes
-from simsorry.rules.ruleset import Rules
-from simsorry.runs.request import RulesSource, read_seed
+from simsorry.rules.loading import load_rules
+from simsorry.rules.public import Rules, RulesSource, public_rules
+from simsorry.runs.request import read_seed
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec
 
 if TYPE_CHECKING:
@@ -30,16 +32,16 @@ MOST_GAMES = 1_000_000
 _MOST_IN_A_MASK = 2_000_000_000
 
 
-def _seat_named(rules: Rules, name: object) -> int:
+def _seat_named(rules: Ruleset, name: object) -> int:
     is_colour = isinstance(name, str) and not name.strip().isdecimal()
-    return rules._seat(name) if is_colour else inputs.whole(name, "an opponent's seat", 0, rules.players - 1)
+    return rules.seat_of(name) if is_colour else inputs.whole(name, "an opponent's seat", 0, rules.players - 1)
 
 
-def _opponents(rules: Rules, opponents: object) -> dict[int, Strategy]:
+def _opponents(rules: Ruleset, opponents: object) -> dict[int, Strategy]:
     if not isinstance(opponents, Mapping):
         raise InputError(f'opponents is {quoted(opponents)}; give each one\'s seat, as in {{1: "expert"}}')
-    read_plugins_afresh()
-    return {_seat_named(rules, seat): load_strategy(spec, rules) for seat, spec in opponents.items()}
+    with inside(Context(current_context().watcher)):  # In a context of its own, each Env reads its plug-ins afresh.
+        return {_seat_named(rules, seat): load_strategy(spec, rules) for seat, spec in opponents.items()}
 
 
 def _numbers(values: object, what: str, kinds: str, count: int | None, each: str) -> np.ndarray:
@@ -84,7 +86,7 @@ class Env:
     ) -> None:
         if turn is not None and position is None:
             raise InputError("turn says who moves in a position; give one, or drop turn")
-        loaded = Rules.load(rules, **(settings or {}))
+        loaded = load_rules(rules, **(settings or {}))
         if position is not None:
             loaded = beginning_at(loaded, position, turn, (settings or {}).get("pawns"))
         seating = Seating(loaded, _opponents(loaded, {} if opponents is None else opponents), bool(auto_reset))
@@ -150,7 +152,7 @@ class Env:
 
     @property
     def rules(self) -> Rules:
-        return self._now.seating.rules
+        return public_rules(self._now.seating.rules)
 
     @property
     def options(self) -> Options:
@@ -170,7 +172,8 @@ class Env:
     @property
     def won(self) -> np.ndarray:
         """For each game and seat, whether that seat or its team won."""
-        return side_won(self.rules, self.winner[:, None], np.arange(self.rules.players))
+        rules = self._now.seating.rules
+        return side_won(rules, self.winner[:, None], np.arange(rules.players))
 
     @property
     def turns(self) -> np.ndarray:
@@ -224,7 +227,7 @@ class Env:
     @property
     def observation_names(self) -> list[str]:
         now = self._now
-        groups, cards = now.seating.observed(now.games, now.games["seat"]), now.seating.rules._kinds
+        groups, cards = now.seating.observed(now.games, now.games["seat"]), now.seating.rules.card_names
         return [
             f"{name}_{cards[at] if name in ('held', 'unseen') else at}"
             for name, columns in groups.items()

@@ -16,12 +16,12 @@ from simsorry import __version__
 from simsorry.core.game_kind import GameKind, Numbering
 from simsorry.core.luck import WORD_MASK, Key
 from simsorry.core.players import Decisions, Player, kept
-from simsorry.core.plugin_fields import Options, view_of
 from simsorry.core.records import PLAYING, raw, taken
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
-from simsorry.games.kinds import kind_of
+from simsorry.games.plugin_view import Options, view_of
 from simsorry.games.stepping import Driver
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.registry import kind_of
 from simsorry.strategies.base import Strategy
 
 
@@ -29,7 +29,7 @@ from simsorry.strategies.base import Strategy
 class Seating:
     """The part that stays the same from call to call, and that the copies of an `Env` share."""
 
-    rules: Rules
+    rules: Ruleset
     opponents: dict[int, Strategy]  # By seat. The other seats are the caller's.
     auto_reset: bool
 
@@ -108,7 +108,7 @@ class Moment:
     @cached_property
     def options(self) -> Options:
         # The view gets a Decisions of its own, so that no array that the user is handed is one that `actions` uses.
-        return view_of(replace(self.found), self.seating.kind.plugin_fields)
+        return view_of(replace(self.found))
 
     @cached_property
     def actions(self) -> np.ndarray:

@@ -5,26 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.api.call import Call
 from simsorry.api.results import Result
 from simsorry.api.simulating import Count
 from simsorry.core.game_kind import Ability
-from simsorry.core.workers import threads_for
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
-from simsorry.games.kinds import kind_of
+from simsorry.kinds.board import as_board
+from simsorry.kinds.registry import kind_of
 from simsorry.learning import training
 from simsorry.learning.trials import solution_of, trial_of
-from simsorry.rules.ruleset import Rules
-from simsorry.runs.devices import check_gpu_can_play, cpu_only, read_device
+from simsorry.rules.loading import load_rules
+from simsorry.rules.public import RulesSource
+from simsorry.runs.devices import cpu_only
 from simsorry.runs.rechecking import identity_in_play
-from simsorry.runs.request import RulesSource, read_seed
-from simsorry.runs.workers import workers_for
+from simsorry.runs.request import read_seed
 from simsorry.runs.workspace import workspace, write_product
 from simsorry.strategies import tuning
-from simsorry.strategies.catalogue import load_strategy
-from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.network import check_learnable
-from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec
 from simsorry.strategies.weighted import Greedy, Weighted, weights_of
 
@@ -32,10 +31,10 @@ _FIRST_GUESS = {"progress": 1, "opponent_progress": -1, "risk": -0.5}
 _MOST_CONFIRMING_GAMES = 200_000
 
 
-def _start_of(start: Spec | None, rules: Rules, fitter: Fitter) -> Greedy | None:
+def _start_of(call: Call, start: Spec | None, rules: Ruleset) -> Greedy | None:
     if start is None:
         return None
-    if not isinstance(strategy := load_strategy(start, rules, fitter), Greedy):
+    if not isinstance(strategy := call.load(start, rules), Greedy):
         raise InputError(f"{strategy.name} has no weights to start from; name greedy, expert or a strategy file")
     return strategy
 
@@ -54,28 +53,26 @@ def tune(
     device: str = "auto",
 ) -> Result:
     """Fits a strategy file to these rules and opponents, and measures it on fresh deals."""
-    table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
-    kind_of(table).require(Ability.WEIGHTS, "tuning")
-    read_plugins_afresh()
-    chosen = read_device(device, cluster, client)
-    fitter = Fitter(threads_for(threads, chosen))
-    opponents, began = load_strategy(against, table, fitter), _start_of(start, table, fitter)
-    check_gpu_can_play(chosen, table, [opponents])
-    weights = dict(weights_of(began)) if began else _FIRST_GUESS
-    job = [table._identity(), identity_in_play(opponents, table), weights, budget, seed]
-    with (
-        workers_for(threads, cluster, client, chosen) as workers,
-        workspace(out, ["tune", table.name], job, "tuned.toml", (".toml",)) as (path, journal),
-    ):
-        lab = Lab(workers, seed, journal)
-        weights = tuning.tuned(
-            table, opponents, weights, budget, seed, workers, partial(journal.remember, kind=list[float])
-        )
-        about = f"Tuned for {table.name} with {table.players} players against {opponents.name}."
-        tuned = Weighted(path.stem, about, weights)
-        write_product(path, tuned.to_toml())
-        confirming = min(budget, _MOST_CONFIRMING_GAMES)
-        return Result(trial_of("tune", lab, table, tuned, opponents, confirming, path, began), chosen)
+    loaded, budget, seed = load_rules(rules), inputs.game_count(games), read_seed(seed)
+    kind_of(loaded).require(Ability.WEIGHTS, "tuning")
+    with Call(threads, cluster, client, device) as call:
+        opponents, began = call.load(against, loaded), _start_of(call, start, loaded)
+        call.check_can_play(loaded, [opponents])
+        weights = dict(weights_of(began)) if began else _FIRST_GUESS
+        job = [loaded.identity(), identity_in_play(opponents, loaded), weights, budget, seed]
+        workers = call.workers
+        with (
+            workspace(out, ["tune", loaded.name], job, "tuned.toml", (".toml",)) as (path, journal),
+        ):
+            lab = Lab(workers, seed, journal)
+            weights = tuning.tuned(
+                as_board(loaded), opponents, weights, budget, seed, workers, partial(journal.remember, kind=list[float])
+            )
+            about = f"Tuned for {loaded.name} with {loaded.players} players against {opponents.name}."
+            tuned = Weighted(path.stem, about, weights)
+            write_product(path, tuned.to_toml())
+            confirming = min(budget, _MOST_CONFIRMING_GAMES)
+            return Result(trial_of("tune", lab, loaded, tuned, opponents, confirming, path, began), call.device)
 
 
 def train(
@@ -91,23 +88,22 @@ def train(
     device: str = "auto",
 ) -> Result:
     """Learns a network by self-play, and measures it against `against` on fresh deals."""
-    table, budget, seed = Rules.load(rules), inputs.game_count(games), read_seed(seed)
-    kind_of(table).require(Ability.WEIGHTS, "training")
-    check_learnable(table)
-    chosen = cpu_only(device, "train")
-    read_plugins_afresh()
-    opponents, job = load_strategy(against, table, Fitter(threads_for(threads))), [table._identity(), budget, seed]
-    with (
-        workers_for(threads, cluster, client) as workers,
-        workspace(out, ["train", table.name], job, "trained.npz", (".npz",)) as (path, journal),
-    ):
-        lab = Lab(workers, seed, journal)
-        network = training.train(lab, table, budget, path.stem)
-        write_product(path, network.to_bytes())
-        confirming = min(budget, _MOST_CONFIRMING_GAMES // 4)
-        return Result(trial_of("train", lab, table, network, opponents, confirming, path), chosen)
+    loaded, budget, seed = load_rules(rules), inputs.game_count(games), read_seed(seed)
+    kind_of(loaded).require(Ability.WEIGHTS, "training")
+    check_learnable(as_board(loaded))
+    with Call(threads, cluster, client, cpu_only(device, "train")) as call:
+        opponents, job = call.load(against, loaded), [loaded.identity(), budget, seed]
+        workers = call.workers
+        with (
+            workspace(out, ["train", loaded.name], job, "trained.npz", (".npz",)) as (path, journal),
+        ):
+            lab = Lab(workers, seed, journal)
+            network = training.train(lab, as_board(loaded), budget, path.stem)
+            write_product(path, network.to_bytes())
+            confirming = min(budget, _MOST_CONFIRMING_GAMES // 4)
+            return Result(trial_of("train", lab, loaded, network, opponents, confirming, path), call.device)
 
 
 def solve(*, rules: RulesSource) -> Result:
     """Solves a game of two players with one or two pawns and `reshuffle = "always"`, for the strategy `perfect`."""
-    return Result(solution_of(Rules.load(rules)))
+    return Result(solution_of(load_rules(rules)))

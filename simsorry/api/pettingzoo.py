@@ -5,7 +5,7 @@ from typing import Any
 
 from simsorry.api.env import Env
 from simsorry.errors import InputError
-from simsorry.runs.request import RulesSource
+from simsorry.rules.public import RulesSource
 from simsorry.strategies.specs import Spec
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simsorry import inputs
+from simsorry.api.call import Call
 from simsorry.core.devices import Device
 from simsorry.errors import InputError
 from simsorry.games.columns import read_columns
@@ -20,7 +21,6 @@ from simsorry.runs.plan import Plan
 from simsorry.runs.reruns import Rerun, table_of_moves
 from simsorry.runs.store import Store
 from simsorry.stats.outcomes import Summary
-from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec
 
 if TYPE_CHECKING:
@@ -96,18 +96,18 @@ class Run(Result):
     ) -> pyarrow.RecordBatchReader:
         """A row for each move of the first `games` of each cell, computed from the seed as it is read."""
         rerun = self._rerun().up_to(None if games is None else inputs.game_count(games))
-        read_plugins_afresh()
-        return table_of_moves(rerun, read_columns(columns), read_pace(pace), plugins)
+        with Call():
+            return table_of_moves(rerun, read_columns(columns), read_pace(pace), plugins)
 
     def _rerun(self) -> Rerun:
         source = self._summary.source
         if not self._folder:
             return Rerun(self._plan, source.deals, kept=source.kept)
         store = Store(self._folder)
-        if (store.plan.seed, store.plan.names, store.plan.first_table) != (
+        if (store.plan.seed, store.plan.names, store.plan.first_lineup) != (
             self._plan.seed,
             list(self._plan.names),
-            self._plan.first_table,
+            self._plan.first_lineup,
         ):
             raise InputError(f"the games in {self._folder} have changed since this result; open the run again")
         return Rerun(store.plan, source.deals, store)

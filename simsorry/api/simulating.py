@@ -4,17 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from simsorry.api.call import Call
 from simsorry.api.results import Run
-from simsorry.core.workers import threads_for
 from simsorry.errors import InputError
 from simsorry.experiments import saved_runs
 from simsorry.experiments.saved_runs import read_extent
-from simsorry.runs.devices import check_gpu_can_play, read_device
-from simsorry.runs.request import Request, RulesSource, Vary, read_match
+from simsorry.rules.public import RulesSource
+from simsorry.runs.request import Request, Vary, read_match
 from simsorry.runs.store import Store
-from simsorry.runs.workers import workers_for
-from simsorry.strategies.fitting import Fitter
-from simsorry.strategies.plugin import read_plugins_afresh
 from simsorry.strategies.specs import Spec
 
 Count = int | float | str | None
@@ -30,23 +27,18 @@ def _played(
     threads: int | None,
     cluster: str | None,
     client: Any,
-    wanted: str,
+    device: str,
 ) -> Run:
     if out is not None and not save:
         raise InputError("a folder is given for a run that is not to be saved; drop --out or --no-save")
-    read_plugins_afresh()
-    device = read_device(wanted, cluster, client)
-    request.fitter = Fitter(threads_for(threads, device))
-    extent, plan = read_extent(games, precision), request.plan()
-    for cell in plan.cells:
-        check_gpu_can_play(device, cell.rules, cell.strategies)
-    with workers_for(threads, cluster, client, device) as workers:
-        data = (
-            saved_runs.play_saved(plan, extent, workers, out)
-            if save
-            else saved_runs.play_unsaved(plan, extent, workers)
-        )
-    return Run(data, plan, device)
+    with Call(threads, cluster, client, device) as call:
+        request.fitter = call.fitter
+        extent, plan = read_extent(games, precision), request.plan()
+        for cell in plan.cells:
+            call.check_can_play(cell.rules, cell.strategies)
+        if save:
+            return Run(saved_runs.play_saved(plan, extent, call.workers, out), plan, call.device)
+        return Run(saved_runs.play_unsaved(plan, extent, call.workers), plan, call.device)
 
 
 def simulate(

@@ -7,17 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.api.cast import Members, Pair, identities, lab_for, read_cast
+from simsorry.api.call import Call
+from simsorry.api.cast import Members, Pair, identities, read_cast
 from simsorry.api.results import Result, Run
 from simsorry.api.simulating import Count, Settings, open_run
-from simsorry.errors import InputError, notices
+from simsorry.context import notices
+from simsorry.core.toml_text import toml_value
+from simsorry.errors import InputError
 from simsorry.games.pace import USUAL_PACE, read_pace
+from simsorry.rules.loading import load_rules
 from simsorry.rules.options import can_be_typed, command_line, rules_options
 from simsorry.rules.options import options as option_words
-from simsorry.rules.ruleset import Rules, toml_value
-from simsorry.runs.devices import read_device
-from simsorry.runs.request import RulesSource, Vary, read_seed, read_vary
-from simsorry.runs.workers import workers_for
+from simsorry.rules.public import RulesSource
+from simsorry.runs.request import Vary, read_seed, read_vary
 from simsorry.runs.workspace import workspace, write_product
 from simsorry.strategies.specs import Spec
 from simsorry.studies import balance, designing
@@ -56,33 +58,42 @@ def design(
     """
     from simsorry.render.canvas import save
 
-    goals, table = [goals] if isinstance(goals, str) else list(goals), Rules.load(rules)
-    aims, cast = {1: maximise, -1: minimise}, read_cast(strategy, skill, panel)
-    brief = Brief.read(table, goals, aims, read_vary(vary), cards, cast, read_vary(at), read_pace(pace))
-    count, rounds, seed = inputs.game_count(games), inputs.whole(generations, "generations", 1, 10_000), read_seed(seed)
-    wanted = [[goal.metric, goal.sign, goal.limit] for goal in brief.goals], brief.objective, brief.axes, brief.cards
-    job = [
-        table._identity(),
-        wanted,
-        identities(cast, table),
-        count,
-        rounds,
-        seed,
-        brief.cells,
-        brief.pace.in_a_jobs_name,
-    ]
-    chosen = read_device(device, cluster, client)
-    check_gpu_can_seat(chosen, cast, table)
-    with (
-        workers_for(threads, cluster, client, chosen) as workers,
-        workspace(out, ["design", table.name], job, "best.toml", (".toml",)) as (path, journal),
-    ):
-        found = designing.design(lab_for(workers, seed, count, journal), brief, count, rounds, path)
-        write_product(path, found.best_rules.to_toml())
-        result = Result(found, chosen)
-        if journal.folder == path.parent:
-            save(result.plot(), path.with_name("trade-off.png"))
-    return result
+    with Call(threads, cluster, client, device) as call:
+        goals, loaded = [goals] if isinstance(goals, str) else list(goals), load_rules(rules)
+        aims, cast = {1: maximise, -1: minimise}, read_cast(strategy, skill, panel)
+        brief = Brief.read(loaded, goals, aims, read_vary(vary), cards, cast, read_vary(at), read_pace(pace))
+        count, rounds, seed = (
+            inputs.game_count(games),
+            inputs.whole(generations, "generations", 1, 10_000),
+            read_seed(seed),
+        )
+        wanted = (
+            [[goal.metric, goal.sign, goal.limit] for goal in brief.goals],
+            brief.objective,
+            brief.axes,
+            brief.cards,
+        )
+        job = [
+            loaded.identity(),
+            wanted,
+            identities(cast, loaded),
+            count,
+            rounds,
+            seed,
+            brief.cells,
+            brief.pace.in_a_jobs_name,
+        ]
+        check_gpu_can_seat(call.device, cast, loaded)
+        lab = call.lab(seed, count)
+        with (
+            workspace(out, ["design", loaded.name], job, "best.toml", (".toml",)) as (path, journal),
+        ):
+            found = designing.design(replace(lab, journal=journal), brief, count, rounds, path)
+            write_product(path, found.best_rules.to_toml())
+            result = Result(found, call.device)
+            if journal.folder == path.parent:
+                save(result.plot(), path.with_name("trade-off.png"))
+        return result
 
 
 def _rules_to_repeat(sources: list[RulesSource], settings: Mapping[str, Any], report: Path) -> list[str]:
@@ -91,7 +102,7 @@ def _rules_to_repeat(sources: list[RulesSource], settings: Mapping[str, Any], re
         return rules_options(sources, settings)
     files = [report.with_name(f"{report.stem}-rules") / f"{number}.toml" for number in range(1, len(sources) + 1)]
     for source, file in zip(sources, files, strict=True):
-        rules = Rules.load(source, **settings)
+        rules = load_rules(source, **settings)
         write_product(file, f"name = {toml_value(rules.name)}\n{rules.to_toml()}")
     return rules_options(files, None)
 
@@ -123,59 +134,62 @@ def report(
     from simsorry.render.report import write_report
 
     runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
-    sources = [rules] if isinstance(rules, str | Path | Rules) else list(rules or ["classic"])
+    sources = [rules] if isinstance(rules, RulesSource) else list(rules or ["classic"])
     if runs and (rules or settings or games or quick):
         raise InputError("saved results bring their own rules and games; drop --rules, --set, --games and --quick")
     if len(sources) > balance.MAX_RULE_SETS:
         raise InputError(f"a report takes up to {balance.MAX_RULE_SETS} rule sets, not {len(sources)}; give fewer")
-    table_pace, chosen = read_pace(pace), read_device(device, cluster, client)
-    tables, cast, seed = (
-        [Rules.load(source, **(settings or {})) for source in sources],
-        read_cast(strategy, skill, panel),
-        read_seed(seed),
-    )
-    saved = [(run if isinstance(run, Run) else open_run(run))._summary for run in runs]
-    count = None if games is None else inputs.game_count(games)
-    if count and quick:
-        notices.warning("--games is given, so --quick is not used.")
-    if saved and (cast, table_pace, seed) != (Cast(), USUAL_PACE, 0):
-        notices.warning(
-            "Saved results have their own players; --strategy, --skill, --panel, --pace and --seed are not used."
+    with Call(threads, cluster, client, device) as call:
+        chosen_pace = read_pace(pace)
+        rule_sets, cast, seed = (
+            [load_rules(source, **(settings or {})) for source in sources],
+            read_cast(strategy, skill, panel),
+            read_seed(seed),
         )
-    options = {
-        "strategy": cast.equal,
-        "skill": f"{cast.strong},{cast.weak}",
-        "panel": cast.panel not in (USUAL_PANEL, ()) and ",".join(cast.panel),
-        "no-panel": not cast.panel,
-        "games": count,
-        "quick": quick,
-        "pace": table_pace.as_typed,
-        "seed": seed,
-    }
-    for table in () if saved else tables:
-        check_gpu_can_seat(chosen, cast, table)
-    words = ["report", *(table.name for table in tables if not saved)]
-    # A saved run stands for whatever it has grown to; one that was not saved, for its games.
-    job: Any = [os.path.abspath(run.source.out) if run.source.out else run.source.totals for run in saved]
-    named = options | {"pace": table_pace.as_typed or f"{table_pace.in_a_jobs_name:g}"}
-    job = job or [named, [[table.name, table._identity(), identities(cast, table)] for table in tables]]
-    with (
-        workers_for(threads, cluster, client, chosen) as workers,
-        workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
-    ):
-        if saved:
-            given = [_folder_word(run.source.out) for run in saved]
-        else:
-            given = _rules_to_repeat(sources, settings or {}, path) + option_words(**options)
-        repeat = command_line(["report", *given, *option_words(out=out)])
-        found: BalanceReport | SavedReport = SavedReport(saved, repeat, str(path))
-        if not saved:
-            usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
-            lab = lab_for(workers, seed, count or usual, journal)
-            studies = [
-                replace(Study.sized(lab, table, cast, count, usual, table_pace), as_typed=(source, settings or {}))
-                for source, table in zip(sources, tables, strict=True)
-            ]
-            found = balance.balance_report(studies, repeat, path)
-        write_report(found)
-    return Result(found, chosen)
+        saved = [(run if isinstance(run, Run) else open_run(run))._summary for run in runs]
+        count = None if games is None else inputs.game_count(games)
+        if count and quick:
+            notices.warning("--games is given, so --quick is not used.")
+        if saved and (cast, chosen_pace, seed) != (Cast(), USUAL_PACE, 0):
+            notices.warning(
+                "Saved results have their own players; --strategy, --skill, --panel, --pace and --seed are not used."
+            )
+        options = {
+            "strategy": cast.equal,
+            "skill": f"{cast.strong},{cast.weak}",
+            "panel": cast.panel not in (USUAL_PANEL, ()) and ",".join(cast.panel),
+            "no-panel": not cast.panel,
+            "games": count,
+            "quick": quick,
+            "pace": chosen_pace.as_typed,
+            "seed": seed,
+        }
+        for loaded in () if saved else rule_sets:
+            check_gpu_can_seat(call.device, cast, loaded)
+        words = ["report", *(loaded.name for loaded in rule_sets if not saved)]
+        # A saved run stands for whatever it has grown to; one that was not saved, for its games.
+        job: Any = [os.path.abspath(run.source.out) if run.source.out else run.source.totals for run in saved]
+        named = options | {"pace": chosen_pace.as_typed or f"{chosen_pace.in_a_jobs_name:g}"}
+        job = job or [named, [[loaded.name, loaded.identity(), identities(cast, loaded)] for loaded in rule_sets]]
+        usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
+        lab = call.lab(seed, count or usual)
+        with (
+            workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
+        ):
+            if saved:
+                given = [_folder_word(run.source.out) for run in saved]
+            else:
+                given = _rules_to_repeat(sources, settings or {}, path) + option_words(**options)
+            repeat = command_line(["report", *given, *option_words(out=out)])
+            found: BalanceReport | SavedReport = SavedReport(saved, repeat, str(path))
+            if not saved:
+                lab = replace(lab, journal=journal)
+                studies = [
+                    replace(
+                        Study.sized(lab, loaded, cast, count, usual, chosen_pace), as_typed=(source, settings or {})
+                    )
+                    for source, loaded in zip(sources, rule_sets, strict=True)
+                ]
+                found = balance.balance_report(studies, repeat, path)
+            write_report(found)
+        return Result(found, call.device)

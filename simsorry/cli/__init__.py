@@ -14,7 +14,8 @@ import typer
 
 from simsorry import __version__
 from simsorry.cli import options, terminal
-from simsorry.errors import InputError, WorkLost, notices
+from simsorry.context import notices
+from simsorry.errors import InputError, WorkLost
 from simsorry.inputs import printable
 
 COMMANDS = [

@@ -13,19 +13,20 @@ def board(
     output: Output,
 ) -> None:
     """Draw the board with its square numbers."""
-    from simsorry.games.positions import position_text, read_position
-    from simsorry.kinds.board.pictures.in_text import board_page
+    from simsorry.games.positions import read_position
+    from simsorry.kinds.registry import kind_of
     from simsorry.render.json_forms import heading_json
     from simsorry.render.numbers import rules_text
+    from simsorry.render.play_pages import board_page
     from simsorry.stats.figures import Heading
 
     rules, pawns = read_position(position, **game.for_position(position)) if position else (game.loaded(), None)
     data = heading_json(Heading([rules])) | {
         "board": rules.to_dict().get("board"),
-        "position": pawns and position_text(rules, pawns),
+        "position": None if pawns is None else kind_of(rules).position_text(pawns),
     }
     if output.plot:
-        from simsorry.kinds.board.pictures.drawn import board_figure
+        from simsorry.render.board_figures import board_figure
 
         save_picture(board_figure(rules, pawns, rules_text(rules)), output.plot)
     terminal.show(board_page(rules, pawns, rules_text(rules)), data, output.json)

@@ -7,7 +7,8 @@ import simsorry
 from simsorry import inputs
 from simsorry.cli import terminal
 from simsorry.cli.options import Pace, Plugins, SavedRun, flag, option
-from simsorry.errors import InputError, notices
+from simsorry.context import notices
+from simsorry.errors import InputError
 from simsorry.files import FILE_SUFFIXES, replacing
 
 EXAMPLE = "simsorry export runs/mine --per-move --games 100k --out moves.parquet"

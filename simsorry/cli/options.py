@@ -12,14 +12,15 @@ import typer
 
 from simsorry import inputs
 from simsorry.cli import terminal
-from simsorry.errors import InputError, notices
+from simsorry.context import notices
+from simsorry.errors import InputError
 from simsorry.files import make_folder
 
 if TYPE_CHECKING:  # `--help` must not wait for these.
     from simsorry.api.results import Result
+    from simsorry.core.ruleset import Ruleset
     from simsorry.render.blocks import Page
     from simsorry.render.drawing import Drawing
-    from simsorry.rules.ruleset import Rules
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -38,7 +39,7 @@ def argument(metavar: str, text: str) -> Any:
 
 
 def _editions() -> list[str]:
-    return [path.stem for path in sorted(Path(__file__).parents[1].glob("rules/editions/*.toml"))]
+    return [path.stem for path in sorted(Path(__file__).parents[1].glob("rules/edition_files/*.toml"))]
 
 
 RULES = option("NAME_OR_FILE", "An edition or a TOML file; classic by default.", "--rules", autocompletion=_editions)
@@ -92,17 +93,17 @@ class Changes:
 class Game(Changes):
     rules: Annotated[str | None, RULES] = None
 
-    def loaded(self) -> "Rules":
-        from simsorry.rules.ruleset import Rules
+    def loaded(self) -> "Ruleset":
+        from simsorry.rules.loading import load_rules
 
-        return Rules.load(self.rules or "classic", **self.settings)
+        return load_rules(self.rules or "classic", **self.settings)
 
     def for_position(self, position: str) -> dict[str, Any]:
         """The keywords of a call about it."""
-        from simsorry.games.positions import at_table, read_position
+        from simsorry.games.positions import read_position, with_agreed_seats
 
         rules, pawns = self.loaded(), self.settings.get("pawns", self.settings.get("pawns_per_player"))
-        at_table(read_position(position, rules, pawns)[0], rules, self.settings)
+        with_agreed_seats(read_position(position, rules, pawns)[0], rules, self.settings)
         return {"rules": rules, "pawns": pawns}
 
     def keywords(self) -> dict[str, Any]:

@@ -3,7 +3,7 @@ from typing import Annotated
 import simsorry
 from simsorry.cli import terminal
 from simsorry.cli.options import Game, Json, argument
-from simsorry.errors import notices
+from simsorry.context import notices
 
 EXAMPLE = "simsorry rules modern --pawns 4"
 
@@ -18,7 +18,7 @@ def rules(
 ) -> None:
     """List the editions, or print one as a rules file."""
     from simsorry.render.blocks import Line, Table
-    from simsorry.rules.layers import EDITIONS
+    from simsorry.rules.editions import EDITIONS
 
     if name and game.rules not in (None, name):
         notices.warning(f"Both {name} and --rules {game.rules} are given; {name} is shown.")

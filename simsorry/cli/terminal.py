@@ -2,35 +2,21 @@
 
 import io
 import json
-import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout, suppress
 from typing import IO, Any
 
-from simsorry import progress
-from simsorry.errors import notices
+from simsorry.context import Advance, Context, Watcher, inside
 from simsorry.inputs import printable
 
 _results: list[IO[str]] = []
-_bars: list[Any] = []
 
 
 def tell(text: str) -> None:
     """A message that nobody can receive is no reason to stop."""
     with suppress(OSError):
         print(text, file=sys.stderr)
-
-
-class _Notices(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__()
-        self.said: set[str] = set()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if (text := record.getMessage()) not in self.said:
-            self.said.add(text)
-            tell(printable(text))
 
 
 def _new_bars() -> Any:
@@ -49,33 +35,35 @@ def _new_bars() -> Any:
     return bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
 
 
-@contextmanager
-def _bar(label: str, total: int | None, unit: str) -> Iterator[progress.Advance]:
-    """Only the outermost task is shown."""
-    if _bars or not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    with _new_bars() as bars:
-        _bars.append(bars)
-        task = bars.add_task(label, total=total, unit=unit)
-        try:
-            yield lambda done: bars.advance(task, done)
-        finally:
-            _bars.clear()
+class _Terminal(Watcher):
+    """Shows each notice once, and a bar for the outermost task."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+        self._shows_a_bar = False
+
+    def notice(self, level: int, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            tell(printable(text))
+
+    @contextmanager
+    def task(self, label: str, total: int | None, unit: str) -> Iterator[Advance]:
+        if self._shows_a_bar or not sys.stderr.isatty():
+            yield lambda done: None
+            return
+        with _new_bars() as bars:
+            self._shows_a_bar, task = True, bars.add_task(label, total=total, unit=unit)
+            try:
+                yield lambda done: bars.advance(task, done)
+            finally:
+                self._shows_a_bar = False
 
 
-@contextmanager
-def attached() -> Iterator[None]:
-    handler, before = _Notices(), (progress.display, notices.level, notices.propagate)
-    notices.addHandler(handler)
-    notices.setLevel(logging.INFO)
-    progress.display, notices.propagate = _bar, False
-    try:
-        yield
-    finally:
-        notices.removeHandler(handler)
-        notices.setLevel(before[1])
-        progress.display, notices.propagate = before[0], before[2]
+def attached() -> AbstractContextManager[None]:
+    """Inside this block, calls show their notices and progress on the terminal."""
+    return inside(Context(_Terminal()))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from simsorry.errors import notices
+from simsorry.context import notices
 
 DEVICES = ("auto", "cpu", "gpu")
 # A core plays so many games in about two seconds, which is roughly what it takes to start a GPU.

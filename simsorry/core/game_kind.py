@@ -1,61 +1,49 @@
-"""The interface that every kind of game meets. The rest of the program knows a game only through it."""
+"""The interface that every kind of game meets. Runs, statistics and studies know a game only through it."""
 
 import enum
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from simsorry.core.luck import Key
 from simsorry.core.players import Decisions, Player
 from simsorry.core.plugin_fields import Field
-from simsorry.core.records import NOBODY, Columns, by_side
+from simsorry.core.position_text import Typed, colours_typed
+from simsorry.core.records import Columns, by_side
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.rulings import Equipment, Ruling
+from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError
-from simsorry.kinds.board.settings.cards import TOKENS
-from simsorry.kinds.board.settings.squares import Typed, colours_typed
-from simsorry.rules.ruleset import Rules
 
-Moves = tuple[np.ndarray, np.ndarray, np.ndarray]  # Of some moves: the game, its record before, and the option taken.
-Record = np.void
-
-
-class Position(NamedTuple):
-    pawns: Sequence[Sequence[int]]  # For each seat, the numbers that a record keeps.
-    ice: int = NOBODY  # The pawn that has it, counted through all the seats.
-    fire: int = NOBODY
-
-    @classmethod
-    def of(cls, record: Record) -> "Position":
-        """Of a game or of an option."""
-        tokens = [int(record[token]) for token in TOKENS if token in (record.dtype.names or ())]
-        return cls(record["pawns"].tolist(), *tokens)
-
-    def tokens_of(self, seat: int, pawn: int) -> str:
-        number = seat * len(self.pawns[0]) + pawn
-        return "f" * (self.fire == number) + "i" * (self.ice == number)
+Record = np.void  # It is one game or one option. See core/records.py.
+Position = Any  # It says where everything stands. Only the kind of game that made it looks inside.
+# The three arrays have a row for each move: its game in the batch, that game's record before it, and the option taken.
+Moves = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class Words(NamedTuple):
-    """A column of text."""
+    """A column of text, kept as its different `names` and, for each row, the index of its name."""
 
     names: Sequence[str]
     codes: np.ndarray
 
 
-MoveColumn = Callable[[Rules, np.ndarray], np.ndarray | Words]  # From the rows that a batch tabulates.
+# It works out one column of the table of moves from the rows that `Batch.tabulate` gave.
+MoveColumn = Callable[[np.ndarray], np.ndarray | Words]
 
 
 class Numbering(NamedTuple):
-    """A fixed number for every option that the rules can offer."""
+    """Every option that the rules can ever offer has a fixed number, by which a learning agent picks it."""
 
     names: Sequence[str]
     of: Callable[[Decisions], np.ndarray]
 
 
 class Ability(enum.Enum):
-    """What only some kinds of game have."""
+    """What only some kinds of game have. A command that needs one refuses the others."""
 
     BOARD = "pawns that go round a track, and so pictures of it and counts of its pawns"
     CARDS = "a deck, which can be counted, changed and looked into"
@@ -67,45 +55,57 @@ class Ended(NamedTuple):
     """Some games that have been played to their end."""
 
     games: np.ndarray
-    landings: np.ndarray | None = None  # How often each place was landed on. It means something only with detail.
+    landings: np.ndarray | None = None  # With `--detail`, this counts how often each square was landed on.
+
+
+class PawnMove(NamedTuple):
+    """What a move does to one pawn. Squares are written as in a position, such as "S", "14", "z2" or "H"."""
+
+    colour: str
+    start: str
+    lands_on: str
+    end: str  # It differs from `lands_on` only if the pawn then slides.
+    is_bumped: bool = False
 
 
 class Batch(Protocol):
-    """Some games with their players. It plays its records in place."""
+    """Some games with their players. Playing them changes their records in place."""
 
-    def play(self) -> np.ndarray: ...
+    def play(self) -> np.ndarray:
+        """Plays every game to its end, and gives the records."""
 
     def log(self) -> Iterator[Moves]:
-        """Plays, and yields the moves in runs. Each game's moves come in order."""
+        """Plays the games, and yields their moves some at a time. Each game's moves come in order."""
 
     def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
-        """Plays up to 65,536 games, and gives each move's game and its row, from which `wanted` columns follow.
+        """Plays up to 65,536 games, and gives each move's game and a row from which the `wanted` columns follow.
 
-        Every row has `turn` and `seat`. With more moves than there is `room` for, it gives up and gives None.
+        Every row has `turn` and `seat`. If there are more moves than there is `room` for, it gives None.
         """
 
 
 class Stepper(Protocol):
-    """Plays games only as far as the next choice of a seat that asks, and never calls that seat's `ask`."""
+    """Plays games only as far as the next choice of a seat that has an `ask`, and leaves that choice to its caller."""
 
-    moves: list[Moves]  # If it logs: those played so far, in runs.
+    moves: list[Moves]  # A stepper that logs adds each move that it plays to this list.
 
     def to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
-        """Plays the records in place. A game's answer is the marks in `best` from its `firsts` on; -1 is none."""
+        """Makes each game's last choice, plays on in place, and gives the next choices.
+
+        `best` marks the options that were chosen. A game's marks begin at its entry in `firsts`, which is -1 if the
+        game has no choice to make yet.
+        """
 
 
 @dataclass(frozen=True)
 class GameKind(ABC):
-    """A kind of game under some rules. A *card* is whatever a player is dealt, so in Express a die's face."""
+    """A kind of game under one set of rules. For a small game, `small_games.game.SmallGame` supplies most of it."""
 
-    rules: Rules
+    rules: Ruleset
 
-    title: ClassVar[str]
-    abilities: ClassVar[frozenset[Ability]]
-    judge: ClassVar[str]  # The strategy that plays games out unless another is named.
-    distance_unit: ClassVar[str]
-    plugin_fields: ClassVar[Mapping[str, Field]]
-    move_columns: ClassVar[Mapping[str, MoveColumn]]
+    abilities: ClassVar[frozenset[Ability]] = frozenset()
+    judge: ClassVar[str]  # This strategy plays games out for advice and reviews, unless the user names another.
+    distance_unit: ClassVar[str]  # The distance that `standing` gives is measured in this.
 
     def has(self, ability: Ability) -> bool:
         return ability in self.abilities
@@ -113,30 +113,27 @@ class GameKind(ABC):
     def require(self, ability: Ability, what: str, fix: str = "drop it, or use another edition") -> None:
         if not self.has(ability):
             lack = "cards" if self.has(Ability.BOARD) and ability is Ability.CARDS else "board"
-            raise InputError(f"{what} has no meaning in {self.title}, which has no {lack}; {fix}")
+            raise InputError(f"{what} has no meaning in {self.rules.title}, which has no {lack}; {fix}")
+
+    # Playing.
 
     @abstractmethod
     def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
-        """Games at the opening of the rules."""
+        """Gives a record for each deal, of a game that is about to begin."""
 
     def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
-        if not self.rules._position:
-            return self.set_up(deals, first_seat, detail)
-        text, turn = self.rules._position
-        games = self.set_up(deals, self.rules._seat(turn), detail)
-        self.put(games, self.read_pawns(colours_typed(text)))
-        return games
-
-    @abstractmethod
-    def put(self, games: np.ndarray, position: Position) -> None:
-        """Puts the pawns of every game there."""
+        """Gives the games as a run begins them, which is in the `--position` if the rules have one."""
+        return self.set_up(deals, first_seat, detail)
 
     @abstractmethod
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch: ...
 
+    @abstractmethod
+    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> Stepper: ...
+
     def why_not_on_gpu(self) -> str:
-        """Says why a GPU cannot play these rules, or gives nothing if it can."""
-        return f"a GPU plays only the board games, and not {self.title}"
+        """Says why a GPU cannot play these rules, or gives an empty text if it can."""
+        return f"a GPU plays only the board games, and not {self.rules.title}"
 
     def runs_on_gpu(self, players: Sequence[Player]) -> bool:
         """A player that asks Python for its choices keeps its games on the CPU."""
@@ -150,92 +147,171 @@ class GameKind(ABC):
         """
         return lambda: Ended(self.batch(players, new_games(), key).play())
 
+    # Choosing.
+
     @abstractmethod
-    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> Stepper: ...
+    def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
+        """Gives the options of a few games as they stand, and leaves their records untouched."""
+
+    @abstractmethod
+    def scores(self, decisions: Decisions) -> np.ndarray:
+        """Gives the score of each option by the weights of the `scorer` that `options` was given."""
+
+    @abstractmethod
+    def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+        """Gives for each option its game as the mover knows it after that move, ready to be played on."""
+
+    @property
+    @abstractmethod
+    def plugin_fields(self) -> Mapping[str, Field]:
+        """These are the arrays that a plug-in can ask its options for, by name."""
 
     @abstractmethod
     def numbering(self) -> Numbering: ...
 
     @abstractmethod
     def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-        """All that each game's viewer knows of it, as named groups of columns."""
+        """Gives all that each game's viewer knows of it, as named groups of columns."""
 
     def hide(self, games: np.ndarray) -> None:  # noqa: B027
-        """Takes from each game what its mover cannot see, so that it is dealt anew."""
+        """Takes from each game what its mover cannot see, so that it is dealt anew when play goes on."""
+
+    # Measuring.
 
     @abstractmethod
-    def awaiting(self, game: np.ndarray) -> bool:
-        """Moves a game at a real table past what needs no choice, and gives whether it must now be told the cards."""
-
-    @abstractmethod
-    def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        """That game, with these cards drawn or held."""
-
-    @abstractmethod
-    def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
-        """The options of a few games as they stand, which are left untouched."""
-
-    @abstractmethod
-    def scores(self, decisions: Decisions) -> np.ndarray:
-        """What the weights of the `scorer` make of each option."""
-
-    @abstractmethod
-    def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
-        """For each option, its game as the mover knows it after the move, ready to be played on."""
-
-    @abstractmethod
-    def standing(self, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each game and seat: the pawns in Home, and the distance still to go."""
+    def standing(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Gives, for each game or option and each seat, the pawns that are Home and the distance still to go."""
 
     def is_won(self, games: np.ndarray) -> np.ndarray:
-        """By where the pawns stand."""
-        return np.asarray(
-            (by_side(self.rules, self.standing(games["pawns"])[0]) >= self.rules._pawns_needed).any(axis=1)
-        )
+        """Says for each game whether a side has all the pawns Home that it needs, whatever the record's status is."""
+        return np.asarray((by_side(self.rules, self.standing(games)[0]) >= self.rules.pawns_needed).any(axis=1))
 
     @abstractmethod
     def cards_played(self, games: np.ndarray) -> np.ndarray: ...
 
     @property
+    @abstractmethod
+    def move_columns(self) -> Mapping[str, MoveColumn]:
+        """These are the columns of `games.columns` that this kind of game fills, beside those that every kind has."""
+
+    @property
     def rows_follow_from_cards(self) -> bool:
-        """Whether the table of moves has one row for each card played and no other, the first seat's first."""
+        """This holds if the table of moves has one row for each card played and no other, the first seat's first."""
         return False
 
     @property
     def favours_a_colour(self) -> bool:
-        """Whether luck treats the seated colours differently, as dice do that show one colour more than another."""
+        """This holds if luck treats the seats differently, as dice do that show one colour more than another."""
         return False
 
     def detail(self, games: np.ndarray) -> Columns:
-        """With Ability.DETAIL: the columns of games that were made for it."""
+        """Gives the counters of games that were set up with `detail`. A kind with `Ability.DETAIL` overrides this."""
         raise NotImplementedError
+
+    # Words and pictures.
+
+    @abstractmethod
+    def position_of(self, record: Record) -> Position:
+        """Gives the position in a game, or the position after an option."""
+
+    @abstractmethod
+    def position_text(self, position: Position) -> str: ...
+
+    @abstractmethod
+    def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
+        """Gives a short name for the move, such as "12->19", and then a clause that tells all that it does."""
+
+    def pawn_moves(self, game: Record, option: Record) -> tuple[PawnMove, ...]:
+        """Gives each pawn that the option moves or bumps. A kind without `Ability.BOARD` has none."""
+        return ()
+
+    def held(self, game: Record) -> Iterable[int]:
+        """Gives the mover's copies of each card. It is empty where a card is played as soon as it is drawn."""
+        return ()
+
+    def held_cards(self, game: Record) -> list[str]:
+        """Gives the name of each card in the mover's hand, or of each die that is still unused."""
+        return [name for name, count in zip(self.rules.card_names, self.held(game), strict=False) for _ in range(count)]
+
+    def step_of(self, game: Record) -> str:
+        """Names the step of the turn that the mover is at."""
+        return "card"
+
+    def choice_in_words(self, game: Record) -> str:
+        """Gives what follows the mover's name when a person is asked to choose, such as "drew 7"."""
+        return "is to move"
+
+    @abstractmethod
+    def picture(self, position: Position | None) -> str:
+        """Draws the game in text for the `board` command. Without a position it shows the empty board."""
+
+    def picture_in_play(self, position: Position) -> str:
+        """Draws the game in text between two moves of `play`."""
+        return self.picture(position)
+
+    def picture_key(self) -> str:
+        """Explains the signs in `picture_in_play`, if they need it."""
+        return ""
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """These words fill the templates of sentences about the game."""
+        return Vocabulary()
+
+    @abstractmethod
+    def ruling(self, topic: object) -> Ruling:
+        """Says how one rule is played. A topic that this kind of game does not have is refused."""
+
+    @abstractmethod
+    def differences_from(self, other: Ruleset) -> list[list[str]]:
+        """Gives a row for each rule that differs from `other`: its name, and how it is played here and there."""
+
+    def equipment(self) -> Equipment | None:
+        return None
+
+
+class TypedPositions(GameKind):
+    """A kind of game whose positions and cards people can type in.
+
+    `moves`, `advise`, `evaluate`, `--position` and `play --table` need this, and refuse any other kind.
+    """
+
+    @abstractmethod
+    def read_position(self, typed: Mapping[str, Typed]) -> Position:
+        """This is the reverse of `position_text`, once that text has been split by colour."""
+
+    @abstractmethod
+    def put(self, games: np.ndarray, position: Position) -> None:
+        """Puts every one of the games into that position."""
+
+    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+        if not self.rules.position:
+            return self.set_up(deals, first_seat, detail)
+        text, turn = self.rules.position
+        games = self.set_up(deals, self.rules.seat_of(turn), detail)
+        self.put(games, self.read_position(colours_typed(text)))
+        return games
 
     @property
     @abstractmethod
     def most_held(self) -> int:
-        """How many cards a mover can have to choose from."""
+        """A mover can have up to this many cards to choose from."""
 
     @abstractmethod
     def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
-        """One game in which `seat` holds these cards, or is at a token `step`, for listing its options."""
+        """Gives one game in which `seat` holds these cards or is at this `step`, so that its options can be listed."""
 
     @abstractmethod
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        """That game with what has been seen taken into account, for playing out."""
+        """Gives the game without the cards that have been seen in its pile, so that it can be played out."""
 
     @abstractmethod
-    def held(self, game: Record) -> Iterable[int]:
-        """The mover's copies of each card; none where a card is played as it is drawn."""
+    def awaiting(self, game: np.ndarray) -> bool:
+        """Moves a game on a real board past what needs no choice, and says whether it must now be told the cards."""
 
-    def step_of(self, game: Record) -> str:
-        return "card"
-
-    @abstractmethod
-    def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
-        """In short, and in full."""
+    def check_told(self, held: Sequence[int]) -> None:
+        """Refuses cards that cannot have been dealt together."""
 
     @abstractmethod
-    def read_pawns(self, typed: Mapping[str, Typed]) -> Position: ...
-
-    @abstractmethod
-    def pawns_text(self, position: Position, seat: int) -> str: ...
+    def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        """Gives the game on a real board once its mover has drawn, or is known to hold, these cards."""

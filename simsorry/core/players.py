@@ -8,10 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
+from simsorry.context import current_context
 from simsorry.core.luck import Key
 from simsorry.core.records import raw, taken
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.weights import FixedWeights
-from simsorry.rules.ruleset import Rules
 
 ALL_SLIPS = 1 << 16
 _ROWS_AT_ONCE = 100_000  # A player's own arrays are many times the size of the options that it is shown.
@@ -21,7 +22,7 @@ _ROWS_AT_ONCE = 100_000  # A player's own arrays are many times the size of the 
 class Decisions:
     """The options of many games. Those of game `i` are consecutive, and begin at `firsts[i]`."""
 
-    rules: Rules
+    rules: Ruleset
     key: Key
     index: np.ndarray  # of each game in its batch
     games: np.ndarray  # their records
@@ -74,7 +75,7 @@ def kept(decisions: Decisions) -> Run:
     return decisions.index, decisions.counts, raw(decisions.options).copy()
 
 
-def in_order(rules: Rules, key: Key, games: np.ndarray, runs: Iterable[Run], option: np.dtype) -> Decisions:
+def in_order(rules: Ruleset, key: Key, games: np.ndarray, runs: Iterable[Run], option: np.dtype) -> Decisions:
     """Several runs as one, in the order of the batch's `games`."""
     index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
     order = np.argsort(index.astype(np.uint16) if len(games) <= 1 << 16 else index, kind="stable")  # A radix sort.
@@ -118,7 +119,7 @@ def stop_event() -> threading.Event:
 
 
 def check_stop() -> None:
-    if hasattr(_thread, "stop") and _thread.stop.is_set():
+    if current_context().watcher.cancelled.is_set() or (hasattr(_thread, "stop") and _thread.stop.is_set()):
         raise Stopped
 
 

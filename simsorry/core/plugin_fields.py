@@ -1,13 +1,13 @@
 """What a plug-in sees: the options of many games, a row each, and nothing that is hidden from the mover."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from simsorry.core.luck import words
 from simsorry.core.players import Decisions
-from simsorry.core.records import NOBODY, taken
-from simsorry.rules.ruleset import Rules
+from simsorry.core.records import NOBODY
+from simsorry.core.ruleset import Ruleset
 
 Field = Callable[[Decisions], np.ndarray]
 
@@ -20,26 +20,22 @@ def clockwise(by_seat: np.ndarray, viewers: np.ndarray, steps: Sequence[int] | n
     return by_seat[np.arange(len(viewers))[:, None], (viewers[:, None].astype(np.intp) + steps) % players]
 
 
-def steps_to(rules: Rules, own: bool) -> list[int]:
+def seats_round(rules: Ruleset, own: bool) -> list[int]:
     """From a seat to those of its own side, or to the others."""
-    return [step for step in range(rules.players) if (step % rules._sides == 0) == own]
+    return [step for step in range(rules.players) if (step % rules.side_count == 0) == own]
 
 
 def seen(d: Decisions, by_seat: np.ndarray, own: bool) -> np.ndarray:
-    return clockwise(by_seat[:, : d.rules.players], d.movers, steps_to(d.rules, own))
+    return clockwise(by_seat[:, : d.rules.players], d.movers, seats_round(d.rules, own))
 
 
 def in_a_row(by_seat: np.ndarray) -> np.ndarray:
     return by_seat.reshape(len(by_seat), by_seat.shape[1] * by_seat.shape[2])
 
 
-def pawns_seen(d: Decisions, before: bool) -> np.ndarray:
-    return taken(d.games, d.owners)["pawns"] if before else d.options["pawns"]
-
-
 def still_held(d: Decisions, held: np.ndarray) -> np.ndarray:
     """From each game's copies of each card, those that are left after each option."""
-    kinds = np.arange(len(d.rules._kinds))
+    kinds = np.arange(len(d.rules.card_names))
     return held[d.owners][:, kinds].astype(np.int64) - (d.options["card"][:, None] == kinds)
 
 
@@ -50,7 +46,7 @@ def _random(d: Decisions, marks: int | np.ndarray) -> np.ndarray:
 
 
 def _card(d: Decisions) -> np.ndarray:
-    return np.array([*d.rules._kinds, ""])[np.where(d.options["card"] == NOBODY, -1, d.options["card"].astype(int))]
+    return np.array([*d.rules.card_names, ""])[np.where(d.options["card"] == NOBODY, -1, d.options["card"].astype(int))]
 
 
 def common_fields(
@@ -77,39 +73,3 @@ def common_fields(
         "decision": lambda d: decisions(d)[d.owners].astype(np.int64),
         "random": lambda d: _random(d, luck_marks(d)),
     }
-
-
-class Options:
-    """The options of many games, a row each. Every array is read-only, and is worked out when first used."""
-
-    def __init__(
-        self, rules: Rules, names: Iterable[str], rows: int, source: Callable[[str], np.ndarray], trial: bool
-    ) -> None:
-        self.rules, self.cards, self.trial = rules, rules._kinds, trial
-        self._names, self._rows, self._source = list(names), rows, source
-
-    def __len__(self) -> int:
-        return self._rows
-
-    def __dir__(self) -> list[str]:
-        return ["rules", "cards", "trial", *self._names]
-
-    def __getattr__(self, name: str) -> np.ndarray:
-        if name.startswith("_") or name not in dir(self):
-            raise AttributeError(
-                name if name.startswith("_") else f"these rows have no {name!r}, only {', '.join(dir(self))}"
-            )
-        array = self.__dict__[name] = self._source(name)
-        array.flags.writeable = False
-        return array
-
-
-def view_of(decisions: Decisions, fields: Mapping[str, Field]) -> Options:
-    return Options(
-        decisions.rules, fields, len(decisions.options), lambda name: fields[name](decisions), decisions.numbers is None
-    )
-
-
-def rows_of(options: Options, rows: np.ndarray) -> Options:
-    """For a trial of whether a row's score depends on its company."""
-    return Options(options.rules, options._names, len(rows), lambda name: getattr(options, name)[rows], True)

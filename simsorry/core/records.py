@@ -1,14 +1,14 @@
 """A batch keeps one record for each game, and lists options as records too. This is what all kinds' records share.
 
-Every game has `deal`, `draws`, `turns`, `seat`, `status` and `pawns`. Every option has `card` and `pawns`.
+Every game has `deal`, `draws`, `turns`, `seat` and `status`. Every option has `card`.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from simsorry.kinds.board.settings.board import COLOURS
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.seats import COLOURS
 from simsorry.simd.layout import aligned
 
 MAX_SEATS = len(COLOURS)
@@ -35,13 +35,13 @@ def joined(runs: Sequence[np.ndarray]) -> np.ndarray:
     return np.concatenate([raw(run) for run in runs]).reshape(-1).view(runs[0].dtype)
 
 
-def pawns_of(records: np.ndarray) -> np.ndarray:
-    """A contiguous copy. NumPy moves each position many times faster as one item than as bytes."""
-    kind, offset = dict(records.dtype.fields or ())["pawns"][:2]
+def field_of(records: np.ndarray, name: str) -> np.ndarray:
+    """Gives a contiguous copy of `records[name]`. NumPy moves a field many times faster as one item than in parts."""
+    dtype, offset = dict(records.dtype.fields or ())[name][:2]
     whole = np.dtype(
-        {"names": ["pawns"], "formats": [f"V{kind.itemsize}"], "offsets": [offset], "itemsize": records.itemsize}
+        {"names": [name], "formats": [f"V{dtype.itemsize}"], "offsets": [offset], "itemsize": records.itemsize}
     )
-    return np.ascontiguousarray(records.view(whole)["pawns"]).view(np.uint8).reshape(len(records), *kind.shape)
+    return np.array(records.view(whole)[name]).view(dtype.base).reshape(len(records), *dtype.shape)
 
 
 def winners(games: np.ndarray) -> np.ndarray:
@@ -53,8 +53,8 @@ def places_of(games: np.ndarray) -> np.ndarray:
     return np.where(games["places"] == 0, np.int8(-1), games["places"].view(np.int8))
 
 
-def side_won(rules: Rules, winner: np.ndarray, seat: int | np.ndarray) -> np.ndarray:
-    return (winner >= 0) & (winner % rules._sides == seat % rules._sides)
+def side_won(rules: Ruleset, winner: np.ndarray, seat: int | np.ndarray) -> np.ndarray:
+    return (winner >= 0) & (winner % rules.side_count == seat % rules.side_count)
 
 
 def sum_over_pawns(values: np.ndarray) -> np.ndarray:
@@ -62,5 +62,5 @@ def sum_over_pawns(values: np.ndarray) -> np.ndarray:
     return sum((values[..., pawn] for pawn in range(1, values.shape[-1])), values[..., 0] + np.int16(0))
 
 
-def by_side(rules: Rules, by_seat: np.ndarray) -> np.ndarray:
+def by_side(rules: Ruleset, by_seat: np.ndarray) -> np.ndarray:
     return by_seat[:, :2] + by_seat[:, 2:] if rules.teams else by_seat

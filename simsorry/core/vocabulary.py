@@ -10,6 +10,13 @@ from simsorry.errors import InputError, quoted
 _OF_CARDS = re.compile(r"(?<![\w.-])([Cc]ard|deck|(?<=one )draw)(s?)(?![\w-]|\.\w)")
 
 
+def card_name(text: object) -> str:
+    name = inputs.line_of_text(inputs.key_of(text), "a card's name").removesuffix("!")
+    if not 1 <= len(name) <= 40:
+        raise InputError(f"{quoted(text)} cannot name a card; give each card a name of 1 to 40 characters")
+    return str(int(name)) if name.isdecimal() else name
+
+
 def read_noun(value: object) -> str:
     noun = inputs.word_of(inputs.line_of_text(value, "noun"))
     if not (noun.isalpha() and len(noun) <= 20):

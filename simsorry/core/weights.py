@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
 
 TOKEN_FEATURES = {
     "fire": "an own pawn that carries the fire",
@@ -41,5 +41,5 @@ class FixedWeights:
     tokens: Mapping[str, int] = field(default_factory=dict)  # By feature.
 
 
-def greedy_weights(rules: Rules) -> FixedWeights:
-    return FixedWeights(PawnWorth(step=rules._sides - 1), PawnWorth(step=-1))
+def greedy_weights(rules: Ruleset) -> FixedWeights:
+    return FixedWeights(PawnWorth(step=rules.side_count - 1), PawnWorth(step=-1))

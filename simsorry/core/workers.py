@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from simsorry import inputs
+from simsorry.context import current_context, inside
 from simsorry.core.cores import usable_cores
 from simsorry.core.devices import Device, playing_on
 from simsorry.core.players import check_stop, stopping_on
@@ -34,10 +35,10 @@ class Workers:
     @contextmanager
     def _submitting(self, job: Job, shared: Any) -> Iterator[Callable[[Any], Any]]:
         stop, pool = threading.Event(), ThreadPoolExecutor(self.jobs_at_once, "simsorry")
-        cores = threading.Semaphore(self.count)
+        cores, context = threading.Semaphore(self.count), current_context()
 
         def run(item: Any) -> Any:
-            with stopping_on(stop), playing_on(self.device, cores):
+            with inside(context), stopping_on(stop), playing_on(self.device, cores):
                 check_stop()
                 return job(shared, item)
 

@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from simsorry import progress
+from simsorry.context import Advance, progress
+from simsorry.core.game_kind import Ability
+from simsorry.core.seats import COLOURS
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.core.workers import Workers
 from simsorry.counting.conditions import read_condition, read_grouping
 from simsorry.counting.tallying import Moment, Piece, Query, Seen, Value, check_groups, tally_piece
 from simsorry.errors import InputError
 from simsorry.games.columns import ACTION_NAMES
-from simsorry.games.kinds import kind_of
 from simsorry.games.pace import read_pace
-from simsorry.kinds.board.settings.board import COLOURS
+from simsorry.kinds.registry import kind_of
 from simsorry.runs.move_table import columns_under, deal_batches_in
 from simsorry.runs.plan import Plan
 from simsorry.runs.reruns import Rerun
@@ -106,9 +107,15 @@ def leading_measure(query: Query, grouped: bool = False) -> Measure:
     return "share_of_games" if query.where.is_of_the_game else "share"
 
 
+def _actions_in(plan: Plan) -> list[str]:
+    """In a game without a deck, a move's action is the name of its card."""
+    without_decks = [cell.rules for cell in plan.cells if not kind_of(cell.rules).has(Ability.CARDS)]
+    return list(dict.fromkeys([*ACTION_NAMES, *(name for rules in without_decks for name in rules.card_names)]))
+
+
 def read_query(plan: Plan, where: object, given: object, by: object, pace: object) -> Query:
-    cards = dict.fromkeys(name for cell in plan.cells for name in (*cell.rules._kinds, ""))
-    words = {"card": list(cards), "action": ACTION_NAMES, "colour": COLOURS, "strategy": plan.names}
+    cards = dict.fromkeys(name for cell in plan.cells for name in (*cell.rules.card_names, ""))
+    words = {"card": list(cards), "action": _actions_in(plan), "colour": COLOURS, "strategy": plan.names}
     query = Query(
         read_condition(where, "the condition", words),
         None if given is None else read_condition(given, "--given", words),
@@ -119,7 +126,7 @@ def read_query(plan: Plan, where: object, given: object, by: object, pace: objec
         for name in set(query.columns) - columns_under(cell.rules):
             if name.startswith("place_") and not cell.rules.places:
                 raise InputError(f"{name} is a column of games that are played for places; add --set places=true")
-            game = f"a game of {cell.rules.players}" if name[-1].isdecimal() else kind_of(cell.rules).title
+            game = f"a game of {cell.rules.players}" if name[-1].isdecimal() else cell.rules.title
             raise InputError(f"{game} has no column {name}; leave it out, or use other rules")
     return query
 
@@ -143,7 +150,7 @@ def _stored_pieces(rerun: Rerun, cell: int, size: int) -> Iterator[Piece]:
 
 def _in_order(plan: Plan, query: Query, values: Iterable[Value]) -> list[Value]:
     """Cards as in the deck, and null last."""
-    known = [*(name for cell in plan.cells for name in cell.rules._kinds), *COLOURS, *ACTION_NAMES]
+    known = [*(name for cell in plan.cells for name in cell.rules.card_names), *COLOURS, *ACTION_NAMES]
     if query.by and "colour" in query.by.columns:
         known = list(COLOURS)
     return sorted(
@@ -155,7 +162,7 @@ def _in_order(plan: Plan, query: Query, values: Iterable[Value]) -> list[Value]:
 class Counter:
     query: Query
     workers: Workers
-    advance: progress.Advance
+    advance: Advance
 
     def cell(
         self,
@@ -198,7 +205,7 @@ def _heading(plan: Plan) -> Heading:
 def count_new(plan: Plan, query: Query, extent: Extent, workers: Workers, pointer: Pointer) -> Count:
     """Each cell is a plan of its own, so that its games have the numbers that `run` would give them."""
     cells = []
-    with progress.task("Counting", None if extent.precision else plan.total_games(extent.games), "games") as advance:
+    with progress("Counting", None if extent.precision else plan.total_games(extent.games), "games") as advance:
         for own in (replace(plan, cells=[cell]) for cell in plan.cells):
             deals = range(own.deals_for(extent.games, 0))
             size = _piece_size(own, query, len(deals), workers, is_fixed=bool(extent.precision))
@@ -209,7 +216,7 @@ def count_new(plan: Plan, query: Query, extent: Extent, workers: Workers, pointe
 
 def count_again(rerun: Rerun, plans: Sequence[Plan], query: Query, workers: Workers, pointer: Pointer) -> Count:
     cells, games = [], sum(deals * len(cell.lineups) for deals, cell in zip(rerun.deals, rerun.plan.cells, strict=True))
-    with progress.task("Counting", None if rerun.plan.match else games, "games") as advance:
+    with progress("Counting", None if rerun.plan.match else games, "games") as advance:
         for at, plan in enumerate(plans):
             pieces = _stored_pieces(rerun, at, _piece_size(plan, query, rerun.deals[at], workers, is_fixed=False))
             cells.append(Counter(query, workers, advance).cell(plan, at, pieces, Extent(games), partial(pointer, plan)))

@@ -10,8 +10,8 @@ from simsorry.core.records import side_won, winners
 from simsorry.counting.conditions import Expression
 from simsorry.counting.database import queried
 from simsorry.errors import InputError
-from simsorry.games.kinds import kind_of
 from simsorry.games.pace import Pace
+from simsorry.kinds.registry import kind_of
 from simsorry.runs import arrow
 from simsorry.runs.move_table import DealBatch, Stretch, fresh_deal_batches, stretches
 from simsorry.runs.plan import Plan

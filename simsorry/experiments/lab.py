@@ -4,9 +4,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.workers import Workers
 from simsorry.files import fingerprint
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
 from simsorry.runs import seating
 from simsorry.runs.execute import execute
 from simsorry.runs.journal import Journal
@@ -32,27 +33,27 @@ class Lab:
     _tried: dict[Hashable, dict[str, Any]] = field(default_factory=dict)
     _tallies: dict[str, Tally] = field(default_factory=dict)
 
-    def load(self, spec: Spec, rules: Rules) -> Strategy:
+    def load(self, spec: Spec, rules: Ruleset) -> Strategy:
         return load_strategy(spec, rules, replace(self.fitter, workers=self.workers))
 
-    def fitting_to(self, rules: Rules) -> "Lab":
+    def fitting_to(self, rules: Ruleset) -> "Lab":
         """A lab in which other rules get at most a short fit. Tables of over four share the fit of these rules."""
-        return replace(self, fitter=replace(self.fitter, like=rules))
+        return replace(self, fitter=replace(self.fitter, like=rules if isinstance(rules, BoardRules) else None))
 
-    def equals(self, rules: Rules, strategy: Spec) -> Cell:
+    def equals(self, rules: Ruleset, strategy: Spec) -> Cell:
         """One strategy in every seat."""
         return Cell(rules, [(0,) * rules.players], [self.load(strategy, rules)])
 
-    def alone_against(self, rules: Rules, strategy: Spec, others: Spec) -> Cell:
+    def alone_against(self, rules: Ruleset, strategy: Spec, others: Spec) -> Cell:
         """The strategy in each seat in turn, among copies of the other."""
         return Cell(rules, seating.against_field(rules, 1), [self.load(spec, rules) for spec in (strategy, others)])
 
-    def identity(self, spec: Spec, rules: Rules) -> dict[str, Any]:
+    def identity(self, spec: Spec, rules: Ruleset) -> dict[str, Any]:
         """For the key of a step. User code is tried once at each size of table, since it may load data for each."""
         strategy = self.load(spec, rules)
         if not (strategy.runs_user_code and self.journal.folder):
             return strategy.stored()
-        table = (spec, rules.players, rules.pawns, rules.teams, rules.hand)
+        table = (spec, rules.size)
         if table not in self._tried:
             self._tried[table] = identity_in_play(strategy, rules)
         return self._tried[table]

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from simsorry import inputs, progress
+from simsorry import inputs
+from simsorry.context import notices, progress
 from simsorry.core.workers import Workers
-from simsorry.errors import InputError, notices
+from simsorry.errors import InputError
 from simsorry.files import FILE_SUFFIXES, user_path
 from simsorry.games.whole_games import Played
 from simsorry.runs.execute import execute
@@ -109,7 +110,7 @@ def stored_parts(store: Store, to_sum: bool = False) -> Iterator[tuple[Part, tup
     """The parts that were asked for, up to the last block that is on disk."""
     on_disk, cells = set(store.numbers()), len(store.plan.cells)
     last_block = max(on_disk, default=-1) // cells
-    with progress.task("Reading", len(on_disk), "parts") as advance:
+    with progress("Reading", len(on_disk), "parts") as advance:
         for part in store.plan.parts(store.extent.games):
             if part.number // cells > last_block + 1:
                 return

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 from simsorry import inputs
 from simsorry.core.records import MAX_SEATS
 from simsorry.errors import InputError, unknown
-from simsorry.kinds.board.rules.actions import NAMES
-from simsorry.kinds.board.settings.cards import FACES
+from simsorry.kinds.board import NAMES
+from simsorry.kinds.express import ExpressRules
 
-ACTION_NAMES = tuple(dict.fromkeys((*NAMES, *FACES)))
+ACTION_NAMES = tuple(dict.fromkeys((*NAMES, *ExpressRules.card_names)))
 
 
 class Column(NamedTuple):

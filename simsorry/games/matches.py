@@ -8,8 +8,8 @@ import numpy as np
 from simsorry.core.luck import key_for
 from simsorry.core.players import Player
 from simsorry.core.records import NO_WINNER
+from simsorry.core.ruleset import Ruleset
 from simsorry.games.whole_games import Played, joined, play_games, points
-from simsorry.rules.ruleset import Rules
 
 MAX_ROUNDS = 1000
 
@@ -23,7 +23,7 @@ class Match:
 
 
 def play_matches(
-    rules: Rules,
+    rules: Ruleset,
     players: Sequence[Player],
     deals: np.ndarray,
     seed: int,
@@ -32,7 +32,7 @@ def play_matches(
     detail: bool,
 ) -> Played:
     """One match for each deal. The rounds of all matches that are still open are played together."""
-    totals = np.zeros((len(deals), rules._sides), np.int64)
+    totals = np.zeros((len(deals), rules.side_count), np.int64)
     first, champion = np.zeros(len(deals), np.int8), np.full(len(deals), NO_WINNER, np.int8)
     running, matches = np.arange(len(deals)), []
     rounds: list[Played] = []
@@ -48,7 +48,7 @@ def play_matches(
         }
         rounds.append(played)
         matches.append(running)
-        totals[running] += score[:, : rules._sides]
+        totals[running] += score[:, : rules.side_count]
         first[running] = np.where(winner >= 0, winner, first[running])
         lead = totals[running].max(axis=1)
         due = lead >= match.to_score if match.to_score else number + 1 >= (match.rounds or 1)

@@ -6,9 +6,9 @@ from typing import Literal
 
 from simsorry import inputs
 from simsorry.core.game_kind import Ability
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, quoted
-from simsorry.games.kinds import kind_of
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.registry import kind_of
 
 _USUAL_SECONDS_A_TURN = 10.0
 _USUAL_SECONDS_A_CARD = 9.1  # Classic plays 1.1 cards a turn, so there the two agree.
@@ -23,7 +23,7 @@ class Pace:
     seconds: float | None = None  # None stands for the usual pace, which depends on the kind of game.
     column: Literal["turns", "cards"] = "cards"  # What is charged, by its name among a game's columns.
 
-    def under(self, rules: Rules) -> tuple[float, Literal["turns", "cards"]]:
+    def under(self, rules: Ruleset) -> tuple[float, Literal["turns", "cards"]]:
         """Gives the seconds and the column. A game with cards is charged by them, so that an extra draw takes time."""
         if self.seconds is not None:
             return self.seconds, self.column
@@ -31,7 +31,7 @@ class Pace:
             return _USUAL_SECONDS_A_CARD, "cards"
         return _USUAL_SECONDS_A_TURN, "turns"
 
-    def in_words(self, rules: Rules) -> str:
+    def in_words(self, rules: Ruleset) -> str:
         seconds, column = self.under(rules)
         return f"{seconds:g} seconds a {rules.noun if column == 'cards' else 'turn'}"
 

@@ -1,23 +1,25 @@
-"""Position text, to and from the numbers that a kind of game keeps."""
+"""Reading positions that users type, and describing positions and moves for people."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from simsorry.core.game_kind import Ability, Position, Record
+from simsorry.core.game_kind import PawnMove, Position, Record
+from simsorry.core.position_text import Typed, colours_typed
 from simsorry.core.records import NOBODY
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.seats import COLOURS
 from simsorry.core.setting_text import value_text
 from simsorry.errors import InputError
-from simsorry.games.kinds import kind_of
-from simsorry.kinds.board.settings.board import COLOURS
-from simsorry.kinds.board.settings.squares import Typed, colours_typed
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
+from simsorry.kinds.registry import kind_of, with_typed_positions
+from simsorry.rules.loading import load_rules
 
 
-def _pawns_implied(groups: Mapping[str, Typed], rules: Rules, is_fixed: bool) -> int:
+def _pawns_implied(groups: Mapping[str, Typed], rules: BoardRules, is_fixed: bool) -> int:
     counts = {sum(word != "-" for word in pawns) for _, pawns in groups.values()}
-    if is_fixed or (len(counts) > 1 and "pawns" in rules._changed):
+    if is_fixed or (len(counts) > 1 and "pawns" in rules.changed_keys):
         if max(counts) > rules.pawns:
             raise InputError(f"the position has pawns = {max(counts)}, and an option says otherwise; drop the option")
         return rules.pawns
@@ -26,34 +28,35 @@ def _pawns_implied(groups: Mapping[str, Typed], rules: Rules, is_fixed: bool) ->
     return counts.pop()
 
 
-def read_position(text: str, rules: Rules, pawns: object = None) -> tuple[Rules, Position]:
-    """The rules with the position's own seats and pawn count, and the position.
+def read_position(text: str, rules: Ruleset, pawns: object = None) -> tuple[Ruleset, Position]:
+    """Gives the rules with the position's own seats and number of pawns, and then the position.
 
-    Given the number of `pawns`, it may leave out those in Start.
+    If the number of `pawns` is given, the text may leave out those that are in Start.
     """
+    with_typed_positions(rules)  # A kind of game without them is refused before its text is read.
     groups, implied = colours_typed(text), dict[str, object]()
-    if rules.opening:
+    if isinstance(rules, BoardRules) and rules.opening:
         implied["opening"] = None
     if pawns is not None:
-        rules = Rules.load(rules, **implied, pawns=pawns)
+        rules = load_rules(rules, **implied, pawns=pawns)
     if set(groups) != set(rules.seats):
         implied["seats"] = [colour for colour in COLOURS if colour in groups]
-    if kind_of(rules).has(Ability.BOARD) and (count := _pawns_implied(groups, rules, pawns is not None)) != rules.pawns:
+    if isinstance(rules, BoardRules) and (count := _pawns_implied(groups, rules, pawns is not None)) != rules.pawns:
         implied["pawns"] = count
-    rules = Rules.load(rules, **implied)
-    return rules, kind_of(rules).read_pawns(groups)
+    rules = load_rules(rules, **implied)
+    return rules, with_typed_positions(rules).read_position(groups)
 
 
-def read_alike(text: str, rules: Rules, has_fixed_pawns: bool) -> Position:
-    """A position that must be at the table of these rules."""
-    groups, kind = colours_typed(text), kind_of(rules)
-    has_other_pawns = kind.has(Ability.BOARD) and _pawns_implied(groups, rules, has_fixed_pawns) != rules.pawns
+def read_alike(text: str, rules: Ruleset, has_fixed_pawns: bool) -> Position:
+    """Reads a position that must have the same colours and number of pawns as these rules."""
+    groups = colours_typed(text)
+    has_other_pawns = isinstance(rules, BoardRules) and _pawns_implied(groups, rules, has_fixed_pawns) != rules.pawns
     if has_other_pawns or set(groups) != set(rules.seats):
         raise InputError("it has other colours or another number of pawns than the first; give one table at a time")
-    return kind.read_pawns(groups)
+    return with_typed_positions(rules).read_position(groups)
 
 
-def at_table(implied: Rules, given: Rules, options: Container[str]) -> Rules:
+def with_agreed_seats(implied: Ruleset, given: Ruleset, options: Container[str]) -> Ruleset:
     """A position sets the players, so an option that says otherwise is a mistake."""
     for key in ("players", "seats"):
         if key in options and getattr(implied, key) != getattr(given, key):
@@ -62,39 +65,38 @@ def at_table(implied: Rules, given: Rules, options: Container[str]) -> Rules:
     return implied
 
 
-def position_text(rules: Rules, position: Position) -> str:
-    seats = sorted(range(rules.players), key=rules._colours.__getitem__)
-    return " ".join(kind_of(rules).pawns_text(position, seat) for seat in seats)
+def text_of(rules: Ruleset, record: Record) -> str:
+    """Gives the position in a game, or the position after an option."""
+    kind = kind_of(rules)
+    return kind.position_text(kind.position_of(record))
 
 
-def text_of(rules: Rules, record: Record) -> str:
-    """The position in a game or after an option."""
-    return position_text(rules, Position.of(record))
-
-
-def check_not_won(rules: Rules, game: np.ndarray) -> None:
+def check_not_won(rules: Ruleset, game: np.ndarray) -> None:
     if kind_of(rules).is_won(game).any():
-        for_places = ", or leave out whoever has finished to play for the next place" * rules.places
-        raise InputError(f"the game in this position is already won; give an earlier one{for_places}")
+        fix = "give an earlier one"
+        if rules.places:
+            fix += ", or leave out whoever has finished to play for the next place"
+        raise InputError(f"the game in this position is already won; {fix}")
 
 
-def beginning_at(rules: Rules, text: str, turn: object, pawns: object) -> Rules:
-    """Rules under which every game begins in this position."""
+def beginning_at(rules: Ruleset, text: str, turn: object, pawns: object) -> Ruleset:
+    """Gives rules under which every game begins in this position."""
     rules, position = read_position(text, rules, pawns)
-    seat = 0 if turn is None else rules._seat(turn)
-    check_not_won(rules, kind_of(rules).game_at(position, seat, ()))
-    return replace(rules, _position=(position_text(rules, position), rules.seats[seat]))
+    kind, seat = with_typed_positions(rules), 0 if turn is None else rules.seat_of(turn)
+    check_not_won(rules, kind.game_at(position, seat, ()))
+    return replace(rules, position=(kind.position_text(position), rules.seats[seat]))
 
 
 @dataclass(frozen=True)
 class Described:
-    """A move, for people."""
+    """One move, as people are shown it."""
 
-    card: str | None  # None for a stop, and in a token step.
-    text: str
-    words: str
-    position: str  # After it.
+    card: str | None  # A stop has no card, and neither has a move in a token's step.
+    text: str  # This is its short name, such as "12->19".
+    words: str  # This is a clause that tells all that it does.
+    position: str  # This is the position after it.
     step: str = "card"
+    pawns: tuple[PawnMove, ...] = field(default=(), compare=False)  # A picture of the move needs their squares.
 
     @property
     def played(self) -> str:
@@ -106,11 +108,7 @@ class Described:
         return f"{colour} {self.words}" if self.step == "card" else f"{colour}, {self.step} step: {self.words}"
 
 
-def describe(rules: Rules, game: Record, option: Record) -> Described:
-    kind, card = kind_of(rules), None if option["card"] == NOBODY else rules._kinds[option["card"]]
-    return Described(card, *kind.move_in_words(game, option), text_of(rules, option), kind.step_of(game))
-
-
-def held_cards(rules: Rules, game: Record) -> list[str]:
-    """The mover's hand, or the dice that are still unused."""
-    return [name for name, count in zip(rules._kinds, kind_of(rules).held(game), strict=False) for _ in range(count)]
+def describe(rules: Ruleset, game: Record, option: Record) -> Described:
+    kind, card = kind_of(rules), None if option["card"] == NOBODY else rules.card_names[option["card"]]
+    text, words = kind.move_in_words(game, option)
+    return Described(card, text, words, text_of(rules, option), kind.step_of(game), kind.pawn_moves(game, option))

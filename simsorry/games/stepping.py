@@ -9,8 +9,8 @@ from simsorry.core.game_kind import Moves, Stepper
 from simsorry.core.luck import Key
 from simsorry.core.players import Decisions, Player, Run, best_of_each_seat, in_order, kept
 from simsorry.core.records import raw, taken
-from simsorry.games.kinds import kind_of
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.registry import kind_of
 
 
 def _left_to_the_caller(decisions: Decisions) -> np.ndarray:
@@ -23,7 +23,9 @@ class Driver:
     A call may be interrupted, and several may be under way at once, from threads or from inside a plug-in.
     """
 
-    def __init__(self, rules: Rules, players: Sequence[Player | None], size: int, key: Key, logs: bool = False) -> None:
+    def __init__(
+        self, rules: Ruleset, players: Sequence[Player | None], size: int, key: Key, logs: bool = False
+    ) -> None:
         self.rules, self.players, self.size, self.key, self._logs = rules, players, size, key, logs
         self.moves: list[Moves] = []  # With `logs`: those played so far, in runs.
         self._is_callers = np.array([player is None for player in players])

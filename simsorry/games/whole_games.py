@@ -9,8 +9,9 @@ import numpy as np
 from simsorry.core.luck import Key
 from simsorry.core.players import Player
 from simsorry.core.records import Columns, by_side, places_of, side_won, winners
-from simsorry.games.kinds import kind_of
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.board import as_board
+from simsorry.kinds.registry import kind_of
 
 POINTS_PER_PAWN = 5
 BONUSES = (100, 50, 25)  # While no opposing colour has more than 0, 1 or 2 pawns Home.
@@ -24,23 +25,24 @@ class Played:
     landings: np.ndarray | None = None
 
 
-def points(rules: Rules, winner: np.ndarray, home: np.ndarray) -> np.ndarray:
+def points(rules: Ruleset, winner: np.ndarray, home: np.ndarray) -> np.ndarray:
     """Each seat's score for the round. Both seats of a team show the team's one score."""
     seats = np.arange(rules.players)
     won = side_won(rules, winner[:, None], seats)
     if not rules.scoring:
         return won.astype(np.int32)
+    rules = as_board(rules)
     home = home.astype(np.int32)
     most_home = np.where(won, 0, home).max(axis=1)
     earned = [bonus * (most_home <= allowed) for allowed, bonus in enumerate(BONUSES)]
     prize = POINTS_PER_PAWN * np.where(won, 0, rules.pawns - home).sum(axis=1)
     prize += np.sum(earned, axis=0) if rules.bonus_stacks else np.max(earned, axis=0)
-    for_home = rules.points_per_home_pawn * by_side(rules, home)[:, seats % rules._sides]
+    for_home = rules.points_per_home_pawn * by_side(rules, home)[:, seats % rules.side_count]
     return ((won * prize[:, None] + for_home) * (winner >= 0)[:, None]).astype(np.int32)
 
 
 def start_games(
-    rules: Rules,
+    rules: Ruleset,
     players: Sequence[Player],
     deals: np.ndarray,
     key: Key,
@@ -61,7 +63,7 @@ def start_games(
 
 
 def play_games(
-    rules: Rules,
+    rules: Ruleset,
     players: Sequence[Player],
     deals: np.ndarray,
     key: Key,
@@ -71,9 +73,9 @@ def play_games(
     return start_games(rules, players, deals, key, detail, first_seat)()
 
 
-def outcomes(rules: Rules, games: np.ndarray) -> Columns:
+def outcomes(rules: Ruleset, games: np.ndarray) -> Columns:
     kind = kind_of(rules)
-    winner, (home, distance) = winners(games), kind.standing(games["pawns"])
+    winner, (home, distance) = winners(games), kind.standing(games)
     columns = {"winner": winner, "turns": games["turns"].astype(np.int32)}
     columns |= {"cards": kind.cards_played(games), "home": home, "distance": distance}
     if rules.scoring:

@@ -1,9 +1,8 @@
 """Changes to what a card can do."""
 
-from simsorry.kinds.board.settings.cards import MOVING_ACTIONS, Card
+from simsorry.kinds.board import MOVING_ACTIONS, BoardRules, Card
 from simsorry.language.amounts import Changes
 from simsorry.language.frames import cards_in, fits, has
-from simsorry.rules.ruleset import Rules
 
 _CARDS = "cards=(ALL_OF_CARDS|N)"
 _LETS = "(also? (can|could) also?|also? let (you|us) also?)"
@@ -17,9 +16,9 @@ _ACTIONS = {
 }
 
 
-def _named(terms: str, rules: Rules) -> list[Card]:
+def _named(terms: str, rules: BoardRules) -> list[Card]:
     """Is empty unless the deck has every card that is named."""
-    deck, names = {card.name: card for card in rules._deck}, cards_in(terms)
+    deck, names = {card.name: card for card in rules.deck}, cards_in(terms)
     return [deck[name] for name in names] if deck.keys() >= set(names) else []
 
 
@@ -27,7 +26,7 @@ def _has_other_moves(card: Card, way: str) -> bool:
     return any(getattr(card, action) for action in MOVING_ACTIONS if action != way)
 
 
-def _steps_meant(clause: str, rules: Rules) -> Changes | None:
+def _steps_meant(clause: str, rules: BoardRules) -> Changes | None:
     """A move that a card has "also" stands beside its others, and any other takes the place of the one that it had."""
     found = fits(
         f"cards=(CARD|N) modal=({_LETS}|also)? (go|move|moved) {_OBJECT} way=(back|forward)? count=(N) square? "
@@ -69,13 +68,13 @@ def _ability_frames(action: str, does: str) -> list[tuple[str, bool]]:
     return frames
 
 
-def ability_meant(clause: str, rules: Rules) -> Changes | None:
+def ability_meant(clause: str, rules: BoardRules) -> Changes | None:
     for action, does in _ACTIONS.items():
         for frame, is_on in _ability_frames(action, does):
             if found := fits(frame, clause):
                 return _switched(action, is_on, _named(found["cards"], rules), clause, rules)
         if action in ("split", "swap") and fits(f"(ALL_OF_US (could not|not allowed)|banned|not) {action}", clause):
-            return _switched(action, False, [card for card in rules._deck if getattr(card, action)], clause, rules)
+            return _switched(action, False, [card for card in rules.deck if getattr(card, action)], clause, rules)
     if found := fits(f"{_CARDS} {_DOES_NOT} BACK", clause):
         cards = _named(found["cards"], rules)
         if all(card.back and _has_other_moves(card, "back") for card in cards):
@@ -83,7 +82,7 @@ def ability_meant(clause: str, rules: Rules) -> Changes | None:
     return _steps_meant(clause, rules)
 
 
-def _switched(action: str, is_on: bool, cards: list[Card], clause: str, rules: Rules) -> Changes | None:
+def _switched(action: str, is_on: bool, cards: list[Card], clause: str, rules: BoardRules) -> Changes | None:
     if action == "start" and rules.start_move == "count":  # There every forward card starts a pawn.
         return None
     if action != "split" and has(clause, "between"):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from simsorry.kinds.board import BoardRules
 from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
-from simsorry.rules.ruleset import Rules
 
 Changes = dict[str, Any]
 
@@ -119,7 +119,7 @@ def _new_numbers(amount: _Amount, clause: str, now: int) -> Iterator[int | Fract
             yield now * factor
 
 
-def amount_meant(clause: str, rules: Rules) -> Changes | None:
+def amount_meant(clause: str, rules: BoardRules) -> Changes | None:
     changes = []
     for amount in _AMOUNTS:
         table, _, name = amount.key.rpartition(".")
@@ -128,11 +128,11 @@ def amount_meant(clause: str, rules: Rules) -> Changes | None:
     return the_only(changes)
 
 
-def copies_of(rules: Rules, card: str) -> int:
+def copies_of(rules: BoardRules, card: str) -> int:
     return next((each.copies for each in rules.cards if each.name == card), 0)
 
 
-def _new_copies(clause: str, card: str, rules: Rules) -> Iterator[int | Fraction]:
+def _new_copies(clause: str, card: str, rules: BoardRules) -> Iterator[int | Fraction]:
     """Reads a clause about one kind of card."""
     now = copies_of(rules, card)
     # "Increase the 7s by 2" may be about their move, so a numbered card needs the words "number of".
@@ -150,7 +150,7 @@ def _new_copies(clause: str, card: str, rules: Rules) -> Iterator[int | Fraction
         yield 4
 
 
-def deck_meant(clause: str, rules: Rules) -> Changes | None:
+def deck_meant(clause: str, rules: BoardRules) -> Changes | None:
     cards = "cards=(ALL_OF_CARDS)"
     kinds_gone = (
         f"({_DECK_HAS} not|we not (have|use)|(we|you|GAME)? play? without) any? cards=(ALL_OF_CARDS|ANY_OF_CARDS)"

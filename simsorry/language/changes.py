@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
+from simsorry.kinds.board import BoardRules
 from simsorry.language.abilities import ability_meant
 from simsorry.language.amounts import Changes, amount_meant, deck_meant
 from simsorry.language.frames import fits, has, the_only
 from simsorry.language.house_rules import house_rule_meant
-from simsorry.rules.ruleset import Rules
 
 _CLAUSES = "clauses=(TERM+)"
 _THEN = "(what_then|happens|what effect|effect game)"
@@ -27,7 +27,7 @@ _QUESTIONS = (
 )
 
 
-def _clause_meant(clause: str, rules: Rules) -> Changes | None:
+def _clause_meant(clause: str, rules: BoardRules) -> Changes | None:
     return the_only(meant(clause, rules) for meant in (amount_meant, deck_meant, ability_meant, house_rule_meant))
 
 
@@ -44,7 +44,7 @@ def _are_at_odds(changes: Changes) -> bool:
     return any(key.startswith(card) and not key.endswith(".copies") for card in gone for key in changes)
 
 
-def _readings(text: str, rules: Rules) -> list[Changes]:
+def _readings(text: str, rules: BoardRules) -> list[Changes]:
     """Gives a reading for each way in which the text falls into whole clauses."""
 
     @cache
@@ -72,7 +72,7 @@ def _clauses_asked_about(text: str) -> Iterator[str]:
         yield "not fifth #1"
 
 
-def changes_meant(text: str, rules: Rules) -> Changes | None:
+def changes_meant(text: str, rules: BoardRules) -> Changes | None:
     if has(text, "my") or (has(text, "you") and has(text, "their")):  # The rule then tells the players apart.
         return None
     changes = the_only(each for clauses in _clauses_asked_about(text) for each in _readings(clauses, rules))

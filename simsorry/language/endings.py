@@ -1,8 +1,8 @@
 """Questions about how often a game ends in some way: how long it takes, and who wins it."""
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.language.facts import SHARE, Event, EventFrames, Parts, compared
 from simsorry.language.frames import has, numbers_in, the_only
-from simsorry.rules.ruleset import Rules
 
 _LENGTH = (
     "((over|past|under|atleast|atmost|within) N (minute|turn)|N ormore (minute|turn)|N (minute|turn) (ormore|orless))"
@@ -10,7 +10,7 @@ _LENGTH = (
 _ENDS = f"(OFTEN (GAME|we)?|{SHARE} game|howmany game)"
 
 
-def _length(parts: Parts, rules: Rules) -> Event | None:
+def _length(parts: Parts, rules: Ruleset) -> Event | None:
     text = parts["length"]
     column = "minutes" if has(text, "minute") else "game_turns"
     if has(text, "between"):
@@ -22,7 +22,7 @@ def _length(parts: Parts, rules: Rules) -> Event | None:
     return Event(f"{column} {comparison}") if comparison else None
 
 
-def _winner(parts: Parts, rules: Rules) -> Event | None:
+def _winner(parts: Parts, rules: Ruleset) -> Event | None:
     seats = {"first": 0, "second": 1, "last": rules.players - 1} | {name: at for at, name in enumerate(rules.seats)}
     seat = the_only([seats[term]] for term in parts["seat"].split() if term in seats)
     if not seat:

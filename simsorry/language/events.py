@@ -4,11 +4,11 @@ A condition sees one row of the table of moves. So every frame here is about one
 ends, and each says what the share is of: all games, or the moves that are `given`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from simsorry.core.game_kind import Ability
-from simsorry.games.kinds import kind_of
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.board import BoardRules
 from simsorry.language.endings import ENDINGS
 from simsorry.language.facts import (
     CHANCES,
@@ -19,7 +19,6 @@ from simsorry.language.facts import (
     SHARE,
     STATES,
     Event,
-    EventFrames,
     Parts,
     any_of,
     card_is,
@@ -27,7 +26,6 @@ from simsorry.language.facts import (
     condition_of,
 )
 from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
-from simsorry.rules.ruleset import Rules
 
 _A_GAME = "((a|each|1) average? game)"
 _WHO = "who=(i|you|we|people|someone|anyone|player|a player|COLOUR)"
@@ -58,10 +56,10 @@ def _mover(parts: Parts, is_one_player: str = "i") -> str:
     return _ME if fits(is_one_player, who) else ""
 
 
-def _act(text: str, rules: Rules, cards: str = "") -> str | None:
+def _act(text: str, rules: BoardRules, cards: str = "") -> str | None:
     """`cards` are those that the question is about, if it names any."""
     condition = condition_of(text, DEEDS, EFFECTS, CHANCES)
-    may_be_sorry = any(card.sorry and (not cards or card.name in cards_in(cards)) for card in rules._deck)
+    may_be_sorry = any(card.sorry and (not cards or card.name in cards_in(cards)) for card in rules.deck)
     if may_be_sorry and condition in _WITH_SORRY:
         return _WITH_SORRY[condition]
     if rules.hand and condition == "action = 'pass' and options = 1":  # With a hand, each discard is an option.
@@ -69,11 +67,11 @@ def _act(text: str, rules: Rules, cards: str = "") -> str | None:
     return condition
 
 
-def _card(parts: Parts, rules: Rules) -> str:
+def _card(parts: Parts, rules: BoardRules) -> str:
     return card_is(parts["card"], rules) if parts.get("card") else ""
 
 
-def _state(text: str, rules: Rules) -> str | None:
+def _state(text: str, rules: BoardRules) -> str | None:
     if has(text, "all"):
         if numbers_in(text) not in ([], [rules.pawns]):
             return None
@@ -81,7 +79,7 @@ def _state(text: str, rules: Rules) -> str | None:
     # Trouble's box calls Start "Home". No row has all of the pawns Home, since it shows them before the move.
     if has(text, "safety|home") and rules.board.home_row:
         return None
-    if has(text, "home") and numbers_in(text)[0] + has(text, "over") >= rules._pawns_needed:
+    if has(text, "home") and numbers_in(text)[0] + has(text, "over") >= rules.pawns_needed:
         return None
     return condition_of(text, STATES)
 
@@ -91,25 +89,25 @@ def _turn(text: str) -> str:
     return f"own_turn = {number}" if fits(_ON_A_TURN, text) or not numbers_in(text) else f"own_turn <= {number}"
 
 
-def _first_move_starts(rules: Rules) -> bool:
+def _first_move_starts(rules: BoardRules) -> bool:
     """Tells whether a player's first move must be one that takes a pawn out of Start."""
-    has_other_moves = rules.teams or rules.tokens or any(card.push for card in rules._deck)
-    return not (rules.start_on_entry or rules._openings or has_other_moves)
+    has_other_moves = rules.teams or rules.tokens or any(card.push for card in rules.deck)
+    return not (rules.start_on_entry or rules.seated_openings or has_other_moves)
 
 
-def _move(parts: Parts, rules: Rules) -> Event | None:
+def _move(parts: Parts, rules: BoardRules) -> Event | None:
     """With a card, the share is of the moves with that card."""
     act, card = _act(parts["act"], rules, parts.get("card", "")), _card(parts, rules)
     mover = _mover(parts)
     return _event([act], [mover, card]) if card else _event([mover, act])
 
 
-def _in_a_game(parts: Parts, rules: Rules) -> Event | None:
+def _in_a_game(parts: Parts, rules: BoardRules) -> Event | None:
     act = _act(parts["act"], rules, parts["card"]) if parts.get("act") else ""
     return _event([_mover(parts, "i|you|a player"), act, _card(parts, rules)])
 
 
-def _card_does(parts: Parts, rules: Rules) -> Event | None:
+def _card_does(parts: Parts, rules: BoardRules) -> Event | None:
     text = parts.get("passive") or parts["act"]
     act = condition_of(text, OF_A_CARD) if parts.get("passive") else _act(text, rules, parts["card"])
     if has(parts["all"], "my|me"):
@@ -117,20 +115,20 @@ def _card_does(parts: Parts, rules: Rules) -> Event | None:
     return _event([act, _card(parts, rules)]) if parts.get("game") else _event([act], [_card(parts, rules)])
 
 
-def _one_step_back(parts: Parts, rules: Rules) -> Event | None:
-    if [card.back for card in rules._deck if card.name in cards_in(parts["card"])] != [int(parts["steps"])]:
+def _one_step_back(parts: Parts, rules: BoardRules) -> Event | None:
+    if [card.back for card in rules.deck if card.name in cards_in(parts["card"])] != [int(parts["steps"])]:
         return None
     return _event(
         [_act("must back" if has(parts["all"], "must") else "back", rules)], [_mover(parts), _card(parts, rules)]
     )
 
 
-def _is_drawn(parts: Parts, rules: Rules) -> Event | None:
+def _is_drawn(parts: Parts, rules: BoardRules) -> Event | None:
     """The share is of all draws, since nearly every game sees every card."""
     return None if rules.tokens else _event([_card(parts, rules)], [_mover(parts) or "true"])
 
 
-def _early(parts: Parts, rules: Rules) -> Event | None:
+def _early(parts: Parts, rules: BoardRules) -> Event | None:
     """Reads what happens on one of a player's turns, or within its first few."""
     deed, time = parts.get("act", ""), _turn(parts["time"])
     act, is_a_span = _act(deed, rules) if deed else _card(parts, rules), "<=" in time
@@ -147,13 +145,13 @@ def _early(parts: Parts, rules: Rules) -> Event | None:
     return _event([_mover(parts, "(i|you|a player)?"), time, act])
 
 
-def _still_in_start(parts: Parts, rules: Rules) -> Event | None:
+def _still_in_start(parts: Parts, rules: BoardRules) -> Event | None:
     if not _first_move_starts(rules) or has(parts.get("who", ""), "we|people|^player"):
         return None
     return _event([_mover(parts, "i|you|a player"), f"own_turn > {parts['turns']}", "moves_made = 0"])
 
 
-def _standing(parts: Parts, rules: Rules) -> Event | None:
+def _standing(parts: Parts, rules: BoardRules) -> Event | None:
     state, mover = _state(parts["state"], rules), _mover(parts)
     if has(parts["all"], "my"):
         mover = mover if parts.get("who") else _ME
@@ -165,7 +163,7 @@ def _standing(parts: Parts, rules: Rules) -> Event | None:
     return _event([mover, state])
 
 
-def _chain(parts: Parts, rules: Rules) -> Event | None:
+def _chain(parts: Parts, rules: BoardRules) -> Event | None:
     """The share is of the moves of one kind, and what is counted comes of the same move."""
     first = condition_of(parts["first"], NOUNS) or _act(parts["first"], rules)
     then = _card(parts, rules) if parts.get("is") else _act(parts["effect"], rules)
@@ -174,16 +172,16 @@ def _chain(parts: Parts, rules: Rules) -> Event | None:
     return _event([then], [_mover(parts), first, "" if parts.get("is") else _card(parts, rules)])
 
 
-def _fate(parts: Parts, rules: Rules) -> Event | None:
+def _fate(parts: Parts, rules: BoardRules) -> Event | None:
     fate = "mover_wins" if parts["fate"] == "win" else "not mover_wins"
     if parts.get("rank"):
         return _event(
-            [fate], [_turn(parts["time"]), "rank = 1" if parts["rank"] == "ahead" else f"rank = {rules._sides}"]
+            [fate], [_turn(parts["time"]), "rank = 1" if parts["rank"] == "ahead" else f"rank = {rules.side_count}"]
         )
     return _event([fate], [_act(parts["effect"], rules)])
 
 
-def _says(where: str, given: str | None, parts: Parts, rules: Rules) -> Event | None:
+def _says(where: str, given: str | None, parts: Parts, rules: BoardRules) -> Event | None:
     """Fills in the conditions from the nouns, the act and the card that the frame has captured."""
     said: dict[str, str | None] = {
         name: condition_of(parts[name], NOUNS) for name in ("noun", "other") if name in parts
@@ -197,29 +195,29 @@ def _says(where: str, given: str | None, parts: Parts, rules: Rules) -> Event | 
     return _event([mover, where.format(**said)])
 
 
-def _turns_passed(parts: Parts, rules: Rules) -> Event | None:
+def _turns_passed(parts: Parts, rules: BoardRules) -> Event | None:
     """A turn's first row stands for the turn, unless a token step or a further try can come before its move."""
     return None if rules.tokens or rules.tries > 1 else _event(["action = 'pass'"], ["go = 0"])
 
 
-def _by_card(parts: Parts, rules: Rules) -> Event | None:
+def _by_card(parts: Parts, rules: BoardRules) -> Event | None:
     return _event([condition_of(parts.get("passive", ""), OF_A_CARD) or _act(parts["act"], rules)], by="card")
 
 
-def _token_step(parts: Parts, rules: Rules) -> Event | None:
+def _token_step(parts: Parts, rules: BoardRules) -> Event | None:
     return _event([_mover(parts), f"action = '{parts['step']}'"]) if rules.tokens else None
 
 
-def _ahead(parts: Parts, rules: Rules) -> Event | None:
+def _ahead(parts: Parts, rules: BoardRules) -> Event | None:
     comparison = compared(parts["lead"], ">=")
     return _event([_mover(parts), comparison and f"lead {comparison}"])
 
 
-def _options(parts: Parts, rules: Rules) -> Event | None:
+def _options(parts: Parts, rules: BoardRules) -> Event | None:
     return _event([_act(f"have {parts['options']}", rules)])
 
 
-def _with_a_state(parts: Parts, rules: Rules) -> Event | None:
+def _with_a_state(parts: Parts, rules: BoardRules) -> Event | None:
     return _event([_mover(parts), _act(parts["act"], rules), _state(parts["state"], rules)])
 
 
@@ -229,7 +227,7 @@ _TIMES = "(howmany time|OFTEN)"
 _SAME = "(i|you|we|they)"
 
 
-_MOVES: EventFrames = (
+_MOVES: Sequence[tuple[str, Callable[[Parts, BoardRules], Event | None]]] = (
     (f"OFTEN {_WHO}? ever? {_ACT} (with? {_CARD})?", _move),
     (f"have who=(someone|anyone) ever {_ACT} often", _move),
     (f"often {_WHO} (DRAW|get) {_CARD} (and|but) act=(can not (move|use|play))", _move),
@@ -310,19 +308,20 @@ def _leaves_the_share_open(parts: Parts, event: Event) -> bool:
     )
 
 
-def _readings(text: str, rules: Rules) -> Iterator[Event | None]:
-    # Express has no moves of these kinds. With a hand, the table has the card that is played and not the one drawn.
-    has_moves = kind_of(rules).has(Ability.BOARD) and not (rules.hand and _is_about_a_draw(text))
+def _readings(text: str, rules: Ruleset) -> Iterator[Event | None]:
     for frame, read in ENDINGS:
         if (parts := fits(frame, text)) and _has_one_mover(parts):
             yield read(parts, rules)
-    for frame, read in _MOVES if has_moves else ():
+    # With a hand, the table of moves has the card that is played and not the one that is drawn.
+    if not isinstance(rules, BoardRules) or (rules.hand and _is_about_a_draw(text)):
+        return
+    for frame, read_move in _MOVES:
         parts = fits(frame, text)
-        if parts and _has_one_mover(parts) and (event := read(parts, rules)):
+        if parts and _has_one_mover(parts) and (event := read_move(parts, rules)):
             yield None if _leaves_the_share_open(parts, event) else event
 
 
-def event_meant(text: str, rules: Rules) -> Event | None:
+def event_meant(text: str, rules: Ruleset) -> Event | None:
     if any(fits("COLOUR", term) and term not in rules.seats for term in text.split()):
         return None
     # "How often can I swap" has the words of "how often I can swap", which is the order of the frames.

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.language.frames import cards_in, fits, numbers_in, the_only
-from simsorry.rules.ruleset import Rules
 
 SHARE = "(what? share all?)"
 _SIGNS = {"over": ">", "past": ">", "under": "<", "atleast": ">=", "ormore": ">=", "atmost": "<=", "orless": "<="}
@@ -23,7 +23,7 @@ class Event:
 
 Parts = dict[str, str]  # These are the captures of a frame.
 # Each frame stands beside the function that makes an event of its captures.
-EventFrames = tuple[tuple[str, Callable[[Parts, Rules], Event | None]], ...]
+EventFrames = tuple[tuple[str, Callable[[Parts, Ruleset], Event | None]], ...]
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def condition_of(text: str, *tables: tuple[Fact, ...]) -> str | None:
     return the_only(conditions)
 
 
-def card_is(text: str, rules: Rules) -> str:
+def card_is(text: str, rules: Ruleset) -> str:
     """A roll is written as the number that it is, and a card by its name."""
     names = [name if name.isdecimal() and rules.noun == "roll" else f"'{name}'" for name in cards_in(text)]
     return f"card = {names[0]}" if len(names) == 1 else f"card in ({', '.join(names)})"

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from simsorry.kinds.board import BoardRules
 from simsorry.language.amounts import Changes
 from simsorry.language.frames import fits, the_only
-from simsorry.rules.ruleset import Rules
 
 _WHO = "(ALL_OF_US|a player|anyone|a? pawn)"
 _ANY_SLIDE = "(any|each|all) slide (even MY own colour)?"
@@ -122,15 +122,15 @@ def _with_a_number(clause: str) -> Iterator[Changes]:
         yield {"pawns_to_win": 1}
 
 
-def _on_the_board(clause: str, rules: Rules) -> Iterator[Changes]:
+def _on_the_board(clause: str, rules: BoardRules) -> Iterator[Changes]:
     if found := fits("(each|all)? where=(corner|entry) (safe|a? safesquare)", clause):
         yield {"board.safe": sorted({*rules.board.safe, rules.board.entry if found["where"] == "entry" else 0})}
     found = fits("((we have)? not|(we|you)? (remove|play? without)) token=(ice|fire)", clause)
-    if found and (token := found["token"]) in rules._tokens:
-        yield {f"cards.{card.name}.{token}": False for card in rules._deck if getattr(card, token)}
+    if found and (token := found["token"]) in rules.tokens_in_play:
+        yield {f"cards.{card.name}.{token}": False for card in rules.deck if getattr(card, token)}
 
 
-def house_rule_meant(clause: str, rules: Rules) -> Changes | None:
+def house_rule_meant(clause: str, rules: BoardRules) -> Changes | None:
     meanings = [{setting: value} for setting, value, frame in _RULES if fits(frame, clause)]
     for deed in _DEEDS:
         meanings += [

@@ -1,7 +1,7 @@
 """Questions about what the rules allow. The answer states the rule, so it does not matter which way round one asks."""
 
+from simsorry.kinds.board import BoardRules
 from simsorry.language.frames import cards_in, fits, has, meaning_among, spans
-from simsorry.rules.ruleset import Rules
 
 _WHO = "(YOU|A_PAWN)"
 _MAY = f"((CAN {_WHO}?|{_WHO} not? CAN|banned) not? (still|ever|also)?)"
@@ -171,14 +171,14 @@ _OF_A_CARD = [
 ]
 
 
-def _card_meant(text: str, rules: Rules) -> str | None:
+def _card_meant(text: str, rules: BoardRules) -> str | None:
     found = next(filter(None, (fits(frame, text) for frame in _OF_A_CARD)), None)
     if not found:
         return None
     named = cards_in(found["card"])
     if not named:
         action = "split" if has(text, "split") else "swap"
-        named = [card.name for card in rules._deck if getattr(card, action)]
+        named = [card.name for card in rules.deck if getattr(card, action)]
     return f"cards.{named[0]}" if len(named) == 1 else None
 
 
@@ -189,7 +189,7 @@ def _without_the_quarrel(text: str) -> str:
     return text.strip()
 
 
-def rule_meant(text: str, rules: Rules) -> str | None:
+def rule_meant(text: str, rules: BoardRules) -> str | None:
     text = _without_the_quarrel(text)
     topic = meaning_among(_FRAMES, text) or _card_meant(text, rules)
     if topic == "board.jump_in_row" and not rules.board.home_row:  # There "the home stretch" is the Safety Zone.

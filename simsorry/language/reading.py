@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
+from simsorry.kinds.board import BoardRules, as_board
 from simsorry.language.changes import changes_meant
 from simsorry.language.entries import entry_meant
 from simsorry.language.events import event_meant
@@ -14,7 +16,7 @@ from simsorry.language.facts import Event
 from simsorry.language.frames import cards_in, fits, has, numbers_in, spans
 from simsorry.language.lookups import rule_meant
 from simsorry.language.terms import Terms, terms_of
-from simsorry.rules.ruleset import Rules
+from simsorry.rules.loading import load_rules
 
 _MOST_TABLE_PHRASES = 5
 _MOST_TERMS_SEARCHED = 20
@@ -122,14 +124,26 @@ def _at_each_table(text: str) -> Iterator[tuple[str, Reading]]:
             yield "".join([*pieces, text[at:]]).strip(), setting
 
 
-def _as_an_entry(text: str, setting: Reading, base: Rules) -> Reading | None:
+def _on_a_board(rules: Ruleset) -> BoardRules:
+    """The words for rules are those of the board games, so for another kind of game they are read as if for classic.
+
+    The question is still asked of the game's own rules, which then refuse a change or a look-up that they lack.
+    """
+    if isinstance(rules, BoardRules):
+        return rules
+    return as_board(load_rules("classic", players=min(rules.players, 4), max_turns=rules.max_turns))
+
+
+def _as_an_entry(text: str, setting: Reading, base: Ruleset) -> Reading | None:
     name, players = entry_meant(text), setting.table.get("players")
     elsewhere = {key: value for key, value in setting.table.items() if key != "players"}
     if not name or setting.sizes or setting.strategy:
         return None
-    if name == "card-worth" and not set(cards_in(text)) <= set(base._kinds):
+    if name == "card-worth" and not set(cards_in(text)) <= set(base.card_names):
         return None
-    if name == "leave-start" and base.start_on_entry:  # The entry waits for a first move, which there needs no start.
+    if (
+        name == "leave-start" and _on_a_board(base).start_on_entry
+    ):  # The entry waits for a first move, which there needs no start.
         return None
     if name == "assumptions":
         has_one = setting.edition in _WITH_ASSUMED_FACTS
@@ -145,24 +159,24 @@ def _as_an_entry(text: str, setting: Reading, base: Rules) -> Reading | None:
     return replace(setting, entry="first" if name == "seats" else name)
 
 
-def _as_a_change(text: str, setting: Reading, base: Rules) -> Reading | None:
+def _as_a_change(text: str, setting: Reading, base: Ruleset) -> Reading | None:
     if setting.sizes or setting.strategy:
         return None
-    changes = changes_meant(text, Rules.load(base, **setting.table))
+    changes = changes_meant(text, _on_a_board(load_rules(base, **setting.table)))
     return replace(setting, changes=changes) if changes and not changes.keys() & setting.table.keys() else None
 
 
-def _as_a_count(text: str, setting: Reading, base: Rules) -> Reading | None:
+def _as_a_count(text: str, setting: Reading, base: Ruleset) -> Reading | None:
     if found := spans("^what? often a? expert player?", text):
         who = "a player" if has(text, "often a expert") else "people"
         text, setting = f"often {who} {text[found[0][1] :]}", replace(setting, strategy="expert")
-    event = event_meant(text, Rules.load(base, **setting.table))
+    event = event_meant(text, load_rules(base, **setting.table))
     if not event or (setting.sizes and "players" in setting.table):
         return None
     lacking = [
         card
         for card in cards_in(" ".join(text[a:b] for a, b in spans("ANY_OF_CARDS", text)))
-        if card not in base._kinds
+        if card not in base.card_names
     ]
     if lacking:
         raise NotUnderstood(lacking)
@@ -170,16 +184,16 @@ def _as_a_count(text: str, setting: Reading, base: Rules) -> Reading | None:
     return None if setting.sizes and depends_on_size else replace(setting, event=event)
 
 
-def _as_a_rule(text: str, setting: Reading, base: Rules) -> Reading | None:
+def _as_a_rule(text: str, setting: Reading, base: Ruleset) -> Reading | None:
     if setting.sizes or setting.strategy:
         return None
-    topic = rule_meant(text, base)
+    topic = rule_meant(text, _on_a_board(base))
     return replace(setting, rule=topic) if topic else None
 
 
-def _reading(text: str, base: Rules) -> Reading | None:
+def _reading(text: str, base: Ruleset) -> Reading | None:
     # "Roll a 2" is about one of the dice games, and the question does not say which.
-    if base.noun == "card" and has(text, "roll CARD|CARD get? roll|die|face") and not base.dice:
+    if base.noun == "card" and has(text, "roll CARD|CARD get? roll|die|face") and isinstance(base, BoardRules):
         return None
     tables, refusals = list(_at_each_table(text)), []
     for as_one in (_as_an_entry, _as_a_change, _as_a_count, _as_a_rule):
@@ -194,7 +208,7 @@ def _reading(text: str, base: Rules) -> Reading | None:
     return None
 
 
-def _in_the_way(terms: Terms, base: Rules) -> list[str]:
+def _in_the_way(terms: Terms, base: Ruleset) -> list[str]:
     """Finds one or two terms, after the first, without which the rest would be read. Otherwise it gives them all."""
     every = terms.text.split()
     if len(every) <= _MOST_TERMS_SEARCHED:
@@ -214,7 +228,7 @@ def names_a_token(question: str) -> bool:
     return has(terms_of(question).text, "ice|iced|fire|companion")
 
 
-def read(question: str, base: Rules) -> Reading:
+def read(question: str, base: Ruleset) -> Reading:
     """`base` is the edition that it names, or else the rules that it is asked under."""
     terms = terms_of(question)
     if terms.unknown:

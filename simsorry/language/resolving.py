@@ -8,15 +8,16 @@ from functools import lru_cache
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.layers import ALIASES
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
 from simsorry.errors import InputError, quoted, unknown
-from simsorry.kinds.board.settings.house_rules import ALIASES, SETTINGS
-from simsorry.kinds.board.words.rulings import value_in_force
+from simsorry.kinds.board import SETTINGS, BoardRules, value_in_force
 from simsorry.language.frames import fits
 from simsorry.language.reading import NotUnderstood, Reading, edition_named, names_a_token, read
 from simsorry.language.terms import terms_of
-from simsorry.rules.ruleset import Rules
-from simsorry.runs.request import RulesSource
+from simsorry.rules.loading import load_rules
+from simsorry.rules.public import RulesSource
 from simsorry.studies.questions import Asked, Question, about_change, about_count, about_rule
 
 MOST_CHARACTERS = 500
@@ -109,21 +110,21 @@ def _with_its_table(asked: Asked, reading: Reading) -> Asked:
     return replace(asked, settings=given)
 
 
-def _as_listed(changes: Mapping[str, Any], rules: Rules, shipped: Sequence[Question]) -> Question:
+def _as_listed(changes: Mapping[str, Any], rules: Ruleset, shipped: Sequence[Question]) -> Question:
     """The entry that asks about just this change, if there is one."""
     [(key, value), *others] = changes.items()
-    if key in SETTINGS and value_in_force(rules, key) == value and not others:
+    if isinstance(rules, BoardRules) and key in SETTINGS and value_in_force(rules, key) == value and not others:
         raise InputError(f"{rules.name} already has {settings_text(changes)}; `ask --explain {key}` has the other way")
-    if Rules.load(rules, **changes) == rules:
+    if load_rules(rules, **changes) == rules:
         raise InputError(f"{rules.name} already has {settings_text(changes)}; ask about another value")
     for question in (each for each in shipped if each.id not in _MERE_EXAMPLES):
         usual, otherwise = (question.arguments.get(key) for key in ("change", "otherwise"))
-        if usual == changes or (usual and otherwise == changes and Rules.load(rules, **usual) == rules):
+        if usual == changes or (usual and otherwise == changes and load_rules(rules, **usual) == rules):
             return question
     return about_change(dict(changes))
 
 
-def _question_of(reading: Reading, text: str, rules: Rules, shipped: Sequence[Question]) -> Question:
+def _question_of(reading: Reading, text: str, rules: Ruleset, shipped: Sequence[Question]) -> Question:
     if reading.changes:
         return _as_listed(reading.changes, rules, shipped)
     if reading.event:
@@ -134,7 +135,7 @@ def _question_of(reading: Reading, text: str, rules: Rules, shipped: Sequence[Qu
 
 def _rules_named(text: str, given: RulesSource | None) -> RulesSource | None:
     edition = edition_named(text)
-    if edition and given and Rules.load(given) != Rules.load(edition):
+    if edition and given and load_rules(given) != load_rules(edition):
         raise InputError(f"the question is about {edition}, and --rules gives others; keep one")
     return edition or given or ("fire-and-ice" if names_a_token(text) else None)
 
@@ -153,12 +154,12 @@ def resolve(
         raise InputError(f"the question is over the limit of {MOST_CHARACTERS} characters; shorten it")
     try:
         rules = _rules_named(text, rules)
-        reading = read(text, Rules.load(rules or "classic", **settings))
+        reading = read(text, load_rules(rules or "classic", **settings))
     except NotUnderstood as error:
         raise _not_understood(questions, text, error.words) from None
     asked = _with_its_table(Asked(shipped[0], rules, settings, reading.strategy), reading)
     question = _question_of(
-        reading, inputs.line_of_text(text, "question"), Rules.load(rules or "classic", **asked.settings), shipped
+        reading, inputs.line_of_text(text, "question"), load_rules(rules or "classic", **asked.settings), shipped
     )
     if (
         reading.changes and question.rules and not rules

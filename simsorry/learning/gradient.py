@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
 from simsorry.simd.jit import kernel
 from simsorry.strategies.network import LAYERS, layer_shapes
 from simsorry.strategies.network_inputs import Seen, active_inputs, full_sight
@@ -19,7 +19,7 @@ AVERAGING = 0.01  # The network that plays is a running average of the one that 
 State = dict[str, np.ndarray]
 
 
-def untrained(rules: Rules, seed: int) -> State:
+def untrained(rules: BoardRules, seed: int) -> State:
     chance, state = np.random.default_rng(seed), {"steps": np.array(0)}
     for (name, shape), spread in zip(
         layer_shapes(rules, full_sight(rules)).items(), (0.03, 0.1, 0, 0.1, 0), strict=True
@@ -77,7 +77,7 @@ def _adam(weights: Any, slopes: Any, momentum: Any, power: Any, average: Any, ra
         average[at] += mix * (weights[at] - average[at])
 
 
-def gradient(state: State, rules: Rules, seen: Seen, targets: np.ndarray) -> State:
+def gradient(state: State, rules: BoardRules, seen: Seen, targets: np.ndarray) -> State:
     """Of the mean cross-entropy between the estimates and the targets."""
     active, ends = active_inputs(rules, full_sight(rules), seen)
     sums = np.zeros((len(targets), WIDE), np.float32)
@@ -93,7 +93,7 @@ def gradient(state: State, rules: Rules, seen: Seen, targets: np.ndarray) -> Sta
     return dict(zip(LAYERS, slopes, strict=True))
 
 
-def study(state: State, rules: Rules, seen: Seen, targets: np.ndarray, rate: float, seed: Sequence[int]) -> None:
+def study(state: State, rules: BoardRules, seen: Seen, targets: np.ndarray, rate: float, seed: Sequence[int]) -> None:
     """One pass over the positions, in a seeded order."""
     order = np.random.default_rng(seed).permutation(len(targets))
     for rows in np.array_split(order, max(1, len(order) // BATCH)):

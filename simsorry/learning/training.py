@@ -4,14 +4,15 @@ from pathlib import Path
 
 import numpy as np
 
-from simsorry import progress
+from simsorry.context import progress
 from simsorry.core.luck import key_for
 from simsorry.core.records import joined, side_won, taken, winners
 from simsorry.experiments.lab import Lab
 from simsorry.files import fingerprint
-from simsorry.games.kinds import kind_of
+from simsorry.kinds.board import BoardRules
+from simsorry.kinds.registry import kind_of
 from simsorry.learning import gradient
-from simsorry.rules.ruleset import Rules
+from simsorry.rules.loading import load_rules
 from simsorry.runs.journal import CHECKPOINT
 from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.catalogue import load_strategy
@@ -39,7 +40,7 @@ def _hide_some_hands(seen: Seen) -> None:
 def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray, ...]:
     """Plays some games, and gives what was seen after each move, and then what its chances turned out to be."""
     network, seed, number = shared
-    rules = Rules.load(network.trained_on, max_turns=min(network.trained_on.max_turns, LONGEST_GAME))
+    rules = load_rules(network.trained_on, max_turns=min(network.trained_on.max_turns, LONGEST_GAME))
     player = (load_strategy("greedy", rules) if number < WARM_UP_ROUNDS else network).player(rules)
     games = kind_of(rules).new_games(np.array(deals))
     log = kind_of(rules).batch([player] * rules.players, games, key_for(seed, "training", number)).log()
@@ -50,7 +51,7 @@ def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray
     order = order[options["wins"][order] == 0]
     seen = seen_after(rules, network.sight, before, order, taken(options, order))
     chances = network.chances(rules, seen) / CERTAIN
-    winner, sides = winners(games).repeat(rules.players)[:, None], np.arange(rules._sides)
+    winner, sides = winners(games).repeat(rules.players)[:, None], np.arange(rules.side_count)
     results = np.where(winner < 0, 1 / len(sides), side_won(rules, winner, sides))
     targets = gradient.returns(story[order], seen.seats, chances / chances.sum(axis=1, keepdims=True), results, LAMBDA)
     if rules.hand:
@@ -58,7 +59,7 @@ def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray
     return *seen, targets
 
 
-def _restored(path: Path | None, identity: str, rules: Rules, seed: int) -> gradient.State:
+def _restored(path: Path | None, identity: str, rules: BoardRules, seed: int) -> gradient.State:
     """The checkpoint, if it is whole and this job's; otherwise a fresh start. One of 1.0.0 has no inputs for hands."""
     fresh = gradient.untrained(rules, seed) | {"round": np.array(0), "identity": np.array(identity)}
     kept = read_archive(path) if path else {}
@@ -66,15 +67,15 @@ def _restored(path: Path | None, identity: str, rules: Rules, seed: int) -> grad
     return kept if is_whole and kept["identity"] == identity else fresh
 
 
-def train(lab: Lab, rules: Rules, games: int, name: str) -> Network:
+def train(lab: Lab, rules: BoardRules, games: int, name: str) -> Network:
     rounds, each = -(-games // ROUND_GAMES), -(-min(games, ROUND_GAMES) // SLICES)
     about = (
         f"Trained on {rounds * each * SLICES:,} games of {rules.name} with {rules.players} players, seed {lab.seed}."
     )
-    identity = fingerprint([ENGINE_VERSION, rules._identity(), lab.seed, games])
+    identity = fingerprint([ENGINE_VERSION, rules.identity(), lab.seed, games])
     path = lab.journal.folder and lab.journal.folder / CHECKPOINT
     state = _restored(path, identity, rules, lab.seed)
-    with progress.task("Training", rounds * each * SLICES, "games") as advance:
+    with progress("Training", rounds * each * SLICES, "games") as advance:
         advance(int(state["round"]) * each * SLICES)
         for number in range(int(state["round"]), rounds):
             network = Network(name, about, rounded(gradient.averaged(state)), rules, full_sight(rules))

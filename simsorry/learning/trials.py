@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.experiments.lab import Lab
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import as_board
 from simsorry.stats.figures import Difference, Heading
 from simsorry.stats.intervals import Estimate, estimate
 from simsorry.strategies.base import Strategy
@@ -50,7 +51,7 @@ class Solution:
 def trial_of(
     command: str,
     lab: Lab,
-    rules: Rules,
+    rules: Ruleset,
     strategy: Strategy,
     opponents: Strategy,
     games: int,
@@ -73,14 +74,14 @@ def trial_of(
         win_rate=tally.rate(tally.win_rate(0, 0)),
         share_won=tally.rate(tally.share_won(0, 0)),
         unfinished_share=tally.unfinished(0),
-        fair_share=1 / rules._sides,
+        fair_share=1 / rules.side_count,
         seed=lab.seed,
         out=str(out),
         start=began,
     )
 
 
-def solution_of(rules: Rules) -> Solution:
-    perfect = solved(rules)
+def solution_of(rules: Ruleset) -> Solution:
+    perfect = solved(as_board(rules))
     chance = estimate(sum(perfect.opening) / 2, *perfect.opening)
     return Solution(Heading([rules]), chance, perfect.table.size, perfect.sweeps, perfect.gap)

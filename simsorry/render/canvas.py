@@ -12,7 +12,7 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
-from simsorry.errors import notices
+from simsorry.context import notices
 from simsorry.files import write_whole
 from simsorry.render.drawing import Axes, Drawing, Plot, literal
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from simsorry.render.numbers import counted, listed, shown_as
+from simsorry.core.phrases import counted, listed
+from simsorry.render.numbers import shown_as
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Unrated

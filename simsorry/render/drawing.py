@@ -23,14 +23,6 @@ Plot = Callable[[Axes], None]
 # Okabe and Ito's palette. Series also differ in their markers.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 MARKERS = "osD^vPX*"
-SEAT_COLOURS = {
-    "red": "#D55E00",
-    "blue": "#0072B2",
-    "yellow": "#E6B800",
-    "green": "#009E73",
-    "orange": "#FFB27A",
-    "purple": "#7B3294",
-}
 DASHES = ("-", "--", "-.", ":", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))
 _AXIS_LABELS = {"share": "per cent", "points": "percentage points", "number": "times in a game", "whole": "games"}
 

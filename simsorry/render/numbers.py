@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 
-from simsorry.core.game_kind import Ability
+from simsorry.core.phrases import counted
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
-from simsorry.games.kinds import kind_of
-from simsorry.kinds.board.settings.house_rules import SETTINGS
-from simsorry.rules.layers import EDITIONS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
+from simsorry.rules.editions import editions_of
+from simsorry.rules.loading import load_rules
 from simsorry.stats.figures import Effect, Figure, Heading, Unit
 from simsorry.stats.intervals import Estimate
 
@@ -119,25 +119,17 @@ def about(number: float) -> str:
     return f"{near:,.0f}" if near >= 10 else f"{near:.12f}".rstrip("0").rstrip(".")
 
 
-def counted(count: int, things: str = "games") -> str:
-    return f"{count:,} {things}" if count != 1 else f"1 {'match' if things == 'matches' else things.removesuffix('s')}"
-
-
-def listed(items: Iterable[str], joint: str = "and") -> str:
-    words = list(items)
-    return f" {joint} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
-
-
-def _change_text(rules: Rules, plain: Rules | None, key: str) -> str:
-    if key in SETTINGS:
+def _change_text(rules: Ruleset, plain: Ruleset | None, key: str) -> str:
+    if key in rules.settings():
         return settings_text({key: getattr(rules, key)})
-    for name in ("safe", "jump_in_row") if key == "board" else ():
-        if plain and replace(rules.board, **{name: getattr(plain.board, name)}) == plain.board:
-            return settings_text({f"board.{name}": getattr(rules.board, name)})
+    if key == "board" and isinstance(rules, BoardRules) and isinstance(plain, BoardRules):
+        for name in ("safe", "jump_in_row"):
+            if replace(rules.board, **{name: getattr(plain.board, name)}) == plain.board:
+                return settings_text({f"board.{name}": getattr(rules.board, name)})
     return f"changed {key}"
 
 
-def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
+def rules_text(rules: Ruleset, without: Iterable[str] = ()) -> str:
     """The name, the table, and what was changed in the edition or the file. Settings in `without` vary."""
     varied = {key.split(".")[0].replace("deck", "cards") for key in without}
     if "rules" in varied:
@@ -145,18 +137,18 @@ def rules_text(rules: Rules, without: Iterable[str] = ()) -> str:
     parts = [rules.name]
     if not varied & {"players", "seats"}:
         parts.append(f"{rules.players} players")
-    if kind_of(rules).has(Ability.BOARD) and "pawns" not in varied:
-        parts.append(f"{rules.pawns} pawn{'s' * (rules.pawns > 1)}")
-    if not rules._has_usual_seats and not varied & {"players", "seats"}:
+    if isinstance(rules, BoardRules) and "pawns" not in varied:
+        parts.append(counted(rules.pawns, "pawns"))
+    if not rules.has_usual_seats and not varied & {"players", "seats"}:
         parts.append(settings_text({"seats": rules.seats}))
-    plain = Rules.load(rules.name) if rules.name in EDITIONS else None
-    for key in (*SETTINGS, "board", "cards", "dice"):
-        is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules._changed
+    plain = load_rules(rules.name) if rules.name in editions_of(rules.kind) else None
+    for key in (*rules.settings(), *rules.parts):
+        is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules.changed_keys
         if is_changed and key not in {"players", "pawns", *varied}:
             parts.append(_change_text(rules, plain, key))
-    if "opening" not in varied:
-        parts += [f"opening.{colour}={pawns}" for colour, pawns in rules._openings.items()]
-    return ", ".join(parts) + (", from {} with {} to move".format(*rules._position) if rules._position else "")
+    if isinstance(rules, BoardRules) and "opening" not in varied:
+        parts += [f"opening.{colour}={pawns}" for colour, pawns in rules.seated_openings.items()]
+    return ", ".join(parts) + (", from {} with {} to move".format(*rules.position) if rules.position else "")
 
 
 def heading_text(heading: Heading) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from simsorry.core.phrases import counted, listed
 from simsorry.core.vocabulary import spoken
 from simsorry.render.blocks import Page, Table
 from simsorry.render.caveats import shares_of, unfinished_sentence
 from simsorry.render.cells import figure_table, label_with_unit, open_note, short_cell
-from simsorry.render.numbers import TOO_CLOSE, counted, listed, shown_as, unless_brief
+from simsorry.render.numbers import TOO_CLOSE, shown_as, unless_brief
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure, largest
 from simsorry.studies import findings
 from simsorry.studies.balance import QUICK_GAMES
@@ -54,7 +55,7 @@ def _subject(panel: Panel, figure: Figure) -> str:
         return f"the figure for {figure.label}"
     if isinstance(panel.main, findings.SeatGaps) and panel.main.causes.lot:
         return f"the worth of {figure.label}"
-    if isinstance(panel.main, findings.TableSizes):
+    if isinstance(panel.main, findings.GameSizes):
         return f"the {figure.label} {panel.main.key}"
     return spoken(_SUBJECTS.get(type(panel.main), "{}"), panel.main.noun).format(figure.label)
 

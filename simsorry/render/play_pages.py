@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from simsorry.core.game_kind import Ability, Position
-from simsorry.core.records import NO_CARD
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.vocabulary import spoken
-from simsorry.games.positions import held_cards
-from simsorry.kinds.board.pictures.in_text import board_in_play
+from simsorry.kinds.board import as_board
+from simsorry.kinds.registry import kind_of
 from simsorry.render.blocks import Line, Page
-from simsorry.render.numbers import listed
+from simsorry.render.cells import assumed_line
+from simsorry.tabletop.line_up import SOMEONE
 from simsorry.tabletop.live_game import Followed, LiveGame, Made
 
-YOU, SOMEONE = "you", "player"
 _MOST_TOLD = 60
 
 _COMMANDS = [
@@ -28,7 +28,7 @@ def help_page(live: LiveGame) -> Page:
     if isinstance(live, Followed):
         rules, dice = live.rules, 0 if live.kind.has(Ability.BOARD) else live.kind.most_held
         asked = "the faces rolled, when asked for them" if dice else spoken("any card, when asked for one", rules.noun)
-        first = [(" ".join(rules._kinds[: dice or 1]), asked), *first]
+        first = [(" ".join(rules.card_names[: dice or 1]), asked), *first]
         first += [("discards", "what has been played since the last shuffle")] * live.counts_discards
         first += [("shuffle", "the discards were shuffled early")] * live.counts_discards
     return [Line("\n".join(f"{word:10} {does}" for word, does in first + _COMMANDS), "verbatim")]
@@ -44,28 +44,25 @@ def moves_made(live: LiveGame, names: Sequence[str], made: Sequence[Made]) -> Pa
     return [*skipped, *(Line(each.move.told(who(live, names, each.seat)), "item") for each in made[-_MOST_TOLD:])]
 
 
+def board_page(rules: Ruleset, position: Position | None, title: str) -> Page:
+    return [Line(title, "title"), Line(kind_of(rules).picture(position), "verbatim"), *assumed_line(rules.assumed)]
+
+
 def board_of(live: LiveGame) -> Page:
-    return [Line(f"\n{board_in_play(live.rules, Position.of(live.game[0]))}\n", "verbatim")]
+    return [Line(f"\n{live.kind.picture_in_play(live.kind.position_of(live.game[0]))}\n", "verbatim")]
 
 
 def choice_page(live: LiveGame, names: Sequence[str]) -> Page:
-    rules, game, options = live.rules, live.game[0], live.options
-    held, step = held_cards(rules, game), options[0].step
-    if held:
-        has = f"{'holds' if rules.hand else 'has the dice'} {listed(held)}"
-    elif game["card"] == NO_CARD or step == "companion":
-        has = "may jump with the fire" if step == "jump" else "takes a companion Home"
-    else:
-        has = f"{'rolled' if rules.noun == 'roll' else 'drew'} {rules._kinds[game['card']]}"
-        has += f", and first moves the {step}" * (step != "card")
-    lines = [
-        Line(f"{number:2}. " + f"{move.card}: " * (bool(move.card) and len(set(held)) > 1) + move.words)
-        for number, move in enumerate(options, 1)
-    ]
-    return [Line(f"Turn {game['turns']}: {who(live, names, live.seat)} {has}.", "title"), *lines]
+    game, lines = live.game[0], []
+    has_different_cards = len(set(live.kind.held_cards(game))) > 1
+    for number, move in enumerate(live.options, 1):
+        card = f"{move.card}: " if move.card and has_different_cards else ""
+        lines.append(Line(f"{number:2}. {card}{move.words}"))
+    heading = f"Turn {game['turns']}: {who(live, names, live.seat)} {live.kind.choice_in_words(game)}."
+    return [Line(heading, "title"), *lines]
 
 
 def discards_page(live: Followed) -> Page:
     rules, seen = live.rules, Counter(live.discards)
-    left = ", ".join(f"{card.name} x{card.copies - seen[kind]}" for kind, card in enumerate(rules._deck))
+    left = ", ".join(f"{card.name} x{card.copies - seen[kind]}" for kind, card in enumerate(as_board(rules).deck))
     return [Line(f"{len(live.discards)} played since the last shuffle. Not yet seen: {left}.")]

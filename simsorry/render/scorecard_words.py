@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from simsorry.core.phrases import counted, listed
 from simsorry.render.caveats import shares_of
-from simsorry.render.numbers import TOO_CLOSE, UNITS, counted, decimals_that_matter, is_rough, listed, rounded
+from simsorry.render.numbers import TOO_CLOSE, UNITS, decimals_that_matter, is_rough, rounded
 from simsorry.render.panel_words import NO_PANEL
 from simsorry.render.seat_words import cause_words
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Unit, largest

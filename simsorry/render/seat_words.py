@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from simsorry.render.numbers import TOO_CLOSE, counted, listed, shown_as, signed, size_of
+from simsorry.core.phrases import counted, listed
+from simsorry.render.numbers import TOO_CLOSE, shown_as, signed, size_of
 from simsorry.stats.figures import Figure
 from simsorry.studies.findings import Fairness, SeatGaps
 from simsorry.studies.seat_causes import Lot, SeatCauses

@@ -2,11 +2,12 @@
 
 from functools import singledispatch
 
+from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text
 from simsorry.core.vocabulary import spoken
 from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
 from simsorry.render.count_words import count_sentences
-from simsorry.render.numbers import TOO_CLOSE, counted, listed, shown_as, signed, size_of, told
+from simsorry.render.numbers import TOO_CLOSE, shown_as, signed, size_of, told
 from simsorry.render.seat_words import fairness_sentences, seats_sentences
 from simsorry.stats.figures import Effect
 from simsorry.stats.series import MOST_GAMES
@@ -23,6 +24,7 @@ from simsorry.studies.findings import (
     Finding,
     FirstMove,
     GameLength,
+    GameSizes,
     Habit,
     HabitOf,
     Handicap,
@@ -37,7 +39,6 @@ from simsorry.studies.findings import (
     SafetyBlocks,
     SeatGaps,
     SeriesLengths,
-    TableSizes,
     TokenWorths,
 )
 from simsorry.studies.metrics import METRICS
@@ -391,7 +392,7 @@ def _lead(found: Lead) -> str:
 
 
 @sentence.register
-def _table_sizes(found: TableSizes) -> str:
+def _game_sizes(found: GameSizes) -> str:
     fewest, most = min(found.variants), max(found.variants)
     measure = "depth" if "depth" in found.variants[most].values else "skill"
     (short, weak), (long, strong) = (

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.layers import ALIASES
 from simsorry.core.setting_text import value_text
-from simsorry.kinds.board.settings.house_rules import ALIASES
+from simsorry.core.toml_text import toml_value
 from simsorry.rules.differences import as_edition_and_changes
-from simsorry.rules.ruleset import Rules, toml_value
+from simsorry.rules.loading import load_rules
+from simsorry.rules.public import RulesSource
 
-Source = str | Path | Rules
 _READ_AS_TEXT = ("deck", "name", "about")
 
 
@@ -79,16 +80,16 @@ def assignments(changes: Mapping[str, Any]) -> list[str]:
     return [f"{key}={text}" for key, text in texts.items() if text.strip()]
 
 
-def _name_of(source: Source) -> str | None:
+def _name_of(source: RulesSource) -> str | None:
     """What `--rules` takes for it. Rules that were changed in Python have no such name."""
-    if isinstance(source, Rules):
-        edition, changes = as_edition_and_changes(source)
+    if not isinstance(source, str | Path):
+        edition, changes = as_edition_and_changes(load_rules(source))
         return None if changes else edition
     # Without the dot, a file that is called `modern` would be taken for the edition.
     return os.path.join(".", source) if isinstance(source, Path) and not source.suffix else str(source)
 
 
-def can_be_typed(sources: Sequence[Source], settings: Mapping[str, Any]) -> bool:
+def can_be_typed(sources: Sequence[RulesSource], settings: Mapping[str, Any]) -> bool:
     """Whether each source has a name, and no card of the settings has a name that KEY=VALUE would cut in two."""
     changes = inputs.plain_keys(settings)
     deck = changes["deck"] if isinstance(changes.get("deck"), Mapping) else {}
@@ -97,19 +98,19 @@ def can_be_typed(sources: Sequence[Source], settings: Mapping[str, Any]) -> bool
 
 
 def rules_options(
-    sources: Source | Sequence[Source] | None, settings: Mapping[str, Any] | None, usual: str = "classic"
+    sources: RulesSource | Sequence[RulesSource] | None, settings: Mapping[str, Any] | None, usual: str = "classic"
 ) -> list[str]:
     """The options that give these rules. `usual` is what the command plays without `--rules`.
 
     Several sources share their options, so for those `can_be_typed` must hold.
     """
-    listed = [sources] if isinstance(sources, Source) else list(sources or [usual])
+    listed = [sources] if isinstance(sources, RulesSource) else list(sources or [usual])
     changes = {ALIASES.get(key, key): value for key, value in inputs.plain_keys(settings or {}).items()}
     if can_be_typed(listed, changes):
         names = list(map(_name_of, listed))
     else:
         [source] = listed
-        edition, changes = as_edition_and_changes(Rules.load(source, **changes))
+        edition, changes = as_edition_and_changes(load_rules(source, **changes))
         names = [edition]
     counts = {key: int(inputs.number(changes.pop(key), key)) for key in ("players", "pawns") if key in changes}
     deck = value_text(changes.pop("deck", "")) or None

@@ -20,10 +20,11 @@ import cloudpickle
 import distributed
 
 from simsorry import __version__
+from simsorry.context import notices
 from simsorry.core.devices import Device, playing_on
 from simsorry.core.workers import Job, Workers
-from simsorry.errors import InputError, WorkLost, notices
-from simsorry.kinds.board.gpu.finding import why_no_gpu
+from simsorry.errors import InputError, WorkLost
+from simsorry.kinds.board import why_no_gpu
 from simsorry.versions import ENGINE_VERSION
 
 PATIENCE_SECONDS = 2

@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.core.ruleset import Ruleset
+from simsorry.rules.loading import rules_from_dict
 
 
 def encoded(value: object) -> Any:
-    if isinstance(value, Rules):
-        return [value.to_dict(), value._changed]
+    if isinstance(value, Ruleset):
+        return [value.to_dict(), value.changed_keys]
     if dataclasses.is_dataclass(value):
         return {each.name: encoded(getattr(value, each.name)) for each in dataclasses.fields(value)}
     if isinstance(value, Mapping):
@@ -26,11 +27,11 @@ def _fields_of(kind: Any) -> dict[str, Any]:
 
 
 @cache
-def shape_of_kind(kind: Any) -> object:
+def shape_of_type(kind: Any) -> object:
     """The names of its fields, all the way down. A value that was kept in another shape is not read back."""
-    if kind is not Rules and isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return {name: shape_of_kind(inner) for name, inner in _fields_of(kind).items()}
-    return [shape_of_kind(inner) for inner in typing.get_args(kind)]
+    if kind is not Ruleset and isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        return {name: shape_of_type(inner) for name, inner in _fields_of(kind).items()}
+    return [shape_of_type(inner) for inner in typing.get_args(kind)]
 
 
 def decoded(kind: Any, data: Any) -> Any:
@@ -38,7 +39,7 @@ def decoded(kind: Any, data: Any) -> Any:
     origin, inner = typing.get_origin(kind), typing.get_args(kind)
     if data is None:
         return None
-    if kind is Rules:
+    if kind is Ruleset:
         return rules_from_dict(*data)
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         return kind(**{name: decoded(_fields_of(kind)[name], item) for name, item in data.items()})

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from simsorry import inputs
 from simsorry.core.devices import DEVICES, Device
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
-from simsorry.games.kinds import kind_of
-from simsorry.kinds.board.gpu.finding import auto_may_find_one, why_no_gpu
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import auto_may_find_one, why_no_gpu
+from simsorry.kinds.registry import kind_of
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import runs_on_gpu
 
@@ -22,7 +22,7 @@ def read_device(device: object, cluster: object = None, client: object = None) -
     return Device("cpu" if wanted == "auto" and not auto_may_find_one() else wanted)
 
 
-def check_gpu_can_play(device: Device, rules: Rules, strategies: Iterable[Strategy] = ()) -> None:
+def check_gpu_can_play(device: Device, rules: Ruleset, strategies: Iterable[Strategy] = ()) -> None:
     """With `--device gpu`, refuses the rules and strategies that only the CPU can play."""
     if device.wanted != "gpu":
         return
@@ -33,8 +33,8 @@ def check_gpu_can_play(device: Device, rules: Rules, strategies: Iterable[Strate
             raise InputError(f"a GPU plays only random and weights, and not {strategy.name}; drop --device gpu")
 
 
-def cpu_only(device: object, work: str) -> Device:
+def cpu_only(device: object, work: str) -> str:
     """Reads the device of a call whose games can only be played on the CPU."""
     if inputs.choice(device, "device", DEVICES) == "gpu":
         raise InputError(f"{work} runs only on the CPU; drop --device gpu")
-    return Device()
+    return "cpu"

@@ -10,9 +10,8 @@ from contextlib import closing
 from itertools import chain, islice, tee
 from typing import Any, NamedTuple, TypeVar
 
-from simsorry import progress
+from simsorry.context import notices, progress
 from simsorry.core.workers import Workers
-from simsorry.errors import notices
 from simsorry.games.whole_games import Played
 from simsorry.runs.parts import assembled, play_part, play_slice, slices_of, to_parquet, warm_up
 from simsorry.runs.plan import Part, Plan
@@ -83,7 +82,7 @@ def execute(
     ahead, listed = tee(_with_presence(plan.parts(extent.games), store))
     results, began, count = None, 0.0, 0
     try:
-        with progress.task("Playing", None if extent.precision else plan.total_games(extent.games), "games") as advance:
+        with progress("Playing", None if extent.precision else plan.total_games(extent.games), "games") as advance:
             for part, present in listed:
                 games = len(part.deals) * len(plan.cells[part.cell].lineups)
                 if found := store.read(part) if store and present else None:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from simsorry import __version__
 from simsorry.files import fingerprint
-from simsorry.runs.codec import decoded, encoded, shape_of_kind
+from simsorry.runs.codec import decoded, encoded, shape_of_type
 from simsorry.versions import ENGINE_VERSION
 
 JOURNAL, CHECKPOINT = "journal.jsonl", "checkpoint.npz"
@@ -51,7 +51,7 @@ class Journal:
 
     def remember(self, step: object, work: Callable[[], Value], kind: object) -> Value:
         """With the job, `step` must name all that the result depends on. `kind` is the result's annotation."""
-        key = fingerprint([__version__, ENGINE_VERSION, self.job, step, shape_of_kind(kind)])[:24]
+        key = fingerprint([__version__, ENGINE_VERSION, self.job, step, shape_of_type(kind)])[:24]
         if key not in self.known:
             self._append(key, json.loads(json.dumps(encoded(work()))))
         return cast(Value, decoded(kind, self.known[key]))

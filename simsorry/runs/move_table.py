@@ -14,12 +14,12 @@ import pyarrow as pa
 from simsorry.core.game_kind import Words
 from simsorry.core.luck import key_for
 from simsorry.core.records import MAX_SEATS, Columns, places_of, side_won, taken, winners
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, WorkLost
 from simsorry.games.columns import COLUMNS
-from simsorry.games.kinds import kind_of
 from simsorry.games.matches import MAX_ROUNDS
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.registry import kind_of
 from simsorry.runs import arrow
 from simsorry.runs.parts import play_slice, players_at
 from simsorry.runs.plan import Plan
@@ -68,7 +68,7 @@ def fresh_deal_batches(plan: Plan, cell: int, deals: range) -> Iterator[DealBatc
             yield DealBatch(cell, lineup, 0, np.arange(deals.start, deals.stop), np.zeros(len(deals), np.int8))
 
 
-def columns_under(rules: Rules) -> set[str]:
+def columns_under(rules: Ruleset) -> set[str]:
     """Those that are not null."""
     by_seat = (f"{name}_{seat}" for name in ("home", *["place"] * rules.places) for seat in range(rules.players))
     return {*_OF_EVERY_KIND, *_ENDINGS, *by_seat, *kind_of(rules).move_columns}
@@ -90,15 +90,15 @@ class Stretch:
     pace: Pace
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> Ruleset:
         return self.plan.cells[self.deal_batch.cell].rules
 
     @cached_property
     def numbers(self) -> np.ndarray:
         plan, deal_batch = self.plan, self.deal_batch
         table = (
-            deal_batch.deals.astype(np.int64) * plan.first_table[-1]
-            + plan.first_table[deal_batch.cell]
+            deal_batch.deals.astype(np.int64) * plan.first_lineup[-1]
+            + plan.first_lineup[deal_batch.cell]
             + deal_batch.lineup
         )
         return table * MAX_ROUNDS + deal_batch.round if plan.match else table
@@ -127,7 +127,7 @@ class Stretch:
             seconds, column = self.pace.under(self.rules)
             return (self.cards if column == "cards" else self.ended["turns"]) * seconds / 60
         name, seat = name.split("_")
-        by_seat = places_of(self.ended) if name == "place" else kind_of(self.rules).standing(self.ended["pawns"])[0]
+        by_seat = places_of(self.ended) if name == "place" else kind_of(self.rules).standing(self.ended)[0]
         return by_seat[:, int(seat)]
 
     def _earlier_of_the_mover(self, rows: np.ndarray, counted: np.ndarray) -> np.ndarray:
@@ -155,7 +155,7 @@ class Stretch:
         if name == "go":
             return np.arange(len(rows)) - np.maximum.accumulate(np.arange(len(rows)) * self._opens_a_turn(rows))
         if name == "moves_made":
-            names, codes = kind_of(rules).move_columns["action"](rules, rows)
+            names, codes = kind_of(rules).move_columns["action"](rows)
             return self._earlier_of_the_mover(rows, ~np.isin(names, _MOVING_NO_PAWN)[codes])
         if name == "colour":
             return Words(rules.seats, rows["seat"])
@@ -165,7 +165,7 @@ class Stretch:
         if name == "mover_wins":
             won = side_won(rules, winners(self.ended)[:, None], np.arange(MAX_SEATS)).reshape(-1)
             return won[self.spread(np.arange(0, len(won), MAX_SEATS)) + rows["seat"]]
-        return kind_of(rules).move_columns[name](rules, rows)
+        return kind_of(rules).move_columns[name](rows)
 
     def column(self, name: str) -> pa.Array:
         """Text comes as a dictionary."""
@@ -189,7 +189,7 @@ class Stretch:
         return pa.RecordBatch.from_arrays([self.column(name).cast(type_of(name)) for name in names], names=list(names))
 
 
-def _check_endings(rules: Rules, stretch: Stretch) -> None:
+def _check_endings(rules: Ruleset, stretch: Stretch) -> None:
     if (stored := stretch.deal_batch.endings) is not None:
         now = np.column_stack(
             [winners(stretch.ended), stretch.ended["turns"], kind_of(rules).cards_played(stretch.ended)]

@@ -35,7 +35,7 @@ def _numbering(plan: Plan, table: int, player: Player) -> Player:
 
     def ask(decisions: Decisions) -> np.ndarray:
         assert player.ask
-        numbers = decisions.games["deal"].astype(np.int64) * plan.first_table[-1] + table
+        numbers = decisions.games["deal"].astype(np.int64) * plan.first_lineup[-1] + table
         decisions.numbers = (
             numbers * MAX_ROUNDS + _rounds(plan.seed, plan.purpose)[decisions.key] if plan.match else numbers
         )
@@ -49,7 +49,7 @@ def players_at(plan: Plan, cell: int, lineup: int) -> list[Player]:
     players = {at: plan.cells[cell].strategies[at].player(rules) for at in set(seated)}
     if not plan.is_trial:
         players |= {
-            at: _numbering(plan, plan.first_table[cell] + lineup, each) for at, each in players.items() if each.ask
+            at: _numbering(plan, plan.first_lineup[cell] + lineup, each) for at, each in players.items() if each.ask
         }
     return [players[at] for at in seated]
 
@@ -72,7 +72,7 @@ def _start_slice(plan: Plan, piece: tuple[int, int, range]) -> Callable[[], Play
 def _numbered(plan: Plan, piece: tuple[int, int, range], played: Played) -> Played:
     (cell, lineup, _), columns = piece, played.columns
     columns["lineup"] = np.full(len(columns["deal"]), lineup, np.int16)
-    columns["game"] = columns["deal"] * plan.first_table[-1] + plan.first_table[cell] + lineup
+    columns["game"] = columns["deal"] * plan.first_lineup[-1] + plan.first_lineup[cell] + lineup
     if plan.match:
         columns["match"], columns["game"] = columns["game"], columns["game"] * MAX_ROUNDS + columns["round"]
     return played
@@ -149,7 +149,7 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
             table[f"{name}_{seat}"] = (
                 _numbers(column[:, seat], name in _NULL_IF_NEGATIVE) if seat < column.shape[1] else absent
             )
-    if plan.kind != "run" or plan.first_table[-1] > 1:
+    if plan.kind != "run" or plan.first_lineup[-1] > 1:
         table |= {"lineup": _numbers(lineup), "cell": _numbers(np.full(rows, cell, np.int32))}
     for key in plan.cells[cell].set:
         table[f"set_{key}"] = _setting([other.set[key] for other in plan.cells], cell, rows)

@@ -10,8 +10,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.games.matches import MAX_ROUNDS, Match
-from simsorry.rules.ruleset import Rules
 from simsorry.runs.seating import Lineup
 from simsorry.strategies.base import Strategy
 
@@ -22,7 +22,7 @@ LEAST_BATCH = 4096  # Fewer games at a table leave the engine's queues half empt
 
 @dataclass(frozen=True)
 class Cell:
-    rules: Rules
+    rules: Ruleset
     lineups: Sequence[Lineup]
     strategies: Sequence[Strategy] = ()  # Empty in a plan that was only read from a folder.
     set: dict[str, Any] = field(default_factory=dict)
@@ -65,7 +65,7 @@ class Plan:
         return min(MAX_ROUNDS, -(-self.match.to_score // each) * self.most_players)
 
     @cached_property
-    def first_table(self) -> list[int]:
+    def first_lineup(self) -> list[int]:
         """Of each cell; the last entry is the number of tables."""
         return [0, *accumulate(len(cell.lineups) for cell in self.cells)]
 
@@ -94,7 +94,7 @@ class Plan:
     def locate(self, game: int) -> tuple[Part, int, int]:
         """The deal of a game as a part of its own, its line-up, and its round."""
         number, round_number = divmod(game, MAX_ROUNDS) if self.match else (game, 0)
-        deal, table = divmod(number, self.first_table[-1])
-        cell = max(at for at, first in enumerate(self.first_table) if first <= table)
+        deal, table = divmod(number, self.first_lineup[-1])
+        cell = max(at for at, first in enumerate(self.first_lineup) if first <= table)
         part = Part(deal // self.part_deals * len(self.cells) + cell, cell, range(deal, deal + 1))
-        return part, table - self.first_table[cell], round_number
+        return part, table - self.first_lineup[cell], round_number

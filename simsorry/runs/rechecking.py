@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from simsorry.core.luck import key_for
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.workers import Workers
 from simsorry.games.whole_games import Played, joined, play_games
-from simsorry.rules.ruleset import Rules
 from simsorry.runs.parts import play_slice
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
@@ -26,7 +26,7 @@ _COMPARED = ("deal", "winner", "turns", "cards", "distance")
 Endings = dict[tuple[int, int], bytes]
 
 
-def identity_in_play(strategy: Strategy, rules: Rules) -> dict[str, Any]:
+def identity_in_play(strategy: Strategy, rules: Ruleset) -> dict[str, Any]:
     """`stored`, and for user code also how some whole games go with it in every seat."""
     if not strategy.runs_user_code:
         return strategy.stored()

@@ -13,15 +13,20 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.game_kind import Ability
+from simsorry.core.layers import ALIASES
 from simsorry.core.records import MAX_SEATS
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
-from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.games.kinds import kind_of
+from simsorry.core.settings import read_setting
+from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.matches import MAX_ROUNDS, Match
-from simsorry.games.positions import at_table, beginning_at
-from simsorry.kinds.board.settings.house_rules import ALIASES, SETTINGS, read_setting
-from simsorry.rules.ruleset import Rules
+from simsorry.games.positions import beginning_at, with_agreed_seats
+from simsorry.kinds.board import SETTINGS
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
+from simsorry.rules.public import Rules, RulesSource
 from simsorry.runs import seating
 from simsorry.runs.plan import Cell, Plan
 from simsorry.strategies.base import Strategy
@@ -33,7 +38,6 @@ from simsorry.strategies.weighted import with_weight
 MAX_CELLS = 10_000
 MAX_STRATEGIES = 16
 
-RulesSource = str | Path | Rules
 Vary = Mapping[str, Any] | Sequence[str] | str | None
 
 
@@ -104,7 +108,7 @@ def grid_of(vary: Mapping[str, Any]) -> dict[str, list[Any]]:
     return read_vary(dict(_dotted(vary)))
 
 
-def playable_cells(rules: Rules, vary: Mapping[str, Any]) -> tuple[dict[str, Rules], dict[str, InputError]]:
+def playable_cells(rules: Ruleset, vary: Mapping[str, Any]) -> tuple[dict[str, Ruleset], dict[str, InputError]]:
     """The grid of a question by its labels: the cells that make a game, and why each other does not."""
     axes, playable, refused = grid_of(vary), {}, {}
     _check_size(axes)
@@ -112,7 +116,7 @@ def playable_cells(rules: Rules, vary: Mapping[str, Any]) -> tuple[dict[str, Rul
         choice = dict(zip(axes, values, strict=True))
         label = settings_text(choice)
         try:
-            playable[label] = Rules.load(choice.pop("rules", rules), **choice)
+            playable[label] = load_rules(choice.pop("rules", rules), **choice)
         except InputError as error:
             refused[label] = error
     return playable, refused
@@ -120,11 +124,15 @@ def playable_cells(rules: Rules, vary: Mapping[str, Any]) -> tuple[dict[str, Rul
 
 def _label(key: str, value: Any) -> Any:
     if key in SETTINGS:
-        return read_setting(key, value)
+        return read_setting(SETTINGS[key], value)
     if is_a_weight(key) and isinstance(value, str):
         return inputs.number(value, key)
     return (
-        value.name if isinstance(value, Rules) else str(value) if isinstance(value, Path) else inputs.plain_keys(value)
+        value.name
+        if isinstance(value, Ruleset | Rules)
+        else str(value)
+        if isinstance(value, Path)
+        else inputs.plain_keys(value)
     )
 
 
@@ -178,30 +186,32 @@ class Request:
     def _changes(self) -> dict[str, Any]:
         return {ALIASES.get(key, key): value for key, value in inputs.plain_keys(self.settings or {}).items()}
 
-    def _rules_for(self, choice: dict[str, Any]) -> Rules:
+    def _rules_for(self, choice: dict[str, Any]) -> Ruleset:
         changes, choice = self._changes, {key: value for key, value in choice.items() if not is_a_weight(key)}
         source = choice.pop("rules", self.rules)
         if "deck" in choice and "deck" in changes:
-            source = Rules.load(source, deck=changes.pop("deck"))
+            source = load_rules(source, deck=changes.pop("deck"))
         changes |= choice
-        rules, count = Rules.load(source, **changes), len(self.specs)
+        rules, count = load_rules(source, **changes), len(self.specs)
         if self.position is not None:
-            return at_table(beginning_at(rules, self.position, self.turn, changes.get("pawns")), rules, changes)
+            return with_agreed_seats(
+                beginning_at(rules, self.position, self.turn, changes.get("pawns")), rules, changes
+            )
         if rules.teams or changes.keys() & {"players", "seats"}:
             return rules
         if self.kind == "compare":
-            return rules if rules._players_chosen or self.against else Rules.load(rules, players=2)
-        keeps_size = isinstance(source, Rules) and source._players_chosen
+            return rules if rules.players_chosen or self.against else load_rules(rules, players=2)
+        keeps_size = isinstance(source, Ruleset | Rules) and load_rules(source).players_chosen
         if not 1 < count <= MAX_SEATS or count == rules.players or keeps_size:
             return rules
-        if rules._players_chosen:
+        if rules.players_chosen:
             notices.warning(
                 f"{rules.name} is for {rules.players} players, but {count} strategies are named, so {count} play; "
                 f"name {rules.players} strategies, or one, to keep its table."
             )
-        return Rules.load(rules, players=count)
+        return load_rules(rules, players=count)
 
-    def _loaded(self, spec: Spec, rules: Rules, fitter: Fitter) -> Strategy:
+    def _loaded(self, spec: Spec, rules: Ruleset, fitter: Fitter) -> Strategy:
         if not callable(spec):
             return load_strategy(spec, rules, fitter)
         if id(spec) not in self._functions:
@@ -212,14 +222,14 @@ class Request:
         rules, specs = self._rules_for(choice), self.specs
         if self.detail:
             kind_of(rules).require(Ability.DETAIL, "--detail")
-        if self.match and (rules.places or rules._position):
+        if self.match and (rules.places or rules.position):
             what = "places" if rules.places else "--position"
             raise InputError(f"{what} cannot be played in matches; drop it, or drop --rounds and --to-score")
         if self.kind == "compare":
             lineups = (seating.against_field if self.against else seating.tournament)(rules, len(specs))
             specs = [*specs, self.against] if self.against else specs
         else:
-            if len(specs) not in (1, rules.players, rules._sides):
+            if len(specs) not in (1, rules.players, rules.side_count):
                 raise InputError(
                     f"{len(specs)} strategies for {rules.players} players; give one for all, or one for each seat"
                 )

@@ -7,11 +7,10 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from simsorry import progress
+from simsorry.context import notices, progress
 from simsorry.core.cores import usable_cores
 from simsorry.core.records import Columns
 from simsorry.core.workers import Workers
-from simsorry.errors import notices
 from simsorry.games.pace import Pace
 from simsorry.runs.move_table import DealBatch, deal_batches_in, stretches, type_of
 from simsorry.runs.parts import from_parquet, play_part
@@ -78,7 +77,7 @@ def table_of_moves(rerun: Rerun, columns: list[str], pace: Pace, plugins: Sequen
 
     def batches() -> Iterator[pa.RecordBatch]:
         by_cell = (workers.map(_batches, (plan, columns, pace), _jobs(rerun, cell)) for cell, plan in enumerate(plans))
-        with progress.task("Playing again", None if rerun.plan.match else total, "games") as advance:
+        with progress("Playing again", None if rerun.plan.match else total, "games") as advance:
             for games, found in chain.from_iterable(by_cell):
                 yield from found
                 advance(games)

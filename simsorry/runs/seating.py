@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from itertools import permutations, product
 
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
 from simsorry.runs.large_seatings import Lineup, balanced_seatings
 
 MAX_SEATINGS = 24
 
 
-def _by_seat(rules: Rules, by_side: Sequence[int]) -> Lineup:
+def _by_seat(rules: Ruleset, by_side: Sequence[int]) -> Lineup:
     return tuple(by_side[seat % len(by_side)] for seat in range(rules.players))
 
 
-def rotations(rules: Rules, lineup: Lineup) -> list[Lineup]:
+def rotations(rules: Ruleset, lineup: Lineup) -> list[Lineup]:
     """Every distinct seating of these players. Partners stay partners."""
     orders = [
         order for order in permutations(range(rules.players)) if not rules.teams or (order[0] - order[2]) % 2 == 0
@@ -58,9 +58,9 @@ def _balanced_subset(count: int, seats: int) -> list[Lineup]:
     return [tuple((first + gap) % count for gap in (0, d, d + e, e)) for d, e in steps for first in range(count)]
 
 
-def tournament(rules: Rules, count: int) -> list[Lineup]:
+def tournament(rules: Ruleset, count: int) -> list[Lineup]:
     """Every seating with as many different strategies as fit, or a balanced subset if those are too many."""
-    seats = rules._sides
+    seats = rules.side_count
     if seats > 4:
         return balanced_seatings(count, seats)
     lineups = [lineup for lineup in product(range(count), repeat=seats) if len(set(lineup)) == min(count, seats)]
@@ -69,9 +69,9 @@ def tournament(rules: Rules, count: int) -> list[Lineup]:
     return [_by_seat(rules, lineup) for lineup in lineups]
 
 
-def against_field(rules: Rules, count: int) -> list[Lineup]:
+def against_field(rules: Ruleset, count: int) -> list[Lineup]:
     """Each of `count` strategies alone in each seat, among copies of the strategy that follows them."""
-    sides = range(rules._sides)
+    sides = range(rules.side_count)
     return [
         _by_seat(rules, [alone if side == seat else count for side in sides])
         for alone in range(count)

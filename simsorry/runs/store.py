@@ -16,11 +16,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from simsorry import __version__
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.files import fingerprint, make_folder, sweep_drafts, user_path, write_whole
 from simsorry.games.matches import Match
 from simsorry.games.whole_games import Played
-from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.rules.loading import rules_from_dict
 from simsorry.runs.locks import claimed
 from simsorry.runs.part_writer import PartWriter
 from simsorry.runs.parts import footer_of, from_parquet
@@ -63,7 +64,7 @@ def _described(plan: Plan) -> dict[str, Any]:
             {
                 "set": cell.set,
                 "rules": cell.rules.to_dict(),
-                "changed": list(cell.rules._changed),
+                "changed": list(cell.rules.changed_keys),
                 "strategies": [numbers[id(strategy)] for strategy in cell.strategies],
                 "lineups": [list(lineup) for lineup in cell.lineups],
             }
@@ -81,7 +82,7 @@ def identity_of(plan: Plan) -> dict[str, Any]:
         "--detail": plan.detail,
         "match length": described["match"],
         "grid": [cell.set for cell in plan.cells],
-        "rules": [cell.rules._identity() for cell in plan.cells],
+        "rules": [cell.rules.identity() for cell in plan.cells],
         "strategies": [
             described["names"],
             described["strategies"],
@@ -165,7 +166,7 @@ class Store:
                 f"from the same seed; to {action} it use simsorry {self.manifest['simsorry']}, or play a new run"
             )
 
-    def _as_it_played(self, strategy: Strategy, stored: dict[str, Any], rules: Rules) -> Strategy:
+    def _as_it_played(self, strategy: Strategy, stored: dict[str, Any], rules: Ruleset) -> Strategy:
         today = strategy.stored()
         # Release 1.0.0 does not say which were built in, so there a file of the same name and kind passes for one.
         was_shipped = strategy.name in self.manifest.get("built_in", [strategy.name])

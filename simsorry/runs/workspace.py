@@ -6,7 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from simsorry.errors import InputError, notices
+from simsorry.context import notices
+from simsorry.errors import InputError
 from simsorry.files import FILE_SUFFIXES, fingerprint, replacing, sweep_drafts, user_path, write_whole
 from simsorry.runs.journal import CHECKPOINT, JOURNAL, Journal
 from simsorry.runs.locks import LOCK, claimed

@@ -15,12 +15,13 @@ import llvmlite
 import llvmlite.binding
 import numba
 
-from simsorry.errors import InputError, notices, quoted
+from simsorry.context import notices
+from simsorry.errors import InputError, quoted
 from simsorry.files import cache_folder
 from simsorry.versions import GPU_MODULES, KERNEL_MODULES
 
-# What this process compiles for. The width of a tile is fixed at import, so `kinds/board/gpu/building.py` starts a process of
-# its own for the GPU's code, and sets this variable there.
+# What this process compiles for. The width of a tile is fixed at import, so the board's `gpu/building.py` starts a
+# process of its own for the GPU's code, and sets this variable there.
 TARGET_VARIABLE = "_SIMSORRY_TARGET"
 TARGET = os.environ.get(TARGET_VARIABLE, "cpu")
 GPU_LANES = 4  # A thread of a GPU works on one register of four bytes at a time.

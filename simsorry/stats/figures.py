@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
 from simsorry.stats.intervals import Estimate
 
 Unit = Literal["share", "points", "turns", "minutes", "number", "whole"]
@@ -22,7 +22,7 @@ def largest(estimates: Iterable[Estimate]) -> Estimate:
 class Heading:
     """The rules that a result is about. The first set names it, less the settings that vary."""
 
-    rule_sets: Sequence[Rules]
+    rule_sets: Sequence[Ruleset]
     varied: Sequence[str] = ()
 
     @property

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.games.matches import Match
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
 from simsorry.stats.figures import Basis, Difference, Effect, Heading, Unit
 from simsorry.stats.intervals import Estimate
 
@@ -55,7 +56,7 @@ class Detail:
 class Outcome:
     """Of one cell. With matches, `games` and win rates count matches."""
 
-    rules: Rules
+    rules: Ruleset
     set: dict[str, Any]
     games: int
     deals: int
@@ -75,14 +76,16 @@ class Outcome:
 
     @property
     def fair_share(self) -> float:
-        return 1 / self.rules._sides
+        return 1 / self.rules.side_count
 
     def has(self, detail: str) -> bool:
         """Whether the rules have what that counter counts."""
         rules = self.rules
+        if not isinstance(rules, BoardRules):
+            return False
         if detail in ("slides", "bumps_by_slide"):
-            return rules._has_slides
-        return detail != "bumps_by_sorry" or any(card.sorry for card in rules._deck)
+            return rules.has_slides
+        return detail != "bumps_by_sorry" or any(card.sorry for card in rules.deck)
 
     @property
     def is_rotating(self) -> bool:

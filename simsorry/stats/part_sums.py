@@ -11,7 +11,7 @@ import numpy as np
 
 from simsorry.core.records import Columns, sum_over_pawns
 from simsorry.games.whole_games import Played
-from simsorry.kinds.board.rules.records import CAUSES, COUNTERS
+from simsorry.kinds.board import CAUSES, COUNTERS, as_board
 from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.runs.seating import Lineup
 
@@ -34,19 +34,19 @@ class PartSums:
 
 def companies(cell: Cell) -> Counter[Lineup]:
     """Who meets at a table, whatever their seats, and in how many line-ups."""
-    return Counter(tuple(sorted(lineup[: cell.rules._sides])) for lineup in cell.lineups)
+    return Counter(tuple(sorted(lineup[: cell.rules.side_count])) for lineup in cell.lineups)
 
 
 def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
     """What a game adds to each series, by its line-up and by its winner; no winner comes first."""
     rules, lineups = cell.rules, np.array(cell.lineups)
     seats = np.arange(rules.players)
-    won = np.vstack([np.zeros(rules.players, bool), seats[:, None] % rules._sides == seats % rules._sides])
+    won = np.vstack([np.zeros(rules.players, bool), seats[:, None] % rules.side_count == seats % rules.side_count])
     every = np.ones((len(lineups), 1))
     series = {"games": every * np.ones(len(won)), "unfinished": every * ~won.any(axis=1)}
     series["decided"] = every * won.any(axis=1)
     for at, company in enumerate(companies(cell) if plan.kind == "compare" else ()):
-        meets = (np.sort(lineups[:, : rules._sides]) == company).all(axis=1)
+        meets = (np.sort(lineups[:, : rules.side_count]) == company).all(axis=1)
         series[f"decided {at}"] = series["decided"] * meets[:, None]
     series |= {f"seat {seat}": every * won[:, seat] for seat in seats}
     seated = [lineups == strategy for strategy in range(len(plan.names))]
@@ -82,10 +82,10 @@ def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarra
         series |= _place_series(plan, cell, columns)
     if plan.detail:
         series |= {name: columns[name] for name in COUNTERS}
-        if cell.rules.overshoot != "blocked":  # Parts from release 1.0.0 count some even so.
+        if as_board(cell.rules).overshoot != "blocked":  # Parts from release 1.0.0 count some even so.
             series["exact_waits"] = np.zeros_like(columns["exact_waits"])
         series["winner_deficit"] = np.maximum(columns["winner_deficit"], 0)
-        series["comebacks"] = columns["winner_deficit"] >= cell.rules.board.distances()[0]
+        series["comebacks"] = columns["winner_deficit"] >= as_board(cell.rules).board.distances()[0]
         bumps = {f"bumps_by_{cause}": sum_over_pawns(columns[f"bumps_given_{cause}"]) for cause in CAUSES}
         series |= bumps | {"bumps": np.sum(list(bumps.values()), axis=0)}
     return series
@@ -131,7 +131,7 @@ def sum_part(plan: Plan, part: Part, played: Played, landing_deals: int) -> Part
     cell, columns = plan.cells[part.cell], played.columns
     outcomes, rows = _outcome_series(plan, cell), _row_series(plan, cell, columns)
     design, by_deal = np.array([values.reshape(-1) for values in outcomes.values()]), None
-    if plan.first_table[-1] == 1 and not plan.match:
+    if plan.first_lineup[-1] == 1 and not plan.match:
         deals, (sums, products) = len(columns["winner"]), _sums_of_lone_games(columns["winner"], design, rows)
     else:
         series = _by_deal(plan, part, columns, design, rows)

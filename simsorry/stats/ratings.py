@@ -69,7 +69,7 @@ def ratings(tally: Tally, cell: int) -> tuple[list[Estimate], Unrated | None]:
     who was left out for that reason. A strategy that finished no game has no rating either.
     """
     sums, table, names = tally.cells[cell], tally.plan.cells[cell], np.array(tally.plan.names)
-    met, per_side = companies(table), table.rules.players // table.rules._sides
+    met, per_side = companies(table), table.rules.players // table.rules.side_count
     found = [UNKNOWN] * len(names)
     seats = np.array([[company.count(strategy) for strategy in range(len(names))] for company in met])
     decided = np.array([sums.names.index(f"decided {at}") for at in range(len(met))])
@@ -93,13 +93,13 @@ def ratings(tally: Tally, cell: int) -> tuple[list[Estimate], Unrated | None]:
 def _rated(tally: Tally, cell: int, seats: np.ndarray, lineups: np.ndarray, series: np.ndarray) -> list[Estimate]:
     """`series` are the places in the tally of each strategy's wins, and then of each company's finished games."""
     sums, rules, count = tally.cells[cell], tally.plan.cells[cell].rules, seats.shape[1]
-    (wins, games), per_side = np.split(sums.sums[series], [count]), rules.players // rules._sides
+    (wins, games), per_side = np.split(sums.sums[series], [count]), rules.players // rules.side_count
     contested = lineups * (np.count_nonzero(seats, axis=1) > 1)
     prior_games = contested * _PRIOR_WINS * count / contested.sum()
     level, chances, inverse = _fitted(seats, games + prior_games, wins / per_side + _PRIOR_WINS)
     surprise, z = np.hstack([np.eye(count) / per_side, -chances.T]), tally.confidence(cell).z(sums.deals)
     scatter = surprise @ tally.scatter(cell)[np.ix_(series, series)] @ surprise.T + np.eye(count) * z * z / 4
-    if rules._sides > 2:
+    if rules.side_count > 2:
         # A few deals of many seatings hardly show their own scatter, so there is room for z squared more deals.
         scatter += _information(seats, games, level)[1] * z * z / sums.deals
     halves = z * np.sqrt(np.maximum(np.diag(inverse @ scatter @ inverse), 0))

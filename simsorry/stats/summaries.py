@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from simsorry.games.matches import MAX_ROUNDS, Match
-from simsorry.kinds.board.rules.records import safety_place
+from simsorry.kinds.board import as_board, safety_square
 from simsorry.stats.bursts import LONG_GAME, Bursts
 from simsorry.stats.figures import Difference, Effect, Heading, Unit
 from simsorry.stats.intervals import Estimate, Quantity, quantile
@@ -32,7 +32,7 @@ from simsorry.stats.tally import Tally
 
 
 def _edge(tally: Tally, cell: int, share: Quantity, family: int) -> Estimate:
-    return tally.interval(share.rescaled(1 / tally.plan.cells[cell].rules._sides, 1), family)
+    return tally.interval(share.rescaled(1 / tally.plan.cells[cell].rules.side_count, 1), family)
 
 
 def _standing(tally: Tally, cell: int, strategy: int) -> Standing:
@@ -48,10 +48,10 @@ def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
     seated = {tally.plan.names[lineup[seat]] for lineup in table.lineups}
     return SeatOutcome(
         colour=table.rules.seats[seat],
-        strategy=seated.pop() if len(sitting) == 1 else None,
+        strategy=seated.pop() if len(seated) == 1 else None,
         wins=sums.total(f"seat {seat}"),
         win_rate=tally.rate(tally.ratio(cell, f"seat {seat}")),
-        edge=_edge(tally, cell, tally.ratio(cell, f"seat {seat}", "decided"), table.rules._sides),
+        edge=_edge(tally, cell, tally.ratio(cell, f"seat {seat}", "decided"), table.rules.side_count),
         score=tally.mean(cell, f"score {seat}") if f"score {seat}" in sums.names else None,
         mean_place=tally.mean_place(cell, f"place {seat}", "placed"),
     )
@@ -78,9 +78,9 @@ def _detail(tally: Tally, cell: int) -> Detail:
     means["winner_deficit"] = tally.mean(cell, "winner_deficit", "finished")
     means["comebacks"] = tally.rate(tally.ratio(cell, "comebacks", "finished"))
     means["stuck"] = tally.interval(tally.ratio(cell, "stuck_turns", "turns"))
-    board = table.rules.board
+    board = as_board(table.rules).board
     safety = {
-        colour: sums.landings[safety_place(seat, 1) : safety_place(seat, board.safety + 1)].tolist()
+        colour: sums.landings[safety_square(seat, 1) : safety_square(seat, board.safety + 1)].tolist()
         for seat, colour in enumerate(table.rules.seats)
     }
     return Detail(means, sums.landing_deals * len(table.lineups), sums.landings[: board.track].tolist(), safety)
@@ -166,7 +166,7 @@ def _ranking(tally: Tally, cell: int, cells: int) -> Ranking:
     order = sorted(range(rivals), key=lambda at: -rated[at].win_rate.value)
     pairs = list(combinations(order, 2))
     # Unless all always meet, the head-to-head differences are further members of the family.
-    kinds = 1 if plan.field or rivals <= plan.cells[cell].rules._sides else 2
+    kinds = 1 if plan.field or rivals <= plan.cells[cell].rules.side_count else 2
     return Ranking(
         replace(outcome, strategies=[rated[at] for at in order]),
         [_pair(tally, cell, a, b, len(pairs) * cells * kinds) for a, b in pairs],

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from simsorry.core.players import ALL_SLIPS, Decisions, Player
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.board import BoardRules
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +21,11 @@ class Strategy:
     slips: float = field(default=0, kw_only=True)  # The share of its choices that go to a random option.
     is_shipped: bool = field(default=False, kw_only=True)  # A later release may mean a better one by its name.
 
-    def chooser(self, rules: Rules) -> Player:
+    def chooser(self, rules: Ruleset) -> Player:
         """How it chooses when it does not slip."""
         return Player()
 
-    def player(self, rules: Rules) -> Player:
+    def player(self, rules: Ruleset) -> Player:
         return replace(self.chooser(rules), stream=self.stream, slips=round(self.slips * ALL_SLIPS))
 
     def data(self) -> dict[str, Any]:
@@ -40,7 +41,7 @@ class Strategy:
         """Then `data` cannot hold all that decides how it plays: the code may read files, or anything else."""
         return False
 
-    def wavers(self, rules: Rules) -> bool:
+    def wavers(self, rules: Ruleset) -> bool:
         """Whether its scores are rounded differently from batch to batch, as a product of matrices is."""
         return False
 
@@ -62,7 +63,7 @@ class Strategy:
         """Of options that were listed with its own `player` as the scorer, in the units of `evaluate`."""
         raise NotImplementedError
 
-    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+    def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         """How good each record's position is for the seat `viewer`. Built-in strategies give whole numbers."""
         raise NotImplementedError
 

@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.game_kind import Ability
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.weights import TOKEN_FEATURES
-from simsorry.errors import InputError, notices, quoted, unknown
+from simsorry.errors import InputError, quoted, unknown
 from simsorry.files import user_path
-from simsorry.games.kinds import kind_of
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules, as_board
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 from simsorry.strategies import fitting, solver
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import Weights, read_weights, unused
@@ -64,9 +67,9 @@ def built_in() -> dict[str, str]:
     return dict([*names[:2], *((name, _shipped(f"{name}.toml", name).about) for name in personalities()), *names[2:]])
 
 
-def _expert_file(rules: Rules) -> str:
+def _expert_file(rules: BoardRules) -> str:
     """The edition that these rules are most like."""
-    table = 2 if rules._sides == 2 else 4
+    table = 2 if rules.side_count == 2 else 4
     if rules.tokens:
         return f"fire-and-ice-{table}"
     if rules.board.home_row and rules.board.side_length <= _LONGEST_DICE_SIDE:
@@ -78,7 +81,7 @@ def _expert_file(rules: Rules) -> str:
     return f"modern-{table}" if rules.start_move == "count" else f"classic-{min(rules.players, 4)}"
 
 
-def _champion_file(rules: Rules) -> str:
+def _champion_file(rules: BoardRules) -> str:
     if rules.players > 4:
         raise InputError("champion was trained for 2 to 4 players; use fitted, or `simsorry train`")
     if rules.tokens and rules.players == 3:
@@ -88,19 +91,19 @@ def _champion_file(rules: Rules) -> str:
     return f"{'fire-and-ice' if rules.tokens else 'points' if rules.hand else 'classic'}-{rules.players}"
 
 
-def champion_is_made_for(rules: Rules) -> bool:
+def champion_is_made_for(rules: Ruleset) -> bool:
     files = (SHIPPED / "champion").glob("*.npz")
-    return any(rules._identity() == _edition_of(file.stem)._identity() for file in files)
+    return any(rules.identity() == _edition_of(file.stem).identity() for file in files)
 
 
 @cache
-def _edition_of(file: str) -> Rules:
-    return Rules.load(file[:-2], players=file[-1]) if file[-1].isdecimal() else Rules.load(file)
+def _edition_of(file: str) -> BoardRules:
+    return as_board(load_rules(file[:-2], players=file[-1]) if file[-1].isdecimal() else load_rules(file))
 
 
 @lru_cache(64)
-def _expert_is_made_for(rules: Rules) -> bool:
-    return rules._identity_of_play() == _edition_of(_expert_file(rules))._identity_of_play()
+def _expert_is_made_for(rules: BoardRules) -> bool:
+    return rules.identity_of_play() == _edition_of(_expert_file(rules)).identity_of_play()
 
 
 def _weights_in(file: str) -> Weights:
@@ -110,9 +113,9 @@ def _weights_in(file: str) -> Weights:
 
 
 @lru_cache(64)
-def _starts(rules: Rules) -> list[Weights]:
+def _starts(rules: BoardRules) -> list[Weights]:
     """The edition that is most like these rules often plays them badly, so a fit also tries the other editions."""
-    own, table = _expert_file(rules), 2 if rules._sides == 2 else 4
+    own, table = _expert_file(rules), 2 if rules.side_count == 2 else 4
     others = [f"classic-{table}", f"modern-{table}", f"points-{table}", f"trouble-{table}", "rivals"]
     starts = [_weights_in(own)]
     tokens = {name: weight for name, weight in starts[0].items() if name in TOKEN_FEATURES}
@@ -122,25 +125,26 @@ def _starts(rules: Rules) -> list[Weights]:
     return starts
 
 
-def _with_plain_riders(rules: Rules) -> Rules:
+def _with_plain_riders(rules: BoardRules) -> BoardRules:
     """A `slide_riders` that only repeats what the board says makes the same game, which must get the same fit."""
     if all(slide.riders == rules.slide_riders for slide in rules.board.slides):
         return dataclasses.replace(rules, slide_riders="board")
     return rules
 
 
-def _fitted(rules: Rules, fitter: Fitter) -> Strategy:
+def _fitted(rules: BoardRules, fitter: Fitter) -> Strategy:
     rules = fitter.rules_to_fit(_with_plain_riders(rules))
     weights = _weights_in(_expert_file(rules)) if _expert_is_made_for(rules) else fitter.fitted(rules, _starts(rules))
     return Weighted("fitted", f"Fitted to {rules.name} with {rules.players} players.", weights, is_shipped=True)
 
 
-def _by_name(name: str, rules: Rules, fitter: Fitter | None = None) -> Strategy:
+def _by_name(name: str, rules: Ruleset, fitter: Fitter | None = None) -> Strategy:
     if name in ("random", "greedy"):
         return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
     if name not in built_in() or ":" in name:
         raise unknown("strategy", name, [known.replace("NAME", "expert") for known in built_in()])
     kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
+    rules = as_board(rules)
     if name == "perfect":
         return solver.solved(rules)
     if name == "fitted":
@@ -150,7 +154,7 @@ def _by_name(name: str, rules: Rules, fitter: Fitter | None = None) -> Strategy:
     return _shipped(f"expert/{_expert_file(rules)}.toml" if name == "expert" else f"{name}.toml", name)
 
 
-def _searching(kind: str, base: Strategy, rules: Rules) -> Strategy:
+def _searching(kind: str, base: Strategy, rules: Ruleset) -> Strategy:
     kind_of(rules).require(Ability.WEIGHTS, f"the search {kind}", _WITHOUT_WEIGHTS)
     if isinstance(base, tuple(SEARCHES.values())):
         raise InputError(f"a search cannot stand on the search {base.name}; use {kind}:expert or the like")
@@ -185,7 +189,7 @@ def _from_file(path: Path) -> Strategy:
     return (read_network if _is_network(path) else read_strategy_file)(path, inputs.line_of_text(path.stem, "the name"))
 
 
-def _from_text(text: str, rules: Rules, fitter: Fitter | None) -> Strategy:
+def _from_text(text: str, rules: Ruleset, fitter: Fitter | None) -> Strategy:
     name, is_named, rest = text.partition("=")
     if is_named and not any(
         os.path.isfile(user_path(whole)) for whole in (text, text.partition(":")[2], text.rpartition(":")[0])
@@ -204,12 +208,12 @@ def _from_text(text: str, rules: Rules, fitter: Fitter | None) -> Strategy:
         return _by_name(text.lower(), rules, fitter)
     strategy = _from_file(path)
     kind_of(rules).require(Ability.WEIGHTS, f"the strategy {strategy.name}", _WITHOUT_WEIGHTS)
-    if isinstance(strategy, Weighted) and (cards := unused(strategy.weights, rules)):
+    if isinstance(strategy, Weighted) and (cards := unused(strategy.weights, as_board(rules))):
         notices.warning(f"{path} gives a worth to cards that are not in the deck: {', '.join(cards)}.")
     return strategy
 
 
-def load_strategy(spec: Spec, rules: Rules, fitter: Fitter | None = None) -> Strategy:
+def load_strategy(spec: Spec, rules: Ruleset, fitter: Fitter | None = None) -> Strategy:
     if isinstance(spec, Weighted):
         kind_of(rules).require(Ability.WEIGHTS, f"the strategy {spec.name}", _WITHOUT_WEIGHTS)
     if isinstance(spec, Strategy):
@@ -227,17 +231,17 @@ def load_strategy(spec: Spec, rules: Rules, fitter: Fitter | None = None) -> Str
         raise InputError(f"{quoted(spec)} is not a strategy; give a name, a file, weights or a function")
     strategy = _from_text(str(spec).strip(), rules, fitter)
     if isinstance(strategy, Network):
-        strategy.check_fits(rules)
+        strategy.check_fits(as_board(rules))
     return strategy
 
 
-def load_to_show(text: str, rules: Rules) -> Strategy:
+def load_to_show(text: str, rules: Ruleset) -> Strategy:
     """A network's file tells its own rules, so it need not fit these."""
     path = Path(text)
     return _from_file(path) if _is_network(path) and path.is_file() else load_strategy(text, rules)
 
 
-def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Rules) -> Strategy:
+def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Ruleset) -> Strategy:
     """A saved run never chooses what code runs: the user names the file, and its hash must match."""
     for spec in plugins:
         plugin = wrap_function(spec, rules) if callable(spec) else plugin_named(str(spec))
@@ -251,7 +255,7 @@ def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Rul
     raise InputError(f"this game was played by the plug-in {needed}; name its file with --plugin")
 
 
-def restore(stored: dict[str, Any], rules: Rules, folder: Path, plugins: Sequence[Spec]) -> Strategy:
+def restore(stored: dict[str, Any], rules: Ruleset, folder: Path, plugins: Sequence[Spec]) -> Strategy:
     kind, name = stored["kind"], stored["name"]
     if kind in SEARCHES:
         strategy = _searching(kind, restore(stored["base"], rules, folder, plugins), rules)
@@ -259,7 +263,7 @@ def restore(stored: dict[str, Any], rules: Rules, folder: Path, plugins: Sequenc
         strategy = Weighted(name, "", read_weights(stored["weights"]))
     elif kind == "network":
         network = read_network(folder / Path(f"{stored['sha256'][:16]}.npz").name, name)
-        network.check_fits(rules)
+        network.check_fits(as_board(rules))
         if network.digest != stored["sha256"]:
             raise InputError(f"{folder} has another network than the one that played; restore it, or play a new run")
         strategy = network

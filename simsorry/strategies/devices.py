@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.workers import Workers
-from simsorry.games.kinds import kind_of
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.registry import kind_of
 from simsorry.strategies.base import Strategy
 
 
-def runs_on_gpu(rules: Rules, strategies: Iterable[Strategy]) -> bool:
+def runs_on_gpu(rules: Ruleset, strategies: Iterable[Strategy]) -> bool:
     return kind_of(rules).runs_on_gpu([strategy.player(rules) for strategy in strategies])
 
 
-def expect_games(workers: Workers, games: int, rules: Rules, strategies: Iterable[Strategy]) -> None:
+def expect_games(workers: Workers, games: int, rules: Ruleset, strategies: Iterable[Strategy]) -> None:
     """Tells of games that are about to be played. `--device auto` takes a GPU once those that it could play add up."""
     if workers.device.wanted == "auto" and runs_on_gpu(rules, strategies):
         workers.device.games_for_each_core += games / workers.count

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.core.vocabulary import card_name
 from simsorry.core.weights import TOKEN_FEATURES, FixedWeights, PawnWorth
 from simsorry.errors import InputError, quoted
-from simsorry.kinds.board.settings.cards import card_name
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
 
 Weights = dict[str, Any]
 
@@ -72,18 +72,18 @@ def written_out(name: str, values: Sequence[float], size: int) -> np.ndarray:
     return np.array([*values, *[ending] * size][:size], float)
 
 
-def unused(weights: Weights, rules: Rules) -> list[str]:
+def unused(weights: Weights, rules: BoardRules) -> list[str]:
     """Cards that it gives a worth, and that no hand can hold under these rules."""
-    return [card for card in weights.get("cards", ()) if card not in rules._kinds] if rules.hand else []
+    return [card for card in weights.get("cards", ()) if card not in rules.card_names] if rules.hand else []
 
 
-def _by_progress(by_steps_left: Any, rules: Rules) -> np.ndarray:
+def _by_progress(by_steps_left: Any, rules: BoardRules) -> np.ndarray:
     return np.append(0.0, padded(by_steps_left, rules.board.home)[::-1])
 
 
-def _own_squares(weights: Weights, rules: Rules) -> np.ndarray:
+def _own_squares(weights: Weights, rules: BoardRules) -> np.ndarray:
     board, progress = rules.board, np.arange(rules.board.home + 1)
-    back, forward = (max(getattr(card, way) for card in rules._deck) for way in ("back", "forward"))
+    back, forward = (max(getattr(card, way) for card in rules.deck) for way in ("back", "forward"))
     marked = {
         "out": progress > 0,
         "safe": progress > board.track,
@@ -95,7 +95,7 @@ def _own_squares(weights: Weights, rules: Rules) -> np.ndarray:
     return _by_progress(weights.get("squares", ()), rules) + sum(weights.get(n, 0) * m for n, m in marked.items())
 
 
-def _steps_between(values: Any, rules: Rules) -> np.ndarray:
+def _steps_between(values: Any, rules: BoardRules) -> np.ndarray:
     """What one more pawn adds. A list that ends early stays at its last value."""
     return padded(np.diff(values), rules.pawns) if len(values) else np.zeros(rules.pawns)
 
@@ -105,9 +105,9 @@ def _rounded(value: Any) -> Any:
     return (np.sign(value) * np.maximum(np.rint(np.abs(value)), 1)).astype(int).tolist()
 
 
-def fixed_point(weights: Weights, rules: Rules) -> FixedWeights:
+def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
     """Scales all weights by the number of opponents and by the largest power of two that is safe."""
-    opponents, get, steps = rules._sides - 1, weights.get, rules.board.home + 2
+    opponents, get, steps = rules.side_count - 1, weights.get, rules.board.home + 2
     own = {
         "step": get("progress", 0),
         "bumped": get("own_bumps", 0),
@@ -123,7 +123,7 @@ def fixed_point(weights: Weights, rules: Rules) -> FixedWeights:
         "next_in_start": _steps_between(get("opponent_in_start", ()), rules),
     }
     shared = {
-        "card": np.array([get("cards", {}).get(card.name, 0) for card in rules._deck]) * bool(rules.hand),
+        "card": np.array([get("cards", {}).get(card.name, 0) for card in rules.deck]) * bool(rules.hand),
         "leader_bumped": get("leader_bumps", 0),
         "danger": get("danger", 0),
         "danger_step": get("risk", 0),

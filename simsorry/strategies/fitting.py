@@ -15,13 +15,14 @@ from typing import Literal
 
 import numpy as np
 
+from simsorry.context import notices
 from simsorry.core.luck import key_for
 from simsorry.core.records import side_won
 from simsorry.core.workers import Workers, threads_for
-from simsorry.errors import InputError, notices
+from simsorry.errors import InputError
 from simsorry.files import cache_folder, fingerprint, write_whole
-from simsorry.kinds.board.rules.actions import most_options
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules, most_options
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.features import Weights, read_weights
 from simsorry.strategies.tuning import LEAST_GENERATIONS, POPULATION, fitness, in_each_seat, tuned, tuned_briefly
 from simsorry.strategies.weighted import Greedy
@@ -48,16 +49,16 @@ Starts = Sequence[Weights]  # `expert` comes first, and then the other shipped f
 _known: dict[Path, Weights] = {}  # Also for a cache that cannot be written.
 
 
-def _for_fitting(rules: Rules) -> Rules:
+def _for_fitting(rules: BoardRules) -> BoardRules:
     """A limit on turns would leave too few winners to learn from, or endless games. One fit serves all openings."""
-    rules = replace(rules, _position=None)
+    rules = replace(rules, position=None)
     with suppress(InputError):  # A deck may need its opening to finish at all.
-        rules = Rules.load(rules, opening=None)
-    return Rules.load(rules, max_turns=Rules.max_turns)
+        rules = load_rules(rules, opening=None)
+    return load_rules(rules, max_turns=BoardRules.max_turns)
 
 
 @lru_cache(256)
-def _cost_of_a_game(rules: Rules, expert: str) -> tuple[float, float]:
+def _cost_of_a_game(rules: BoardRules, expert: str) -> tuple[float, float]:
     """Its cards, and the time that each takes against a card of classic. The weights come as JSON, to be hashed."""
     sides = list(in_each_seat(rules, json.loads(expert), _OPPONENT, _PILOT_GAMES, key_for(_SEED, "pilot")))
     cards = max(sum(int(rows["cards"].sum()) for rows in sides) / _PILOT_GAMES, _SHORTEST_GAME)
@@ -65,31 +66,31 @@ def _cost_of_a_game(rules: Rules, expert: str) -> tuple[float, float]:
     return cards, max(effort, 0.7)
 
 
-def _affordable_games(rules: Rules, expert: Weights) -> int:
+def _affordable_games(rules: BoardRules, expert: Weights) -> int:
     cards, effort = _cost_of_a_game(rules, json.dumps(expert))
-    return max(round(BUDGET / cards / effort), LEAST_GENERATIONS * POPULATION * rules._sides)
+    return max(round(BUDGET / cards / effort), LEAST_GENERATIONS * POPULATION * rules.side_count)
 
 
-def _best_of(rules: Rules, candidates: Sequence[Weights], games: int, workers: Workers, purpose: str) -> Weights:
+def _best_of(rules: BoardRules, candidates: Sequence[Weights], games: int, workers: Workers, purpose: str) -> Weights:
     shared = (rules, _OPPONENT, games // len(candidates), key_for(_SEED, purpose))
     return candidates[int(np.argmax(list(workers.map(fitness, shared, candidates))))]
 
 
-def _wins_by_deal(shared: tuple[Rules, int], weights: Weights) -> np.ndarray:
+def _wins_by_deal(shared: tuple[BoardRules, int], weights: Weights) -> np.ndarray:
     rules, games = shared
     sides = in_each_seat(rules, weights, _OPPONENT, games, key_for(_SEED, "trial"))
     return np.asarray(np.sum([side_won(rules, rows["winner"], side) for side, rows in enumerate(sides)], axis=0))
 
 
-def _if_ahead(rules: Rules, new: Weights, old: Weights, games: int, workers: Workers, lead: float = 0) -> Weights:
+def _if_ahead(rules: BoardRules, new: Weights, old: Weights, games: int, workers: Workers, lead: float = 0) -> Weights:
     """The old weights stay unless fresh deals put the new ones ahead by two standard errors, and by `lead`."""
     if new is old:
         return old
     gains = np.subtract(*workers.map(_wins_by_deal, (rules, max(games // _TRIAL_SHARE, 100)), [new, old]))
-    return new if gains.mean() > max(2 * gains.std() / math.sqrt(len(gains)), lead * rules._sides) else old
+    return new if gains.mean() > max(2 * gains.std() / math.sqrt(len(gains)), lead * rules.side_count) else old
 
 
-def _fit(rules: Rules, starts: Starts, workers: Workers, effort: Effort) -> Weights:
+def _fit(rules: BoardRules, starts: Starts, workers: Workers, effort: Effort) -> Weights:
     expert = starts[0]
     games = _affordable_games(rules, expert)
     start = _best_of(rules, starts, games // _RACE_SHARE, workers, "race")
@@ -102,9 +103,9 @@ def _fit(rules: Rules, starts: Starts, workers: Workers, effort: Effort) -> Weig
     return _if_ahead(rules, tuned(rules, _OPPONENT, start, games, _SEED, workers), start, games, workers)
 
 
-def _path_of(rules: Rules, starts: Starts, effort: Effort) -> Path:
+def _path_of(rules: BoardRules, starts: Starts, effort: Effort) -> Path:
     """`rules` are those that the fit plays, so they have an opening only if the fit depends on it."""
-    key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, rules._identity_of_play(), rules._openings, starts, effort])
+    key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, rules.identity_of_play(), rules.seated_openings, starts, effort])
     return cache_folder() / "fitted" / f"{key[:24]}.json"
 
 
@@ -134,27 +135,27 @@ class Fitter:
 
     workers: Workers | None = None
     effort: Effort = "full"
-    like: Rules | None = None  # If given, other rules than these get at most a short fit.
-    deck_of: Rules | None = None  # If given, every fit is to the copies of cards in these rules.
+    like: BoardRules | None = None  # If given, other rules than these get at most a short fit.
+    deck_of: BoardRules | None = None  # If given, every fit is to the copies of cards in these rules.
     insists: bool = False  # If so, rules whose games are too long for a short fit get a full one.
-    too_costly: set[Rules] = field(default_factory=set)  # The rules that have had a short fit of too few games.
+    too_costly: set[BoardRules] = field(default_factory=set)  # The rules that have had a short fit of too few games.
 
-    def rules_to_fit(self, rules: Rules) -> Rules:
+    def rules_to_fit(self, rules: BoardRules) -> BoardRules:
         if self.deck_of:
             copies = {card.name: card.copies for card in self.deck_of.cards}
             with suppress(InputError):  # That deck may make no game with these settings.
-                rules = Rules.load(rules, deck={card.name: copies.get(card.name, 0) for card in rules.cards})
+                rules = load_rules(rules, deck={card.name: copies.get(card.name, 0) for card in rules.cards})
         if self.like and rules.players > self.like.players >= _FULL_TABLE and self._is_like(rules):
             return self.like
         return rules
 
-    def _is_like(self, rules: Rules) -> bool:
+    def _is_like(self, rules: BoardRules) -> bool:
         """Whether only the table differs."""
         with suppress(InputError):
-            return not self.like or rules == Rules.load(self.like, seats=rules.seats, teams=rules.teams)
+            return not self.like or rules == load_rules(self.like, seats=rules.seats, teams=rules.teams)
         return False
 
-    def fitted(self, rules: Rules, starts: Starts) -> Weights:
+    def fitted(self, rules: BoardRules, starts: Starts) -> Weights:
         effort = "short" if self.effort == "full" and not self._is_like(rules) else self.effort
         plain = _for_fitting(rules)
         if effort == "short" and math.prod(_cost_of_a_game(plain, json.dumps(starts[0]))) > _COSTLIEST_SHORT:
@@ -176,8 +177,8 @@ class Fitter:
 class Rehearsal(Fitter):
     """Loads strategies only to check a command or to name its job. It fits nothing, and its weights must not play."""
 
-    wanted: list[Rules] = field(default_factory=list)  # The rules that would have needed a fit.
+    wanted: list[BoardRules] = field(default_factory=list)  # The rules that would have needed a fit.
 
-    def fitted(self, rules: Rules, starts: Starts) -> Weights:
+    def fitted(self, rules: BoardRules, starts: Starts) -> Weights:
         self.wanted.append(rules)
         return starts[0]

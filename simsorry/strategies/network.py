@@ -15,11 +15,13 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.players import Decisions, Player
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import value_text
-from simsorry.errors import InputError, blaming, notices
-from simsorry.kinds.board.settings.house_rules import SETTINGS
-from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.errors import InputError, blaming
+from simsorry.kinds.board import SETTINGS, BoardRules, as_board
+from simsorry.rules.loading import rules_from_dict
 from simsorry.strategies import network_kernels
 from simsorry.strategies.network_inputs import Seen, Sight, full_sight, seen_without_hands, shape_of
 from simsorry.strategies.network_kernels import NARROW, SCALE, WEIGHT_LIMIT, WIDE
@@ -30,13 +32,13 @@ LAYERS = ("inputs", "middle", "middle_bias", "output", "output_bias")
 _MAX_BYTES = 20_000_000
 
 
-def check_learnable(rules: Rules, name: str = "a network") -> None:
+def check_learnable(rules: BoardRules, name: str = "a network") -> None:
     if rules.places and rules.players > 2:
         raise InputError(f"{name} plays only to win, not for places; use expert or fitted, or set places=false")
 
 
-def layer_shapes(rules: Rules, sight: Sight) -> dict[str, tuple[int, ...]]:
-    shape, sides = shape_of(rules, sight), rules._sides
+def layer_shapes(rules: BoardRules, sight: Sight) -> dict[str, tuple[int, ...]]:
+    shape, sides = shape_of(rules, sight), rules.side_count
     sizes = [(shape.views * (shape.bias_at + 1), WIDE), (NARROW, WIDE), (NARROW,), (sides, NARROW), (sides,)]
     return dict(zip(LAYERS, sizes, strict=True))
 
@@ -45,7 +47,7 @@ def layer_shapes(rules: Rules, sight: Sight) -> dict[str, tuple[int, ...]]:
 class Network(Valued):
     kind = "network"
     layers: dict[str, np.ndarray]
-    trained_on: Rules
+    trained_on: BoardRules
     sight: Sight
 
     @property
@@ -60,19 +62,21 @@ class Network(Valued):
     def _laid_out(self) -> network_kernels.Layers:
         return network_kernels.laid_out(self.layers)
 
-    def chances(self, rules: Rules, seen: Seen) -> np.ndarray:
+    def chances(self, rules: BoardRules, seen: Seen) -> np.ndarray:
         return network_kernels.chances_of(rules, self.sight, self._laid_out, seen)
 
-    def _chance_for(self, rules: Rules, seen: Seen, viewer: np.ndarray) -> np.ndarray:
-        return self.chances(rules, seen)[np.arange(len(viewer)), (viewer - seen.seats) % rules._sides]
+    def _chance_for(self, rules: BoardRules, seen: Seen, viewer: np.ndarray) -> np.ndarray:
+        return self.chances(rules, seen)[np.arange(len(viewer)), (viewer - seen.seats) % rules.side_count]
 
-    def chooser(self, rules: Rules) -> Player:
-        return Player(ask=self.scores, marks=network_kernels.marker(rules, self.sight, self._laid_out))
+    def chooser(self, rules: Ruleset) -> Player:
+        return Player(ask=self.scores, marks=network_kernels.marker(as_board(rules), self.sight, self._laid_out))
 
     def option_chances(self, decisions: Decisions) -> np.ndarray:
-        return self._chance_for(decisions.rules, network_kernels.seen_options(self.sight, decisions), decisions.movers)
+        return self._chance_for(
+            as_board(decisions.rules), network_kernels.seen_options(self.sight, decisions), decisions.movers
+        )
 
-    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+    def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         return self._chance_for(rules, seen_without_hands(rules, self.sight, positions, to_move), viewer)
 
     @cached_property
@@ -92,13 +96,13 @@ class Network(Valued):
         np.savez_compressed(file, allow_pickle=False, header=np.frombuffer(header.encode(), np.uint8), **self.layers)
         return file.getvalue()
 
-    def _known_weakness(self, rules: Rules) -> str:
+    def _known_weakness(self, rules: BoardRules) -> str:
         """As the benchmark `champion` measures it."""
         if (rules.pawns_to_win or rules.pawns) > self.trained_on.pawns:
             return f"With more than {self.trained_on.pawns} pawns"
         return "With hands in teams" if rules.hand and not self.sight.cards else ""
 
-    def _other_table(self, rules: Rules) -> str:
+    def _other_table(self, rules: BoardRules) -> str:
         own = self.trained_on
         if rules.players != own.players:
             return f"for {own.players} players, not {rules.players}"
@@ -109,15 +113,15 @@ class Network(Valued):
         is_alike = shape_of(rules, self.sight) == shape_of(own, self.sight)
         return "" if is_alike else "for another board or other seats"
 
-    def _differences(self, rules: Rules) -> list[str]:
-        trained, wanted = self.trained_on._identity_of_play(), rules._identity_of_play()
+    def _differences(self, rules: BoardRules) -> list[str]:
+        trained, wanted = self.trained_on.identity_of_play(), rules.identity_of_play()
         return [
             f"{key}={value_text(getattr(rules, key))}" if key in SETTINGS else f"changes to the {key}"
             for key in trained | wanted
             if trained.get(key) != wanted.get(key)
         ]
 
-    def check_fits(self, rules: Rules) -> None:
+    def check_fits(self, rules: BoardRules) -> None:
         check_learnable(rules, self.name)
         if table := self._other_table(rules):
             raise InputError(f"{self.name} was trained {table}; use fitted, or `simsorry train`")
@@ -150,7 +154,7 @@ def read_network(path: Path, name: str) -> Network:
                 header = json.loads(arrays["header"].tobytes())
                 if header["format"] > FORMAT:
                     raise InputError(f"format {header['format']} is newer than this simsorry reads; upgrade simsorry")
-                rules, layers = rules_from_dict(header["rules"]), {name: arrays[name] for name in LAYERS}
+                rules, layers = as_board(rules_from_dict(header["rules"])), {name: arrays[name] for name in LAYERS}
             sight = full_sight(rules) if header["format"] > 1 else Sight()
             for layer, shape in layer_shapes(rules, sight).items():
                 if layers[layer].shape != shape or layers[layer].dtype != np.int16:

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simsorry.core.records import NOBODY, pawns_of
-from simsorry.kinds.board.rules.records import JUMP_STEP, STEPS
-from simsorry.rules.ruleset import Rules
+from simsorry.core.records import NOBODY, field_of
+from simsorry.kinds.board import JUMP_STEP, STEPS, BoardRules
 from simsorry.simd.jit import inline, kernel, wide
 from simsorry.strategies.valued import views
 
@@ -30,8 +29,8 @@ class Sight(NamedTuple):
     tokens: bool = False
 
 
-def full_sight(rules: Rules) -> Sight:
-    return Sight(rules._kinds if rules.hand else (), rules.tokens)
+def full_sight(rules: BoardRules) -> Sight:
+    return Sight(rules.card_names if rules.hand else (), rules.tokens)
 
 
 class Shape(NamedTuple):
@@ -49,7 +48,7 @@ class Shape(NamedTuple):
     bias_at: int
 
 
-def shape_of(rules: Rules, sight: Sight) -> Shape:
+def shape_of(rules: BoardRules, sight: Sight) -> Shape:
     players, board = rules.players, rules.board
     counts_at = players * (board.home + 1)
     pairs_at = counts_at + players * 2 * _COUNTS
@@ -72,7 +71,7 @@ class Seen(NamedTuple):
         return Seen(*(part.take(rows, axis=0) if len(part) else part for part in self))
 
 
-def _tokens(rules: Rules, sight: Sight, positions: np.ndarray) -> np.ndarray:
+def _tokens(rules: BoardRules, sight: Sight, positions: np.ndarray) -> np.ndarray:
     if not sight.tokens:
         return _NOTHING
     if not rules.tokens:
@@ -80,23 +79,23 @@ def _tokens(rules: Rules, sight: Sight, positions: np.ndarray) -> np.ndarray:
     return np.column_stack([positions[name] for name in ("ice", "fire", "step")])
 
 
-def seen_without_hands(rules: Rules, sight: Sight, positions: np.ndarray, to_move: np.ndarray) -> Seen:
+def seen_without_hands(rules: BoardRules, sight: Sight, positions: np.ndarray, to_move: np.ndarray) -> Seen:
     seats, hands = to_move, _NOTHING
     if sight.cards:
         seats = (to_move + (rules.players - 1)) % rules.players
         hands = np.zeros((len(positions), 1 + len(sight.cards)), np.uint8)
-    return Seen(pawns_of(positions), seats.astype(np.uint8), _tokens(rules, sight, positions), hands)
+    return Seen(field_of(positions, "pawns"), seats.astype(np.uint8), _tokens(rules, sight, positions), hands)
 
 
-def seen_after(rules: Rules, sight: Sight, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> Seen:
+def seen_after(rules: BoardRules, sight: Sight, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> Seen:
     """The position after each option, as its mover knows it."""
     if not (sight.cards and rules.hand):
         return seen_without_hands(rules, sight, options, options["next"])
     seats, hands = games["seat"][owners], np.zeros((len(options), 1 + len(sight.cards)), np.uint8)
     hands[:, 0] = np.where(options["next"] == seats, GOES_AGAIN, TURN_PASSES)
-    columns = np.array([sight.cards.index(name) + 1 if name in sight.cards else 0 for name in rules._kinds])
+    columns = np.array([sight.cards.index(name) + 1 if name in sight.cards else 0 for name in rules.card_names])
     _note_kept(np.ascontiguousarray(games["hands"]), owners, seats, options["card"].copy(), columns, hands)
-    return Seen(pawns_of(options), seats, _tokens(rules, sight, options), hands)
+    return Seen(field_of(options, "pawns"), seats, _tokens(rules, sight, options), hands)
 
 
 @kernel
@@ -108,16 +107,16 @@ def _note_kept(held: Any, owners: Any, seats: Any, played: Any, columns: Any, ha
 
 
 @lru_cache(64)
-def board_of(rules: Rules, sight: Sight) -> tuple[Shape, np.ndarray, np.ndarray, np.ndarray]:
+def board_of(rules: BoardRules, sight: Sight) -> tuple[Shape, np.ndarray, np.ndarray, np.ndarray]:
     """The square by seat and progress, the stage by progress, and the gap by the difference of two squares."""
     track, progress = rules.board.track, np.arange(256)
-    squares = np.concatenate([(progress + rules.board.square(colour, 0)) % track for colour in rules._colours])
+    squares = np.concatenate([(progress + rules.board.square(colour, 0)) % track for colour in rules.colours])
     gaps = (progress + _BEHIND) % track
     stages = (progress - 1) * _STAGES // track
     return shape_of(rules, sight), squares, stages, np.where(gaps < _GAPS, gaps * _STAGES, _FAR)
 
 
-def most_inputs(rules: Rules) -> int:
+def most_inputs(rules: BoardRules) -> int:
     count = rules.players * rules.pawns
     return count * min(count, _GAPS + 1) + 2 * rules.players + 2 + 7 + rules.hand * (1 + rules.pawns)
 
@@ -195,7 +194,7 @@ def _list_each(board: Any, seen: Seen, active: Any, ends: Any, spots: Any) -> No
         ends[row + 1] = list_inputs(board, seen, row, active, ends[row], spots)
 
 
-def active_inputs(rules: Rules, sight: Sight, seen: Seen) -> tuple[np.ndarray, np.ndarray]:
+def active_inputs(rules: BoardRules, sight: Sight, seen: Seen) -> tuple[np.ndarray, np.ndarray]:
     """The inputs that are on. Those of position `i` are `active[ends[i]:ends[i + 1]]`."""
     count = len(seen.pawns)
     active, ends = np.empty(count * most_inputs(rules), np.uint16), np.zeros(count + 1, np.int64)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simsorry.core.players import Decisions
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules, as_board
 from simsorry.simd.dense import multiplier, row_adder, weigher
 from simsorry.simd.jit import inline, kernel, wide
 from simsorry.simd.layout import aligned
@@ -57,7 +57,7 @@ def laid_out(layers: dict[str, np.ndarray]) -> Layers:
     )
 
 
-def _scratch(rules: Rules) -> tuple[np.ndarray, ...]:
+def _scratch(rules: BoardRules) -> tuple[np.ndarray, ...]:
     sizes = {np.uint16: most_inputs(rules), np.int64: rules.players * rules.pawns + 1, np.int32: WIDE, np.int16: WIDE}
     return *(np.empty(size, kind) for kind, size in sizes.items()), np.empty(NARROW, np.int32)
 
@@ -92,9 +92,9 @@ def _judge(board: Any, layers: Layers, seen: Seen, scratch: Any, chances: Any) -
             chances[row, side] = _chance(layers, scratch[4], side)
 
 
-def chances_of(rules: Rules, sight: Sight, layers: Layers, seen: Seen) -> np.ndarray:
+def chances_of(rules: BoardRules, sight: Sight, layers: Layers, seen: Seen) -> np.ndarray:
     """For each position, each side's chance, beginning with the side from which it is seen."""
-    chances = np.empty((len(seen.pawns), rules._sides), np.int64)
+    chances = np.empty((len(seen.pawns), rules.side_count), np.int64)
     _judge(board_of(rules, sight), layers, seen, _scratch(rules), chances)
     return chances
 
@@ -117,10 +117,10 @@ def _mark(board: Any, layers: Layers, games: Any, seen: Seen, wins: Any, scratch
 
 def seen_options(sight: Sight, found: Decisions) -> Seen:
     owners = found.owners if sight.cards else found.firsts  # They take time to list, and only a hand needs them.
-    return seen_after(found.rules, sight, found.games, owners, found.options)
+    return seen_after(as_board(found.rules), sight, found.games, owners, found.options)
 
 
-def marker(rules: Rules, sight: Sight, layers: Layers) -> Callable[[Decisions], np.ndarray]:
+def marker(rules: BoardRules, sight: Sight, layers: Layers) -> Callable[[Decisions], np.ndarray]:
     """It marks the options with the highest chance in their game."""
     board = board_of(rules, sight)
 

@@ -7,7 +7,6 @@ import sys
 import threading
 import traceback
 import types
-import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,27 +15,22 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
+from simsorry.context import current_context
 from simsorry.core.players import Decisions, Player
-from simsorry.core.plugin_fields import Options, clockwise, rows_of, steps_to, view_of
+from simsorry.core.plugin_fields import clockwise, seats_round
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, blaming, unknown
 from simsorry.files import fingerprint
-from simsorry.games.kinds import kind_of
+from simsorry.games.plugin_view import Options, rows_of, view_of
 from simsorry.games.whole_games import play_games
-from simsorry.kinds.board.plugin_fields import steps_of_each
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules, as_board, distance_of_each
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.base import Strategy
 
 Score = Callable[[Options], Any]
 _LARGEST_VALUE = 1e12
 # A lock for each module. A file may play games as it loads, with other plug-ins and on other threads.
 _loading: dict[str, Any] = {}
-_reading = uuid.uuid4().hex
-
-
-def read_plugins_afresh() -> None:
-    """A public call begins with this, so that a file runs once in it, and loads its data as they are now."""
-    global _reading
-    _reading = uuid.uuid4().hex
 
 
 def _failure(error: BaseException, file: str) -> InputError:
@@ -115,11 +109,11 @@ class Plugin(Strategy):
         with blaming(self.file):
             return "evaluate" in self._functions()
 
-    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+    def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         pawns = positions["pawns"]
         fields = {
-            "own": lambda: steps_of_each(rules, clockwise(pawns, viewer, steps_to(rules, own=True))),
-            "others": lambda: steps_of_each(rules, clockwise(pawns, viewer, steps_to(rules, own=False))),
+            "own": lambda: distance_of_each(rules, clockwise(pawns, viewer, seats_round(rules, own=True))),
+            "others": lambda: distance_of_each(rules, clockwise(pawns, viewer, seats_round(rules, own=False))),
             "seat": lambda: viewer.astype(np.int64),
             "to_move": lambda: (to_move.astype(np.int64) - viewer) % rules.players,
         }
@@ -138,7 +132,7 @@ class Plugin(Strategy):
     def scores(self, decisions: Decisions) -> np.ndarray:
         """For a search, which rests on `evaluate` alone."""
         options = decisions.options
-        values = self.evaluate(decisions.rules, options, options["next"], decisions.movers)
+        values = self.evaluate(as_board(decisions.rules), options, options["next"], decisions.movers)
         return np.where(options["wins"], 2 * _LARGEST_VALUE, values)
 
     def score_function(self) -> Score:
@@ -151,27 +145,27 @@ class Plugin(Strategy):
             raise unknown("function", self.function_name, names or ["none: the file defines no function"])
         return names[self.function_name]
 
-    def wavers(self, rules: Rules) -> bool:
+    def wavers(self, rules: Ruleset) -> bool:
         function, found = self.score_function(), []
 
         def ask(decisions: Decisions) -> np.ndarray:
-            options = view_of(decisions, kind_of(rules).plugin_fields)
+            options = view_of(decisions)
             scores, rows = _scores(function, options, self.file), np.arange(len(options))
             for some in (rows[::-1], rows[1::2], rows[:1]):
                 found.append(not np.array_equal(_scores(function, rows_of(options, some), self.file), scores[some]))
             return scores
 
-        short = Rules.load(rules, max_turns=min(rules.max_turns, 300))
+        short = load_rules(rules, max_turns=min(rules.max_turns, 300))
         play_games(short, [Player(ask=ask)] * rules.players, np.arange(64), (0, 0))
         return any(found)
 
-    def chooser(self, rules: Rules) -> Player:
+    def chooser(self, rules: Ruleset) -> Player:
         label, calls = f"{self.file}:{self.function_name}", itertools.count(1)
         with blaming(label):
             function = self.score_function()
 
         def ask(decisions: Decisions) -> np.ndarray:
-            options = view_of(decisions, kind_of(rules).plugin_fields)
+            options = view_of(decisions)
             with blaming(label):
                 scores = _scores(function, options, self.file)
                 if next(calls).bit_count() == 1:  # The 1st, 2nd, 4th ... call, so it costs next to nothing.
@@ -188,10 +182,12 @@ def read_plugin(path: Path, function_name: str) -> Plugin:
     name = path.stem if function_name == "score" else f"{path.stem}:{function_name}"
     digest = hashlib.sha256(source.encode()).hexdigest()
     name = inputs.line_of_text(name, "the name")
-    return Plugin(name, "A plug-in.", str(path), function_name, digest, source, reading=_reading)
+    return Plugin(
+        name, "A plug-in.", str(path), function_name, digest, source, reading=current_context().plugin_reading
+    )
 
 
-def wrap_function(function: Score, rules: Rules) -> Plugin:
+def wrap_function(function: Score, rules: Ruleset) -> Plugin:
     """A function can change by its globals and its closure, so its hash also covers how it scores a few games."""
     name = getattr(function, "__name__", type(function).__name__)
     file = getattr(getattr(function, "__code__", None), "co_filename", "<python>")
@@ -208,6 +204,6 @@ def wrap_function(function: Score, rules: Rules) -> Plugin:
         digest.update(scores[by_game].astype(np.float32).tobytes())
         return scores
 
-    short = Rules.load(rules, max_turns=min(rules.max_turns, 120))
+    short = load_rules(rules, max_turns=min(rules.max_turns, 120))
     play_games(short, [Player(ask=ask)] * rules.players, np.arange(16), (0, 0))
     return Plugin(name, "A plug-in.", file, name, digest.hexdigest(), function=function)

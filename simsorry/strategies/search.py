@@ -2,21 +2,34 @@
 
 import dataclasses
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from simsorry.core.luck import Key, words
+from simsorry.core.luck import words
 from simsorry.core.players import Decisions, Player, best_options
-from simsorry.core.records import raw, side_won, taken, winners
-from simsorry.games.kinds import kind_of
-from simsorry.kinds.board.engine.batch import BoardBatch, runs_of_options
-from simsorry.kinds.board.rules import records
-from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
-from simsorry.rules.ruleset import Rules
+from simsorry.core.records import raw, side_won, taken
+from simsorry.core.ruleset import Ruleset
+from simsorry.games.play_outs import play_out
+from simsorry.kinds.board import (
+    CARD_STEP,
+    COMPANION_STEP,
+    FIRE_STEP,
+    ICE_STEP,
+    MAX_CARD_TYPES,
+    BoardBatch,
+    BoardRules,
+    as_board,
+    copy_position,
+    deck_copies,
+    new_games,
+    own_hands,
+    runs_of_options,
+    steps_of,
+    unseen_cards,
+)
+from simsorry.kinds.registry import kind_of
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.weighted import Greedy
 
@@ -36,7 +49,7 @@ class Search(Strategy):
     def runs_user_code(self) -> bool:
         return self.base.runs_user_code
 
-    def wavers(self, rules: Rules) -> bool:
+    def wavers(self, rules: Ruleset) -> bool:
         return self.base.wavers(rules)
 
     def attachments(self) -> dict[str, bytes]:
@@ -45,24 +58,24 @@ class Search(Strategy):
     def search(self, decisions: Decisions) -> np.ndarray:
         raise NotImplementedError
 
-    def chooser(self, rules: Rules) -> Player:
+    def chooser(self, rules: Ruleset) -> Player:
         def ask(decisions: Decisions) -> np.ndarray:
             return np.where(decisions.options["wins"], _WINNING, self.search(decisions))
 
         return Player(self.base.player(rules).weights, ask)
 
 
-def _without_hands(rules: Rules) -> Rules:
+def _without_hands(rules: BoardRules) -> BoardRules:
     return dataclasses.replace(rules, hand=0) if rules.hand else rules
 
 
-def _facing(rules: Rules, options: np.ndarray, cards: np.ndarray | int) -> np.ndarray:
+def _facing(rules: BoardRules, options: np.ndarray, cards: np.ndarray | int) -> np.ndarray:
     """Games in the positions after these options, whose next player has drawn these cards."""
-    games = records.new_games(rules, np.zeros(len(options), np.int64), options["next"])
-    records.copy_position(rules, games, options)
+    games = new_games(rules, np.zeros(len(options), np.int64), options["next"])
+    copy_position(rules, games, options)
     games["card"] = cards
     if rules.tokens:
-        games["step"] = records.CARD_STEP
+        games["step"] = CARD_STEP
     return games
 
 
@@ -81,13 +94,15 @@ class Lookahead(Search):
         """With weights the kernel is quick, and in a small part most of the time would go to Python."""
         return 2 if isinstance(self.base, Greedy) else self.cost
 
-    def next_cards(self, rules: Rules, games: np.ndarray) -> np.ndarray:
+    def next_cards(self, rules: BoardRules, games: np.ndarray) -> np.ndarray:
         """Copies of each kind that the next card may be, as far as the mover can tell."""
-        unseen, deck = records.unseen_cards(rules, games), records.copies(rules)
+        unseen, deck = unseen_cards(rules, games), deck_copies(rules)
         whole = (unseen.sum(axis=1, keepdims=True) == 0) | (rules.reshuffle == "always" and not rules.hand)
         return np.where(whole, deck, unseen)
 
-    def _after_replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
+    def _after_replies(
+        self, rules: BoardRules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray
+    ) -> np.ndarray:
         """For each option and kind of card, what the position is worth to the mover after the best reply."""
         player = self.base.player(rules)
         if isinstance(self.base, Greedy):  # Weights choose inside the kernel, and do not care who moves next.
@@ -103,18 +118,18 @@ class Lookahead(Search):
         worths[rows, kinds] = self.base.evaluate(rules, best, best["next"].astype(np.int64), movers[rows])
         return worths
 
-    def _replies(self, rules: Rules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
+    def _replies(self, rules: BoardRules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
         """A hidden hand is treated as one card, drawn and played."""
-        rules, cards = _without_hands(rules), cards[:, : len(rules._deck)]
+        rules, cards = _without_hands(rules), cards[:, : len(rules.deck)]
         before = self.base.evaluate(rules, options, options["next"].astype(np.int64), movers)
         gains = np.einsum("ok,ok->o", self._after_replies(rules, options, movers, cards) - before[:, None], cards)
-        return gains * (records.steps_of(rules, options) != records.COMPANION_STEP)  # No card comes before that step.
+        return gains * (steps_of(rules, options) != COMPANION_STEP)  # No card comes before that step.
 
     def search(self, decisions: Decisions) -> np.ndarray:
-        rules, games = decisions.rules, decisions.games
+        rules, games = as_board(decisions.rules), decisions.games
         cards = self.next_cards(rules, games)
         if rules.tokens:  # The card that moves a token is played next.
-            is_known = np.isin(games["step"], (records.ICE_STEP, records.FIRE_STEP))[:, None]
+            is_known = np.isin(games["step"], (ICE_STEP, FIRE_STEP))[:, None]
             cards = np.where(is_known, games["card"][:, None] == np.arange(MAX_CARD_TYPES), cards)
         scores, step = self.base.scores(decisions) * cards.sum(axis=1)[decisions.owners], _AT_ONCE // 16
         cards = cards.take(decisions.owners, axis=0)
@@ -130,27 +145,8 @@ class Forgetful(Lookahead):
 
     kind = "forgetful"
 
-    def next_cards(self, rules: Rules, games: np.ndarray) -> np.ndarray:
-        return records.copies(rules) - (records.own_hands(games) if rules.hand else np.zeros((len(games), 1), int))
-
-
-def games_from(starts: np.ndarray, deals: np.ndarray) -> np.ndarray:
-    """Gives a game from each start on each of its row of deals."""
-    games = taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
-    games["deal"], games["draws"] = deals.reshape(-1), 0
-    return games
-
-
-def play_out(
-    rules: Rules, players: Sequence[Player], starts: np.ndarray, deals: np.ndarray, key: Key, on_cpu: bool = False
-) -> np.ndarray:
-    """The winner of each start on each of its row of deals. A search stays `on_cpu`, since it waits for every batch."""
-    if len(starts) > (step := max(_AT_ONCE // deals.shape[1], 1)):
-        pieces = [slice(first, first + step) for first in range(0, len(starts), step)]
-        return np.concatenate([play_out(rules, players, starts[rows], deals[rows], key, on_cpu) for rows in pieces])
-    kind, new_games = kind_of(rules), partial(games_from, starts, deals)
-    games = kind.batch(players, new_games(), key).play() if on_cpu else kind.start(players, new_games, key)().games
-    return winners(games).reshape(deals.shape)
+    def next_cards(self, rules: BoardRules, games: np.ndarray) -> np.ndarray:
+        return deck_copies(rules) - (own_hands(games) if rules.hand else np.zeros((len(games), 1), int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,14 +161,13 @@ class Rollout(Search):
 
     def search(self, decisions: Decisions) -> np.ndarray:
         rules, base, games = decisions.rules, self.base.player(decisions.rules), decisions.games
-        starts = records.games_after(rules, games, decisions.owners, decisions.options)
+        starts = kind_of(rules).games_after(games, decisions.owners, decisions.options)
         key = (decisions.key[0] ^ 0xFFFFFFFF, decisions.key[1])
         deals = (words(key, games["deal"], games["draws"])[0][:, None] + np.arange(ROLLOUTS)) & 0xFFFFFFFF
         won, step = np.empty((len(starts), ROLLOUTS), np.int8), _AT_ONCE // ROLLOUTS
         for first in range(0, len(starts), step):
             rows = slice(first, first + step)
-            players = [base] * rules.players
-            winner = play_out(rules, players, starts[rows], deals[decisions.owners[rows]], key, on_cpu=True)
+            winner = play_out(rules, base, starts[rows], deals[decisions.owners[rows]], key, on_cpu=True)
             won[rows] = side_won(rules, winner, decisions.movers[rows, None])
         liked = best_options(decisions, base) if base.ask else decisions.options["score"] * bool(base.weights)
         usual = decisions.first_highest(liked)[decisions.owners]

@@ -12,15 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from simsorry import progress
+from simsorry.context import notices, progress
 from simsorry.core.game_kind import Ability
-from simsorry.errors import InputError, notices
+from simsorry.errors import InputError
 from simsorry.files import cache_folder, fingerprint
-from simsorry.games.kinds import kind_of
-from simsorry.kinds.board.engine.batch import options_of
-from simsorry.kinds.board.rules import records
-from simsorry.kinds.board.rules.records import TURN_ENDS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import TURN_ENDS, BoardRules, deck_copies, new_games, options_of
+from simsorry.kinds.registry import kind_of
 from simsorry.simd.jit import kernel, wide
 from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.valued import CERTAIN, Valued, views
@@ -41,7 +38,7 @@ def _index(pawns: np.ndarray) -> np.ndarray:
     return first if pawns.shape[-1] == 1 else high * (high + 1) // 2 + np.minimum(first, last)
 
 
-def check_solvable(rules: Rules) -> None:
+def check_solvable(rules: BoardRules) -> None:
     kind_of(rules).require(Ability.WEIGHTS, "solving")
     if rules.tokens or rules.tries > 1:
         name, off = ("tokens", "false") if rules.tokens else ("tries", 1)
@@ -49,7 +46,7 @@ def check_solvable(rules: Rules) -> None:
     ways = math.comb(rules.board.home + rules.pawns, rules.pawns)
     states = ways**rules.players * views(rules)
     size = states * (
-        16 + 3 * sum(1 + bool(card.or_forward) + card.split * card.forward + 2 * card.swap for card in rules._deck)
+        16 + 3 * sum(1 + bool(card.or_forward) + card.split * card.forward + 2 * card.swap for card in rules.deck)
     )
     if rules.players != 2 or rules.pawns > 2 or size > MAX_BYTES or ways > _INDEX:
         raise InputError(
@@ -60,17 +57,17 @@ def check_solvable(rules: Rules) -> None:
         raise InputError("solving needs every draw to be alike; add --set reshuffle=always, with no hand")
 
 
-def _have_won(rules: Rules, pawns: np.ndarray) -> np.ndarray:
-    return np.asarray((pawns >= rules.board.goal).sum(axis=-1) >= rules._pawns_needed)
+def _have_won(rules: BoardRules, pawns: np.ndarray) -> np.ndarray:
+    return np.asarray((pawns >= rules.board.goal).sum(axis=-1) >= rules.pawns_needed)
 
 
-def _possible(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
+def _possible(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Which of the opponent's ways of standing leave a game to play, with no square shared."""
     board = rules.board
 
     def places(seat: int, pawns: np.ndarray) -> np.ndarray:
         on_track = (pawns > 0) & (pawns <= board.track)
-        return np.where(on_track, (pawns + board.square(rules._colours[seat], 0)) % board.track, -1 - seat)
+        return np.where(on_track, (pawns + board.square(rules.colours[seat], 0)) % board.track, -1 - seat)
 
     def playable(pawns: np.ndarray) -> np.ndarray:
         stacked = (pawns[..., 0] == pawns[..., -1]) & (pawns[..., 0] % board.home > 0) & (rules.pawns > 1)
@@ -80,9 +77,9 @@ def _possible(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> 
     return playable(own) & playable(others) & ~shared
 
 
-def _moves_from(rules: Rules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
-    kinds = len(rules._deck)
-    games = records.new_games(rules, np.zeros(len(others) * kinds, np.int64), mover)
+def _moves_from(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
+    kinds = len(rules.deck)
+    games = new_games(rules, np.zeros(len(others) * kinds, np.int64), mover)
     games["card"] = np.tile(np.arange(kinds), len(others))
     games["pawns"][:, mover], games["pawns"][:, 1 - mover] = own, np.repeat(others, kinds, axis=0)
     found = options_of(rules, games)
@@ -134,7 +131,7 @@ class Perfect(Valued):
     def cost(self) -> int:
         return 2
 
-    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+    def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         index, rows = _index(positions["pawns"]), np.arange(len(positions))
         chance = self.table[to_move % len(self.table), index[rows, to_move], index[rows, 1 - to_move]].astype(np.int64)
         return np.where(viewer == to_move, chance, CERTAIN - chance)
@@ -143,11 +140,11 @@ class Perfect(Valued):
 ABOUT = "Plays the exact solution: two players, one or two pawns, and reshuffle = always."
 
 
-def _solve(rules: Rules) -> Perfect:
+def _solve(rules: BoardRules) -> Perfect:
     ways = np.array(list(combinations_with_replacement(range(rules.board.home + 1), rules.pawns)))
     ways = ways[np.argsort(_index(ways))]
     count, rows = views(rules), []
-    with progress.task("Listing moves", count * len(ways), "rows") as advance:
+    with progress("Listing moves", count * len(ways), "rows") as advance:
         for own in reversed(range(len(ways))):  # From the end of the game backwards, which settles soonest.
             for mover in range(count):
                 others = np.flatnonzero(_possible(rules, mover, ways[own], ways))[::-1].astype(np.uint16)
@@ -157,9 +154,9 @@ def _solve(rules: Rules) -> Perfect:
     to_move = np.empty((count, len(ways), len(ways), 2), np.float32)
     won = _have_won(rules, ways)
     to_move[:], to_move[:, :, won], to_move[:, won] = (0, 1), 0, 1
-    moved, odds = to_move.copy(), records.copies(rules)[: len(rules._deck)] / records.copies(rules).sum()
+    moved, odds = to_move.copy(), deck_copies(rules)[: len(rules.deck)] / deck_copies(rules).sum()
     gap, sweeps, settled = 1.0, 0, False
-    with progress.task("Solving", None, "sweeps") as advance:
+    with progress("Solving", None, "sweeps") as advance:
         while gap > TOLERANCE and sweeps < MAX_SWEEPS and not settled:
             before = to_move[:, ::7, ::7].copy()
             gap = max(
@@ -170,19 +167,19 @@ def _solve(rules: Rules) -> Perfect:
             sweeps, settled = sweeps + 1, sweeps > 50 and np.abs(to_move[:, ::7, ::7] - before).max() < 1e-7
             advance(1)
     del rows, moved
-    low, high = to_move[0, *_index(records.new_games(rules, np.zeros(1, np.int64))["pawns"][0])].tolist()
+    low, high = to_move[0, *_index(new_games(rules, np.zeros(1, np.int64))["pawns"][0])].tolist()
     table = np.rint(to_move.mean(axis=3) * CERTAIN).astype(np.int32)
     return Perfect(
         "perfect", ABOUT, table, (max(low - _ROUNDING, 0), min(high + _ROUNDING, 1)), gap + 2 * _ROUNDING, sweeps
     )
 
 
-def solution_path(rules: Rules) -> Path:
-    opening = [rules._first_pawns] * bool(rules.opening)  # The file keeps the bounds of that one position.
-    return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, rules._identity_of_play(), *opening])[:24]}.npz"
+def solution_path(rules: BoardRules) -> Path:
+    opening = [rules.first_pawns] * bool(rules.opening)  # The file keeps the bounds of that one position.
+    return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, rules.identity_of_play(), *opening])[:24]}.npz"
 
 
-def _kept(rules: Rules, path: Path) -> Perfect | None:
+def _kept(rules: BoardRules, path: Path) -> Perfect | None:
     kept, ways = read_archive(path), math.comb(rules.board.home + rules.pawns, rules.pawns)
     if not {"table", "summary"} <= kept.keys() or kept.get("key", path.stem) != path.stem:
         return None
@@ -192,7 +189,7 @@ def _kept(rules: Rules, path: Path) -> Perfect | None:
     return Perfect("perfect", ABOUT, kept["table"], (low, high), gap, int(sweeps))
 
 
-def solved(rules: Rules) -> Perfect:
+def solved(rules: BoardRules) -> Perfect:
     """Solves the rules, or reads the solution that an earlier call kept in the cache."""
     check_solvable(rules)
     path = solution_path(rules)

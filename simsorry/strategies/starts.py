@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simsorry.kinds.board.settings.board import Board
+from simsorry.kinds.board import Board
 from simsorry.strategies.features import Weights, written_out
 
 _NEAR_AN_END = 8  # Squares of the track whose worth comes from being near the turn-off or the entry.

@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from simsorry import progress
+from simsorry.context import progress
 from simsorry.core.luck import Key, key_for
 from simsorry.core.records import Columns, by_side, side_won
 from simsorry.core.weights import TOKEN_FEATURES
 from simsorry.core.workers import Workers
 from simsorry.games.whole_games import Played, start_games
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import expect_games
 from simsorry.strategies.features import Weights, written_out
@@ -29,7 +29,7 @@ Genes = np.ndarray
 Remember = Callable[[object, Callable[[], list[float]]], list[float]]  # Takes a generation's name, and its work.
 
 
-def _bases(rules: Rules) -> dict[str, np.ndarray]:
+def _bases(rules: BoardRules) -> dict[str, np.ndarray]:
     """For each feature, a matrix from its genes to its values. One unit of a gene is a change worth trying.
 
     Squares get smooth bumps as well as a gene each, so that broad shapes are found first.
@@ -38,7 +38,7 @@ def _bases(rules: Rules) -> dict[str, np.ndarray]:
     smooth = np.maximum(1 - np.abs(steps - steps[::_KNOT_SPACING, None]) / _KNOT_SPACING, 0)
     counts = np.triu(np.ones((rules.pawns, rules.pawns + 1)), 1)
     numbers = {"opponent_progress": 0.15, "out": 3, "safe": 3, "bumps": 3, "danger": 8, "risk": 0.3}
-    if rules._sides > 2:
+    if rules.side_count > 2:
         numbers["leader_bumps"] = 3
     if rules.board.safe:
         numbers["on_safe_square"] = 3
@@ -49,15 +49,15 @@ def _bases(rules: Rules) -> dict[str, np.ndarray]:
     ends = np.eye(len(steps))[(steps > rules.board.home - 7) | (steps < 10)]
     bases["opponent_squares"] = np.vstack([5 * smooth, 5 * ends])
     bases |= {"in_start": 4 * counts, "at_home": 4 * counts, "opponent_in_start": 5 * counts}
-    return bases | ({"cards": 2 * np.eye(len(rules._deck))} if rules.hand else {})
+    return bases | ({"cards": 2 * np.eye(len(rules.deck))} if rules.hand else {})
 
 
-def _weights(rules: Rules, start: Weights, genes: Genes) -> Weights:
+def _weights(rules: BoardRules, start: Weights, genes: Genes) -> Weights:
     weights, at = dict(start), 0
     for name, basis in _bases(rules).items():
         change, at = (genes[at : at + len(basis), None] * basis).sum(axis=0), at + len(basis)
         if name == "cards":
-            cards = zip(rules._kinds, change.tolist(), strict=True)
+            cards = zip(rules.card_names, change.tolist(), strict=True)
             weights[name] = {card: round(start.get(name, {}).get(card, 0) + more, 1) for card, more in cards}
         elif basis.shape[1] == 1:
             weights[name] = round(start.get(name, 0) + float(change[0]), 2)
@@ -67,27 +67,29 @@ def _weights(rules: Rules, start: Weights, genes: Genes) -> Weights:
 
 
 def _started(
-    rules: Rules, weights: Weights, opponents: Strategy, side: int, games: int, key: Key
+    rules: BoardRules, weights: Weights, opponents: Strategy, side: int, games: int, key: Key
 ) -> Callable[[], Played]:
     own, other = Weighted("", "", weights).player(rules), opponents.player(rules)
-    players = [own if seat % rules._sides == side else other for seat in range(rules.players)]
-    return start_games(rules._until_won, players, np.arange(max(1, games)), key)
+    players = [own if seat % rules.side_count == side else other for seat in range(rules.players)]
+    return start_games(rules.until_won, players, np.arange(max(1, games)), key)
 
 
-def in_each_seat(rules: Rules, weights: Weights, opponents: Strategy, games: int, key: Key) -> Iterator[Columns]:
+def in_each_seat(rules: BoardRules, weights: Weights, opponents: Strategy, games: int, key: Key) -> Iterator[Columns]:
     """The same deals with the weights on each side in turn."""
-    started = [_started(rules, weights, opponents, side, games // rules._sides, key) for side in range(rules._sides)]
+    started = [
+        _started(rules, weights, opponents, side, games // rules.side_count, key) for side in range(rules.side_count)
+    ]
     return (rows().columns for rows in started)
 
 
-def _merit(rules: Rules, rows: Columns, side: int, margin_weight: int = 1) -> float:
+def _merit(rules: BoardRules, rows: Columns, side: int, margin_weight: int = 1) -> float:
     """The wins plus the margin, which tells candidates apart in far fewer games."""
     left, reach = by_side(rules, rows["distance"]), rules.board.home
     margin = np.clip(np.delete(left, side, axis=1).min(axis=1) - left[:, side], -reach, reach)
     return float(side_won(rules, rows["winner"], side).mean() + margin_weight * margin.mean() / (2 * reach))
 
 
-def fitness(shared: tuple[Rules, Strategy, int, Key], weights: Weights) -> float:
+def fitness(shared: tuple[BoardRules, Strategy, int, Key], weights: Weights) -> float:
     (rules, opponents, games, key), total = shared, 0.0
     for side, rows in enumerate(in_each_seat(rules, weights, opponents, games, key)):
         total += _merit(rules, rows, side)
@@ -99,7 +101,7 @@ def _all_of(workers: Workers, shared: object, candidates: list[Weights]) -> list
 
 
 def tuned(
-    rules: Rules,
+    rules: BoardRules,
     opponents: Strategy,
     start: Weights,
     games: int,
@@ -112,9 +114,9 @@ def tuned(
     generations = max(LEAST_GENERATIONS, games // (POPULATION * GAMES_EACH))
     each, size = games // (generations * POPULATION), sum(map(len, _bases(rules).values()))
     optimiser, means = SepCMA(np.zeros(size), 0.8, seed=seed % 2**32, population_size=POPULATION), []
-    identity = [rules._identity(), opponents.stored(), seed, each]
+    identity = [rules.identity(), opponents.stored(), seed, each]
     expect_games(workers, games, rules, [opponents])
-    with progress.task("Tuning", generations * POPULATION * each, "games") as advance:
+    with progress("Tuning", generations * POPULATION * each, "games") as advance:
         for generation in range(generations):
             genes = [optimiser.ask() for _ in range(POPULATION)]
             candidates = [_weights(rules, start, gene) for gene in genes]
@@ -127,13 +129,13 @@ def tuned(
     return _weights(rules, start, np.mean(means[len(means) // 2 :], axis=0))
 
 
-def _brief_fitness(shared: tuple[Rules, Strategy, int, Key], trial: tuple[Weights, int]) -> float:
+def _brief_fitness(shared: tuple[BoardRules, Strategy, int, Key], trial: tuple[Weights, int]) -> float:
     (rules, opponents, games, key), (weights, side) = shared, trial
     return _merit(rules, _started(rules, weights, opponents, side, games, key)().columns, side, _BRIEF_MARGIN)
 
 
 def tuned_briefly(
-    rules: Rules, opponents: Strategy, start: Weights, games: int, seed: int, workers: Workers
+    rules: BoardRules, opponents: Strategy, start: Weights, games: int, seed: int, workers: Workers
 ) -> Weights:
     """Tries random changes, each beside its opposite on the same deals, and moves towards the better of each pair.
 
@@ -144,11 +146,11 @@ def tuned_briefly(
     each, genes = games // (BRIEF_GENERATIONS * trials_each), np.zeros(sum(map(len, _bases(rules).values())))
     path = []
     expect_games(workers, games, rules, [opponents])
-    with progress.task("Tuning", BRIEF_GENERATIONS * trials_each * each, "games") as advance:
+    with progress("Tuning", BRIEF_GENERATIONS * trials_each * each, "games") as advance:
         for generation in range(BRIEF_GENERATIONS):
             changes = _BRIEF_STEP * chance.standard_normal((BRIEF_PAIRS, len(genes)))
             trials = [
-                (_weights(rules, start, genes + sign * change), (generation + pair) % rules._sides)
+                (_weights(rules, start, genes + sign * change), (generation + pair) % rules.side_count)
                 for pair, change in enumerate(changes)
                 for sign in (1, -1)
             ]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from simsorry.core.players import Decisions, Player
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.board import BoardRules, as_board
 from simsorry.strategies.base import Strategy
 
 CERTAIN = 1 << 24  # A chance of 1, in fixed point.
@@ -17,18 +18,18 @@ class Valued(Strategy):
 
     def option_chances(self, decisions: Decisions) -> np.ndarray:
         options = decisions.options
-        return self.evaluate(decisions.rules, options, options["next"].astype(np.int64), decisions.movers)
+        return self.evaluate(as_board(decisions.rules), options, options["next"].astype(np.int64), decisions.movers)
 
     def scores(self, decisions: Decisions) -> np.ndarray:
         return np.where(decisions.options["wins"], CERTAIN + 1, self.option_chances(decisions))
 
-    def chooser(self, rules: Rules) -> Player:
+    def chooser(self, rules: Ruleset) -> Player:
         return Player(ask=self.scores)
 
 
-def views(rules: Rules) -> int:
+def views(rules: BoardRules) -> int:
     """How many different tables the seats see: one if they are evenly spaced, otherwise one each."""
-    colours = rules._colours
+    colours = rules.colours
     gaps = {
         (after - before) % rules.board.sides for before, after in zip(colours, colours[1:] + colours[:1], strict=True)
     }

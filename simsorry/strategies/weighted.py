@@ -11,11 +11,12 @@ import numpy as np
 from simsorry import inputs
 from simsorry.core.players import Decisions, Player
 from simsorry.core.records import raw
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.toml_text import toml_value
 from simsorry.core.weights import FixedWeights, PawnWorth, greedy_weights
 from simsorry.errors import InputError, blaming, quoted
-from simsorry.games.kinds import kind_of
-from simsorry.kinds.board.rules.records import offset_of
-from simsorry.rules.ruleset import Rules, toml_value
+from simsorry.kinds.board import BoardRules, as_board, offset_of
+from simsorry.kinds.registry import kind_of
 from simsorry.simd.jit import kernel
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import Weights, fixed_point, padded, read_weights
@@ -27,7 +28,7 @@ _HOME = 1 << 4  # A table's entry for a pawn counts it in these bits if it is Ho
 _COUNT_BITS = 8
 
 
-def _worth_tables(rules: Rules, worth: PawnWorth) -> np.ndarray:
+def _worth_tables(rules: BoardRules, worth: PawnWorth) -> np.ndarray:
     """By a pawn's progress, its worth above its count; and by the counts of a colour, their worth."""
     distances, counts = np.array(rules.board.distances()), np.arange(1 << _COUNT_BITS)
     squares = worth.step * (distances[0] - distances) + padded(worth.square, len(distances)).astype(np.int64)
@@ -57,7 +58,7 @@ def _add_up(tables: Any, positions: Any, shape: Any, viewers: Any, worths: Any) 
 
 
 @lru_cache(64)
-def _tables(strategy: "Greedy", rules: Rules) -> np.ndarray:
+def _tables(strategy: "Greedy", rules: BoardRules) -> np.ndarray:
     fixed = strategy.fixed(rules)
     return np.stack([_worth_tables(rules, worth) for worth in (fixed.own, fixed.other)])
 
@@ -66,19 +67,19 @@ def _tables(strategy: "Greedy", rules: Rules) -> np.ndarray:
 class Greedy(Strategy):
     kind = "greedy"
 
-    def fixed(self, rules: Rules) -> FixedWeights:
+    def fixed(self, rules: Ruleset) -> FixedWeights:
         return greedy_weights(rules)
 
-    def chooser(self, rules: Rules) -> Player:
+    def chooser(self, rules: Ruleset) -> Player:
         return Player(self.fixed(rules))
 
     def scores(self, decisions: Decisions) -> np.ndarray:
         return kind_of(decisions.rules).scores(decisions)
 
-    def evaluate(self, rules: Rules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
+    def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         """Bumps and danger belong to a move, so only squares and counts are in it."""
         worths = np.empty(len(positions), np.int64)
-        shape = offset_of(positions.dtype, "pawns"), rules.players, rules.pawns, rules._sides
+        shape = offset_of(positions.dtype, "pawns"), rules.players, rules.pawns, rules.side_count
         _add_up(_tables(self, rules), raw(positions), shape, np.ascontiguousarray(viewer, np.int64), worths)
         return worths
 
@@ -88,8 +89,8 @@ class Weighted(Greedy):
     kind = "weights"
     weights: Weights
 
-    def fixed(self, rules: Rules) -> FixedWeights:
-        return _fixed(self, rules)
+    def fixed(self, rules: Ruleset) -> FixedWeights:
+        return _fixed(self, as_board(rules))
 
     def data(self) -> dict[str, Any]:
         return {"weights": self.weights}
@@ -107,7 +108,7 @@ class Weighted(Greedy):
 
 
 @lru_cache(64)
-def _fixed(strategy: Weighted, rules: Rules) -> FixedWeights:
+def _fixed(strategy: Weighted, rules: BoardRules) -> FixedWeights:
     return fixed_point(strategy.weights, rules)
 
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.game_kind import Position
 from simsorry.core.players import Decisions
 from simsorry.core.records import NOBODY, side_won, winners
-from simsorry.errors import InputError, notices
+from simsorry.core.ruleset import Ruleset
+from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
-from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, check_not_won, describe, text_of
-from simsorry.kinds.board.rules.records import STEPS
-from simsorry.kinds.board.settings.cards import TOKENS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import STEPS, TOKENS, BoardRules, as_board
+from simsorry.kinds.registry import kind_of, with_typed_positions
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.solver import Perfect
@@ -28,7 +28,7 @@ _WORTH_A_WARNING = 20_000_000  # games
 
 @dataclass(frozen=True)
 class Situation:
-    rules: Rules
+    rules: Ruleset
     game: np.ndarray
     held: list[int]  # The cards or dice that the mover is known to have.
     step: str | None = None  # A token step.
@@ -54,7 +54,7 @@ class Situation:
 
     @property
     def cards(self) -> list[str]:
-        return [self.rules._kinds[kind] for kind in self.held]
+        return [self.rules.card_names[kind] for kind in self.held]
 
 
 @dataclass(frozen=True)
@@ -88,16 +88,16 @@ class Advice:
         return not self.games
 
 
-def _token_step(rules: Rules, position: Position, typed: object, held: list[int]) -> str:
+def _token_step(rules: Ruleset, position: Position, typed: object, held: list[int]) -> str:
     step = inputs.choice(typed, "step", STEPS[1:])
-    if not rules.tokens:
+    if not (isinstance(rules, BoardRules) and rules.tokens):
         raise InputError(
             f"the {step} step is one of Fire and Ice, and these rules have no tokens; add --rules fire-and-ice"
         )
     if step == "jump" and held:
         raise InputError("the jump comes before the card is drawn; give --step jump or --card, and not both")
-    if step in TOKENS and held and not getattr(rules._deck[held[0]], step):
-        raise InputError(f"card {rules._kinds[held[0]]} does not move the {step}; drop --card, or drop --step")
+    if step in TOKENS and held and not getattr(rules.deck[held[0]], step):
+        raise InputError(f"card {rules.card_names[held[0]]} does not move the {step}; drop --card, or drop --step")
     if step == "companion" and position.fire != NOBODY:
         raise InputError("a companion follows the fire Home, and the fire is still on the board; drop its f")
     return step
@@ -107,25 +107,26 @@ def _with_its_card(now: Situation) -> Situation:
     """The card that moves a token is still to be played."""
     if now.held or now.step not in TOKENS:
         return now
-    kinds = [kind for kind, card in enumerate(now.rules._deck) if getattr(card, now.step)]
+    kinds = [kind for kind, card in enumerate(as_board(now.rules).deck) if getattr(card, now.step)]
     if len(kinds) != 1:
         fix = "say which was drawn with --card" if kinds else f"set cards.1.{now.step}=true"
         raise InputError(f"{len(kinds)} kinds of card move the {now.step}; {fix}")
-    game = kind_of(now.rules).game_at(Position.of(now.game[0]), now.seat, kinds, now.step)
+    kind = with_typed_positions(now.rules)
+    game = kind.game_at(kind.position_of(now.game[0]), now.seat, kinds, now.step)
     return replace(now, game=game, held=kinds)
 
 
-def situation(rules: Rules, position: Position, turn: object, card: object, hand: object, step: object) -> Situation:
+def situation(rules: Ruleset, position: Position, turn: object, card: object, hand: object, step: object) -> Situation:
     if card is not None and hand is not None:
         raise InputError("both a card and a hand are given; keep one")
-    given, kind = card if hand is None else hand, kind_of(rules)
-    held = [] if given is None else rules._kinds_in(given, "the hand")
+    given, kind = card if hand is None else hand, with_typed_positions(rules)
+    held = [] if given is None else rules.card_numbers_in(given, "the hand")
     if len(held) > kind.most_held:
         raise InputError(
             f"{len(held)} cards are given, and these rules allow {kind.most_held}; give fewer, or use rules with a hand"
         )
     seat, name = (
-        0 if turn is None else rules._seat(turn),
+        0 if turn is None else rules.seat_of(turn),
         None if step is None else _token_step(rules, position, step, held),
     )
     return Situation(rules, kind.game_at(position, seat, held, name), held, name)
@@ -137,10 +138,9 @@ def _described(found: Decisions) -> list[Described]:
 
 def legal_moves(now: Situation) -> LegalMoves:
     if not now.has_options:
-        example = "7" if "7" in now.rules._kinds else now.rules._kinds[-1]
-        raise InputError(
-            f"no {now.rules.noun} is given; add one, such as --card {example}" + ", or a --step" * now.rules.tokens
-        )
+        example = "7" if "7" in now.rules.card_names else now.rules.card_names[-1]
+        or_a_step = ", or a --step" if isinstance(now.rules, BoardRules) and now.rules.tokens else ""
+        raise InputError(f"no {now.rules.noun} is given; add one, such as --card {example}{or_a_step}")
     found = kind_of(now.rules).options(now.game)
     stuck = Described(None, "pass", "no die can be played", now.position)
     return LegalMoves(now, _described(found) or [stuck], found.options)
@@ -169,7 +169,7 @@ class _Exact(Wins):
         return [bracket(gap, 2 * self._gap, -1) for gap in self.totals[best] - self.totals]
 
 
-def _judged(lab: Lab, rules: Rules, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
+def _judged(lab: Lab, rules: Ruleset, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
     if not (isinstance(strategy, Perfect) and knows_its_chances(strategy)):
         return wins_of(lab, rules, strategy, starts, seats, games)
     values = np.broadcast_to(values_of(rules, strategy, starts), (len(seats), rules.players))
@@ -177,15 +177,19 @@ def _judged(lab: Lab, rules: Rules, strategy: Strategy, starts: np.ndarray, seat
 
 
 def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games: int) -> Advice:
-    rules, kind, now = now.rules, kind_of(now.rules), _with_its_card(now)
+    rules, kind, now = now.rules, with_typed_positions(now.rules), _with_its_card(now)
     check_not_won(rules, now.game)
-    game = kind.ready_to_play(now.game, now.held, [] if discards is None else rules._kinds_in(discards, "the discards"))
+    game = kind.ready_to_play(
+        now.game, now.held, [] if discards is None else rules.card_numbers_in(discards, "the discards")
+    )
     if now.has_options and len((found := kind.options(game)).options):
         return _ranked(lab, now, found, strategy, games)
     return _without_a_choice(lab, now, game, strategy, games)
 
 
-def hint(lab: Lab, rules: Rules, game: np.ndarray, choice: Decisions | None, strategy: Strategy, games: int) -> Advice:
+def hint(
+    lab: Lab, rules: Ruleset, game: np.ndarray, choice: Decisions | None, strategy: Strategy, games: int
+) -> Advice:
     """In a game that is under way."""
     held = [kind for kind, count in enumerate(kind_of(rules).held(game[0])) for _ in range(count)]
     now = Situation(rules, game, held * bool(choice))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from simsorry import progress
+from simsorry.context import Advance, progress
+from simsorry.core.ruleset import Ruleset
 from simsorry.rules.differences import base_of
-from simsorry.rules.ruleset import Rules
 from simsorry.stats.outcomes import Outcome, Summary
 from simsorry.studies.findings import Change
 from simsorry.studies.metrics import Cast, measurable
@@ -30,7 +30,7 @@ class Section:
 @dataclass(frozen=True)
 class BalanceReport:
     outcomes: dict[str, Outcome]  # Among equals, by the name of the rules.
-    rule_sets: list[Rules]
+    rule_sets: list[Ruleset]
     seed: int
     cast: Cast
     games: int
@@ -50,7 +50,7 @@ class SavedReport:
     out: str
 
 
-def _difference(study: Study, other: Rules, subject: str) -> Change:
+def _difference(study: Study, other: Ruleset, subject: str) -> Change:
     variants = [study.rules, other]
     effects = study.under(variants, measurable(variants))[1].effects
     pace = study.pace.in_words(study.rules)
@@ -74,7 +74,7 @@ def _of_the_edition(study: Study) -> Study | None:
     return Study.sized(study.lab, base, study.cast, None, usual, study.pace)
 
 
-def _all_topics(study: Study, advance: progress.Advance) -> dict[Topic, Panel]:
+def _all_topics(study: Study, advance: Advance) -> dict[Topic, Panel]:
     panels = {}
     for each in TOPICS:
         if (not each.needs or study.kind.has(each.needs)) and (finding := each.measure(study)):
@@ -88,7 +88,7 @@ def balance_report(studies: Sequence[Study], repeat: str, out: Path) -> BalanceR
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
     named, base = dict(zip(names, studies, strict=True)), _of_the_edition(first) if len(studies) == 1 else None
-    with progress.task("Measuring", len(TOPICS) * (len(studies) + bool(base)), "sections") as advance:
+    with progress("Measuring", len(TOPICS) * (len(studies) + bool(base)), "sections") as advance:
         difference = _between(named) if len(studies) == 2 else None
         found = {name: _all_topics(study, advance) for name, study in named.items()}
         of_base = _all_topics(base, advance) if base else {}

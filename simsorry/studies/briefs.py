@@ -11,13 +11,15 @@ from itertools import product
 from typing import Any
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.game_kind import Ability
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text, value_text
-from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.games.kinds import kind_of
+from simsorry.errors import InputError, blaming, quoted
 from simsorry.games.pace import Pace
-from simsorry.kinds.board.settings.cards import MAX_CARDS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import MAX_CARDS, BoardRules, as_board
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.metrics import Cast, metric_named, read_metric
@@ -85,7 +87,7 @@ def read_goal(text: str) -> Goal:
 class Brief:
     """What is wanted, and where to look for it."""
 
-    rules: Rules
+    rules: BoardRules
     goals: Sequence[Goal]
     objective: tuple[str, int] | None  # A metric, with 1 to maximise it or -1 to minimise it.
     axes: dict[str, list[Any]]
@@ -97,7 +99,7 @@ class Brief:
     @classmethod
     def read(
         cls,
-        rules: Rules,
+        rules: Ruleset,
         goals: Sequence[str],
         aims: dict[int, str | None],
         axes: dict[str, list[Any]],
@@ -107,6 +109,7 @@ class Brief:
         pace: Pace,
     ) -> "Brief":
         kind_of(rules).require(Ability.CARDS, "design")
+        rules = as_board(rules)
         objectives = [(read_metric(name), sign) for sign, name in aims.items() if name]
         if len(objectives) > 1 or not (goals or objectives):
             raise InputError(
@@ -115,13 +118,11 @@ class Brief:
         if "rules" in axes or "deck" in axes:
             raise InputError("design searches settings and copies, not whole files; use `simsorry sweep` for those")
         cells = _cells_of(rules, at, axes)
-        own = {f"cards.{card.name}.copies": list(range(max(MOST_COPIES, 2 * card.copies) + 1)) for card in rules._deck}
+        own = {f"cards.{card.name}.copies": list(range(max(MOST_COPIES, 2 * card.copies) + 1)) for card in rules.deck}
         axes = own | axes
         for key in filter(is_copies, axes):
             axes[key] = [inputs.whole(value, key, 0, MAX_CARDS) for value in axes[key]]
-        total = (
-            sum(card.copies for card in rules._deck) if cards is None else inputs.whole(cards, "cards", 1, MAX_CARDS)
-        )
+        total = sum(card.copies for card in rules.deck) if cards is None else inputs.whole(cards, "cards", 1, MAX_CARDS)
         least, most = (sum(end(axes[key]) for key in filter(is_copies, axes)) for end in (min, max))
         if not least <= total <= most:
             raise InputError(
@@ -150,11 +151,11 @@ class Brief:
             found[key] = (0 if is_copies(key) else False) if value == {} else value
         return found
 
-    def rules_of(self, candidate: Candidate) -> Rules:
-        return Rules.load(self.rules, **candidate)
+    def rules_of(self, candidate: Candidate) -> BoardRules:
+        return load_rules(self.rules, **candidate)
 
-    def in_cells(self, candidate: Candidate) -> list[Rules]:
-        return [Rules.load(self.rules, **candidate | cell) for cell in self.cells]
+    def in_cells(self, candidate: Candidate) -> list[BoardRules]:
+        return [load_rules(self.rules, **candidate | cell) for cell in self.cells]
 
     @cached_property
     def usual_cell(self) -> int:
@@ -209,7 +210,7 @@ def is_copies(key: str) -> bool:
     return key.startswith("cards.") and key.endswith(".copies")
 
 
-def _cells_of(rules: Rules, at: dict[str, list[Any]], axes: dict[str, list[Any]]) -> list[dict[str, Any]]:
+def _cells_of(rules: BoardRules, at: dict[str, list[Any]], axes: dict[str, list[Any]]) -> list[dict[str, Any]]:
     for key in at:
         if key in ("rules", "deck") or is_copies(key):
             raise InputError(f"--at cannot take {key}, since the deck is what is searched; use it for settings")
@@ -220,17 +221,17 @@ def _cells_of(rules: Rules, at: dict[str, list[Any]], axes: dict[str, list[Any]]
     cells = [dict(zip(at, values, strict=True)) for values in product(*at.values())]
     for cell in filter(None, cells):
         with blaming(f"--at {settings_text(cell)}"):
-            Rules.load(rules, **cell)
+            load_rules(rules, **cell)
     return cells
 
 
-def _refusal_of(rules: Rules, axes: dict[str, list[Any]], key: str, value: Any) -> InputError | None:
+def _refusal_of(rules: BoardRules, axes: dict[str, list[Any]], key: str, value: Any) -> InputError | None:
     """None if the value makes a game, by itself or with some values of the other keys."""
     chance, first = random.Random(0), None
     for attempt in range(_COMPANIONS_TRIED):
         others = {other: chance.choice(values) for other, values in axes.items() if attempt and chance.random() < 0.5}
         try:
-            Rules.load(rules, **others | {key: value})
+            load_rules(rules, **others | {key: value})
         except InputError as error:
             first = first or error
         else:
@@ -238,7 +239,7 @@ def _refusal_of(rules: Rules, axes: dict[str, list[Any]], key: str, value: Any) 
     return first
 
 
-def _playable_values(rules: Rules, axes: dict[str, list[Any]], key: str) -> list[Any]:
+def _playable_values(rules: BoardRules, axes: dict[str, list[Any]], key: str) -> list[Any]:
     refusals = [_refusal_of(rules, axes, key, value) for value in axes[key]]
     refused = [(value, error) for value, error in zip(axes[key], refusals, strict=True) if error]
     if len(refused) == len(refusals):

@@ -6,19 +6,20 @@ from typing import Literal
 
 import numpy as np
 
-from simsorry import inputs, progress
+from simsorry import inputs
+from simsorry.context import notices, progress
 from simsorry.core.luck import key_for
 from simsorry.core.records import UNFINISHED, WON, side_won, taken, winners
-from simsorry.errors import InputError, blaming, notices, quoted
+from simsorry.core.ruleset import Ruleset
+from simsorry.errors import InputError, blaming, quoted
 from simsorry.experiments.lab import Lab
-from simsorry.games.kinds import kind_of
-from simsorry.games.positions import position_text, read_alike, read_position
-from simsorry.kinds.board.rules.records import before_the_draw
-from simsorry.rules.ruleset import Rules
+from simsorry.games.play_outs import play_out
+from simsorry.games.positions import read_alike, read_position
+from simsorry.kinds.board import as_board, before_the_draw
+from simsorry.kinds.registry import with_typed_positions
 from simsorry.stats.intervals import Estimate, estimate, proportion
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import expect_games
-from simsorry.strategies.search import play_out
 from simsorry.strategies.solver import Perfect
 from simsorry.strategies.valued import CERTAIN, Valued
 from simsorry.studies.rollouts import SLICE_GAMES
@@ -32,7 +33,7 @@ Method = Literal["exact", "network", "games"]
 
 @dataclass(frozen=True)
 class Positions:
-    rules: Rules
+    rules: Ruleset
     texts: list[str]
     games: np.ndarray
 
@@ -65,44 +66,44 @@ def knows_its_chances(strategy: Strategy) -> bool:
     return isinstance(strategy, Valued) and not strategy.slips
 
 
-def values_of(rules: Rules, strategy: Strategy, games: np.ndarray) -> np.ndarray:
+def values_of(rules: Ruleset, strategy: Strategy, games: np.ndarray) -> np.ndarray:
     """By game and seat: how it ended, or else the chance that the strategy gives the position before the draw."""
+    rules = as_board(rules)
     seats, winner = games["seat"].astype(np.int64) % rules.players, winners(games)
     undrawn = before_the_draw(rules, games)
-    sides = [strategy.evaluate(rules, undrawn, seats, np.full(len(games), side)) for side in range(rules._sides)]
+    sides = [strategy.evaluate(rules, undrawn, seats, np.full(len(games), side)) for side in range(rules.side_count)]
     own = np.column_stack(sides) / CERTAIN
-    chances = (own / np.maximum(own.sum(axis=1, keepdims=True), 1e-12))[:, np.arange(rules.players) % rules._sides]
+    chances = (own / np.maximum(own.sum(axis=1, keepdims=True), 1e-12))[:, np.arange(rules.players) % rules.side_count]
     is_over = np.isin(games["status"], (WON, UNFINISHED))[:, None]
     return np.where(is_over, side_won(rules, winner[:, None], np.arange(rules.players)), chances)
 
 
-def read_positions(rules: Rules, texts: Sequence[str], turn: object, pawns: object) -> Positions:
+def read_positions(rules: Ruleset, texts: Sequence[str], turn: object, pawns: object) -> Positions:
     if not 0 < len(texts) <= MOST_POSITIONS:
         raise InputError(f"there are {len(texts):,} positions; give 1 to {MOST_POSITIONS:,}")
     turns = [turn] * len(texts) if turn is None or isinstance(turn, str) else inputs.words(turn, "turn")
     if len(turns) != len(texts):
         raise InputError(f"there are {len(turns)} turns for {len(texts)} positions; give one colour, or one for each")
     rules, is_fixed = read_position(texts[0], rules, pawns)[0], pawns is not None
-    kind, shown = kind_of(rules), []
+    kind, shown = with_typed_positions(rules), []
     games = kind.set_up(np.zeros(len(texts), np.int64), 0, False)
-    with progress.task("Reading", len(texts), "positions") as advance:
+    with progress("Reading", len(texts), "positions") as advance:
         for at, (text, colour) in enumerate(zip(texts, turns, strict=True)):
             with blaming(f"position {at + 1}, {quoted(text)}"):
                 position = read_alike(text, rules, is_fixed)
-                games["seat"][at] = 0 if colour is None else rules._seat(colour)
+                games["seat"][at] = 0 if colour is None else rules.seat_of(colour)
             kind.put(games[at : at + 1], position)
-            shown.append(position_text(rules, position))
+            shown.append(kind.position_text(position))
             advance(1)
     if (won := np.flatnonzero(kind.is_won(games))).size:
         raise InputError(f"the game in position {won[0] + 1} is already won; leave it out")
     return Positions(rules, shown, games)
 
 
-def _wins(shared: tuple[Rules, Strategy, int], job: tuple[np.ndarray, range]) -> np.ndarray:
+def _wins(shared: tuple[Ruleset, Strategy, int], job: tuple[np.ndarray, range]) -> np.ndarray:
     """By position: each seat's wins, and then the games with no winner."""
     (rules, strategy, seed), (starts, deals) = shared, job
-    numbers = np.tile(np.array(deals), (len(starts), 1))
-    winner = play_out(rules, [strategy.player(rules)] * rules.players, starts, numbers, key_for(seed, "rollout"))
+    winner = play_out(rules, strategy.player(rules), starts, deals, key_for(seed, "rollout"))
     return np.column_stack(
         [*(side_won(rules, winner, seat).sum(axis=1) for seat in range(rules.players)), (winner < 0).sum(axis=1)]
     )
@@ -132,7 +133,7 @@ def chances_in(lab: Lab, positions: Positions, strategy: Strategy, games: int | 
         )
     counts = np.zeros((len(starts), rules.players + 1), np.int64)
     expect_games(lab.workers, games * len(starts), rules, [strategy])
-    with progress.task("Playing out", games * len(starts), "games") as advance:
+    with progress("Playing out", games * len(starts), "games") as advance:
         jobs = ((taken(starts, rows), deals) for rows, deals in _pieces(len(starts), games, size))
         results = lab.workers.map(_wins, (rules, strategy, lab.seed), jobs)
         for (rows, deals), found in zip(_pieces(len(starts), games, size), results, strict=True):

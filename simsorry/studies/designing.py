@@ -8,12 +8,11 @@ from itertools import filterfalse, product
 from pathlib import Path
 from typing import Any
 
-from simsorry import progress
+from simsorry.context import progress
 from simsorry.core.setting_text import settings_text
 from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
-from simsorry.kinds.board.settings.cards import MAX_CARDS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import MAX_CARDS, BoardRules
 from simsorry.stats.figures import Basis
 from simsorry.strategies.fitting import Effort
 from simsorry.studies.briefs import Brief, Candidate, Measurement, is_copies
@@ -33,7 +32,7 @@ Cells = list[Measurement]  # One for each cell of --at.
 class Confirmed:
     """Rules as measured on fresh deals."""
 
-    rules: Rules
+    rules: BoardRules
     cells: Cells  # For --strategy.
     panel: dict[str, Cells]
 
@@ -63,7 +62,7 @@ class Design:
         return all_hold(agree(each.values[name] for each in cell) for cell in zip(*panel, strict=True))
 
     @property
-    def best_rules(self) -> Rules:
+    def best_rules(self) -> BoardRules:
         best = self.finalists[0]
         return replace(best.found.rules, about=f"{self.brief.rules.name} with {settings_text(best.set) or 'no change'}")
 
@@ -144,7 +143,7 @@ def _measure(
 
     players = [lab.identity(spec, rules) for rules in rule_sets for spec in cast.playing_for(names)]
     step = [
-        [rules._identity() for rules in rule_sets],
+        [rules.identity() for rules in rule_sets],
         names,
         games,
         purpose,
@@ -186,7 +185,7 @@ def _search(
     start = brief.current()
     fits = all(start[key] in values for key, values in brief.axes.items())
     parents = [start] if fits and sum(start[key] for key in filter(is_copies, start)) == brief.cards else []
-    with progress.task("Searching", generations, "generations") as advance:
+    with progress("Searching", generations, "generations") as advance:
         for generation in range(generations):
             seen.update(map(str, parents))
             singles = _single_changes(brief, parents, seen, chance) if not generation else []
@@ -215,7 +214,7 @@ def design(lab: Lab, brief: Brief, games: int, generations: int, out: Path) -> D
     candidates, tried = _search(lab, brief, games, generations)
     lab = replace(lab, fitter=replace(lab.fitter, insists=True))  # A finalist always has a depth.
     start, finalists = brief.current(), []
-    with progress.task("Confirming", len(candidates), "finalists") as advance:
+    with progress("Confirming", len(candidates), "finalists") as advance:
         for candidate in candidates:
             changes = {key: value for key, value in candidate.items() if value != start[key]}
             found, baseline = (_confirmed(lab, brief, each, games) for each in (changes, brief.baseline_for(changes)))

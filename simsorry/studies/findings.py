@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
+from simsorry.core.rulings import Ruling
 from simsorry.counting.counts import Count
-from simsorry.kinds.board.words.rulings import Ruling
 from simsorry.stats.figures import Basis, Effect, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.stats.outcomes import Outcome
@@ -288,7 +288,7 @@ class Lead(Finding):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableSizes(Finding):
+class GameSizes(Finding):
     key: str  # pawns or players
     variants: Mapping[int, Variant]
 

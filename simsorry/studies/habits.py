@@ -6,9 +6,7 @@ import numpy as np
 
 from simsorry.core.luck import key_for
 from simsorry.core.records import taken
-from simsorry.kinds.board.engine.batch import BoardBatch, runs_of_options
-from simsorry.kinds.board.rules import records
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardBatch, BoardRules, new_games, runs_of_options
 from simsorry.strategies.features import Weights, added
 from simsorry.strategies.weighted import Greedy, Weighted, weights_of
 
@@ -22,14 +20,14 @@ def with_habit(player: Greedy, habit: Weights, times: float = 1) -> Weighted:
     return Weighted("habit", "", added(weights_of(player), habit, times), slips=player.slips)
 
 
-def _positions(rules: Rules, player: Greedy) -> np.ndarray:
+def _positions(rules: BoardRules, player: Greedy) -> np.ndarray:
     short = replace(rules, max_turns=min(rules.max_turns, _TURNS_WATCHED))
-    games = records.new_games(short, np.arange(_GAMES_WATCHED))
+    games = new_games(short, np.arange(_GAMES_WATCHED))
     log = BoardBatch(short, [player.player(short)] * rules.players, games, key_for(0, "habit")).log()
     return np.concatenate([before for _, before, _ in log])
 
 
-def _following(rules: Rules, positions: np.ndarray, player: Greedy, habit: Weighted) -> float:
+def _following(rules: BoardRules, positions: np.ndarray, player: Greedy, habit: Weighted) -> float:
     """Of the choices in which the habit has a say, the share that the player makes as the habit would."""
     own, advised = (
         runs_of_options(rules, taken(positions, np.arange(len(positions))), [each.player(rules)] * rules.players)
@@ -44,7 +42,7 @@ def _following(rules: Rules, positions: np.ndarray, player: Greedy, habit: Weigh
     return float(every.mean()) if len(every) else 0
 
 
-def without_habit(rules: Rules, player: Greedy, habit: Weights) -> Weighted | None:
+def without_habit(rules: BoardRules, player: Greedy, habit: Weights) -> Weighted | None:
     """It loses just enough to follow the habit no more often than `greedy`. None if it does not have the habit."""
     positions, pure = _positions(rules, player), Weighted("", "", habit)
     plain = _following(rules, positions, Greedy("greedy", ""), pure)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from simsorry.errors import InputError
-from simsorry.kinds.board.settings.squares import place_text
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules, as_board, square_text
+from simsorry.rules.loading import load_rules
 from simsorry.runs.plan import Cell
 from simsorry.stats.figures import Figure
 from simsorry.studies.findings import Handicap
@@ -20,8 +20,8 @@ _FEWEST_GAMES = 2000  # For each start, unless fewer were asked for.
 HeadStart = tuple[int, ...]  # The progress of each pawn that is not in Start. Empty for the rules' own opening.
 
 
-def _text(rules: Rules, start: HeadStart) -> str:
-    return ",".join(place_text(rules.board, rules._colours[0], progress) for progress in start)
+def _text(rules: BoardRules, start: HeadStart) -> str:
+    return ",".join(square_text(rules.board, rules.colours[0], progress) for progress in start)
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ class _Bench:
 
     def wins(self, starts: Sequence[HeadStart], share: int, purpose: str) -> dict[HeadStart, Figure]:
         """Of the weaker player, on a `share` of the games. A start on the other's pawn is left out."""
-        rules, lab, cast = self.study.rules, self.study.lab, self.study.cast
+        rules, lab, cast = as_board(self.study.rules), self.study.lab, self.study.cast
         players, cells = [lab.load(spec, rules) for spec in (cast.weak, cast.strong)], {}
         for start in starts:
             with suppress(InputError):
                 opening = {rules.seats[0]: _text(rules, start)}
-                cells[start] = Cell(Rules.load(rules, opening=opening), [(0, *[1] * (rules.players - 1))], players)
+                cells[start] = Cell(load_rules(rules, opening=opening), [(0, *[1] * (rules.players - 1))], players)
         games = max(self.games // share, min(self.games, _FEWEST_GAMES))
         tally = lab.tally(list(cells.values()), games, purpose=purpose)
         return {
@@ -51,7 +51,7 @@ class _Bench:
         }
 
 
-def _nearest(found: dict[HeadStart, Figure], rules: Rules) -> list[HeadStart]:
+def _nearest(found: dict[HeadStart, Figure], rules: BoardRules) -> list[HeadStart]:
     def miss(start: HeadStart) -> float:
         return abs(found[start].estimate.value - 1 / rules.players) - _AS_GOOD * all(
             progress >= rules.board.goal for progress in start
@@ -60,17 +60,18 @@ def _nearest(found: dict[HeadStart, Figure], rules: Rules) -> list[HeadStart]:
     return sorted((start for start in found if found[start].estimate.is_known), key=miss)
 
 
-def _on_the_way(rules: Rules) -> list[int]:
+def _on_the_way(rules: BoardRules) -> list[int]:
     """Where a pawn can rest between its entry and Home."""
     board = rules.board
-    slides = board.rides(rules._colours[0], rules.slide_riders)
+    slides = board.rides(rules.colours[0], rules.slide_riders)
     return [progress for progress in range(board.entry_progress, board.goal) if progress not in slides]
 
 
 def even_game(study: Study) -> Handicap:
     """Whole pawns Home find the range, one more pawn on its way narrows it, and fresh deals measure the choice."""
-    rules, board, goal = study.rules, study.rules.board, study.rules.board.goal
-    homes = [board.farthest - count * board.home_row for count in range(rules._pawns_needed)]
+    rules = as_board(study.rules)
+    board, goal = rules.board, rules.board.goal
+    homes = [board.farthest - count * board.home_row for count in range(rules.pawns_needed)]
     cost = max(study.lab.load(spec, rules).cost for spec in (study.cast.weak, study.cast.strong))
     bench = _Bench(study, max(study.games // max(cost // 2, 1), min(study.games, 240)))
     rungs = bench.wins([tuple(homes[:count]) for count in range(len(homes))], 4, "play")

@@ -4,29 +4,30 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from simsorry import progress
+from simsorry.context import progress
 from simsorry.core.devices import Device
 from simsorry.core.game_kind import Ability
 from simsorry.core.luck import key_for
+from simsorry.core.ruleset import Ruleset
 from simsorry.counting.counts import Count, count_new, read_query
 from simsorry.experiments.lab import Lab
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.kinds.board import probes
-from simsorry.kinds.board.probes import Shared
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import as_board
 from simsorry.runs.devices import check_gpu_can_play
 from simsorry.runs.plan import Plan
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import FIXED, Estimate, Quantity, proportion, quantile
 from simsorry.stats.tally import Tally
+from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Rehearsal
 from simsorry.strategies.specs import Spec
+from simsorry.studies import probes
 from simsorry.studies.metrics import Cast, Table, counted_by, metric_named
 
 _PILOT_GAMES = 512
@@ -41,32 +42,34 @@ class Pilot:
     most_cards: int
 
 
-def check_gpu_can_seat(device: Device, cast: Cast, rules: Rules) -> None:
+def check_gpu_can_seat(device: Device, cast: Cast, rules: Ruleset) -> None:
     """With `--device gpu`, refuses rules and named players that only the CPU can play. It makes no fit."""
     specs = [cast.equal, cast.strong, cast.weak, *cast.panel_for([rules])]
     check_gpu_can_play(device, rules, (load_strategy(spec, rules, Rehearsal()) for spec in specs))
 
 
-def pilot_of(lab: Lab, rules: Rules, strategy: Spec) -> Pilot:
+def pilot_of(lab: Lab, rules: Ruleset, strategy: Spec) -> Pilot:
     sums = lab.tally([lab.equals(rules, strategy)], _PILOT_GAMES, purpose="pilot").cells[0]
     cards = sums.total("cards") / _PILOT_GAMES
     return Pilot(cards, int(cards / sums.total("turns") * _PILOT_GAMES * len(sums.lengths)) + 1)
 
 
-def probed(lab: Lab, job: Callable[[Shared, range], Measured], shared: Shared, games: int) -> list[Measured]:
+def probed(
+    lab: Lab, job: Callable[[Any, range], Measured], shared: tuple[Ruleset, Strategy, int, Any], games: int
+) -> list[Measured]:
     size = min(_SLICE, max(games // 4, 1))
     slices, results = [range(at, min(at + size, games)) for at in range(0, games, size)], []
-    with progress.task("Looking inside games", games, "games") as advance:
+    with progress("Looking inside games", games, "games") as advance:
         for piece, result in zip(slices, lab.workers.map(job, shared, slices), strict=True):
             results.append(result)
             advance(len(piece))
     return results
 
 
-def half_time_counts(lab: Lab, rules: Rules, strategy: str, games: int, purpose: str = "play") -> list[list[int]]:
+def half_time_counts(lab: Lab, rules: Ruleset, strategy: str, games: int, purpose: str = "play") -> list[list[int]]:
     """Games and wins of whoever is last at half time, and then of the leader."""
-    rules, seed = rules._until_won, lab.seed if purpose == "play" else key_for(lab.seed, purpose)[0]
-    shared = (rules, lab.load(strategy, rules), seed, max(1, round(pilot_of(lab, rules, strategy).cards / 2)))
+    rules, seed = rules.until_won, lab.seed if purpose == "play" else key_for(lab.seed, purpose)[0]
+    shared = (as_board(rules), lab.load(strategy, rules), seed, max(1, round(pilot_of(lab, rules, strategy).cards / 2)))
     return list(np.sum(probed(lab, probes.comebacks, shared, games), axis=0).tolist())
 
 
@@ -92,7 +95,7 @@ class Balance:
     """Some metrics of some rule sets, all on the same deals. The first set is the baseline."""
 
     lab: Lab
-    rule_sets: Sequence[Rules]
+    rule_sets: Sequence[Ruleset]
     names: Sequence[str]
     games: Games
     cast: Cast

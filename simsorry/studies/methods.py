@@ -10,13 +10,15 @@ from typing import Any, TypeVar
 import numpy as np
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.game_kind import Ability
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
 from simsorry.core.vocabulary import spoken
 from simsorry.counting.counts import read_query
-from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.kinds.board.words.rulings import ruling
-from simsorry.rules.ruleset import Rules
+from simsorry.errors import InputError, blaming, quoted
+from simsorry.kinds.board import BoardRules, as_board
+from simsorry.rules.loading import load_rules
 from simsorry.runs.plan import Cell
 from simsorry.runs.request import Request, grid_of, playable_cells
 from simsorry.runs.store import Extent
@@ -67,7 +69,7 @@ def method(function: Method) -> Method:
     return function
 
 
-def table_of(value: object, what: str, example: str = "pawns = 3") -> dict[str, Any]:
+def section_of(value: object, what: str, example: str = "pawns = 3") -> dict[str, Any]:
     if not isinstance(value, dict) or not value:
         raise InputError(f"{what} is {quoted(value)}; give a table such as {{ {example} }}")
     return value
@@ -76,10 +78,10 @@ def table_of(value: object, what: str, example: str = "pawns = 3") -> dict[str, 
 @method
 def change(study: Study, change: object, otherwise: object = None) -> Change:
     """`otherwise` is the change to ask about when the rules already have `change`."""
-    settings = table_of(change, "change")
-    if is_reversed := bool(otherwise) and Rules.load(study.rules, **settings) == study.rules:
-        settings = table_of(otherwise, "otherwise")
-    variants = [study.rules, Rules.load(study.rules, **settings)]
+    settings = section_of(change, "change")
+    if is_reversed := bool(otherwise) and load_rules(study.rules, **settings) == study.rules:
+        settings = section_of(otherwise, "otherwise")
+    variants = [study.rules, load_rules(study.rules, **settings)]
     return Change(
         games=study.games,
         effects=study.under(variants, measurable(variants))[1].effects,
@@ -93,7 +95,7 @@ def change(study: Study, change: object, otherwise: object = None) -> Change:
 
 
 def explain(study: Study, topic: str) -> Explained:
-    found = ruling(study.rules, topic)
+    found = study.kind.ruling(topic)
     if not found.other:
         return Explained(games=0, edition=study.rules.name, ruling=found)
     other = change(study, {found.topic: found.other_value})
@@ -102,7 +104,7 @@ def explain(study: Study, topic: str) -> Explained:
 
 @method
 def count(study: Study, where: object, given: object = None, by: object = None, vary: object = None) -> Counted:
-    grid = None if vary is None else grid_of(table_of(vary, "vary", "players = [2, 3]"))
+    grid = None if vary is None else grid_of(section_of(vary, "vary", "players = [2, 3]"))
     source, settings = study.as_typed or (study.rules, None)
     request = Request("run", study.cast.equal, source, settings, grid, study.lab.seed, fitter=study.lab.fitter)
     plan = request.plan()
@@ -130,7 +132,7 @@ def seats(study: Study, about: object = "order") -> SeatGaps:
 @method
 def neighbours(study: Study) -> Neighbours:
     rules, cast = study.rules, study.cast
-    if rules._sides < 3:
+    if rules.side_count < 3:
         raise InputError("with two sides there is only one neighbour; ask with 3 or 4 players and no teams")
     # One cell for each seat of the strong player, so that every weak seat is read relative to it.
     strategies, players = [study.lab.load(spec, rules) for spec in (cast.strong, cast.weak)], rules.players
@@ -155,7 +157,7 @@ def neighbours(study: Study) -> Neighbours:
 
 @method
 def lengths(study: Study, vary: object) -> Lengths:
-    grid = table_of(vary, "vary", "pawns = [3, 4]")
+    grid = section_of(vary, "vary", "pawns = [3, 4]")
     variants, refused = playable_cells(study.rules, grid)
     if len(variants) < 2:
         why = "".join(f"{label}: {error}; " for label, error in list(refused.items())[:1])
@@ -213,7 +215,7 @@ def luck(study: Study) -> Luck:
 def games_to_tell(study: Study) -> SeriesLengths:
     matchups, figures = _matchups(study), []
     for each in matchups:
-        needed = games_to_lead(each.alone.won, study.rules._sides)
+        needed = games_to_lead(each.alone.won, study.rules.side_count)
         figures.append(
             Figure(f"{each.strong} against {each.weak}", "whole", needed, each.alone.games, each.alone.basis)
         )
@@ -226,9 +228,13 @@ def card_worth(study: Study) -> CardWorths:
     return CardWorths(games=worths[0].difference.games or study.games, effects=worths, noun=study.rules.noun)
 
 
+def has_tokens(rules: Ruleset) -> bool:
+    return isinstance(rules, BoardRules) and bool(rules.tokens_in_play)
+
+
 @method
 def token_worth(study: Study) -> TokenWorths:
-    if not study.rules._tokens:
+    if not has_tokens(study.rules):
         raise InputError(f"no card of {study.rules.name} moves a token; ask with --rules fire-and-ice")
     worths = study.token_worths()
     return TokenWorths(games=min(worth.difference.games for worth in worths) or study.games, effects=worths)
@@ -239,7 +245,7 @@ def handicap(study: Study) -> Handicap:
     study.kind.require(Ability.BOARD, "a head start")
     if study.rules.teams:
         raise InputError("a handicap is for one player, and these rules have teams; set teams=false")
-    if (colour := study.rules.seats[0]) in study.rules._openings:
+    if (colour := study.rules.seats[0]) in as_board(study.rules).seated_openings:
         notices.warning(f"The handicap takes the place of opening.{colour}.")
     return even_game(study)
 
@@ -249,7 +255,7 @@ def _habit_of(study: Study, name: str, habit: Weights) -> HabitOf:
     if not isinstance(plain, Greedy):
         notices.warning(f"{name} is left out of the panel: it has no weights, so a habit cannot be added to it.")
         raise CannotPlay
-    more, less = with_habit(plain, habit), without_habit(study.rules, plain, habit)
+    more, less = with_habit(plain, habit), without_habit(as_board(study.rules), plain, habit)
     return HabitOf(
         name,
         study.alone(more, plain, study.games).edge_as(f"{name} with the habit"),
@@ -261,7 +267,7 @@ def _habit_of(study: Study, name: str, habit: Weights) -> HabitOf:
 def habit(study: Study, weights: object) -> Habit:
     """Adds the weights to a player, takes them from one who has the habit, and plays each among its plain self."""
     study.kind.require(Ability.WEIGHTS, "this question")
-    extra = read_weights(table_of(weights, "weights", "bumps = 30"))
+    extra = read_weights(section_of(weights, "weights", "bumps = 30"))
     players = [_habit_of(study, name, extra) for name in ([study.cast.equal] if study.is_member else _HABIT_PLAYERS)]
     effects = [each.added for each in players] + [each.dropped for each in players if each.dropped]
     return Habit(games=study.games, effects=effects, players=players)
@@ -281,7 +287,7 @@ def duel(study: Study, strategy: object, against: object) -> Duel:
 def safety_block(study: Study) -> SafetyBlocks:
     figures = [replace(each, label=spoken(each.label, study.rules.noun)) for each in study.safety_blocks()]
     return SafetyBlocks(
-        games=study.logged_games, figures=figures, noun=study.rules.noun, is_a_row=study.rules.board.home_row
+        games=study.logged_games, figures=figures, noun=study.rules.noun, is_a_row=as_board(study.rules).board.home_row
     )
 
 
@@ -291,7 +297,7 @@ def comeback(study: Study) -> Comebacks:
     return Comebacks(games=figures[0].games or study.games, figures=figures)
 
 
-def _going_first(study: Study, rules: Rules, variant: Variant) -> Figure:
+def _going_first(study: Study, rules: Ruleset, variant: Variant) -> Figure:
     return replace(study, rules=rules).seat_causes(variant.seat_gaps(side_names(rules))).by_order[0]
 
 
@@ -304,9 +310,9 @@ def _conclusions(variant: Variant, first: Estimate) -> Conclusions | None:
 @method
 def assumptions(study: Study, alternatives: object, untested: object = "") -> Robustness:
     variants = {"as assumed": study.rules}
-    for label, changes in table_of(alternatives, "alternatives").items():
+    for label, changes in section_of(alternatives, "alternatives").items():
         with blaming(label):
-            variants[label.replace("_", " ")] = Rules.load(study.rules, **table_of(changes, "an alternative"))
+            variants[label.replace("_", " ")] = load_rules(study.rules, **section_of(changes, "an alternative"))
     few = replace(study, games=max(study.games // 2, 1), lab=study.lab.fitting_to(study.rules))
     found = dict(zip(variants, few.under(list(variants.values()), ["turns", "skill", "seat_gap"]), strict=True))
     first = {label: _going_first(few, variants[label], each) for label, each in found.items()}

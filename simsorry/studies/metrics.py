@@ -8,8 +8,9 @@ from typing import Literal
 
 from simsorry import inputs
 from simsorry.core.game_kind import Ability
-from simsorry.games.kinds import kind_of
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.board import BoardRules
+from simsorry.kinds.registry import kind_of
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Quantity
 from simsorry.stats.tally import Tally
@@ -36,7 +37,7 @@ class Metric:
     needs_winner: bool = False  # It rests on the games that finished.
     grows_with_length: bool = False  # Games that max_turns cuts off make it too low.
     by_fair_share: bool = False  # The size of a change is judged against a fair share, not against the metric.
-    scale: Callable[[Rules], float] = lambda rules: 1  # About its size, by which `design` weighs it against goals.
+    scale: Callable[[Ruleset], float] = lambda rules: 1  # About its size, by which `design` weighs it against goals.
 
     @property
     def axis(self) -> str:
@@ -52,12 +53,12 @@ def _length(tally: Tally, cell: int) -> list[Quantity]:
 
 
 def _seat_gaps(tally: Tally, cell: int) -> list[Quantity]:
-    sides = tally.plan.cells[cell].rules._sides
+    sides = tally.plan.cells[cell].rules.side_count
     return [tally.ratio(cell, f"seat {seat}", "decided").rescaled(1 / sides, 1) for seat in range(sides)]
 
 
 def _skill(tally: Tally, cell: int) -> list[Quantity]:
-    fair = 1 / tally.plan.cells[cell].rules._sides
+    fair = 1 / tally.plan.cells[cell].rules.side_count
     return [tally.share_won(cell, 0).rescaled(fair, 1 - fair)]
 
 
@@ -73,8 +74,9 @@ def _per_game(series: str) -> Callable[[Tally, int], list[Quantity]]:
     return lambda tally, cell: [tally.ratio(cell, series, span=None)]
 
 
-def _journeys(share: float) -> Callable[[Rules], float]:
-    return lambda rules: share * rules.board.home * rules.players
+def _journeys(share: float) -> Callable[[Ruleset], float]:
+    """A game without a board is taken to be as long as classic, whose pawns have 66 steps to go."""
+    return lambda rules: share * (rules.board.home if isinstance(rules, BoardRules) else 66) * rules.players
 
 
 def _of_a_game(
@@ -134,10 +136,10 @@ class Cast:
     def playing_for(self, names: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(spec for name in names for spec in self.at(metric_named(name).table)))
 
-    def panel_for(self, rule_sets: Iterable[Rules]) -> tuple[str, ...]:
+    def panel_for(self, rule_sets: Iterable[Ruleset]) -> tuple[str, ...]:
         return self.panel if all(kind_of(rules).has(Ability.WEIGHTS) for rules in rule_sets) else ()
 
 
-def measurable(rule_sets: Iterable[Rules], names: Iterable[str] = METRICS) -> list[str]:
+def measurable(rule_sets: Iterable[Ruleset], names: Iterable[str] = METRICS) -> list[str]:
     kinds = [kind_of(rules) for rules in rule_sets]
     return [name for name in names if not (needs := METRICS[name].needs) or all(kind.has(needs) for kind in kinds)]

@@ -10,24 +10,25 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.game_kind import Ability
 from simsorry.core.setting_text import settings_text
 from simsorry.core.vocabulary import Vocabulary
-from simsorry.errors import InputError, blaming, notices, quoted
+from simsorry.errors import InputError, blaming, quoted
 from simsorry.experiments.lab import Lab
 from simsorry.experiments.saved_runs import DEFAULT_GAMES
-from simsorry.games.kinds import kind_of
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.kinds.board.words.cards import vocabulary_of
+from simsorry.kinds.board import BoardRules
+from simsorry.rules.loading import load_rules
 from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
-from simsorry.rules.ruleset import Rules
-from simsorry.runs.request import RulesSource, grid_of
+from simsorry.rules.public import RulesSource
+from simsorry.runs.request import grid_of
 from simsorry.stats.figures import Heading
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Rehearsal
 from simsorry.studies.findings import Explained, Finding
 from simsorry.studies.measuring import check_gpu_can_seat
-from simsorry.studies.methods import METHODS, explain, table_of
+from simsorry.studies.methods import METHODS, explain, section_of
 from simsorry.studies.metrics import FAMILY_SKILL, USUAL_PANEL, USUAL_SKILL, Cast
 from simsorry.studies.panel import Panel, panel_on
 from simsorry.studies.study import THINNING, Study
@@ -35,11 +36,11 @@ from simsorry.studies.study import THINNING, Study
 USUAL_GAMES = 480_000
 LOOKUP_GAMES = 60_000  # Whoever looks up a rule is waiting at the table.
 
-_NEEDS: dict[str, tuple[str, Callable[[Rules], bool]]] = {
-    "sorry": ("Sorry! card", lambda rules: any(card.sorry for card in rules._deck)),
-    "back": ("move backward", lambda rules: any(card.back for card in rules._deck)),
-    "swap": ("swap", lambda rules: any(card.swap for card in rules._deck)),
-    "split": ("split", lambda rules: any(card.split for card in rules._deck)),
+_NEEDS: dict[str, tuple[str, Callable[[BoardRules], bool]]] = {
+    "sorry": ("Sorry! card", lambda rules: any(card.sorry for card in rules.deck)),
+    "back": ("move backward", lambda rules: any(card.back for card in rules.deck)),
+    "swap": ("swap", lambda rules: any(card.swap for card in rules.deck)),
+    "split": ("split", lambda rules: any(card.split for card in rules.deck)),
     "slides": ("slides", lambda rules: bool(rules.board.slides)),
     "deck": ("deck of cards", lambda rules: rules.noun == "card"),
 }
@@ -110,7 +111,7 @@ def _question(entry: object) -> Question:
     texts = {key: inputs.line_of_text(entry[key], key) for key in ("id", "words", "rules") if key in entry}
     name = texts.get("id", "-".join(re.findall(r"\w+", text)[-3:])).lower()
     arguments = {each.name: entry[each.name] for each in wanted if each.name in entry}
-    changes = table_of(entry["set"], "set") if "set" in entry else {}
+    changes = section_of(entry["set"], "set") if "set" in entry else {}
     needs = inputs.choice(entry["needs"], "needs", _NEEDS) if "needs" in entry else None
     return Question(name, text, method, arguments, texts.get("words", ""), texts.get("rules"), changes, needs)
 
@@ -177,15 +178,15 @@ def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> 
 def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     question = asked.question
     source = asked.rules or question.rules or "classic"
-    given = Rules.load(source, **asked.settings)
-    if question.method == "handicap" and not (given._players_chosen or given.teams):
-        given = Rules.load(given, players=2)
-    if question.method == "assumptions" and question.rules and not question.is_own and given._edition != question.rules:
+    given = load_rules(source, **asked.settings)
+    if question.method == "handicap" and not (given.players_chosen or given.teams):
+        given = load_rules(given, players=2)
+    if question.method == "assumptions" and question.rules and not question.is_own and given.edition != question.rules:
         notices.warning(f"These are the assumed facts of {question.rules}, and they are tried on {given.name}.")
-    rules = Rules.load(given, **question.set)
-    if any(getattr(given, key) != getattr(rules, key) for key in given._changed):
+    rules = load_rules(given, **question.set)
+    if any(getattr(given, key) != getattr(rules, key) for key in given.changed_keys):
         notices.warning(f"This question is always asked with {settings_text(question.set)}.")
-    if question.needs and kind_of(rules).has(Ability.BOARD) and not _NEEDS[question.needs][1](rules):
+    if question.needs and isinstance(rules, BoardRules) and not _NEEDS[question.needs][1](rules):
         notices.warning(f"These rules have no {_NEEDS[question.needs][0]}, so this question does not arise in them.")
     for member in cast.panel_for([rules]):  # A wrong name must not wait for the games.
         load_strategy(member, rules, Rehearsal())
@@ -196,7 +197,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
     usual = LOOKUP_GAMES if question.method == "explain" else USUAL_GAMES
     study = Study.sized(lab, rules, cast, games, usual, asked.pace)
     if not games and question.method == "change":  # A change can make games many times longer.
-        changed = Rules.load(rules, **table_of(question.arguments["change"], "change"))
+        changed = load_rules(rules, **section_of(question.arguments["change"], "change"))
         study.games = min(study.games, Study.sized(lab, changed, cast, None, usual, asked.pace).games)
     return study
 
@@ -213,7 +214,7 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
         notices.warning("This question names its own players, so --panel is not used.")
     text = finding.ruling.question if isinstance(finding, Explained) else question.question
     if question.template:
-        text = vocabulary_of(study.rules).fill(question.template)
+        text = study.kind.vocabulary.fill(question.template)
     return Answer(
         Heading([study.rules], finding.varied),
         question.id,

@@ -10,21 +10,19 @@ import numpy as np
 from simsorry import inputs
 from simsorry.core.luck import key_for
 from simsorry.core.records import NO_WINNER, NOBODY, winners
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, WorkLost
 from simsorry.experiments.saved_runs import stored_parts
-from simsorry.games.kinds import kind_of
-from simsorry.games.positions import Described, describe, held_cards
-from simsorry.rules.ruleset import Rules
+from simsorry.games.positions import Described, describe
+from simsorry.kinds.registry import kind_of
 from simsorry.runs.parts import players_at
 from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
 from simsorry.strategies.specs import Spec
-from simsorry.tabletop.live_game import LiveGame
-from simsorry.tabletop.saved_game import SavedGame
 
 
 @dataclass(frozen=True)
-class Step:
+class ReplayedMove:
     turn: int
     colour: str
     hand: list[str]
@@ -35,7 +33,7 @@ class Step:
 class Replay:
     """A game can have millions of moves, so each is put into words only when it is asked for."""
 
-    rules: Rules
+    rules: Ruleset
     game: int
     turns: int
     winner: int | None
@@ -76,14 +74,15 @@ class Replay:
     @property
     def distances(self) -> np.ndarray:
         """Of each seat, at the start and after each move that is shown."""
-        return kind_of(self.rules).standing(np.concatenate([self.start["pawns"], self.taken["pawns"][self.played]]))[1]
+        kind = kind_of(self.rules)
+        return np.concatenate([kind.standing(records)[1] for records in (self.start, self.taken[self.played])])
 
-    def steps(self, which: slice = slice(None)) -> list[Step]:
+    def steps(self, which: slice = slice(None)) -> list[ReplayedMove]:
         return [
-            Step(
+            ReplayedMove(
                 int(game["turns"]),
                 self.rules.seats[game["seat"]],
-                held_cards(self.rules, game),
+                kind_of(self.rules).held_cards(game),
                 describe(self.rules, game, option),
             )
             for game, option in zip(self.before[self.played[which]], self.taken[self.played[which]], strict=True)
@@ -128,7 +127,7 @@ def _played_again(plan: Plan, game: int, first_seat: int) -> tuple[Replay, list[
     start, key = record.copy(), key_for(plan.seed, plan.purpose, round_number)
     log = list(kind.batch(players_at(plan, part.cell, lineup), record, key).log())
     before, options = (np.concatenate([run[at] for run in log]) if log else record[:0] for at in (1, 2))
-    winner, turns, left = int(winners(record)[0]), int(record["turns"][0]), kind.standing(record["pawns"])[1][0]
+    winner, turns, left = int(winners(record)[0]), int(record["turns"][0]), kind.standing(record)[1][0]
     names = [plan.names[at] for at in plan.cells[part.cell].lineups[lineup]]
     return Replay(rules, game, turns, winner if winner >= 0 else None, names, start, before, options), left.tolist()
 
@@ -146,13 +145,3 @@ def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replay:
     if (winner, found.turns, left) != (row["winner"], row["turns"], row["distance"].tolist()):
         raise WorkLost(f"game {game} ended otherwise than its row says; give the plug-in the data that it played with")
     return found
-
-
-def replay_played(game: SavedGame, live: LiveGame) -> Replay:
-    before, options = (
-        np.concatenate([getattr(made, name) for made in live.made] or [live.start[:0]]) for name in ("before", "option")
-    )
-    winner, is_paused = int(winners(live.game)[0]), not live.is_over
-    turns = int(before["turns"].max(initial=0) if is_paused else live.game["turns"][0])
-    won = winner if winner >= 0 else None
-    return Replay(game.rules, game.deal, turns, won, game.names, live.start, before, options, is_paused)

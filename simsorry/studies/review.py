@@ -9,27 +9,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from simsorry import progress
+from simsorry.context import progress
 from simsorry.core.game_kind import Ability, Record
 from simsorry.core.luck import Key, key_for
 from simsorry.core.players import Decisions, best_options
-from simsorry.core.records import PLAYING, UNFINISHED, side_won, taken, winners
+from simsorry.core.records import PLAYING, UNFINISHED, side_won, taken
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
-from simsorry.games.kinds import kind_of
+from simsorry.games.play_outs import games_from, play_out
 from simsorry.games.positions import Described, describe
-from simsorry.kinds.board.engine.batch import BoardBatch
-from simsorry.kinds.board.rules.records import show_hand
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardBatch, as_board, show_hand
+from simsorry.kinds.registry import kind_of
 from simsorry.stats.intervals import FIXED, Estimate, estimate, guarded, proportion
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.search import games_from
 from simsorry.strategies.solver import Perfect
 from simsorry.studies.chances import Method, knows_its_chances, values_of
 from simsorry.studies.measuring import pilot_of
@@ -37,7 +35,7 @@ from simsorry.studies.replaying import Replay
 from simsorry.studies.rollouts import SLICE_GAMES, distinct
 
 SUSPECTS, SECOND_LOOK = 6, 20
-MAX_STEPS, MAX_OPTIONS = 3000, 100_000
+MAX_MOVES, MAX_OPTIONS = 3000, 100_000
 SCREENING_GAMES = 400  # For every option, to find the suspects.
 HORIZON = 8  # Cards that a network plays on before its own value stands for the rest.
 _WANTED_MARGIN = 0.025  # Of a player's cost of mistakes.
@@ -115,29 +113,28 @@ class _Job(NamedTuple):
     deals: range
 
 
-def _method(rules: Rules, judge: Strategy) -> Method:
+def _method(rules: Ruleset, judge: Strategy) -> Method:
     """A network's values leave the hands out, and with tokens lean to the mover, which adds up over a game."""
-    if not knows_its_chances(judge) or rules.hand or rules.tokens:
+    if not knows_its_chances(judge) or rules.hand or as_board(rules).tokens:
         return "games"
     return "exact" if isinstance(judge, Perfect) else "network"
 
 
-def _worths(rules: Rules, judge: Strategy, starts: np.ndarray, deals: range, key: Key) -> tuple[np.ndarray, np.ndarray]:
+def _worths(
+    rules: Ruleset, judge: Strategy, starts: np.ndarray, deals: range, key: Key
+) -> tuple[np.ndarray, np.ndarray]:
     """By start, deal and seat, what each game came to; and by start and deal, whether it had no winner."""
-    new_games = partial(games_from, starts, np.tile(np.array(deals), (len(starts), 1)))
-    players, shape = [judge.player(rules)] * rules.players, (len(starts), len(deals))
+    player, shape = judge.player(rules), (len(starts), len(deals))
     if _method(rules, judge) == "games":
-        games = kind_of(rules).start(players, new_games, key)().games
-        worths = side_won(rules, winners(games)[:, None], np.arange(rules.players)).astype(np.float32)
-    else:
-        games = new_games()
-        if not isinstance(judge, Perfect):
-            BoardBatch(rules, players, games, key).play(pause_at=HORIZON)
-        worths = values_of(rules, judge, games)
-    return worths.reshape(*shape, -1), (games["status"] == UNFINISHED).reshape(shape)
+        winner = play_out(rules, player, starts, deals, key)
+        return side_won(rules, winner[..., None], np.arange(rules.players)).astype(np.float32), winner < 0
+    games = games_from(starts, deals)
+    if not isinstance(judge, Perfect):
+        BoardBatch(as_board(rules), [player] * rules.players, games, key).play(pause_at=HORIZON)
+    return values_of(rules, judge, games).reshape(*shape, -1), (games["status"] == UNFINISHED).reshape(shape)
 
 
-def _summed(shared: tuple[Rules, Strategy, int], job: _Job) -> _Sums:
+def _summed(shared: tuple[Ruleset, Strategy, int], job: _Job) -> _Sums:
     rules, judge, seed = shared
     worths, unfinished = _worths(rules, judge, job.starts, job.deals, key_for(seed, "review", job.stream))
     mixed = np.einsum("ms,sdp->mdp", job.mixtures, worths)
@@ -156,7 +153,7 @@ class _Measured:
 @dataclass
 class _Bench:
     lab: Lab
-    rules: Rules
+    rules: Ruleset
     judge: Strategy
     streams: Iterator[int] = field(default_factory=itertools.count)
 
@@ -170,7 +167,7 @@ class _Bench:
             )
         shared, found = (self.rules, self.judge, self.lab.seed), []
         with (
-            progress.task(label, len(asked), "moves") as advance,
+            progress(label, len(asked), "moves") as advance,
             closing(self.lab.workers.map(_summed, shared, chain(*pieces))) as sums,
         ):
             for own in pieces:
@@ -194,7 +191,7 @@ def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
     return found.highest(judge.scores(found) if player.weights else np.zeros(len(found.options)))
 
 
-def _keep_the_clock(rules: Rules, starts: np.ndarray, before: np.ndarray) -> None:
+def _keep_the_clock(rules: Ruleset, starts: np.ndarray, before: np.ndarray) -> None:
     """A game that is played on from a stored one has only the turns that were left."""
     turns = before["turns"] + ((starts["seat"] != before["seat"]) & (starts["status"] == PLAYING))
     starts["status"][(turns > rules.max_turns) & ~kind_of(rules).is_won(starts)] = UNFINISHED
@@ -224,7 +221,7 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
     return choices
 
 
-def _positions_after(rules: Rules, choices: list[_Choice]) -> list[np.ndarray]:
+def _positions_after(rules: Ruleset, choices: list[_Choice]) -> list[np.ndarray]:
     """A hand that was seen stays known. Were it dealt anew, each go would count the same kept cards as luck again."""
     positions = [taken(choice.starts, np.array([choice.chosen])) for choice in choices]
     if not rules.hand:
@@ -233,7 +230,7 @@ def _positions_after(rules: Rules, choices: list[_Choice]) -> list[np.ndarray]:
     for position, choice in zip(positions, choices, strict=True):
         mover = int(choice.before["seat"])
         for seat in kept.keys() - {mover}:
-            show_hand(rules, position, seat, kept[seat])
+            show_hand(as_board(rules), position, seat, kept[seat])
         kept[mover] = position["hands"][0, mover]
     return positions
 
@@ -342,8 +339,8 @@ def _accounts(
 
 
 def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review:
-    if not 0 < len(game.taken) <= MAX_STEPS:
-        raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_STEPS:,}")
+    if not 0 < len(game.taken) <= MAX_MOVES:
+        raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_MOVES:,}")
     bench, choices, one = _Bench(lab, game.rules, judge), _choices(game, judge), np.ones((1, 1))
     method = _method(game.rules, judge)
     departures = {move: choice for move, choice in enumerate(choices) if choice.odds[choice.chosen] < 1}

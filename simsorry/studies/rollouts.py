@@ -4,15 +4,15 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from simsorry import progress
+from simsorry.context import progress
 from simsorry.core.luck import key_for
 from simsorry.core.records import side_won
+from simsorry.core.ruleset import Ruleset
 from simsorry.experiments.lab import Lab
-from simsorry.rules.ruleset import Rules
+from simsorry.games.play_outs import play_out
 from simsorry.stats.intervals import FIXED, Estimate, guarded, proportion
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import expect_games
-from simsorry.strategies.search import play_out
 
 SLICE_GAMES = 40_000
 _MOST_IN_A_MATRIX = 1024
@@ -67,19 +67,18 @@ class Wins:
         ]
 
 
-def _play(shared: tuple[Rules, Strategy, np.ndarray, np.ndarray, int], deals: range) -> tuple[np.ndarray, np.ndarray]:
+def _play(shared: tuple[Ruleset, Strategy, np.ndarray, np.ndarray, int], deals: range) -> tuple[np.ndarray, np.ndarray]:
     rules, strategy, starts, seats, seed = shared
-    numbers = np.tile(np.array(deals), (len(starts), 1))
-    winner = play_out(rules, [strategy.player(rules)] * rules.players, starts, numbers, key_for(seed, "rollout"))
+    winner = play_out(rules, strategy.player(rules), starts, deals, key_for(seed, "rollout"))
     return np.packbits(side_won(rules, winner, seats[:, None]), axis=0), (winner < 0).sum(axis=1)
 
 
-def wins_of(lab: Lab, rules: Rules, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
+def wins_of(lab: Lab, rules: Ruleset, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
     """There is one start for each seat listed, or one for them all."""
     size = max(1, min(SLICE_GAMES // strategy.cost // len(starts), -(-games // lab.workers.count)))
     slices, wins = (range(at, min(at + size, games)) for at in range(0, games, size)), Wins(len(seats))
     expect_games(lab.workers, games * len(starts), rules, [strategy])
-    with progress.task("Playing out", games * len(starts), "games") as advance:
+    with progress("Playing out", games * len(starts), "games") as advance:
         for bits, unfinished in lab.workers.map(_play, (rules, strategy, starts, np.array(seats), lab.seed), slices):
             wins.add(bits, unfinished)
             advance(bits.shape[1] * len(starts))

@@ -7,11 +7,10 @@ from itertools import product
 from typing import Any, Literal, TypeVar
 
 from simsorry import inputs
-from simsorry.core.game_kind import Ability
-from simsorry.kinds.board.settings.board import COLOURS
-from simsorry.kinds.board.settings.house_rules import Settings
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.seats import COLOURS
+from simsorry.kinds.board import BoardRules
 from simsorry.rules.options import assignments, command_line, options, rules_options
-from simsorry.rules.ruleset import Rules
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.findings import DeadTurns, Fairness, Finding, GameLength, Lead, Luck
@@ -187,12 +186,12 @@ def _badness(aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
     return UNKNOWN if basis and basis.finished is not None and unfinished > LIMITS["finishing"].poor else badness
 
 
-def _even_table(rules: Rules, players: int) -> dict[str, Any]:
+def _even_table(rules: BoardRules, players: int) -> dict[str, Any]:
     """The change that seats so many players evenly: other seats if the board has them, or else another board."""
     sides = rules.board.sides
     if sides % players == 0:
         return {"seats": COLOURS[: sides : sides // players]}
-    if players == 3 and (rules.players != 3 or rules._has_usual_seats):
+    if players == 3 and (rules.players != 3 or rules.has_usual_seats):
         return {"board.sides": players}
     return {"board.sides": players, "seats": COLOURS[:players]}
 
@@ -201,9 +200,9 @@ def _search_for(study: Study, score: Score) -> str | None:
     source, typed = study.as_typed or (study.rules, {})
     settings = inputs.plain_keys(typed)
     rules, good = study.rules, LIMITS[score.aspect].good
-    if score.aspect == "finishing" and rules.max_turns < Settings.max_turns:
-        return command_line(["report", *rules_options(source, {**settings, "max_turns": Settings.max_turns})])
-    if not study.kind.has(Ability.CARDS):
+    if score.aspect == "finishing" and rules.max_turns < Ruleset.max_turns:
+        return command_line(["report", *rules_options(source, {**settings, "max_turns": Ruleset.max_turns})])
+    if not isinstance(rules, BoardRules):
         return None
     if score.aspect == "fairness":
         if score.players != rules.players:

@@ -11,14 +11,14 @@ from typing import Literal
 
 import numpy as np
 
-from simsorry.core.game_kind import Ability
 from simsorry.core.luck import key_for
-from simsorry.games.kinds import kind_of
+from simsorry.core.ruleset import Ruleset
 from simsorry.games.whole_games import play_games
-from simsorry.kinds.board.probes import Shared
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules
+from simsorry.kinds.registry import kind_of
 from simsorry.stats.figures import Basis, Figure
 from simsorry.stats.intervals import FIXED, proportion
+from simsorry.strategies.base import Strategy
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -35,20 +35,20 @@ class SeatCauses:
     lot: Lot | None
 
 
-def side_names(rules: Rules) -> list[str]:
-    return [" and ".join(rules.seats[side :: rules._sides]) for side in range(rules._sides)]
+def side_names(rules: Ruleset) -> list[str]:
+    return [" and ".join(rules.seats[side :: rules.side_count]) for side in range(rules.side_count)]
 
 
-def sit_evenly(rules: Rules) -> bool:
+def sit_evenly(rules: BoardRules) -> bool:
     """Whether every player is as far from the next one round the board."""
-    colours = rules._colours
+    colours = rules.colours
     return len({(colours[seat] - colours[seat - 1]) % rules.board.sides for seat in range(rules.players)}) == 1
 
 
-def lot_of(rules: Rules) -> Lot | None:
-    if not (kind := kind_of(rules)).has(Ability.BOARD):
-        return "colour" if kind.favours_a_colour else None
-    if len({tuple(sorted(pawns)) for pawns in rules._first_pawns}) > 1:
+def lot_of(rules: Ruleset) -> Lot | None:
+    if not isinstance(rules, BoardRules):
+        return "colour" if kind_of(rules).favours_a_colour else None
+    if len({tuple(sorted(pawns)) for pawns in rules.first_pawns}) > 1:
         return "opening" if sit_evenly(rules) else "place and opening"
     return None if sit_evenly(rules) else "place"
 
@@ -57,7 +57,7 @@ def order_label(side: int) -> str:
     return f"going {ORDINALS[side]}"
 
 
-def wins_in_every_order(shared: Shared, deals: range) -> np.ndarray:
+def wins_in_every_order(shared: tuple[Ruleset, Strategy, int, None], deals: range) -> np.ndarray:
     """The wins of each side by its turn in the order of play, and in a second row by its colour."""
     rules, strategy, seed, _ = shared
     numbers = np.array(deals)
@@ -65,10 +65,12 @@ def wins_in_every_order(shared: Shared, deals: range) -> np.ndarray:
     players = [strategy.player(rules)] * rules.players
     winner = play_games(rules, players, numbers, key_for(seed, "every order"), first_seat=first).columns["winner"]
     first, winner = first[winner >= 0], winner[winner >= 0]
-    return np.array([np.bincount(seat % rules._sides, minlength=rules._sides) for seat in (winner - first, winner)])
+    return np.array(
+        [np.bincount(seat % rules.side_count, minlength=rules.side_count) for seat in (winner - first, winner)]
+    )
 
 
-def causes_from(rules: Rules, wins: np.ndarray, games: int) -> SeatCauses:
+def causes_from(rules: Ruleset, wins: np.ndarray, games: int) -> SeatCauses:
     """`wins` is the sum of `wins_in_every_order` over all the games. The intervals of both lists hold together."""
     lot, finished = lot_of(rules), int(wins[0].sum())
     basis, confidence = Basis(proportion(games - finished, games), finished), FIXED.shared_by(wins.size)
@@ -76,9 +78,9 @@ def causes_from(rules: Rules, wins: np.ndarray, games: int) -> SeatCauses:
     def gaps(labels: Sequence[str], counts: np.ndarray) -> list[Figure]:
         shares = [proportion(count, finished, confidence) for count in counts.tolist()]
         return [
-            Figure(label, "points", share.scaled(1, -1 / rules._sides), games, basis, is_difference=True)
+            Figure(label, "points", share.scaled(1, -1 / rules.side_count), games, basis, is_difference=True)
             for label, share in zip(labels, shares, strict=True)
         ]
 
-    by_order = gaps([order_label(side) for side in range(rules._sides)], wins[0])
+    by_order = gaps([order_label(side) for side in range(rules.side_count)], wins[0])
     return SeatCauses(by_order, gaps([f"the {lot} of {side}" for side in side_names(rules)], wins[1]), lot)

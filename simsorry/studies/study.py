@@ -7,15 +7,14 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 
 from simsorry.core.game_kind import Ability, GameKind
+from simsorry.core.ruleset import Ruleset
 from simsorry.counting.counts import CountedCell, count_new, read_query
 from simsorry.experiments.lab import Lab
-from simsorry.games.kinds import kind_of
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.kinds.board import probes
-from simsorry.kinds.board.probes import Example, Shared
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules, as_board
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.public import RulesSource
 from simsorry.runs.plan import Cell, Plan
-from simsorry.runs.request import RulesSource
 from simsorry.runs.store import Extent
 from simsorry.stats.bursts import Bursts
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Unit
@@ -24,8 +23,10 @@ from simsorry.stats.outcomes import Outcome
 from simsorry.stats.summaries import outcome_of
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.specs import Spec
+from simsorry.studies import probes
 from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
 from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, measurable
+from simsorry.studies.probes import Example, Shared
 from simsorry.studies.seat_causes import SeatCauses, causes_from, lot_of, order_label, side_names, wins_in_every_order
 
 _CLASSIC_CARDS = 300
@@ -98,8 +99,8 @@ class Altered:
 
 
 def _key_of(value: object) -> object:
-    if isinstance(value, Rules):
-        return value._identity()
+    if isinstance(value, Ruleset):
+        return value.identity()
     if isinstance(value, Strategy):
         return value.stored()
     return [_key_of(item) for item in value] if isinstance(value, list | tuple) else value
@@ -112,7 +113,7 @@ def _remembered(
 
     def through_journal(self: "Study", /, *args: Arguments.args, **keywords: Arguments.kwargs) -> Measured:
         lists = [each for arg in args if isinstance(arg, list) for each in arg]
-        variants = [each for each in lists if isinstance(each, Rules)] or [self.rules]
+        variants = [each for each in lists if isinstance(each, Ruleset)] or [self.rules]
         specs = self.cast.playing_for(each for each in ["turns", *lists] if isinstance(each, str))
         cast = [self.lab.identity(spec, rules) for rules in variants for spec in specs]
         games = 0 if method.__name__ == "pilot" else astuple(self.games_by_metric)
@@ -131,7 +132,7 @@ class Study:
     """The same measurement is played once, so it has one value everywhere."""
 
     lab: Lab
-    rules: Rules
+    rules: Ruleset
     games: int
     cast: Cast
     pace: Pace = USUAL_PACE
@@ -140,12 +141,14 @@ class Study:
     is_member: bool = False  # Of the panel.
 
     @classmethod
-    def sized(cls, lab: Lab, rules: Rules, cast: Cast, games: int | None, usual: int, pace: Pace) -> "Study":
+    def sized(cls, lab: Lab, rules: Ruleset, cast: Cast, games: int | None, usual: int, pace: Pace) -> "Study":
         """Without `games`, as many as take about as long as `usual` games of classic."""
         study = cls(lab, rules, games or usual, cast, pace, thinning=1 if games else THINNING)
         if not games:
             effort = study.pilot().cards / _CLASSIC_CARDS * (3 if rules.hand else 1) * (2 if rules.teams else 1)
-            effort *= max(1, rules.pawns / 4) * lab.load(cast.equal, rules).cost
+            effort *= (max(1, rules.pawns / 4) if isinstance(rules, BoardRules) else 1) * lab.load(
+                cast.equal, rules
+            ).cost
             study.games = max(240, usual // 2 ** int(np.log2(max(effort, 1)) + 0.5) // 24 * 24)
         return study
 
@@ -168,7 +171,7 @@ class Study:
 
     @property
     def fair_share(self) -> float:
-        return 1 / self.rules._sides
+        return 1 / self.rules.side_count
 
     @property
     def logged_games(self) -> int:
@@ -183,10 +186,12 @@ class Study:
 
     def _probe(self, job: Callable[[Shared, range], Measured], games: int, argument: object = None) -> list[Measured]:
         self.kind.require(Ability.CARDS, "this question")
-        return probed(self.lab, job, (self.rules, self._equals().strategies[0], self.lab.seed, argument), games)
+        return probed(
+            self.lab, job, (as_board(self.rules), self._equals().strategies[0], self.lab.seed, argument), games
+        )
 
     def _at_one_draw(self, job: Callable[[Shared, range], Measured]) -> list[Measured]:
-        study = replace(self, rules=self.rules._until_won)
+        study = replace(self, rules=self.rules.until_won)
         return study._probe(job, self.games, study.pilot().most_cards)
 
     def _count(self, games: int, where: str, by: str) -> CountedCell:
@@ -219,12 +224,12 @@ class Study:
     def _in_every_order(self) -> SeatCauses:
         players = self.rules.players
         games = -(-self.games // players) * players
-        shared = (self.rules._until_won, self._equals().strategies[0], self.lab.seed, None)
+        shared = (self.rules.until_won, self._equals().strategies[0], self.lab.seed, None)
         return causes_from(self.rules, np.sum(probed(self.lab, wins_in_every_order, shared, games), axis=0), games)
 
     def alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
         identities = [self.lab.identity(spec, self.rules) for spec in (strategy, others)]
-        step = ["alone", self.rules._identity(), self.lab.seed, identities, games]
+        step = ["alone", self.rules.identity(), self.lab.seed, identities, games]
         return self.lab.journal.remember(step, lambda: self._play_alone(strategy, others, games), Alone)
 
     def depth(self) -> Alone | None:
@@ -233,10 +238,10 @@ class Study:
         found = self.alone(*DEPTH_PLAYERS, self.fewer_games)
         return replace(found, won=UNKNOWN, skill=UNKNOWN, edge=UNKNOWN) if self._lacks_fit(self.rules) else found
 
-    def _lacks_fit(self, rules: Rules) -> bool:
+    def _lacks_fit(self, rules: Ruleset) -> bool:
         """Whether the games are too long for the fit that they got, so that their depth would be too low."""
         self.lab.load(DEPTH_PLAYERS[0], rules)
-        return self.lab.fitter.rules_to_fit(rules) in self.lab.fitter.too_costly
+        return self.lab.fitter.rules_to_fit(as_board(rules)) in self.lab.fitter.too_costly
 
     def _play_alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
         tally = self.lab.tally([self.lab.alone_against(self.rules, strategy, others)], games)
@@ -246,7 +251,7 @@ class Study:
         return Alone(tally.cells[0].total("games"), tally.rate(won), skill, edge, tally.basis())
 
     @_remembered
-    def under(self, variants: list[Rules], names: list[str]) -> list[Variant]:
+    def under(self, variants: list[Ruleset], names: list[str]) -> list[Variant]:
         games = {name: self.games_by_metric.of(name) for name in names}
         balance = Balance(self.lab, variants, names, self.games_by_metric, self.cast, self.pace)
         found = [
@@ -281,11 +286,11 @@ class Study:
         self.kind.require(Ability.CARDS, "a card's worth")
         results = self._at_one_draw(probes.card_outcomes)
         games, products = sum(count for count, _ in results), np.sum([found for _, found in results], axis=0)
-        copies, worths = np.array([card.copies for card in self.rules._deck]), []
+        copies, worths = np.array([card.copies for card in as_board(self.rules).deck]), []
         wins, finished = np.split(products.diagonal(), 2)
         chances, fewest = wins / np.maximum(finished, 1), int(finished.min())
         basis = Basis(self._unfinished(self.games), fewest)
-        for name, contrast in zip(self.rules._kinds, np.eye(len(copies)) - copies / copies.sum(), strict=True):
+        for name, contrast in zip(self.rules.card_names, np.eye(len(copies)) - copies / copies.sum(), strict=True):
             gain = UNKNOWN
             if fewest:
                 slope = np.concatenate([contrast / finished, -contrast * chances / finished])
@@ -343,7 +348,7 @@ class Study:
         ]
 
     @_remembered
-    def altered_moves(self, other: Rules) -> Altered | None:
+    def altered_moves(self, other: Ruleset) -> Altered | None:
         if not probes.comparable(self.rules, other):
             return None
         results = self._probe(probes.altered_moves, self.logged_games, other)

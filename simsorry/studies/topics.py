@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from simsorry.core.game_kind import Ability
 from simsorry.core.records import MAX_SEATS
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.board import BoardRules
 from simsorry.runs.request import playable_cells
 from simsorry.stats.figures import Basis, Figure
 from simsorry.stats.outcomes import Detail
@@ -17,12 +18,12 @@ from simsorry.studies.findings import (
     Fairness,
     Finding,
     GameLength,
+    GameSizes,
     Ladder,
     Lead,
     Luck,
     Matchup,
     Places,
-    TableSizes,
 )
 from simsorry.studies.metrics import METRICS, measurable
 from simsorry.studies.seat_causes import side_names
@@ -194,7 +195,7 @@ def _cards(study: Study) -> Finding:
     "What a player's chance of winning gains by that token's step, when one draw is made to be its card.",
 )
 def _tokens(study: Study) -> Finding | None:
-    return methods.token_worth(study) if study.rules._tokens else None
+    return methods.token_worth(study) if methods.has_tokens(study.rules) else None
 
 
 @topic("Places", "Each seat's mean place among equal players, in the games that were played to the last place.")
@@ -210,11 +211,13 @@ def _places(study: Study) -> Finding | None:
     return Places(games=run.games, figures=figures, fair_place=(len(figures) + 1) / 2)
 
 
-def _table_sizes(study: Study) -> range:
-    return range(2, min(study.rules.board.sides, MAX_SEATS) + 1)
+def _game_sizes(study: Study) -> range:
+    """A game without a board is tried with up to four, as the usual boards are."""
+    most = study.rules.board.sides if isinstance(study.rules, BoardRules) else 4
+    return range(2, min(most, MAX_SEATS) + 1)
 
 
-def _at_sizes(study: Study, key: str, counts: Sequence[int]) -> dict[Rules, Variant]:
+def _at_sizes(study: Study, key: str, counts: Sequence[int]) -> dict[Ruleset, Variant]:
     """Those of the counts that these rules can be played with."""
     playable = list(playable_cells(study.rules, {key: sorted({*counts, getattr(study.rules, key)})})[0].values())
     names = measurable(playable, ["turns", "skill", "depth", "seat_gap"])
@@ -228,7 +231,7 @@ def _sizes(study: Study, key: str, counts: Sequence[int]) -> Finding | None:
         for name in measurable([study.rules], ["turns", "skill", "depth"])
         for count, each in found.items()
     ]
-    return TableSizes(games=study.games, figures=figures, key=key, variants=found) if len(found) > 1 else None
+    return GameSizes(games=study.games, figures=figures, key=key, variants=found) if len(found) > 1 else None
 
 
 @topic(
@@ -244,7 +247,7 @@ def _pawns(study: Study) -> Finding | None:
 
 @topic("The number of players", "Length, skill and depth at each size of table.")
 def _players(study: Study) -> Finding | None:
-    return _sizes(study, "players", _table_sizes(study))
+    return _sizes(study, "players", _game_sizes(study))
 
 
 @topic(
@@ -253,7 +256,7 @@ def _players(study: Study) -> Finding | None:
 )
 def _fairness(study: Study) -> Finding:
     tables, sides, causes, figures = {}, {}, {}, []
-    for rules, variant in _at_sizes(study, "players", _table_sizes(study)).items():
+    for rules, variant in _at_sizes(study, "players", _game_sizes(study)).items():
         players, names = rules.players, side_names(rules)
         gaps = variant.seat_gaps([f"{players} players, seat {seat}, {side}" for seat, side in enumerate(names, 1)])
         apart = replace(study, rules=rules).seat_causes(gaps)

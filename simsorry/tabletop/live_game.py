@@ -9,16 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simsorry.core.game_kind import Ability
+from simsorry.core.game_kind import TypedPositions
 from simsorry.core.luck import Key
 from simsorry.core.players import Decisions, Player
 from simsorry.core.records import NOBODY, PLAYING, taken
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
-from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described, describe
 from simsorry.games.stepping import Driver
-from simsorry.kinds.express.game import check_roll
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board import BoardRules, as_board
+from simsorry.kinds.registry import kind_of
 
 Event = list[str]  # ["move", card, text, position], ["cards", name, ...] or ["shuffle"]
 
@@ -39,7 +39,7 @@ def move_event(move: Described) -> Event:
 
 
 class LiveGame(ABC):
-    def __init__(self, rules: Rules, deal: int) -> None:
+    def __init__(self, rules: Ruleset, deal: int) -> None:
         self.rules, self.kind = rules, kind_of(rules)
         self.start = self.kind.new_games(np.array([deal]))
         self.game, self.made = taken(self.start, np.arange(1)), list[Made]()
@@ -76,7 +76,7 @@ class Dealt(LiveGame):
     """Its events are all of its moves, so it comes out the same whoever the opponents are today."""
 
     def __init__(
-        self, rules: Rules, players: Sequence[Player | None], key: Key, deal: int, events: Sequence[Event]
+        self, rules: Ruleset, players: Sequence[Player | None], key: Key, deal: int, events: Sequence[Event]
     ) -> None:
         super().__init__(rules, deal)
         self._driver = Driver(rules, [None] * rules.players, 1, key, logs=True)
@@ -105,7 +105,9 @@ class Dealt(LiveGame):
 class Followed(LiveGame):
     """With no `choice` and not over, it waits to be told the cards."""
 
-    def __init__(self, rules: Rules, events: Sequence[Event]) -> None:
+    kind: TypedPositions
+
+    def __init__(self, rules: Ruleset, events: Sequence[Event]) -> None:
         super().__init__(rules, 0)
         self.discards: list[int] = []
         self._go_on()
@@ -113,13 +115,13 @@ class Followed(LiveGame):
             if event[0] == "move":
                 self.choose(self._number_of(event))
             elif event[0] == "cards":
-                self._take([rules._kind(name) for name in event[1:]])
+                self._take([rules.card_number(name) for name in event[1:]])
             else:
                 self.shuffle()
 
     @property
     def counts_discards(self) -> bool:
-        return self.kind.has(Ability.CARDS) and self.rules.reshuffle == "empty"
+        return isinstance(self.rules, BoardRules) and self.rules.reshuffle == "empty"
 
     @property
     def may_stop(self) -> bool:
@@ -141,13 +143,14 @@ class Followed(LiveGame):
         self.game["turns"] = before["turns"] + (self.seat != before["seat"][0] and not self.is_over)
         if self.counts_discards and option["card"][0] != NOBODY:
             self.discards.append(int(option["card"][0]))
-            if len(self.discards) + max(rules.players * rules.hand, 1) > sum(card.copies for card in rules._deck):
+            if len(self.discards) + max(rules.players * rules.hand, 1) > sum(
+                card.copies for card in as_board(rules).deck
+            ):
                 self.discards = []
 
     def tell(self, held: Sequence[int]) -> None:
         """What the mover drew, rolled or plays; with hands, as much of the hand as is known."""
-        if self.rules.dice and len(held) == self.kind.most_held:
-            check_roll(self.rules, held)
+        self.kind.check_told(held)
         self._take(held)
 
     def _take(self, held: Sequence[int]) -> None:
@@ -157,13 +160,13 @@ class Followed(LiveGame):
         if len(held) > self.kind.most_held or not (held or self.may_stop):
             raise InputError(f"that is {len(held)} at once; type from 1 to {self.kind.most_held} of them")
         for kind in set(held) if self.counts_discards else ():
-            if self.discards.count(kind) + held.count(kind) > (card := self.rules._deck[kind]).copies:
+            if self.discards.count(kind) + held.count(kind) > (card := as_board(self.rules).deck[kind]).copies:
                 raise InputError(
                     f"the deck has only {card.copies} of card {card.name}; "
                     "undo a mistyped card, or type shuffle if the discards were shuffled"
                 )
         self.game = self.kind.told(self.game, held, self.discards)
-        self.events.append(["cards", *(self.rules._kinds[kind] for kind in held)])
+        self.events.append(["cards", *(self.rules.card_names[kind] for kind in held)])
         self._go_on()
 
     def shuffle(self) -> None:

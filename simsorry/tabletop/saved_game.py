@@ -10,10 +10,11 @@ from typing import Any
 
 from simsorry.core.luck import key_for
 from simsorry.core.players import Player
+from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, blaming
 from simsorry.files import fingerprint, sweep_drafts, user_path
 from simsorry.inputs import read_bytes
-from simsorry.rules.ruleset import Rules, rules_from_dict
+from simsorry.rules.loading import rules_from_dict
 from simsorry.runs.locks import claimed
 from simsorry.runs.store import GAME_FILE, default_name, write_json
 from simsorry.tabletop.live_game import Dealt, Event, Followed, LiveGame
@@ -25,7 +26,7 @@ _MOST_BYTES = 200_000_000
 
 @dataclass(frozen=True)
 class SavedGame:
-    rules: Rules
+    rules: Ruleset
     names: list[str]  # By seat.
     seed: int
     at_a_table: bool
@@ -35,7 +36,7 @@ class SavedGame:
 
     @property
     def identity(self) -> dict[str, Any]:
-        return {"rules": self.rules._identity(), "players": self.names, "seed": self.seed, "--table": self.at_a_table}
+        return {"rules": self.rules.identity(), "players": self.names, "seed": self.seed, "--table": self.at_a_table}
 
     def resumed(self, players: list[Player | None] | None = None) -> LiveGame:
         """Without `players` it stops at the first choice that was not made."""
@@ -51,7 +52,7 @@ def holds_a_game(folder: str | Path) -> bool:
 
 def save_game(folder: Path, game: SavedGame) -> None:
     data = {name: getattr(game, name) for name in ("names", "seed", "at_a_table", "deal", "is_over", "events")}
-    data = {"rules": game.rules.to_dict(), "changed": list(game.rules._changed)} | data
+    data = {"rules": game.rules.to_dict(), "changed": list(game.rules.changed_keys)} | data
     whole = {"format": FORMAT, "engine_version": ENGINE_VERSION, "checksum": fingerprint(data)[:16]} | data
     write_json(folder / GAME_FILE, whole)
 

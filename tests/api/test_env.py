@@ -10,7 +10,7 @@ from helpers import ROOT, SHORT, write
 
 import simsorry
 from simsorry import Env, InputError, Rules
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
 
 POSITION = "red:S,S,14,z2 yellow:S,40,41,H"
 ODD = Rules.load("classic", may_pass_turn_off=True, must_move=False, places=True, hand=2, **{"cards.2.again": "may"})

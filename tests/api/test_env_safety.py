@@ -15,7 +15,7 @@ from interrupts import interrupted, lines_run_by
 
 import simsorry
 from simsorry import Env, InputError
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
 
 CALLS = {
     "step": lambda env: env.step(score(env.options)),

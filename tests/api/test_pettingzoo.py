@@ -9,7 +9,7 @@ from interrupts import interrupted, lines_run_by
 
 import simsorry
 from simsorry import Env, InputError, pettingzoo_env
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
 
 checks = pytest.importorskip("pettingzoo.test")
 conversions = pytest.importorskip("pettingzoo.utils.conversions")

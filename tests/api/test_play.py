@@ -16,7 +16,8 @@ from helpers import COMMAND, write
 
 import simsorry
 from simsorry.cli import status_of
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 from simsorry.tabletop.live_game import Followed
 
 ONES = "1\n" * 900
@@ -59,7 +60,7 @@ def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
     """It is told each card when it asks for one, and each move by its words."""
-    rules = simsorry.Rules.load(edition, max_turns=400)
+    rules = load_rules(edition, max_turns=400)
     steps, table = simsorry.replay(None, 2, rules=rules, seats="greedy").to_dict()["steps"], Followed(rules, [])
     passed = 0
     for at, step in enumerate(steps):
@@ -72,7 +73,7 @@ def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
                 passed += 1
             else:
                 cards = step["hand"] or [next(each["card"] for each in steps[at:] if each["card"])]
-                table.tell([rules._kind(card) for card in cards])
+                table.tell([rules.card_number(card) for card in cards])
     assert table.made[-1].move.position == steps[-1]["position"]
     assert [made.move.text for made in table.made if made.move.card] == [each["text"] for each in steps if each["card"]]
     assert table.is_over == (steps[-1]["turn"] < 400)
@@ -151,11 +152,11 @@ def test_a_number_that_is_no_move_plays_nothing(typed, cli):
 
 @pytest.mark.parametrize("dice", [None, [["red", "wild"], ["red", "blue"], ["red", "blue"]]])
 def test_a_table_takes_just_the_rolls_that_the_dice_can_show(dice):
-    rules, taken = simsorry.Rules.load("express", **({"dice": dice} if dice else {})), set()
-    for roll in combinations_with_replacement(rules._kinds, 3):
+    rules, taken = load_rules("express", **({"dice": dice} if dice else {})), set()
+    for roll in combinations_with_replacement(rules.card_names, 3):
         table = Followed(rules, [])
         try:
-            table.tell([rules._kind(face) for face in roll])
+            table.tell([rules.card_number(face) for face in roll])
             taken.add(tuple(sorted(roll)))
         except simsorry.InputError as refusal:
             assert "cannot show" in str(refusal)
@@ -165,7 +166,7 @@ def test_a_table_takes_just_the_rolls_that_the_dice_can_show(dice):
 
 def test_a_saved_game_with_an_impossible_roll_still_opens():
     saved = [["cards", "wild", "wild", "wild"]]
-    assert Followed(simsorry.Rules.load("express"), saved).events == saved
+    assert Followed(load_rules("express"), saved).events == saved
 
 
 def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):
@@ -185,7 +186,7 @@ def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):
 
 
 def test_with_hands_a_review_finds_no_luck_on_average():
-    rules = simsorry.Rules.load("points", players=2, pawns=2)
+    rules = load_rules("points", players=2, pawns=2)
     games = (simsorry.replay(None, deal, rules=rules, seats="expert", review=True, games=300) for deal in range(8))
     luck = [seat["luck"]["value"] for game in games for seat in game.to_dict()["review"]["seats"]]
     assert abs(sum(luck) / len(luck)) < 0.4

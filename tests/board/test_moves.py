@@ -12,10 +12,10 @@ from helpers import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simsorry.games.kinds import kind_of
 from simsorry.games.positions import describe, read_position
 from simsorry.kinds.board.rules.records import GIVE_ICE, STEPS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 
 CASES = [json.loads(line) for line in (ROOT / "tests/cases/moves.jsonl").read_text().splitlines()]
 
@@ -26,8 +26,8 @@ def engine_options(rules, questions):
         [
             kind_of(rules).game_at(
                 read_position(text, rules)[1],
-                rules._seat(colour),
-                *(([], hand) if hand in STEPS else ([rules._kind(card) for card in hand],)),
+                rules.seat_of(colour),
+                *(([], hand) if hand in STEPS else ([rules.card_number(card) for card in hand],)),
             )
             for text, colour, hand in questions
         ]
@@ -47,7 +47,7 @@ def plain_options(rules, text, colour, hand):
 @pytest.mark.parametrize("edition", sorted({case["rules"] for case in CASES}))
 def test_shared_cases(edition):
     for case in (case for case in CASES if case["rules"] == edition):
-        rules, _ = read_position(case["position"], Rules.load(edition, **case["set"]))
+        rules, _ = read_position(case["position"], load_rules(edition, **case["set"]))
         question = (case["position"], case["turn"], case.get("step") or [case["card"]])
         [found], plain = engine_options(rules, [question]), plain_options(rules, *question)
         assert sorted(option[2] for option in found) == case["results"], case
@@ -57,7 +57,7 @@ def test_shared_cases(edition):
 @given(board_rules(), st.integers(0, 2**32))
 def test_engine_agrees_with_reference(rules, seed):
     chance, questions = random.Random(seed), []
-    colour, names = chance.choice(rules.seats), [card.name for card in rules._deck]
+    colour, names = chance.choice(rules.seats), [card.name for card in rules.deck]
     for card in ("7", "11", names[-2], chance.choice(names)):
         for _ in range(4 if rules.pawns < 6 else 1):
             hand = [card, *chance.choices(names, k=max(0, min(rules.hand, 3) - 1))]
@@ -74,7 +74,7 @@ def test_engine_agrees_with_reference(rules, seed):
 @given(board_rules(most_pawns=5), st.integers(0, 2**32))
 def test_order_depends_on_the_position_alone(rules, seed):
     chance = random.Random(seed)
-    card, position = chance.choice(rules._deck).name, crowded_position(rules, chance)
+    card, position = chance.choice(rules.deck).name, crowded_position(rules, chance)
     groups = [group.split(":") for group in reference.show(position).split()]
     shuffled = " ".join(f"{c}:{','.join(chance.sample(p.split(','), rules.pawns))}" for c, p in groups)
     company = [(reference.show(crowded_position(rules, chance)), rules.seats[0], [card]) for _ in range(5)]
@@ -84,12 +84,12 @@ def test_order_depends_on_the_position_alone(rules, seed):
 
 @given(st.integers(2, 4), st.integers(0, 2**32))
 def test_express_agrees_with_reference(players, seed):
-    chance, rules = random.Random(seed), Rules.load("express", players=players)
+    chance, rules = random.Random(seed), load_rules("express", players=players)
     position = {seat: (chance.choice(reference.COLOURS[:4]), []) for seat in rules.seats}
     for colour in reference.COLOURS[:4] * 4:
         if chance.random() < 0.8:
             position[chance.choice(rules.seats)][1].append(colour)
-    roller, faces = chance.choice(rules.seats), chance.choices(rules._kinds, k=3)
+    roller, faces = chance.choice(rules.seats), chance.choices(rules.card_names, k=3)
     [found] = engine_options(rules, [(reference.show_express(position), roller, faces)])
     assert Counter((face, text) for face, _, text in found) == Counter(
         reference.express_options(position, roller, faces)

@@ -7,8 +7,9 @@ import pytest
 
 import simsorry
 from simsorry.core.records import WON, taken
-from simsorry.games.kinds import kind_of
 from simsorry.kinds.board.rules.records import PASS
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 
 DECISIONS = 100_000
 GAMES_AT_ONCE = 200
@@ -24,7 +25,7 @@ def their_actions(found):
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_every_list_of_legal_moves_agrees(players):
     theirs = pytest.importorskip("pyspiel").load_game("maedn", {"players": players})
-    kind, chance = kind_of(simsorry.Rules.load("maedn", players=players, start_on_entry=False)), random.Random(players)
+    kind, chance = kind_of(load_rules("maedn", players=players, start_on_entry=False)), random.Random(players)
     decisions = wins = 0
     while decisions < DECISIONS:
         games, states = (

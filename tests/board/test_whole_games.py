@@ -15,29 +15,30 @@ from simsorry.core.luck import words
 from simsorry.core.players import Player
 from simsorry.core.records import side_won
 from simsorry.games.matches import Match, play_matches
-from simsorry.games.positions import describe, held_cards, text_of
+from simsorry.games.positions import describe, text_of
 from simsorry.games.whole_games import play_games
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 
 FIGURES = [json.loads(line) for line in (ROOT / "tests/cases/figures.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.parametrize("edition", BOARD_EDITIONS)
 def test_every_step_of_an_edition(edition):
-    check_games(Rules.load(edition), range(4))
+    check_games(load_rules(edition), range(4))
 
 
 @settings(max_examples=settings().max_examples // 3)
 @given(board_rules(most_pawns=3), st.integers(0, 2**31))
 def test_every_step_under_random_rules(rules, deal):
-    check_games(Rules.load(rules, max_turns=60), [deal, deal + 1])
+    check_games(load_rules(rules, max_turns=60), [deal, deal + 1])
 
 
 @settings(max_examples=settings().max_examples // 5)
 @given(board_rules(most_pawns=2))
 def test_every_step_of_games_that_reach_their_end_under_random_rules(rules):
     """Most games under random rules are long, so it follows the one that ends soonest of many."""
-    rules = Rules.load(rules, max_turns=400)
+    rules = load_rules(rules, max_turns=400)
     rows = play_games(rules, yardsticks(rules, mixed(rules)), np.arange(200), KEY).columns
     ended = np.flatnonzero((rows["winner"] >= 0) & (rows["turns"] < 400))
     assume(len(ended))
@@ -59,15 +60,15 @@ def test_every_step_of_games_that_reach_their_end_under_random_rules(rules):
     ],
 )
 def test_every_step_of_games_that_are_won_in_other_ways(changes):
-    check_games(Rules.load(changes.pop("rules"), **changes), range(6))
+    check_games(load_rules(changes.pop("rules"), **changes), range(6))
 
 
 def test_counters_carry_past_one_byte():
-    check_games(Rules.load("classic", pawns=8, max_turns=700), [0])
+    check_games(load_rules("classic", pawns=8, max_turns=700), [0])
 
 
 def test_more_options_than_a_byte_counts():
-    rules = Rules.load(
+    rules = load_rules(
         "partnership", pawns=8, start_move="count", max_turns=40, cards={"7": {"copies": 60, "forward": 12}}
     )
     check_games(rules, [0])
@@ -75,7 +76,7 @@ def test_more_options_than_a_byte_counts():
 
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_every_step_of_express(players):
-    rules = Rules.load("express", players=players)
+    rules = load_rules("express", players=players)
     names = mixed(rules)
     rows = play_games(rules, yardsticks(rules, names), np.arange(30), KEY).columns
     for deal in range(30):
@@ -86,7 +87,7 @@ def test_every_step_of_express(players):
             assert 0 not in reference.express_missing(reference.parse_express(text)).values()
             assert record["seat"] == (record["turns"] - 1) % players
             roller, told = rules.seats[record["seat"]], describe(rules, record, option)
-            legal = reference.express_options(reference.parse_express(text), roller, held_cards(rules, record))
+            legal = reference.express_options(reference.parse_express(text), roller, kind_of(rules).held_cards(record))
             text = told.position
             assert (told.card, text) in legal
             if names[record["seat"]] == "greedy":
@@ -98,7 +99,7 @@ def test_every_step_of_express(players):
 
 
 def test_a_rivals_player_is_never_stuck():
-    rules = Rules.load("rivals")
+    rules = load_rules("rivals")
     assert (
         not play_games(rules, yardsticks(rules, mixed(rules)), np.arange(20_000), KEY, True)
         .columns["stuck_turns"]
@@ -109,7 +110,7 @@ def test_a_rivals_player_is_never_stuck():
 @pytest.mark.parametrize("edition", ["classic", "partnership", "points", "express"])
 @pytest.mark.parametrize("match", [Match(rounds=2), Match(to_score=3), Match(to_score=200)])
 def test_matches(edition, match):
-    rules = Rules.load(edition, max_turns=20 if edition == "express" else 260)
+    rules = load_rules(edition, max_turns=20 if edition == "express" else 260)
     rows = play_matches(rules, yardsticks(rules, mixed(rules)), np.arange(12), 0, "play", match, False).columns
     for deal in range(12):
         own = np.flatnonzero(rows["deal"] == deal)
@@ -128,7 +129,7 @@ def test_matches(edition, match):
 
 @pytest.mark.parametrize("case", FIGURES, ids=lambda case: f"{case['rules']}-{'-'.join(case['players'])}")
 def test_shared_figures(case):
-    rules, games = Rules.load(case["rules"], **{"players": len(case["players"])} | case["set"]), 60_000
+    rules, games = load_rules(case["rules"], **{"players": len(case["players"])} | case["set"]), 60_000
     rows = play_games(rules, yardsticks(rules, case["players"]), np.arange(games), KEY).columns
     both = np.sqrt(1 / games + 1 / case["games"])
     assert abs(rows["turns"].mean() - case["mean_turns"]) < 4 * case["sd_turns"] * both
@@ -137,7 +138,7 @@ def test_shared_figures(case):
 
 
 def test_the_published_study_of_four_random_players_of_maedn():
-    rules = Rules.load("maedn", tries=3, tries_closed_up=True, places=True, again_when_stuck=False)
+    rules = load_rules("maedn", tries=3, tries_closed_up=True, places=True, again_when_stuck=False)
     rows = play_games(rules, [Player()] * 4, np.arange(20_000), KEY, detail=True).columns
     means = [rows[name].mean() for name in ("turns", "cards", "stuck_turns")]
     assert means == pytest.approx([443.4, 581.8, 37.3], rel=0.01)

@@ -8,8 +8,8 @@ import pytest
 from helpers import games_in, write
 
 import simsorry
-from simsorry import Rules
 from simsorry.kinds.board.pictures import shapes
+from simsorry.rules.loading import load_rules
 
 SIX = "--set board.sides=6"
 
@@ -92,7 +92,7 @@ def test_a_comparison_of_six_favours_no_copy():
 
 @pytest.mark.parametrize("sides", [3, 5, 6, 8])
 def test_a_board_is_a_polygon_of_its_sides(sides):
-    rules = Rules.load("maedn", players=3, **{"board.sides": sides})
+    rules = load_rules("maedn", players=3, **{"board.sides": sides})
     spots = np.array(shapes.ring(rules.board)) @ [1, 1j]
     steps = np.roll(spots, -1) - spots
     assert np.allclose(abs(steps), 1) and len(set(np.round(np.angle(steps) % (2 * np.pi), 4))) == sides
@@ -149,7 +149,7 @@ def test_an_own_pawn_in_the_row_can_cost_a_roll():
 
 @pytest.mark.parametrize(("jump_in_row", "moves"), [(True, ["4->8", "7->11", "39->z3"]), (False, ["4->8", "7->11"])])
 def test_jump_in_row_stops_passing_in_the_row_and_not_on_the_track(jump_in_row, moves):
-    rules = Rules.load("maedn", players=2, **{"board.jump_in_row": jump_in_row})
+    rules = load_rules("maedn", players=2, **{"board.jump_in_row": jump_in_row})
     found = simsorry.moves("red:4,7,39,z1 yellow:S,S,S,8", rules=rules, card=4).to_dict()["moves"]
     assert [move["text"] for move in found] == moves
     assert ("board.jump_in_row=false" in str(simsorry.moves("red:4 yellow:8", rules=rules, card=4))) != jump_in_row
@@ -157,7 +157,7 @@ def test_jump_in_row_stops_passing_in_the_row_and_not_on_the_track(jump_in_row, 
 
 def test_the_solver_knows_the_row_and_the_priorities(monkeypatch, tmp_path):
     monkeypatch.setattr("simsorry.strategies.solver.cache_folder", lambda: tmp_path)
-    rules = Rules.load("maedn", players=2, pawns=2, **{"board.side_length": 3})
+    rules = load_rules("maedn", players=2, pawns=2, **{"board.side_length": 3})
     played = simsorry.simulate("perfect", rules=rules, games=60_000, save=False).to_dict()["seats"][0]["win_rate"]
     assert simsorry.solve(rules=rules).to_dict()["win_rate"]["value"] == pytest.approx(played["value"], abs=0.008)
 

@@ -7,8 +7,9 @@ import pytest
 from helpers import SHORT, games_in, write
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
 from simsorry.games.whole_games import play_games
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.catalogue import load_strategy
 
 TOKENS = "--rules fire-and-ice"
@@ -41,9 +42,9 @@ start_steps = 2
     ],
 )
 def test_the_new_keys_as_people_save_them(saved):
-    clean = Rules.load(write("clean.toml", CLEAN))
+    clean = load_rules(write("clean.toml", CLEAN))
     assert (clean.opening, clean.board.safe) == ((("red", "H,blue.entry+3"), ("yellow", "40")), (4, 11))
-    assert Rules.load(write("saved.toml", saved)) == clean == Rules.load(write("again.toml", clean.to_toml()))
+    assert load_rules(write("saved.toml", saved)) == clean == load_rules(write("again.toml", clean.to_toml()))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,7 @@ def test_what_is_ignored_gets_a_notice(cli):
 def test_cards_and_squares_for_tokens_do_nothing_without_them():
     one, two = (
         simsorry.simulate("casual", rules=rules, games=300, save=False).to_pandas()
-        for rules in ("modern", Rules.load("fire-and-ice", tokens=False))
+        for rules in ("modern", load_rules("fire-and-ice", tokens=False))
     )
     assert one.equals(two)
 
@@ -148,7 +149,7 @@ def test_casual_ices_the_leader():
 
 def test_each_step_has_luck_of_its_own():
     """With one number for both choices, the first place for the ice would always go with the first move."""
-    rules = Rules.load("fire-and-ice", deck="1=200", max_turns=1)
+    rules = load_rules("fire-and-ice", deck="1=200", max_turns=1)
     run = simsorry.simulate("random", rules=rules, position="red:10,20 yellow:40,50", games=60)
     games = [simsorry.replay(run, game).to_dict()["steps"] for game in range(60)]
     assert len({(ice["text"], card["text"]) for ice, card in (g for g in games if g[0]["step"] == "ice")}) == 4
@@ -166,7 +167,7 @@ def test_a_plug_in_sees_the_tokens_and_no_card_before_the_jump():
         assert (options.other_ice[options.action == "ice"].sum(axis=1) == 1).all()
         return (options.own * options.own_fire).sum(axis=1) - (options.others * options.other_ice).sum(axis=1)
 
-    rules = Rules.load("fire-and-ice", players=2)
+    rules = load_rules("fire-and-ice", players=2)
     run = simsorry.simulate(score, rules=rules, position="red:10,20,z1 yellow:35,40,50", games=60, threads=1)
     simsorry.simulate(
         lambda options: -score(options), rules=rules, position="red:10,20,z3f yellow:S,S,S", games=30, threads=1
@@ -184,7 +185,7 @@ def test_a_plug_in_sees_the_tokens_and_no_card_before_the_jump():
 @pytest.mark.parametrize("name", ["lookahead:expert", "rollout:greedy"])
 @pytest.mark.parametrize("changes", [{"players": 2}, {"players": 3, "pawns": 1, "places": True}])
 def test_searches_play_every_step(name, changes):
-    rules = Rules.load("fire-and-ice", **{"pawns": 2, **changes}, **{"board.side_length": 6, "board.slides": []})
+    rules = load_rules("fire-and-ice", **{"pawns": 2, **changes}, **{"board.side_length": 6, "board.slides": []})
     players = [load_strategy(spec, rules).player(rules) for spec in (name, "greedy", "random")[: rules.players]]
     many, few = (play_games(rules, players, deals, (1, 2)).columns for deals in (np.arange(12), np.array([11, 3])))
     assert (many["winner"] >= 0).all()
@@ -242,7 +243,7 @@ def test_guarded_pawns_that_block_for_ever_show_as_unfinished(cli):
 def test_the_solver_knows_safe_squares_openings_and_shorter_finishes(changes, monkeypatch, tmp_path):
     monkeypatch.setattr("simsorry.strategies.solver.cache_folder", lambda: tmp_path)
     small = {"board.side_length": 10, "board.sides": 3 if "opening.red" in changes else 2, "board.slides": []}
-    rules = Rules.load("classic", reshuffle="always", **SHORT | small | changes)
+    rules = load_rules("classic", reshuffle="always", **SHORT | small | changes)
     played = simsorry.simulate("perfect", rules=rules, games=60_000, save=False).to_dict()["seats"][0]["win_rate"]
     assert simsorry.solve(rules=rules).to_dict()["win_rate"]["value"] == pytest.approx(played["value"], abs=0.008)
 
@@ -276,14 +277,14 @@ def test_report_and_design_know_the_new_rules(cli, without_pictures):
     )
     vary = "--vary pawns_to_win=0..2 --vary board.safe=[],[0,4] --vary opening.red=none,H"
     found = cli(f"design --goal turns<=60 {TOKENS} {vary} --games 960 --generations 1 --no-panel --json").json
-    assert Rules.load(found["out"]).pawns_to_win == 1
+    assert load_rules(found["out"]).pawns_to_win == 1
 
 
 @pytest.mark.parametrize("spelling", ["Fire and Ice", "fire_and_ice"])
 def test_the_edition_by_other_spellings(spelling):
-    assert Rules.load(spelling) == Rules.load("fire-and-ice")
+    assert load_rules(spelling) == load_rules("fire-and-ice")
     with pytest.raises(InputError, match="did you mean 'fire-and-ice'"):
-        Rules.load("fireandice")
+        load_rules("fireandice")
 
 
 def test_a_game_with_places_is_won_before_it_ends(cli):

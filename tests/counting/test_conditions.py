@@ -15,10 +15,10 @@ from helpers import ROOT, SHORT
 import simsorry
 from simsorry import InputError
 from simsorry.cli import terminal
+from simsorry.core.seats import COLOURS
 from simsorry.counting import database
 from simsorry.counting.conditions import read_condition, read_grouping
 from simsorry.games.columns import ACTION_NAMES
-from simsorry.kinds.board.settings.board import COLOURS
 from simsorry.render.json_forms import plain
 from simsorry.stats.intervals import Estimate
 

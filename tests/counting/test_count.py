@@ -11,7 +11,8 @@ from helpers import SHORT, write
 
 import simsorry
 from simsorry import InputError
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 from simsorry.stats.frequencies import SERIES, Sums
 
 FEW = {"settings": SHORT, "games": 200}
@@ -148,7 +149,7 @@ def test_the_example_is_real_and_its_command_shows_it(cli, options):
 
 
 def test_rules_from_python_reach_the_example(cli):
-    rules = simsorry.Rules.load(
+    rules = load_rules(
         "classic", players=3, cards={"7": {"split": False}}, board={"slides": [{"first": 6, "last": 12}]}
     )
     example = counted("slid", rules=rules, games=5)["example"]

@@ -5,7 +5,8 @@ from helpers import matches_record
 from signatures import SIGNATURES, signature
 
 import simsorry
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 
 
 @pytest.mark.parametrize("release", SIGNATURES)
@@ -15,7 +16,7 @@ def test_signature(release):
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_playthrough(edition):
-    rules = simsorry.Rules.load(edition)
+    rules = load_rules(edition)
     run = simsorry.simulate((["greedy", "random"] * 2)[: rules.players], rules=rules, games=1, seed=3)
     game = simsorry.replay(run, 0).to_dict()
     steps = [

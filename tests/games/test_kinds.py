@@ -1,26 +1,41 @@
-"""One harness for every edition, through the interface that each kind of game meets and nothing else."""
+"""One harness for every edition and for the example Pig, through the interface of a kind of game and nothing else."""
+
+import importlib.util
+import sys
 
 import numpy as np
 import pytest
 from helpers import ROOT
 
-from simsorry import Rules
-from simsorry.core.game_kind import Ability
+import simsorry
+from simsorry.core.game_kind import Ability, TypedPositions
 from simsorry.core.players import Player
-from simsorry.core.plugin_fields import view_of
 from simsorry.core.records import by_side, winners
 from simsorry.core.weights import greedy_weights
-from simsorry.games.kinds import kind_of
-from simsorry.games.positions import describe, held_cards, read_position, text_of
+from simsorry.games.plugin_view import view_of
+from simsorry.games.positions import describe, read_position, text_of
 from simsorry.games.whole_games import play_games
-from simsorry.rules.layers import EDITIONS
+from simsorry.kinds.registry import KINDS, kind_of
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules, rules_from_dict
 
 KEY = (11, 12)
+PIG_FOLDER = ROOT / "examples" / "pig"
 
 
-@pytest.fixture(params=EDITIONS)
-def kind(request):
-    return kind_of(Rules.load(request.param))
+@pytest.fixture
+def with_pig(monkeypatch):
+    if "pig" not in sys.modules:
+        spec = importlib.util.spec_from_file_location("pig", PIG_FOLDER / "pig.py")
+        sys.modules["pig"] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules["pig"])
+    monkeypatch.setitem(KINDS, "pig", sys.modules["pig"].KIND["pig"])
+    monkeypatch.setitem(EDITIONS, "pig", sys.modules["pig"].EDITION["pig"])
+
+
+@pytest.fixture(params=[*EDITIONS, "pig"])
+def kind(request, with_pig):
+    return kind_of(load_rules(request.param))
 
 
 def mixed(kind):
@@ -28,21 +43,28 @@ def mixed(kind):
 
 
 def logged(kind, deals, players=None):
-    """The games as they ended, and for each its (record before, option) of every move."""
-    games, steps = kind.new_games(np.array(deals)), [[] for _ in deals]
+    """Gives the games as they ended, and for each the record before every move with the option that was taken."""
+    games, moves = kind.new_games(np.array(deals)), [[] for _ in deals]
     for run in kind.batch(players or mixed(kind), games, KEY).log():
         for game, before, option in zip(*run, strict=True):
-            steps[game].append((before, option))
-    return games, steps
+            moves[game].append((before, option))
+    return games, moves
+
+
+def test_the_rules_are_the_same_after_being_stored_or_printed(kind, tmp_path):
+    (tmp_path / "printed.toml").write_text(kind.rules.to_toml())
+    assert rules_from_dict(kind.rules.to_dict()) == load_rules("printed.toml") == kind.rules
+    assert load_rules(kind.rules, max_turns=7).identity() != kind.rules.identity()
 
 
 def test_the_log_tells_the_game_that_is_played(kind):
-    games, steps = logged(kind, range(5))
+    games, logs = logged(kind, range(5))
     rows = play_games(kind.rules, mixed(kind), np.arange(5), KEY).columns
     assert np.array_equal(winners(games), rows["winner"])
-    for at, moves in enumerate(steps):
+    for at, moves in enumerate(logs):
         texts = [text_of(kind.rules, record) for move in moves for record in move]
-        assert texts[1:-1:2] == texts[2::2]
+        if kind.rules.kind != "pig":  # There the die changes the pot between two moves.
+            assert texts[1:-1:2] == texts[2::2]
         assert texts[-1] == text_of(kind.rules, games[at])
         assert rows["cards"][at] == sum(describe(kind.rules, *move).card is not None for move in moves)
         assert rows["turns"][at] == moves[-1][0]["turns"]
@@ -50,21 +72,22 @@ def test_the_log_tells_the_game_that_is_played(kind):
 
 def test_a_side_has_won_when_its_pawns_are_home(kind):
     games = kind.batch(mixed(kind), kind.new_games(np.arange(300)), KEY).play()
-    home = by_side(kind.rules, kind.standing(games["pawns"])[0])
-    assert np.array_equal(
-        home == kind.rules._pawns_needed, winners(games)[:, None] % kind.rules._sides == np.arange(kind.rules._sides)
-    )
-    assert (kind.standing(kind.new_games(np.arange(1))["pawns"])[1] > 0).all()
+    home, sides = by_side(kind.rules, kind.standing(games)[0]), kind.rules.side_count
+    assert np.array_equal(home == kind.rules.pawns_needed, winners(games)[:, None] % sides == np.arange(sides))
+    assert (kind.standing(kind.new_games(np.arange(1)))[1] > 0).all()
 
 
-def test_each_move_is_among_the_options_of_its_position_in_text(kind):
+def test_each_move_is_among_the_options_of_its_position(kind):
+    """Where positions can be typed, the game is first written as text and read back."""
     rules, (_, [moves]) = kind.rules, logged(kind, [3])
     for before, option in moves[:: max(len(moves) // 40, 1)]:
-        made, text = describe(rules, before, option), text_of(rules, before)
-        held = [rules._kind(card) for card in held_cards(rules, before) or [made.card] if card]
-        game = kind.game_at(read_position(text, rules)[1], int(before["seat"]), held, made.step)
+        made, game = describe(rules, before, option), np.array([before])
+        if isinstance(kind, TypedPositions):
+            held = [rules.card_number(card) for card in kind.held_cards(before) or [made.card] if card]
+            assert len(held) <= kind.most_held
+            game = kind.game_at(read_position(text_of(rules, before), rules)[1], int(before["seat"]), held, made.step)
         untouched, found = game.tobytes(), kind.options(game)
-        assert (len(held) <= kind.most_held, game.tobytes()) == (True, untouched)
+        assert game.tobytes() == untouched
         assert made.text == "stop" or made in [describe(rules, found.games[0], each) for each in found.options]
 
 
@@ -73,20 +96,33 @@ def test_a_game_goes_on_from_any_option(kind):
     for before, option in (moves[len(moves) // 2], moves[-1]):
         found = kind.options(np.array([before]))
         after = kind.games_after(found.games, found.owners, found.options)
-        assert np.array_equal(after["pawns"], found.options["pawns"])
-        at = [describe(kind.rules, found.games[0], each) for each in found.options].index(
-            describe(kind.rules, before, option)
-        )
-        assert (winners(after)[at] >= 0) == (before is moves[-1][0])
+        described = [describe(kind.rules, found.games[0], each) for each in found.options]
+        assert [text_of(kind.rules, game) for game in after] == [move.position for move in described]
+        assert (winners(after)[described.index(describe(kind.rules, before, option))] >= 0) == (before is moves[-1][0])
         assert (winners(kind.batch(mixed(kind), after, KEY).play()) >= 0).all()
+
+
+def test_the_squares_of_a_move_lead_from_its_position_to_the_next(kind):
+    def pawns_in(text):
+        groups = (group.split(":") for group in text.split())
+        return sorted((colour, square.rstrip("fi")) for colour, squares in groups for square in squares.split(","))
+
+    for before, option in logged(kind, [5])[1][0]:
+        move = describe(kind.rules, before, option)
+        if not kind.has(Ability.BOARD):
+            assert move.pawns == ()
+            continue
+        pawns = pawns_in(text_of(kind.rules, before))
+        for pawn in move.pawns:
+            pawns.remove((pawn.colour, pawn.start))
+            pawns.append((pawn.colour, pawn.end))
+        assert sorted(pawns) == pawns_in(move.position)
+        assert any(pawn.is_bumped for pawn in move.pawns) == ("bumps" in move.words)
 
 
 def test_choosing_in_python_plays_the_games_that_choosing_in_the_kernel_does(kind):
     def by_scores(decisions):
-        assert all(
-            len(getattr(view_of(decisions, kind.plugin_fields), name)) == len(decisions.options)
-            for name in ("own", "card")
-        )
+        assert all(len(getattr(view_of(decisions), name)) == len(decisions.options) for name in ("own", "card"))
         return kind.scores(decisions)
 
     stepping = [
@@ -108,6 +144,32 @@ def test_a_game_does_not_depend_on_its_batch(kind):
     assert all(np.array_equal(many[name][-10:], few[name]) for name in many)
 
 
+def test_an_env_the_table_of_moves_and_a_replay_show_the_games_of_a_run(kind):
+    name = kind.rules.name
+    run = simsorry.simulate(lambda options: options.random, rules=name, games=4, seed=2, threads=1)
+    games, env = run.to_pandas(), simsorry.Env(name, 4, 2)
+    while not env.done.all():
+        assert env.observation.shape == (4, len(env.observation_names))
+        assert env.legal.sum() == len(env.options)
+        env.step(env.options.random)
+    assert (env.winner.tolist(), env.turns.tolist()) == (games.winner.tolist(), games.turns.tolist())
+    run = simsorry.simulate(rules=name, games=4, threads=1)
+    moves = run.trace().read_pandas().groupby("game").last()
+    assert moves.turn.tolist() == run.to_pandas().turns.tolist()
+    assert simsorry.replay(run, 3).to_dict()["turns"] == moves.turn[3]
+
+
+def test_a_person_can_play_it_to_the_end(kind, cli):
+    outcome = cli(
+        "play random --rules", kind.rules.name, "--set", "max_turns=12", typed="help\n1\nundo\n" + "1\n" * 200
+    )
+    assert (outcome.status, "The same command goes on" in outcome.out, "To review it" in outcome.out) == (
+        0,
+        False,
+        True,
+    )
+
+
 NEEDING = {
     Ability.BOARD: "board --plot board.png",
     Ability.CARDS: "ask card-worth --games 8",
@@ -122,6 +184,38 @@ def test_what_it_says_it_can_do_works_and_the_rest_is_refused(kind, ability, cli
     assert (outcome.status, "has no meaning in" in outcome.err) == ((0, False) if kind.has(ability) else (2, True))
 
 
-def test_only_the_rules_and_the_games_ask_which_kind_it_is():
-    asking = {path.parent.name for path in (ROOT / "simsorry").rglob("*.py") if "rules.dice" in path.read_text()}
-    assert asking == {"rules", "express", "games"}
+@pytest.mark.parametrize("command", ["moves 'red:1 yellow:2'", "play --table", "run --position 'red:1 yellow:2'"])
+def test_a_game_whose_positions_cannot_be_typed_says_so(command, with_pig, cli):
+    outcome = cli(command, "--rules", "pig")
+    assert (outcome.status, "cannot be typed in" in outcome.err) == (2, True)
+
+
+def test_pig_fits_in_120_lines():
+    assert sum(len(path.read_text().splitlines()) for path in PIG_FOLDER.iterdir() if path.is_file()) <= 120
+
+
+def test_pig_has_the_odds_that_follow_from_its_rules(with_pig):
+    """With a goal of 2, any roll but a 1 wins. So the first seat wins 5/6 + 1/36 x 5/6 + ... = 6/7 of the games."""
+    run = simsorry.simulate(["greedy"] * 2, rules="pig", settings={"goal": 2}, games=40_000, save=False)
+    rate = run.to_dict()["seats"][0]["win_rate"]
+    assert rate["low"] < 6 / 7 < rate["high"] < rate["low"] + 0.01
+
+
+def test_a_long_turn_of_pig_never_repeats_its_rolls(with_pig):
+    """A turn's counter has room for eight numbers, and the ninth must not be that of the next turn or the first."""
+    kind = kind_of(load_rules("pig", goal=1000, max_turns=2, players=2))
+    always_rolling = Player(ask=lambda decisions: decisions.options["card"] == 0)
+    logs = logged(kind, range(3000), [always_rolling] * 2)[1]
+    faces = [[int(before["state"]["face"]) for before, _ in moves if before["go"]] for moves in logs]
+    long = np.array([[each[0], each[8], each[each.index(1) + 1]] for each in faces if each.index(1) > 8])
+    assert len(long) > 400
+    assert 0.1 < (long[:, 1] == long[:, 0]).mean() < 0.3
+    assert 0.1 < (long[:, 1] == long[:, 2]).mean() < 0.3
+
+
+def test_pig_gets_counts_questions_and_a_report(with_pig, cli, without_pictures):
+    share = cli('count "action = \'bust\'" --given "go > 0" --rules pig --games 2000 --json').json["share"]
+    assert share["low"] < 1 / 6 < share["high"] < 0.18
+    assert cli("ask --change goal=50 --rules pig --games 500 --json").json["effects"]
+    assert cli("report --rules pig --set goal=30 --games 240 --out pig.md").status == 0
+    assert "goal is 30" in open("pig.md").read()  # noqa: SIM115

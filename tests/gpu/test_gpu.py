@@ -24,7 +24,6 @@ from simsorry.core.devices import Device, playing_on
 from simsorry.core.players import Player, Stopped, stopping_on
 from simsorry.core.records import raw
 from simsorry.core.weights import greedy_weights
-from simsorry.games.kinds import kind_of
 from simsorry.games.whole_games import play_games, start_games
 from simsorry.kinds.board.engine.batch import BoardBatch
 from simsorry.kinds.board.gpu import batch, building, engine, finding, room, trial
@@ -32,7 +31,8 @@ from simsorry.kinds.board.gpu.hardware import GpuFailed
 from simsorry.kinds.board.gpu.movers import fits_a_thread, own_memory
 from simsorry.kinds.board.gpu.stand_in import StandIn
 from simsorry.kinds.board.rules.tile import BUILDS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 from simsorry.simd.gpu.targets import with_own_bytes
 
 pytestmark = needs_private_numba
@@ -94,8 +94,8 @@ def test_the_signature(gpu, name):
 @pytest.mark.parametrize("edition", BOARD_EDITIONS)
 def test_an_edition_ends_as_the_reference_and_the_processor_have_it(gpu, edition):
     with on_the_gpu():
-        check_games(Rules.load(edition), range(2))
-    check_records(Rules.load(edition), 200)
+        check_games(load_rules(edition), range(2))
+    check_records(load_rules(edition), 200)
 
 
 @settings(max_examples=settings().max_examples // 5)
@@ -104,15 +104,15 @@ def test_random_rules_end_as_the_reference_and_the_processor_have_it(gpu, monkey
     assume(fits_a_thread(rules))
     monkeypatch.setattr(trial, "GAMES", 60)
     with on_the_gpu():
-        check_games(Rules.load(rules, max_turns=40), [deal])
-    check_records(Rules.load(rules, max_turns=400))
+        check_games(load_rules(rules, max_turns=40), [deal])
+    check_records(load_rules(rules, max_turns=400))
 
 
 def test_a_warp_of_32_threads_shares_its_games_out(monkeypatch):
     monkeypatch.setattr(StandIn, "warp_bits", 5)
     monkeypatch.setattr(trial, "GAMES", 1400)
     monkeypatch.setattr("simsorry.kinds.board.gpu.feeder._TASKS_WORTH_SORTING", 1)
-    check_records(Rules.load("trouble", players=2, pawns=2, max_turns=60))
+    check_records(load_rules("trouble", players=2, pawns=2, max_turns=60))
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_batches_of_many_kinds_take_turns_in_a_small_room(limit, value, monkeypa
     jobs = [
         (rules, [Player(greedy_weights(rules)), Player()][::way], np.arange(size), (size, 1), size % 2 == 1)
         for size, way in ((700, 1), (1, -1), (301, 1), (64, -1))
-        for rules in (Rules.load("classic", players=2, pawns=2), Rules.load("trouble", players=2))
+        for rules in (load_rules("classic", players=2, pawns=2), load_rules("trouble", players=2))
     ]
     with on_the_gpu():
         found = [rows() for rows in [start_games(*job) for job in jobs]]
@@ -138,7 +138,7 @@ def test_batches_of_many_kinds_take_turns_in_a_small_room(limit, value, monkeypa
 @pytest.mark.slow
 @pytest.mark.parametrize(("target", "build"), [*(("sm_90", build) for build in BUILDS), ("sm_70", BUILDS[0])])
 def test_the_ptx_is_whole_and_a_thread_has_only_the_memory_that_the_rules_need(target, build):
-    size = own_memory(Rules.load("classic")).size
+    size = own_memory(load_rules("classic")).size
     ptx = with_own_bytes(building.code_for(target, build), size).decode()
     assert re.findall(r"\.entry (\w+)", ptx) == ["admit", "plan", "place", "play"]
     assert not re.search(r"\.extern|\.func|\bcall\b", ptx), "a GPU has no library to call"
@@ -154,7 +154,7 @@ def test_every_edition_fits_a_gpu_of_8_gb(monkeypatch):
     monkeypatch.setattr(StandIn, "allocate", lambda self, size: sizes.append(size) or 0)
     monkeypatch.setattr(StandIn, "upload", lambda *arguments: None)
     room.Room(StandIn())
-    assert sum(sizes) + 73_728 * max(own_memory(Rules.load(edition)).size for edition in BOARD_EDITIONS) < 5e9
+    assert sum(sizes) + 73_728 * max(own_memory(load_rules(edition)).size for edition in BOARD_EDITIONS) < 5e9
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_the_candidates_of_a_fit_share_the_gpu(monkeypatch):
     monkeypatch.setattr(
         room.Room, "move_in", lambda self, *batch: at_once.append(len(self._bookings)) or move_in(self, *batch)
     )
-    simsorry.tune(rules=Rules.load("classic", players=2, pawns=1), games=9600, threads=1, device="gpu")
+    simsorry.tune(rules=load_rules("classic", players=2, pawns=1), games=9600, threads=1, device="gpu")
     assert max(at_once) > 2, "one candidate has only two batches"
 
 
@@ -297,7 +297,7 @@ def test_a_gpu_is_tried_once_for_each_driver(monkeypatch, tmp_path):
     monkeypatch.setattr(trial, "trial_tables", lambda rules: tried.append(StandIn.identity) or tables(rules))
     for driver in ("old", "old", "new"):
         monkeypatch.setattr(StandIn, "identity", (driver,))
-        engine.Engine(StandIn()).prepare(Rules.load("classic", players=2, pawns=1))
+        engine.Engine(StandIn()).prepare(load_rules("classic", players=2, pawns=1))
     assert tried == [("old",), ("new",)]
 
 
@@ -306,7 +306,7 @@ def test_threads_that_were_stopped_while_they_waited_start_no_compiler(monkeypat
     stop = threading.Event()
     stop.set()
     with stopping_on(stop), playing_on(Device("gpu")), pytest.raises(Stopped):
-        start_games(Rules.load("classic"), [Player()] * 4, np.arange(9), (0, 0))
+        start_games(load_rules("classic"), [Player()] * 4, np.arange(9), (0, 0))
 
 
 @pytest.mark.slow

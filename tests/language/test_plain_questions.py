@@ -10,14 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
 from simsorry.kinds.board.words.fixed_rules import EXPRESS_RULES, FIXED_RULES
 from simsorry.kinds.board.words.rulings import WORDED_SETTINGS, ruling
 from simsorry.language import terms
 from simsorry.language.resolving import resolve
 from simsorry.language.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
 from simsorry.language.terms import phrases
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 from simsorry.studies.metrics import Cast
 from simsorry.studies.questions import catalogue, explicit_command
 
@@ -31,7 +32,7 @@ SAMPLE, WORDINGS, HUNTED = (
 def meaning(text):
     try:
         asked = resolve(text, QUESTIONS, QUESTIONS, None, {})
-        Rules.load(asked.rules or "classic", **asked.settings)
+        load_rules(asked.rules or "classic", **asked.settings)
     except InputError:
         return None
     command = explicit_command(asked, Cast(asked.strategy or "greedy", *asked.question.usual_skill), None, 0)
@@ -157,19 +158,19 @@ def test_ones_own_entry_is_found_by_half_of_the_words_and_shadows_no_plain_quest
 
 @pytest.mark.parametrize("edition", [name for name in EDITIONS if name != "express"])
 def test_every_rule_has_words_and_its_other_reading_is_another_game(edition):
-    rules = Rules.load(edition)
+    rules = load_rules(edition)
     for topic in (*WORDED_SETTINGS, *FIXED_RULES, *(f"cards.{card.name}" for card in rules.cards)):
         found = ruling(rules, topic)
         assert found.question.endswith("?") and "{" not in found.in_force
         assert (found.printed in ("agree", "differ", "silent")) == (topic in WORDED_SETTINGS)
         if found.other:
-            assert ruling(Rules.load(rules, **{topic: found.other_value}), topic).in_force.startswith(found.other)
+            assert ruling(load_rules(rules, **{topic: found.other_value}), topic).in_force.startswith(found.other)
             assert not found.in_force.startswith(found.other)
 
 
 @pytest.mark.parametrize("edition", ["trouble", "maedn"])
 def test_a_look_up_in_a_game_with_a_die_speaks_of_that_game(edition):
-    rules = Rules.load(edition, tries=3)
+    rules = load_rules(edition, tries=3)
     for topic in (*WORDED_SETTINGS, *FIXED_RULES, "cards.6", "cards.7"):
         found = ruling(rules, topic)
         said = " ".join([found.question, found.in_force, found.other or "", found.sheets])
@@ -188,14 +189,14 @@ def test_a_listed_question_is_put_in_the_words_of_the_game():
 
 
 def test_a_rule_that_cannot_arise_has_no_other_reading():
-    found = ruling(Rules.load("trouble"), "slide_bumps_own")
+    found = ruling(load_rules("trouble"), "slide_bumps_own")
     assert (found.in_force, found.other) == ("the board has no slides, so this does not arise", None)
-    assert ruling(Rules.load("trouble"), "again_when_stuck").question == "Does a 6 that cannot move still roll again?"
+    assert ruling(load_rules("trouble"), "again_when_stuck").question == "Does a 6 that cannot move still roll again?"
 
 
 @pytest.mark.parametrize("topic", ["must_bump", "tries", "tries_closed_up", "board.jump_in_row"])
 def test_a_printed_variant_is_not_called_a_house_rule(topic):
-    found = ruling(Rules.load("maedn", tries=3), topic)
+    found = ruling(load_rules("maedn", tries=3), topic)
     assert found.other and "Schmidt's 2006 sheet" in found.sheets
     assert "variant" in found.sheets and "house rule" not in found.sheets
 
@@ -207,7 +208,7 @@ def test_a_setting_of_the_board_is_looked_up_with_its_effect():
 
 
 def test_express_has_look_ups_of_its_own():
-    rules = Rules.load("express")
+    rules = load_rules("express")
     for topic in ("players", "max_turns", *EXPRESS_RULES, "cards.wild", "cards.sorry", "cards.slide"):
         found = ruling(rules, topic)
         assert not re.search(r"card|deck|board|Rivals", f"{found.question} {found.in_force} {found.sheets}")

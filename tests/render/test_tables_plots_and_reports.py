@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from playwright.sync_api import sync_playwright
 
 import simsorry
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 
 AWKWARD = ["<b>x<b>", "=1+1", "a|b", "$x^$", "[red]_y"]
 
@@ -54,7 +55,7 @@ def test_the_report_in_a_browser(edition, browser):
         page = opened(browser, "report.html", width)
         text = page.inner_text("body")
         assert all(finding in text for section in result["sections"] for finding in section["findings"])
-        assert all(fact in text for fact in simsorry.Rules.load(edition).assumed)
+        assert all(fact in text for fact in load_rules(edition).assumed)
         assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from simsorry import InputError, Rules
 from simsorry.games.positions import position_text, read_position
 from simsorry.inputs import game_count, share
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
 
 FILE = 'base = "classic"\npawns = 3\njump_own = false\n[cards.6]\ncopies = 4\nsplit = true\n'
 

@@ -17,7 +17,7 @@ from helpers import EXAMPLE, SHORT, contents, games_in, parts_in, started, wait_
 import simsorry
 from simsorry import InputError, Rules
 from simsorry.games.positions import describe
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
 from simsorry.runs.journal import Journal
 from simsorry.runs.locks import claimed
 from simsorry.studies import replaying

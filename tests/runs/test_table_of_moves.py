@@ -12,17 +12,18 @@ import reference
 from helpers import EXAMPLE, SHORT, parts_in, write
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
 from simsorry.games.columns import COLUMNS
-from simsorry.games.kinds import kind_of
 from simsorry.games.positions import read_position
 from simsorry.kinds.board.rules.actions import NAMES, action_name
-from simsorry.rules.layers import EDITIONS
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 
 BOARDS = [
-    *(Rules.load(name, max_turns=300) for name in EDITIONS if name != "express"),
-    Rules.load("modern", pawns=5, land_on_own="bump", may_pass_turn_off=True, must_move=False, max_turns=150),
-    Rules.load("classic", players=6, must_bump=True, tries=3, max_turns=300, **{"board.sides": 6}),
+    *(load_rules(name, max_turns=300) for name in EDITIONS if name != "express"),
+    load_rules("modern", pawns=5, land_on_own="bump", may_pass_turn_off=True, must_move=False, max_turns=150),
+    load_rules("classic", players=6, must_bump=True, tries=3, max_turns=300, **{"board.sides": 6}),
 ]
 
 
@@ -112,7 +113,7 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
 
 def test_express_agrees_with_its_replay_and_lacks_the_board():
     run = simsorry.simulate(["random", "greedy", "random"], rules="express", games=20)
-    rows, rules = table(run), Rules.load("express", players=3)
+    rows, rules = table(run), load_rules("express", players=3)
     for number, own in rows.groupby("game"):
         game = simsorry.replay(run, number).to_dict()
         position = game["start"]
@@ -166,7 +167,7 @@ def test_slides_are_those_of_detail_where_one_pawn_moves_at_a_time():
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_the_kinds_fill_only_columns_that_are_listed(edition):
-    assert set(kind_of(Rules.load(edition)).move_columns) <= set(COLUMNS)
+    assert set(kind_of(load_rules(edition)).move_columns) <= set(COLUMNS)
 
 
 def test_a_grid_of_matches_has_every_round_with_its_rows_together():

@@ -18,6 +18,7 @@ from signatures import SIGNATURES
 import simsorry
 from simsorry.kinds.board.engine import loop, scoring
 from simsorry.kinds.board.rules import generator
+from simsorry.rules.loading import load_rules
 from simsorry.simd import toolchain
 from simsorry.simd.kernel_files import KernelFiles
 from simsorry.strategies.solver import solution_path, solved
@@ -86,7 +87,7 @@ def test_builds_and_processors_that_compile_at_once_never_share_a_file(tmp_path)
 
 
 def test_a_damaged_solution_is_made_again(tmp_path, monkeypatch):
-    rules, other = (simsorry.Rules.load("classic", reshuffle="always", deck=deck, **SHORT) for deck in ("6=1", "6=9"))
+    rules, other = (load_rules("classic", reshuffle="always", deck=deck, **SHORT) for deck in ("6=1", "6=9"))
     monkeypatch.setattr("simsorry.strategies.solver.cache_folder", lambda: tmp_path)
     table, _ = solved(rules).table, solved(other)
     whole = solution_path(rules).read_bytes()

@@ -8,8 +8,9 @@ import pytest
 from helpers import SHORT, games_in, parts_in
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
 from simsorry.render.numbers import shown_as
+from simsorry.rules.loading import load_rules
 from simsorry.runs.seating import rotations, tournament
 from simsorry.stats.intervals import FIXED, Confidence, proportion, wilson
 from simsorry.stats.ratings import _linked
@@ -94,7 +95,7 @@ def test_precision_stops_on_the_same_part_and_keeps_none_beyond():
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("count", range(2, 17))
 def test_no_seat_and_no_neighbour_favours_anyone(count, players):
-    lineups = tournament(Rules.load("classic", players=players), count)
+    lineups = tournament(load_rules("classic", players=players), count)
     assert len(set(lineups)) == len(lineups) <= max(24, count * (count - 1))
     seats = Counter((seat, who) for lineup in lineups for seat, who in enumerate(lineup))
     assert (len(seats), len(set(seats.values()))) == (count * players, 1)
@@ -106,7 +107,7 @@ def test_no_seat_and_no_neighbour_favours_anyone(count, players):
 @pytest.mark.parametrize("players", [5, 6])
 @pytest.mark.parametrize("count", [2, 3, 4, 5, 6, 7, 10])
 def test_nor_at_a_table_of_five_or_six(count, players):
-    lineups = tournament(Rules.load("classic", players=players, **{"board.sides": 6}), count)
+    lineups = tournament(load_rules("classic", players=players, **{"board.sides": 6}), count)
     assert {len(set(lineup)) for lineup in lineups} == {min(count, players)}
     seats = Counter((seat, who) for lineup in lineups for seat, who in enumerate(lineup))
     assert (len(seats), len(set(seats.values()))) == (count * players, 1)
@@ -117,7 +118,7 @@ def test_nor_at_a_table_of_five_or_six(count, players):
 
 
 def test_teams_sit_whole_and_partners_stay_partners():
-    teams = Rules.load("partnership")
+    teams = load_rules("partnership")
     assert tournament(teams, 2) == [(0, 1, 0, 1), (1, 0, 1, 0)]
     assert [abs(lineup.index(0) - lineup.index(2)) for lineup in rotations(teams, (0, 1, 2, 3))] == [2] * 8
 

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 
 import simsorry
-from simsorry import InputError, Rules
-from simsorry.games.kinds import kind_of
+from simsorry import InputError
 from simsorry.games.positions import describe, read_position
 from simsorry.kinds.board.rules import records
+from simsorry.kinds.registry import kind_of
 from simsorry.learning import gradient, training
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.archives import write_archive
 from simsorry.strategies.catalogue import SHIPPED, load_strategy
 from simsorry.strategies.network import LAYERS, Network, layer_shapes, rounded
@@ -20,10 +21,10 @@ from simsorry.strategies.network_kernels import HIDDEN_LIMIT, seen_options
 from simsorry.strategies.valued import CERTAIN
 
 TABLES = {
-    "3": Rules.load("classic", players=3),
-    "teams": Rules.load("partnership"),
-    "hands": Rules.load("points", players=3),
-    "tokens": Rules.load("fire-and-ice"),
+    "3": load_rules("classic", players=3),
+    "teams": load_rules("partnership"),
+    "hands": load_rules("points", players=3),
+    "tokens": load_rules("fire-and-ice"),
 }
 POSITION = "red:S,S,14,z2 yellow:S,40,41,H"
 
@@ -47,8 +48,8 @@ def test_champion_is_strong(players, least):
 
 @pytest.mark.parametrize("file", [path.stem for path in sorted(SHIPPED.glob("champion/[fp]*.npz"))])
 def test_champion_beats_expert_with_hands_teams_and_tokens(file, caplog):
-    rules = Rules.load(file[:-2], players=file[-1]) if file[-1].isdecimal() else Rules.load(file)
-    assert win_rate("champion", "expert", 2400, rules=rules)["low"] > 1 / rules._sides
+    rules = load_rules(file[:-2], players=file[-1]) if file[-1].isdecimal() else load_rules(file)
+    assert win_rate("champion", "expert", 2400, rules=rules)["low"] > 1 / rules.side_count
     assert not caplog.text
 
 
@@ -63,13 +64,13 @@ def test_champion_beats_expert_with_hands_teams_and_tokens(file, caplog):
     ],
 )
 def test_champion_says_when_it_is_out_of_its_depth(edition, changes, words, caplog):
-    simsorry.simulate("champion", rules=Rules.load(edition, **changes), games=2, save=False)
+    simsorry.simulate("champion", rules=load_rules(edition, **changes), games=2, save=False)
     assert words in caplog.text
     assert "fitted" in caplog.text
 
 
 def test_scoring_is_no_reason_for_a_warning(caplog):
-    load_strategy("champion", Rules.load("classic", hand=5, start_on_entry=True))
+    load_strategy("champion", load_rules("classic", hand=5, start_on_entry=True))
     assert not caplog.text
 
 
@@ -80,15 +81,15 @@ def test_a_file_for_another_table_is_described_but_not_seated(cli):
 
 
 def test_a_search_on_champion_keeps_its_strength_with_tokens_and_warns_with_hands(caplog):
-    rules = Rules.load("fire-and-ice", players=2)
+    rules = load_rules("fire-and-ice", players=2)
     assert win_rate("lookahead:champion", "champion", 300, rules=rules)["value"] > 0.42
     assert not caplog.text
-    load_strategy("lookahead:champion", Rules.load("points"))
+    load_strategy("lookahead:champion", load_rules("points"))
     assert "far worse than champion alone" in caplog.text
 
 
 def test_a_checkpoint_without_inputs_for_the_hands_is_not_resumed(tmp_path):
-    rules, path = Rules.load("points", players=2), tmp_path / "checkpoint.npz"
+    rules, path = load_rules("points", players=2), tmp_path / "checkpoint.npz"
     state = training._restored(None, "job", rules, 0) | {"round": np.array(10)}
     write_archive(path, state)
     assert training._restored(path, "job", rules, 0)["round"] == 10
@@ -99,9 +100,9 @@ def test_a_checkpoint_without_inputs_for_the_hands_is_not_resumed(tmp_path):
 @pytest.mark.parametrize(
     ("name", "rules"),
     [
-        ("champion", Rules.load("rivals")),
-        ("champion", Rules.load("fire-and-ice", players=3)),
-        (SHIPPED / "champion/classic-4.npz", Rules.load("fire-and-ice")),
+        ("champion", load_rules("rivals")),
+        ("champion", load_rules("fire-and-ice", players=3)),
+        (SHIPPED / "champion/classic-4.npz", load_rules("fire-and-ice")),
     ],
 )
 def test_a_network_that_cannot_see_the_game_is_refused(name, rules):
@@ -113,13 +114,13 @@ def options_in(rules, text, cards):
     rules, position = read_position(text, rules)
     games = records.new_games(rules, np.arange(1))
     kind_of(rules).put(games, position)
-    games["hands"][0, 0] = np.bincount([rules._kind(card) for card in cards], minlength=16)
+    games["hands"][0, 0] = np.bincount([rules.card_number(card) for card in cards], minlength=16)
     return kind_of(rules).options(games, load_strategy("random", rules).player(rules))
 
 
 def test_it_sees_the_cards_that_are_kept_by_their_names():
-    sight = full_sight(Rules.load("points"))
-    rules = Rules.load("points", players=2, hand=3, deck={"1": 0}, **{"cards.6.forward": 6, "cards.6.copies": 4})
+    sight = full_sight(load_rules("points"))
+    rules = load_rules("points", players=2, hand=3, deck={"1": 0}, **{"cards.6.forward": 6, "cards.6.copies": 4})
     found = options_in(rules, "red:14,H,H,H yellow:S,40,41,H", ["2", "6", "8"])
     kept = {
         describe(rules, found.games[0], option).card: (hand[0], [sight.cards[at] for at in np.flatnonzero(hand[1:])])
@@ -155,14 +156,14 @@ def test_a_review_by_champion_sees_what_matters(edition, method, cli):
 
 @pytest.mark.parametrize(("edition", "version"), [("classic", 1), ("points", 2), ("fire-and-ice", 2)])
 def test_a_trained_file_has_the_oldest_format_that_holds_it(edition, version):
-    rules = Rules.load(edition, players=2, pawns=1)
+    rules = load_rules(edition, players=2, pawns=1)
     simsorry.train(rules=rules, games=8, out="mine.npz")
     assert json.loads(np.load("mine.npz")["header"].tobytes())["format"] == version
     assert load_strategy("mine.npz", rules).sight == full_sight(rules)
 
 
 def test_a_network_of_format_1_that_was_trained_with_hands_stays_blind_to_them():
-    rules, chance = Rules.load("points", players=2), np.random.default_rng(0)
+    rules, chance = load_rules("points", players=2), np.random.default_rng(0)
     layers = rounded({name: chance.normal(0, 0.1, shape) for name, shape in layer_shapes(rules, Sight()).items()})
     with open("old.npz", "wb") as file:
         file.write(Network("", "Old.", layers, rules, Sight()).to_bytes())

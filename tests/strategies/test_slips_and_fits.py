@@ -8,8 +8,9 @@ import pytest
 from helpers import EXAMPLE, ROOT, SHORT, games_in, write
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
 from simsorry.kinds.board.settings.board import read_board
+from simsorry.rules.loading import load_rules
 from simsorry.strategies import fitting, tuning
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.starts import stretched
@@ -57,7 +58,7 @@ def test_a_slip_takes_every_move_alike():
     assert covers(simsorry.count("action = 'back'", given=given, strategy="a.toml", games=2000).to_dict()["share"], 0.5)
 
 
-@pytest.mark.parametrize("rules", [Rules.load("points", must_move=False), Rules.load("express")], ids=repr)
+@pytest.mark.parametrize("rules", [load_rules("points", must_move=False), load_rules("express")], ids=repr)
 def test_slips_are_the_same_inside_the_tile_and_through_python(rules):
     write("level.py", "def score(options):\n    return options.random * 0")
     fused, stepped, sloppy, sober = (
@@ -79,17 +80,17 @@ def test_slips_lose_games_and_a_run_keeps_them(name):
 @pytest.mark.parametrize("value", ["15", "-0.1", '"often"', "[0.1]"])
 def test_slips_must_be_a_share(value):
     with pytest.raises(InputError, match=r"a\.toml: slips is"):
-        load_strategy(write("a.toml", f"slips = {value}\n{STALLER}"), Rules.load())
+        load_strategy(write("a.toml", f"slips = {value}\n{STALLER}"), load_rules())
 
 
 def test_a_printed_strategy_keeps_its_slips(cli):
     write("mine.toml", cli("strategies sloppy:casual").out)
-    assert load_strategy("mine.toml", Rules.load()).slips == pytest.approx(1 - 0.85**2)
+    assert load_strategy("mine.toml", load_rules()).slips == pytest.approx(1 - 0.85**2)
 
 
 @pytest.mark.parametrize("edition", BOARDS)
 def test_casual_lies_between_random_and_expert_and_finishes(edition):
-    fair = 1 / Rules.load(edition)._sides
+    fair = 1 / load_rules(edition).side_count
     assert win_rate("casual", "random", 1000, rules=edition)["low"] > fair
     assert win_rate("casual", "expert", 2000, rules=edition)["high"] < fair
     assert simsorry.simulate("casual", rules=edition, games=2000, save=False).to_dict()["turns_p95"]["high"] <= 500
@@ -100,7 +101,7 @@ def fits():
 
 
 def weights(name, **settings):
-    return load_strategy(name, Rules.load("classic", **settings)).weights
+    return load_strategy(name, load_rules("classic", **settings)).weights
 
 
 def test_fitted_is_the_shipped_file_where_there_is_one():
@@ -124,7 +125,7 @@ def test_a_fit_that_is_no_better_is_not_used(monkeypatch):
         monkeypatch.setattr(fitting, tuner, lambda *arguments: {"progress": -1.0})
     monkeypatch.setattr(fitting, "BUDGET", 50_000_000)
     assert weights("fitted", jump_own=False) == weights("expert", jump_own=False)
-    rules = Rules.load(jump_own=False)
+    rules = load_rules(jump_own=False)
     assert load_strategy("fitted", rules, fitting.Fitter(effort="short")).weights["progress"] > 0
 
 
@@ -171,7 +172,7 @@ def test_a_cache_that_cannot_be_written_costs_one_fit(rigged, cli):
 
 def test_a_question_on_tables_fits_each_up_to_four_players(rigged, monkeypatch):
     monkeypatch.setattr("simsorry.api.cast.QUICK_GAMES", 0)
-    six_sides = Rules.load("classic", pawns=1, **{"board.sides": 6})
+    six_sides = load_rules("classic", pawns=1, **{"board.sides": 6})
     simsorry.ask("six-players", rules=six_sides, games=100)
     assert [rules.players for rules in rigged] == [4]
     simsorry.ask("players", rules=six_sides, games=100)
@@ -244,7 +245,7 @@ def test_no_answer_depends_on_the_cache(command, cli):
 
 
 def test_no_fit_is_used_in_the_place_of_a_longer_or_a_shorter_one(rigged):
-    efforts, rules = ["short", "full", "rough"], Rules.load(pawns=2)
+    efforts, rules = ["short", "full", "rough"], load_rules(pawns=2)
     found = [load_strategy("fitted", rules, fitting.Fitter(effort=effort)).weights["bumps"] for effort in efforts * 2]
     assert (found, rigged.efforts) == ([10, 20, 30] * 2, efforts)
 
@@ -267,7 +268,7 @@ def test_a_short_fit_finds_the_depth_that_expert_misses(monkeypatch):
 
 @pytest.mark.parametrize("effort", ["rough", "full"])
 def test_a_fit_does_not_begin_from_an_expert_that_plays_the_rules_badly(effort):
-    rules = Rules.load("modern", hand=2, players=2)
+    rules = load_rules("modern", hand=2, players=2)
     fitted = load_strategy("fitted", rules, fitting.Fitter(effort=effort))
     assert (
         win_rate(fitted, "casual", 2000, rules=rules)["low"] > win_rate("expert", "casual", 2000, rules=rules)["high"]
@@ -276,7 +277,7 @@ def test_a_fit_does_not_begin_from_an_expert_that_plays_the_rules_badly(effort):
 
 @pytest.mark.parametrize(("side_length", "safety"), [(2, 0), (10, 5), (30, 5), (15, 30)])
 def test_stretched_weights_keep_both_ends_of_the_route(side_length, safety):
-    old = Rules.load().board
+    old = load_rules().board
     shape = {"sides": 4, "side_length": side_length, "safety": safety, "turn_off": 0, "entry": 1, "slides": []}
     new = read_board(shape)
     found = stretched({"squares": list(range(old.home)), "bumps": 3}, old, new)
@@ -288,7 +289,7 @@ def test_stretched_weights_keep_both_ends_of_the_route(side_length, safety):
 @pytest.mark.usefixtures("without_pictures")
 def test_games_too_long_for_a_short_fit_have_no_depth_except_in_design(rigged, monkeypatch):
     monkeypatch.setattr(fitting, "_COSTLIEST_SHORT", 1)
-    nulls, rules = dict.fromkeys(("value", "low", "high")), Rules.load(**SHORT)
+    nulls, rules = dict.fromkeys(("value", "low", "high")), load_rules(**SHORT)
     report = simsorry.report(rules=rules, games=240, out="long.md").to_dict()
     skill = next(each for each in report["verdicts"] if each["topic"] == "skill")
     assert (depth_in(report), skill["verdict"], report["stand_in"]) == (nulls, "unknown", False)
@@ -312,12 +313,12 @@ def test_each_number_of_pawns_in_a_report_has_its_own_fit(rigged, monkeypatch):
 
 def test_design_fits_once_for_each_size_and_then_each_finalist(rigged, monkeypatch):
     monkeypatch.setattr("simsorry.api.cast.QUICK_GAMES", 0)
-    rules = Rules.load("classic", pawns=1)
+    rules = load_rules("classic", pawns=1)
     found = simsorry.design(maximise="depth", at="players=2,3", rules=rules, games=200, generations=2).to_dict()
     made = list(zip(rigged, rigged.efforts, strict=True))
-    given = [Rules.load(rules, players=count) for count in (2, 3)]
+    given = [load_rules(rules, players=count) for count in (2, 3)]
     assert made[:2] == [(each, "short") for each in given]
-    finalists = {Rules.load(rules, **each["set"], players=count) for each in found["finalists"] for count in (2, 3)}
+    finalists = {load_rules(rules, **each["set"], players=count) for each in found["finalists"] for count in (2, 3)}
     assert {each for each, effort in made if effort == "full"} == finalists | set(given) != set(given)
     assert finalists <= {each for each, effort in made if effort == "short"}
     assert len(made) == len(set(made))
@@ -326,16 +327,16 @@ def test_design_fits_once_for_each_size_and_then_each_finalist(rigged, monkeypat
 @pytest.mark.parametrize(("most", "effort"), [(12, "short"), (2, "rough")])
 def test_a_search_never_judges_a_hand_by_weights_for_no_hand(most, effort, rigged, monkeypatch):
     monkeypatch.setattr("simsorry.studies.designing._MOST_SHORT_FITS", most)
-    rules = Rules.load(**SHORT)
+    rules = load_rules(**SHORT)
     simsorry.design(maximise="depth", vary="hand=0..2", rules=rules, games=200, generations=1, panel=False)
-    assert set(rigged[:3]) == {Rules.load(rules, hand=hand) for hand in range(3)}
+    assert set(rigged[:3]) == {load_rules(rules, hand=hand) for hand in range(3)}
     assert rigged.efforts[:3] == [effort] * 3
 
 
 def test_a_finalist_has_the_depth_that_ask_gives_its_rules(monkeypatch):
     """`expert` plays hands badly where pawns leave Start by the count."""
     monkeypatch.setattr(fitting, "BUDGET", 20_000_000)
-    rules = Rules.load("modern", players=2, pawns=3)
+    rules = load_rules("modern", players=2, pawns=3)
     fixed = {f"cards.{card.name}.copies": [card.copies] for card in rules.cards}
     brief = {"vary": fixed | {"hand": [0, 3]}, "rules": rules, "games": 3000, "generations": 1, "panel": False}
     best = simsorry.design(maximise="depth", **brief).to_dict()["finalists"][0]

@@ -9,26 +9,27 @@ from generators import crowded_position
 from helpers import EXAMPLE, SHORT, write
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
 from simsorry.core.players import best_options
-from simsorry.core.plugin_fields import view_of
 from simsorry.core.records import taken
 from simsorry.core.weights import TOKEN_FEATURES
-from simsorry.games.kinds import kind_of
+from simsorry.games.plugin_view import view_of
 from simsorry.games.positions import describe, read_position
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.engine.batch import BoardBatch, options_of
 from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
 from simsorry.kinds.board.rules import records
+from simsorry.kinds.registry import kind_of
 from simsorry.learning import gradient
-from simsorry.rules.layers import EDITIONS
+from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.catalogue import load_strategy, personalities
 from simsorry.strategies.features import FEATURES, fixed_point
 from simsorry.strategies.network import Network
 from simsorry.strategies.weighted import Weighted
 
 KEY = (5, 6)
-SOLVABLE = Rules.load("classic", reshuffle="always", **SHORT)
+SOLVABLE = load_rules("classic", reshuffle="always", **SHORT)
 EVERYONE = [
     "random",
     "greedy",
@@ -50,7 +51,7 @@ def win_rate(name, others, games, **more):
 
 @pytest.mark.parametrize("name", EVERYONE)
 def test_a_game_does_not_depend_on_its_batch(name):
-    rules = Rules.load("classic", players=2, max_turns=40 if "rollout" in name else 1000)
+    rules = load_rules("classic", players=2, max_turns=40 if "rollout" in name else 1000)
     players = [load_strategy(spec, rules).player(rules) for spec in (name, "greedy")]
     many, few = (play_games(rules, players, deals, KEY).columns for deals in (np.arange(40), np.array([39, 3])))
     assert all(np.array_equal(many[column][[39, 3]], few[column]) for column in many)
@@ -65,14 +66,14 @@ def mid_games(rules, count):
 
 @pytest.mark.parametrize("name", [name for name in EVERYONE if name != "random"])
 def test_no_choice_changes_when_hidden_cards_do(name):
-    rules = Rules.load("points", teams=name != "champion")
+    rules = load_rules("points", teams=name != "champion")
     player, games = load_strategy(name, rules).player(rules), mid_games(rules, 12)
     shuffled, chance = taken(games, np.arange(len(games))), np.random.default_rng(0)
     for game, unseen in zip(shuffled, records.unseen_cards(rules, games), strict=True):
         cards = chance.permutation(np.repeat(np.arange(16), unseen))
         game["hands"][1:] = [np.bincount(hand, minlength=16) for hand in cards[:15].reshape(3, 5)]
         game["pile"] = records.running_totals(rules, np.bincount(cards[15:], minlength=16))
-        game["stock"] = records.running_totals(rules, records.copies(rules) - game["hands"].sum(axis=0, dtype=int))
+        game["stock"] = records.running_totals(rules, records.deck_copies(rules) - game["hands"].sum(axis=0, dtype=int))
     assert not np.array_equal(games["hands"], shuffled["hands"])
     one, two = (options_of(rules, each, KEY, [player] * 4) for each in (games, shuffled))
     assert np.array_equal(*(best_options(d, player) if player.ask else d.options["score"] for d in (one, two)))
@@ -83,8 +84,10 @@ def test_no_choice_changes_when_hidden_cards_do(name):
 
 
 def options_in(text, cards, weights=None, **changes):
-    rules, position = read_position(text, Rules.load("classic", **changes))
-    step, held = (cards, []) if cards in records.STEPS else (None, [rules._kind(card) for card in cards.split(",")])
+    rules, position = read_position(text, load_rules("classic", **changes))
+    step, held = (
+        (cards, []) if cards in records.STEPS else (None, [rules.card_number(card) for card in cards.split(",")])
+    )
     game = kind_of(rules).game_at(position, 0, held, step)
     found = options_of(rules, game, KEY, [Weighted("", "", weights or {}).player(rules)] * rules.players)
     return found, [describe(rules, found.games[0], option).text for option in found.options]
@@ -143,7 +146,7 @@ def test_greedy_can_be_written_as_weights(edition):
 
 @pytest.mark.parametrize("edition", BOARDS)
 def test_expert_beats_greedy(edition):
-    assert win_rate("expert", "greedy", 2000, rules=edition)["low"] > 1 / Rules.load(edition)._sides + 0.05
+    assert win_rate("expert", "greedy", 2000, rules=edition)["low"] > 1 / load_rules(edition).side_count + 0.05
 
 
 def test_lookahead_improves_greedy():
@@ -172,11 +175,13 @@ def test_what_a_plug_in_sees():
 
 @pytest.mark.parametrize("edition", ["classic", "partnership", "rivals", "express"])
 def test_greedy_can_be_written_as_a_plug_in(edition):
-    rules = Rules.load(edition, max_turns=300)
+    rules = load_rules(edition, max_turns=300)
 
     def score(options):
         assert all(len(getattr(options, name)) == len(options) for name in kind_of(rules).plugin_fields)
-        return np.where(options.wins, 10**6, options.others.sum(axis=1) - (rules._sides - 1) * options.own.sum(axis=1))
+        return np.where(
+            options.wins, 10**6, options.others.sum(axis=1) - (rules.side_count - 1) * options.own.sum(axis=1)
+        )
 
     one, two = (simsorry.simulate(spec, rules=rules, games=200, save=False).to_pandas() for spec in (score, "greedy"))
     assert one[["winner", "turns"]].equals(two[["winner", "turns"]])
@@ -205,7 +210,7 @@ def test_a_faulty_plug_in_is_named_with_the_cause(body, cause, tmp_path):
 
 def plain_threat(rules, position, square):
     """As docs/strategies.md has it, in 256ths of the deck."""
-    deck, total = rules._deck, 0
+    deck, total = rules.deck, 0
     size = sum(card.copies for card in deck)
     for colour in rules.seats[1:]:
         turn_off = reference.own_square(rules, colour, rules.board.turn_off)
@@ -228,7 +233,7 @@ def plain_threat(rules, position, square):
 
 @pytest.mark.parametrize("feature", ["danger", "risk"])
 def test_danger_and_risk_are_what_the_manual_says(feature):
-    rules, chance, changes = Rules.load("classic", players=3), random.Random(0), []
+    rules, chance, changes = load_rules("classic", players=3), random.Random(0), []
     [unit] = {fixed.danger or fixed.danger_step for fixed in [fixed_point({feature: 1}, rules)]}
     for _ in range(300):
         before = crowded_position(rules, chance)
@@ -258,7 +263,7 @@ def test_the_solution_is_what_perfect_players_get():
 
 def test_the_solver_on_a_small_lopsided_board_with_two_pawns():
     board = {"side_length": 5, "turn_off": 1, "entry": 3, "safety": 2, "slides": [{"first": 0, "last": 2}]}
-    rules = Rules.load(SOLVABLE, pawns=2, seats="blue,red", board=board, overshoot="bounce")
+    rules = load_rules(SOLVABLE, pawns=2, seats="blue,red", board=board, overshoot="bounce")
     solved, games = simsorry.solve(rules=rules).to_dict()["win_rate"], 200_000
     played = simsorry.simulate("perfect", rules=rules, games=games, save=False).to_dict()["seats"][0]["win_rate"]
     assert abs(solved["value"] - 0.5) > 0.01
@@ -271,11 +276,11 @@ def test_the_solver_on_a_small_lopsided_board_with_two_pawns():
 )
 def test_what_cannot_be_solved_is_refused(changes, cause):
     with pytest.raises(InputError, match=cause):
-        simsorry.solve(rules=Rules.load(SOLVABLE, **changes))
+        simsorry.solve(rules=load_rules(SOLVABLE, **changes))
 
 
 def test_tuning_beats_its_opponent_and_resumes():
-    rules = Rules.load("classic", players=2, pawns=2)
+    rules = load_rules("classic", players=2, pawns=2)
     first = simsorry.tune(rules=rules, games="600k", start="greedy", out="work").to_dict()
     tuned, journal = (open(f"work/{name}").read() for name in ("tuned.toml", "journal.jsonl"))  # noqa: SIM115
     assert first["win_rate"]["low"] > 0.52
@@ -285,7 +290,7 @@ def test_tuning_beats_its_opponent_and_resumes():
 
 
 def test_training_learns_and_resumes(monkeypatch):
-    rules = Rules.load("classic", players=2, pawns=2)
+    rules = load_rules("classic", players=2, pawns=2)
     whole = simsorry.train(rules=rules, games=14_000, out="whole.npz").to_dict()
     assert whole["win_rate"]["low"] > 0.5
     study, rounds = gradient.study, []
@@ -307,7 +312,7 @@ def test_training_learns_and_resumes(monkeypatch):
 @pytest.mark.parametrize("edition", EDITIONS[:-1])
 def test_replies_inside_the_tile_are_those_of_the_listed_options(edition, monkeypatch):
     def rows():
-        seats = ["lookahead:expert", "forgetful:cautious", "greedy", "random"][: Rules.load(edition).players]
+        seats = ["lookahead:expert", "forgetful:cautious", "greedy", "random"][: load_rules(edition).players]
         return simsorry.simulate(seats, rules=edition, settings={"max_turns": 120}, games=12, save=False).to_pandas()
 
     quick = rows()
@@ -328,7 +333,7 @@ def test_replies_inside_the_tile_are_those_of_the_listed_options(edition, monkey
     "weights", [{"progress": 3, "opponent_progress": -1}, {"progress": -1, "opponent_progress": -1}]
 )
 def test_steps_summed_in_bytes_score_as_any_weights_do(changes, weights):
-    rules = Rules.load("classic", **changes)
+    rules = load_rules("classic", **changes)
     player = Weighted("", "", weights).player(rules)
     batches = [BoardBatch(rules, [player] * rules.players, records.new_games(rules, np.arange(300)), KEY) for _ in "ab"]
     for seat in batches[1].tile.seats:

@@ -8,16 +8,17 @@ import reference
 from helpers import SHORT, write
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
 from simsorry.games.positions import read_position
 from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.language.resolving import listed_question
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.solver import solved
 from simsorry.strategies.valued import CERTAIN
 from simsorry.studies.questions import catalogue
 
 QUESTIONS = catalogue()
-SOLVABLE = Rules.load("classic", reshuffle="always", **SHORT)
+SOLVABLE = load_rules("classic", reshuffle="always", **SHORT)
 
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
@@ -77,7 +78,7 @@ def test_the_example_of_a_change_is_real(edition):
     example = simsorry.ask(change=change, rules=edition, games=500).to_dict()["alters_moves"]["example"]
     before, after = (
         simsorry.moves(example["position"], example["turn"], hand=example["cards"], rules=rules).to_dict()["moves"]
-        for rules in (edition, Rules.load(edition, **change))
+        for rules in (edition, load_rules(edition, **change))
     )
     assert [[move["text"] for move in moves] for moves in (before, after)] == [
         example["moves"],
@@ -89,7 +90,7 @@ def test_the_example_of_a_change_is_real(edition):
 @pytest.mark.parametrize("hand", [0, 2])
 def test_a_card_that_wins_is_worth_most_and_an_average_card_nothing(hand):
     cards = {"win": {"copies": 1, "forward": 30, "again": "must"}}
-    rules = Rules.load("classic", overshoot="home", start_move="count", hand=hand, cards=cards, **SHORT)
+    rules = load_rules("classic", overshoot="home", start_move="count", hand=hand, cards=cards, **SHORT)
     worths = simsorry.ask("card-worth", rules=rules, games=40_000).to_dict()["effects"]
     copies = {card.name: card.copies for card in rules.cards}
     assert (worths[0]["label"], worths[0]["shown"]) == ("win", True)
@@ -97,7 +98,7 @@ def test_a_card_that_wins_is_worth_most_and_an_average_card_nothing(hand):
 
 
 def test_the_wait_to_leave_start_has_its_closed_form():
-    rules = Rules.load("classic", reshuffle="always", deck="sorry=0", players=2)
+    rules = load_rules("classic", reshuffle="always", deck="sorry=0", players=2)
     wait = simsorry.ask("leave-start", rules=rules, games=640_000).to_dict()["figures"][0]["estimate"]
     assert wait["value"] == pytest.approx(41 / 9, abs=2 * (wait["high"] - wait["value"]))
 
@@ -158,7 +159,7 @@ def test_advice_takes_a_win_and_counts_the_discards():
     best, *others = simsorry.advise("red:z2,z3 yellow:z5,H", hand="7,1", rules="points", games=2000).to_dict()["moves"]
     assert (best["position"], best["win_rate"]["value"]) == ("red:H,H yellow:z5,H", 1)
     assert all(move["gap"]["low"] > 0 for move in others)
-    all_but_ones = ",".join(card.name for card in Rules.load().cards[1:] for _ in range(card.copies))
+    all_but_ones = ",".join(card.name for card in load_rules().cards[1:] for _ in range(card.copies))
     seats = simsorry.advise("red:z5 yellow:z5", "yellow", discards=all_but_ones, games=500).to_dict()["seats"]
     assert [seat["win_rate"]["value"] for seat in seats] == [0, 1]
     with pytest.raises(InputError, match="seen 5 times"):
@@ -212,18 +213,18 @@ def test_a_review_splits_a_solved_game_as_the_solution_does():
 
 
 def test_design_meets_a_goal_that_holds_on_other_deals():
-    rules = Rules.load("classic", players=2, pawns=2)
+    rules = load_rules("classic", players=2, pawns=2)
     result = simsorry.design(
         "turns<=65", vary="cards.6.copies=0..2", rules=rules, games=20_000, generations=4, out="d"
     ).to_dict()
     assert result["met"]
     assert result["baseline"]["turns"]["low"] > 70
-    assert sum(card.copies for card in Rules.load("d/best.toml").cards) == 45
+    assert sum(card.copies for card in load_rules("d/best.toml").cards) == 45
     assert simsorry.simulate(rules="d/best.toml", games=50_000, seed=9, save=False).to_dict()["turns"]["value"] < 65
 
 
 def test_design_says_when_nothing_meets_the_goals():
-    result = simsorry.design("turns<=3", rules=Rules.load("classic", **SHORT), games=2000, generations=1).to_dict()
+    result = simsorry.design("turns<=3", rules=load_rules("classic", **SHORT), games=2000, generations=1).to_dict()
     assert not result["met"]
     assert result["answer"].startswith("No candidate")
 

@@ -8,7 +8,8 @@ import pytest
 from helpers import SHORT, write
 
 import simsorry
-from simsorry import InputError, Rules
+from simsorry import InputError
+from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
@@ -129,7 +130,7 @@ def test_the_new_metrics_are_those_of_the_games():
         assert found["bumps"][key]["value"] == pytest.approx(run.filter(like="bumps_given").sum(axis=1).mean())
         comeback = simsorry.ask("comeback", settings=settings, games=4000, panel=False).to_dict()
         assert found["catch_up"][key] == comeback["figures"][0]["estimate"]
-    short_fit = load_strategy("fitted", Rules.load(**TWO), Fitter(effort="short"))
+    short_fit = load_strategy("fitted", load_rules(**TWO), Fitter(effort="short"))
     duel = simsorry.compare([short_fit], against="casual", settings=TWO, games=4000, save=False).to_dict()
     assert found["depth"]["baseline"]["value"] == pytest.approx(2 * duel["strategies"][0]["win_rate"]["value"] - 1)
     for effect in found.values():
@@ -162,7 +163,7 @@ def test_goals_must_hold_in_every_cell():
 
 
 def test_a_goal_that_is_missed_is_named_with_its_cell():
-    rules, goals = Rules.load(pawns=2), ["turns<=65", "stuck<=90%"]
+    rules, goals = load_rules(pawns=2), ["turns<=65", "stuck<=90%"]
     found = simsorry.design(goals, at="players=2,4", rules=rules, games=1000, generations=6, panel=False).to_dict()
     assert not found["met"]
     assert found["answer"].count("Of the goals, turns<=65 is missed with players=4.") == 1
@@ -175,7 +176,7 @@ def test_a_varied_table_is_compared_with_its_own_size():
 
 
 def test_a_count_can_be_a_goal():
-    name, rules = "per_game(card = 'sorry' and bumped > 0)", Rules.load(**TWO)
+    name, rules = "per_game(card = 'sorry' and bumped > 0)", load_rules(**TWO)
     goals = ["Per_Game( card = 'sorry' and bumped > 0 ) <= 1", "games_with(slid)>=50%"]
     found = simsorry.design(goals, rules=rules, games=1000, generations=4, panel=False).to_dict()
     best = found["finalists"][0]["metrics"]

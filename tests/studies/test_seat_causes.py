@@ -6,7 +6,7 @@ import pytest
 from helpers import write
 
 import simsorry
-from simsorry import Rules
+from simsorry.rules.loading import load_rules
 from simsorry.studies.seat_causes import lot_of
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
@@ -48,7 +48,7 @@ def figures_in(found):
     ],
 )
 def test_what_else_sets_the_seats_apart(edition, settings, lot):
-    assert lot_of(Rules.load(edition, **settings)) == lot
+    assert lot_of(load_rules(edition, **settings)) == lot
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_what_else_sets_the_seats_apart(edition, settings, lot):
     ],
 )
 def test_each_cause_is_the_mean_over_tables_at_which_another_colour_begins(edition, settings):
-    rules = Rules.load(edition, **settings)
+    rules = load_rules(edition, **settings)
     found = list(figures_in(simsorry.ask("first", rules=rules, games=30_000, panel=False).to_dict()).values())
     sides, seats = len(found) // 2, rules.seats
     order, place = [0.0] * sides, [0.0] * sides

@@ -10,7 +10,7 @@ import pytest
 from helpers import SHORT
 
 import simsorry
-from simsorry import Rules
+from simsorry.rules.loading import load_rules
 from simsorry.studies.questions import catalogue
 
 CUT = {"max_turns": 200}
@@ -159,7 +159,7 @@ def test_a_player_that_is_not_better_needs_no_number_of_games(skill, words):
 
 def test_card_worths_add_up_to_nothing_over_the_deck():
     worths = simsorry.ask("card-worth", settings=SHORT, games=4000).to_dict()["effects"]
-    copies = {card.name: card.copies for card in Rules.load().cards}
+    copies = {card.name: card.copies for card in load_rules().cards}
     values = np.array([worth["difference"]["value"] for worth in worths])
     assert values @ [copies[worth["label"]] for worth in worths] == pytest.approx(0, abs=1e-12)
     assert values.max() > 0.01
@@ -171,7 +171,7 @@ def test_no_conclusion_survives_when_nothing_finished():
 
 
 def test_games_that_are_cut_off_do_not_pass_for_short_ones():
-    rules = Rules.load("classic", **SHORT)
+    rules = load_rules("classic", **SHORT)
     result = simsorry.design("turns<=15", vary="max_turns=10,10000", rules=rules, games=300, generations=1).to_dict()
     assert (result["met"], "max_turns" in result["finalists"][0]["set"]) == (False, False)
 

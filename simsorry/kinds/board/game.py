@@ -2,35 +2,45 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from simsorry.core.devices import current_device
-from simsorry.core.game_kind import Ability, Ended, GameKind, Numbering, Position, Record
+from simsorry.core.game_kind import Ability, Ended, MoveColumn, Numbering, PawnMove, Record, TypedPositions
 from simsorry.core.luck import Key
+from simsorry.core.phrases import listed
 from simsorry.core.players import Decisions, Player
+from simsorry.core.position_text import Typed
 from simsorry.core.records import NO_CARD, Columns, sum_over_pawns, taken
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.rulings import Equipment, Ruling
+from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError
 from simsorry.kinds.board.engine.batch import BoardBatch, options_of
 from simsorry.kinds.board.engine.parking import BoardStepper
 from simsorry.kinds.board.engine.tabulating import BOARD_COLUMNS
 from simsorry.kinds.board.engine.watch import detail_columns
 from simsorry.kinds.board.numbering import board_numbering, board_observed
+from simsorry.kinds.board.pictures import in_text
 from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
+from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.rules import records
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
-from simsorry.kinds.board.settings.squares import Typed
+from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 from simsorry.kinds.board.words import positions
-from simsorry.kinds.board.words.moves import card_in_words
+from simsorry.kinds.board.words.cards import vocabulary_of
+from simsorry.kinds.board.words.equipment import differences, equipment
+from simsorry.kinds.board.words.moves import card_in_words, pawn_moves
+from simsorry.kinds.board.words.rulings import ruling
 
 
-class BoardGame(GameKind):
-    title = "a board game"
+class BoardGame(TypedPositions):
+    rules: BoardRules
     abilities = frozenset(Ability)
     judge = "expert"
     distance_unit = "steps left to Home"
     plugin_fields = BOARD_FIELDS
-    move_columns = BOARD_COLUMNS
 
     def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
         return records.new_games(self.rules, deals, first_seat, detail)
@@ -44,9 +54,8 @@ class BoardGame(GameKind):
         return BoardBatch(self.rules, players, games, key)
 
     def why_not_on_gpu(self) -> str:
-        from simsorry.kinds.board.gpu.movers import (
-            fits_a_thread,  # A run on the CPU need not wait for the GPU's modules.
-        )
+        # It is imported here so that a run on the CPU need not wait for the GPU's modules.
+        from simsorry.kinds.board.gpu.movers import fits_a_thread
 
         return "" if fits_a_thread(self.rules) else "these rules give a player more options than a GPU has room for"
 
@@ -100,7 +109,8 @@ class BoardGame(GameKind):
     def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
         return records.games_after(self.rules, games, owners, options)
 
-    def standing(self, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def standing(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        pawns = records["pawns"]
         distances, steps = np.array(self.rules.board.distances(), np.int16), np.empty(pawns.shape, np.int16)
         for first in range(0, len(pawns), 8192):  # `take` first widens its indices to eight bytes each.
             steps[first : first + 8192] = distances.take(pawns[first : first + 8192])
@@ -110,9 +120,13 @@ class BoardGame(GameKind):
         return games["draws"].astype(np.int32) - (self.rules.players * self.rules.hand or 1)
 
     @property
+    def move_columns(self) -> Mapping[str, MoveColumn]:
+        return {name: partial(column, self.rules) for name, column in BOARD_COLUMNS.items()}
+
+    @property
     def rows_follow_from_cards(self) -> bool:
         rules = self.rules
-        return not (rules.tokens or rules._position) and all(card.again != "may" for card in rules._deck)
+        return not (rules.tokens or rules.position) and all(card.again != "may" for card in rules.deck)
 
     def detail(self, games: np.ndarray) -> Columns:
         return detail_columns(self.rules, games)
@@ -133,11 +147,11 @@ class BoardGame(GameKind):
         return game
 
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        rules, game, left = self.rules, taken(game, np.arange(1)), records.copies(self.rules)
+        rules, game, left = self.rules, taken(game, np.arange(1)), records.deck_copies(self.rules)
         for kind, count in Counter([*discards, *held]).items():
             if count > left[kind]:
                 raise InputError(
-                    f"card {rules._kinds[kind]} is seen {count} times, and the deck has {left[kind]}; list fewer"
+                    f"card {rules.card_names[kind]} is seen {count} times, and the deck has {left[kind]}; list fewer"
                 )
             left[kind] -= count
         if rules.hand and left.sum() < rules.players * rules.hand - len(held):
@@ -146,20 +160,57 @@ class BoardGame(GameKind):
             )
         game["pile"] = records.running_totals(rules, left)
         if rules.hand:
-            game["stock"] = records.running_totals(rules, records.copies(rules) - records.own_hands(game)[0])
+            game["stock"] = records.running_totals(rules, records.deck_copies(rules) - records.own_hands(game)[0])
         return game
 
     def held(self, game: Record) -> Iterable[int]:
         return game["hands"][game["seat"]] if self.rules.hand else ()
 
     def step_of(self, game: Record) -> str:
-        return records.STEPS[game["step"] if self.rules.tokens else records.CARD_STEP]
+        return records.step_name(self.rules, game)
 
     def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
         return card_in_words(self.rules, game, option)
 
-    def read_pawns(self, typed: Mapping[str, Typed]) -> Position:
+    def read_position(self, typed: Mapping[str, Typed]) -> Position:
         return positions.read_pawns(self.rules, typed)
 
-    def pawns_text(self, position: Position, seat: int) -> str:
-        return positions.pawns_text(self.rules, position, seat)
+    def position_of(self, record: Record) -> Position:
+        return Position.of(record)
+
+    def position_text(self, position: Position) -> str:
+        return positions.position_text(self.rules, position)
+
+    def pawn_moves(self, game: Record, option: Record) -> tuple[PawnMove, ...]:
+        return pawn_moves(self.rules, game, option)
+
+    def choice_in_words(self, game: Record) -> str:
+        rules, step = self.rules, self.step_of(game)
+        if held := self.held_cards(game):
+            return f"holds {listed(held)}"
+        if game["card"] == NO_CARD or step == "companion":
+            return "may jump with the fire" if step == "jump" else "takes a companion Home"
+        drew = f"{'rolled' if rules.noun == 'roll' else 'drew'} {rules.card_names[game['card']]}"
+        return drew if step == "card" else f"{drew}, and first moves the {step}"
+
+    def picture(self, position: Position | None) -> str:
+        return in_text.board_text(self.rules, position)
+
+    def picture_in_play(self, position: Position) -> str:
+        return in_text.board_in_play(self.rules, position)
+
+    def picture_key(self) -> str:
+        return in_text.key_to_the_board(self.rules)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_of(self.rules)
+
+    def ruling(self, topic: object) -> Ruling:
+        return ruling(self.rules, topic)
+
+    def differences_from(self, other: Ruleset) -> list[list[str]]:
+        return differences(self.rules, as_board(other))
+
+    def equipment(self) -> Equipment:
+        return equipment(self.rules)

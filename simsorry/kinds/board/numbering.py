@@ -12,13 +12,13 @@ import numpy as np
 
 from simsorry.core.game_kind import Numbering
 from simsorry.core.players import Decisions
-from simsorry.core.plugin_fields import clockwise, steps_to
+from simsorry.core.plugin_fields import clockwise, seats_round
 from simsorry.core.records import NO_CARD, NOBODY
 from simsorry.kinds.board.rules import records
 from simsorry.kinds.board.rules.actions import CODES, action_name, actions_of
 from simsorry.kinds.board.rules.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
 from simsorry.kinds.board.settings.cards import TOKENS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 
 
 class _Family(NamedTuple):
@@ -31,14 +31,14 @@ class _Family(NamedTuple):
     varieties: int = 1
 
 
-def _own_pawns(rules: Rules) -> int:
-    return rules.pawns * rules.players // rules._sides
+def _own_pawns(rules: BoardRules) -> int:
+    return rules.pawns * rules.players // rules.side_count
 
 
-def _families(rules: Rules) -> Iterator[_Family]:
+def _families(rules: BoardRules) -> Iterator[_Family]:
     own, every, routes = range(_own_pawns(rules)), range(rules.players * rules.pawns), 1 + rules.may_pass_turn_off
     others, nobody = every[len(own) :], range(1)
-    for kind, card in enumerate(rules._deck):
+    for kind, card in enumerate(rules.deck):
         shapes = {
             "back": (own, nobody, 1),
             "split": (own, own, (card.forward - 1) * routes**2),
@@ -50,16 +50,16 @@ def _families(rules: Rules) -> Iterator[_Family]:
         for action in actions_of(card):
             yield _Family(kind, CODES[action.name], *shapes.get(action.name, (own, nobody, routes)))
         yield _Family(kind, PASS, nobody)
-    if any(card.again == "may" for card in rules._deck):
+    if any(card.again == "may" for card in rules.deck):
         yield _Family(NO_CARD, STOP, nobody)
     if rules.tokens:
         pawns = {JUMP: own, GIVE_ICE: others, GIVE_FIRE: own, COMPANION: own, STAY: nobody}
         yield from (_Family(NO_CARD, code, slots) for code, slots in pawns.items())
 
 
-def _name(rules: Rules, family: _Family, first: int, second: int, variety: int) -> str:
+def _name(rules: BoardRules, family: _Family, first: int, second: int, variety: int) -> str:
     action, stays = action_name(family.code), " past the turn-off"
-    name = f"{rules._kinds[family.card]}: {action}" if family.card != NO_CARD else action
+    name = f"{rules.card_names[family.card]}: {action}" if family.card != NO_CARD else action
     if action == "split":
         steps, one, two = (variety >> 2, variety & 2, variety & 1) if rules.may_pass_turn_off else (variety, 0, 0)
         return f"{name} pawn {first} by {steps + 1}{stays * bool(one)}, then pawn {second}{stays * two}"
@@ -75,18 +75,18 @@ def _name(rules: Rules, family: _Family, first: int, second: int, variety: int) 
     )
 
 
-def _seat_order(rules: Rules) -> list[int]:
-    return steps_to(rules, own=True) + steps_to(rules, own=False)
+def _seat_order(rules: BoardRules) -> list[int]:
+    return seats_round(rules, own=True) + seats_round(rules, own=False)
 
 
-def _seat_slots(rules: Rules) -> np.ndarray:
+def _seat_slots(rules: BoardRules) -> np.ndarray:
     """The first slot of the seat that is so many steps clockwise of the mover."""
     return np.argsort(_seat_order(rules)) * rules.pawns
 
 
 def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
     """0 for NOBODY. Pawns that stand together take their slots in the engine's order."""
-    rules = d.rules
+    rules = as_board(d.rules)
     seat, own = np.divmod(np.where(pawn == NOBODY, 0, pawn).astype(np.intp), rules.pawns)
     colour = d.games["pawns"][d.owners, seat]
     progress = np.take_along_axis(colour, own[:, None], axis=1)
@@ -96,13 +96,13 @@ def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
 
 def _victims(d: Decisions, rows: np.ndarray) -> np.ndarray:
     """The pawn on the square that each of these options lands on."""
-    board, pawns = d.rules.board, d.games["pawns"][d.owners[rows]].astype(np.int64)
-    squares = (pawns + np.array([board.square(colour, 0) for colour in d.rules._colours])[:, None]) % board.track
+    board, pawns = as_board(d.rules).board, d.games["pawns"][d.owners[rows]].astype(np.int64)
+    squares = (pawns + np.array([board.square(colour, 0) for colour in d.rules.colours])[:, None]) % board.track
     is_there = (pawns > 0) & (pawns <= board.track) & (squares == d.options["a"]["first"][rows, None, None])
     return np.asarray(is_there.reshape(len(rows), pawns[0].size if len(rows) else 1).argmax(axis=1))
 
 
-def board_numbering(rules: Rules) -> Numbering:
+def board_numbering(rules: BoardRules) -> Numbering:
     families = list(_families(rules))
     choices = [list(product(each.first, each.second, range(each.varieties))) for each in families]
     names = [_name(rules, family, *choice) for family, own in zip(families, choices, strict=True) for choice in own]
@@ -129,8 +129,8 @@ def board_numbering(rules: Rules) -> Numbering:
     return Numbering(names, numbers)
 
 
-def board_observed(rules: Rules, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-    rows, kinds = np.arange(len(games)), len(rules._kinds)
+def board_observed(rules: BoardRules, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
+    rows, kinds = np.arange(len(games)), len(rules.card_names)
     numbers = np.arange(rules.players * rules.pawns).reshape(rules.players, rules.pawns)
     keys = games["pawns"].astype(np.int16) << 2
     for bit, token in enumerate(TOKENS if rules.tokens else ()):

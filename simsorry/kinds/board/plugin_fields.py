@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from simsorry.core.players import Decisions
-from simsorry.core.plugin_fields import Field, common_fields, in_a_row, pawns_seen, seen, still_held
-from simsorry.core.records import NO_CARD, NOBODY, sum_over_pawns
+from simsorry.core.plugin_fields import Field, common_fields, in_a_row, seen, still_held
+from simsorry.core.records import NO_CARD, NOBODY, sum_over_pawns, taken
 from simsorry.kinds.board.rules.actions import action_name
 from simsorry.kinds.board.rules.records import (
     FIRE_STEP,
@@ -20,7 +20,7 @@ from simsorry.kinds.board.rules.records import (
     unseen_cards,
 )
 from simsorry.kinds.board.settings.cards import TOKENS
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 
 
 def _leading_first(by_seat: np.ndarray) -> np.ndarray:
@@ -28,46 +28,46 @@ def _leading_first(by_seat: np.ndarray) -> np.ndarray:
     return np.sort(by_seat, axis=2)[:, :, ::-1]
 
 
-def steps_of_each(rules: Rules, pawns: np.ndarray) -> np.ndarray:
+def distance_of_each(rules: BoardRules, pawns: np.ndarray) -> np.ndarray:
     return np.array(rules.board.distances()).take(in_a_row(_leading_first(pawns)))
 
 
 def _steps(d: Decisions, own: bool, before: bool) -> np.ndarray:
-    return steps_of_each(d.rules, seen(d, pawns_seen(d, before), own))
+    return distance_of_each(as_board(d.rules), seen(d, pawns_seen(d, before), own))
 
 
 def _squares(d: Decisions, own: bool) -> np.ndarray:
-    board, pawns = d.rules.board, _leading_first(d.options["pawns"]).astype(np.int64)
-    turn_offs = np.array([board.square(colour, 0) for colour in d.rules._colours])[:, None]
+    board, pawns = as_board(d.rules).board, _leading_first(d.options["pawns"]).astype(np.int64)
+    turn_offs = np.array([board.square(colour, 0) for colour in as_board(d.rules).colours])[:, None]
     on_track = (pawns > 0) & (pawns <= board.track)
     return in_a_row(seen(d, np.where(on_track, (pawns + turn_offs) % board.track, -1), own))
 
 
-def _pawn_numbers(rules: Rules) -> np.ndarray:
+def _pawn_numbers(rules: BoardRules) -> np.ndarray:
     return np.arange(rules.players * rules.pawns, dtype=np.uint8).reshape(rules.players, rules.pawns)
 
 
 def _bumped(d: Decisions, own: bool) -> np.ndarray:
     was_out = pawns_seen(d, before=True) != 0
     for part in "ab":
-        was_out |= d.options[part]["pawn"][:, None, None] == _pawn_numbers(d.rules)
+        was_out |= d.options[part]["pawn"][:, None, None] == _pawn_numbers(as_board(d.rules))
     return sum_over_pawns(seen(d, sum_over_pawns(was_out & (d.options["pawns"] == 0)), own)).astype(np.int64)
 
 
 def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
     """In the order of `_steps`."""
     pawns = d.options["pawns"]
-    carrier = d.options[token] if d.rules.tokens else np.full(len(pawns), NOBODY)
-    marked = 2 * pawns.astype(np.int64) + (_pawn_numbers(d.rules) == carrier[:, None, None])
+    carrier = d.options[token] if as_board(d.rules).tokens else np.full(len(pawns), NOBODY)
+    marked = 2 * pawns.astype(np.int64) + (_pawn_numbers(as_board(d.rules)) == carrier[:, None, None])
     return in_a_row(_leading_first(seen(d, marked, own))) % 2 == 1
 
 
 def _hand(d: Decisions) -> np.ndarray:
     """Without hands, only a card whose token is being put is still held."""
-    if d.rules.hand:
+    if as_board(d.rules).hand:
         return still_held(d, own_hands(d.games))
-    waiting = np.where(np.isin(steps_of(d.rules, d.games), (ICE_STEP, FIRE_STEP)), d.games["card"], NO_CARD)
-    return (waiting[d.owners, None] == np.arange(len(d.rules._kinds))).astype(np.int64)
+    waiting = np.where(np.isin(steps_of(as_board(d.rules), d.games), (ICE_STEP, FIRE_STEP)), d.games["card"], NO_CARD)
+    return (waiting[d.owners, None] == np.arange(len(as_board(d.rules).card_names))).astype(np.int64)
 
 
 _ACTION_NAMES = np.array([action_name(code) for code in range(256)])
@@ -77,19 +77,23 @@ BOARD_FIELDS: dict[str, Field] = common_fields(
     bumped=partial(_bumped, own=False),
     wins=lambda d: d.options["wins"] != 0,
     hand=_hand,
-    decisions=lambda d: decision_numbers(d.rules, d.games),
-    luck_marks=lambda d: luck_marks(d.rules, d.games),
+    decisions=lambda d: decision_numbers(as_board(d.rules), d.games),
+    luck_marks=lambda d: luck_marks(as_board(d.rules), d.games),
 ) | {
     "own_squares": partial(_squares, own=True),
     "other_squares": partial(_squares, own=False),
     "bumped_own": partial(_bumped, own=True),
     "action": lambda d: _ACTION_NAMES[d.options["action"]],
     "again": lambda d: d.options["again"] != TURN_ENDS,
-    "unseen": lambda d: unseen_cards(d.rules, d.games)[d.owners][:, : len(d.rules._kinds)],
-    "step": lambda d: np.array(STEPS)[steps_of(d.rules, d.games)[d.owners]],
+    "unseen": lambda d: unseen_cards(as_board(d.rules), d.games)[d.owners][:, : len(as_board(d.rules).card_names)],
+    "step": lambda d: np.array(STEPS)[steps_of(as_board(d.rules), d.games)[d.owners]],
     **{
         f"{whose}_{token}": partial(_has_token, token=token, own=whose == "own")
         for whose in ("own", "other")
         for token in TOKENS
     },
 }
+
+
+def pawns_seen(d: Decisions, before: bool) -> np.ndarray:
+    return taken(d.games, d.owners)["pawns"] if before else d.options["pawns"]

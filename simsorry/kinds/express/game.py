@@ -1,56 +1,47 @@
-"""Express, behind the common interface."""
+"""Express as a kind of game: a small game whose positions and rolls people can also type in."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
-from simsorry.core.game_kind import GameKind, Numbering, Position, Record
-from simsorry.core.luck import Key
-from simsorry.core.players import Decisions, Player
+from simsorry.core.game_kind import Numbering, Record, TypedPositions
+from simsorry.core.phrases import listed
+from simsorry.core.plugin_fields import Field
+from simsorry.core.position_text import Typed
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.rulings import Equipment, Ruling
 from simsorry.errors import InputError
-from simsorry.kinds.board.settings.cards import FACES
-from simsorry.kinds.board.settings.squares import Typed
-from simsorry.kinds.express import records
-from simsorry.kinds.express.batch import DiceBatch, DiceStepper
+from simsorry.kinds.express import words
 from simsorry.kinds.express.plugin_fields import EXPRESS_FIELDS, express_numbering, express_observed
-from simsorry.kinds.express.rules import greedy_scores
-from simsorry.kinds.express.table import EXPRESS_COLUMNS
-from simsorry.kinds.express.words import die_in_words, holdings_text, read_holdings
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.express.rules import CODE, HOME_COLOUR, STATE, holdings_in, packed
+from simsorry.kinds.express.ruleset import FACES, MAX_DICE, MAX_FACES, ExpressRules
+from simsorry.kinds.express.words import Holdings
+from simsorry.small_games.game import SmallGame
 
 
-def check_roll(rules: Rules, rolled: Sequence[int]) -> None:
-    """Refuses faces that the dice cannot show together, one on each die."""
-    faces = [FACES[kind] for kind in rolled]
-    for dice in permutations(rules.dice, len(faces)):
-        if all(face in die for face, die in zip(faces, dice, strict=True)):
-            return
-    raise InputError(
-        f"the dice cannot show {', '.join(faces)} together; type the roll again, or if your dice differ from those "
-        "that `simsorry rules express` lists, give their faces with --set dice.N=FACES"
-    )
-
-
-class ExpressGame(GameKind):
-    title = "Express"
-    abilities = frozenset()
-    judge = "greedy"
+class ExpressGame(SmallGame, TypedPositions):
+    rules: ExpressRules
+    code = CODE
     distance_unit = "pawns missing"
-    plugin_fields = EXPRESS_FIELDS
-    move_columns = EXPRESS_COLUMNS
 
-    def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
-        return records.new_games(self.rules, deals, first_seat)
+    def _opening(self) -> Holdings:
+        return [[0] * HOME_COLOUR + [colour] for colour in self.rules.colours]
 
-    def put(self, games: np.ndarray, position: Position) -> None:
-        games["pawns"][:, : self.rules.players] = position.pawns
+    def opening_state(self) -> np.ndarray:
+        return np.array([(packed(self._opening()), 0)], STATE)
 
-    def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> DiceBatch:
-        return DiceBatch(self.rules, players, games, key)
+    def parts_in_numbers(self) -> dict[str, Any]:
+        sides, faces = np.zeros(MAX_DICE, np.int64), np.zeros((MAX_DICE, MAX_FACES), np.int64)
+        for number, die in enumerate(self.rules.dice):
+            sides[number], faces[number, : len(die)] = len(die), [*map(FACES.index, die)]
+        return {"dice": len(self.rules.dice), "sides": sides, "faces": faces}
 
-    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> DiceStepper:
-        return DiceStepper(self.rules, players, key, logs)
+    @property
+    def plugin_fields(self) -> Mapping[str, Field]:
+        return {**super().plugin_fields, **EXPRESS_FIELDS}
 
     def numbering(self) -> Numbering:
         return express_numbering(self.rules)
@@ -58,65 +49,99 @@ class ExpressGame(GameKind):
     def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
         return express_observed(self.rules, games, viewers)
 
-    def awaiting(self, game: np.ndarray) -> bool:
-        if game["rolled"][0] and not len(self.options(game).options):
-            game["seat"], game["turns"], game["rolled"] = (game["seat"] + 1) % self.rules.players, game["turns"] + 1, 0
-        return not game["rolled"][0]
-
-    def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        if not held:
-            return game
-        if len(held) != self.most_held:
-            raise InputError(f"a turn rolls {self.most_held} dice; give a face for each, such as red wild slide")
-        game = game.copy()
-        game["faces"], game["rolled"], game["played"] = np.bincount(held, minlength=len(FACES) + 1), 1, 0
-        return game
-
-    def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
-        unasked = games.copy()
-        unasked["answer"] = -1
-        return self.batch([Player()] * self.rules.players, unasked, (0, 0)).offered()
-
-    def scores(self, decisions: Decisions) -> np.ndarray:
-        return greedy_scores(decisions)
-
-    def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
-        return records.games_after(games, owners, options)
-
-    def standing(self, pawns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        home = records.in_home(self.rules, pawns).astype(np.int8)
-        return home, records.EXPRESS_PAWNS - home.astype(np.int16)
-
-    def cards_played(self, games: np.ndarray) -> np.ndarray:
-        return games["draws"].astype(np.int32)
-
     @property
     def favours_a_colour(self) -> bool:
         return len({tuple(die.count(colour) for die in self.rules.dice) for colour in self.rules.seats}) > 1
+
+    # Words and pictures.
+
+    def position_of(self, record: Record) -> Holdings:
+        return list(holdings_in(np.asarray(record["state"])).tolist())
+
+    def position_text(self, position: Holdings) -> str:
+        return words.holdings_text(self.rules, position)
+
+    def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
+        return words.die_in_words(self.rules, int(option["move"]))
+
+    def held(self, game: Record) -> Iterable[int]:
+        return game["state"]["faces"]
+
+    def choice_in_words(self, game: Record) -> str:
+        return f"has the dice {listed(self.held_cards(game))}"
+
+    def picture(self, position: Holdings | None) -> str:
+        holdings = position or self._opening()
+        return f"{self.picture_in_play(holdings)}\nAs a position: {self.position_text(holdings)}"
+
+    def picture_in_play(self, position: Holdings) -> str:
+        return words.homes_text(self.rules, position)
+
+    def rulings(self) -> dict[str, Ruling]:
+        rulings = super().rulings()
+        rulings["players"] = replace(rulings["players"], printed="agree", sheets="Express is for two to four.")
+        return rulings | {each.topic: each for each in words.fixed_rulings(self.rules)}
+
+    def differences_from(self, other: Ruleset) -> list[list[str]]:
+        assert isinstance(other, ExpressRules)
+        rows = super().differences_from(other)
+        if self.rules.dice != other.dice:
+            rows.append(["the dice", *("; ".join(map(", ".join, each.dice)) for each in (self.rules, other))])
+        return rows
+
+    def equipment(self) -> Equipment:
+        dice = [[str(number), ", ".join(faces)] for number, faces in enumerate(self.rules.dice, 1)]
+        return Equipment("A turn rolls all of these dice.", ["die", "faces"], dice)
+
+    # Typed positions and real games.
+
+    def read_position(self, typed: Mapping[str, Typed]) -> Holdings:
+        return words.read_holdings(self.rules, typed)
+
+    def put(self, games: np.ndarray, position: Holdings) -> None:
+        games["state"]["position"] = packed(position)
 
     @property
     def most_held(self) -> int:
         return len(self.rules.dice)
 
-    def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
-        game = records.new_games(self.rules, np.zeros(1, np.int64), seat)
+    def game_at(self, position: Holdings, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
+        game = self.set_up(np.zeros(1, np.int64), seat, False)
         self.put(game, position)
-        game["faces"], game["rolled"] = np.bincount(held, minlength=len(FACES) + 1), bool(held)
-        return game
+        return _with_dice(game, held)
 
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
         if discards:
             raise InputError("--discards has no meaning in Express, which has no cards; drop it")
         return game
 
-    def held(self, game: Record) -> Iterable[int]:
-        return game["faces"]
+    def awaiting(self, game: np.ndarray) -> bool:
+        if not (game["has_rolled"][0] or game["go"][0]):
+            return True
+        if len(self.options(game).options):
+            return False
+        game["seat"], game["turns"] = (game["seat"] + 1) % self.rules.players, game["turns"] + 1
+        game["go"] = game["has_rolled"] = 0
+        return True
 
-    def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
-        return die_in_words(self.rules, option)
+    def check_told(self, held: Sequence[int]) -> None:
+        faces = [FACES[number] for number in held]
+        if len(faces) == self.most_held and not any(
+            all(face in die for face, die in zip(faces, dice, strict=True)) for dice in permutations(self.rules.dice)
+        ):
+            raise InputError(
+                f"the dice cannot show {', '.join(faces)} together; type the roll again, or if your dice differ from "
+                "those that `simsorry rules express` lists, give their faces with --set dice.N=FACES"
+            )
 
-    def read_pawns(self, typed: Mapping[str, Typed]) -> Position:
-        return read_holdings(self.rules, typed)
+    def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
+        if held and len(held) != self.most_held:
+            raise InputError(f"a turn rolls {self.most_held} dice; give a face for each, such as red wild slide")
+        return _with_dice(game.copy(), held)
 
-    def pawns_text(self, position: Position, seat: int) -> str:
-        return holdings_text(self.rules._colours[seat], position.pawns[seat])
+
+def _with_dice(game: np.ndarray, faces: Sequence[int]) -> np.ndarray:
+    """Makes these faces the roll of the game's turn. With none, the dice are still to be rolled."""
+    if faces:
+        game["state"]["faces"], game["has_rolled"] = np.bincount(faces, minlength=STATE["faces"].shape[0]), 1
+    return game

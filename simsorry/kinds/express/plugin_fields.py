@@ -1,54 +1,44 @@
-"""What a plug-in or a learning agent sees in Express."""
+"""What a plug-in or a learning agent sees in Express, beside what it sees in any small game."""
 
 import numpy as np
 
 from simsorry.core.game_kind import Numbering
 from simsorry.core.players import Decisions
-from simsorry.core.plugin_fields import Field, clockwise, common_fields, in_a_row, pawns_seen, seen, still_held
-from simsorry.kinds.board.settings.cards import DICE_COLOURS, FACES
-from simsorry.kinds.express.records import EXPRESS_PAWNS, HOME_COLOUR, POOL, SORRY_FACE, in_home
-from simsorry.rules.ruleset import Rules
+from simsorry.core.plugin_fields import Field, clockwise, in_a_row, still_held
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.express.rules import HOME_COLOUR, POOL, SORRY_FACE, holdings_in, parts_of
+from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS
 
 
-def _missing(d: Decisions, own: bool, before: bool) -> np.ndarray:
-    return EXPRESS_PAWNS - seen(d, in_home(d.rules, pawns_seen(d, before)), own).astype(np.int64)
+def _holdings_seen(rules: Ruleset, records: np.ndarray, viewers: np.ndarray) -> np.ndarray:
+    return clockwise(holdings_in(records["state"])[:, : rules.players], viewers, range(rules.players))
 
 
-def _from_the_viewer(rules: Rules, pawns: np.ndarray, viewers: np.ndarray) -> np.ndarray:
-    return clockwise(pawns[:, : rules.players], viewers, range(rules.players))
+EXPRESS_FIELDS: dict[str, Field] = {
+    "bumped": lambda d: (d.options["card"] == SORRY_FACE).astype(np.int64),
+    "hand": lambda d: still_held(d, d.games["state"]["faces"]),
+    "held": lambda d: _holdings_seen(d.rules, d.options, d.movers)[:, :, :HOME_COLOUR],
+    "homes": lambda d: _holdings_seen(d.rules, d.options, d.movers)[:, :, HOME_COLOUR],
+}
 
 
-def _holdings(columns: int | slice) -> Field:
-    return lambda d: _from_the_viewer(d.rules, d.options["pawns"], d.movers)[:, :, columns].astype(np.int64)
-
-
-EXPRESS_FIELDS: dict[str, Field] = common_fields(
-    _missing,
-    bumped=lambda d: (d.options["card"] == SORRY_FACE).astype(np.int64),
-    wins=lambda d: d.options["winner"] == d.movers,
-    hand=lambda d: still_held(d, d.games["faces"]),
-    decisions=lambda d: d.games["draws"],
-) | {"held": _holdings(slice(HOME_COLOUR)), "homes": _holdings(HOME_COLOUR)}
-
-
-def express_numbering(rules: Rules) -> Numbering:
-    """By face, then by source, clockwise from the mover with the pool last, and then by colour."""
+def express_numbering(rules: Ruleset) -> Numbering:
+    """Options are numbered by face, then by source, clockwise from the mover with the pool last, and then by colour."""
     sources = [*(f"player {step}" for step in range(rules.players)), "the pool"]
-    names = [f"{face}: {source}, {colour}" for face in FACES for source in sources for colour in DICE_COLOURS]
+    names = [f"{face}: {source}, {colour}" for face in FACES for source in sources for colour in PAWN_COLOURS]
 
     def numbers(d: Decisions) -> np.ndarray:
-        face, source, colour = (d.options[name].astype(np.int64) for name in ("card", "source", "colour"))
+        face, source, colour = parts_of(d.options["move"].astype(np.int64))
         source = np.where(source == POOL, rules.players, (source - d.movers) % rules.players)
-        return np.asarray((face * len(sources) + source) * len(DICE_COLOURS) + colour)
+        return np.asarray((face * len(sources) + source) * len(PAWN_COLOURS) + colour)
 
     return Numbering(names, numbers)
 
 
-def express_observed(rules: Rules, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-    pawns = _from_the_viewer(rules, games["pawns"], viewers)
-    homes = pawns[:, :, HOME_COLOUR:] == np.arange(len(DICE_COLOURS))
+def express_observed(rules: Ruleset, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
+    holdings = _holdings_seen(rules, games, viewers)
     return {
-        "pawns": in_a_row(pawns[:, :, :HOME_COLOUR]),
-        "home": in_a_row(homes),
-        "held": games["faces"][:, : len(FACES)],
+        "pawns": in_a_row(holdings[:, :, :HOME_COLOUR]),
+        "home": in_a_row(holdings[:, :, HOME_COLOUR:] == np.arange(len(PAWN_COLOURS))),
+        "held": games["state"]["faces"][:, : len(FACES)],
     }

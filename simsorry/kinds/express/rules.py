@@ -1,104 +1,80 @@
-"""The rules of Express, on a scalar kernel.
+"""The rules of Express, as compiled code.
 
-While a game is played its position is one number: 16 bits a seat, with 3 for each colour's pawns and 2 for its Home.
-A move is one number too, of its face, its source and its colour.
+A seat's holdings are how many pawns it has of each colour, and then the colour that its Home is set to. The position
+packs all of them into one number, with 16 bits for a seat and 3 for each holding, so that it stays in a register.
+A move packs its face, the source of the pawn and the pawn's colour. For a slide those are the seat and its new colour.
 """
 
 from typing import Any
 
 import numpy as np
 
-from simsorry.core.luck import threefry
-from simsorry.core.players import ALL_SLIPS, Decisions
-from simsorry.core.records import NOBODY, PLAYING, UNFINISHED, WON
-from simsorry.kinds.board.settings.cards import DICE_COLOURS, FACES
-from simsorry.kinds.express.records import (
-    ASKING,
-    EXPRESS_PAWNS,
-    EXPRESS_SEATS,
-    GREEDILY,
-    HOME_COLOUR,
-    MOST_OPTIONS,
-    POOL,
-    SLIDE_FACE,
-    SORRY_FACE,
-    TO_LIST,
-    TO_LOG,
-    WILD_FACE,
-)
-from simsorry.simd.jit import inline, kernel, routine, wide
+from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS, PAWNS_OF_A_COLOUR
+from simsorry.simd.jit import inline
+from simsorry.small_games.loop import GameCode, roll_die, won_by
 
-_COLOURS, _FACES = len(DICE_COLOURS), len(FACES)
-_FROM_POOL = 7
-_BUDGET = 200_000
+STATE = np.dtype([("position", "<i8"), ("faces", "u1", (8,))])  # `faces` counts the unused dice that show each face.
+HOME_COLOUR = len(PAWN_COLOURS)  # This is the index of the last holding.
+POOL = 7  # A pawn's source is either a seat or this.
+WILD_FACE, SORRY_FACE, SLIDE_FACE = (FACES.index(face) for face in ("wild", "sorry", "slide"))
+_SEATS = _COLOURS = len(PAWN_COLOURS)
+_FACES = len(FACES)
 
 
 @inline
-def _bit(seat: int, column: int) -> int:
-    return 16 * seat + 3 * column
+def _bit(seat: Any, holding: Any) -> Any:
+    return 16 * seat + 3 * holding
 
 
 @inline
-def _held(position: int, seat: int, column: int) -> int:
-    return position >> _bit(seat, column) & 7
+def _held(position: Any, seat: Any, holding: Any) -> Any:
+    return position >> _bit(seat, holding) & 7
+
+
+def holdings_in(states: np.ndarray) -> np.ndarray:
+    """Unpacks the positions, to an array by state, seat and holding."""
+    return np.asarray(
+        _held(states["position"][..., None, None], np.arange(_SEATS)[:, None], np.arange(HOME_COLOUR + 1))
+    )
+
+
+def packed(holdings: Any) -> int:
+    return sum(int(count) << _bit(seat, at) for seat, own in enumerate(holdings) for at, count in enumerate(own))
 
 
 @inline
-def _in_home(position: int, seat: int) -> int:
-    return _held(position, seat, _held(position, seat, HOME_COLOUR))
+def parts_of(move: Any) -> tuple[Any, Any, Any]:
+    """Gives the face, the source and the colour."""
+    return move & 0xFF, move >> 8 & 7, move >> 11
 
 
 @inline
-def _packed(pawns: Any) -> int:
-    position = 0
-    for seat in range(EXPRESS_SEATS):
-        for column in range(HOME_COLOUR + 1):
-            position |= wide(pawns[seat, column]) << _bit(seat, column)
-    return position
-
-
-@routine
-def _unpack(position: int, pawns: Any) -> None:
-    for seat in range(EXPRESS_SEATS):
-        for column in range(HOME_COLOUR + 1):
-            pawns[seat, column] = _held(position, seat, column)
-
-
-@inline
-def _parts(move: int) -> tuple[int, int, int]:
-    return move >> 6, move >> 3 & 7, move & 7
-
-
-@inline
-def _after(position: int, mover: int, move: int) -> int:
-    face, source, colour = _parts(move)
-    if face == SLIDE_FACE:
-        return position + (colour - _held(position, source, HOME_COLOUR) << _bit(source, HOME_COLOUR))
-    return position + (1 << _bit(mover, colour)) - (0 if source == _FROM_POOL else 1 << _bit(source, colour))
-
-
-@inline
-def _winner(position: int) -> int:
-    winner = NOBODY
-    for seat in range(EXPRESS_SEATS):
-        winner = seat if _in_home(position, seat) == EXPRESS_PAWNS else winner
-    return winner
+def roll(state: Any, settings: Any, seat: int, go: int, luck: Any) -> None:
+    if go == 0:
+        for face in range(_FACES):
+            state.faces[face] = 0
+        for die in range(settings.dice):
+            state.faces[settings.faces[die, roll_die(luck, settings.sides[die])]] += 1
 
 
 @inline
 def _add(moves: Any, end: int, is_legal: bool, face: int, source: int, colour: int) -> int:
-    """It writes the move in any case, since a branch here could not be predicted."""
-    moves[end] = face << 6 | source << 3 | colour
+    """The move is written in any case and counted only if it is legal, since a branch could not be predicted."""
+    moves[end] = face | source << 8 | colour << 11
     return end + is_legal
 
 
 @inline
 def _add_takings(moves: Any, end: int, position: int, mover: int, face: int, colour: int) -> int:
-    in_pool = EXPRESS_PAWNS
-    for seat in range(EXPRESS_SEATS):
+    """A colour takes from the pool, or from waiting pawns once the pool has none. A wild takes from either.
+
+    A Sorry! takes only from a Home.
+    """
+    in_pool = PAWNS_OF_A_COLOUR
+    for seat in range(_SEATS):
         in_pool -= _held(position, seat, colour)
-    end = _add(moves, end, (in_pool > 0) & (face != SORRY_FACE), face, _FROM_POOL, colour)
-    for seat in range(EXPRESS_SEATS):
+    end = _add(moves, end, (in_pool > 0) & (face != SORRY_FACE), face, POOL, colour)
+    for seat in range(_SEATS):
         at_home = _held(position, seat, HOME_COLOUR) == colour
         reaches = at_home if face == SORRY_FACE else (not at_home) & ((face == WILD_FACE) | (in_pool == 0))
         end = _add(moves, end, reaches & (seat != mover) & (_held(position, seat, colour) > 0), face, seat, colour)
@@ -106,133 +82,37 @@ def _add_takings(moves: Any, end: int, position: int, mover: int, face: int, col
 
 
 @inline
-def _generate(table: Any, game: Any, position: int) -> int:
-    moves, mover, end = table.moves, wide(game.seat), 0
+def legal(state: Any, settings: Any, mover: int, moves: Any) -> int:
+    position, end = state.position, 0
     for colour in range(_COLOURS):
-        if game.faces[colour]:
+        if state.faces[colour]:
             end = _add_takings(moves, end, position, mover, colour, colour)
     for face in range(WILD_FACE, SORRY_FACE + 1):
-        for colour in range(_COLOURS if game.faces[face] else 0):
+        for colour in range(_COLOURS if state.faces[face] else 0):
             end = _add_takings(moves, end, position, mover, face, colour)
-    for colour in range(_COLOURS if game.faces[SLIDE_FACE] else 0):
-        for seat in range(table.players):
+    for colour in range(_COLOURS if state.faces[SLIDE_FACE] else 0):
+        for seat in range(settings.players):
             end = _add(moves, end, _held(position, seat, HOME_COLOUR) != colour, SLIDE_FACE, seat, colour)
     return end
 
 
-@routine
-def _write_option(position: int, mover: int, move: int, option: Any) -> None:
-    option.card, source, option.colour = _parts(move)
-    option.source, after = POOL if source == _FROM_POOL else source, _after(position, mover, move)
-    option.winner = _winner(after)
-    _unpack(after, option.pawns)
+@inline
+def distance(state: Any, settings: Any, seat: int) -> int:
+    """This is how many pawns the seat's Home still lacks."""
+    return int(PAWNS_OF_A_COLOUR - _held(state.position, seat, _held(state.position, seat, HOME_COLOUR)))
 
 
 @inline
-def _luck(table: Any, game: Any, die: int, stream: int) -> tuple[int, int]:
-    """The counter is the turn and the die, so a deal rolls the same whatever is played."""
-    return threefry(table.key[0], table.key[1] ^ stream, wide(game.deal), wide(game.turns) * 8 + die)
+def play(state: Any, settings: Any, mover: int, move: int) -> int:
+    """The mover goes on until no die can be played. A slide can make another player win."""
+    face, source, colour = parts_of(move)
+    state.faces[face] -= 1
+    if face == SLIDE_FACE:
+        state.position += colour - _held(state.position, source, HOME_COLOUR) << _bit(source, HOME_COLOUR)
+    else:
+        state.position += (1 << _bit(mover, colour)) - (0 if source == POOL else 1 << _bit(source, colour))
+    gainer = source if face == SLIDE_FACE else mover
+    return won_by(gainer) if distance(state, settings, gainer) == 0 else mover
 
 
-@inline
-def _roll(table: Any, game: Any) -> None:
-    for face in range(_FACES):
-        game.faces[face] = 0
-    for die in range(table.dice):
-        game.faces[table.faces[die, _luck(table, game, die, 0)[0] * table.sides[die] >> 32]] += 1
-    game.rolled, game.played = 1, 0
-
-
-@inline
-def _greedy_score(players: int, mover: int, position: int) -> int:
-    own, everyones = _in_home(position, mover), 0
-    for seat in range(EXPRESS_SEATS):
-        everyones += _in_home(position, seat)
-    return 1000 if own == EXPRESS_PAWNS else players * own - everyones
-
-
-@inline
-def _choose(table: Any, game: Any, position: int, count: int, best: Any) -> int:
-    """The place of a move in the list."""
-    mover, top, ties = wide(game.seat), -1000, 0
-    if count == 1:
-        return 0
-    luck = _luck(table, game, wide(game.played), table.stream[mover])[1]
-    if luck % ALL_SLIPS < table.slips[mover]:
-        return int(luck // ALL_SLIPS * count // ALL_SLIPS)
-    for at in range(count):
-        score = wide(best[game.answer + at]) if game.answer >= 0 else 0
-        if table.chooser[mover] == GREEDILY:
-            score = _greedy_score(table.players, mover, _after(position, mover, table.moves[at]))
-        ties *= score <= top
-        top = max(top, score)
-        table.ties[ties] = at
-        ties += score == top
-    return wide(table.ties[luck * ties >> 32])
-
-
-@inline
-def _play(game: Any, position: int, move: int) -> int:
-    after = _after(position, wide(game.seat), move)
-    game.faces[_parts(move)[0]] -= 1
-    game.played += 1
-    game.draws += 1
-    game.answer = -1
-    if _winner(after) != NOBODY:
-        game.seat, game.status = _winner(after), WON
-    return after
-
-
-@routine
-def _log(table: Any, game: Any, position: int, count: int, move: int, log: Any) -> None:
-    before, taken, notes = log
-    _unpack(position, game.pawns)
-    before[table.logged] = game
-    _write_option(position, wide(game.seat), move, taken[table.logged])
-    note = notes[table.logged]
-    note.game, note.options, note.could = table.next_game, count, 0
-    for at in range(count):
-        note.could |= 1 << _parts(table.moves[at])[0]
-    table.logged += 1
-
-
-@kernel
-def advance_dice(tables: Any, games: Any, options: Any, best: Any, asked: Any, firsts: Any, log: Any) -> None:
-    """Plays on from `next_game`, each game until it ends or asks. Stops early when work or room runs out."""
-    table, budget = tables[0], _BUDGET
-    while table.next_game < len(games):
-        game = games[table.next_game]
-        position = _packed(game.pawns)
-        while game.status == PLAYING:
-            budget -= 1
-            if budget < 0 or table.rows + MOST_OPTIONS > len(options) or table.logged == len(log[0]):
-                _unpack(position, game.pawns)
-                return
-            if not game.rolled:
-                _roll(table, game)
-            count = _generate(table, game, position)
-            asks = table.chooser[game.seat] == ASKING and count > 1 and game.answer < 0
-            if asks or table.mode == TO_LIST:
-                asked[table.asked], firsts[table.asked] = table.next_game, table.rows
-                for at in range(count):
-                    _write_option(position, wide(game.seat), table.moves[at], options[table.rows + at])
-                table.asked += 1
-                table.rows += count
-                break
-            if count:
-                move = table.moves[_choose(table, game, position, count, best)]
-                if table.mode == TO_LOG:
-                    _log(table, game, position, count, move, log)
-                position = _play(game, position, move)
-            elif game.turns == table.max_turns:
-                game.status = UNFINISHED
-            else:
-                game.turns, game.rolled = game.turns + 1, 0
-                game.seat = 0 if game.seat + 1 == table.players else game.seat + 1
-        _unpack(position, game.pawns)
-        table.next_game += 1
-
-
-def greedy_scores(decisions: Decisions) -> np.ndarray:
-    options = zip(decisions.movers.tolist(), decisions.options["pawns"], strict=True)
-    return np.array([_greedy_score(decisions.rules.players, mover, _packed(pawns)) for mover, pawns in options])
+CODE = GameCode(STATE, 64, roll, legal, play, distance)

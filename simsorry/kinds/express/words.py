@@ -1,39 +1,75 @@
-"""Express in text: its moves and its positions."""
+"""Express in text: its moves, its positions and its rules."""
 
 from collections.abc import Mapping, Sequence
 
 from simsorry import inputs
-from simsorry.core.game_kind import Position, Record
+from simsorry.core.position_text import Typed
+from simsorry.core.rulings import Ruling
 from simsorry.errors import InputError
-from simsorry.kinds.board.settings.cards import DICE_COLOURS, FACES
-from simsorry.kinds.board.settings.squares import Typed
-from simsorry.kinds.express.records import EXPRESS_PAWNS, HOME_COLOUR, POOL, SLIDE_FACE, SORRY_FACE
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.express.rules import HOME_COLOUR, POOL, SLIDE_FACE, SORRY_FACE, parts_of
+from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS, PAWNS_OF_A_COLOUR, ExpressRules
+
+Holdings = Sequence[Sequence[int]]  # This is a position: for each seat, the holdings that rules.py describes.
+
+_WHAT_FACES_DO = {
+    "wild": "takes any pawn from the pool or from another player's waiting pawns",
+    "sorry": "takes a pawn from another player's Home",
+    "slide": "sets any one player's Home to another colour",
+}
 
 
-def die_in_words(rules: Rules, option: Record) -> tuple[str, str]:
-    face, colour = FACES[option["card"]], DICE_COLOURS[option["colour"]]
-    source = "the pool" if option["source"] == POOL else rules.seats[option["source"]]
-    if option["card"] == SLIDE_FACE:
-        return f"slide: {source}->{colour}", f"sets {source}'s Home to {colour}"
-    place = f"{source}'s Home" if option["card"] == SORRY_FACE else source
-    return f"{face}: {colour} from {source.removeprefix('the ')}", f"takes a {colour} pawn from {place}"
+def die_in_words(rules: ExpressRules, move: int) -> tuple[str, str]:
+    face, source, colour = parts_of(move)
+    pawn = PAWN_COLOURS[colour]
+    if source == POOL:
+        return f"{FACES[face]}: {pawn} from pool", f"takes a {pawn} pawn from the pool"
+    owner = rules.seats[source]
+    if face == SLIDE_FACE:
+        return f"slide: {owner}->{pawn}", f"sets {owner}'s Home to {pawn}"
+    taken_from = f"{owner}'s Home" if face == SORRY_FACE else owner
+    return f"{FACES[face]}: {pawn} from {owner}", f"takes a {pawn} pawn from {taken_from}"
 
 
-def read_holdings(rules: Rules, groups: Mapping[str, Typed]) -> Position:
-    position = []
-    for home, pawns in (groups[seat] for seat in rules.seats):
-        held = [inputs.choice(word, "pawn colour", DICE_COLOURS) for word in pawns if word != "-"]
-        position.append(
-            [*map(held.count, DICE_COLOURS), DICE_COLOURS.index(inputs.choice(home, "colour", DICE_COLOURS))]
-        )
-    for colour, name in enumerate(DICE_COLOURS):
-        if sum(seat[colour] for seat in position) > EXPRESS_PAWNS:
-            raise InputError(f"the position has more than {EXPRESS_PAWNS} {name} pawns; remove some")
-    return Position(position)
+def read_holdings(rules: ExpressRules, typed: Mapping[str, Typed]) -> Holdings:
+    holdings = []
+    for home, pawns in (typed[seat] for seat in rules.seats):
+        held = [inputs.choice(word, "pawn colour", PAWN_COLOURS) for word in pawns if word != "-"]
+        home_colour = PAWN_COLOURS.index(inputs.choice(home, "colour", PAWN_COLOURS))
+        holdings.append([*map(held.count, PAWN_COLOURS), home_colour])
+    for colour, name in enumerate(PAWN_COLOURS):
+        if sum(own[colour] for own in holdings) > PAWNS_OF_A_COLOUR:
+            raise InputError(f"the position has more than {PAWNS_OF_A_COLOUR} {name} pawns; remove some")
+    return holdings
 
 
-def holdings_text(colour: int, held: Sequence[int]) -> str:
-    home = "" if held[HOME_COLOUR] == colour else f"/{DICE_COLOURS[held[HOME_COLOUR]]}"
-    pawns = ",".join(name for name, count in zip(DICE_COLOURS, held, strict=False) for _ in range(count))
-    return f"{DICE_COLOURS[colour]}{home}:{pawns or '-'}"
+def holdings_text(rules: ExpressRules, holdings: Holdings) -> str:
+    texts = []
+    for colour, own in sorted(zip(rules.colours, holdings, strict=False)):
+        home = "" if own[HOME_COLOUR] == colour else f"/{PAWN_COLOURS[own[HOME_COLOUR]]}"
+        pawns = ",".join(name for name, count in zip(PAWN_COLOURS, own, strict=False) for _ in range(count))
+        texts.append(f"{PAWN_COLOURS[colour]}{home}:{pawns or '-'}")
+    return " ".join(texts)
+
+
+def homes_text(rules: ExpressRules, holdings: Holdings) -> str:
+    """Express has no track, so its picture shows each player's Home and the pawns that wait beside it."""
+    lines = []
+    for name, (*held, home) in zip(rules.seats, holdings, strict=False):
+        pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(PAWN_COLOURS, held, strict=True)]
+        at_home = pawns.pop(home)
+        lines.append(f"{name:7}Home ({PAWN_COLOURS[home]}): {at_home or '-':13} waiting: {''.join(pawns) or '-'}")
+    return "\n".join(lines)
+
+
+def fixed_rulings(rules: ExpressRules) -> list[Ruling]:
+    dice = "; ".join(f"die {number} has {', '.join(faces)}" for number, faces in enumerate(rules.dice, 1))
+    winning = "the first player with four pawns of the colour that its Home is set to wins"
+    return [
+        Ruling("pawns", "How many pawns are there?", "all players share a pool of 16 pawns, four of each colour"),
+        Ruling("deck", "What is on the dice?", f"a turn rolls all of the dice: {dice}"),
+        Ruling("winning", "How is the game won?", f"{winning}. That is checked after every die"),
+        *(
+            Ruling(f"cards.{face}", f"What does the face {face} do?", f"whoever rolls {face} {does}")
+            for face, does in _WHAT_FACES_DO.items()
+        ),
+    ]

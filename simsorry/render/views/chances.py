@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from simsorry.core.phrases import counted
 from simsorry.errors import InputError
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Axes, Plot, draw_intervals
 from simsorry.render.json_forms import Json, present
-from simsorry.render.numbers import counted, plus_minus
+from simsorry.render.numbers import plus_minus
 from simsorry.render.view import View
 from simsorry.render.views.positions import EXACT, rollout_warning
 from simsorry.stats.figures import Heading

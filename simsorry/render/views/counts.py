@@ -6,6 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
+from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.counting.conditions import FUNCTIONS
 from simsorry.counting.counts import Count, CountedCell, Frequency, Instance, leading_measure
@@ -15,7 +16,6 @@ from simsorry.render.cells import pace_note
 from simsorry.render.count_words import count_text, told, value_label
 from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
 from simsorry.render.json_forms import Json
-from simsorry.render.numbers import counted, listed
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.frequencies import LABELS, Measure

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import qualified, shares_of
 from simsorry.render.cells import pace_note
 from simsorry.render.drawing import Axes, Plot, axis_label, bars, legend, style, tidy
 from simsorry.render.json_forms import Json
-from simsorry.render.numbers import UNITS, counted, heading_text, listed, plus_minus, shown_as
+from simsorry.render.numbers import UNITS, heading_text, plus_minus, shown_as
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.intervals import Estimate
@@ -20,7 +21,7 @@ from simsorry.studies.metrics import metric_named
 
 
 def _deck_of(finalist: Finalist) -> dict[str, int]:
-    return {card.name: card.copies for card in finalist.found.rules._deck}
+    return {card.name: card.copies for card in finalist.found.rules.deck}
 
 
 def _finalist_text(finalist: Finalist) -> str:

@@ -3,14 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from simsorry.core.game_kind import Ability
+from simsorry.core.phrases import counted
 from simsorry.errors import InputError
-from simsorry.games.kinds import kind_of
 from simsorry.games.positions import Described
+from simsorry.kinds.registry import kind_of
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
 from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals
 from simsorry.render.json_forms import Json, move_json, present
-from simsorry.render.numbers import counted, plus_minus, shown_as
+from simsorry.render.numbers import plus_minus, shown_as
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import UNKNOWN, Estimate
@@ -69,7 +70,7 @@ class MovesView(View[LegalMoves]):
         raise InputError("moves are drawn on boards of their own; call plot() without a kind or axes")
 
     def figure(self, kind: str | None = None, ax: Axes | None = None, narrow: bool = False) -> Drawing:
-        from simsorry.kinds.board.pictures.drawn import moves_figure
+        from simsorry.render.board_figures import moves_figure
 
         return super().figure(kind, ax) if kind or ax else moves_figure(self.result, self.title())
 
@@ -153,13 +154,13 @@ class AdviceView(View[Advice]):
         ax.set_title("Chance of winning", fontsize=10, loc="left")
 
     def _draw_board(self, ax: Axes) -> None:
-        from simsorry.kinds.board.pictures.drawn import draw_move
+        from simsorry.render.board_figures import draw_titled_move
 
         now, moves = self.result.situation, self.result.moves
         if not moves:
-            return draw_move(ax, now, None, f"{now.rules.seats[now.seat]} to move", inches=3.8)
+            return draw_titled_move(ax, now, None, f"{now.rules.seats[now.seat]} to move", inches=3.8)
         legal = legal_moves(now)
-        return draw_move(
+        return draw_titled_move(
             ax, now, legal.options[legal.moves.index(moves[0].move)], f"1. {moves[0].move.words}", inches=3.8
         )
 

@@ -7,18 +7,20 @@ from typing import TypeVar
 import numpy as np
 
 from simsorry import inputs
-from simsorry.games.kinds import kind_of
+from simsorry.core.phrases import counted, listed
+from simsorry.core.seats import SEAT_COLOURS
 from simsorry.games.positions import read_position, text_of
-from simsorry.kinds.board.pictures.in_text import board_page
+from simsorry.kinds.registry import kind_of
 from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.drawing import DASHES, SEAT_COLOURS, Axes, Plot, bars, legend, tidy
+from simsorry.render.drawing import DASHES, Axes, Plot, bars, legend, tidy
 from simsorry.render.json_forms import Json, move_json, present
-from simsorry.render.numbers import INTERVALS, TOO_CLOSE, counted, listed, plus_minus
+from simsorry.render.numbers import INTERVALS, TOO_CLOSE, plus_minus
+from simsorry.render.play_pages import board_page
 from simsorry.render.view import View
 from simsorry.render.views.positions import EXACT, rollout_warning
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
-from simsorry.studies.replaying import Replay, Step
+from simsorry.studies.replaying import Replay, ReplayedMove
 from simsorry.studies.review import HORIZON, Account, Mistake, Review
 
 _MOST_STEPS_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
@@ -26,7 +28,7 @@ _MOST_STEPS_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
 Replayed = TypeVar("Replayed")
 
 
-def _steps_table(steps: list[Step]) -> Table:
+def _steps_table(steps: list[ReplayedMove]) -> Table:
     held = any(step.hand for step in steps)
     rows = [
         [str(step.turn), step.colour, *[" ".join(step.hand)] * held, step.move.played, step.move.words]

@@ -7,11 +7,12 @@ from functools import partial
 from typing import Any, TypeVar
 
 from simsorry.core.game_kind import Ability
-from simsorry.games.kinds import kind_of
+from simsorry.core.phrases import listed
+from simsorry.kinds.registry import kind_of
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Plot
 from simsorry.render.json_forms import Json, figure_json
-from simsorry.render.numbers import in_brief, listed, rules_text
+from simsorry.render.numbers import in_brief, rules_text
 from simsorry.render.panel_words import NO_FIT, NO_PANEL, with_panel
 from simsorry.render.scorecard_words import WordedVerdict, verdicts_of
 from simsorry.render.sentences import finding_text

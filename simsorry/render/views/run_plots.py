@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from simsorry.core.setting_text import settings_text, value_text
+from simsorry.kinds.board import as_board
 from simsorry.render.drawing import PALETTE, Axes, Plot, axis_label, bars, draw_intervals, legend, literal, style, tidy
 from simsorry.render.numbers import UNITS
 from simsorry.render.views.run_tables import ROTATING, SHOWN_DETAIL, differ_in_size
@@ -78,7 +79,7 @@ def _most_landings(outcome: Outcome) -> float:
 
 def draw_landings(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> None:
     """It shares its scale with the maps of `among`."""
-    from simsorry.kinds.board.pictures.drawn import Heat, draw_board
+    from simsorry.kinds.board import Heat, draw_board
 
     assert outcome.detail
     games = outcome.detail.landing_games
@@ -88,7 +89,7 @@ def draw_landings(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> 
         max(map(_most_landings, among or [outcome])),
         f"landings a {'match' if outcome.match else 'game'}",
     )
-    draw_board(ax, outcome.rules, inches=5, heat=heat)
+    draw_board(ax, as_board(outcome.rules), inches=5, heat=heat)
     ax.set_title(f"Where pawns landed in {games:,} {things_played(outcome)}", fontsize=10, loc="left")
 
 

@@ -4,13 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+from simsorry.core.phrases import counted
 from simsorry.core.setting_text import settings_text
 from simsorry.render.blocks import Line, Page
 from simsorry.render.caveats import few_deals_warnings, qualified, unrated_sentence
 from simsorry.render.cells import unsettled
 from simsorry.render.drawing import Plot
 from simsorry.render.json_forms import Json, effect_json, heading_json
-from simsorry.render.numbers import INTERVALS, about, counted, shown_as, told
+from simsorry.render.numbers import INTERVALS, about, shown_as, told
 from simsorry.render.view import View
 from simsorry.render.views.run_json import outcome_json, pair_json, seat_json, standing_json
 from simsorry.render.views.run_plots import by_seat, by_strategy, cell_plots, grid_plots

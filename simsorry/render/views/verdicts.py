@@ -1,8 +1,9 @@
 """The verdict of a comparison, in a sentence."""
 
+from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text
 from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
-from simsorry.render.numbers import about, counted, listed, shown_as, size_of
+from simsorry.render.numbers import about, shown_as, size_of
 from simsorry.stats.figures import largest
 from simsorry.stats.outcomes import Comparison, Outcome, Pair, Ranking
 

@@ -15,10 +15,10 @@ from simsorry.kinds.board.engine.scoring import score_by_weights
 from simsorry.kinds.board.engine.sorting import HAND_PATTERNS
 from simsorry.kinds.board.rules.actions import most_legs, most_options
 from simsorry.kinds.board.rules.generator import generate
-from simsorry.kinds.board.rules.records import STEPS, counted_places, option_type, padded_position_type
+from simsorry.kinds.board.rules.records import STEPS, counted_squares, option_type, padded_position_type
 from simsorry.kinds.board.rules.tile import Leg, Option, Tile
 from simsorry.kinds.board.settings.board import START
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import address_of
 from simsorry.simd.lanes import WIDTH
 from simsorry.simd.layout import Handle, aligned, bind
@@ -32,7 +32,7 @@ OFFERED_ROWS = 1 << 16
 class BoardBatch:
     """Plays `games`, an array of records, in place."""
 
-    def __init__(self, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key) -> None:
+    def __init__(self, rules: BoardRules, players: Sequence[Player], games: np.ndarray, key: Key) -> None:
         self.rules, self.players, self.games, self.key = rules, players, games, key
         self.tile = tile = Tile.create()
         setup.write_rules(tile, rules)
@@ -46,7 +46,7 @@ class BoardBatch:
         if tile.detail_at:
             self._watch_with(watch.note_position, watch.note_detail)
             self._bind(tile.watch, "counters", games)
-            self._bind(tile.watch, "landings", np.zeros(counted_places(rules), np.int64))
+            self._bind(tile.watch, "landings", np.zeros(counted_squares(rules), np.int64))
         self._make_queues()
         for seat, player in zip(tile.seats, players, strict=False):
             setup.write_player(seat, player)
@@ -80,7 +80,7 @@ class BoardBatch:
         queues.window = min(WINDOW, len(self.games) + WIDTH)
         queues.sorted_from = 32 * WIDTH
         queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
-        queues.cards = HAND_PATTERNS if rules.hand else len(rules._deck) + len(STEPS[1:]) * rules.tokens
+        queues.cards = HAND_PATTERNS if rules.hand else len(rules.deck) + len(STEPS[1:]) * rules.tokens
         queues.per_seat = queues.per_card * queues.cards
         count = rules.players * queues.per_seat + 1
         self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))
@@ -176,7 +176,7 @@ class BoardBatch:
     def replies(self) -> np.ndarray:
         """By game and kind of card, the position that the mover's weights like best. Nothing is played."""
         offers, position = self.tile.offers, padded_position_type(self.rules)
-        rows = self._bind(offers, "rows", np.empty(len(self.games) * len(self.rules._deck), position))
+        rows = self._bind(offers, "rows", np.empty(len(self.games) * len(self.rules.deck), position))
         offers.always, offers.row_size = True, position.itemsize
         self.tile.offer = address_of(stepping.reply_to_each_card, self.handle)
         for seat in self.tile.seats:
@@ -189,7 +189,7 @@ def _never_asked(decisions: Decisions) -> np.ndarray:
     raise AssertionError("listing options asks nobody")
 
 
-def runs_of_options(rules: Rules, games: np.ndarray, scorers: Sequence[Player] = ()) -> Iterator[Decisions]:
+def runs_of_options(rules: BoardRules, games: np.ndarray, scorers: Sequence[Player] = ()) -> Iterator[Decisions]:
     """The options of each game, scored by the weights of `scorers` if given, a bounded number at a time.
 
     `index` tells which games a run holds. Its options last only until the next run is asked for.
@@ -198,6 +198,6 @@ def runs_of_options(rules: Rules, games: np.ndarray, scorers: Sequence[Player] =
     return BoardBatch(rules, players, games, (0, 0)).offered()
 
 
-def options_of(rules: Rules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
+def options_of(rules: BoardRules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
     """The same all at once, in the games' own order. A game can have tens of thousands, so it is for a few."""
     return in_order(rules, key, games, map(kept, runs_of_options(rules, games, scorers)), option_type(rules))

@@ -12,7 +12,7 @@ from simsorry.kinds.board.engine import loop, stepping
 from simsorry.kinds.board.engine.batch import BUDGET, BoardBatch
 from simsorry.kinds.board.rules.actions import most_options
 from simsorry.kinds.board.rules.records import option_type, record_type
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import address_of
 from simsorry.simd.layout import aligned
 
@@ -22,7 +22,7 @@ _LOGGED_AT_ONCE = 1 << 12
 class BoardStepper(BoardBatch):
     """It keeps nothing of a game between two calls, and works on a copy of up to `size` records."""
 
-    def __init__(self, rules: Rules, players: Sequence[Player], size: int, key: Key, logs: bool) -> None:
+    def __init__(self, rules: BoardRules, players: Sequence[Player], size: int, key: Key, logs: bool) -> None:
         record = record_type(rules)
         super().__init__(rules, players, aligned((size + 1) * record.itemsize).view(record), key)
         tile, offers = self.tile, self.tile.offers

@@ -18,8 +18,8 @@ from simsorry.kinds.board.rules.route import (
     is_home,
     is_out,
     on_track,
-    place_of,
     progress_at,
+    square_of,
 )
 from simsorry.kinds.board.rules.tile import COUNTED_START, Curve, Option, Seat, Tile, Worth, step_of
 from simsorry.simd.jit import inline, kernel, routine
@@ -68,7 +68,7 @@ def _find_attackers(t: Tile) -> None:
 def _danger(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
     """In 256ths, the chance that the opponents' next cards land on this square, as they stand before the move."""
     rules, threats, chance = t.rules, t.threats, as_bytes(0)
-    square = place_of(rules, seat, progress)
+    square = square_of(rules, seat, progress)
     for opponent in range(rules.opponents):
         others = t.seats[t.seats[t.seat].opponents[opponent]]
         target = progress_at(rules, others, square)

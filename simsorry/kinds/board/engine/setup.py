@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from simsorry.core.players import Player
+from simsorry.core.settings import setting_code
 from simsorry.core.weights import FixedWeights
 from simsorry.kinds.board.rules.actions import CODES, actions_of
 from simsorry.kinds.board.rules.records import (
@@ -15,43 +16,43 @@ from simsorry.kinds.board.rules.records import (
     MUST_GO_AGAIN,
     TURN_ENDS,
     ZONES,
-    copies,
+    deck_copies,
     offset_of,
     position_type,
     running_totals,
-    safety_place,
+    safety_square,
 )
 from simsorry.kinds.board.rules.tile import BUILDS, USUAL, Tile, Weights
 from simsorry.kinds.board.settings.cards import ACTIONS, MAX_COUNT
-from simsorry.kinds.board.settings.house_rules import SETTINGS, setting_code
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.lanes import EVERY
 from simsorry.simd.layout import as_array
 
 _AGAIN = {"no": TURN_ENDS, "must": MUST_GO_AGAIN, "may": MAY_GO_AGAIN}
 
 
-def _write_seat(seat: Any, rules: Rules, number: int) -> None:
-    board, colour = rules.board, rules._colours[number]
+def _write_seat(seat: Any, rules: BoardRules, number: int) -> None:
+    board, colour = rules.board, rules.colours[number]
     for progress, length in board.rides(colour, rules.slide_riders).items():
         seat.slides[progress] = length
     fire = sorted(board.progress(colour, square) for square in board.squares_at(board.fire))
     for progress in range(1, board.track):
         seat.jumps[progress] = next((ahead - progress for ahead in fire if ahead > progress), 0)
     around = [(number + step) % rules.players for step in range(rules.players)]
-    team = [other for other in around if other % rules._sides == number % rules._sides]
+    team = [other for other in around if other % rules.side_count == number % rules.side_count]
     seat.team[: len(team)] = team
     seat.opponents[: rules.players - len(team)] = [other for other in around if other not in team]
-    seat.side, seat.next, seat.first_pawn = number % rules._sides, around[1], number * rules.pawns
-    seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_place(number % ZONES, 0) - board.track
+    seat.side, seat.next, seat.first_pawn = number % rules.side_count, around[1], number * rules.pawns
+    seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_square(number % ZONES, 0) - board.track
 
 
-def _highest_count(rules: Rules) -> int:
-    return max(max(card.forward, card.or_forward) for card in rules._deck)
+def _highest_count(rules: BoardRules) -> int:
+    return max(max(card.forward, card.or_forward) for card in rules.deck)
 
 
-def _write_threats(threats: Any, rules: Rules) -> None:
-    deck = rules._deck
+def _write_threats(threats: Any, rules: BoardRules) -> None:
+    deck = rules.deck
     threats.behind = max(card.back for card in deck)
     threats.size = threats.behind + _highest_count(rules) + 1
     by_gap = np.zeros(threats.size, np.int64)
@@ -70,25 +71,25 @@ def _write_threats(threats: Any, rules: Rules) -> None:
     threats.sorry = share(sum(card.copies for card in deck if card.sorry))
 
 
-def _write_guards_and_tokens(tile: Any, rules: Rules) -> None:
+def _write_guards_and_tokens(tile: Any, rules: BoardRules) -> None:
     numbers, board, position = tile.rules, rules.board, position_type(rules)
     numbers.safe_squares, numbers.guards = bool(board.safe), bool(board.safe or rules.tokens)
     as_array(tile.guards.is_safe)[board.squares_at(board.safe)] = EVERY
     numbers.position_rows = position.itemsize
     for name in (position.names or ())[1:]:
         setattr(numbers, f"{name}_row", offset_of(position, name))
-    for kind, card in enumerate(rules._deck):
+    for kind, card in enumerate(rules.deck):
         tile.by_card.ice[kind], tile.by_card.fire[kind] = EVERY * card.ice, EVERY * card.fire
         tile.by_card.again[kind] = _AGAIN[card.again]
 
 
-def _write_rules(tile: Any, rules: Rules) -> None:
+def _write_rules(tile: Any, rules: BoardRules) -> None:
     numbers, board = tile.rules, rules.board
     for name in SETTINGS:
-        setattr(numbers, name, setting_code(name, getattr(rules, name)))
+        setattr(numbers, name, setting_code(SETTINGS[name], getattr(rules, name)))
     numbers.track, numbers.home, numbers.entry = board.track, board.home, board.entry_progress
-    numbers.laps, numbers.kinds = MAX_COUNT // board.track, len(rules._deck)
-    numbers.team_size = rules.players // rules._sides
+    numbers.laps, numbers.kinds = MAX_COUNT // board.track, len(rules.deck)
+    numbers.team_size = rules.players // rules.side_count
     numbers.opponents, numbers.all_pawns = rules.players - numbers.team_size, rules.players * rules.pawns
     numbers.blocks_passing = not (rules.jump_own and board.jump_in_row)
     numbers.passable = board.track if rules.jump_own else 0
@@ -97,7 +98,7 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     numbers.priorities = rules.clear_entry or rules.must_start or rules.must_bump
     numbers.spare_pawns = rules.pawns - (rules.pawns_to_win or rules.pawns)
     _write_guards_and_tokens(tile, rules)
-    for target, card in zip(tile.cards, rules._deck, strict=False):
+    for target, card in zip(tile.cards, rules.deck, strict=False):
         for action in ACTIONS:
             setattr(target, action, _AGAIN[card.again] if action == "again" else getattr(card, action))
         target.actions = sum(1 << CODES[action.name] for action in actions_of(card))
@@ -106,7 +107,7 @@ def _write_rules(tile: Any, rules: Rules) -> None:
     for number in range(rules.players):
         _write_seat(tile.seats[number], rules, number)
     tile.owner[: numbers.all_pawns] = [pawn // rules.pawns for pawn in range(numbers.all_pawns)]
-    as_array(tile.stock)[:] = running_totals(rules, copies(rules))[:, None]
+    as_array(tile.stock)[:] = running_totals(rules, deck_copies(rules))[:, None]
     _write_threats(tile.threats, rules)
     tile.queues.per_card = rules.pawns + 1
     highest = _highest_count(rules) if rules.overshoot == "blocked" else 1
@@ -143,7 +144,7 @@ def _image(struct: Any, write: Any, source: Any) -> bytes:
     return bytes(blank)
 
 
-def write_rules(tile: Any, rules: Rules) -> None:
+def write_rules(tile: Any, rules: BoardRules) -> None:
     ctypes.memmove(ctypes.addressof(tile), _image(Tile, _write_rules, rules), Tile.nbytes())
 
 

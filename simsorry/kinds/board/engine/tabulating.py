@@ -1,11 +1,11 @@
 """The rows of the table of moves, noted inside the tile as each move is chosen and played."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import partial
 
 import numpy as np
 
-from simsorry.core.game_kind import MoveColumn, Words
+from simsorry.core.game_kind import Words
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.engine.transposing import store_block, store_position
 from simsorry.kinds.board.rules.actions import CODES, NAMES, action_name
@@ -15,7 +15,7 @@ from simsorry.kinds.board.rules.records import COMPANION, GIVE_ICE, JUMP, STAYIN
 from simsorry.kinds.board.rules.route import in_start, is_home, on_track
 from simsorry.kinds.board.rules.tile import Option, Seat, Tile, step_of
 from simsorry.kinds.board.rules.tokens import has_fire
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import WIDTH, Lanes, as_bytes, as_scores, as_words, smaller, where, word_of
 from simsorry.simd.layout import Rows
@@ -136,39 +136,39 @@ def note_row(t: Tile) -> None:
     watch.logged += t.lanes_used
 
 
-def row_type(rules: Rules, wanted: Container[str]) -> np.dtype:
+def row_type(rules: BoardRules, wanted: Container[str]) -> np.dtype:
     room = -(-position_type(rules).itemsize // BLOCK) * BLOCK
     pawns = [("pawns", "u1", (room,)), ("pawns_after", "u1", (room,))]
     has_pawns = "pawns" in wanted or "pawns_after" in wanted
     return np.dtype([*RowWords.record().descr, *RowBytes.record().descr, *pawns * has_pawns])
 
 
-def _field(name: str, rules: Rules, rows: np.ndarray) -> np.ndarray:
+def _field(name: str, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
     return rows[name]
 
 
-def _could_column(bit: int, rules: Rules, rows: np.ndarray) -> np.ndarray:
+def _could_column(bit: int, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
     return rows["could"] & (1 << bit) != 0
 
 
-def _steps(name: str, rules: Rules, rows: np.ndarray) -> np.ndarray:
+def _steps(name: str, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
     """Each colour is sorted, as for plug-ins, so that a row does not depend on how its position arose."""
     pawns = rows[name][:, : rules.players * rules.pawns].reshape(len(rows), rules.players, rules.pawns)
     return np.array(rules.board.distances(), np.int16)[np.sort(pawns, axis=2)[:, :, ::-1].reshape(len(rows), -1)]
 
 
-def _distance(rules: Rules, rows: np.ndarray) -> np.ndarray:
+def _distance(rules: BoardRules, rows: np.ndarray) -> np.ndarray:
     return rows["distances"].astype(np.int16)
 
 
 _ACTION_NUMBERS = np.array([NAMES.index(action_name(code) or "pass") for code in range(256)], np.int8)
 _PLAIN = "options started slid bumped bumped_own reached_home in_start on_track in_safety at_home rank has_ice has_fire"
 
-BOARD_COLUMNS: dict[str, MoveColumn] = {
+BOARD_COLUMNS: dict[str, Callable[[BoardRules, np.ndarray], np.ndarray | Words]] = {
     **{name: partial(_field, name) for name in _PLAIN.split()},
     **{f"could_{name}": partial(_could_column, bit) for bit, name in enumerate(_BITS)},
     **{name: partial(_steps, name) for name in ("pawns", "pawns_after")},
-    "card": lambda rules, rows: Words((*rules._kinds, ""), np.minimum(rows["card"], len(rules._kinds))),
+    "card": lambda rules, rows: Words((*rules.card_names, ""), np.minimum(rows["card"], len(rules.card_names))),
     "action": lambda rules, rows: Words(NAMES, _ACTION_NUMBERS[rows["action"]]),
     "to_go": lambda rules, rows: (rules.pawns_to_win or rules.pawns) - rows["at_home"].astype(np.int16),
     "distance": _distance,

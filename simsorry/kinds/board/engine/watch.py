@@ -14,7 +14,7 @@ from simsorry.kinds.board.rules.records import (
     COUNTERS,
     NO_LANDING,
     PAWNS_AT,
-    SAFETY_PLACES,
+    SAFETY_SQUARES,
     TURN_ENDS,
     ZONES,
     detail_type,
@@ -22,7 +22,7 @@ from simsorry.kinds.board.rules.records import (
 )
 from simsorry.kinds.board.rules.route import in_start, is_home, is_out
 from simsorry.kinds.board.rules.tile import Tile
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import (
     WIDTH,
@@ -146,7 +146,7 @@ def _follow_the_lead(t: Tile) -> None:
 @inline
 def _count_landings(t: Tile, first: Lanes) -> None:
     spill(t.watch.amounts, first)
-    beyond = SAFETY_PLACES if t.seat >= ZONES else 0  # Its Safety Zone has places of its own in the count.
+    beyond = SAFETY_SQUARES if t.seat >= ZONES else 0  # Its Safety Zone has places of its own in the count.
     bits = lane_bits(first != NO_LANDING) & used_lanes(t)
     while bits:
         lane = lowest_lane(bits)
@@ -191,11 +191,11 @@ def note_in_log(t: Tile) -> None:
     watch.logged += t.lanes_used
 
 
-def detail_columns(rules: Rules, games: np.ndarray) -> Columns:
+def detail_columns(rules: BoardRules, games: np.ndarray) -> Columns:
     detail, winner = games["detail"], winners(games)
     counts = detail["carried"].astype(np.int32) + detail["counts"]
     columns = {name: counts[:, at] for at, name in enumerate(COUNTERS)}
-    deficits = detail["deficits"][np.arange(len(games)), winner % rules._sides]
+    deficits = detail["deficits"][np.arange(len(games)), winner % rules.side_count]
     columns["winner_deficit"] = np.where(winner >= 0, deficits, np.int16(-1))
     for way in ("given", "taken"):
         for at, cause in enumerate(CAUSES):

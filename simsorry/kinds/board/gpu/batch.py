@@ -13,7 +13,7 @@ from simsorry.errors import InputError
 from simsorry.kinds.board.gpu.engine import Engine, landings_when_played
 from simsorry.kinds.board.gpu.finding import auto_may_find_one, find_hardware
 from simsorry.kinds.board.gpu.hardware import GpuFailed, NoGpu, failure_of
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 
 _preparing = threading.Lock()  # While one thread compiles or tries a program, the others wait for its result.
 _engine: Engine | None = None
@@ -32,7 +32,7 @@ def _working_engine() -> Engine:
     return _engine
 
 
-def _engine_for(device: Device, rules: Rules) -> Engine | None:
+def _engine_for(device: Device, rules: BoardRules) -> Engine | None:
     """Gives an engine that is ready for these rules, or None if the processor is to play them."""
     with _preparing:
         check_stop()
@@ -56,7 +56,7 @@ def _engine_for(device: Device, rules: Rules) -> Engine | None:
 
 def started_on_gpu(
     device: Device,
-    rules: Rules,
+    rules: BoardRules,
     players: Sequence[Player],
     new_games: Callable[[], np.ndarray],
     key: Key,

@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from simsorry.context import notices
 from simsorry.core.players import check_stop
-from simsorry.errors import InputError, notices
+from simsorry.errors import InputError
 from simsorry.kinds.board.gpu.hardware import GpuFailed
 from simsorry.kinds.board.gpu.window import KERNELS, Window
 from simsorry.kinds.board.rules.tile import BUILDS

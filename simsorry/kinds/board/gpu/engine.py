@@ -19,9 +19,9 @@ from simsorry.kinds.board.gpu.building import cached, code_for
 from simsorry.kinds.board.gpu.feeder import Feeder, Order
 from simsorry.kinds.board.gpu.hardware import GpuFailed, Hardware
 from simsorry.kinds.board.gpu.movers import blank_mover, mover_images, own_memory
-from simsorry.kinds.board.rules.records import counted_places
+from simsorry.kinds.board.rules.records import counted_squares
 from simsorry.kinds.board.rules.tile import USUAL
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 
 LARGEST_ORDER = 1 << 19  # In games. A larger batch is cut up, so that several always fit on the GPU at once.
 _POLL_SECONDS = 0.1
@@ -37,19 +37,19 @@ class _Needs(NamedTuple):
 
 
 @lru_cache(64)
-def _needs_of(rules: Rules) -> _Needs:
+def _needs_of(rules: BoardRules) -> _Needs:
     tile = blank_mover(rules).tile
     unusual = tuple(name for name, usual in USUAL.items() if getattr(tile.rules, name) != usual)
     return _Needs(setup.build_for(tile), own_memory(rules).size, unusual)
 
 
-def landings_when_played(rules: Rules, orders: Sequence[Order]) -> np.ndarray:
+def landings_when_played(rules: BoardRules, orders: Sequence[Order]) -> np.ndarray:
     """Waits until the orders' records are back, and gives their counts of landings, or raises GpuFailed."""
     futures = [order.done for order in orders]
     while wait(futures, _POLL_SECONDS).not_done:
         check_stop()
     check_stop()  # The games of a batch that was stopped come back half played.
-    return np.asarray(np.sum([future.result() for future in futures], axis=0)[: counted_places(rules)])
+    return np.asarray(np.sum([future.result() for future in futures], axis=0)[: counted_squares(rules)])
 
 
 class Engine:
@@ -67,7 +67,7 @@ class Engine:
             self.feeder.hand_in(order)
         return orders
 
-    def _order(self, program: Any, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key) -> Order:
+    def _order(self, program: Any, rules: BoardRules, players: Sequence[Player], games: np.ndarray, key: Key) -> Order:
         movers = mover_images(self.feeder.room, rules, players, games.dtype, key)
         return Order(program, games, movers, stop_event().is_set)
 
@@ -80,7 +80,7 @@ class Engine:
             self._programs[build, own_bytes] = self.hardware.load(machine_code, own_bytes)
         return self._programs[build, own_bytes]
 
-    def _pass_the_trial(self, program: Any, rules: Rules) -> bool:
+    def _pass_the_trial(self, program: Any, rules: BoardRules) -> bool:
         """Raises GpuFailed unless every byte of every record ends as it does on the processor."""
         for number, (players, games) in enumerate(trial.trial_tables(rules)):
             twins, order = taken(games, np.arange(len(games))), self._order(program, rules, players, games, trial.KEY)
@@ -92,7 +92,7 @@ class Engine:
                 raise GpuFailed("its trial games differ from the processor's")
         return True
 
-    def prepare(self, rules: Rules) -> None:
+    def prepare(self, rules: BoardRules) -> None:
         """Only one thread may call it at a time. The cache remembers a passed trial for this GPU, driver and code."""
         needs = _needs_of(rules)
         if needs not in self._trusted:
@@ -101,6 +101,6 @@ class Engine:
             cached("trial", key, lambda: self._pass_the_trial(program, trial.trial_rules(rules)))
             self._trusted[needs] = program
 
-    def start(self, rules: Rules, players: Sequence[Player], games: np.ndarray, key: Key) -> list[Order]:
+    def start(self, rules: BoardRules, players: Sequence[Player], games: np.ndarray, key: Key) -> list[Order]:
         """Begins to play the records in place, and returns at once. The rules must have been prepared."""
         return self._hand_in(self._order(self._trusted[_needs_of(rules)], rules, players, games, key))

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -49,7 +50,9 @@ class Feeder:
             self._waiting.append(order)
             if not self._thread:
                 # As a daemon it cannot keep the program from ending, even if the GPU never answers.
-                self._thread = threading.Thread(target=self._feed, name="simsorry-gpu", daemon=True)
+                self._thread = threading.Thread(
+                    target=copy_context().run, args=(self._feed,), name="simsorry-gpu", daemon=True
+                )
                 self._thread.start()
 
     def wait_until_idle(self, seconds: float) -> None:

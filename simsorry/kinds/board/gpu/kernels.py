@@ -24,7 +24,7 @@ from simsorry.kinds.board.gpu.window import (
     ENTRIES,
     FIRST_ARRIVAL,
     IS_WANTED,
-    LANDING_PLACES,
+    LANDING_SQUARES,
     MOVERS_IN_USE,
     NO_QUEUE,
     PLACED_GAMES,
@@ -184,7 +184,7 @@ def play(w: Window, thread: int, threads: int) -> None:
         t.card = (queue & 255) // t.queues.per_card
         for lane in range(t.lanes_used):
             slot = first_slot + _game_in(w, thread, lane)
-            t.starts[lane], t.watch.first_landing[lane] = w.slot_start[slot], w.slot_batch[slot] * LANDING_PLACES
+            t.starts[lane], t.watch.first_landing[lane] = w.slot_start[slot], w.slot_batch[slot] * LANDING_SQUARES
         _play_a_go(t, mover)
         _note_next_queues(w, t)
         for lane in range(t.lanes_used):

@@ -11,9 +11,9 @@ from simsorry.kinds.board.engine import setup
 from simsorry.kinds.board.gpu.room import Room
 from simsorry.kinds.board.gpu.window import Mover
 from simsorry.kinds.board.rules.actions import most_legs, most_options
-from simsorry.kinds.board.rules.records import copies, running_totals
+from simsorry.kinds.board.rules.records import deck_copies, running_totals
 from simsorry.kinds.board.rules.tile import Leg, Option, Tile
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.gpu.image import image_of, size_of
 from simsorry.simd.gpu.targets import MOST_OWN_BYTES
 
@@ -28,27 +28,27 @@ class OwnMemory(NamedTuple):
     size: int
 
 
-def own_memory(rules: Rules) -> OwnMemory:
+def own_memory(rules: BoardRules) -> OwnMemory:
     legs = size_of(Tile.numba_type).own
     options = legs + most_legs(rules) * size_of(Leg.numba_type).own
     end = options + most_options(rules) * size_of(Option.numba_type).own
     return OwnMemory(legs, options, end + -end % _OWN_BYTES_STEP)
 
 
-def fits_a_thread(rules: Rules) -> bool:
+def fits_a_thread(rules: BoardRules) -> bool:
     return own_memory(rules).size <= MOST_OWN_BYTES
 
 
-def blank_mover(rules: Rules) -> Any:
+def blank_mover(rules: BoardRules) -> Any:
     """Gives a mover that has only the rules."""
     mover, memory = Mover.create(), own_memory(rules)
     setup.write_rules(mover.tile, rules)
-    mover.stock[:] = running_totals(rules, copies(rules))
+    mover.stock[:] = running_totals(rules, deck_copies(rules))
     mover.tile.legs[:], mover.tile.options[:] = (memory.legs, most_legs(rules)), (memory.options, most_options(rules))
     return mover
 
 
-def mover_images(room: Room, rules: Rules, players: Sequence[Player], record: np.dtype, key: Key) -> list[bytes]:
+def mover_images(room: Room, rules: BoardRules, players: Sequence[Player], record: np.dtype, key: Key) -> list[bytes]:
     """Each image holds its own seat's player and no other, so that other line-ups can share it."""
     images = []
     for seat, player in enumerate(players):

@@ -62,7 +62,7 @@ class Room:
         self.window = hardware.allocate(image_of(struct).nbytes)
         hardware.upload(self.window, image_of(struct))
         self._records = hardware.allocate(RECORD_BYTES)
-        self._landings = hardware.allocate(MOST_BATCHES * window.LANDING_PLACES * 8)
+        self._landings = hardware.allocate(MOST_BATCHES * window.LANDING_SQUARES * 8)
         self._bookings: dict[int, Booking] = {}
         self._movers: dict[bytes, int] = {}  # The number of each image that is in use.
         self._seats_of_movers = Counter[int]()
@@ -70,7 +70,7 @@ class Room:
     def bind(self, tile: Any) -> None:
         """Points a mover's tile at the records and at the counts of landings."""
         tile.records[:], tile.watch.counters[:] = (self._records, RECORD_BYTES), (self._records, RECORD_BYTES // 4)
-        tile.watch.landings[:] = self._landings, MOST_BATCHES * window.LANDING_PLACES
+        tile.watch.landings[:] = self._landings, MOST_BATCHES * window.LANDING_SQUARES
 
     @property
     def movers_in_use(self) -> int:
@@ -95,7 +95,7 @@ class Room:
         return self._movers[image]
 
     def _landings_of(self, booking: Booking) -> int:
-        return self._landings + booking.number * window.LANDING_PLACES * 8
+        return self._landings + booking.number * window.LANDING_SQUARES * 8
 
     def move_in(self, games: np.ndarray, movers: Sequence[bytes]) -> Booking | None:
         """Copies a batch to the GPU. It gives None if there is no room until another batch has moved out."""
@@ -112,12 +112,12 @@ class Room:
         self._bookings[number] = booking
         self.hardware.upload(self._records + start, games)
         self.hardware.upload(self.addresses["ended"] + 4 * number, np.zeros(1, np.uint32))
-        self.hardware.upload(self._landings_of(booking), np.zeros(window.LANDING_PLACES, np.int64))
+        self.hardware.upload(self._landings_of(booking), np.zeros(window.LANDING_SQUARES, np.int64))
         return booking
 
     def move_out(self, booking: Booking, games: np.ndarray) -> np.ndarray:
         """Copies a batch's records back into `games`, frees its room, and gives its counts of landings."""
-        landings = np.empty(window.LANDING_PLACES, np.int64)
+        landings = np.empty(window.LANDING_SQUARES, np.int64)
         self.hardware.download(games, self._records + booking.start)
         self.hardware.download(landings, self._landings_of(booking))
         del self._bookings[booking.number]

@@ -6,7 +6,7 @@ the other seats share its queues. A *task* is as many games from one queue as a 
 """
 
 from simsorry.core.records import MAX_SEATS
-from simsorry.kinds.board.rules.records import safety_place
+from simsorry.kinds.board.rules.records import safety_square
 from simsorry.kinds.board.rules.tile import Tile
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
 from simsorry.simd.layout import BYTE, WORD, Span, Struct, fixed, fixed_array, one, outside
@@ -16,7 +16,7 @@ KERNELS = ("admit", "plan", "place", "play")
 QUEUE_BITS = 8  # A mover has a queue for each value of a byte.
 NO_QUEUE = 2**31 - 1
 SIZE_SPACING = 8  # Words between the sizes of two queues. Adding to words of one 32-byte sector is done in turn.
-LANDING_PLACES = safety_place(MAX_SEATS, 0)  # Each batch has room to count the landings on so many.
+LANDING_SQUARES = safety_square(MAX_SEATS, 0)  # Each batch has room to count the landings on so many.
 
 # The words of `agenda`. After them come the tasks of the games that arrive.
 MOVERS_IN_USE, SORTS_FINELY, ARRIVING_GAMES, ARRIVING_TASKS, FIRST_ARRIVAL = range(5)

@@ -11,20 +11,20 @@ from matplotlib.colors import Normalize
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Rectangle
 
-from simsorry.core.game_kind import Ability, Position
+from simsorry.core.game_kind import Record
 from simsorry.core.records import NOBODY
-from simsorry.games.kinds import kind_of
+from simsorry.core.seats import COLOURS, SEAT_COLOURS
 from simsorry.kinds.board.pictures.in_text import marked_squares, slide_squares
 from simsorry.kinds.board.pictures.shapes import Spot, has_round_cells, layout_of, ring
-from simsorry.kinds.board.settings.board import COLOURS, START, Board
+from simsorry.kinds.board.position import Position
+from simsorry.kinds.board.rules.records import step_name
+from simsorry.kinds.board.settings.board import START, Board
 from simsorry.kinds.board.settings.cards import TOKENS
-from simsorry.kinds.board.settings.squares import place_text
-from simsorry.render.canvas import canvas, plain_text
-from simsorry.render.drawing import SEAT_COLOURS, Axes, Drawing, literal
-from simsorry.rules.ruleset import Rules
-from simsorry.studies.advice import LegalMoves, Situation
+from simsorry.kinds.board.settings.ruleset import BoardRules
+from simsorry.kinds.board.settings.squares import square_text
 
-_MOST_MOVES_DRAWN = 12
+Axes = Any
+
 _MARKS: dict[str, dict[str, Any]] = {
     kind: {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": ""}
     for kind, marker, fill, edge in (
@@ -81,7 +81,7 @@ def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Seque
             _mark(ax, "fire" if letter == "f" else "ice", x + 0.36, y + (-0.2 if letter == "f" else 0.38), size * 1.2)
 
 
-def _mark_squares(ax: Axes, rules: Rules, position: Position | None, size: float) -> None:
+def _mark_squares(ax: Axes, rules: BoardRules, position: Position | None, size: float) -> None:
     """With a key to the marks, the tokens' too."""
     spots, kinds = ring(rules.board), []
     for kind, squares in marked_squares(rules).items():
@@ -95,9 +95,8 @@ def _mark_squares(ax: Axes, rules: Rules, position: Position | None, size: float
 
 
 def draw_board(
-    ax: Axes, rules: Rules, position: Position | None = None, inches: float = 7, heat: Heat | None = None
+    ax: Axes, rules: BoardRules, position: Position | None = None, inches: float = 7, heat: Heat | None = None
 ) -> None:
-    kind_of(rules).require(Ability.BOARD, "a picture of the board")
     board, spots, layout = rules.board, ring(rules.board), layout_of(rules)
     every = [spot for seat in layout for spot in seat]
     (left, top), (right, bottom) = np.min(every, axis=0), np.max(every, axis=0)
@@ -113,7 +112,7 @@ def draw_board(
         ax.plot(xs, ys, color=colour, linewidth=size / 3, marker="o", markevery=[0], markersize=size * 0.8, alpha=0.75)
     for seat, name in enumerate(rules.seats):
         for progress in (START, *range(board.track + 1, board.farthest + 1)):
-            spot, label = layout[seat][progress], place_text(board, rules._colours[seat], progress)
+            spot, label = layout[seat][progress], square_text(board, rules.colours[seat], progress)
             if not heat:
                 _square(ax, board, spot, label, SEAT_COLOURS[name] + "44", size)
                 continue
@@ -130,13 +129,6 @@ def draw_board(
         ax.figure.colorbar(ScalarMappable(Normalize(0, most), "Blues"), ax=ax, shrink=0.7, label=heat.unit)
 
 
-@plain_text()
-def board_figure(rules: Rules, position: Position | None, title: str) -> Drawing:
-    figure = canvas(7, 7.4, title, rules.assumed)
-    draw_board(figure.subplots(), rules, position)
-    return figure
-
-
 def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
     """It bows towards the middle of the board, and so never leaves it."""
     inward = centre - np.add(start, end) / 2
@@ -151,35 +143,17 @@ def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
     ax.annotate("", end, start, arrowprops=shape, zorder=7)
 
 
-def draw_move(ax: Axes, now: Situation, option: np.void | None, title: str, inches: float) -> None:
+def draw_move(ax: Axes, rules: BoardRules, game: Record, option: Record | None, inches: float) -> None:
     """The position, with an arrow for each pawn that the option moves, or with the token where it is put."""
-    rules, position = now.rules, Position.of(now.game[0])
-    puts_a_token = option is not None and now.step in TOKENS
+    position = Position.of(game)
+    puts_a_token = option is not None and step_name(rules, game) in TOKENS
     draw_board(ax, rules, Position.of(option) if option is not None and puts_a_token else position, inches)
-    ax.set_title(literal(title, 52), fontsize=9)
     layout, spots, pawns = layout_of(rules), ring(rules.board), _numbered(position)
     for landing in [] if option is None or puts_a_token else [option["a"], option["b"]]:
         if landing["pawn"] < len(pawns):
             own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
             end = spots[rest] if rest < len(spots) else own[landing["to"]]
             _arrow(ax, own[pawns[landing["pawn"]]], end, np.mean(spots, axis=0))
-
-
-@plain_text()
-def moves_figure(found: LegalMoves, title: str) -> Drawing:
-    """A board for each move."""
-    now, moves = found.situation, found.moves[:_MOST_MOVES_DRAWN]
-    kind_of(now.rules).require(Ability.BOARD, "a picture of the moves")
-    columns = min(len(moves), 3)
-    rows = -(-len(moves) // columns)
-    title += f": {now.in_words}"
-    title += f" (the first {len(moves)} of {len(found.moves)} moves)" * (len(moves) < len(found.moves))
-    figure = canvas(max(4.5 * columns, 6), 4.8 * rows + 0.5, title, now.rules.assumed)
-    for at, ax in enumerate(figure.subplots(rows, columns, squeeze=False).flat):
-        ax.axis("off")
-        if at < len(moves):
-            draw_move(ax, now, found.options[at], moves[at].words, inches=4.3)
-    return figure
 
 
 def _numbered(position: Position) -> list[int]:

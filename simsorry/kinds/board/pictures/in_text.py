@@ -1,22 +1,18 @@
 """The board in the terminal, and what its pictures share with that."""
 
-from simsorry.core.game_kind import Ability, Position
-from simsorry.games.kinds import kind_of
-from simsorry.games.positions import position_text
+from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.pictures.shapes import CELL, in_characters, inner_characters
-from simsorry.kinds.board.settings.board import COLOURS, START
-from simsorry.kinds.board.settings.cards import DICE_COLOURS
-from simsorry.kinds.board.settings.squares import place_text
+from simsorry.kinds.board.position import Position
+from simsorry.kinds.board.settings.board import START
+from simsorry.kinds.board.settings.ruleset import BoardRules
+from simsorry.kinds.board.settings.squares import square_text
 from simsorry.kinds.board.words.positions import pawn_texts
-from simsorry.render.blocks import Line, Page
-from simsorry.render.cells import assumed_line
-from simsorry.rules.ruleset import Rules
 
 Cells = dict[tuple[int, int], str]  # By column and line.
 _SIGNS = {"safe": "+", "fire": "*"}
 
 
-def slide_squares(rules: Rules) -> list[tuple[range, int]]:
+def slide_squares(rules: BoardRules) -> list[tuple[range, int]]:
     """The squares of each slide that somebody rides, and its side."""
     board = rules.board
     return [
@@ -27,25 +23,25 @@ def slide_squares(rules: Rules) -> list[tuple[range, int]]:
     ]
 
 
-def marked_squares(rules: Rules) -> dict[str, list[int]]:
+def marked_squares(rules: BoardRules) -> dict[str, list[int]]:
     """Of those kinds that the board has."""
     board = rules.board
     kinds = {"safe": board.squares_at(board.safe), "fire": board.squares_at(board.fire) * rules.tokens}
     return {kind: squares for kind, squares in kinds.items() if squares}
 
 
-def _pawn_cells(rules: Rules, position: Position) -> dict[int, str]:
+def _pawn_cells(rules: BoardRules, position: Position) -> dict[int, str]:
     """By square."""
     return {
         rules.board.square(colour, progress): f"[{COLOURS[colour][0].upper()}{position.tokens_of(seat, pawn)}]"[:4]
-        for seat, colour in enumerate(rules._colours)
+        for seat, colour in enumerate(rules.colours)
         for pawn, progress in enumerate(position.pawns[seat])
         if START < progress <= rules.board.track
     }
 
 
-def _colour_line(rules: Rules, seat: int, position: Position | None) -> str:
-    board, colour = rules.board, rules._colours[seat]
+def _colour_line(rules: BoardRules, seat: int, position: Position | None) -> str:
+    board, colour = rules.board, rules.colours[seat]
     line = (
         f"{COLOURS[colour]:7}enters on {board.square(colour, board.entry_progress)}, "
         f"turns off at {board.square(colour, 0)}"
@@ -58,7 +54,7 @@ def _colour_line(rules: Rules, seat: int, position: Position | None) -> str:
     return f"{line}; pawns {' '.join(texts[pawn] for pawn in sorted(texts, key=position.pawns[seat].__getitem__))}"
 
 
-def _track_cells(rules: Rules, position: Position | None) -> Cells:
+def _track_cells(rules: BoardRules, position: Position | None) -> Cells:
     """Each square shows its pawn, or else its number with marks for a slide and for a special square."""
     spots, pawns, cells = in_characters(rules.board), _pawn_cells(rules, position) if position else {}, {}
     marks = {
@@ -80,12 +76,12 @@ def _lines_of(cells: Cells) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-def _private_cells(rules: Rules, position: Position, seat: int) -> dict[int, str]:
+def _private_cells(rules: BoardRules, position: Position, seat: int) -> dict[int, str]:
     """Start, the Safety Zone and Home, by progress. Start and Home show how many they hold."""
     board, letter, pawns = rules.board, rules.seats[seat][0].upper(), list(position.pawns[seat])
     cells = {}
     for progress in (START, *range(board.track + 1, board.farthest + 1)):
-        name = place_text(board, rules._colours[seat], progress)
+        name = square_text(board, rules.colours[seat], progress)
         if progress in (START, board.home):
             cells[progress] = f"{name}:{letter}{pawns.count(progress)}" if progress in pawns else f"{name}:-"
         else:
@@ -95,12 +91,10 @@ def _private_cells(rules: Rules, position: Position, seat: int) -> dict[int, str
     return cells
 
 
-def board_in_play(rules: Rules, position: Position) -> str:
+def board_in_play(rules: BoardRules, position: Position) -> str:
     """With every Start, Safety Zone and Home: inside the track where there is room, and otherwise below it."""
-    if not kind_of(rules).has(Ability.BOARD):
-        return _homes_text(rules, position).rpartition("\n")[0]
     cells, inside, below = _track_cells(rules, position), inner_characters(rules), []
-    for seat, colour in enumerate(rules._colours):
+    for seat, colour in enumerate(rules.colours):
         own = _private_cells(rules, position, seat)
         if inside:
             cells |= {inside[seat][progress]: text for progress, text in own.items()}
@@ -111,9 +105,7 @@ def board_in_play(rules: Rules, position: Position) -> str:
     return "\n".join([*_lines_of(cells), *below])
 
 
-def key_to_the_board(rules: Rules) -> str:
-    if not kind_of(rules).has(Ability.BOARD):
-        return ""
+def key_to_the_board(rules: BoardRules) -> str:
     letter, board = rules.seats[0][0].upper(), rules.board
     text = f"Pawns go clockwise. [{letter}] is a {rules.seats[0]} pawn, and S:{letter}2 two of them in Start"
     text += "; z1 on is the row for Home." if board.home_row else "; z1 on is the Safety Zone, and H is Home."
@@ -122,7 +114,7 @@ def key_to_the_board(rules: Rules) -> str:
     return text + " After a pawn, f is the fire and i the ice." * rules.tokens
 
 
-def board_text(rules: Rules, position: Position | None = None) -> str:
+def board_text(rules: BoardRules, position: Position | None = None) -> str:
     lines, special = _lines_of(_track_cells(rules, position)), marked_squares(rules)
     lines += ["", "A slide runs clockwise from > along = to o."] * bool(slide_squares(rules))
     lines += [
@@ -131,18 +123,3 @@ def board_text(rules: Rules, position: Position | None = None) -> str:
     lines += ["After a pawn, f is the fire and i the ice."] * bool(position and rules.tokens)
     lines += [_colour_line(rules, seat, position) for seat in range(rules.players)]
     return "\n".join(lines)
-
-
-def _homes_text(rules: Rules, position: Position | None) -> str:
-    """Express has no track, only each player's Home and the pawns that wait beside it."""
-    seats = position or Position([[0] * len(DICE_COLOURS) + [colour] for colour in rules._colours])
-    lines = []
-    for name, (*held, home) in zip(rules.seats, seats.pawns, strict=False):
-        pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(DICE_COLOURS, held, strict=True)]
-        lines.append(f"{name:7}Home ({COLOURS[home]}): {pawns.pop(home) or '-':13} waiting: {''.join(pawns) or '-'}")
-    return "\n".join([*lines, f"As a position: {position_text(rules, seats)}"])
-
-
-def board_page(rules: Rules, position: Position | None, title: str) -> Page:
-    text = (board_text if kind_of(rules).has(Ability.BOARD) else _homes_text)(rules, position)
-    return [Line(title, "title"), Line(text, "verbatim"), *assumed_line(rules.assumed)]

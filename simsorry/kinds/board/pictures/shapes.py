@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from simsorry.kinds.board.settings.board import Board
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 
 Spot = tuple[float, float]  # Across and down, in squares.
 CELL = 4  # Characters.
@@ -56,10 +56,10 @@ def _private(board: Board, colour: int) -> list[Spot]:
     return [(x, y) for x, y in (start, *(spots[turn_off] + _inward(spots, turn_off) * step for step in steps))]
 
 
-def layout_of(rules: Rules) -> list[list[Spot]]:
+def layout_of(rules: BoardRules) -> list[list[Spot]]:
     """For each seat, the spot of each progress. Start and the Safety Zone lie by the track, or else below it."""
     board, spots = rules.board, ring(rules.board)
-    private, bottom = [_private(board, colour) for colour in rules._colours], max(y for _, y in spots)
+    private, bottom = [_private(board, colour) for colour in rules.colours], max(y for _, y in spots)
     inner = [spot for own in private for spot in own[has_round_cells(board) :]]
     centre, nearest = np.mean(spots, axis=0), _NEAREST if has_round_cells(board) else 1
     is_inside = all(
@@ -70,7 +70,7 @@ def layout_of(rules: Rules) -> list[list[Spot]]:
         private = [[(left + x, bottom + 2 + seat) for x in range(len(own))] for seat, own in enumerate(private)]
     return [
         [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]
-        for colour, own in zip(rules._colours, private, strict=True)
+        for colour, own in zip(rules.colours, private, strict=True)
     ]
 
 
@@ -92,7 +92,7 @@ def in_characters(board: Board) -> list[tuple[int, int]]:
     return [(column(offset), int(line)) for offset, line in zip(offsets, lines, strict=True)]
 
 
-def inner_characters(rules: Rules) -> list[list[tuple[int, int]]] | None:
+def inner_characters(rules: BoardRules) -> list[list[tuple[int, int]]] | None:
     """`layout_of` in a terminal, if all of it lies on the grid of a rectangle there."""
     board, layout = rules.board, layout_of(rules)
     spots = [[(round(CELL * x), round(y)) for x, y in own] for own in layout]

@@ -9,7 +9,7 @@ from simsorry.kinds.board.rules import moves
 from simsorry.kinds.board.rules.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
 from simsorry.kinds.board.rules.tile import Seat, Tile
 from simsorry.kinds.board.settings.cards import ACTIONS, MODIFIERS, Card
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.lanes import Lanes
 
 Adder = Callable[[Tile, Seat, int, int, Lanes], None]
@@ -89,17 +89,17 @@ def actions_of(card: Card) -> list[Action]:
 
 
 @lru_cache(64)
-def most_options(rules: Rules) -> int:
+def most_options(rules: BoardRules) -> int:
     """No tile has more: those of every action, a pass for each card, a stop, and one that is being written."""
-    own = rules.pawns * rules.players // rules._sides
+    own = rules.pawns * rules.players // rules.side_count
     crowd = Crowd(own, rules.players * rules.pawns - own, 1 + rules.may_pass_turn_off)
-    counts = [1 + sum(action.most_options(card, crowd) for action in actions_of(card)) for card in rules._deck]
+    counts = [1 + sum(action.most_options(card, crowd) for action in actions_of(card)) for card in rules.deck]
     of_a_step = rules.players * rules.pawns * rules.tokens
     return 2 + (sum(counts) if rules.hand else max(*counts, of_a_step))
 
 
 @lru_cache(64)
-def most_legs(rules: Rules) -> int:
+def most_legs(rules: BoardRules) -> int:
     """A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, part and route."""
-    own, routes = rules.pawns * rules.players // rules._sides, 1 + rules.may_pass_turn_off
-    return max(rules.pawns + 1, *(own * (card.forward - 1) * routes * card.split for card in rules._deck))
+    own, routes = rules.pawns * rules.players // rules.side_count, 1 + rules.may_pass_turn_off
+    return max(rules.pawns + 1, *(own * (card.forward - 1) * routes * card.split for card in rules.deck))

@@ -15,7 +15,7 @@ from simsorry.kinds.board.rules.guards import find_guards
 from simsorry.kinds.board.rules.options import add_no_move
 from simsorry.kinds.board.rules.priorities import apply_priorities
 from simsorry.kinds.board.rules.records import ICE_STEP, PASS, STOP, ZONES
-from simsorry.kinds.board.rules.route import is_out, nowhere_if, place_of
+from simsorry.kinds.board.rules.route import is_out, nowhere_if, square_of
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
 from simsorry.kinds.board.rules.tokens import add_token_step, follow, progress_of
 from simsorry.simd.jit import inline, kernel, routine
@@ -117,7 +117,7 @@ def generate(t: Tile) -> None:
             else:
                 _sort_pawns(t, seat)
         for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
-            t.place[pawn] = place_of(rules, seat, t.pawns[pawn])
+            t.place[pawn] = square_of(rules, seat, t.pawns[pawn])
     for number in range(ZONES, rules.players):
         _hide_zone(t, t.seats[number - ZONES if number == t.seat else number])
     if rules.guards:

@@ -97,7 +97,7 @@ def add_backs(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None:
 
 
 @inline
-def _resting_place(leg: Leg) -> Lanes:
+def _resting_square(leg: Leg) -> Lanes:
     """NOWHERE for a pawn that has reached Home."""
     return nowhere_if(leg.first == NO_LANDING, leg.first + leg.length)
 
@@ -113,8 +113,8 @@ def _in_order(t: Tile, a: int, one: Leg, b: int, two: Leg) -> tuple[Lanes, Lanes
         if friend != a and friend != b:
             legal &= ~obstructs(rules, two, t.pawns[friend]) | bumps(t, one, a, exposed(t, friend), friend)
     if rules.safe_squares:
-        legal &= ~(meets_sheltered(t, two, a, b) | meets_newly_sheltered(t, two, _resting_place(one)))
-    return legal, sent_to_start(bumps(t, two, b, exposed_at(t, _resting_place(one)), a), one.rest)
+        legal &= ~(meets_sheltered(t, two, a, b) | meets_newly_sheltered(t, two, _resting_square(one)))
+    return legal, sent_to_start(bumps(t, two, b, exposed_at(t, _resting_square(one)), a), one.rest)
 
 
 @inline
@@ -256,10 +256,10 @@ def add_pushes(t: Tile, seat: Seat, action: int, kind: int, held: Lanes) -> None
 def _add_swap(t: Tile, action: int, kind: int, a: int, one: Leg, b: int, two: Leg) -> None:
     """Slides never overlap, so a pawn that the first slide catches had no slide of its own."""
     b_is_caught = bumps(t, one, a, exposed(t, a), b)
-    a_is_caught = bumps(t, two, b, exposed_at(t, _resting_place(one)), a) & ~b_is_caught
+    a_is_caught = bumps(t, two, b, exposed_at(t, _resting_square(one)), a) & ~b_is_caught
     legal = one.free & two.free
     if t.rules.safe_squares:
-        legal &= ~(meets_newly_sheltered(t, one, t.place[a]) | meets_newly_sheltered(t, two, _resting_place(one)))
+        legal &= ~(meets_newly_sheltered(t, one, t.place[a]) | meets_newly_sheltered(t, two, _resting_square(one)))
     note_landing(next_option(t).a, one, sent_to_start(a_is_caught, one.rest))
     note_landing(next_option(t).b, two, sent_to_start(b_is_caught, two.rest))
     if not t.rules.swap_optional:

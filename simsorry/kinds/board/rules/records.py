@@ -1,6 +1,6 @@
 """The records of board games and of their options. Each is declared once, for the kernels and for NumPy.
 
-A pawn is its *progress* (see kinds/board/settings/board.py). Its *place* is the same for every colour: the track square, or a
+A pawn is its *progress* (see settings/board.py). Its *place* is the same for every colour: the track square, or a
 code of its own for each square of each Safety Zone.
 """
 
@@ -11,12 +11,12 @@ import numpy as np
 
 from simsorry.core.records import NO_CARD, NOBODY, WON, taken
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.lanes import Lanes
 from simsorry.simd.layout import WORD_ROW, Rows, Struct, in_transit, one, pair_of_rows, row
 from simsorry.simd.rows import BLOCK
 
-NO_LANDING, SAFETY_PLACES, NOWHERE = 126, 128, 255  # Places. No pawn is ever on the first; Start is the last.
+NO_LANDING, SAFETY_SQUARES, NOWHERE = 126, 128, 255  # Places. No pawn is ever on the first; Start is the last.
 ZONES = 4
 TURN_ENDS, MUST_GO_AGAIN, MAY_GO_AGAIN = range(3)
 # The steps of a turn. Without tokens there is only the first.
@@ -129,18 +129,18 @@ def offset_of(record: np.dtype, name: str) -> int:
     return record.fields[name][1]
 
 
-def safety_place(seat: int, step: int) -> int:
+def safety_square(seat: int, step: int) -> int:
     """A byte has room for ZONES seats. In the tile the fifth and sixth share the places of the first two."""
-    return SAFETY_PLACES + 32 * seat + step
+    return SAFETY_SQUARES + 32 * seat + step
 
 
-def counted_places(rules: Rules) -> int:
+def counted_squares(rules: BoardRules) -> int:
     """How many places --detail counts the landings on. In that count every seat has a Safety Zone of its own."""
-    return safety_place(max(rules.players, ZONES), 0)
+    return safety_square(max(rules.players, ZONES), 0)
 
 
 @lru_cache(64)
-def position_type(rules: Rules) -> np.dtype:
+def position_type(rules: BoardRules) -> np.dtype:
     """The pawns, and what else a move can change. A rule that needs more adds it here, and it travels with them.
 
     A token is the number of its pawn, or NOBODY. `places` has each seat's, or 0 while it plays. `tries` counts
@@ -154,7 +154,7 @@ def position_type(rules: Rules) -> np.dtype:
 
 
 @lru_cache(64)
-def record_type(rules: Rules, detail: bool = False) -> np.dtype:
+def record_type(rules: BoardRules, detail: bool = False) -> np.dtype:
     blocks: list[Any] = [
         *Header.record().descr,
         ("pile", "u1", (MAX_CARD_TYPES,)),
@@ -168,36 +168,38 @@ def record_type(rules: Rules, detail: bool = False) -> np.dtype:
 
 
 @lru_cache(64)
-def option_type(rules: Rules) -> np.dtype:
+def option_type(rules: BoardRules) -> np.dtype:
     return np.dtype([*Move.record().descr, *_in_blocks(position_type(rules), "unused")])
 
 
 @lru_cache(64)
-def padded_position_type(rules: Rules) -> np.dtype:
+def padded_position_type(rules: BoardRules) -> np.dtype:
     return np.dtype(_in_blocks(position_type(rules), "unused"))
 
 
-def copies(rules: Rules) -> np.ndarray:
+def deck_copies(rules: BoardRules) -> np.ndarray:
     counts = np.zeros(MAX_CARD_TYPES, np.int64)
-    counts[: len(rules._deck)] = [card.copies for card in rules._deck]
+    counts[: len(rules.deck)] = [card.copies for card in rules.deck]
     return counts
 
 
-def running_totals(rules: Rules, counts: np.ndarray) -> np.ndarray:
+def running_totals(rules: BoardRules, counts: np.ndarray) -> np.ndarray:
     """The form in which records keep the pile. Rows beyond the deck's kinds are never read."""
-    return np.cumsum(counts, axis=-1) * (np.arange(MAX_CARD_TYPES) < len(rules._deck))
+    return np.cumsum(counts, axis=-1) * (np.arange(MAX_CARD_TYPES) < len(rules.deck))
 
 
-def pile_counts(rules: Rules, totals: np.ndarray) -> np.ndarray:
-    return np.diff(totals.astype(np.int64), axis=-1, prepend=0) * (np.arange(MAX_CARD_TYPES) < len(rules._deck))
+def pile_counts(rules: BoardRules, totals: np.ndarray) -> np.ndarray:
+    return np.diff(totals.astype(np.int64), axis=-1, prepend=0) * (np.arange(MAX_CARD_TYPES) < len(rules.deck))
 
 
-def new_games(rules: Rules, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+def new_games(
+    rules: BoardRules, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False
+) -> np.ndarray:
     opening = np.zeros(1, record_type(rules, detail))
-    opening["turns"], opening["card"], opening["pile"] = 1, NO_CARD, running_totals(rules, copies(rules))
+    opening["turns"], opening["card"], opening["pile"] = 1, NO_CARD, running_totals(rules, deck_copies(rules))
     if rules.hand:
         opening["stock"] = opening["pile"]
-    opening["pawns"] = rules._first_pawns
+    opening["pawns"] = rules.first_pawns
     if rules.tokens:
         opening["ice"], opening["fire"], opening["step"] = NOBODY, NOBODY, JUMP_STEP
     games = taken(opening, np.zeros(len(deals), np.intp))
@@ -205,7 +207,7 @@ def new_games(rules: Rules, deals: np.ndarray, first_seat: int | np.ndarray = 0,
     return games
 
 
-def unseen_cards(rules: Rules, games: np.ndarray) -> np.ndarray:
+def unseen_cards(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     """Copies of each kind that the mover cannot see: the pile and the other hands, taken together."""
     unseen = pile_counts(rules, games["pile"])
     if rules.hand:
@@ -217,14 +219,14 @@ def own_hands(games: np.ndarray) -> np.ndarray:
     return games["hands"][np.arange(len(games)), games["seat"]]
 
 
-def games_after(rules: Rules, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
+def games_after(rules: BoardRules, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
     """For each option, its game as the mover knows it after the move. A batch deals the unseen cards anew."""
     after = taken(games, owners)
     if rules.hand:
         hide_other_hands(rules, after)
         spent = np.flatnonzero(options["action"] != STOP)
         after["hands"][spent, after["seat"][spent], options["card"][spent]] -= 1
-        after["stock"] = running_totals(rules, copies(rules) - own_hands(after))
+        after["stock"] = running_totals(rules, deck_copies(rules) - own_hands(after))
     copy_position(rules, after, options)
     needs_a_card = np.isin(after["step"], (JUMP_STEP, ICE_STEP)) if rules.tokens else True
     after["card"], after["turns"] = np.where(needs_a_card, NO_CARD, after["card"]), 1
@@ -235,29 +237,29 @@ def games_after(rules: Rules, games: np.ndarray, owners: np.ndarray, options: np
     return after
 
 
-def hide_other_hands(rules: Rules, games: np.ndarray) -> None:
+def hide_other_hands(rules: BoardRules, games: np.ndarray) -> None:
     """Puts them back into the pile, from which a batch deals them anew."""
     hand = own_hands(games)
     games["pile"] = running_totals(rules, unseen_cards(rules, games))
     games["hands"] = 0
     games["hands"][np.arange(len(games)), games["seat"]] = hand
-    games["stock"] = running_totals(rules, copies(rules) - hand)
+    games["stock"] = running_totals(rules, deck_copies(rules) - hand)
 
 
-def show_hand(rules: Rules, games: np.ndarray, seat: int, hand: np.ndarray) -> None:
+def show_hand(rules: BoardRules, games: np.ndarray, seat: int, hand: np.ndarray) -> None:
     """Gives a hidden hand these cards from the pile, as far as it has them."""
     pile = pile_counts(rules, games["pile"])
     games["hands"][:, seat] = np.minimum(hand, pile)
     games["pile"] = running_totals(rules, pile - games["hands"][:, seat])
-    games["stock"] = running_totals(rules, copies(rules) - games["hands"].sum(axis=1, dtype=np.int64))
+    games["stock"] = running_totals(rules, deck_copies(rules) - games["hands"].sum(axis=1, dtype=np.int64))
 
 
-def copy_position(rules: Rules, target: np.ndarray, source: np.ndarray) -> None:
+def copy_position(rules: BoardRules, target: np.ndarray, source: np.ndarray) -> None:
     for name in position_type(rules).names or ():
         target[name] = source[name]
 
 
-def before_the_draw(rules: Rules, games: np.ndarray) -> np.ndarray:
+def before_the_draw(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     """The step that a game has reached tells what card it has just drawn."""
     if rules.tokens:
         games = taken(games, np.arange(len(games)))
@@ -265,16 +267,20 @@ def before_the_draw(rules: Rules, games: np.ndarray) -> np.ndarray:
     return games
 
 
-def steps_of(rules: Rules, games: np.ndarray) -> np.ndarray:
+def step_name(rules: BoardRules, game: np.void) -> str:
+    return STEPS[game["step"] if rules.tokens else CARD_STEP]
+
+
+def steps_of(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     return games["step"] if rules.tokens else np.full(games.shape, CARD_STEP, np.uint8)
 
 
-def decision_numbers(rules: Rules, games: np.ndarray) -> np.ndarray:
+def decision_numbers(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     """They rise through a game. Between two draws come the ice or a stop, the fire, the card, a companion, a jump."""
     order = np.array([2, 4, 0, 1, 3])[steps_of(rules, games)] * (games["may_stop"] == 0)
     return np.asarray(games["draws"].astype(np.int64) * len(STEPS) + order)
 
 
-def luck_marks(rules: Rules, games: np.ndarray) -> np.ndarray:
+def luck_marks(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     """What sets the luck of a choice that draws no card apart, as `pile.find_luck` has it."""
     return (games["may_stop"].astype(np.int64) & 1) << 31 | steps_of(rules, games).astype(np.int64) << STEP_SHIFT

@@ -50,7 +50,7 @@ def nowhere_if(mask: Lanes, place: Lanes) -> Lanes:
 
 
 @inline
-def place_of(rules: Any, seat: Seat, progress: Lanes) -> Lanes:
+def square_of(rules: Any, seat: Seat, progress: Lanes) -> Lanes:
     """NOWHERE for a pawn in Start."""
     square = wrapped(progress + seat.turn_off, rules.track)
     return nowhere_if(in_start(progress), where(progress <= rules.track, square, progress + seat.safety_shift))
@@ -124,7 +124,7 @@ def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
         leg.blocked_at = nowhere_if(at_home, to)
     else:
         leg.blocked_at = nowhere_if(to <= rules.track, to) if rules.home_row else as_bytes(NOWHERE)
-    leg.first = where(at_home, NO_LANDING, place_of(rules, seat, to))
+    leg.first = where(at_home, NO_LANDING, square_of(rules, seat, to))
     leg.length = slide
     leg.rest = where((slide != 0) & (rest > rules.track), rest - rules.track, rest)
     leg.fits = fits & ~ends_on(leg, t.guards.iced) if rules.tokens else fits

@@ -8,6 +8,7 @@ from dataclasses import fields
 from typing import Any
 
 from simsorry.core.records import MAX_SEATS
+from simsorry.core.settings import setting_code
 from simsorry.core.weights import TOKEN_FEATURES
 from simsorry.kinds.board.rules.records import CARD_STEP, Header, Landing, Move, RowBytes, RowWords
 from simsorry.kinds.board.settings import cards, house_rules
@@ -40,11 +41,11 @@ from simsorry.simd.rows import BLOCK
 POSITION_ROWS = MAX_PAWNS + BLOCK  # The pawns, and the rest of `records.position_type`.
 CARD_ACTIONS = 160  # Room for a value for every progress.
 
-COUNTED_START = house_rules.setting_code("start_move", "count")
-OVERSHOOT_HOME = house_rules.setting_code("overshoot", "home")
-OVERSHOOT_BOUNCE = house_rules.setting_code("overshoot", "bounce")
-BUMP_OWN = house_rules.setting_code("land_on_own", "bump")
-ALWAYS = house_rules.setting_code("reshuffle", "always")
+COUNTED_START = setting_code(house_rules.SETTINGS["start_move"], "count")
+OVERSHOOT_HOME = setting_code(house_rules.SETTINGS["overshoot"], "home")
+OVERSHOOT_BOUNCE = setting_code(house_rules.SETTINGS["overshoot"], "bounce")
+BUMP_OWN = setting_code(house_rules.SETTINGS["land_on_own"], "bump")
+ALWAYS = setting_code(house_rules.SETTINGS["reshuffle"], "always")
 
 _RULE_NUMBERS = (
     "track",
@@ -73,7 +74,7 @@ _RULE_NUMBERS = (
 )
 # Where it can, a build of the kernels takes these values for granted, which makes it a tenth faster.
 _RARE = "hand teams overshoot land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
-USUAL = {name: house_rules.setting_code(name, house_rules.SETTINGS[name].default) for name in _RARE.split()}
+USUAL = {name: setting_code(house_rules.SETTINGS[name], house_rules.SETTINGS[name].default) for name in _RARE.split()}
 _ABSENT = "blocks_on_the_way blocks_passing tokens places safe_squares guards spare_pawns home_row priorities"
 USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(_ABSENT.split(), 0)
 BUILDS = (tuple(USUAL), tuple(name for name in USUAL if name != "hand"), ())  # What each takes for granted.
@@ -180,7 +181,7 @@ class Guards(Struct):
     iced: Lanes = row()  # the place of the pawn with the ice
 
 
-class CardTables(Struct):
+class CardLookups(Struct):
     """By kind of card, for the steps of a turn, whose lanes do not share one."""
 
     ice: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)  # masks
@@ -298,7 +299,7 @@ class Tile(Struct):
     owner: Span[int] = fixed_array(BYTE, MAX_PAWNS)  # the seat of each pawn
     threats: Threats = one(Threats)
     guards: Guards = one(Guards)
-    by_card: CardTables = one(CardTables)
+    by_card: CardLookups = one(CardLookups)
 
     starts: Span[int] = several(WORD, WIDTH)  # the offset of each lane's record; spare lanes repeat the first
     parked: Lanes = row()  # a mask: these lanes' games have been handed out, and leave the batch

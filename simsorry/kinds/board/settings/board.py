@@ -11,7 +11,6 @@ from typing import Any
 from simsorry import inputs
 from simsorry.errors import InputError
 
-COLOURS = ("red", "blue", "yellow", "green", "orange", "purple")
 RIDERS = ("others", "owner", "all", "none")
 MAX_TRACK = 120
 MAX_SAFETY = 30

@@ -1,19 +1,15 @@
-"""Cards, and the dice of Express."""
+"""The cards of a board game. A die is a deck too, with a card for each face."""
 
 from dataclasses import dataclass, fields
 from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted
-from simsorry.kinds.board.settings.board import COLOURS, MAX_TRACK
+from simsorry.kinds.board.settings.board import MAX_TRACK
 
 MAX_CARD_TYPES = 16
 MAX_CARDS = 250
 MAX_COUNT = 30
-MAX_DICE = 6
-MAX_FACES = 20
-DICE_COLOURS = COLOURS[:4]
-FACES = (*DICE_COLOURS, "wild", "sorry", "slide")
 
 
 @dataclass(frozen=True)
@@ -40,13 +36,6 @@ ACTIONS = {field.name: field.default for field in fields(Card)[2:]}
 TOKENS = ("ice", "fire")
 MODIFIERS = ("again", "start_steps", *TOKENS)  # They give no option of their own to the card's move.
 MOVING_ACTIONS = tuple(action for action in ACTIONS if action not in ("split", "or_forward", *MODIFIERS))
-
-
-def card_name(text: object) -> str:
-    name = inputs.line_of_text(inputs.key_of(text), "a card's name").removesuffix("!")
-    if not 1 <= len(name) <= 40:
-        raise InputError(f"{quoted(text)} cannot name a card; give each card a name of 1 to 40 characters")
-    return str(int(name)) if name.isdecimal() else name
 
 
 def _action(action: str, value: Any, what: str) -> Any:
@@ -94,10 +83,8 @@ def read_cards(data: dict[str, Any]) -> tuple[Card, ...]:
     return cards
 
 
-def read_dice(data: Any) -> tuple[tuple[str, ...], ...]:
-    if not isinstance(data, list) or not 1 <= len(data) <= MAX_DICE:
-        raise InputError(f"dice is {quoted(data)}; give a list of 1 to {MAX_DICE} dice, each a list of faces")
-    dice = tuple(tuple(inputs.choice(face, "face", FACES) for face in inputs.words(die, "a die")) for die in data)
-    if not all(1 <= len(die) <= MAX_FACES for die in dice):
-        raise InputError(f"a die has too few or too many faces; give each 1 to {MAX_FACES}")
-    return dice
+def card_as_layer(card: Card) -> dict[str, Any]:
+    """Leaves out the actions that the card lacks. One that moves nothing says so, or its name would be its count."""
+    actions = {key: getattr(card, key) for key, absent in ACTIONS.items() if getattr(card, key) != absent}
+    is_blank = not actions.keys() - MODIFIERS
+    return {"copies": card.copies} | ({"forward": 0} if is_blank else {}) | actions

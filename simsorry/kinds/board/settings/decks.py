@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.kinds.board.settings.cards import ACTIONS, MAX_CARDS, card_name
+from simsorry.context import notices
+from simsorry.core.vocabulary import card_name
+from simsorry.errors import InputError, blaming, quoted
+from simsorry.kinds.board.settings.cards import ACTIONS, MAX_CARDS
 
 # Likeliest first. `cards` and `number` are in both: alone, either can head the names or the counts.
 _CARD_HEADS = ("card", "cards", "name", "card_name", "kind", "value", "card_value", "face", "rank", "type", "number")

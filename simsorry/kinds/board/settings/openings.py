@@ -1,13 +1,18 @@
 """Where the pawns begin: in Start, on the entry, or where a handicap puts them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simsorry import inputs
-from simsorry.errors import InputError, blaming, notices, quoted
-from simsorry.kinds.board.settings.board import COLOURS, START, Board
-from simsorry.kinds.board.settings.house_rules import Settings
-from simsorry.kinds.board.settings.squares import check_unshared, pawns_typed, place_text, read_pawn
+from simsorry.context import notices
+from simsorry.core.position_text import pawns_typed
+from simsorry.core.seats import COLOURS
+from simsorry.errors import InputError, blaming, quoted
+from simsorry.kinds.board.settings.board import START, Board
+from simsorry.kinds.board.settings.squares import check_unshared, read_pawn, square_text
+
+if TYPE_CHECKING:
+    from simsorry.kinds.board.settings.ruleset import BoardRules
 
 Opening = tuple[tuple[str, str], ...]  # Colours, each with its first pawns as text.
 Pawns = tuple[tuple[int, ...], ...]  # For each seat, by progress.
@@ -38,7 +43,7 @@ def read_opening(data: Any, board: Board, seats: Sequence[str]) -> Opening:
                 if not pawns:
                     raise InputError('there is no pawn; write it like "H,4"')
             shown = (
-                word if "." in word else place_text(board, colour, progress)
+                word if "." in word else square_text(board, colour, progress)
                 for word, progress in zip(words, pawns, strict=True)
             )
             opening[name] = ",".join(shown)
@@ -47,8 +52,8 @@ def read_opening(data: Any, board: Board, seats: Sequence[str]) -> Opening:
     return tuple((name, opening[name]) for name in COLOURS if name in opening)
 
 
-def opening_pawns(rules: Settings, board: Board, seats: Sequence[str], opening: Opening) -> Pawns:
-    given, pawns = dict(opening), {}
+def opening_pawns(rules: "BoardRules") -> Pawns:
+    board, seats, given, pawns = rules.board, rules.seats, dict(rules.opening), {}
     for name in seats:
         colour = COLOURS.index(name)
         own = (
@@ -60,8 +65,8 @@ def opening_pawns(rules: Settings, board: Board, seats: Sequence[str], opening: 
     with blaming("opening" + " with start_on_entry" * rules.start_on_entry):
         check_unshared(board, pawns)
     by_seat = tuple(pawns.values())
-    for side in range(rules._sides):
-        if sum(at >= board.goal for own in by_seat[side :: rules._sides] for at in own) >= rules._pawns_needed:
+    for side in range(rules.side_count):
+        if sum(at >= board.goal for own in by_seat[side :: rules.side_count] for at in own) >= rules.pawns_needed:
             limit = f"pawns_to_win is {rules.pawns_to_win}" if rules.pawns_to_win else f"pawns is {rules.pawns}"
             raise InputError(f"opening.{seats[side]} has already won, since {limit}; put fewer pawns Home")
     return by_seat

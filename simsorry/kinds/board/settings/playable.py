@@ -1,14 +1,21 @@
 """Refuses rules whose settings cannot apply, or under which nobody could ever finish."""
 
-from collections.abc import Container, Sequence
-from functools import partial
+from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from simsorry.context import notices
 from simsorry.core.setting_text import settings_text
-from simsorry.errors import InputError, notices
-from simsorry.kinds.board.settings.board import START, Board
-from simsorry.kinds.board.settings.cards import DICE_COLOURS, MOVING_ACTIONS, Card
-from simsorry.kinds.board.settings.house_rules import MAX_PAWNS, SETTINGS, Settings
+from simsorry.errors import InputError
+from simsorry.kinds.board.settings.board import START
+from simsorry.kinds.board.settings.cards import MOVING_ACTIONS
+from simsorry.kinds.board.settings.house_rules import MAX_PAWNS, SETTINGS
 from simsorry.kinds.board.settings.openings import Pawns
+
+if TYPE_CHECKING:
+    from simsorry.kinds.board.settings.ruleset import BoardRules
 
 # The actions that the search for a way Home knows. A deck with any other gets the benefit of the doubt.
 _FORESEEN = ("forward", "back", "start", "swap", "sorry", "push")
@@ -21,11 +28,12 @@ _REFUSED_WITH = {
 }
 
 
-def _is_set(rules: Settings, name: str) -> bool:
+def _is_set(rules: BoardRules, name: str) -> bool:
     return bool(getattr(rules, name) != SETTINGS[name].default)
 
 
-def _check_home_row(rules: Settings, board: Board) -> None:
+def _check_home_row(rules: BoardRules) -> None:
+    board = rules.board
     if board.safety < rules.pawns:
         raise InputError(
             f"board.home_row needs a square for each of {rules.pawns} pawns, and board.safety is {board.safety}; "
@@ -36,18 +44,24 @@ def _check_home_row(rules: Settings, board: Board) -> None:
         raise InputError(f"board.home_row cannot be played with {name}; set board.home_row=false or {fix}")
 
 
-def _check_no_home_row(rules: Settings, board: Board) -> None:
+def _check_no_home_row(rules: BoardRules) -> None:
     if rules.tries_closed_up:
         raise InputError("tries_closed_up needs a row for Home; use --rules maedn, or set board.home_row=true")
-    if not board.jump_in_row:
+    if not rules.board.jump_in_row:
         raise InputError("board.jump_in_row=false needs a row for Home; use --rules maedn, or set board.home_row=true")
 
 
-def check_settings(rules: Settings, board: Board) -> None:
-    if board.home_row:
-        _check_home_row(rules, board)
+def check_playable(rules: BoardRules) -> None:
+    _check_settings(rules)
+    _check_cards(rules, rules.first_pawns)
+    _tell_of_idle_keys(rules)
+
+
+def _check_settings(rules: BoardRules) -> None:
+    if rules.board.home_row:
+        _check_home_row(rules)
     else:
-        _check_no_home_row(rules, board)
+        _check_no_home_row(rules)
     if rules.tries_closed_up and rules.tries == 1:
         raise InputError("tries_closed_up has no effect with tries=1; set tries=3 or tries_closed_up=false")
     if rules.players * rules.pawns > MAX_PAWNS:
@@ -68,7 +82,8 @@ def check_settings(rules: Settings, board: Board) -> None:
             raise InputError(f"{name} has no effect without scoring; set scoring=true")
 
 
-def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colours: Sequence[int], pawns: Pawns) -> None:
+def _check_cards(rules: BoardRules, pawns: Pawns) -> None:
+    board, deck = rules.board, rules.deck
     for card in deck:
         if card.start_steps > board.side_length:
             raise InputError(
@@ -82,32 +97,35 @@ def check_board_game(rules: Settings, board: Board, deck: Sequence[Card], colour
         raise InputError(f"the deck has {enders} cards that end a turn and needs more than {held}; add some")
     if any(getattr(card, action) for card in deck for action in MOVING_ACTIONS if action not in _FORESEEN):
         return
-    if not _leaves_start(rules, deck, pawns):
+    if not _leaves_start(rules, pawns):
         raise InputError("no card takes a pawn out of Start; add a card with start = true, or set start_move=count")
-    if not any(_may_reach_home(rules, board, deck, *seat) for seat in zip(colours, pawns, strict=True)):
+    if not any(_may_reach_home(rules, *seat) for seat in zip(rules.colours, pawns, strict=True)):
         raise InputError("no pawn can reach Home with these cards; add other counts, or set overshoot=home")
 
 
-def tell_of_idle_keys(rules: Settings, board: Board, deck: Sequence[Card], changed: Container[str]) -> None:
+def _tell_of_idle_keys(rules: BoardRules) -> None:
+    board, deck = rules.board, rules.deck
     moves_a_token = any(card.ice or card.fire for card in deck)
     if rules.tokens and not moves_a_token:
         notices.warning("tokens is set, but no card moves one; see --rules fire-and-ice, or set cards.1.ice=true.")
-    if (moves_a_token or board.fire) and not rules.tokens and "tokens" not in changed:
+    if (moves_a_token or board.fire) and not rules.tokens and "tokens" not in rules.changed_keys:
         notices.warning("A card's ice and fire, and board.fire, do nothing without tokens=true.")
     if rules.start_move == "count" and any(card.start_steps > 1 for card in deck):
         notices.warning("start_steps does nothing with start_move=count, where a card's own count leaves Start.")
 
 
-def _leaves_start(rules: Settings, deck: Sequence[Card], pawns: Pawns) -> bool:
-    """Or has no need to."""
+def _leaves_start(rules: BoardRules, pawns: Pawns) -> bool:
+    """Says whether a pawn can ever leave Start, or enough of them begin outside it that none has to."""
+    deck = rules.deck
     most_out = max(len(own) - own.count(START) for own in pawns)
     if most_out >= (rules.pawns_to_win or rules.pawns) or (most_out and (rules.tokens or any(c.sorry for c in deck))):
         return True
     return any(card.forward if rules.start_move == "count" else card.start for card in deck)
 
 
-def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour: int, pawns: Sequence[int]) -> bool:
+def _may_reach_home(rules: BoardRules, colour: int, pawns: Sequence[int]) -> bool:
     """An upper bound on where a pawn can get, with nothing in its way: it refuses only the hopeless."""
+    board, deck = rules.board, rules.deck
     forward = {count for card in deck for count in (card.forward, card.or_forward) if count}
     if rules.pawns > 1 or rules.teams:
         forward |= {part for card in deck if card.split for part in range(1, card.forward)}
@@ -140,9 +158,3 @@ def _may_reach_home(rules: Settings, board: Board, deck: Sequence[Card], colour:
             if rules.may_pass_turn_off and at <= board.track:
                 landings += [on_track(at + count) for count in forward]
     return False
-
-
-def check_dice_game(dice: Sequence[Sequence[str]], seats: Sequence[str]) -> None:
-    faces = {face for die in dice for face in die}
-    if not faces & {"wild", *(DICE_COLOURS if "slide" in faces else seats)}:
-        raise InputError("no pawn can reach Home with these dice; add a wild or a seat's colour to one")

@@ -5,36 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from simsorry import inputs
+from simsorry.core.seats import COLOURS
 from simsorry.errors import InputError, quoted
-from simsorry.kinds.board.settings.board import COLOURS, START, Board
+from simsorry.kinds.board.settings.board import START, Board
 
 _LANDMARK = r"(?P<side>[a-z]+)\.(?P<mark>entry|turn[_-]?off|corner)(?P<shift>[+-][0-9]{1,3})?"
 _PAWN = re.compile(rf"(?P<where>s|start|h|home|z?[0-9]{{1,3}}|{_LANDMARK})(?P<tokens>fi|if|f|i|)")
-
-Typed = tuple[str, list[str]]  # One colour of a position's text: the colour after its slash, or its own, and its pawns.
-
-
-def pawns_typed(text: str) -> list[str]:
-    """Spaces round the sign of a landmark do not part it."""
-    return re.findall(
-        r"[^\s,;]+", re.sub(r"(?<=[yfr])\s*([+-])\s*(?=\d)", r"\1", inputs.plain_typography(inputs.word_of(text)))
-    )
-
-
-def colours_typed(text: str) -> dict[str, Typed]:
-    """Of a position."""
-    before, *pieces = re.split(r"([a-z]+)(?:\s*/\s*([a-z]+))?\s*:", str(text).lower())
-    if before.strip() or not pieces:
-        raise InputError(f'{quoted(text)} is not a position; write it like "red:S,S,14,z2 yellow:S,40,41,H"')
-    groups = {}
-    for name, home, pawns in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        colour = inputs.choice(name, "colour", COLOURS)
-        if colour in groups:
-            raise InputError(f"the position lists {colour} twice; keep one")
-        groups[colour] = (home or colour, pawns_typed(pawns))
-    if len(groups) < 2:
-        raise InputError("the position has one colour; list every colour in play")
-    return groups
 
 
 def _landmark(board: Board, found: re.Match[str]) -> int:
@@ -66,7 +42,7 @@ def read_pawn(board: Board, colour: int, word: str) -> tuple[int, str]:
     )
 
 
-def place_text(board: Board, colour: int, progress: int) -> str:
+def square_text(board: Board, colour: int, progress: int) -> str:
     if progress in (START, board.home):
         return "S" if progress == START else "H"
     return f"z{progress - board.track}" if progress > board.track else str(board.square(colour, progress))
@@ -78,7 +54,7 @@ def check_unshared(board: Board, pawns: Mapping[int, Iterable[int]]) -> None:
     for colour, own in pawns.items():
         for progress in (progress for progress in own if START < progress < board.home):
             where = f"{COLOURS[colour]}'s " if progress > board.track else "square "
-            taken[where + place_text(board, colour, progress)].append(COLOURS[colour])
+            taken[where + square_text(board, colour, progress)].append(COLOURS[colour])
     for place, colours in taken.items():
         if len(colours) > 1:
             raise InputError(f"{len(colours)} pawns share {place}, of {' and '.join(dict.fromkeys(colours))}; move one")

@@ -2,7 +2,7 @@
 
 from simsorry.core.vocabulary import Vocabulary, vocabulary_for
 from simsorry.kinds.board.settings.cards import ACTIONS, MODIFIERS, Card
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.settings.ruleset import BoardRules
 
 _ACTIONS = {
     "start": "start a pawn",
@@ -18,17 +18,17 @@ _TOKENS = {"ice": "ice an opponent's pawn, and then ", "fire": "give an own pawn
 _AGAIN = {"no": "", "must": "; then the player goes again", "may": "; then the player may go again"}
 
 
-def vocabulary_of(rules: Rules) -> Vocabulary:
-    again_cards = [card.name for card in rules._deck if card.again != "no"]
+def vocabulary_of(rules: BoardRules) -> Vocabulary:
+    again_cards = [card.name for card in rules.deck if card.again != "no"]
     return vocabulary_for(rules.noun, rules.board.home_row, again_cards)
 
 
-def shelters(rules: Rules) -> str:
+def shelters(rules: BoardRules) -> str:
     """Names the places in which no opponent can reach a pawn."""
     return "Start or the Home row" if rules.board.home_row else "Start, a Safety Zone or Home"
 
 
-def _action_in_words(rules: Rules, card: Card, name: str) -> str:
+def _action_in_words(rules: BoardRules, card: Card, name: str) -> str:
     words = _ACTIONS.get(name, name).format(**vars(card), shelters=shelters(rules))
     if name in ("forward", "or_forward", "split") and rules.start_move == "count":
         return f"{words} (also from Start)"
@@ -37,7 +37,7 @@ def _action_in_words(rules: Rules, card: Card, name: str) -> str:
     return words
 
 
-def what_card_does(rules: Rules, card: Card) -> str:
+def what_card_does(rules: BoardRules, card: Card) -> str:
     names = dict.fromkeys([*_ACTIONS, *(name for name in ACTIONS if name not in MODIFIERS)])
     does = [
         _action_in_words(rules, card, name)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from simsorry.kinds.board.settings.cards import ACTIONS
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.words.cards import shelters, what_card_does
-from simsorry.rules.ruleset import Rules
 
 _ICE = (
     "moves the ice to an opposing pawn on the track that does not have it, or off the board if there is none. An iced "
@@ -16,26 +16,21 @@ _FIRE = (
     "square, though not past its turn-off. When it reaches Home, another own pawn that is not iced goes Home too, from "
     "Start as well. The fire leaves the board when its pawn is bumped or Home"
 )
-EXPRESS_FACES = {
-    "wild": "takes any pawn from the pool or from another player's waiting pawns",
-    "sorry": "takes a pawn from another player's Home",
-    "slide": "sets any one player's Home to another colour",
-}
 
 
-def deck_has(rules: Rules, action: str) -> bool:
-    return any(getattr(card, action) != ACTIONS[action] for card in rules._deck)
+def deck_has(rules: BoardRules, action: str) -> bool:
+    return any(getattr(card, action) != ACTIONS[action] for card in rules.deck)
 
 
-def _deck(rules: Rules) -> str:
+def _deck(rules: BoardRules) -> str:
     if rules.noun != "card":
-        faces = ", ".join(card.name for card in rules._deck for _ in range(card.copies))
+        faces = ", ".join(card.name for card in rules.deck for _ in range(card.copies))
         return f"the die has the faces {faces}" if rules.noun == "roll" else f"each {rules.noun} is one of {faces}"
-    kinds = ", ".join(f"{card.copies} of card {card.name}" for card in rules._deck)
-    return f"the deck has {sum(card.copies for card in rules._deck)} cards: {kinds}"
+    kinds = ", ".join(f"{card.copies} of card {card.name}" for card in rules.deck)
+    return f"the deck has {sum(card.copies for card in rules.deck)} cards: {kinds}"
 
 
-def _winning(rules: Rules) -> str:
+def _winning(rules: BoardRules) -> str:
     needed = rules.pawns_to_win if rules.pawns_to_win < rules.pawns else 0
     pawns = {0: "every pawn", 1: "1 pawn"}.get(needed, f"{needed} pawns")
     places = "the others play on for places" if rules.places else "there is no second place"
@@ -47,7 +42,7 @@ def _winning(rules: Rules) -> str:
     return f"the first {'team' if rules.teams else 'player'} with {pawns} Home wins, and {places}. {then}"
 
 
-def _safety_zone(rules: Rules) -> str:
+def _safety_zone(rules: BoardRules) -> str:
     if rules.board.home_row:
         return (
             f"Home is a row of {rules.board.safety} squares, each for one pawn of its own colour. A pawn there is "
@@ -60,11 +55,11 @@ def _safety_zone(rules: Rules) -> str:
     )
 
 
-def _bumping(rules: Rules) -> str:
+def _bumping(rules: BoardRules) -> str:
     how = f"by any {rules.noun}"
     if deck_has(rules, "back") or deck_has(rules, "push"):
         how += " and in either direction"
-    if rules._has_slides:
+    if rules.has_slides:
         how += ", or slides through it"
     sentences = [
         f"a pawn on the track, its entry included, goes back to Start when another colour lands on it, {how}",
@@ -78,53 +73,43 @@ def _bumping(rules: Rules) -> str:
     return ". ".join(sentences)
 
 
-def _safe_squares(rules: Rules) -> str:
+def _safe_squares(rules: BoardRules) -> str:
     attacks = {"swap": "swap with it", "push": "push it", "sorry": "play Sorry! on it"}
     barred = ["land on a pawn there", *(words for action, words in attacks.items() if deck_has(rules, action))]
     does = f"nobody can {' or '.join(barred)}, though others may pass it and its owner moves it as usual"
-    if rules._has_slides:
+    if rules.has_slides:
         does += ". A slide goes over it, but may not end on it"
     if not (squares := rules.board.squares_at(rules.board.safe)):
         return f"no square of the track is safe. Where board.safe makes one so, {does}"
     return f"squares {', '.join(map(str, squares))} are safe: {does}"
 
 
-def _opening(rules: Rules) -> str:
+def _opening(rules: BoardRules) -> str:
     given = [
-        f"{colour} begins with pawns at {pawns} and the rest in Start" for colour, pawns in rules._openings.items()
+        f"{colour} begins with pawns at {pawns} and the rest in Start"
+        for colour, pawns in rules.seated_openings.items()
     ]
     home = f"z{rules.board.safety}" if rules.board.home_row else "H"
     example = f"opening.red={home},4 would begin one red pawn Home and one on 4"
     return "; ".join(given) or f"no colour has a head start. {example}"
 
 
-def _cards_with(key: str, otherwise: str, rules: Rules) -> str:
-    cards = [card for card in rules._deck if getattr(card, key) != ACTIONS[key]]
-    starter = next((card.name for card in reversed(rules._deck) if card.start), "2")
+def _cards_with(key: str, otherwise: str, rules: BoardRules) -> str:
+    cards = [card for card in rules.deck if getattr(card, key) != ACTIONS[key]]
+    starter = next((card.name for card in reversed(rules.deck) if card.start), "2")
     said = [f"{rules.noun} {card.name} can {what_card_does(rules, card)}" for card in cards]
     return "; ".join(said) or otherwise.format(card=rules.noun, starter=starter)
 
 
-def _of_a_token(token: str, does: str, rules: Rules) -> str:
-    cards = " or ".join(card.name for card in rules._deck if getattr(card, token))
+def _of_a_token(token: str, does: str, rules: BoardRules) -> str:
+    cards = " or ".join(card.name for card in rules.deck if getattr(card, token))
     if not (rules.tokens and cards):
         return f"there is no {token}; the edition fire-and-ice has it"
     return f"whoever draws {rules.noun} {cards} first {does.format(card=rules.noun)}"
 
 
-def _dice(rules: Rules) -> str:
-    dice = "; ".join(f"die {at} has {', '.join(faces)}" for at, faces in enumerate(rules.to_dict()["dice"], 1))
-    return f"a turn rolls all of the dice: {dice}"
-
-
-def _winning_express(rules: Rules) -> str:
-    return (
-        "the first player with four pawns of the colour that its Home is set to wins. That is checked after every die"
-    )
-
-
 # Each topic has the template of its question, and the function that words its rule.
-Topics = dict[str, tuple[str, Callable[[Rules], str]]]
+Topics = dict[str, tuple[str, Callable[[BoardRules], str]]]
 FIXED_RULES: Topics = {
     "deck": ("Which {cards} are there?", _deck),
     "passing": ("May a pawn jump over an opponent's?", lambda rules: "a pawn may always jump over an opponent's"),
@@ -151,9 +136,4 @@ FIXED_RULES: Topics = {
     ),
     "ice": ("What does the ice do?", partial(_of_a_token, "ice", _ICE)),
     "fire": ("What does the fire do?", partial(_of_a_token, "fire", _FIRE)),
-}
-EXPRESS_RULES: Topics = {
-    "pawns": ("How many pawns are there?", lambda rules: "all players share a pool of 16 pawns, four of each colour"),
-    "deck": ("What is on the dice?", _dice),
-    "winning": ("How is the game won?", _winning_express),
 }

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 
-from simsorry.core.game_kind import Position
+from simsorry.core.position_text import Typed
 from simsorry.core.records import NOBODY
+from simsorry.core.seats import COLOURS
 from simsorry.errors import InputError
-from simsorry.kinds.board.settings.board import COLOURS, START
-from simsorry.kinds.board.settings.squares import Typed, check_unshared, place_text, read_pawn
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.position import Position
+from simsorry.kinds.board.settings.board import START
+from simsorry.kinds.board.settings.ruleset import BoardRules
+from simsorry.kinds.board.settings.squares import check_unshared, read_pawn, square_text
 
 
-def _carrier(rules: Rules, token: str, pawns: list[tuple[int, str]]) -> int:
+def _carrier(rules: BoardRules, token: str, pawns: list[tuple[int, str]]) -> int:
     carriers = [number for number, (_, letters) in enumerate(pawns) if token[0] in letters]
     if not carriers:
         return NOBODY
@@ -25,32 +27,37 @@ def _carrier(rules: Rules, token: str, pawns: list[tuple[int, str]]) -> int:
     return carriers[0]
 
 
-def read_pawns(rules: Rules, groups: Mapping[str, Typed]) -> Position:
+def read_pawns(rules: BoardRules, groups: Mapping[str, Typed]) -> Position:
     """Pawns that are left out are in Start."""
     by_seat = []
-    for name, colour in zip(rules.seats, rules._colours, strict=True):
+    for name, colour in zip(rules.seats, rules.colours, strict=True):
         if groups[name][0] != name:
             raise InputError(f"{name}/{groups[name][0]} is Express notation; add --rules express")
         own = [read_pawn(rules.board, colour, word) for word in groups[name][1] if word != "-"]
         by_seat.append(own + [(START, "")] * (rules.pawns - len(own)))
     pawns, every = [[progress for progress, _ in own] for own in by_seat], [pawn for own in by_seat for pawn in own]
-    check_unshared(rules.board, dict(zip(rules._colours, pawns, strict=True)))
+    check_unshared(rules.board, dict(zip(rules.colours, pawns, strict=True)))
     return Position(pawns, _carrier(rules, "ice", every), _carrier(rules, "fire", every))
 
 
-def pawn_texts(rules: Rules, position: Position, seat: int) -> dict[int, str]:
+def pawn_texts(rules: BoardRules, position: Position, seat: int) -> dict[int, str]:
     """By their numbers within the seat."""
     return {
-        pawn: place_text(rules.board, rules._colours[seat], int(progress)) + position.tokens_of(seat, pawn)
+        pawn: square_text(rules.board, rules.colours[seat], int(progress)) + position.tokens_of(seat, pawn)
         for pawn, progress in enumerate(position.pawns[seat])
     }
 
 
-def pawns_text(rules: Rules, position: Position, seat: int) -> str:
-    board, colour, texts = rules.board, rules._colours[seat], pawn_texts(rules, position, seat)
+def _pawns_text(rules: BoardRules, position: Position, seat: int) -> str:
+    board, colour, texts = rules.board, rules.colours[seat], pawn_texts(rules, position, seat)
 
     def order(pawn: int) -> int:
         progress = int(position.pawns[seat][pawn])
         return board.square(colour, progress) + 1 if START < progress <= board.track else progress
 
     return f"{COLOURS[colour]}:" + ",".join(texts[pawn] for pawn in sorted(texts, key=order))
+
+
+def position_text(rules: BoardRules, position: Position) -> str:
+    seats = sorted(range(rules.players), key=rules.colours.__getitem__)
+    return " ".join(_pawns_text(rules, position, seat) for seat in seats)

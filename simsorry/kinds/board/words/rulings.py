@@ -2,23 +2,22 @@
 
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.core.layers import ALIASES
+from simsorry.core.rulings import Ruling
 from simsorry.core.setting_text import value_text
-from simsorry.core.vocabulary import Vocabulary
-from simsorry.errors import InputError, quoted, unknown
-from simsorry.kinds.board.settings.cards import card_name
-from simsorry.kinds.board.settings.house_rules import ALIASES, SETTINGS
+from simsorry.core.vocabulary import Vocabulary, card_name
+from simsorry.errors import InputError, unknown
+from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.words.cards import vocabulary_of, what_card_does
-from simsorry.kinds.board.words.fixed_rules import EXPRESS_FACES, EXPRESS_RULES, FIXED_RULES, deck_has
-from simsorry.rules.ruleset import Rules
+from simsorry.kinds.board.words.fixed_rules import FIXED_RULES, deck_has
 
 WORDED_SETTINGS = (*SETTINGS, "board.jump_in_row")
-_EXPRESS_SETTINGS = ("players", "max_turns")
 _OF_THE_BOARD = {
     "board.safe": "safe_squares",
     "board.fire": "fire",
@@ -29,14 +28,13 @@ _OF_THE_BOARD = {
 _NOT_WITH_A_DIE = {"printed": "silent", "sheets": "This is no part of Trouble or of Mensch ärgere dich nicht."}
 
 # These tell when the sentences under each key of rulings.toml hold. A later one takes the place of an earlier one.
-_VARIANTS: dict[str, Callable[[Rules], bool]] = {
+_VARIANTS: dict[str, Callable[[BoardRules], bool]] = {
     "row": lambda rules: rules.board.home_row,
     "no_sorry": lambda rules: not deck_has(rules, "sorry"),
     "die": lambda rules: rules.noun != "card",
-    "express": lambda rules: bool(rules.dice),
 }
 # These are what a setting may need, each with the words for rules that lack it.
-_NEEDS: dict[str, tuple[Callable[[Rules], bool], str]] = {
+_NEEDS: dict[str, tuple[Callable[[BoardRules], bool], str]] = {
     "slides": (lambda rules: bool(rules.board.slides), "the board has no slides"),
     "swap": (lambda rules: deck_has(rules, "swap"), "no {card} swaps pawns"),
     "back": (lambda rules: deck_has(rules, "back"), "no {card} moves an own pawn backward"),
@@ -48,26 +46,12 @@ _NEEDS: dict[str, tuple[Callable[[Rules], bool], str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Ruling:
-    """`topic` is a setting, a card as `cards.7`, or one of `FIXED_RULES`."""
-
-    topic: str
-    question: str
-    in_force: str
-    value: Any = None
-    printed: str | None = None  # agree, differ or silent
-    sheets: str = ""
-    other_value: Any = None
-    other: str | None = None  # The other reading.
-
-
 @cache
 def _wording() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("rulings.toml").read_text("utf-8"))
 
 
-def _entry(name: str, rules: Rules | None) -> dict[str, Any]:
+def _entry(name: str, rules: BoardRules | None) -> dict[str, Any]:
     """Gives the templates of a setting that suit the rules."""
     plain = _wording()[name]
     entry = dict(plain)
@@ -79,7 +63,7 @@ def _entry(name: str, rules: Rules | None) -> dict[str, Any]:
     return entry
 
 
-def setting_in_words(name: str, value: object, rules: Rules | None = None) -> str:
+def setting_in_words(name: str, value: object, rules: BoardRules | None = None) -> str:
     """Without rules, it has the words of classic."""
     values, vocabulary = _entry(name, rules)["values"], vocabulary_of(rules) if rules else Vocabulary()
     return vocabulary.fill(values.get(value_text(value)) or values["any"], value=value)
@@ -93,7 +77,7 @@ def values_of(name: str) -> tuple[Any, ...]:
     return tuple(setting.metadata.get("choices", ()))
 
 
-def value_in_force(rules: Rules, name: str) -> Any:
+def value_in_force(rules: BoardRules, name: str) -> Any:
     """Where all of the board's slides have the same riders, those are the value of `slide_riders`."""
     riders = {slide.riders for slide in rules.board.slides} or {"none"}
     if (name, rules.slide_riders, len(riders)) == ("slide_riders", "board", 1):
@@ -102,31 +86,31 @@ def value_in_force(rules: Rules, name: str) -> Any:
     return getattr(rules.board if table else rules, key)
 
 
-def _is_playable(rules: Rules, name: str, value: Any) -> bool:
+def _is_playable(rules: BoardRules, name: str, value: Any) -> bool:
     try:
-        Rules.load(rules, **{name: value})
+        rules.with_changes({name: value})
     except InputError:
         return False
     return True
 
 
-def _details(rules: Rules, name: str, value: object) -> str:
+def _details(rules: BoardRules, name: str, value: object) -> str:
     """Gives what follows a setting's words to make them an answer for these rules."""
     if value == "board":
         return ": " + ", ".join(f"{each.first}-{each.last} of a side for {each.riders}" for each in rules.board.slides)
     if name in ("start_move", "must_start") and rules.start_move == "enter":
-        names = [card.name for card in rules._deck if card.start]
+        names = [card.name for card in rules.deck if card.start]
         return f"; the {rules.noun}s that start a pawn: {', '.join(names) or 'none'}"
     if name == "land_on_own":
         return "; landing on another colour bumps that pawn, so two never share a square of the track"
     if name == "again_when_stuck":
-        return f"; such {rules.noun}s here: {', '.join(card.name for card in rules._deck if card.again != 'no')}"
+        return f"; such {rules.noun}s here: {', '.join(card.name for card in rules.deck if card.again != 'no')}"
     if name == "board.jump_in_row" and value and not rules.jump_own:
         return ", except that jump_own=false forbids it"
     return ""
 
 
-def _of_a_setting(rules: Rules, name: str) -> Ruling:
+def _of_a_setting(rules: BoardRules, name: str) -> Ruling:
     entry, value, vocabulary = _entry(name, rules), value_in_force(rules, name), vocabulary_of(rules)
     question, printed = vocabulary.fill(entry["question"]), (entry["printed"], entry["sheets"])
     for is_met, lack in (_NEEDS[need] for need in entry.get("needs", ())):
@@ -139,15 +123,15 @@ def _of_a_setting(rules: Rules, name: str) -> Ruling:
     return Ruling(name, question, words, value, *printed)
 
 
-def _of_a_card(rules: Rules, name: str) -> Ruling:
-    card, noun = next((card for card in rules._deck if card.name == name), None), rules.noun
+def _of_a_card(rules: BoardRules, name: str) -> Ruling:
+    card, noun = next((card for card in rules.deck if card.name == name), None), rules.noun
     if not card:
         words = f"the deck has no card {name}" if noun == "card" else f"no {noun} is a {name}"
         return Ruling(f"cards.{name}", f"What does {noun} {name} do?", words)
     if noun == "card":
         subject = f"the deck has {card.copies} of card {name}, which"
     else:
-        subject = f"a {noun} of {name}, which is on {card.copies} of {sum(each.copies for each in rules._deck)} faces,"
+        subject = f"a {noun} of {name}, which is on {card.copies} of {sum(each.copies for each in rules.deck)} faces,"
     sentences = [f"{subject} can {what_card_does(rules, card)}", "It can do nothing else"]
     for key in ("clear_entry", "must_start", "must_bump"):
         if getattr(rules, key):
@@ -155,25 +139,10 @@ def _of_a_card(rules: Rules, name: str) -> Ruling:
     return Ruling(f"cards.{name}", f"What does {noun} {name} do?", ". ".join(sentences))
 
 
-def _in_express(rules: Rules, name: str) -> Ruling:
-    face = name.removeprefix("cards.")
-    if name in _EXPRESS_SETTINGS:
-        return _of_a_setting(rules, name)
-    if name in EXPRESS_RULES:
-        question, words = EXPRESS_RULES[name]
-        return Ruling(name, question, words(rules))
-    if face in EXPRESS_FACES and face in rules._kinds:
-        return Ruling(name, f"What does the face {face} do?", f"whoever rolls {face} {EXPRESS_FACES[face]}")
-    topics = [*_EXPRESS_SETTINGS, *EXPRESS_RULES, *(f"cards.{each}" for each in EXPRESS_FACES)]
-    raise InputError(f"Express has no board or cards, and so no look-up for {quoted(name)}; it has {', '.join(topics)}")
-
-
-def ruling(rules: Rules, topic: object) -> Ruling:
+def ruling(rules: BoardRules, topic: object) -> Ruling:
     name = (ALIASES | _OF_THE_BOARD).get(inputs.key_of(topic), inputs.key_of(topic))
     if not (name in WORDED_SETTINGS or name in FIXED_RULES or name.startswith("cards.")):
         raise unknown("rule", topic, [*WORDED_SETTINGS, *FIXED_RULES, "cards.7"])
-    if rules.dice:
-        return _in_express(rules, name)
     if name in FIXED_RULES:
         question, words = FIXED_RULES[name]
         return Ruling(name, vocabulary_of(rules).fill(question), words(rules))

@@ -10,20 +10,36 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.core.game_kind import Ability, Moves
+from simsorry.core.game_kind import Moves
 from simsorry.core.luck import key_for, words
 from simsorry.core.players import Decisions
 from simsorry.core.records import NOBODY, PAUSED, PLAYING, by_side, side_won, taken, winners
-from simsorry.games.kinds import kind_of
-from simsorry.games.positions import describe, held_cards, text_of
-from simsorry.kinds.board.engine.batch import BoardBatch, options_of, runs_of_options
-from simsorry.kinds.board.rules import records
-from simsorry.kinds.board.rules.records import PASS, SAFETY_PLACES
-from simsorry.rules.ruleset import Rules
+from simsorry.core.ruleset import Ruleset
+from simsorry.games.positions import describe, text_of
+from simsorry.kinds.board import (
+    CARD_STEP,
+    FIRE_STEP,
+    ICE_STEP,
+    PASS,
+    SAFETY_SQUARES,
+    BoardBatch,
+    BoardRules,
+    as_board,
+    deck_copies,
+    new_games,
+    options_of,
+    own_hands,
+    position_type,
+    running_totals,
+    runs_of_options,
+    steps_of,
+)
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.base import Strategy
 
-Shared = tuple[Rules, Strategy, int, Any]
-_WITH_AND_WITHOUT = {"ice": (records.ICE_STEP, records.FIRE_STEP), "fire": (records.FIRE_STEP, records.CARD_STEP)}
+Shared = tuple[BoardRules, Strategy, int, Any]
+_WITH_AND_WITHOUT = {"ice": (ICE_STEP, FIRE_STEP), "fire": (FIRE_STEP, CARD_STEP)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +62,7 @@ def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.n
     """The games that last for this many draws after the opening ones, and who made the last draw."""
     rules, pause = shared[0], 1 << 24
     assert not rules.places, "a game that is won already must not count as one that lasts"
-    games = records.new_games(rules, np.array(deals))
+    games = new_games(rules, np.array(deals))
     games["draws"] = pause - draws - (rules.players * rules.hand or 1)
     _batch(shared, games).play(pause_at=pause)
     games = taken(games, np.flatnonzero(games["status"] >= PAUSED))
@@ -64,16 +80,16 @@ def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
     rules, _, seed, longest = shared
     games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
     rows, drawn, ends = np.arange(len(games)), games["card"].astype(np.intp), []
-    for kind in range(len(rules._deck)):
+    for kind in range(len(rules.deck)):
         changed = taken(games, rows)
         changed["card"] = kind
         if rules.tokens:
-            changed["step"] = records.ICE_STEP
+            changed["step"] = ICE_STEP
         if rules.hand:
             changed["hands"][rows, drawers, drawn] -= 1
             changed["hands"][rows, drawers, kind] += 1
-            free = records.copies(rules) - changed["hands"].sum(axis=1, dtype=np.int64)
-            changed["stock"] = records.running_totals(rules, np.maximum(free, 0))
+            free = deck_copies(rules) - changed["hands"].sum(axis=1, dtype=np.int64)
+            changed["stock"] = running_totals(rules, np.maximum(free, 0))
         ends.append(winners(_batch(shared, changed).play()))
     marks = np.vstack([side_won(rules, np.array(ends), drawers), np.array(ends) >= 0]).astype(float)
     return len(games), marks @ marks.T
@@ -94,7 +110,7 @@ def token_gains(shared: Shared, deals: range) -> dict[str, np.ndarray]:
 
     gains = {}
     for token, steps in _WITH_AND_WITHOUT.items():
-        copies = [card.copies * getattr(card, token) for card in rules._deck]
+        copies = [card.copies * getattr(card, token) for card in rules.deck]
         if any(copies):
             used, unused = (winners_from(step, np.repeat(np.arange(len(copies)), copies)) for step in steps)
             gains[token] = ((used == drawers).astype(np.int8) - (unused == drawers))[(used >= 0) & (unused >= 0)]
@@ -105,7 +121,7 @@ def comebacks(shared: Shared, deals: range) -> np.ndarray:
     """Finished games with one side last and one first at half time, and the wins of each."""
     rules, _, _, half_time = shared
     games, _ = _paused(shared, deals, half_time)
-    left = by_side(rules, kind_of(rules).standing(games["pawns"])[1])
+    left = by_side(rules, kind_of(rules).standing(games)[1])
     winner, counts = winners(_batch(shared, games).play()), []
     for end in (left.max(axis=1, keepdims=True), left.min(axis=1, keepdims=True)):
         alone = ((left == end).sum(axis=1) == 1) & (winner >= 0)
@@ -114,10 +130,10 @@ def comebacks(shared: Shared, deals: range) -> np.ndarray:
 
 
 def _log(shared: Shared, deals: range) -> Iterator[Moves]:
-    return (run for run in _batch(shared, records.new_games(shared[0], np.array(deals))).log() if len(run[0]))
+    return (run for run in _batch(shared, new_games(shared[0], np.array(deals))).log() if len(run[0]))
 
 
-def _by_game(rules: Rules, games: np.ndarray, measure: Callable[[Decisions], np.ndarray]) -> np.ndarray:
+def _by_game(rules: BoardRules, games: np.ndarray, measure: Callable[[Decisions], np.ndarray]) -> np.ndarray:
     """A number for each game from its options, which are too many to hold together."""
     found = np.zeros(len(games), np.uint64)
     for run in runs_of_options(rules, taken(games, np.arange(len(games)))):
@@ -126,7 +142,7 @@ def _by_game(rules: Rules, games: np.ndarray, measure: Callable[[Decisions], np.
 
 
 def _moves_into_safety(found: Decisions) -> np.ndarray:
-    enters = np.maximum(*(found.options[part]["first"] for part in "ab")) >= SAFETY_PLACES
+    enters = np.maximum(*(found.options[part]["first"] for part in "ab")) >= SAFETY_SQUARES
     return np.add.reduceat(enters, found.firsts, dtype=int)
 
 
@@ -137,7 +153,7 @@ _ROW_AS_A_ZONE = {"board.home_row": False, "board.jump_in_row": True, "tries_clo
 def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
     """For each game, the cards that were passed and would have been played but for an own pawn in the Safety Zone."""
     as_a_zone = _ROW_AS_A_ZONE if shared[0].board.home_row else {}
-    free, lost = Rules.load(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
+    free, lost = load_rules(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
     for game, before, options in _log(shared, deals):
         passed = np.flatnonzero(options["action"] == PASS)
         tight, loose = (_by_game(each, taken(before, passed), _moves_into_safety) for each in (shared[0], free))
@@ -145,10 +161,10 @@ def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
     return lost
 
 
-def comparable(rules: Rules, other: Rules) -> bool:
+def comparable(rules: Ruleset, other: Ruleset) -> bool:
     """Whether a position under one set of rules is a position under the other, with the same token steps."""
 
-    def shape(each: Rules) -> tuple[Any, ...]:
+    def shape(each: BoardRules) -> tuple[Any, ...]:
         return (
             each.seats,
             each.pawns,
@@ -158,22 +174,22 @@ def comparable(rules: Rules, other: Rules) -> bool:
             each.board.home,
             each.board.goal,
             each.board.turn_off,
-            records.position_type(each),
-            each.tokens and (each.board.fire, [(c.name, c.ice, c.fire) for c in each._deck if c.ice or c.fire]),
+            position_type(each),
+            each.tokens and (each.board.fire, [(c.name, c.ice, c.fire) for c in each.deck if c.ice or c.fire]),
         )
 
-    return all(kind_of(each).has(Ability.CARDS) for each in (rules, other)) and shape(rules) == shape(other)
+    return isinstance(rules, BoardRules) and isinstance(other, BoardRules) and shape(rules) == shape(other)
 
 
-def _under(other: Rules, rules: Rules, games: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _under(other: BoardRules, rules: BoardRules, games: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The records in the other rules' kinds of card, and which of them hold only cards that both decks have."""
-    kinds = np.array([other._kinds.index(name) if name in other._kinds else -1 for name in rules._kinds])
+    kinds = np.array([other.card_names.index(name) if name in other.card_names else -1 for name in rules.card_names])
     games = taken(games, np.arange(len(games)))
     if not rules.hand:
         known = kinds[games["card"]] >= 0
         games["card"] = np.maximum(kinds[games["card"]], 0)
         return games, known
-    known = ~records.own_hands(games)[:, np.flatnonzero(kinds < 0)].any(axis=1)
+    known = ~own_hands(games)[:, np.flatnonzero(kinds < 0)].any(axis=1)
     hands = np.zeros_like(games["hands"])
     hands[..., kinds[kinds >= 0]] = games["hands"][..., np.flatnonzero(kinds >= 0)]
     games["hands"] = hands
@@ -182,35 +198,35 @@ def _under(other: Rules, rules: Rules, games: np.ndarray) -> tuple[np.ndarray, n
 
 def _marks(found: Decisions, names: list[str]) -> np.ndarray:
     """A number for each game that depends on its options' cards and results, but not on their order."""
-    rules, chance = found.rules, np.random.default_rng(0)
+    rules, chance = as_board(found.rules), np.random.default_rng(0)
     by_pawn, by_card = (
         chance.integers(0, 2**64, (rules.players, 256), np.uint64),
         chance.integers(0, 2**64, 256, np.uint64),
     )
     by_kind = np.zeros(NOBODY + 1, np.uint64)
-    by_kind[: len(rules._kinds)] = by_card[[names.index(name) for name in rules._kinds]]
+    by_kind[: len(rules.card_names)] = by_card[[names.index(name) for name in rules.card_names]]
     marks = by_kind[found.options["card"]]
     for seat, pawn in np.ndindex(rules.players, rules.pawns):
         marks += by_pawn[seat].take(found.options["pawns"][:, seat, pawn])
     return np.add.reduceat((marks ^ (marks >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15), found.firsts)
 
 
-def _example(positions: list[tuple[Rules, np.ndarray]]) -> Example:
+def _example(positions: list[tuple[BoardRules, np.ndarray]]) -> Example:
     """Of the same positions under two rules, the one with the fewest options."""
     fewest = np.sum([_by_game(*each, lambda run: run.counts) for each in positions], axis=0).argmin(keepdims=True)
     now, then = (options_of(rules, taken(games, fewest)) for rules, games in positions)
     rules, game = now.rules, now.games[0]
     moves = [[describe(d.rules, d.games[0], option).text for option in d.options] for d in (now, then)]
-    cards = held_cards(rules, game) or [rules._kinds[game["card"]]]
+    cards = kind_of(rules).held_cards(game) or [rules.card_names[game["card"]]]
     return Example(text_of(rules, game), rules.seats[game["seat"]], cards, *moves)
 
 
 def altered_moves(shared: Shared, deals: range) -> tuple[int, Example | None]:
     """In how many games the other rules would ever have offered other moves, and the simplest such position."""
     rules, _, _, other = shared
-    altered, examples, names = np.zeros(len(deals), bool), [], sorted({*rules._kinds, *other._kinds})
+    altered, examples, names = np.zeros(len(deals), bool), [], sorted({*rules.card_names, *other.card_names})
     for game, before, _ in _log(shared, deals):
-        of_a_card = np.flatnonzero(records.steps_of(rules, before) == records.CARD_STEP)
+        of_a_card = np.flatnonzero(steps_of(rules, before) == CARD_STEP)
         game, before = game[of_a_card], taken(before, of_a_card)
         translated, known = _under(other, rules, before)
         picks, both = np.flatnonzero(known & ~altered[game]), ((rules, before), (other, translated))

@@ -1,0 +1,56 @@
+"""The call by which a person plays a game, or has a game on a real board followed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from simsorry.api.call import Call
+from simsorry.api.dialogue import Dialogue
+from simsorry.api.keyboard import keyboard
+from simsorry.api.results import Result
+from simsorry.api.simulating import Settings
+from simsorry.kinds.registry import with_typed_positions
+from simsorry.rules.loading import load_rules
+from simsorry.rules.public import RulesSource
+from simsorry.runs.request import Request
+from simsorry.strategies.specs import Spec
+from simsorry.tabletop.game_in_progress import GameInProgress
+from simsorry.tabletop.line_up import Person, line_up
+from simsorry.tabletop.saved_game import SavedGame, game_folder
+
+
+def play(
+    strategies: Sequence[Spec] | Spec | None = None,
+    *,
+    table: bool = False,
+    rules: RulesSource = "classic",
+    settings: Settings = None,
+    position: str | None = None,
+    turn: str | None = None,
+    hints: Spec | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+    colour: bool = True,
+    threads: int | None = None,
+    device: str = "auto",
+) -> Result:
+    """Seats a person, "you", among strategies, or with `table` follows a game on a real board.
+
+    It talks through standard input and output, or a notebook's input box, and gives the game as `replay` would.
+    """
+    with Call(threads, device=device) as call:
+        loaded = load_rules(rules, **(settings or {}))
+        if table:
+            with_typed_positions(loaded)  # This refuses a kind of game whose cards cannot be typed in.
+        specs = line_up(strategies, loaded, bool(table), position is not None)
+        plan = Request(
+            "run", specs, rules, settings, seed=seed, fitter=call.fitter, position=position, turn=turn
+        ).plan()
+        [cell] = plan.cells
+        seated = [cell.strategies[at] for at in cell.lineups[0]]
+        players = [None if isinstance(each, Person) else each.player(cell.rules) for each in seated]
+        judge = call.judge(hints, cell.rules)
+        new = SavedGame(cell.rules, [each.name for each in seated], plan.seed, bool(table))
+        with game_folder(out, new) as (folder, saved), keyboard(colour) as keys:
+            game = GameInProgress(folder, saved, players, judge, call.lab(saved.seed))
+            Dialogue(game, keys).run()
+        return Result(game.replay(), call.device)

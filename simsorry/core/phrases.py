@@ -1,0 +1,16 @@
+"""Small pieces of English that sentences at every level of the program are built from."""
+
+from collections.abc import Iterable
+
+
+def counted(count: int, things: str = "games") -> str:
+    """Gives a count with its noun, such as "1 game" or "2,000 games". `things` is the plural."""
+    if count != 1:
+        return f"{count:,} {things}"
+    return "1 match" if things == "matches" else f"1 {things.removesuffix('s')}"
+
+
+def listed(items: Iterable[str], joint: str = "and") -> str:
+    """Gives the items as in "red, blue and green"."""
+    words = list(items)
+    return f" {joint} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)

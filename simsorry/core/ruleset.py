@@ -1,0 +1,219 @@
+"""What the rules of every kind of game have in common. Each kind adds its own settings in a subclass."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from simsorry import inputs
+from simsorry.core.layers import Layer, keep_seats_and_players_in_step, nested
+from simsorry.core.seats import COLOURS, read_seats, usual_seats
+from simsorry.core.settings import between, is_a_setting, read_setting
+from simsorry.core.toml_text import toml_key, toml_lines
+from simsorry.core.vocabulary import card_name, read_noun
+from simsorry.errors import unknown
+
+LABELS = ("name", "about", "assumed", "noun")  # These keys describe the rules, and change no game.
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Ruleset(ABC):
+    """One whole set of rules, which has been checked. The public `Rules` is a face on one of these."""
+
+    kind: ClassVar[str]  # Editions name their kind of game by this word.
+    title: ClassVar[str]  # Messages call the kind of game by this name.
+    parts: ClassVar[tuple[str, ...]] = ()  # These fields hold more than a setting can, such as a board or dice.
+
+    players: int = between(2, len(COLOURS), default=4)
+    max_turns: int = between(1, 1_000_000, default=10_000)
+    seats: tuple[str, ...]
+    position: tuple[str, str] | None = None  # With `--position`, this holds its text and the colour that moves first.
+    name: str = field(compare=False)
+    about: str = field(compare=False)
+    assumed: tuple[str, ...] = field(compare=False)
+    noun: str = field(default="card", compare=False)  # The output calls a card by this word.
+    players_chosen: bool = field(compare=False)  # If the number of players was not chosen, a command may set it.
+    changed_keys: tuple[str, ...] = field(default=(), compare=False)  # These were set on top of the edition or file.
+    edition: str = field(default="", compare=False)  # The rules are built on it. A file with its own deck has none.
+
+    # Runs and statistics ask these of any rules. A kind of game that has them makes them settings.
+    teams = False
+    places = False
+    scoring = False
+    hand = 0
+
+    @classmethod
+    def settings(cls) -> dict[str, Field[Any]]:
+        return {each.name: each for each in fields(cls) if is_a_setting(each)}
+
+    @classmethod
+    def keys(cls) -> tuple[str, ...]:
+        """Gives all that a rules file or `--set` may change."""
+        return (*cls.settings(), "seats", *cls.parts, "name", "about", "assumed")
+
+    @classmethod
+    def overlaid(cls, base: Layer, changes: Mapping[str, Any]) -> Layer:
+        """Gives a new layer, in which the changes are laid over `base`."""
+        layer, merged = cls.known_keys_only(nested(changes)), copy.deepcopy(base)
+        keep_seats_and_players_in_step(merged, layer)
+        cls.merge(merged, layer)
+        return merged
+
+    @classmethod
+    def known_keys_only(cls, layer: Layer) -> Layer:
+        return inputs.only_keys(layer, "setting", cls.keys())
+
+    @classmethod
+    def merge(cls, merged: Layer, changes: Layer) -> None:
+        """Writes the changes into `merged`. A kind whose parts can be changed piece by piece overrides this."""
+        merged.update(changes)
+
+    @classmethod
+    def keys_changed_by(cls, changes: Mapping[str, Any]) -> list[str]:
+        return list(nested(changes))
+
+    @classmethod
+    def read_parts(cls, layer: Layer, players: int) -> dict[str, Any]:
+        """Gives the seats and the `parts`, by the names of their fields."""
+        return {"seats": read_seats(layer.get("seats", usual_seats(players)))}
+
+    @classmethod
+    def from_layer(cls, layer: Layer, changed_keys: Sequence[str] = ()) -> Self:
+        """Reads and checks every value. It opens no file, so it is safe to call on the rules of a stored run."""
+        settings = {name: read_setting(each, layer[name]) for name, each in cls.settings().items() if name in layer}
+        assumed = layer.get("assumed", [])
+        facts = assumed if isinstance(assumed, list) else [assumed]
+        rules = cls(
+            **settings,
+            **cls.read_parts(layer, settings.get("players", cls.players)),
+            position=tuple(layer["position"]) if "position" in layer else None,
+            name=inputs.line_of_text(layer["name"], "name"),
+            about=inputs.line_of_text(layer.get("about", ""), "about"),
+            assumed=tuple(inputs.line_of_text(fact, "assumed") for fact in facts),
+            noun=read_noun(layer.get("noun", cls.noun)),
+            players_chosen="players" in layer,
+            changed_keys=tuple(dict.fromkeys(changed_keys)),
+            edition=layer.get("edition", ""),
+        )
+        rules.check()
+        return rules
+
+    def check(self) -> None:  # noqa: B027
+        """Refuses rules whose values do not go together, or under which nobody could ever win."""
+
+    def with_changes(self, changes: Mapping[str, Any]) -> Self:
+        """Gives these rules with some keys changed, and checked again."""
+        if not changes:
+            return self
+        layer = self.overlaid(self.as_layer() | {"edition": self.edition}, changes)
+        return self.from_layer(layer, [*self.changed_keys, *self.keys_changed_by(changes)])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Gives everything, in the shape of a rules file. Saved runs keep their rules in this form."""
+        data: dict[str, Any] = {"name": self.name, "about": self.about, "assumed": list(self.assumed)}
+        data |= {name: getattr(self, name) for name in self.settings()} | {"seats": list(self.seats)}
+        if self.position:
+            data["position"] = list(self.position)
+        return data | self.parts_as_layer()
+
+    def parts_as_layer(self) -> Layer:
+        """Gives the rest of `to_dict`. It must be enough for `rules.loading.kind_in` to tell the kind of game."""
+        return {"kind": self.kind}
+
+    def as_layer(self) -> Layer:
+        """Leaves out the seats and the number of players unless they were chosen, so that they stay free to change."""
+        data = self.to_dict()
+        if self.has_usual_seats:
+            del data["seats"]
+        if not self.players_chosen:
+            del data["players"]
+        return data
+
+    def to_toml(self) -> str:
+        """Gives a rules file that needs no base."""
+        data = self.as_layer()
+        del data["name"]  # Rules that are read from a file are named after the file.
+        plain = {key: value for key, value in data.items() if not isinstance(value, dict)}
+        lines = [f"format = {inputs.FILE_FORMAT}", *toml_lines(plain)]
+        if not self.players_chosen:
+            lines.append(f"# players = {self.players}")
+        sections = {key: value for key, value in data.items() if key not in plain and value}
+        sections |= {f"cards.{toml_key(name)}": card for name, card in sections.pop("cards", {}).items()}
+        for name, section in sections.items():
+            lines += ["", f"[{name}]", *toml_lines(section)]
+        return "\n".join(lines) + "\n"
+
+    def identity(self) -> dict[str, Any]:
+        """Gives all that decides how games go. Saved results are reused only for rules with the same identity."""
+        return {key: value for key, value in self.to_dict().items() if key not in LABELS}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}: {self.players} players>"
+
+    @property
+    def side_count(self) -> int:
+        """This many players or teams compete. Seat `s` belongs to side `s % side_count`."""
+        return 2 if self.teams else self.players
+
+    @property
+    def pawns_needed(self) -> int:
+        """A side wins with this many pawns Home. In a game without pawns, only the winner counts as having one Home."""
+        return 1
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        """These numbers decide the shapes of the arrays that a plug-in is shown."""
+        return (self.players,)
+
+    @property
+    def until_won(self) -> Self:
+        """These rules play the same games, but end each as soon as its winner is known."""
+        return self
+
+    @property
+    def has_usual_seats(self) -> bool:
+        return self.seats == usual_seats(self.players)
+
+    @cached_property
+    def colours(self) -> tuple[int, ...]:
+        """For each seat, this holds the index of its colour in `COLOURS`."""
+        return tuple(COLOURS.index(seat) for seat in self.seats)
+
+    def seat_of(self, colour: object) -> int:
+        return self.seats.index(inputs.choice(colour, "colour in play", self.seats))
+
+    @property
+    @abstractmethod
+    def card_names(self) -> tuple[str, ...]:
+        """A card is whatever a move is played with, such as a die's face. Records keep one by its index here."""
+
+    @property
+    def card_noun(self) -> str:
+        """A message about a card that does not exist calls it by this word."""
+        return self.noun
+
+    def card_number(self, card: object) -> int:
+        if card_name(card) not in self.card_names:
+            raise unknown(self.card_noun, card, self.card_names)
+        return self.card_names.index(card_name(card))
+
+    def _is_a_card(self, text: str) -> bool:
+        return inputs.key_of(text).removesuffix("!") in self.card_names
+
+    def card_numbers_in(self, cards: object, what: str) -> list[int]:
+        """Reads a list, or names that are typed with commas or spaces between them. A name may contain spaces too."""
+        if not isinstance(cards, str):
+            return [self.card_number(name) for name in inputs.words(cards, what)]
+        if self._is_a_card(cards):
+            return [self.card_number(cards)]
+        numbers = []
+        for typed in cards.strip("[] ").split(","):
+            words = typed.split()
+            while words:
+                longest_first = [" ".join(words[:count]) for count in range(min(len(words), 20), 0, -1)]
+                name = next(filter(self._is_a_card, longest_first), words[0])
+                numbers.append(self.card_number(name))
+                words = words[len(name.split()) :]
+        return numbers

@@ -1,0 +1,26 @@
+"""What a kind of game gives when it is asked to put its rules into words."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The answer to a question about one rule, such as whether a pawn may jump over another."""
+
+    topic: str  # It is a setting, a card such as `cards.7`, or the name of a rule that is no setting.
+    question: str
+    in_force: str  # This is the answer under the rules at hand, as a clause.
+    value: Any = None  # A topic that is a setting has this value under those rules.
+    printed: str | None = None  # The printed rule sheets "agree" on it, "differ", or are "silent".
+    sheets: str = ""  # This says in a sentence what those sheets say.
+    other_value: Any = None  # A setting that people play in two ways has this as its other value,
+    other: str | None = None  # and this as the answer under that value.
+
+
+class Equipment(NamedTuple):
+    """What a game is played with, for a report: a sentence, and then a table with a row for each card or die."""
+
+    sentence: str
+    heads: list[str]
+    rows: list[list[str]]

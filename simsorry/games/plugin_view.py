@@ -1,0 +1,49 @@
+"""The object that a plug-in or the user of an `Env` is handed: the options of many games, with a row for each."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from simsorry.core.players import Decisions
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.public import Rules, public_rules
+
+
+class Options:
+    """The options of many games, a row each. Every array is read-only, and is worked out when first used."""
+
+    def __init__(
+        self, rules: Ruleset, names: Iterable[str], rows: int, source: Callable[[str], np.ndarray], trial: bool
+    ) -> None:
+        self.cards, self.trial = rules.card_names, trial
+        self._rules, self._names, self._rows, self._source = rules, list(names), rows, source
+
+    @property
+    def rules(self) -> Rules:
+        return public_rules(self._rules)
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def __dir__(self) -> list[str]:
+        return ["rules", "cards", "trial", *self._names]
+
+    def __getattr__(self, name: str) -> np.ndarray:
+        if name.startswith("_") or name not in dir(self):
+            raise AttributeError(
+                name if name.startswith("_") else f"these rows have no {name!r}, only {', '.join(dir(self))}"
+            )
+        array = self.__dict__[name] = self._source(name)
+        array.flags.writeable = False
+        return array
+
+
+def view_of(decisions: Decisions) -> Options:
+    fields, is_trial = kind_of(decisions.rules).plugin_fields, decisions.numbers is None
+    return Options(decisions.rules, fields, len(decisions.options), lambda name: fields[name](decisions), is_trial)
+
+
+def rows_of(options: Options, rows: np.ndarray) -> Options:
+    """Gives only some of the rows, for a trial of whether a plug-in scores a row the same in other company."""
+    return Options(options._rules, options._names, len(rows), lambda name: getattr(options, name)[rows], True)

@@ -1,0 +1,65 @@
+"""The board and the deck in words, and how they differ from those of another set of rules, for a report."""
+
+from simsorry.core.phrases import listed
+from simsorry.core.rulings import Equipment
+from simsorry.core.setting_text import settings_text
+from simsorry.kinds.board.pictures.in_text import marked_squares
+from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.kinds.board.settings.ruleset import BoardRules
+from simsorry.kinds.board.words.cards import what_card_does
+from simsorry.kinds.board.words.rulings import setting_in_words
+
+_RIDERS = {"others": "for the other colours", "owner": "for its own colour", "all": "for all", "none": "for nobody"}
+
+
+def _board_in_words(rules: BoardRules) -> str:
+    board, zone = rules.board, "a row for Home" if rules.board.home_row else "a Safety Zone"
+    slides = listed(
+        f"from square {slide.first} to {slide.last} "
+        + _RIDERS[slide.riders if rules.slide_riders == "board" else rules.slide_riders]
+        for slide in board.slides
+    )
+    sentences = [
+        f"{board.sides} sides of {board.side_length} squares. A pawn enters on square {board.entry} of its side and "
+        f"turns off at {board.turn_off}, into {zone} of {board.safety}."
+    ]
+    if not board.jump_in_row:
+        sentences.append("No pawn may pass one that is in the row.")
+    if slides:
+        sentences.append(f"Each side has a slide {slides}.")
+    sentences += [f"The {mark} squares are {listed(map(str, each))}." for mark, each in marked_squares(rules).items()]
+    return " ".join(sentences)
+
+
+def _card_in_words(rules: BoardRules, name: str) -> str:
+    card = next((card for card in rules.deck if card.name == name), None)
+    return f"{card.copies} that {what_card_does(rules, card)}" if card else "none"
+
+
+def differences(rules: BoardRules, other: BoardRules) -> list[list[str]]:
+    both = (rules, other)
+    rows = [
+        [
+            settings_text({name: getattr(rules, name)}),
+            *(setting_in_words(name, getattr(each, name), rules) for each in both),
+        ]
+        for name in SETTINGS
+        if getattr(rules, name) != getattr(other, name)
+    ]
+    cards = [{card.name: card for card in each.deck} for each in both]
+    rows += [
+        [f"{rules.noun} {name}", *(_card_in_words(each, name) for each in both)]
+        for name in dict.fromkeys([*cards[0], *cards[1]])
+        if cards[0].get(name) != cards[1].get(name)
+    ]
+    rows += [[f"opening.{colour}", f"{colour} begins with pawns at {pawns}", "none"] for colour, pawns in rules.opening]
+    if rules.board != other.board:
+        rows.append(["the board", *map(_board_in_words, both)])
+    return rows
+
+
+def equipment(rules: BoardRules) -> Equipment:
+    total = sum(card.copies for card in rules.deck)
+    size = f"The die has {total} faces." if rules.noun == "roll" else f"The deck has {total} {rules.noun}s."
+    deck = [[card.name, str(card.copies), what_card_does(rules, card)] for card in rules.deck]
+    return Equipment(f"The board has {_board_in_words(rules)} {size}", [rules.noun, "copies", "it can"], deck)

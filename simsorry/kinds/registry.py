@@ -1,0 +1,35 @@
+"""The list of the kinds of game. This is the one place above their folders that tells them apart."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from simsorry.core.ruleset import Ruleset
+from simsorry.errors import InputError
+from simsorry.kinds import board, express
+
+if TYPE_CHECKING:
+    from simsorry.core.game_kind import GameKind, TypedPositions
+
+
+class Kind(NamedTuple):
+    ruleset: type[Ruleset]
+    game: Callable[[], "type[GameKind]"]  # It is a function so that reading rules need not wait for numba's import.
+
+
+KINDS = {
+    "board": Kind(board.BoardRules, lambda: board.BoardGame),
+    "express": Kind(express.ExpressRules, lambda: express.ExpressGame),
+}
+
+
+def kind_of(rules: Ruleset) -> "GameKind":
+    return KINDS[rules.kind].game()(rules)
+
+
+def with_typed_positions(rules: Ruleset) -> "TypedPositions":
+    """Gives the kind of game like `kind_of`, but refuses one whose positions cannot be typed in."""
+    from simsorry.core.game_kind import TypedPositions
+
+    if not isinstance(kind := kind_of(rules), TypedPositions):
+        raise InputError(f"a position or a real game of {rules.title} cannot be typed in; play it from its opening")
+    return kind

@@ -1,0 +1,108 @@
+"""Turns an edition's name, a rules file or rules that were stored into a checked `Ruleset`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeVar, overload, runtime_checkable
+
+from simsorry import inputs
+from simsorry.core.layers import Layer, nested
+from simsorry.core.ruleset import Ruleset
+from simsorry.errors import InputError, blaming, quoted, unknown
+from simsorry.files import user_path
+from simsorry.kinds.registry import KINDS
+from simsorry.rules.editions import EDITIONS, edition_layer, editions_of
+
+_MAX_BASES = 10
+
+OfOneKind = TypeVar("OfOneKind", bound=Ruleset)
+
+
+@runtime_checkable
+class HoldsRules(Protocol):
+    """The public `Rules` is one of these. It is not named here, since its own module builds on this one."""
+
+    def _checked(self) -> Ruleset: ...
+
+
+_Source = str | Path | Ruleset | HoldsRules
+
+
+def kind_in(layer: Layer) -> str:
+    """Rules that name no kind of game are those of the first releases, in which only Express had dice."""
+    return inputs.choice(layer.get("kind", "express" if "dice" in layer else "board"), "kind of game", KINDS)
+
+
+def _refuse_keys_of_other_kinds(own: type[Ruleset], changes: Mapping[str, Any]) -> None:
+    for key in sorted(nested(changes).keys() - own.keys()):
+        for kind, other in KINDS.items():
+            if key in other.ruleset.keys():  # noqa: SIM118
+                raise InputError(
+                    f"{key} has no meaning in {own.title}; drop it, or use the rules {editions_of(kind)[0]} as the base"
+                )
+
+
+def _overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:
+    ruleset = KINDS[base["kind"]].ruleset
+    _refuse_keys_of_other_kinds(ruleset, changes)
+    return ruleset.overlaid(base, changes)
+
+
+def _base_of_a_file_without_one(data: Layer) -> Layer:
+    """A board game starts from the board and the deck of classic, but cards that the file lists are its whole deck."""
+    if (kind := kind_in(data)) != "board":
+        return {"kind": kind, "edition": editions_of(kind)[0]}
+    classic = edition_layer("classic")
+    if "cards" in data:
+        return {"kind": kind, "board": classic["board"], "cards": {}}
+    return {key: classic[key] for key in ("kind", "board", "cards", "edition")}
+
+
+def _read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> Layer:
+    """Gives an edition by its name, or a file laid over everything that it inherits."""
+    text = str(source).strip()
+    if isinstance(source, str) and (name := inputs.key_of(text).replace("_", "-")) in EDITIONS:
+        return edition_layer(name)
+    if not text:
+        raise unknown("rules", text, EDITIONS)
+    path = folder / user_path(text)
+    if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
+        raise unknown("rules", text, EDITIONS)
+    if depth > _MAX_BASES:
+        raise InputError("the bases go round in a circle; make one of them an edition")
+    with blaming(path):
+        data = inputs.read_toml(path)
+        if "base" in data:
+            base = _read_layers(inputs.line_of_text(data.pop("base"), "base"), path.parent, depth + 1)
+        else:
+            base = _base_of_a_file_without_one(data)
+        if "kind" in data and kind_in({"kind": data.pop("kind")}) != base["kind"]:
+            raise InputError(f"its base is of the kind {base['kind']}, and it names another; drop kind")
+        if isinstance(data.get("deck"), str) and "=" not in data["deck"]:
+            data["deck"] = path.parent / data["deck"]
+        return _overlaid(base, {"name": path.stem, "about": "", **data})
+
+
+@overload
+def load_rules(source: OfOneKind, /, **changes: Any) -> OfOneKind: ...
+@overload
+def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset: ...
+def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
+    """Gives an edition, a file or other rules, with the `changes` laid over them."""
+    if isinstance(source, Ruleset):
+        _refuse_keys_of_other_kinds(type(source), changes)
+        return source.with_changes(changes)
+    if isinstance(source, HoldsRules):
+        return load_rules(source._checked(), **changes)
+    if not isinstance(source, str | Path):
+        raise InputError(f"rules is {quoted(source)}; give an edition, a TOML file or Rules")
+    layer = _read_layers(source)
+    ruleset = KINDS[layer["kind"]].ruleset
+    if not changes and source not in EDITIONS:
+        with blaming(source):
+            return ruleset.from_layer(layer)
+    return ruleset.from_layer(_overlaid(layer, changes), ruleset.keys_changed_by(changes))
+
+
+def rules_from_dict(data: dict[str, Any], changed_keys: Sequence[str] = ()) -> Ruleset:
+    """This is the reverse of `Ruleset.to_dict`. It opens no file, so it is safe to call on a stored run."""
+    return KINDS[kind_in(data)].ruleset.from_layer(data, changed_keys)

@@ -1,0 +1,86 @@
+"""`Rules`, the public face of a `Ruleset`. The program itself works with the `Ruleset` inside."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from simsorry.core.ruleset import Ruleset
+from simsorry.kinds.board import Board, Card, Opening, Settings, as_board
+from simsorry.rules.loading import load_rules, rules_from_dict
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Rules(Settings):
+    """The rules of a game. Make them with `Rules.load`; every setting is an attribute."""
+
+    seats: tuple[str, ...]
+    board: Board
+    cards: tuple[Card, ...] = ()
+    dice: tuple[tuple[str, ...], ...] = ()
+    opening: Opening = ()
+    name: str
+    about: str
+    assumed: tuple[str, ...]
+    noun: str = "card"  # The output calls a card by this word.
+    _loaded: Ruleset = field()
+
+    @classmethod
+    def load(cls, source: str | Path | Rules = "classic", /, **changes: Any) -> Rules:
+        """Gives an edition, a TOML file or other rules, with settings changed: `pawns=3, deck={"sorry": 0}`."""
+        return public_rules(load_rules(source, **changes))
+
+    @cached_property
+    def _ruleset(self) -> Ruleset:
+        """This differs from the rules that were loaded if the user has called `dataclasses.replace`."""
+        loaded = _attributes_of(self._loaded)
+        changes = {name: getattr(self, name) for name, value in loaded.items() if getattr(self, name) != value}
+        return replace(self._loaded, **changes) if changes else self._loaded
+
+    def _checked(self) -> Ruleset:
+        """Kernels trust the limits of the rules, so values that `dataclasses.replace` put in are checked first."""
+        if self._ruleset is not self._loaded:
+            rules_from_dict(self.to_dict())
+        return self._ruleset
+
+    def to_dict(self) -> dict[str, Any]:
+        """Gives everything, in the shape of a rules file."""
+        return self._ruleset.to_dict()
+
+    def to_toml(self) -> str:
+        """Gives a rules file that needs no base."""
+        return self._ruleset.to_toml()
+
+    def __eq__(self, other: object) -> bool:
+        return self._ruleset == other._ruleset if isinstance(other, Rules) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._ruleset)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.to_toml())
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.name}: {self.players} players, {self.pawns} pawns>"
+
+
+RulesSource = str | Path | Rules | Ruleset  # Public calls take any of these as their `rules`.
+
+
+def _attributes_of(ruleset: Ruleset) -> dict[str, Any]:
+    """Gives the values of those attributes of `Rules` that this kind of game has."""
+    own = {each.name for each in fields(ruleset)}
+    return {each.name: getattr(ruleset, each.name) for each in fields(Rules) if each.name in own}
+
+
+@cache
+def _classic_board() -> Board:
+    return as_board(load_rules("classic")).board
+
+
+def public_rules(ruleset: Ruleset) -> Rules:
+    """Every attribute is promised for every edition, so one that a kind of game lacks shows the value of classic."""
+    attributes: dict[str, Any] = {"board": _classic_board()} | _attributes_of(ruleset)
+    return Rules(**attributes, _loaded=ruleset)

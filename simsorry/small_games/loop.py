@@ -1,0 +1,197 @@
+"""The compiled loop that plays any small game, and the functions that a game's rules may call."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from simsorry.core.luck import threefry
+from simsorry.core.players import ALL_SLIPS
+from simsorry.core.records import NOBODY, PLAYING, UNFINISHED, WON
+from simsorry.simd.jit import inline, kernel, wide
+from simsorry.small_games.records import ASKING, GREEDILY, TO_LIST, TO_LOG, Records, records_for
+
+_MOVES_IN_A_CALL = 200_000  # The kernel then returns, so that Ctrl-C never waits long.
+_SCORE_OF_A_WIN = 1 << 40
+
+
+@inline
+def won_by(seat: int) -> int:
+    """A game's `play` gives this, in place of the seat that moves next, when the move ends the game."""
+    return -1 - seat
+
+
+@inline
+def _two_words(work: Any, game: Any, number: int, stream: int) -> tuple[int, int]:
+    """The counter is the turn and a number within it, so a deal rolls the same in a turn whatever was played before.
+
+    It has room for eight numbers a turn. Each further eight use a key of their own.
+    """
+    counter = wide(game.turns) * 8 + (number & 7)
+    return threefry(work.key[0] ^ number >> 3, work.key[1] ^ stream, wide(game.deal), counter)
+
+
+@inline
+def roll_die(luck: Any, sides: int) -> int:
+    """Gives a number from 0 to `sides - 1`, each as likely as the others. It is a game's only source of chance."""
+    work, game = luck
+    game.dice_rolled += 1
+    return _two_words(work, game, wide(game.dice_rolled) - 1, 0)[0] * sides >> 32
+
+
+@inline
+def greedy_score(wins: Any, own_distance: Any, all_distances: Any, players: int) -> Any:
+    """A win comes first. Otherwise a step nearer for the mover is worth as much as a step back for every opponent."""
+    return wins * _SCORE_OF_A_WIN + (1 - wins) * (all_distances - players * own_distance)
+
+
+@inline
+def _pass_the_turn(game: Any, settings: Any, seat: int) -> None:
+    if game.turns == settings.max_turns:
+        game.status = UNFINISHED
+    else:
+        game.seat, game.turns, game.go, game.dice_rolled, game.has_rolled = seat, game.turns + 1, 0, 0, 0
+
+
+@inline
+def _after_a_move(game: Any, settings: Any, following: int) -> None:
+    game.draws, game.go, game.has_rolled, game.answer = game.draws + 1, game.go + 1, 0, -1
+    if following < 0:
+        game.seat, game.status = won_by(following), WON
+    elif following != game.seat:
+        _pass_the_turn(game, settings, following)
+
+
+@dataclass(frozen=True)
+class GameCode:
+    """The rules of a small game, as four functions that are marked with `simd.jit.inline`.
+
+    Each is given the game's record of `state`, and a record of the `settings` that the rules have.
+    A move is a whole number. Its lowest byte is the index of its card in `Ruleset.card_names`.
+    """
+
+    state: np.dtype
+    most_moves: int  # `legal` never writes more than this many.
+    # `roll(state, settings, seat, go, luck)` is called once before each choice, and calls `roll_die` if it needs to.
+    # `go` counts the moves that the seat has made in this turn.
+    roll: Callable[[Any, Any, int, int, Any], None]
+    # `legal(state, settings, seat, moves)` writes the legal moves and gives their number. With none, the turn passes.
+    legal: Callable[[Any, Any, int, Any], int]
+    # `play(state, settings, seat, move)` makes the move, and gives the seat that moves next or `won_by` the winner.
+    # It has no luck, so that a player may try every move without seeing the future.
+    play: Callable[[Any, Any, int, int], int]
+    # `distance(state, settings, seat)` says how far a seat is from winning. It is 0 for the winner alone.
+    distance: Callable[[Any, Any, int], int]
+
+    @cached_property
+    def records(self) -> Records:
+        return records_for(self.state, self.most_moves)
+
+    def _compiled(self, function: Callable[..., None]) -> Callable[..., None]:
+        """Compiled code is kept under the function's name, so the name must change whenever the game's file does."""
+        source = inspect.getsource(inspect.getmodule(inspect.unwrap(self.play)) or self.play)
+        function.__name__ = function.__qualname__ = (
+            f"{function.__name__}_{hashlib.sha256(source.encode()).hexdigest()[:16]}"
+        )
+        return kernel(function)
+
+    @cached_property
+    def measure(self) -> Callable[..., None]:
+        distance = self.distance
+
+        def measure(states: Any, all_settings: Any, distances: Any) -> None:
+            for row in range(len(states)):
+                for seat in range(all_settings[0].players):
+                    distances[row, seat] = distance(states[row], all_settings[0], seat)
+
+        return self._compiled(measure)
+
+    @cached_property
+    def advance(self) -> Callable[..., None]:
+        return self._compiled(_loop_for(self.roll, self.legal, self.play, self.distance))
+
+
+def _loop_for(roll: Any, legal: Any, play: Any, distance: Any) -> Callable[..., None]:
+    """The game's functions are compiled into the loop, which is why it is made anew for each game."""
+
+    @inline
+    def score_of(work: Any, game: Any, settings: Any, move: int) -> int:
+        mover, everyones = wide(game.seat), 0
+        work.trial = game.state
+        wins = play(work.trial, settings, mover, move) == won_by(mover)
+        for seat in range(settings.players):
+            everyones += distance(work.trial, settings, seat)
+        return greedy_score(wins, distance(work.trial, settings, mover), everyones, settings.players)
+
+    @inline
+    def choose(work: Any, game: Any, settings: Any, count: int, best: Any) -> int:
+        """Gives the index of a move in the list. Ties are broken by the game's own luck."""
+        mover, top, ties = wide(game.seat), -_SCORE_OF_A_WIN, 0
+        if count == 1:
+            return 0
+        luck = _two_words(work, game, wide(game.go), work.stream[mover])[1]
+        if luck % ALL_SLIPS < work.slips[mover]:
+            return int(luck // ALL_SLIPS * count // ALL_SLIPS)
+        for at in range(count):
+            score = wide(best[game.answer + at]) if game.answer >= 0 else 0
+            if work.chooser[mover] == GREEDILY:
+                score = score_of(work, game, settings, work.moves[at])
+            # The list of ties is kept without a branch, since the processor could not predict one here.
+            ties *= score <= top
+            top = max(top, score)
+            work.ties[ties] = at
+            ties += score == top
+        return wide(work.ties[luck * ties >> 32])
+
+    @inline
+    def write_option(game: Any, settings: Any, move: int, option: Any) -> None:
+        option.state, option.move, option.card = game.state, move, move & 0xFF
+        following = play(option.state, settings, wide(game.seat), move)
+        option.winner = won_by(following) if following < 0 else NOBODY
+        option.next = won_by(following) if following < 0 else following
+
+    @inline
+    def log_move(work: Any, game: Any, settings: Any, count: int, move: int, log: Any) -> None:
+        games, options, notes = log
+        games[work.logged] = game
+        write_option(game, settings, move, options[work.logged])
+        note = notes[work.logged]
+        note.game, note.options, note.could = work.next_game, count, 0
+        for at in range(count):
+            note.could |= 1 << (work.moves[at] & 0xFF)
+        work.logged += 1
+
+    def advance(works: Any, all_settings: Any, games: Any, best: Any, questions: Any, log: Any) -> None:
+        """Plays each game from `next_game` on until it ends or must ask. It stops early if time or room runs out."""
+        work, settings, budget = works[0], all_settings[0], _MOVES_IN_A_CALL
+        asked, firsts, options = questions
+        while work.next_game < len(games):
+            game = games[work.next_game]
+            while game.status == PLAYING:
+                budget, seat = budget - 1, wide(game.seat)
+                if budget < 0 or work.rows + len(work.moves) > len(options) or work.logged == len(log[0]):
+                    return
+                if not game.has_rolled:
+                    roll(game.state, settings, seat, wide(game.go), (work, game))
+                    game.has_rolled = 1
+                count = legal(game.state, settings, seat, work.moves)
+                if work.mode == TO_LIST or (work.chooser[seat] == ASKING and count > 1 and game.answer < 0):
+                    asked[work.asked], firsts[work.asked] = work.next_game, work.rows
+                    for at in range(count):
+                        write_option(game, settings, work.moves[at], options[work.rows + at])
+                    work.asked, work.rows = work.asked + 1, work.rows + count
+                    break
+                if not count:
+                    _pass_the_turn(game, settings, 0 if seat + 1 == settings.players else seat + 1)
+                    continue
+                move = work.moves[choose(work, game, settings, count, best)]
+                if work.mode == TO_LOG:
+                    log_move(work, game, settings, count, move, log)
+                _after_a_move(game, settings, play(game.state, settings, seat, move))
+            work.next_game += 1
+
+    return advance

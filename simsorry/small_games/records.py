@@ -1,0 +1,59 @@
+"""The records in which the driver keeps a small game. Each holds the game's own record of state as `state`."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from simsorry.core.records import MAX_SEATS
+
+AT_RANDOM, GREEDILY, ASKING = range(3)  # These are the ways in which a seat chooses.
+TO_PLAY, TO_LOG, TO_LIST = range(3)  # These are what a call of the kernel is for.
+
+# A logged move has one of these beside its game and its option. `could` has a bit for each card that could be played.
+NOTE = np.dtype([("game", "<u4"), ("options", "<u4"), ("could", "<u4")])
+
+
+class Records(NamedTuple):
+    game: np.dtype
+    option: np.dtype
+    row: np.dtype  # The columns of the table of moves follow from it.
+    work: np.dtype  # The kernel has one, which says what it is to do and gives it room to think.
+
+
+def records_for(state: np.dtype, most_moves: int) -> Records:
+    game: list[tuple[Any, ...]] = [
+        ("state", state),
+        ("deal", "<u4"),
+        ("draws", "<u4"),  # The moves that have been played in the whole game.
+        ("turns", "<u4"),
+        ("go", "<u4"),  # The moves that have been played in this turn.
+        ("dice_rolled", "<u4"),  # The random numbers that have been used in this turn.
+        ("answer", "<i4"),  # The first row of the options that Python was shown, or -1 if it has not been asked.
+        ("seat", "u1"),
+        ("status", "u1"),
+        ("has_rolled", "<u2"),  # Whether `roll` has been called for the choice at hand.
+    ]
+    # `winner` is NOBODY unless the move ends the game, and `next` is the seat that moves after it.
+    option: list[tuple[Any, ...]] = [
+        ("state", state),
+        ("move", "<u4"),
+        ("card", "u1"),
+        ("winner", "u1"),
+        ("next", "u1"),
+    ]
+    row = [("turn", "<u4"), *NOTE.descr[1:], ("seat", "u1"), ("card", "u1"), ("state", state), ("state_after", state)]
+    work: list[tuple[Any, ...]] = [
+        *((name, "<i8") for name in ("mode", "next_game", "rows", "asked", "logged")),
+        ("key", "<i8", (2,)),
+        *((name, "<i8", (MAX_SEATS,)) for name in ("chooser", "stream", "slips")),
+        ("moves", "<i8", (most_moves,)),  # The legal moves of the choice at hand.
+        ("ties", "<i8", (most_moves,)),  # The indices of those among them that score highest.
+        ("trial", state),  # The greedy player tries each move on this copy.
+    ]
+    return Records(*map(np.dtype, (game, option, row, work)))
+
+
+def as_one_record(values: Mapping[str, Any]) -> np.ndarray:
+    """Gives whole numbers and arrays of them as an array of one record, which compiled code can read by name."""
+    return np.array([tuple(values.values())], [(name, "<i8", np.shape(value)) for name, value in values.items()])
