@@ -9,11 +9,12 @@ KERNEL_MODULES = {
     ".": "errors files inputs",
     "core": "game_kind luck players records seats settings weights",
     "kinds/board/engine": (
-        "choosing dealing loop queues race scoring sorting step_scoring stepping tabulating token_scoring "
-        "transposing watch"
+        "choosing dealing distance_scoring loop queues race scoring sorting stepping tabulating "
+        "token_scoring transposing watch"
     ),
     "kinds/board/rules": (
-        "actions finishing generator guards moves options outcome pile priorities records route tile tokens"
+        "actions bumping finishing generator guards moves options outcome pile priorities records route steps "
+        "tile tokens"
     ),
     "kinds/board/settings": "board cards house_rules",
     "kinds/express": "rules ruleset",

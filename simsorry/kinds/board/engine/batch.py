@@ -23,9 +23,9 @@ from simsorry.simd.jit import address_of
 from simsorry.simd.lanes import WIDTH
 from simsorry.simd.layout import Handle, aligned, bind
 
-# Games in play at once: enough to fill every queue, few enough to stay in the cache.
+# This many games are in play at once: enough to fill every queue, and few enough to stay in the processor's cache.
 WINDOW = {32: 5376, 64: 10560}[WIDTH]
-BUDGET = 400_000  # Options between two returns to Python: some tens of milliseconds.
+BUDGET = 400_000  # The loop returns to Python after this many options, which take some tens of milliseconds.
 OFFERED_ROWS = 1 << 16
 
 
@@ -67,7 +67,7 @@ class BoardBatch:
         self.tile.watch.after_move = address_of(after, self.handle)
 
     def _open_log(self, entry: np.dtype, limit: int) -> tuple[np.ndarray, np.ndarray]:
-        """Its entries, and the offset of each one's record. The loop returns once it holds more than `limit`."""
+        """Gives room for a log, and for the offset of each entry's game. The loop returns once it has over `limit`."""
         state, size = self.tile.watch, limit + self.tile.queues.window + 2 * WIDTH
         state.log_limit = limit
         return (
@@ -79,8 +79,8 @@ class BoardBatch:
         queues, rules = self.tile.queues, self.rules
         queues.window = min(WINDOW, len(self.games) + WIDTH)
         queues.sorted_from = 32 * WIDTH
-        queues.capacity = queues.window + 16  # Not a power of two, or the queues would share cache sets.
-        queues.cards = HAND_PATTERNS if rules.hand else len(rules.deck) + len(STEPS[1:]) * rules.tokens
+        queues.capacity = queues.window + 16  # With a power of two, the queues would share cache sets.
+        queues.cards = HAND_PATTERNS if rules.hand else len(rules.deck) + (len(STEPS) - 1 if rules.has_steps else 0)
         queues.per_seat = queues.per_card * queues.cards
         count = rules.players * queues.per_seat + 1
         self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))
@@ -104,7 +104,8 @@ class BoardBatch:
             self.rules, self.key, index, taken(self.games, index), firsts, arrays["rows"][: offers.row_count]
         )
 
-    def _steps(self) -> Iterator[None]:
+    def _calls(self) -> Iterator[None]:
+        """Calls the loop until every game is over, answers what it asks, and yields after each call."""
         while loop.advance(self.handle, BUDGET) != loop.FINISHED:
             check_stop()
             if self.tile.offers.tile_count:
@@ -115,26 +116,26 @@ class BoardBatch:
     def play(self, pause_at: int = 0) -> np.ndarray:
         """With `pause_at`, a game stops once that many cards have been drawn."""
         self.tile.pause_at = pause_at
-        for _ in self._steps():
+        for _ in self._calls():
             pass
         return self.games
 
     def landings(self) -> np.ndarray | None:
-        """How often each place was landed on. It is counted only with detail."""
+        """Gives how often each square was landed on. It is counted only with detail."""
         landings: np.ndarray | None = self.tile.arrays.get("landings")
         return landings
 
     def log(self) -> Iterator[Moves]:
-        """Plays, and yields the moves in runs: each one's game, the record before it, and the option taken."""
+        """Plays, and yields the moves some at a time: each one's game, the record before it and the option taken."""
         state, limit = self.tile.watch, 1 << 16
         drained = self._start_log(limit)
-        for _ in self._steps():
+        for _ in self._calls():
             if state.logged > limit:
                 yield drained()
         yield drained()
 
     def _start_log(self, limit: int) -> Callable[[], Moves]:
-        """Gives the function that empties it."""
+        """Starts logging moves, and gives a function that takes out those that have been logged so far."""
         state = self.tile.watch
         entry = np.dtype([("before", self.games.dtype), ("option", option_type(self.rules))])
         self._watch_with(watch.note_position, watch.note_in_log)
@@ -158,12 +159,12 @@ class BoardBatch:
         table.start_distance = self.rules.board.distances()[START]
         self._watch_with(tabulating.note_choice, tabulating.note_row)
         rows, offsets = self._open_log(row, room)
-        if any(state.logged > room for _ in self._steps()):
+        if any(state.logged > room for _ in self._calls()):
             return None
         return (offsets[: state.logged] // self.games.dtype.itemsize).astype(np.uint16), rows[: state.logged]
 
     def offered(self) -> Iterator[Decisions]:
-        """The options of every game as it stands, in no set order of games. Nothing is played."""
+        """Yields the options of every game as it stands, in no set order of games. Nothing is played."""
         offers = self.tile.offers
         offers.always = True
         while loop.advance(self.handle, BUDGET) != loop.FINISHED:
@@ -174,7 +175,7 @@ class BoardBatch:
                 offers.tile_count = offers.game_count = offers.row_count = 0
 
     def replies(self) -> np.ndarray:
-        """By game and kind of card, the position that the mover's weights like best. Nothing is played."""
+        """Gives, for each game and each card of the deck, the position after the mover's best move with that card."""
         offers, position = self.tile.offers, padded_position_type(self.rules)
         rows = self._bind(offers, "rows", np.empty(len(self.games) * len(self.rules.deck), position))
         offers.always, offers.row_size = True, position.itemsize
@@ -190,14 +191,14 @@ def _never_asked(decisions: Decisions) -> np.ndarray:
 
 
 def runs_of_options(rules: BoardRules, games: np.ndarray, scorers: Sequence[Player] = ()) -> Iterator[Decisions]:
-    """The options of each game, scored by the weights of `scorers` if given, a bounded number at a time.
+    """Yields the options of the games, some games at a time, scored by the weights of `scorers` if those are given.
 
-    `index` tells which games a run holds. Its options last only until the next run is asked for.
+    The `index` of what is yielded tells which games it holds. Its options are overwritten when the next are asked for.
     """
     players = [Player(scorer.weights, _never_asked) for scorer in scorers or [Player()] * rules.players]
     return BoardBatch(rules, players, games, (0, 0)).offered()
 
 
 def options_of(rules: BoardRules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
-    """The same all at once, in the games' own order. A game can have tens of thousands, so it is for a few."""
+    """Gives all options of the games at once, in order. One game can have tens of thousands, so give it only a few."""
     return in_order(rules, key, games, map(kept, runs_of_options(rules, games, scorers)), option_type(rules))

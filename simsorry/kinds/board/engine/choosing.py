@@ -1,4 +1,4 @@
-"""Choosing among a tile's options: the highest score, and ties at random."""
+"""Chooses among a tile's options: it takes the one with the highest score, and breaks ties at random."""
 
 from simsorry.core.luck import below, word_below
 from simsorry.core.records import NOBODY
@@ -34,6 +34,7 @@ def forget_second_pawn(t: Tile) -> None:
 
 @inline
 def take(t: Tile, option: Option, mask: Lanes) -> None:
+    """Makes the option the move of the lanes in the mask."""
     move = t.move
     move.action = where(mask, option.action, move.action)
     move.card = where(mask, option.card, move.card)
@@ -44,7 +45,7 @@ def take(t: Tile, option: Option, mask: Lanes) -> None:
 
 @inline
 def take_one_at_random(t: Tile) -> None:
-    """Uniform among the options that are still legal."""
+    """Takes one of the options that are still legal, each with the same chance."""
     forget_second_pawn(t)
     if t.option_count == 1:
         take(t, t.options[0], everywhere())
@@ -58,7 +59,7 @@ def take_one_at_random(t: Tile) -> None:
             option = t.options[t.still_open[i]]
             take(t, option, option.legal & (skip == 0))
             skip = one_less(skip, option.legal)
-    else:  # The same, for counts that a byte cannot hold.
+    else:  # This branch makes the same choice, for counts that a byte cannot hold.
         many = as_words(0)
         for i in range(t.option_count):
             many += as_words(t.options[i].legal & 1)
@@ -89,7 +90,7 @@ def score_alike(t: Tile) -> None:
 
 @routine
 def let_slip(t: Tile) -> None:
-    """Where the player slips, all moves score alike, and a pass less. Nothing else uses these bits of luck."""
+    """Where the player slips, gives all moves one score and a pass a lower one. Nothing else uses this luck."""
     slips = (((t.choice_luck & 255) << 8) | (t.card_luck & 255)) < t.seats[t.seat].slips
     for i in range(t.option_count):
         option = t.options[i]

@@ -1,10 +1,10 @@
-"""Bringing games into play."""
+"""Deals the first cards of games that come into play."""
 
 from simsorry.core.records import NO_CARD
 from simsorry.kinds.board.engine.transposing import hand_at, load, load_block, store, store_block, unpack_bytes
 from simsorry.kinds.board.rules.pile import draw, find_luck, hand_size
+from simsorry.kinds.board.rules.steps import begins_a_go, pass_idle_steps, reach_next_step
 from simsorry.kinds.board.rules.tile import Tile
-from simsorry.kinds.board.rules.tokens import begins_a_go, pass_idle_steps, reach_next_step
 from simsorry.simd.jit import inline
 
 
@@ -23,9 +23,9 @@ def deal(t: Tile) -> None:
             find_luck(t)
             draw(t, hand_size(t) <= held)
     find_luck(t)
-    if rules.tokens and not t.offers.always:
+    if rules.has_steps and not t.offers.always:
         reach_next_step(t, begins_a_go(t) & (t.game.card == NO_CARD))
-    elif rules.tokens:
+    elif rules.has_steps:
         pass_idle_steps(t, t.game.card != NO_CARD)
     elif not rules.hand:
         draw(t, t.game.card == NO_CARD)

@@ -1,4 +1,4 @@
-"""The loop that plays a batch. A seat chooses inside the tile (fused) or asks Python (stepping)."""
+"""The loop that plays a batch. A seat either chooses inside the tile, or has its options handed to Python."""
 
 from simsorry.core.records import PAUSED, PLAYING
 from simsorry.kinds.board.engine.choosing import has_choice, keep_highest, let_slip, take_one_at_random
@@ -91,7 +91,7 @@ def _must_return(t: Tile, budget: int) -> bool:
 def advance(t: Tile, budget: int) -> int:
     """Plays until about `budget` options have been looked at, a seat asks, or a buffer is full.
 
-    A queue waits until it fills a tile. As the batch empties, or when none does, less will do.
+    A queue usually waits until it fills a tile. Fewer games will do as the batch empties, or if no queue is full.
     """
     queues, tops = t.queues, t.queues.tops
     if t.offers.tile_count:

@@ -20,7 +20,7 @@ _LOGGED_AT_ONCE = 1 << 12
 
 
 class BoardStepper(BoardBatch):
-    """It keeps nothing of a game between two calls, and works on a copy of up to `size` records."""
+    """The stepper of the board games. It works on a copy of up to `size` records, and keeps none between two calls."""
 
     def __init__(self, rules: BoardRules, players: Sequence[Player], size: int, key: Key, logs: bool) -> None:
         record = record_type(rules)
@@ -54,6 +54,7 @@ class BoardStepper(BoardBatch):
         while state != loop.FINISHED:
             state = loop.advance(self.handle, BUDGET)
             runs.append(self._handed_out())
-            self.moves += [self._drained()] if self._drained else []
+            if self._drained:
+                self.moves.append(self._drained())
         raw(games)[:] = raw(self.games)[:count]
         return in_order(self.rules, self.key, games, runs, option_type(self.rules))

@@ -12,7 +12,7 @@ from simsorry.simd.rows import spill
 
 @inline
 def fill_lanes(t: Tile, starts: Span[int], first: int, count: int) -> None:
-    """Spare lanes repeat the first game: they compute and store the same bytes, and are never queued."""
+    """Gives each lane a game. Spare lanes repeat the first, so they store the same bytes; they are never queued."""
     t.lanes_used = count
     if count == WIDTH:
         spill(t.starts, reload(starts, first))
@@ -23,6 +23,7 @@ def fill_lanes(t: Tile, starts: Span[int], first: int, count: int) -> None:
 
 @inline
 def enqueue(t: Tile) -> None:
+    """Puts each game into its next queue. Those that are over or parked go to one last queue, which is emptied."""
     queues, game = t.queues, t.game
     queue = next_queue(t, queues.live > queues.sorted_from)
     over = t.rules.players * queues.per_seat

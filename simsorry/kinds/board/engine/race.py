@@ -1,4 +1,4 @@
-"""What both ways of scoring share: how far pawns and sides have come, in steps, and what a card costs."""
+"""What both ways of scoring share: how far pawns and sides have come, and what a card costs."""
 
 from simsorry.kinds.board.rules.finishing import has_finished
 from simsorry.kinds.board.rules.route import in_start, is_home
@@ -11,8 +11,8 @@ WINNING, _LOWEST = 32767, -32768
 
 
 @inline
-def steps_gained(t: Tile, progress: Lanes) -> Lanes:
-    """How much nearer to Home than a pawn in Start."""
+def distance_gained(t: Tile, progress: Lanes) -> Lanes:
+    """Gives how much nearer to Home a pawn at this progress is than a pawn in Start."""
     return where(in_start(progress), 0, as_scores(progress) + (2 - t.rules.entry))
 
 
@@ -28,7 +28,7 @@ def side_gain(t: Tile, seat: Seat) -> Lanes:
 
 @routine
 def leaders_gain(t: Tile) -> Lanes:
-    """Of the mover's opponent who is furthest ahead, and still plays."""
+    """Gives the distance gained by the mover's opponent who is furthest ahead, among those who still play."""
     lead = as_scores(_LOWEST)
     for opponent in range(t.rules.opponents):
         number = t.seats[t.seat].opponents[opponent]
@@ -43,5 +43,5 @@ def comes_home(t: Tile, pawn: int, to: Lanes) -> Lanes:
 
 @inline
 def less_the_card(t: Tile, option: Option, score: Lanes) -> Lanes:
-    """From a hand, a card that is played is one that is not kept."""
+    """Takes the worth of the option's card off its score, since a card that is played from a hand is not kept."""
     return where(score == WINNING, score, smaller(minus(score, t.seats[t.seat].weights.card[option.card]), WINNING - 1))

@@ -1,17 +1,23 @@
-"""Scoring options inside the tile, by the change that each makes to what the pawns are worth.
+"""Scores options inside the tile, by the change that each makes to what the pawns are worth.
 
-Scores are 16-bit and saturate. `step_scoring` is a quicker way where only steps count.
+Scores are 16-bit and saturate. distance_scoring.py is a quicker way where only distance counts.
 """
 
 from simsorry.core.records import NOBODY
-from simsorry.kinds.board.engine.race import WINNING, comes_home, leaders_gain, less_the_card, side_gain, steps_gained
-from simsorry.kinds.board.engine.step_scoring import score_by_steps
-from simsorry.kinds.board.engine.token_scoring import fire_worth, score_places_for_a_token, weigh_the_fire
+from simsorry.kinds.board.engine.distance_scoring import score_by_distance
+from simsorry.kinds.board.engine.race import (
+    WINNING,
+    comes_home,
+    distance_gained,
+    leaders_gain,
+    less_the_card,
+    side_gain,
+)
+from simsorry.kinds.board.engine.token_scoring import fire_worth, score_token_targets, weigh_the_fire
+from simsorry.kinds.board.rules.bumping import bumps, bumps_third
 from simsorry.kinds.board.rules.guards import exposed, is_iced, is_safe
-from simsorry.kinds.board.rules.options import bumps_third
 from simsorry.kinds.board.rules.records import FIRE_STEP, ICE_STEP, STOP, Landing
 from simsorry.kinds.board.rules.route import (
-    bumps,
     count_at,
     count_home,
     in_start,
@@ -50,7 +56,7 @@ def _scale(t: Tile, seat: Seat) -> Worth:
 
 @routine
 def _find_attackers(t: Tile) -> None:
-    """For each opposing pawn, the progress that it counts from. Of those in Start, at most one counts."""
+    """Notes the progress from which each opposing pawn would count a card. Of those in Start, at most one counts."""
     rules = t.rules
     for opponent in range(rules.opponents):
         seat = t.seats[t.seats[t.seat].opponents[opponent]]
@@ -66,7 +72,7 @@ def _find_attackers(t: Tile) -> None:
 
 @routine
 def _danger(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
-    """In 256ths, the chance that the opponents' next cards land on this square, as they stand before the move."""
+    """Gives in 256ths the chance that the opponents' next cards land on this square, from where they stand now."""
     rules, threats, chance = t.rules, t.threats, as_bytes(0)
     square = square_of(rules, seat, progress)
     for opponent in range(rules.opponents):
@@ -82,17 +88,18 @@ def _danger(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
 
 @routine
 def _extras(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
-    """What a pawn is worth beyond its steps."""
+    """Gives what a pawn is worth beyond the distance that it has gained: its square, less the danger there."""
     weights = t.seats[t.seat].weights
     worth = _read(_scale(t, seat).square, progress)
     if (weights.danger or weights.danger_step) and _is_own(t, seat) and anywhere(on_track(t.rules, progress)):
-        stake = steps_gained(t, progress) * weights.danger_step + weights.danger
+        stake = distance_gained(t, progress) * weights.danger_step + weights.danger
         worth += high_half(stake + stake, as_scores(_danger(t, seat, progress)) << 7)
     return worth
 
 
 @routine
 def _add_extras(t: Tile) -> None:
+    """Completes what each pawn is worth as it stands, and what bumping it or bringing it Home would be worth."""
     rules, mover = t.rules, t.seats[t.seat]
     if mover.weights.danger or mover.weights.danger_step:
         _find_attackers(t)
@@ -120,7 +127,7 @@ def _add_extras(t: Tile) -> None:
 @inline
 def _change_of_mover(t: Tile, pawn: int, landing: Landing) -> Lanes:
     seat, to = t.seats[t.owner[pawn]], landing.to
-    worth = steps_gained(t, to) * _scale(t, seat).step
+    worth = distance_gained(t, to) * _scale(t, seat).step
     worth += _extras(t, seat, to) + where(comes_home(t, pawn, to), t.scoring.if_home[t.owner[pawn]], 0)
     if t.rules.tokens and t.owner[pawn] == t.seat:
         worth += fire_worth(t, pawn, to)
@@ -153,17 +160,17 @@ def _score(t: Tile, option: Option, targets: int, missing: Lanes) -> Lanes:
 def score_by_weights(t: Tile) -> None:
     rules, weights = t.rules, t.seats[t.seat].weights
     if step_of(t) in (ICE_STEP, FIRE_STEP):
-        score_places_for_a_token(t)
+        score_token_targets(t)
         return
-    if weights.plain and rules.slide_bumps_own and score_by_steps(t):
+    if weights.plain and rules.slide_bumps_own and score_by_distance(t):
         return
     targets, missing = 0, as_bytes(0)
     for number in range(rules.players):
         seat = t.seats[number]
-        step, own = _scale(t, seat).step, _is_own(t, seat)
+        per_square, own = _scale(t, seat).step, _is_own(t, seat)
         for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
             progress = t.pawns[pawn]
-            worth = steps_gained(t, progress) * step
+            worth = distance_gained(t, progress) * per_square
             t.scoring.worth[pawn], t.scoring.if_bumped[pawn] = worth, 0 - worth
             t.scoring.targets[targets] = pawn
             targets += anywhere(is_out(rules, progress))

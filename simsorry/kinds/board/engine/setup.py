@@ -39,7 +39,7 @@ def _write_seat(seat: Any, rules: BoardRules, number: int) -> None:
     fire = sorted(board.progress(colour, square) for square in board.squares_at(board.fire))
     for progress in range(1, board.track):
         seat.jumps[progress] = next((ahead - progress for ahead in fire if ahead > progress), 0)
-    around = [(number + step) % rules.players for step in range(rules.players)]
+    around = [(number + ahead) % rules.players for ahead in range(rules.players)]
     team = [other for other in around if other % rules.side_count == number % rules.side_count]
     seat.team[: len(team)] = team
     seat.opponents[: rules.players - len(team)] = [other for other in around if other not in team]
@@ -75,12 +75,13 @@ def _write_guards_and_tokens(tile: Any, rules: BoardRules) -> None:
     numbers, board, position = tile.rules, rules.board, position_type(rules)
     numbers.safe_squares, numbers.guards = bool(board.safe), bool(board.safe or rules.tokens)
     as_array(tile.guards.is_safe)[board.squares_at(board.safe)] = EVERY
-    numbers.position_rows = position.itemsize
+    numbers.has_steps, numbers.position_rows = rules.has_steps, position.itemsize
     for name in (position.names or ())[1:]:
         setattr(numbers, f"{name}_row", offset_of(position, name))
-    for kind, card in enumerate(rules.deck):
-        tile.by_card.ice[kind], tile.by_card.fire[kind] = EVERY * card.ice, EVERY * card.fire
-        tile.by_card.again[kind] = _AGAIN[card.again]
+    for number, card in enumerate(rules.deck):
+        if rules.tokens:
+            tile.by_card.ice[number], tile.by_card.fire[number] = EVERY * card.ice, EVERY * card.fire
+        tile.by_card.again[number] = _AGAIN[card.again]
 
 
 def _write_rules(tile: Any, rules: BoardRules) -> None:
@@ -88,7 +89,7 @@ def _write_rules(tile: Any, rules: BoardRules) -> None:
     for name in SETTINGS:
         setattr(numbers, name, setting_code(SETTINGS[name], getattr(rules, name)))
     numbers.track, numbers.home, numbers.entry = board.track, board.home, board.entry_progress
-    numbers.laps, numbers.kinds = MAX_COUNT // board.track, len(rules.deck)
+    numbers.laps, numbers.card_count = MAX_COUNT // board.track, len(rules.deck)
     numbers.team_size = rules.players // rules.side_count
     numbers.opponents, numbers.all_pawns = rules.players - numbers.team_size, rules.players * rules.pawns
     numbers.blocks_passing = not (rules.jump_own and board.jump_in_row)
@@ -138,7 +139,7 @@ def _write_weights(target: Any, weights: FixedWeights) -> None:
 
 @lru_cache(64)
 def _image(struct: Any, write: Any, source: Any) -> bytes:
-    """A search makes thousands of small batches, and copying is fifty times quicker than writing."""
+    """Gives the bytes of a struct that `write` has filled. A search copies them for each batch, fifty times faster."""
     blank = struct.create()
     write(blank, source)
     return bytes(blank)

@@ -8,7 +8,7 @@ from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes, larger, where
 from simsorry.simd.masks import one_more, only_where
 
-HAND_PATTERNS = 8  # By the bits of their cards' `burdens`.
+HAND_PATTERNS = 8  # Hands queue by which of three costly actions they hold. See `burdens` in tile.py.
 
 
 @inline
@@ -25,15 +25,18 @@ def _pawns_out(t: Tile, seat: Seat) -> Lanes:
 @inline
 def _burdens(t: Tile) -> Lanes:
     burdens = as_bytes(0)
-    for kind in range(t.rules.kinds):
-        if t.cards[kind].burdens:
-            burdens |= only_where(t.hand[kind] != 0, t.cards[kind].burdens)
+    for card in range(t.rules.card_count):
+        if t.cards[card].burdens:
+            burdens |= only_where(t.hand[card] != 0, t.cards[card].burdens)
     return burdens
 
 
 @routine
 def _next_hand(t: Tile) -> Lanes:
-    """A tile pays for a costly card in every lane if any lane holds it. The mover's hand is stored already."""
+    """Gives the costly actions in the hand of whoever moves next, since a tile pays for one if any lane holds it.
+
+    This overwrites `t.hand`, so the mover's hand must have been stored.
+    """
     own = _burdens(t)
     load_block(t, hand_at(t, t.seats[t.seat].next), t.hand, 0)
     return where(t.game.seat == t.seat, own, _burdens(t))
@@ -54,7 +57,7 @@ def next_queue(t: Tile, sorts_finely: bool) -> Lanes:
             out += _next_hand(t) * queues.per_card
     if not t.rules.hand:
         out += game.card * queues.per_card
-    if t.rules.tokens:
+    if t.rules.has_steps:
         step = t.pawns[t.rules.step_row]
-        out = where(step == CARD_STEP, out, (step + (t.rules.kinds - 1)) * queues.per_card)
+        out = where(step == CARD_STEP, out, (step + (t.rules.card_count - 1)) * queues.per_card)
     return out

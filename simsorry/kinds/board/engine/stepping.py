@@ -1,4 +1,4 @@
-"""The stepping driver's kernels. Of each pair, one hands a tile's options to Python, and one recalls the answer."""
+"""The kernels by which Python chooses. They come in pairs: one hands a tile's options out, one reads the answer."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from simsorry.simd.rows import BLOCK, rows_from
 
 @routine
 def _write_options(t: Tile, lanes: int) -> None:
-    """Those of each of these lanes, as consecutive rows."""
+    """Writes the options of each of these lanes as consecutive records, for Python to read."""
     offers, score = t.offers, t.seats[t.seat].score
     counts, starts = offers.cursors, offers.starts
     for lane in range(WIDTH):
@@ -94,21 +94,21 @@ def _game_in(t: Tile, lane: int) -> int:
 
 @kernel
 def reply_to_each_card(t: Tile) -> None:
-    """Writes a row for each game and kind of card: the first of the options that the mover's weights score highest."""
-    offers, kinds = t.offers, t.rules.kinds
+    """Writes a row for each game and each card: the first of the options that the mover's weights score highest."""
+    offers, cards = t.offers, t.rules.card_count
     t.choice_luck = as_words(0)
     for lane in range(WIDTH):
-        offers.starts[lane] = _game_in(t, lane) * kinds * offers.row_size
-    for kind in range(kinds):
-        if kind:  # The games wait in the queue of the first.
-            t.card, t.game.card = kind, as_bytes(kind)
+        offers.starts[lane] = _game_in(t, lane) * cards * offers.row_size
+    for card in range(cards):
+        if card:  # The games came from the first card's queue, so its options are listed already.
+            t.card, t.game.card = card, as_bytes(card)
             call(t.generate, t)
         if t.option_count > 1:
             call(t.seats[t.seat].score, t)
             keep_highest(t)
         take_one_at_random(t)
         play_move(t, offers.after)
-        store_position(t, offers.rows, offers.starts, kind * offers.row_size, offers.after)
+        store_position(t, offers.rows, offers.starts, card * offers.row_size, offers.after)
     t.queues.live -= t.lanes_used
 
 
@@ -129,7 +129,7 @@ def park(t: Tile) -> None:
 
 @kernel
 def recall_parked(t: Tile) -> None:
-    """A lane with no answer reads the first marks, which cannot change its one option."""
+    """Reads the answers of parked games. A lane with none reads the first marks, which cannot change its move."""
     offers = t.offers
     for lane in range(WIDTH):
         offers.cursors[lane] = max(offers.answers[_game_in(t, lane)] - 1, 0)

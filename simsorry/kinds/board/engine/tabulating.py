@@ -9,6 +9,7 @@ from simsorry.core.game_kind import Words
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.engine.transposing import store_block, store_position
 from simsorry.kinds.board.rules.actions import CODES, NAMES, action_name
+from simsorry.kinds.board.rules.bumping import was_bumped
 from simsorry.kinds.board.rules.guards import is_iced
 from simsorry.kinds.board.rules.priorities import bumps_an_opponent, starts_a_pawn
 from simsorry.kinds.board.rules.records import COMPANION, GIVE_ICE, JUMP, STAYING, RowBytes, RowWords, position_type
@@ -18,11 +19,10 @@ from simsorry.kinds.board.rules.tokens import has_fire
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import WIDTH, Lanes, as_bytes, as_scores, as_words, smaller, where, word_of
-from simsorry.simd.layout import Rows
 from simsorry.simd.masks import nowhere, one_more, only_where, word_one_more
 from simsorry.simd.rows import BLOCK, rows_from, scatter, words_from
 
-# The bits of `could`. Each run of them is in the order of the actions' codes.
+# These name the bits of `could`. Each group of them is in the order of the actions' codes.
 _BITS = ("ice", "fire", "stay", "pass", "stop", "jump", "companion", "bump", "slide", *CODES)
 _JUMPS, _BUMPS, _SLIDES, _ACTS, _STARTS = map(_BITS.index, ("jump", "bump", "slide", "forward", "start"))
 _SORRY = CODES["sorry"]
@@ -30,12 +30,10 @@ _FARTHEST = 32767
 
 
 @inline
-def _sent_to_start(t: Tile, seat: Seat, before: Rows, after: Rows) -> Lanes:
-    """How many of its pawns `t.move` bumps. One can leave Start and be bumped within a split."""
+def _count_bumped(t: Tile, seat: Seat) -> Lanes:
     count = as_bytes(0)
     for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
-        was_out = ~in_start(before[pawn]) | (t.move.a.pawn == pawn) | (t.move.b.pawn == pawn)
-        count = one_more(count, was_out & in_start(after[pawn]))
+        count = one_more(count, was_bumped(t, pawn))
     return count
 
 
@@ -62,21 +60,21 @@ def _note_option(t: Tile, option: Option) -> None:
 
 
 @routine
-def _steps_to_go(t: Tile, seat: Seat) -> Lanes:
-    rules, steps = t.rules, as_scores(0)
+def _distance_to_go(t: Tile, seat: Seat) -> Lanes:
+    rules, distance = t.rules, as_scores(0)
     for member in range(rules.team_size):
         first = t.seats[seat.team[member]].first_pawn
         for pawn in range(first, first + rules.pawns):
-            steps += as_scores(where(in_start(t.pawns[pawn]), t.table.start_distance, rules.home - t.pawns[pawn]))
-    return steps
+            distance += as_scores(where(in_start(t.pawns[pawn]), t.table.start_distance, rules.home - t.pawns[pawn]))
+    return distance
 
 
 @inline
 def _note_standing(t: Tile) -> None:
     rules, mover, row = t.rules, t.seats[t.seat], t.table.bytes
-    own, nearest, row.rank = _steps_to_go(t, mover), as_scores(_FARTHEST), as_bytes(1)
+    own, nearest, row.rank = _distance_to_go(t, mover), as_scores(_FARTHEST), as_bytes(1)
     for opponent in range(1 if rules.teams else rules.opponents):
-        theirs = _steps_to_go(t, t.seats[mover.opponents[opponent]])
+        theirs = _distance_to_go(t, t.seats[mover.opponents[opponent]])
         nearest, row.rank = smaller(nearest, theirs), one_more(row.rank, theirs < own)
     t.table.words.distances = word_of(own, nearest)
     row.in_start = row.on_track = row.in_safety = row.at_home = row.has_ice = row.has_fire = as_bytes(0)
@@ -91,7 +89,7 @@ def _note_standing(t: Tile) -> None:
 
 @kernel
 def note_choice(t: Tile) -> None:
-    """Before the choice: the position, and what could be done in it."""
+    """Notes, before the choice, the position and what could be done in it."""
     words = t.table.words
     for pawn in range(t.rules.all_pawns):
         t.watch.before[pawn] = t.pawns[pawn]
@@ -108,7 +106,7 @@ def _note_effects(t: Tile) -> None:
     row.slid = only_where((move.a.length | move.b.length) != 0, 1)
     row.bumped = row.bumped_own = row.reached_home = as_bytes(0)
     for number in range(rules.players):
-        bumped = _sent_to_start(t, t.seats[number], before, t.pawns)
+        bumped = _count_bumped(t, t.seats[number])
         if t.seats[number].side == t.seats[t.seat].side:
             row.bumped_own += bumped
         else:
@@ -122,7 +120,7 @@ def _note_effects(t: Tile) -> None:
 
 @kernel
 def note_row(t: Tile) -> None:
-    """After the move: appends the row to the log."""
+    """Notes, after the move, what it did, and appends the finished row to the log."""
     watch, starts, size = t.watch, t.watch.starts, t.table.row_size
     _note_effects(t)
     for lane in range(WIDTH):
@@ -138,9 +136,10 @@ def note_row(t: Tile) -> None:
 
 def row_type(rules: BoardRules, wanted: Container[str]) -> np.dtype:
     room = -(-position_type(rules).itemsize // BLOCK) * BLOCK
-    pawns = [("pawns", "u1", (room,)), ("pawns_after", "u1", (room,))]
-    has_pawns = "pawns" in wanted or "pawns_after" in wanted
-    return np.dtype([*RowWords.record().descr, *RowBytes.record().descr, *pawns * has_pawns])
+    fields = [*RowWords.record().descr, *RowBytes.record().descr]
+    if "pawns" in wanted or "pawns_after" in wanted:
+        fields += [("pawns", "u1", (room,)), ("pawns_after", "u1", (room,))]
+    return np.dtype(fields)
 
 
 def _field(name: str, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
@@ -151,7 +150,7 @@ def _could_column(bit: int, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
     return rows["could"] & (1 << bit) != 0
 
 
-def _steps(name: str, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
+def _distance_of_each(name: str, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
     """Each colour is sorted, as for plug-ins, so that a row does not depend on how its position arose."""
     pawns = rows[name][:, : rules.players * rules.pawns].reshape(len(rows), rules.players, rules.pawns)
     return np.array(rules.board.distances(), np.int16)[np.sort(pawns, axis=2)[:, :, ::-1].reshape(len(rows), -1)]
@@ -167,7 +166,7 @@ _PLAIN = "options started slid bumped bumped_own reached_home in_start on_track 
 BOARD_COLUMNS: dict[str, Callable[[BoardRules, np.ndarray], np.ndarray | Words]] = {
     **{name: partial(_field, name) for name in _PLAIN.split()},
     **{f"could_{name}": partial(_could_column, bit) for bit, name in enumerate(_BITS)},
-    **{name: partial(_steps, name) for name in ("pawns", "pawns_after")},
+    **{name: partial(_distance_of_each, name) for name in ("pawns", "pawns_after")},
     "card": lambda rules, rows: Words((*rules.card_names, ""), np.minimum(rows["card"], len(rules.card_names))),
     "action": lambda rules, rows: Words(NAMES, _ACTION_NUMBERS[rows["action"]]),
     "to_go": lambda rules, rows: (rules.pawns_to_win or rules.pawns) - rows["at_home"].astype(np.int16),

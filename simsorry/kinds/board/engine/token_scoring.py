@@ -1,7 +1,7 @@
 """What the tokens are worth to a player with weights: where to put each, and how the fire changes its pawn's worth."""
 
 from simsorry.core.records import NOBODY
-from simsorry.kinds.board.engine.race import leaders_gain, side_gain, steps_gained
+from simsorry.kinds.board.engine.race import distance_gained, leaders_gain, side_gain
 from simsorry.kinds.board.rules.guards import is_iced
 from simsorry.kinds.board.rules.records import GIVE_ICE
 from simsorry.kinds.board.rules.route import count_home
@@ -19,20 +19,20 @@ def _if(mask: Lanes, weight: int) -> Lanes:
 @inline
 def _fire_at(t: Tile, progress: Lanes) -> Lanes:
     worth = t.seats[t.seat].weights.tokens
-    return steps_gained(t, progress) * worth.fire_progress + worth.fire
+    return distance_gained(t, progress) * worth.fire_progress + worth.fire
 
 
 @inline
 def fire_worth(t: Tile, pawn: int, to: Lanes) -> Lanes:
-    """What the fire adds to the worth of an own pawn that comes to `to`."""
+    """Gives what the fire adds to the worth of an own pawn that comes to `to`."""
     return where(has_fire(t, pawn), _fire_at(t, to) + where(to == t.rules.home, t.scoring.companion, 0), 0)
 
 
 @routine
 def weigh_the_fire(t: Tile) -> None:
-    """Adds it to what each pawn is worth as it stands."""
+    """Adds the worth of the fire to what each pawn is worth as it stands, and to what bumping it is worth."""
     rules, mover, scoring = t.rules, t.seats[t.seat], t.scoring
-    home = steps_gained(t, as_bytes(rules.home))
+    home = distance_gained(t, as_bytes(rules.home))
     hindmost = home
     for pawn in range(rules.all_pawns):
         if t.owner[pawn] == t.seat:
@@ -40,7 +40,7 @@ def weigh_the_fire(t: Tile) -> None:
             scoring.worth[pawn] += worth
             scoring.if_bumped[pawn] -= worth
             hindmost = smaller(
-                hindmost, where(has_fire(t, pawn) | is_iced(t, pawn), home, steps_gained(t, t.pawns[pawn]))
+                hindmost, where(has_fire(t, pawn) | is_iced(t, pawn), home, distance_gained(t, t.pawns[pawn]))
             )
         else:
             scoring.if_bumped[pawn] += _if(has_fire(t, pawn), mover.weights.tokens.fire_bumps)
@@ -50,13 +50,13 @@ def weigh_the_fire(t: Tile) -> None:
 @inline
 def _ice_on(t: Tile, pawn: int, lead: Lanes) -> Lanes:
     rules, seat, worth = t.rules, t.seats[t.owner[pawn]], t.seats[t.seat].weights.tokens
-    score = steps_gained(t, t.pawns[pawn]) * worth.ice_progress + _if(has_fire(t, pawn), worth.ice_fire)
+    score = distance_gained(t, t.pawns[pawn]) * worth.ice_progress + _if(has_fire(t, pawn), worth.ice_fire)
     score += _if(count_home(t, seat, t.pawns) == rules.pawns - rules.spare_pawns - 1, worth.ice_last_pawn)
     return score + _if(side_gain(t, seat) == lead, worth.ice_leader)
 
 
 @routine
-def score_places_for_a_token(t: Tile) -> None:
+def score_token_targets(t: Tile) -> None:
     mover, lead = t.seats[t.seat], leaders_gain(t)
     held_at = progress_of(t, mover, t.pawns, t.pawns[t.rules.fire_row])
     for i in range(t.option_count):

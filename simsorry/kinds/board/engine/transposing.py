@@ -1,4 +1,4 @@
-"""Loading games into the tile, and storing them again."""
+"""Loads games into the tile, where each byte of their records becomes a row, and stores them again."""
 
 from simsorry.kinds.board.rules.records import PILE_AT, Header
 from simsorry.kinds.board.rules.tile import Tile
@@ -31,7 +31,7 @@ def store_position(t: Tile, records: Span[int], starts: Span[int], offset: int, 
 
 @inline
 def used_lanes(t: Tile) -> int:
-    """As `lane_bits` gives them."""
+    """Gives a bit for each lane that holds a game of its own."""
     return lane_bits(lane_numbers() < t.lanes_used)
 
 
@@ -48,8 +48,8 @@ def load(t: Tile) -> None:
     size = BLOCK + t.rules.position_rows
     for top in range(0, size, BLOCK):
         gather(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
-    if t.rules.hand or t.rules.tokens:
-        unpack_bytes(t.game)  # Otherwise the queue tells all that is needed of them.
+    if t.rules.hand or t.rules.has_steps:
+        unpack_bytes(t.game)  # Under other rules the queue already tells the seat and the card.
     if t.rules.hand:
         load_block(t, t.stock_at, t.stock, 0)
         load_block(t, hand_at(t, t.seat), t.hand, 0)

@@ -7,6 +7,7 @@ from simsorry.kinds.board.engine.choosing import has_choice
 from simsorry.kinds.board.engine.race import side_gain
 from simsorry.kinds.board.engine.transposing import load_block, store_block, store_position, used_lanes
 from simsorry.kinds.board.rules.actions import CODES
+from simsorry.kinds.board.rules.bumping import was_bumped
 from simsorry.kinds.board.rules.guards import is_iced
 from simsorry.kinds.board.rules.outcome import moves_a_pawn
 from simsorry.kinds.board.rules.records import (
@@ -40,7 +41,7 @@ from simsorry.simd.lanes import (
 from simsorry.simd.masks import nowhere, one_more, only_where
 from simsorry.simd.rows import BLOCK, add_to, bytes_from, rows_from, spill
 
-# Rows of the detail in the tile.
+# These are the indices of the detail's rows in the tile.
 STUCK, START_WAITS, EXACT_WAITS, CHOICES, SLIDES, LEAD_CHANGES = range(len(COUNTERS))
 LEADER, MOVED, DEFICITS = (offset_of(detail_type(MAX_SEATS), name) for name in ("leader", "moved", "deficits"))
 BY_LANDING, BY_SLIDE, BY_SORRY = range(len(CAUSES))
@@ -57,6 +58,7 @@ def note_position(t: Tile) -> None:
 
 @routine
 def _carry(t: Tile, counter: int, carries: Lanes) -> None:
+    """The tile holds only a counter's low byte. Where that has wrapped round, this adds 256 in the game's record."""
     bits = lane_bits(carries) & used_lanes(t)
     while bits:
         t.watch.counters[((t.starts[lowest_lane(bits)] + t.detail_at) >> 2) + t.watch.carried_at + counter] += 256
@@ -92,16 +94,15 @@ def _count_waits(t: Tile) -> None:
 
 @inline
 def _count_bumps(t: Tile) -> None:
-    """A pawn on the square landed on is bumped by the landing; any other by a slide."""
+    """Counts the bumps by cause. A pawn on the landing square counts for the landing, any other for a slide."""
     move, watch, players, anyone = t.move, t.watch, t.rules.players, nowhere()
     for number in range(players):
         first, hit, swept = t.seats[number].first_pawn, as_bytes(0), as_bytes(0)
         for pawn in range(first, first + t.rules.pawns):
-            bumped, landed_on = (t.pawns[pawn] == 0) & (watch.before[pawn] != 0), t.place[pawn] == move.a.first
+            bumped, landed_on = was_bumped(t, pawn), t.square[pawn] == move.a.first
             if t.pairs:  # One of the two pawns that move may itself be bumped, from where it came to rest.
                 is_a, is_b = move.a.pawn == pawn, move.b.pawn == pawn
-                bumped |= is_a & (t.pawns[pawn] == 0)
-                landed_on = (landed_on | (t.place[pawn] == move.b.first)) & ~is_b
+                landed_on = (landed_on | (t.square[pawn] == move.b.first)) & ~is_b
                 landed_on = where(is_a, move.a.first + move.a.length == move.b.first, landed_on)
             hit = one_more(hit, bumped & landed_on)
             swept = one_more(swept, bumped & ~landed_on)
@@ -110,7 +111,7 @@ def _count_bumps(t: Tile) -> None:
     spill(watch.amounts, where(move.action == SORRY, as_bytes(BY_SORRY), BY_LANDING))
     hits, sweeps = bytes_from(watch.hit, players * WIDTH), bytes_from(watch.swept, players * WIDTH)
     bits = lane_bits(anyone != 0) & used_lanes(t)
-    while bits:  # One loop for all seats and causes, since the end of each would be mispredicted.
+    while bits:  # All seats and causes share one loop, since the end of each loop would be mispredicted.
         lane = lowest_lane(bits)
         words = (t.starts[lane] + t.detail_at) >> 2
         landing, slide, all_hit, all_swept = words + watch.amounts[lane] * players, words + BY_SLIDE * players, 0, 0
@@ -146,12 +147,12 @@ def _follow_the_lead(t: Tile) -> None:
 @inline
 def _count_landings(t: Tile, first: Lanes) -> None:
     spill(t.watch.amounts, first)
-    beyond = SAFETY_SQUARES if t.seat >= ZONES else 0  # Its Safety Zone has places of its own in the count.
+    beyond = SAFETY_SQUARES if t.seat >= ZONES else 0  # Its Safety Zone has squares of its own in the count.
     bits = lane_bits(first != NO_LANDING) & used_lanes(t)
     while bits:
         lane = lowest_lane(bits)
-        place = t.watch.amounts[lane]
-        add_to(t.watch.landings, t.watch.first_landing[lane] + place + (place & beyond), 1)
+        square = t.watch.amounts[lane]
+        add_to(t.watch.landings, t.watch.first_landing[lane] + square + (square & beyond), 1)
         bits = other_lanes(bits)
 
 
@@ -175,7 +176,7 @@ def note_detail(t: Tile) -> None:
 
 @kernel
 def note_in_log(t: Tile) -> None:
-    """Appends the record as it was, the move, and the position after it."""
+    """Appends to the log each game's record as it was, its move, and the position after that move."""
     watch, starts = t.watch, t.watch.starts
     size = t.record_size + BLOCK + (t.rules.position_rows + BLOCK - 1) // BLOCK * BLOCK
     for lane in range(WIDTH):

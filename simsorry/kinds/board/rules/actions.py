@@ -1,4 +1,4 @@
-"""The table of card actions: all that the engine knows of each, in one place."""
+"""The list of the actions that a card can have, with all that the engine knows of each."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ Adder = Callable[[Tile, Seat, int, int, Lanes], None]
 
 
 class Crowd(NamedTuple):
-    """What a bound on options may depend on."""
+    """The numbers on which a bound on an action's options may depend."""
 
-    own: int  # pawns of the mover's side
+    own: int  # The mover's side has this many pawns, and the other sides have `others`.
     others: int
-    routes: int  # 2 if a pawn may go past its turn-off
+    routes: int  # It is 2 if a pawn may go past its turn-off, and otherwise 1.
 
 
 def _two_for_each_pawn(card: Card, crowd: Crowd) -> int:
@@ -29,12 +29,12 @@ def _two_for_each_pawn(card: Card, crowd: Crowd) -> int:
 
 @dataclass(frozen=True)
 class Action:
-    name: str  # Its field of `Card`, and what plug-ins see.
+    name: str  # This is its field of `Card`, and the name that plug-ins see.
     add: Adder
-    reaches_opponents: bool  # It looks at their pawns, which must then be sorted too.
+    reaches_opponents: bool  # If it looks at the opponents' pawns, those must be sorted too.
     for_each_colour: bool  # With teams it is called once for each partner, and otherwise once for the mover.
     most_options: Callable[[Card, Crowd], int] = _two_for_each_pawn  # Buffers are sized by it, and never checked.
-    lead: str = ""  # Its words are the lead, then each pawn's journey in this manner, joined by the joint.
+    lead: str = ""  # A move is told as this, and then each pawn's journey with the `manner`, joined by the `joint`.
     manner: str = ""
     joint: str = ", then "
 
@@ -78,7 +78,7 @@ def action_of(code: int) -> Action:
 
 
 def action_name(code: int) -> str:
-    """Empty for a code that is not in use."""
+    """Gives the name of an action, or an empty text for a code that is not in use."""
     if code in _NOT_OF_A_CARD:
         return _NOT_OF_A_CARD[code]
     return action_of(code).name if code % STAYING < len(CARD_ACTIONS) else ""
@@ -90,16 +90,19 @@ def actions_of(card: Card) -> list[Action]:
 
 @lru_cache(64)
 def most_options(rules: BoardRules) -> int:
-    """No tile has more: those of every action, a pass for each card, a stop, and one that is being written."""
+    """Gives a bound on a tile's options: every action's, a pass for each card, a stop, and one being written."""
     own = rules.pawns * rules.players // rules.side_count
     crowd = Crowd(own, rules.players * rules.pawns - own, 1 + rules.may_pass_turn_off)
     counts = [1 + sum(action.most_options(card, crowd) for action in actions_of(card)) for card in rules.deck]
-    of_a_step = rules.players * rules.pawns * rules.tokens
+    of_a_step = rules.players * rules.pawns if rules.has_steps else 0
     return 2 + (sum(counts) if rules.hand else max(*counts, of_a_step))
 
 
 @lru_cache(64)
 def most_legs(rules: BoardRules) -> int:
-    """A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, part and route."""
+    """Gives a bound on a tile's legs.
+
+    A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, part and route.
+    """
     own, routes = rules.pawns * rules.players // rules.side_count, 1 + rules.may_pass_turn_off
     return max(rules.pawns + 1, *(own * (card.forward - 1) * routes * card.split for card in rules.deck))

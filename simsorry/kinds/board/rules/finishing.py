@@ -1,4 +1,4 @@
-"""Playing on for places. A player who has finished is passed over, until one is left."""
+"""With `places` the game goes on after it is won. A player who has finished is passed over, until one is left."""
 
 from simsorry.core.records import NOBODY, PLAYING, WON
 from simsorry.kinds.board.rules.records import TURN_ENDS

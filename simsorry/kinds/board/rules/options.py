@@ -1,9 +1,7 @@
-"""Putting options on the tile's list. One that is legal in no lane is left out, which changes no lane's order."""
+"""Puts options on the tile's list. One that is legal in no lane is left out, which changes no lane's order."""
 
 from simsorry.core.records import NO_CARD, NOBODY
-from simsorry.kinds.board.rules.guards import exposed
 from simsorry.kinds.board.rules.records import NO_LANDING, Landing
-from simsorry.kinds.board.rules.route import bumps
 from simsorry.kinds.board.rules.tile import Leg, Option, Tile
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes
@@ -11,7 +9,7 @@ from simsorry.simd.lanes import Lanes, anywhere, as_bytes
 
 @inline
 def next_option(t: Tile) -> Option:
-    """Its landings are written first, and `keep` then decides whether it stays."""
+    """Gives the free option at the end of the list. Its landings are written first, and `keep` may then add it."""
     return t.options[t.option_count]
 
 
@@ -22,7 +20,7 @@ def note_landing(landing: Landing, leg: Leg, to: Lanes) -> None:
 
 @inline
 def keep(t: Tile, legal: Lanes, action: int, card: int, a: int, b: int) -> None:
-    """For a move of the pawn `a` and then `b`. Whoever gives a `b` also sets `t.pairs`."""
+    """Adds the next option, which moves the pawn `a` and then `b`. Whoever gives a `b` must also set `t.pairs`."""
     if anywhere(legal):
         option = next_option(t)
         option.legal, option.action, option.card, option.pawn_a, option.pawn_b = legal, action, card, a, b
@@ -31,7 +29,7 @@ def keep(t: Tile, legal: Lanes, action: int, card: int, a: int, b: int) -> None:
 
 @inline
 def add_leg(t: Tile, leg: Leg, action: int, card: int, pawn: int) -> None:
-    """A compulsory move of one pawn."""
+    """Adds a move of one pawn. Wherever it is legal, the player may no longer pass."""
     note_landing(next_option(t).a, leg, leg.rest)
     t.must_move |= leg.free
     keep(t, leg.free, action, card, pawn, NOBODY)
@@ -46,15 +44,8 @@ def add_no_move(t: Tile, legal: Lanes, action: int, card: int) -> None:
 
 @inline
 def add_token(t: Tile, legal: Lanes, action: int, pawn: int) -> None:
-    """The pawn gets a token, and stays where it is."""
+    """Adds an option in which the pawn gets a token and stays where it is."""
     landing = next_option(t).a
     landing.to, landing.first, landing.length = t.pawns[pawn], as_bytes(NO_LANDING), as_bytes(0)
     t.must_move |= legal
     keep(t, legal, action, NO_CARD, pawn, NOBODY)
-
-
-@inline
-def bumps_third(t: Tile, option: Option, pawn: int) -> Lanes:
-    """Whether an option that moves some other pawn sends this one to Start."""
-    bumped = bumps(t, option.a, option.pawn_a, exposed(t, pawn), pawn)
-    return bumped if option.pawn_b == NOBODY else bumped | bumps(t, option.b, option.pawn_b, exposed(t, pawn), pawn)

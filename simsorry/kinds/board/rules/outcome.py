@@ -1,6 +1,7 @@
 """What the chosen move does to the pawns and to the turn."""
 
 from simsorry.core.records import UNFINISHED, WON
+from simsorry.kinds.board.rules.bumping import is_in_reach, reach_of, sent_to_start
 from simsorry.kinds.board.rules.finishing import name_the_winner, take_place
 from simsorry.kinds.board.rules.guards import exposed
 from simsorry.kinds.board.rules.pile import discard, draw
@@ -14,13 +15,13 @@ from simsorry.kinds.board.rules.records import (
     Landing,
     Move,
 )
-from simsorry.kinds.board.rules.route import count_home, has_won, is_home, on_track, sent_to_start
+from simsorry.kinds.board.rules.route import count_home, has_won, is_home, on_track
+from simsorry.kinds.board.rules.steps import begins_a_go, finish_step, goes_again_after_step, reach_next_step
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
-from simsorry.kinds.board.rules.tokens import begins_a_go, goes_again_after_step, move_tokens, reach_next_step
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, as_bytes, where
 from simsorry.simd.layout import Rows
-from simsorry.simd.masks import between, everywhere, one_more, only_where, top_where, within, word_one_more, zero_where
+from simsorry.simd.masks import between, everywhere, one_more, only_where, top_where, word_one_more, zero_where
 
 
 @inline
@@ -29,24 +30,21 @@ def moves_a_pawn(move: Move) -> Lanes:
 
 
 @inline
-def _length_for(t: Tile, landing: Landing, seat: Seat) -> Lanes:
-    """How far along its slide the landing bumps pawns of this seat."""
-    if t.rules.slide_bumps_own:
-        return landing.length
-    is_own = between(landing.pawn, seat.first_pawn, seat.first_pawn + t.rules.pawns - 1)
-    return zero_where(is_own, landing.length)
+def _reach_among(t: Tile, landing: Landing, seat: Seat) -> Lanes:
+    """Gives how far along its slide the landing bumps the pawns of this seat."""
+    return reach_of(t, landing.length, between(landing.pawn, seat.first_pawn, seat.first_pawn + t.rules.pawns - 1))
 
 
 @inline
 def _goes_again(t: Tile) -> Lanes:
-    """With hands, a discard ends the turn whatever the card."""
+    """Gives whether the mover must, may or may not go again. With hands, a discard ends the turn whatever the card."""
     rules, move = t.rules, t.move
     if step_of(t):
         return goes_again_after_step(t)
     if rules.hand:
         again = as_bytes(TURN_ENDS)
-        for kind in range(rules.kinds):
-            again |= only_where(move.card == kind, t.cards[kind].again)
+        for card in range(rules.card_count):
+            again |= only_where(move.card == card, t.cards[card].again)
         return only_where(moves_a_pawn(move), again)
     again = as_bytes(t.cards[t.card].again)
     return again if rules.again_when_stuck else only_where(moves_a_pawn(move), again)
@@ -54,7 +52,7 @@ def _goes_again(t: Tile) -> Lanes:
 
 @inline
 def _is_closed_up(t: Tile, seat: Seat) -> Lanes:
-    """Whether the seat's pawns in the row for Home fill its last squares."""
+    """Says whether the seat's pawns in the row for Home fill its last squares."""
     in_row, closed_up = count_home(t, seat, t.pawns), everywhere()
     for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
         closed_up &= ~is_home(t.rules, t.pawns[pawn]) | (t.pawns[pawn] + in_row >= t.rules.home)
@@ -63,7 +61,7 @@ def _is_closed_up(t: Tile, seat: Seat) -> Lanes:
 
 @routine
 def _try_again(t: Tile, after: Rows) -> None:
-    """Pawns are sorted, so after a pass the first is on the track if any is."""
+    """Gives another try to a player who passed with no pawn on the track. If any is there, the first is, by sorting."""
     rules, move = t.rules, t.move
     used = top_where(moves_a_pawn(move), t.pawns[rules.tries_row])
     tries = (move.action == PASS) & (move.again == TURN_ENDS) & (used < rules.tries - 1)
@@ -82,23 +80,23 @@ def play_move(t: Tile, after: Rows) -> None:
     for number in range(rules.players):
         seat = t.seats[number]
         first, end = seat.first_pawn, seat.first_pawn + rules.pawns
-        length = _length_for(t, move.a, seat)
-        until_mover = a_pawn - first  # Counted down to zero, which is cheaper than spreading each pawn's number.
+        reach = _reach_among(t, move.a, seat)
+        until_mover = a_pawn - first  # Counting it down is cheaper than spreading each pawn's number over a row.
         for pawn in range(first, end):
-            bumped = within(exposed(t, pawn), a_first, length)
+            bumped = is_in_reach(exposed(t, pawn), a_first, reach)
             after[pawn] = where(until_mover == 0, a_to, sent_to_start(bumped, t.pawns[pawn]))
             until_mover -= 1
         if t.pairs:
-            b, length = move.b, _length_for(t, move.b, seat)
+            b, reach = move.b, _reach_among(t, move.b, seat)
             for pawn in range(first, end):
-                bumped = within(exposed(t, pawn), b.first, length) & (a_pawn != pawn)
+                bumped = is_in_reach(exposed(t, pawn), b.first, reach) & (a_pawn != pawn)
                 after[pawn] = where(b.pawn == pawn, b.to, sent_to_start(bumped, after[pawn]))
     move.wins = has_won(t, after)
     move.again = zero_where(move.wins, _goes_again(t)) if rules.places else _goes_again(t)
     if rules.tries > 1:
         _try_again(t, after)
-    if rules.tokens:
-        move_tokens(t, after)
+    if rules.has_steps:
+        finish_step(t, after)
     if rules.places:
         take_place(t, after)
     else:
@@ -120,7 +118,7 @@ def end_go(t: Tile) -> None:
         name_the_winner(t)
     if rules.hand:
         discard(t, move.card)
-    if rules.tokens:
+    if rules.has_steps:
         reach_next_step(t, begins_a_go(t))
     else:
         draw(t, move.action != STOP if rules.hand else everywhere())

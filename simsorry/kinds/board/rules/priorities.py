@@ -1,7 +1,7 @@
-"""Priorities among a card's options. Each keeps only some, in the lanes where it would keep any."""
+"""The rules that put some options first, such as `must_bump`. Each strikes out the rest, if it leaves any."""
 
 from simsorry.core.records import NOBODY
-from simsorry.kinds.board.rules.options import bumps_third
+from simsorry.kinds.board.rules.bumping import bumps_third
 from simsorry.kinds.board.rules.records import COMPANION
 from simsorry.kinds.board.rules.route import count_at, in_start
 from simsorry.kinds.board.rules.tile import Option, Seat, Tile
@@ -13,7 +13,7 @@ from simsorry.simd.masks import everywhere, nowhere
 
 @inline
 def _ends_at(t: Tile, option: Option, pawn: int, progress: int) -> Lanes:
-    """Whether a pawn is at `progress` after the option. For START, whether the option sends it there."""
+    """Says whether a pawn is at `progress` after the option. For START, it says whether the option sends it there."""
     if pawn == option.pawn_a:
         return option.a.to == progress
     if pawn == option.pawn_b:
@@ -32,7 +32,7 @@ def _clears_entry(t: Tile, seat: Seat, option: Option) -> Lanes:
 
 @inline
 def starts_a_pawn(t: Tile, option: Option) -> Lanes:
-    """By a card's `start` or by a count."""
+    """Says whether the option takes a pawn out of Start by a card's `start` or by a count. A Sorry! does not count."""
     if option.action in (t.rules.sorry_action, COMPANION) or option.pawn_a == NOBODY:
         return nowhere()
     starts = in_start(t.pawns[option.pawn_a])

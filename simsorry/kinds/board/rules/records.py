@@ -1,7 +1,7 @@
 """The records of board games and of their options. Each is declared once, for the kernels and for NumPy.
 
-A pawn is its *progress* (see settings/board.py). Its *place* is the same for every colour: the track square, or a
-code of its own for each square of each Safety Zone.
+A record keeps a pawn as its *progress* (see settings/board.py). Bumps compare *squares*, which are the same for every
+colour: the number of a square of the track, or a code of its own for each square of each Safety Zone.
 """
 
 from functools import lru_cache
@@ -16,37 +16,39 @@ from simsorry.simd.lanes import Lanes
 from simsorry.simd.layout import WORD_ROW, Rows, Struct, in_transit, one, pair_of_rows, row
 from simsorry.simd.rows import BLOCK
 
-NO_LANDING, SAFETY_SQUARES, NOWHERE = 126, 128, 255  # Places. No pawn is ever on the first; Start is the last.
-ZONES = 4
+NO_LANDING = 126  # No pawn is ever on this square, so a move that lands on it bumps nobody.
+SAFETY_SQUARES = 128  # The codes of the Safety Zones' squares begin here.
+NOWHERE = 255  # This is the square of a pawn that nothing can reach, such as one in Start.
+ZONES = 4  # A byte has room for the squares of this many Safety Zones.
 TURN_ENDS, MUST_GO_AGAIN, MAY_GO_AGAIN = range(3)
-# The steps of a turn. Without tokens there is only the first.
+# These are the steps of a go, which steps.py describes. Most rules have only the first.
 STEPS = ("card", "jump", "ice", "fire", "companion")
 CARD_STEP, JUMP_STEP, ICE_STEP, FIRE_STEP, COMPANION_STEP = range(len(STEPS))
 STEP_SHIFT = 28  # A step draws no card, so its luck comes from the number of draws with the step in these bits.
-# The action of a move is its place in `actions.CARD_ACTIONS`, or one of these. From GIVE_ICE on they move no pawn.
+# The action of a move is its index in `actions.CARD_ACTIONS`, or one of these. From GIVE_ICE on they move no pawn.
 JUMP, COMPANION = 62, 63
 GIVE_ICE, GIVE_FIRE, STAY, PASS, STOP = range(251, 256)
-STAYING = 64  # Added to an action whose pawn goes past its turn-off.
+STAYING = 64  # This is added to an action whose pawn goes past its turn-off.
 
 
 class Header(Struct):
     """The first block of a game's record. The pile and the position follow, then what hands and detail need."""
 
     deal: Lanes = one(WORD_ROW)
-    draws: Lanes = one(WORD_ROW)  # the counter of the random numbers
+    draws: Lanes = one(WORD_ROW)  # It counts the cards drawn, and is the counter of the random numbers.
     turns: Lanes = one(WORD_ROW)
-    packed: Lanes = in_transit(WORD_ROW)  # the four rows below, as one word
-    seat: Lanes = row()  # who moves; once WON, who ended the game
-    card: Lanes = row()  # the kind drawn last
+    packed: Lanes = in_transit(WORD_ROW)  # The four rows below travel together in this word.
+    seat: Lanes = row()  # This seat is to move, or has ended the game once its status is WON.
+    card: Lanes = row()  # This is the number of the card that was drawn last.
     status: Lanes = row()
-    may_stop: Lanes = row()  # a mask
+    may_stop: Lanes = row()  # This mask is set where the mover may end the turn without playing.
 
 
 class Landing(Struct):
-    """What one pawn of a move does. It bumps every third pawn from `first` to `first + length`."""
+    """What one pawn of a move does. It lands on the square `first`, and then slides `length` squares further."""
 
     pawn: Lanes = row()
-    to: Lanes = row()  # progress when the whole move is over
+    to: Lanes = row()  # This is its progress when the whole move is over.
     first: Lanes = row()
     length: Lanes = row()
 
@@ -57,25 +59,25 @@ class Move(Struct):
     action: Lanes = row()
     card: Lanes = row()
     again: Lanes = row()
-    wins: Lanes = row()  # a mask; with places, of finishing
+    wins: Lanes = row()  # This mask is set where the move wins, or with places where it finishes.
     score: Rows = pair_of_rows()
-    next: Lanes = row()  # the seat that moves next, if anyone does
-    parts: Lanes = row()  # of a split that is offered: see `moves.parts_of`
-    a: Landing = one(Landing)  # played first
-    b: Landing = one(Landing)  # only in a split or a swap
+    next: Lanes = row()  # This seat moves next, unless the game is over.
+    parts: Lanes = row()  # For a split, this says how its count is shared. See `moves.parts_of`.
+    a: Landing = one(Landing)  # This pawn moves first.
+    b: Landing = one(Landing)  # Only a split or a swap moves a second pawn.
 
 
 class RowWords(Struct):
-    """The first block of a row of the table of moves. The second follows, and then any pawns."""
+    """The first block of a row of the table of moves. `RowBytes` follows, and then the pawns if they are wanted."""
 
     turn: Lanes = one(WORD_ROW)
     options: Lanes = one(WORD_ROW)
-    could: Lanes = one(WORD_ROW)  # a bit for each kind of option
-    distances: Lanes = one(WORD_ROW)  # the mover's side's in the low half, the best other side's in the high
+    could: Lanes = one(WORD_ROW)  # It has a bit for each action that some option had.
+    distances: Lanes = one(WORD_ROW)  # The low half is the mover's side's, the high half the best other's.
 
 
 class RowBytes(Struct):
-    """Each is the column of that name."""
+    """The second block of a row of the table of moves. Each field is the column of the same name."""
 
     seat: Lanes = row()
     card: Lanes = row()
@@ -105,11 +107,11 @@ def _in_blocks(record: np.dtype, padding: str) -> list[Any]:
 
 @lru_cache(8)
 def detail_type(players: int) -> np.dtype:
-    """What --detail keeps. The tile holds the blocks before `carried`, in which each counter has its low byte."""
+    """Gives the record that --detail keeps. The tile loads the part before `carried`, with each counter's low byte."""
     in_tile: list[Any] = [
         ("counts", "u1", (len(COUNTERS),)),
-        ("leader", "u1"),  # the side that last led alone, from 1
-        ("moved", "u1"),  # a mask: a pawn has moved in this turn
+        ("leader", "u1"),  # This side, counted from 1, was the last to lead alone.
+        ("moved", "u1"),  # This mask is set once a pawn has moved in this turn.
         ("deficits", "<i2", (players,)),
     ]
     words: list[Any] = [
@@ -129,27 +131,32 @@ def offset_of(record: np.dtype, name: str) -> int:
     return record.fields[name][1]
 
 
-def safety_square(seat: int, step: int) -> int:
-    """A byte has room for ZONES seats. In the tile the fifth and sixth share the places of the first two."""
-    return SAFETY_SQUARES + 32 * seat + step
+def safety_square(seat: int, depth: int) -> int:
+    """Gives the code of a square in a Safety Zone. In a tile, the fifth and sixth seats share the first two's codes."""
+    return SAFETY_SQUARES + 32 * seat + depth
 
 
 def counted_squares(rules: BoardRules) -> int:
-    """How many places --detail counts the landings on. In that count every seat has a Safety Zone of its own."""
+    """Gives the number of squares on which --detail counts landings. There, every Safety Zone has codes of its own."""
     return safety_square(max(rules.players, ZONES), 0)
 
 
 @lru_cache(64)
 def position_type(rules: BoardRules) -> np.dtype:
-    """The pawns, and what else a move can change. A rule that needs more adds it here, and it travels with them.
+    """Gives the record of the pawns and of all else that a move can change. A rule that needs more adds it here.
 
-    A token is the number of its pawn, or NOBODY. `places` has each seat's, or 0 while it plays. `tries` counts
-    those of the turn so far, and is 255 once a pawn has moved in it.
+    A token is the number of its pawn, or NOBODY. `places` has each seat's place, or 0 while it plays. `tries`
+    counts the tries of the turn so far, and is 255 once a pawn has moved in it.
     """
     fields: list[Any] = [("pawns", "u1", (rules.players, rules.pawns))]
-    fields += [("ice", "u1"), ("fire", "u1"), ("step", "u1")] * rules.tokens
-    fields += [("tries", "u1")] * (rules.tries > 1)
-    fields += [("places", "u1", (rules.players,))] * rules.places
+    if rules.tokens:
+        fields += [("ice", "u1"), ("fire", "u1")]
+    if rules.has_steps:
+        fields.append(("step", "u1"))
+    if rules.tries > 1:
+        fields.append(("tries", "u1"))
+    if rules.places:
+        fields.append(("places", "u1", (rules.players,)))
     return np.dtype(fields)
 
 
@@ -184,7 +191,7 @@ def deck_copies(rules: BoardRules) -> np.ndarray:
 
 
 def running_totals(rules: BoardRules, counts: np.ndarray) -> np.ndarray:
-    """The form in which records keep the pile. Rows beyond the deck's kinds are never read."""
+    """Turns counts of cards into the running totals in which records keep a pile. Entries beyond the deck are 0."""
     return np.cumsum(counts, axis=-1) * (np.arange(MAX_CARD_TYPES) < len(rules.deck))
 
 
@@ -201,14 +208,16 @@ def new_games(
         opening["stock"] = opening["pile"]
     opening["pawns"] = rules.first_pawns
     if rules.tokens:
-        opening["ice"], opening["fire"], opening["step"] = NOBODY, NOBODY, JUMP_STEP
+        opening["ice"], opening["fire"] = NOBODY, NOBODY
+    if rules.has_steps:
+        opening["step"] = JUMP_STEP
     games = taken(opening, np.zeros(len(deals), np.intp))
     games["deal"], games["seat"] = deals, first_seat
     return games
 
 
 def unseen_cards(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    """Copies of each kind that the mover cannot see: the pile and the other hands, taken together."""
+    """Gives the copies of each card that the mover cannot see: the pile and the other hands, taken together."""
     unseen = pile_counts(rules, games["pile"])
     if rules.hand:
         unseen += games["hands"].sum(axis=1, dtype=np.int64) - own_hands(games)
@@ -220,7 +229,7 @@ def own_hands(games: np.ndarray) -> np.ndarray:
 
 
 def games_after(rules: BoardRules, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
-    """For each option, its game as the mover knows it after the move. A batch deals the unseen cards anew."""
+    """Gives for each option its game as the mover knows it after that move. A batch deals the unseen cards anew."""
     after = taken(games, owners)
     if rules.hand:
         hide_other_hands(rules, after)
@@ -228,7 +237,7 @@ def games_after(rules: BoardRules, games: np.ndarray, owners: np.ndarray, option
         after["hands"][spent, after["seat"][spent], options["card"][spent]] -= 1
         after["stock"] = running_totals(rules, deck_copies(rules) - own_hands(after))
     copy_position(rules, after, options)
-    needs_a_card = np.isin(after["step"], (JUMP_STEP, ICE_STEP)) if rules.tokens else True
+    needs_a_card = np.isin(after["step"], (JUMP_STEP, ICE_STEP)) if rules.has_steps else True
     after["card"], after["turns"] = np.where(needs_a_card, NO_CARD, after["card"]), 1
     is_over = (after["places"] != 0).all(axis=1) if rules.places else options["wins"] != 0
     winner = (after["places"] == 1).argmax(axis=1) if rules.places else after["seat"]
@@ -238,7 +247,7 @@ def games_after(rules: BoardRules, games: np.ndarray, owners: np.ndarray, option
 
 
 def hide_other_hands(rules: BoardRules, games: np.ndarray) -> None:
-    """Puts them back into the pile, from which a batch deals them anew."""
+    """Puts every hand but the mover's back into the pile, from which a batch deals them anew."""
     hand = own_hands(games)
     games["pile"] = running_totals(rules, unseen_cards(rules, games))
     games["hands"] = 0
@@ -260,27 +269,30 @@ def copy_position(rules: BoardRules, target: np.ndarray, source: np.ndarray) -> 
 
 
 def before_the_draw(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    """The step that a game has reached tells what card it has just drawn."""
-    if rules.tokens:
+    """Gives the games as they were before their last draw, since the step that one has reached gives its card away."""
+    if rules.has_steps:
         games = taken(games, np.arange(len(games)))
         games["step"][games["card"] != NO_CARD] = ICE_STEP
     return games
 
 
 def step_name(rules: BoardRules, game: np.void) -> str:
-    return STEPS[game["step"] if rules.tokens else CARD_STEP]
+    return STEPS[game["step"] if rules.has_steps else CARD_STEP]
 
 
 def steps_of(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    return games["step"] if rules.tokens else np.full(games.shape, CARD_STEP, np.uint8)
+    return games["step"] if rules.has_steps else np.full(games.shape, CARD_STEP, np.uint8)
 
 
 def decision_numbers(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    """They rise through a game. Between two draws come the ice or a stop, the fire, the card, a companion, a jump."""
+    """Gives each game's choice a number that rises through the game.
+
+    Between two draws the order is the ice or a stop, the fire, the card, a companion and a jump.
+    """
     order = np.array([2, 4, 0, 1, 3])[steps_of(rules, games)] * (games["may_stop"] == 0)
     return np.asarray(games["draws"].astype(np.int64) * len(STEPS) + order)
 
 
 def luck_marks(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    """What sets the luck of a choice that draws no card apart, as `pile.find_luck` has it."""
+    """Gives the bits by which `pile.find_luck` gives a choice that draws no card random numbers of its own."""
     return (games["may_stop"].astype(np.int64) & 1) << 31 | steps_of(rules, games).astype(np.int64) << STEP_SHIFT

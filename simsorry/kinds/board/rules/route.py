@@ -7,13 +7,13 @@ from typing import Any
 
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.rules.guards import ends_on, is_iced, meets_sheltered
-from simsorry.kinds.board.rules.records import NO_LANDING, NOWHERE, Landing
+from simsorry.kinds.board.rules.records import NO_LANDING, NOWHERE
 from simsorry.kinds.board.rules.tile import BUMP_OWN, OVERSHOOT_BOUNCE, OVERSHOOT_HOME, Leg, Seat, Tile
 from simsorry.kinds.board.settings.board import START
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import EVERY, Lanes, as_bytes, minus, smaller, where
 from simsorry.simd.layout import Rows
-from simsorry.simd.masks import between, one_more, top_where, unwrapped, within, wrapped, zero_where
+from simsorry.simd.masks import between, one_more, top_where, unwrapped, wrapped
 from simsorry.simd.rows import lookup
 
 
@@ -24,13 +24,13 @@ def in_start(progress: Lanes) -> Lanes:
 
 @inline
 def is_out(rules: Any, progress: Lanes) -> Lanes:
-    """Neither in Start nor in Home."""
+    """A pawn is out if it is neither in Start nor in Home."""
     return between(progress, 1, rules.home - 1)
 
 
 @inline
 def is_home(rules: Any, progress: Lanes) -> Lanes:
-    """A pawn in a row for Home can still move, so it is out as well."""
+    """A pawn in a row for Home counts as Home. Since it can still move, `is_out` holds for it as well."""
     return progress > rules.track if rules.home_row else progress == rules.home
 
 
@@ -40,18 +40,13 @@ def on_track(rules: Any, progress: Lanes) -> Lanes:
 
 
 @inline
-def sent_to_start(bumped: Lanes, progress: Lanes) -> Lanes:
-    return zero_where(bumped, progress)
-
-
-@inline
-def nowhere_if(mask: Lanes, place: Lanes) -> Lanes:
-    return top_where(mask, place)
+def nowhere_if(mask: Lanes, square: Lanes) -> Lanes:
+    return top_where(mask, square)
 
 
 @inline
 def square_of(rules: Any, seat: Seat, progress: Lanes) -> Lanes:
-    """NOWHERE for a pawn in Start."""
+    """Gives the square of a seat's pawn at this progress, which is NOWHERE for a pawn in Start."""
     square = wrapped(progress + seat.turn_off, rules.track)
     return nowhere_if(in_start(progress), where(progress <= rules.track, square, progress + seat.safety_shift))
 
@@ -62,29 +57,22 @@ def progress_at(rules: Any, seat: Seat, square: Lanes) -> Lanes:
 
 
 @inline
-def _within_a_lap(rules: Any, steps: Lanes) -> Lanes:
+def _within_a_lap(rules: Any, distance: Lanes) -> Lanes:
     if rules.laps:
         for _ in range(rules.laps):
-            steps = wrapped(steps, rules.track)
-    return steps
+            distance = wrapped(distance, rules.track)
+    return distance
 
 
 @inline
-def _counted_back(rules: Any, progress: Lanes, steps: Lanes) -> Lanes:
+def _counted_back(rules: Any, progress: Lanes, distance: Lanes) -> Lanes:
     """[2] Back across its own turn-off, a pawn stays on the track."""
-    return where(steps < progress, progress - steps, rules.track - _within_a_lap(rules, steps - progress))
-
-
-@inline
-def bumps(t: Tile, leg: Leg | Landing, mover: int, place: Lanes, pawn: int) -> Lanes:
-    """[4, 5] Whether the pawn `mover`, by landing or by its slide, sends `pawn` from `place` to Start."""
-    spared = not t.rules.slide_bumps_own and t.owner[mover] == t.owner[pawn]
-    return within(place, leg.first, as_bytes(0) if spared else leg.length)
+    return where(distance < progress, progress - distance, rules.track - _within_a_lap(rules, distance - progress))
 
 
 @inline
 def obstructs(rules: Any, leg: Leg, progress: Lanes) -> Lanes:
-    """[3, 4] Whether a pawn of the leg's own colour, at `progress`, makes it illegal."""
+    """[3, 4] Says whether a pawn of the leg's own colour that stands at `progress` makes the leg illegal."""
     blocks = progress == leg.blocked_at
     if rules.blocks_on_the_way:
         if not rules.slide_bumps_own:
@@ -98,7 +86,7 @@ def obstructs(rules: Any, leg: Leg, progress: Lanes) -> Lanes:
 
 @inline
 def _passes(leg: Leg, low: Lanes, high: Lanes, low_again: Lanes, high_again: Lanes) -> None:
-    """The squares strictly between each pair. The second pair is for the part beyond the turn-off."""
+    """Notes that the leg passes what lies strictly between each pair. The second pair is for beyond the turn-off."""
     path = leg.path
     path[0], path[1], path[2], path[3] = low, high, low_again, high_again
 
@@ -133,7 +121,7 @@ def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
 
 @inline
 def put_on(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
-    """A landing with no counted steps: by Sorry!, in a swap, or as the fire's companion."""
+    """Lands a pawn without counting its way there, as a Sorry!, a swap and the fire's companion do."""
     if t.rules.blocks_passing:
         nothing = as_bytes(0)
         _passes(leg, nothing, nothing, nothing, nothing)
@@ -141,11 +129,11 @@ def put_on(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
 
 
 @inline
-def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int | Lanes, stays: int) -> None:
-    """[1, 6] With `stays` the pawn passes its turn-off. From Start, the entry is the first step."""
+def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, distance: int | Lanes, stays: int) -> None:
+    """[1, 6] Counts a pawn forward. With `stays` it passes its turn-off. From Start, the entry counts as the first."""
     rules, nothing = t.rules, as_bytes(0)
     origin = where(in_start(t.pawns[pawn]), rules.entry - 1, t.pawns[pawn])
-    reach = origin + steps
+    reach = origin + distance
     allowed &= ~is_iced(t, pawn)
     to, low, high, high_again = reach, origin, smaller(reach, rules.home), nothing
     if stays:
@@ -166,19 +154,19 @@ def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int | Lanes,
 
 
 @inline
-def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, steps: int) -> None:
-    """[2]"""
+def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, distance: int) -> None:
+    """[2] Counts a pawn backward."""
     rules, origin = t.rules, t.pawns[pawn]
     allowed &= ~is_iced(t, pawn)
     if rules.home_row or not rules.leave_safety:
         allowed &= on_track(rules, origin)
     if not rules.back_past_entry:
         past_entry = origin - rules.entry
-        allowed &= where(origin < rules.entry, past_entry + rules.track, past_entry) >= steps
+        allowed &= where(origin < rules.entry, past_entry + rules.track, past_entry) >= distance
     if rules.blocks_passing:
-        beyond_turn_off = minus(steps, origin)
-        _passes(leg, minus(origin, steps), origin, minus(rules.track, beyond_turn_off), as_bytes(rules.track + 1))
-    land(t, leg, pawn, allowed, _counted_back(rules, origin, as_bytes(steps)))
+        beyond_turn_off = minus(distance, origin)
+        _passes(leg, minus(origin, distance), origin, minus(rules.track, beyond_turn_off), as_bytes(rules.track + 1))
+    land(t, leg, pawn, allowed, _counted_back(rules, origin, as_bytes(distance)))
 
 
 @inline
@@ -199,7 +187,7 @@ def count_home(t: Tile, seat: Seat, pawns: Rows) -> Lanes:
 
 @inline
 def has_won(t: Tile, pawns: Rows) -> Lanes:
-    """[12] Of the mover's side, with its pawns as given."""
+    """[12] Says whether the mover's side has won if the pawns stand as given."""
     rules, seat, hindmost = t.rules, t.seats[t.seat], as_bytes(EVERY)
     if rules.spare_pawns:
         return count_home(t, seat, pawns) >= rules.pawns_to_win

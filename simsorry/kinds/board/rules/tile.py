@@ -38,8 +38,8 @@ from simsorry.simd.layout import (
 )
 from simsorry.simd.rows import BLOCK
 
-POSITION_ROWS = MAX_PAWNS + BLOCK  # The pawns, and the rest of `records.position_type`.
-CARD_ACTIONS = 160  # Room for a value for every progress.
+POSITION_ROWS = MAX_PAWNS + BLOCK  # This leaves room for the pawns and the rest of `records.position_type`.
+LOOKUP_SIZE = 160  # A lookup of this size has room for a value for every progress.
 
 COUNTED_START = setting_code(house_rules.SETTINGS["start_move"], "count")
 OVERSHOOT_HOME = setting_code(house_rules.SETTINGS["overshoot"], "home")
@@ -47,45 +47,48 @@ OVERSHOOT_BOUNCE = setting_code(house_rules.SETTINGS["overshoot"], "bounce")
 BUMP_OWN = setting_code(house_rules.SETTINGS["land_on_own"], "bump")
 ALWAYS = setting_code(house_rules.SETTINGS["reshuffle"], "always")
 
+# The tile has these numbers beside the settings. They follow from the rules, and engine/setup.py works them out.
 _RULE_NUMBERS = (
     "track",
     "home",
     "home_row",
-    "entry",  # as progress
-    "laps",  # whole laps that the highest count can make
-    "kinds",
+    "entry",  # This is the progress of a pawn on its entry.
+    "laps",  # The highest count can make this many whole laps.
+    "card_count",  # The deck has this many different cards.
     "team_size",
-    "opponents",  # seats that are not on the mover's side
+    "opponents",  # This many seats are not on the mover's side.
     "all_pawns",
-    "blocks_on_the_way",  # an own pawn can block elsewhere than on the landing square
-    "blocks_passing",  # an own pawn can block by standing on a square that is passed
-    "passable",  # if so, the highest progress at which it does not
-    "safe_squares",  # there are some
-    "guards",  # a pawn can be guarded, by them or by the ice
-    "spare_pawns",  # that need not be Home to win
-    "position_rows",
-    "ice_row",  # among those
+    "blocks_on_the_way",  # It is set if an own pawn can block elsewhere than on the landing square.
+    "blocks_passing",  # It is set if an own pawn can block by standing on a square that is passed.
+    "passable",  # Even then, one at this progress or lower does not.
+    "safe_squares",  # It is set if the board has any.
+    "guards",  # It is set if a pawn can be guarded, by a safe square or by the ice.
+    "spare_pawns",  # This many pawns need not be Home for a win.
+    "has_steps",
+    "position_rows",  # A position takes this many rows. The next five numbers say which of them holds what.
+    "ice_row",
     "fire_row",
     "step_row",
     "tries_row",
     "places_row",
-    "priorities",  # there are some
+    "priorities",  # It is set if any rule of priorities.py applies.
     "sorry_action",
 )
 # Where it can, a build of the kernels takes these values for granted, which makes it a tenth faster.
 _RARE = "hand teams overshoot land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
 USUAL = {name: setting_code(house_rules.SETTINGS[name], house_rules.SETTINGS[name].default) for name in _RARE.split()}
-_ABSENT = "blocks_on_the_way blocks_passing tokens places safe_squares guards spare_pawns home_row priorities"
+_ABSENT = "blocks_on_the_way blocks_passing tokens has_steps places safe_squares guards spare_pawns home_row priorities"
 USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(_ABSENT.split(), 0)
-BUILDS = (tuple(USUAL), tuple(name for name in USUAL if name != "hand"), ())  # What each takes for granted.
+# There are three builds of the kernels. Each is named by the numbers that it takes for granted.
+BUILDS = (tuple(USUAL), tuple(name for name in USUAL if name != "hand"), ())
 _CARD_NUMBERS = (
     *(field.name for field in fields(cards.Card)[1:]),
-    "actions",  # a bit for each entry of `actions.CARD_ACTIONS` that the card has
+    "actions",  # It has a bit for each entry of `actions.CARD_ACTIONS` that the card has.
     "reaches_opponents",
-    "burdens",  # a bit for each costly action that it has
+    "burdens",  # It has a bit for each action of the card that is slow to list: a split, a swap, a Sorry! or push.
 )
 
-# Every setting and every action of a card, by its own name.
+# These structs have a field for every setting and for every action of a card, under its own name.
 RuleNumbers: Any = type(
     "RuleNumbers", (Struct,), {name: fixed(USUAL.get(name)) for name in (*house_rules.SETTINGS, *_RULE_NUMBERS)}
 )
@@ -95,46 +98,46 @@ CardNumbers: Any = type("CardNumbers", (Struct,), {name: fixed() for name in _CA
 class Leg(Struct):
     """One pawn's journey, before it is known who else is in the way."""
 
-    fits: Lanes = row()  # a mask: the pawn may go and the route allows it
-    free: Lanes = row()  # a mask: it fits, and no own pawn obstructs it as the position stands
-    blocked_at: Lanes = row()  # the progress on which an own pawn forbids the landing
-    rest: Lanes = row()  # progress after any slide
-    first: Lanes = row()  # the place landed on
-    length: Lanes = row()  # of the slide, or 0
-    path: Rows = several(ROW, 4)  # two open ranges of progress that are passed; only with blocks_passing
-    index: int = number()  # in a split, among its pawn's legs
+    fits: Lanes = row()  # This mask is set where the pawn may go and the route allows it.
+    free: Lanes = row()  # This mask is set where it fits and no own pawn obstructs it, as the position stands.
+    blocked_at: Lanes = row()  # An own pawn at this progress forbids the landing.
+    rest: Lanes = row()  # This is the pawn's progress after any slide.
+    first: Lanes = row()  # This is the square that it lands on.
+    length: Lanes = row()  # It then slides this far, which may be 0.
+    path: Rows = several(ROW, 4)  # With `blocks_passing`, these are two open ranges of progress that it passes.
+    index: int = number()  # In a split, this is its index among its pawn's legs.
 
 
 class Option(Struct):
     """One thing that the mover could do, in the lanes where it is `legal`."""
 
     legal: Lanes = row()
-    preferred: Lanes = row()  # by the priority at hand
+    preferred: Lanes = row()  # This mask is set where the priority that is being applied prefers the option.
     score: Lanes = one(SCORE_ROW)
-    a: Landing = one(Landing)  # played first
-    b: Landing = one(Landing)  # only in a split or a swap
+    a: Landing = one(Landing)  # This pawn moves first.
+    b: Landing = one(Landing)  # Only a split or a swap moves a second pawn.
     pawn_a: int = number()
     pawn_b: int = number()
     action: int = number()
     card: int = number()
-    parts: int = number()  # only of a split
+    parts: int = number()  # For a split, this says how its count is shared.
 
 
 class Curve(Struct):
-    """A signed 16-bit value for each index, as two tables of bytes. It is zero from `size` on."""
+    """A signed 16-bit value for each index, as two lookups of bytes. It is zero from `size` on."""
 
-    low: Span[int] = fixed_array(BYTE, CARD_ACTIONS)
-    high: Span[int] = fixed_array(BYTE, CARD_ACTIONS)
+    low: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)
+    high: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)
     size: int = fixed()
 
 
 class Worth(Struct):
     """What a pawn is worth to the mover, against one in Start, in fixed point."""
 
-    square: Curve = one(Curve)  # by progress
-    next_in_start: Curve = one(Curve)  # by how many of its colour are there already
+    square: Curve = one(Curve)  # This is indexed by the pawn's progress.
+    next_in_start: Curve = one(Curve)  # This and the next are indexed by how many of its colour are there already.
     next_at_home: Curve = one(Curve)
-    step: int = fixed()
+    step: int = fixed()  # Each square that it has gained is worth this.
     bumped: int = fixed()
 
 
@@ -142,6 +145,8 @@ TokenWorth: Any = type("TokenWorth", (Struct,), {name: fixed() for name in TOKEN
 
 
 class Weights(Struct):
+    """What a seat's strategy values. It is `core.weights.FixedWeights` in the form that kernels read."""
+
     own: Worth = one(Worth)
     other: Worth = one(Worth)
     card: Span[int] = fixed_array(NUMBER, MAX_CARD_TYPES)
@@ -149,42 +154,42 @@ class Weights(Struct):
     danger: int = fixed()
     danger_step: int = fixed()
     tokens: TokenWorth = one(TokenWorth)
-    plain: int = fixed()  # only `step` counts
+    plain: int = fixed()  # It is set if only distance counts, so that distance_scoring.py will do.
 
 
 class Seat(Struct):
-    slides: Span[int] = fixed_array(BYTE, CARD_ACTIONS)  # the length of the slide that it rides, by progress
-    jumps: Span[int] = fixed_array(
-        BYTE, CARD_ACTIONS
-    )  # the steps to the next fire square, by progress; 0 if none is in reach
+    """What the kernels know of one seat: its route, its side and how it chooses."""
+
+    slides: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)  # By progress, it rides a slide of this length.
+    jumps: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)  # By progress, the next fire square is this far, or 0 for none.
     weights: Weights = one(Weights)
-    team: Span[int] = fixed_array(NUMBER, 2)  # the seats whose pawns it moves
+    team: Span[int] = fixed_array(NUMBER, 2)  # It may move the pawns of these seats.
     opponents: Span[int] = fixed_array(NUMBER, MAX_SEATS - 1)
     side: int = fixed()
     next: int = fixed()
     first_pawn: int = fixed()
-    turn_off: int = fixed()  # as a square
-    safety_shift: int = fixed()  # from progress to place
-    out: int = number()  # once sorted: how many of its rows hold a pawn that is out, in any lane
-    score: int = fixed()  # the kernel that scores its options, or 0
-    asks: int = fixed()  # Python chooses for it
-    slips: int = fixed()  # as `Player.slips`
-    stream: int = fixed()  # of its choices; seats share stream 0
+    turn_off: int = fixed()  # This is a square, not a progress.
+    safety_shift: int = fixed()  # Adding this turns a progress in its Safety Zone into a square.
+    out: int = number()  # Once its pawns are sorted, this many of them are out in some lane.
+    score: int = fixed()  # This is the address of the kernel that scores its options, or 0.
+    asks: int = fixed()  # It is set if Python chooses for this seat.
+    slips: int = fixed()  # This and `stream` are those of its `Player`.
+    stream: int = fixed()
 
 
 class Guards(Struct):
-    """Who is guarded as the position stands. A place is NOWHERE in the lanes where it does not apply."""
+    """Who is guarded as the position stands. A square is NOWHERE in the lanes where it does not apply."""
 
-    is_safe: Span[int] = fixed_array(BYTE, CARD_ACTIONS)  # a mask for each place
-    exposed: Rows = several(ROW, MAX_PAWNS)  # the place of each pawn that is not guarded
-    sheltered: Rows = several(ROW, MAX_PAWNS)  # the place of each pawn on a safe square
-    iced: Lanes = row()  # the place of the pawn with the ice
+    is_safe: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)  # This has a mask for each square.
+    exposed: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn that is not guarded.
+    sheltered: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn on a safe square.
+    iced: Lanes = row()  # This is the square of the pawn with the ice.
 
 
 class CardLookups(Struct):
-    """By kind of card, for the steps of a turn, whose lanes do not share one."""
+    """What each card does, by its number. The lanes of a tile at another step than the card's hold different cards."""
 
-    ice: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)  # masks
+    ice: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)  # This and `fire` are masks.
     fire: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)
     again: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)
 
@@ -192,7 +197,7 @@ class CardLookups(Struct):
 class Threats(Struct):
     """The share of the deck, in 256ths, that lands an opponent on a pawn."""
 
-    by_gap: Span[int] = fixed_array(BYTE, 64)  # by the steps ahead of the opponent, plus `behind`
+    by_gap: Span[int] = fixed_array(BYTE, 64)  # It is indexed by the pawn's lead over the opponent, plus `behind`.
     behind: int = fixed()
     size: int = fixed()
     entering: int = fixed()
@@ -202,83 +207,83 @@ class Threats(Struct):
 class Scoring(Struct):
     """Scratch for scoring options by weights."""
 
-    worth: Rows = several(SCORE_ROW, MAX_PAWNS)  # of each pawn as it stands
+    worth: Rows = several(SCORE_ROW, MAX_PAWNS)  # This is what each pawn is worth as it stands.
     if_bumped: Rows = several(SCORE_ROW, MAX_PAWNS)
     if_home: Rows = several(SCORE_ROW, MAX_SEATS)
-    steps: Rows = several(ROW, MAX_PAWNS)  # that each pawn has gained
-    attacker: Rows = several(ROW, MAX_PAWNS)  # the progress that an opposing pawn counts from
-    waiting: Rows = several(ROW, MAX_SEATS)  # masks: the opponent has a pawn in Start
-    companion: Lanes = one(SCORE_ROW)  # what it is worth that the fire goes Home
-    targets: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that are out in any lane
+    gained: Rows = several(ROW, MAX_PAWNS)  # This is the distance that each pawn has gained.
+    attacker: Rows = several(ROW, MAX_PAWNS)  # Each opposing pawn would count a card from this progress.
+    waiting: Rows = several(ROW, MAX_SEATS)  # Each mask is set where that opponent has a pawn in Start.
+    companion: Lanes = one(SCORE_ROW)  # Bringing the fire Home is worth this, for its companion.
+    targets: Span[int] = several(BYTE, MAX_PAWNS)  # This lists the pawns that are out in some lane.
 
 
 class Queues(Struct):
-    """Games wait by seat, card and pawns out, each queue a stack of the offsets of their records.
+    """Games wait in queues by seat, card and pawns out. Each queue is a stack of the offsets of their records.
 
-    Each token step waits as one more kind of card.
+    Each step other than the card's has queues of its own, as if it were one more card.
     """
 
     slots: Span[int] = outside(WORD)
     tops: Span[int] = outside(WORD)
-    keys: Span[int] = several(SHORT, WIDTH)  # the queue that each lane joins next
+    keys: Span[int] = several(SHORT, WIDTH)  # Each lane's game joins this queue next.
     capacity: int = fixed()
     cards: int = fixed()
     per_seat: int = fixed()
     per_card: int = fixed()
     admitted: int = number()
     live: int = number()
-    sorted_from: int = fixed()  # with fewer games in play, they do not queue by pawns out
-    window: int = fixed()  # how many games are in play at once
-    seat: int = number()  # where the sweep over the queues stands
-    idle: int = number()  # seats in a row that had no full tile
+    sorted_from: int = fixed()  # With fewer games than this in play, they do not queue by pawns out.
+    window: int = fixed()  # This many games are in play at once.
+    seat: int = number()  # The loop has come to this seat's queues.
+    idle: int = number()  # This many seats in a row have had no queue that fills a tile.
 
 
 class Offers(Struct):
-    """What the stepping driver hands out, and the answer."""
+    """The options that are handed to Python, and its answers."""
 
-    rows: Span[int] = outside(BYTE)  # for each option a Move and the pawns after it
-    best: Span[int] = outside(BYTE)  # for each option, whether Python would play it
-    asked: Span[int] = outside(WORD)  # for each waiting game, its record
+    rows: Span[int] = outside(BYTE)  # Each option is a `Move` here, followed by the position after it.
+    best: Span[int] = outside(BYTE)  # This marks each option that Python would play.
+    asked: Span[int] = outside(WORD)  # This has the offset of each waiting game's record.
     first_row: Span[int] = outside(WORD)
-    tiles: Span[int] = outside(WORD)  # for each waiting tile, its card and its number of games
-    after: Rows = several(ROW, POSITION_ROWS)  # the position after the option at hand
+    tiles: Span[int] = outside(WORD)  # This has each waiting tile's card and its number of games.
+    after: Rows = several(ROW, POSITION_ROWS)  # This is the position after the option that is being written.
     starts: Span[int] = several(WORD, WIDTH)
-    cursors: Span[int] = several(WORD, WIDTH)  # the next row of each lane
+    cursors: Span[int] = several(WORD, WIDTH)  # Each lane's next option goes in this row.
     marks: Span[int] = several(BYTE, WIDTH)
     tile_count: int = number()
     game_count: int = number()
     row_count: int = number()
     row_limit: int = fixed()
     row_size: int = fixed()
-    always: int = fixed()  # hand out forced moves too
-    parks: int = fixed()  # a game that is handed out leaves the batch, and comes back with its answer
-    answers: Span[int] = outside(WORD)  # then for each game: 1 plus its first row in `best`, or 0
-    spare_record: int = fixed()  # where the lanes of parked games are stored
+    always: int = fixed()  # If it is set, forced moves are handed out too.
+    parks: int = fixed()  # If it is set, a game that is handed out leaves the batch until it has its answer.
+    answers: Span[int] = outside(WORD)  # Each game then has 1 plus its first row in `best` here, or 0.
+    spare_record: int = fixed()  # The lanes of parked games are stored at this offset, out of the way.
 
 
 class Watch(Struct):
-    """What detail and the log of moves keep."""
+    """Scratch and addresses for the kernels that watch games: `--detail`, the log of moves and the table of moves."""
 
     block: Rows = several(ROW, 2 * BLOCK)
     before: Rows = several(ROW, POSITION_ROWS)
     had_choice: Lanes = row()
     gains: Rows = several(SCORE_ROW, MAX_SEATS)
-    hit: Rows = several(ROW, MAX_SEATS)  # each seat's pawns that the move lands on
-    swept: Rows = several(ROW, MAX_SEATS)  # and that its slides take
+    hit: Rows = several(ROW, MAX_SEATS)  # The move lands on this many of each seat's pawns.
+    swept: Rows = several(ROW, MAX_SEATS)  # Its slides take this many more.
     amounts: Span[int] = several(BYTE, WIDTH)
-    landings: Span[int] = outside(NUMBER)  # by place
-    first_landing: Span[int] = several(WORD, WIDTH)  # where each lane's batch has its counts; on a processor, 0
+    landings: Span[int] = outside(NUMBER)  # This counts the landings on each square.
+    first_landing: Span[int] = several(WORD, WIDTH)  # On a GPU, each lane's batch has its counts from here on.
     starts: Span[int] = several(WORD, WIDTH)
-    counters: Span[int] = outside(WORD)  # the records again, as words
+    counters: Span[int] = outside(WORD)  # These are the games' records again, seen as words.
     log: Span[int] = outside(BYTE)
-    logged_games: Span[int] = outside(WORD)  # the record of each entry of the log
-    carried_at: int = fixed()  # in the detail, in words
+    logged_games: Span[int] = outside(WORD)  # This has the offset of the game of each entry of the log.
+    carried_at: int = fixed()  # This and the next two are offsets within a game's detail, in words.
     given_at: int = fixed()
     taken_at: int = fixed()
-    final_stretch: int = fixed()  # the progress from which the highest card is lost to overshooting
+    final_stretch: int = fixed()  # From this progress on, the highest card overshoots Home.
     logged: int = number()
     log_limit: int = fixed()
-    before_move: int = fixed()  # kernels, or 0
+    before_move: int = fixed()  # This and the next are the addresses of kernels, or 0.
     after_move: int = fixed()
 
 
@@ -293,32 +298,34 @@ class Table(Struct):
 
 
 class Tile(Struct):
+    """Everything that a kernel works on. Kernels call it `t`."""
+
     rules: Any = one(RuleNumbers)
     cards: Any = several(CardNumbers, MAX_CARD_TYPES)
     seats: Span[Seat] = several(Seat, MAX_SEATS)
-    owner: Span[int] = fixed_array(BYTE, MAX_PAWNS)  # the seat of each pawn
+    owner: Span[int] = fixed_array(BYTE, MAX_PAWNS)  # This has the seat of each pawn.
     threats: Threats = one(Threats)
     guards: Guards = one(Guards)
     by_card: CardLookups = one(CardLookups)
 
-    starts: Span[int] = several(WORD, WIDTH)  # the offset of each lane's record; spare lanes repeat the first
-    parked: Lanes = row()  # a mask: these lanes' games have been handed out, and leave the batch
+    starts: Span[int] = several(WORD, WIDTH)  # Each lane's record is at this offset. Spare lanes repeat the first.
+    parked: Lanes = row()  # This mask is set where a game has been handed out, and leaves the batch.
     game: Header = one(Header)
-    pile: Rows = several(ROW, MAX_CARD_TYPES)  # running totals: cards of this kind and the kinds before it
-    pawns: Rows = several(ROW, POSITION_ROWS)  # straight after the pile, as in a record: they move as one
-    place: Rows = several(ROW, MAX_PAWNS)
-    stock: Rows = several(ROW, MAX_CARD_TYPES)  # running totals of the cards that are in no hand
-    hand: Rows = several(ROW, MAX_CARD_TYPES)  # the mover's copies of each kind
+    pile: Rows = several(ROW, MAX_CARD_TYPES)  # Each row counts a card and those before it. See pile.py.
+    pawns: Rows = several(ROW, POSITION_ROWS)  # They follow the pile as in a record, so both load as one.
+    square: Rows = several(ROW, MAX_PAWNS)
+    stock: Rows = several(ROW, MAX_CARD_TYPES)  # These are running totals of the cards that are in no hand.
+    hand: Rows = several(ROW, MAX_CARD_TYPES)  # This has the mover's copies of each card.
     card_luck: Lanes = one(WORD_ROW)
     choice_luck: Lanes = one(WORD_ROW)
 
     options: Span[Option] = scratch(Option)
     legs: Span[Leg] = scratch(Leg)
-    splitters: Span[int] = several(BYTE, MAX_PAWNS)  # the pawns that can take a part of a split
-    still_open: Span[int] = several(BYTE, 256)  # the options that some lane may yet take
+    splitters: Span[int] = several(BYTE, MAX_PAWNS)  # This lists the pawns that can take a part of a split.
+    still_open: Span[int] = several(BYTE, 256)  # This lists the options that some lane may yet take.
     must_move: Lanes = row()
     move: Move = one(Move)
-    is_last: Lanes = row()  # a mask: that move ends the game
+    is_last: Lanes = row()  # This mask is set where `move` ends the game.
 
     scoring: Scoring = one(Scoring)
     queues: Queues = one(Queues)
@@ -328,22 +335,22 @@ class Tile(Struct):
     records: Span[int] = outside(BYTE)
     games: int = fixed()
     record_size: int = fixed()
-    stock_at: int = fixed()  # in a record; the hands follow it
+    stock_at: int = fixed()  # A record has its stock at this offset, and then the hands.
     detail_at: int = fixed()
     key: Span[int] = fixed_array(NUMBER, 2)
-    pause_at: int = fixed()  # a number of draws, or 0
+    pause_at: int = fixed()  # Unless it is 0, a game pauses once it has made this many draws.
 
     seat: int = number()
-    card: int = number()  # see `step_of`
+    card: int = number()  # This is the number of the card, or beyond the deck a step. See `step_of`.
     lanes_used: int = number()
     option_count: int = number()
-    pairs: int = number()  # some option moves two pawns
-    generate: int = fixed()  # kernels, to `call`
+    pairs: int = number()  # It is set if some option moves two pawns.
+    generate: int = fixed()  # This and the next two are the addresses of kernels, to `call`.
     offer: int = fixed()
     recall: int = fixed()
 
 
 @inline
 def step_of(t: Tile) -> int:
-    """The step of the turn that the tile's games are at. Token steps queue as kinds of card beyond the deck's."""
-    return max(t.card + 1 - t.rules.kinds, CARD_STEP) if t.rules.tokens else CARD_STEP
+    """Gives the step that the tile's games are at. Each step but the card's queues as a card beyond the deck's last."""
+    return max(t.card + 1 - t.rules.card_count, CARD_STEP) if t.rules.has_steps else CARD_STEP

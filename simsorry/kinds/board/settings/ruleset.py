@@ -134,6 +134,11 @@ class BoardRules(Settings, Ruleset):
         return any(self.board.rides(colour, self.slide_riders) for colour in self.colours)
 
     @property
+    def has_steps(self) -> bool:
+        """This holds if a go can have other steps than its card. See rules/steps.py."""
+        return self.tokens
+
+    @property
     def tokens_in_play(self) -> list[str]:
         """A token is in play if `tokens` is set and some card moves it."""
         return [token for token in TOKENS if self.tokens and any(getattr(card, token) for card in self.deck)]

@@ -1,60 +1,64 @@
-"""Scoring options where only steps count, as for `greedy`: the same scores as `scoring` gives, summed in bytes."""
+"""A quick way to score options where only distance counts, as for `greedy`.
+
+It gives the same scores as scoring.py but sums them in bytes. It is used only if slides bump pawns of every colour.
+"""
 
 from simsorry.core.records import NOBODY
-from simsorry.kinds.board.engine.race import WINNING, comes_home, less_the_card, steps_gained
+from simsorry.kinds.board.engine.race import WINNING, comes_home, distance_gained, less_the_card
+from simsorry.kinds.board.rules.bumping import is_in_reach
 from simsorry.kinds.board.rules.guards import exposed
 from simsorry.kinds.board.rules.records import STOP, Landing
 from simsorry.kinds.board.rules.route import in_start, is_home, is_out
 from simsorry.kinds.board.rules.tile import Option, Tile
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import EVERY, Lanes, anywhere, as_bytes, as_scores, larger, plus, where
-from simsorry.simd.masks import one_less, one_more, only_where, within, zero_where
+from simsorry.simd.masks import one_less, one_more, only_where, zero_where
 
 
 @inline
-def _note_steps(t: Tile, pawn: int) -> None:
-    t.scoring.steps[pawn] = zero_where(in_start(t.pawns[pawn]), t.pawns[pawn] + (2 - t.rules.entry))
+def _note_distance(t: Tile, pawn: int) -> None:
+    t.scoring.gained[pawn] = zero_where(in_start(t.pawns[pawn]), t.pawns[pawn] + (2 - t.rules.entry))
 
 
 @inline
 def _list_targets(t: Tile, number: int, targets: int) -> int:
     first = t.seats[number].first_pawn
     for pawn in range(first, first + t.rules.pawns):
-        _note_steps(t, pawn)
+        _note_distance(t, pawn)
         t.scoring.targets[targets] = pawn
         targets += anywhere(is_out(t.rules, t.pawns[pawn]))
     return targets
 
 
 @inline
-def _steps_lost(t: Tile, option: Option, first: int, end: int) -> Lanes:
-    """By those of these targets that the option bumps. The sum stops at 255."""
+def _distance_lost(t: Tile, option: Option, first: int, end: int) -> Lanes:
+    """Gives the distance that these targets lose together if the option bumps them. The sum stops at 255."""
     lost, a_first, a_length = as_bytes(0), option.a.first, option.a.length
     if option.pawn_b == NOBODY:
         for target in range(first, end):
             pawn = t.scoring.targets[target]
-            lost = plus(lost, only_where(within(exposed(t, pawn), a_first, a_length), t.scoring.steps[pawn]))
+            lost = plus(lost, only_where(is_in_reach(exposed(t, pawn), a_first, a_length), t.scoring.gained[pawn]))
     else:
         b_first, b_length = option.b.first, option.b.length
         for target in range(first, end):
             pawn = t.scoring.targets[target]
-            bumped = within(exposed(t, pawn), a_first, a_length) | within(exposed(t, pawn), b_first, b_length)
-            lost = plus(lost, only_where(bumped, t.scoring.steps[pawn]))
+            bumped = is_in_reach(exposed(t, pawn), a_first, a_length) | is_in_reach(exposed(t, pawn), b_first, b_length)
+            lost = plus(lost, only_where(bumped, t.scoring.gained[pawn]))
     return lost
 
 
 @inline
 def _take_up(t: Tile, pawn: int, landing: Landing) -> Lanes:
-    """What a pawn's own journey is worth. It counts for nothing among the bumped until it is noted again."""
+    """Gives what a pawn's own journey is worth, and leaves that pawn out of the bumped until it is noted again."""
     weights, is_own = t.seats[t.seat].weights, t.seats[t.owner[pawn]].side == t.seats[t.seat].side
-    t.scoring.steps[pawn] = as_bytes(0)
-    gain = steps_gained(t, landing.to) - steps_gained(t, t.pawns[pawn])
+    t.scoring.gained[pawn] = as_bytes(0)
+    gain = distance_gained(t, landing.to) - distance_gained(t, t.pawns[pawn])
     return gain * (weights.own.step if is_own else weights.other.step)
 
 
 @routine
-def score_by_steps(t: Tile) -> bool:
-    """False if some option bumps so much that a sum may have been cut short, and the scores are then of no use."""
+def score_by_distance(t: Tile) -> bool:
+    """Scores every option. It gives False, and useless scores, if one bumps so much that a sum may have been cut."""
     rules, mover = t.rules, t.seats[t.seat]
     own, missing, most = 0, as_bytes(0), as_bytes(0)
     for member in range(rules.team_size):
@@ -71,13 +75,13 @@ def score_by_steps(t: Tile) -> bool:
             score, left = _take_up(t, a, option.a), one_less(missing, comes_home(t, a, option.a.to))
             if b != NOBODY:
                 score, left = score + _take_up(t, b, option.b), one_less(left, comes_home(t, b, option.b.to))
-            ours, theirs = _steps_lost(t, option, 0, own), _steps_lost(t, option, own, targets)
+            ours, theirs = _distance_lost(t, option, 0, own), _distance_lost(t, option, own, targets)
             score -= as_scores(ours) * mover.weights.own.step + as_scores(theirs) * mover.weights.other.step
             score = where(left <= rules.spare_pawns, WINNING, score)
             most = larger(most, only_where(option.legal, plus(ours, theirs)))
-            _note_steps(t, a)
+            _note_distance(t, a)
             if b != NOBODY:
-                _note_steps(t, b)
+                _note_distance(t, b)
         option.score = less_the_card(t, option, score) if rules.hand and option.action != STOP else score
-    # Up to two whole journeys, no score can saturate. Steps below zero, behind the entry, wrap to more than this.
+    # Up to two whole journeys, no score can saturate. A gain below zero, behind the entry, wraps to more than this.
     return not anywhere(most > min(2 * (rules.home + 2 - rules.entry), EVERY - rules.entry))

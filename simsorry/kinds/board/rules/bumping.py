@@ -1,0 +1,67 @@
+"""Who is bumped. All code that plays, scores, counts or describes a move asks this module.
+
+`bumps` says before a move whom it would send to Start, and `was_bumped` says afterwards whom it did send there.
+Numbers in brackets are those of the rules under "Moving" in docs/rules.md.
+"""
+
+import numpy as np
+
+from simsorry.core.records import NOBODY
+from simsorry.kinds.board.rules.guards import exposed
+from simsorry.kinds.board.rules.records import Landing
+from simsorry.kinds.board.rules.tile import Leg, Option, Tile
+from simsorry.kinds.board.settings.board import START
+from simsorry.simd.jit import inline
+from simsorry.simd.lanes import Lanes
+from simsorry.simd.masks import everywhere, nowhere, within, zero_where
+
+
+@inline
+def reach_of(t: Tile, slide: Lanes, is_own: Lanes) -> Lanes:
+    """[5] Gives how far beyond its landing square a move bumps a pawn. A slide may spare the slider's own colour."""
+    return slide if t.rules.slide_bumps_own else zero_where(is_own, slide)
+
+
+@inline
+def is_in_reach(square: Lanes, landed_on: Lanes, reach: Lanes) -> Lanes:
+    """[4, 5] A pawn is bumped if it is exposed on the square that is landed on, or up to `reach` squares further."""
+    return within(square, landed_on, reach)
+
+
+@inline
+def bumps(t: Tile, leg: Leg | Landing, mover: int, square: Lanes, pawn: int) -> Lanes:
+    """Says whether the pawn `mover`, by its landing or by its slide, sends `pawn` from `square` to Start."""
+    is_own = everywhere() if not t.rules.slide_bumps_own and t.owner[mover] == t.owner[pawn] else nowhere()
+    return is_in_reach(square, leg.first, reach_of(t, leg.length, is_own))
+
+
+@inline
+def bumps_third(t: Tile, option: Option, pawn: int) -> Lanes:
+    """Says whether an option sends to Start a pawn that it does not itself move."""
+    bumped = bumps(t, option.a, option.pawn_a, exposed(t, pawn), pawn)
+    return bumped if option.pawn_b == NOBODY else bumped | bumps(t, option.b, option.pawn_b, exposed(t, pawn), pawn)
+
+
+@inline
+def sent_to_start(bumped: Lanes, progress: Lanes) -> Lanes:
+    return zero_where(bumped, progress)
+
+
+@inline
+def _is_back_in_start(before: Lanes, after: Lanes, has_moved: Lanes) -> Lanes:
+    """A pawn can leave Start and be bumped within one split. This serves lanes and NumPy's arrays alike."""
+    return (after == START) & ((before != START) | has_moved)
+
+
+@inline
+def was_bumped(t: Tile, pawn: int) -> Lanes:
+    """Says whether `t.move`, which has just been played while the tile was being watched, bumped this pawn."""
+    return _is_back_in_start(t.watch.before[pawn], t.pawns[pawn], (t.move.a.pawn == pawn) | (t.move.b.pawn == pawn))
+
+
+def bumped_by(options: np.ndarray | np.void, pawns_before: np.ndarray) -> np.ndarray:
+    """Says for each option, seat and pawn whether that option bumps that pawn. One option can be given by itself."""
+    players, pawns = pawns_before.shape[-2:]
+    numbers = np.arange(players * pawns, dtype=np.uint8).reshape(players, pawns)
+    one, two = (np.asarray(options[part]["pawn"])[..., None, None] for part in "ab")
+    return np.asarray(_is_back_in_start(pawns_before, options["pawns"], (one == numbers) | (two == numbers)))

@@ -1,0 +1,98 @@
+"""The steps of a go: which options each has, and which step follows which.
+
+Under rules without steps a go is just its card. Under rules with them, a position also holds `step`, which is the next
+step that may apply. They come in the order jump, ice, fire, card, companion, and one that does not apply is passed
+over. A position at JUMP_STEP or ICE_STEP is at the start of a go, and the card in its record has been spent.
+
+Only the tokens add steps. A rule that needs another adds it to `records.STEPS` and to `BoardRules.has_steps`,
+and gives it a branch in each function here. Steps cannot be combined with hands.
+"""
+
+from simsorry.core.records import PLAYING
+from simsorry.kinds.board.rules.pile import draw
+from simsorry.kinds.board.rules.records import (
+    CARD_STEP,
+    COMPANION_STEP,
+    FIRE_STEP,
+    ICE_STEP,
+    JUMP_STEP,
+    MUST_GO_AGAIN,
+    TURN_ENDS,
+)
+from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
+from simsorry.kinds.board.rules.tokens import (
+    add_carriers_for_fire,
+    add_companions,
+    add_jumps,
+    add_targets_for_ice,
+    may_jump,
+    move_tokens,
+)
+from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
+from simsorry.simd.jit import inline, routine
+from simsorry.simd.lanes import Lanes, as_bytes, where
+from simsorry.simd.layout import Rows
+from simsorry.simd.masks import everywhere, nowhere, top_where
+from simsorry.simd.rows import lookup
+
+
+@routine
+def add_options_of_step(t: Tile, seat: Seat) -> None:
+    """Lists the options of the tile's step, which is not the card's."""
+    step = step_of(t)
+    if step == JUMP_STEP:
+        add_jumps(t, seat)
+    elif step == ICE_STEP:
+        add_targets_for_ice(t, seat)
+    elif step == FIRE_STEP:
+        add_carriers_for_fire(t, seat)
+    else:
+        add_companions(t, seat)
+
+
+@inline
+def goes_again_after_step(t: Tile) -> Lanes:
+    """The mover keeps the turn after every step but a companion. That ends the go, so the card decides."""
+    if step_of(t) == COMPANION_STEP:
+        return lookup(t.by_card.again, MAX_CARD_TYPES, t.game.card)
+    return as_bytes(MUST_GO_AGAIN)
+
+
+@routine
+def finish_step(t: Tile, after: Rows) -> None:
+    """Once `after` has the pawns as `t.move` leaves them, this moves the tokens and writes the next step there."""
+    rules, move, step = t.rules, t.move, step_of(t)
+    fire_came_home = move_tokens(t, after) if rules.tokens else nowhere()
+    if step in (CARD_STEP, COMPANION_STEP):
+        takes_companion = fire_came_home & ~move.wins if step == CARD_STEP else nowhere()
+        next_go = where(move.again == TURN_ENDS, as_bytes(JUMP_STEP), ICE_STEP)
+        after[rules.step_row] = where(takes_companion, COMPANION_STEP, next_go)
+        move.again = where(takes_companion, MUST_GO_AGAIN, move.again)
+    else:
+        after[rules.step_row] = as_bytes(CARD_STEP if step == FIRE_STEP else step + 1)
+
+
+@routine
+def pass_idle_steps(t: Tile, has_card: Lanes) -> None:
+    """Passes over the step of each token that the drawn card does not move."""
+    card, step = t.game.card, t.pawns[t.rules.step_row]
+    step = where(has_card & (step == ICE_STEP) & ~lookup(t.by_card.ice, MAX_CARD_TYPES, card), FIRE_STEP, step)
+    is_idle = has_card & (step == FIRE_STEP) & ~lookup(t.by_card.fire, MAX_CARD_TYPES, card)
+    t.pawns[t.rules.step_row] = where(is_idle, CARD_STEP, step)
+
+
+@routine
+def reach_next_step(t: Tile, needs_card: Lanes) -> None:
+    """Passes over the steps that do not apply. A card is drawn only after the jump, so that the jump cannot see it."""
+    game, step = t.game, t.pawns[t.rules.step_row]
+    jumps = (step == JUMP_STEP) & may_jump(t) & (game.status == PLAYING) if t.rules.tokens else nowhere()
+    draw(t, needs_card & ~jumps)
+    game.card = top_where(jumps, game.card)
+    t.pawns[t.rules.step_row] = where((step == JUMP_STEP) & ~jumps, ICE_STEP, step)
+    pass_idle_steps(t, everywhere())
+
+
+@inline
+def begins_a_go(t: Tile) -> Lanes:
+    step = t.pawns[t.rules.step_row]
+    return (step == JUMP_STEP) | (step == ICE_STEP)
