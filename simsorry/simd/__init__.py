@@ -1,1 +1,1 @@
-"""Vectors, records and compiling for numba: a toolkit that knows nothing of any game."""
+"""A toolkit for writing vector code with numba: lanes, structs and compiling. It knows nothing of any game."""

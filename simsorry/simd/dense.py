@@ -1,4 +1,4 @@
-"""The inner loops of a network of 16-bit weights, with their sums held in registers. All are exact."""
+"""The inner loops of a neural network with 16-bit weights. They keep their sums in registers, and never round."""
 
 from functools import reduce
 from typing import Any
@@ -8,28 +8,28 @@ from numba.extending import intrinsic
 
 from simsorry.simd.vectors import WIDTH, pieces, shuffle, vector
 
-_REGISTER = WIDTH // 2  # 16-bit numbers.
-_TOTALS = 8  # Registers of sums. With fewer, each product waits for the one before it; more would spill.
+_REGISTER = WIDTH // 2  # One vector register holds this many 16-bit numbers.
+_TOTALS = 8  # This many registers hold sums. With fewer, each product would wait for the last; more would spill.
 
 
-def _at(context: Any, builder: Any, signature: Any, values: Any, which: int, index: Any, kind: Any) -> Any:
-    """A pointer to a `kind` that begins at a flat index of one of the arguments."""
+def _at(context: Any, builder: Any, signature: Any, values: Any, which: int, index: Any, llvm_type: Any) -> Any:
+    """Gives a pointer of the given type to item `index` of the array that is argument number `which`."""
     data = context.make_array(signature.args[which])(context, builder, values[which]).data
-    place = cgutils.intp_t(index) if isinstance(index, int) else index
-    return builder.bitcast(builder.gep(data, [place]), kind.as_pointer())
+    offset = cgutils.intp_t(index) if isinstance(index, int) else index
+    return builder.bitcast(builder.gep(data, [offset]), llvm_type.as_pointer())
 
 
 def row_adder(width: int) -> Any:
-    """Gives `add_rows(table, rows, first, end, sums)`, which adds `table[rows[first:end]]` to 32-bit sums.
+    """Makes `add_rows(matrix, rows, first, end, sums)`, which adds the rows `matrix[rows[first:end]]` to 32-bit sums.
 
-    Those rows' own sum must fit 16 bits.
+    The rows are first added to each other in 16 bits, so the caller must pass few enough that this cannot overflow.
     """
 
     @intrinsic
-    def add_rows(typer: Any, table: Any, rows: Any, first: Any, end: Any, sums: Any) -> Any:
+    def add_rows(typer: Any, matrix: Any, rows: Any, first: Any, end: Any, sums: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            def at(which: int, index: Any, kind: Any) -> Any:
-                return _at(context, builder, signature, values, which, index, kind)
+            def at(which: int, index: Any, llvm_type: Any) -> Any:
+                return _at(context, builder, signature, values, which, index, llvm_type)
 
             narrow, whole = vector(16, width), vector(32, width)
             total = cgutils.alloca_once_value(builder, narrow(None))
@@ -40,21 +40,24 @@ def row_adder(width: int) -> Any:
             before = builder.load(at(4, 0, whole), align=4)
             builder.store(builder.add(before, builder.sext(builder.load(total), whole)), at(4, 0, whole), align=4)
 
-        return types.none(table, rows, types.intp, types.intp, sums), build
+        return types.none(matrix, rows, types.intp, types.intp, sums), build
 
     return add_rows
 
 
 def multiplier(sources: int, units: int) -> Any:
-    """Gives `multiply(levels, weights, sums)`. The weights are by pair of sources, then by unit, then by source."""
-    parts = 2 * units // _REGISTER  # Of one pair's weights.
+    """Makes `multiply(levels, weights, sums)`, which sets each unit's sum to the weighted sum of the sources' levels.
+
+    The weights are indexed by pair of sources, then by unit, and then by the source within the pair.
+    """
+    parts = 2 * units // _REGISTER  # The weights of one pair of sources fill this many registers.
     stride = 2 * _TOTALS // parts
 
     @intrinsic
     def multiply(typer: Any, levels: Any, weights: Any, sums: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            def at(which: int, index: Any, kind: Any) -> Any:
-                return _at(context, builder, signature, values, which, index, kind)
+            def at(which: int, index: Any, llvm_type: Any) -> Any:
+                return _at(context, builder, signature, values, which, index, llvm_type)
 
             narrow, whole, half = vector(16, _REGISTER), vector(32, _REGISTER), vector(32, _REGISTER // 2)
             totals = [cgutils.alloca_once_value(builder, half(None)) for _ in range(_TOTALS)]
@@ -64,8 +67,8 @@ def multiplier(sources: int, units: int) -> Any:
                     source = builder.add(first, first.type(number // parts * 2))
                     pair = builder.load(at(0, source, vector(32, 1)), align=2)
                     pairs = builder.sext(builder.bitcast(shuffle(builder, pair, pair, [0] * half.count), narrow), whole)
-                    place = builder.add(builder.mul(first, first.type(units)), first.type(number * _REGISTER))
-                    products = builder.mul(pairs, builder.sext(builder.load(at(1, place, narrow), align=2), whole))
+                    offset = builder.add(builder.mul(first, first.type(units)), first.type(number * _REGISTER))
+                    products = builder.mul(pairs, builder.sext(builder.load(at(1, offset, narrow), align=2), whole))
                     even, odd = (shuffle(builder, products, products, [*range(k, _REGISTER, 2)]) for k in (0, 1))
                     builder.store(builder.add(builder.load(total), builder.add(even, odd)), total)
             for part in range(parts):
@@ -78,7 +81,7 @@ def multiplier(sources: int, units: int) -> Any:
 
 
 def weigher(units: int) -> Any:
-    """Gives `weigh(levels, floors, weights, row)`: the sum of `maximum(levels, floors) * weights[row]`, in 64 bits."""
+    """Makes `weigh(levels, floors, weights, row)`, which sums `maximum(levels, floors) * weights[row]` in 64 bits."""
 
     @intrinsic
     def weigh(typer: Any, levels: Any, floors: Any, weights: Any, row: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The decorators by which code is compiled, and the choice between the two ways of doing it."""
+"""The decorators that compile code, through numba's private parts where possible and otherwise its public ones."""
 
 import os
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from numba.extending import lower_builtin, type_callable
 from simsorry.errors import InputError
 from simsorry.simd.toolchain import TARGET
 
-# The releases of numba whose private parts the tests have passed with. Any other gets the public way.
+# The tests have passed with the private parts of these releases of numba. Any other is used through `public_numba`.
 TESTED_NUMBA = ("0.68",)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -34,7 +34,7 @@ call = _way.call  # In a kernel, `call(address, argument)` runs the kernel that 
 
 
 def wide(value: Any) -> int:
-    """In a kernel, a stored integer as int64, so that arithmetic neither wraps nor turns to floating point."""
+    """Converts an integer to int64 in a kernel, so that arithmetic on it neither wraps nor turns to floating point."""
     return int(value)
 
 
@@ -49,12 +49,12 @@ def _lower_wide(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def inline(function: Function) -> Function:
-    """A short function, compiled into each kernel that calls it. From Python it is the plain function."""
+    """Marks a short function to be compiled into each kernel that calls it. From Python it runs as plain Python."""
     return cast(Function, _way.fragment(function, forceinline=True))
 
 
 def routine(function: Function) -> Function:
-    """A longer one, which is kept out of line. On a GPU it is not, since a call would move registers to memory."""
+    """Marks a longer function that kernels call without inlining it. On a GPU it is inlined, as calls are slow."""
     return cast(Function, _way.fragment(function, forceinline=TARGET == "gpu"))
 
 
@@ -63,17 +63,23 @@ def _refuse_to_interpret(*arguments: object) -> Any:
 
 
 def kernel(function: Function) -> Function:
-    """Compiled on its own and cached. It allocates nothing and frees the GIL. On a GPU, all kernels become one."""
+    """Marks a function that is compiled on its own and cached on disk. It may allocate nothing, and frees the GIL.
+
+    For a GPU it is inlined instead, and `gpu/linking.py` makes the entry points.
+    """
     if TARGET == "gpu":
         return inline(function)
     return cast(Function, _refuse_to_interpret if numba.config.DISABLE_JIT else _way.compiled(function))
 
 
 def address_of(function: Callable[..., None], argument: object) -> int:
-    """Lets one kernel `call` another that is compiled apart, and only if the run needs it."""
+    """Compiles a kernel for this argument, and gives the address by which another kernel can `call` it.
+
+    A kernel that is reached in this way is compiled only if a run needs it.
+    """
     if function is _refuse_to_interpret:
         function()
     key = function, numba.typeof(argument)
-    if key not in _addresses:  # A search asks thousands of times, and LLVM answers slowly.
+    if key not in _addresses:  # A search asks for an address thousands of times, and LLVM is slow to find it.
         _addresses[key] = int(_way.address_of(function, argument))
     return _addresses[key]

@@ -1,4 +1,4 @@
-"""Vectors for numba: one value for each of WIDTH games.
+"""Vectors for numba, called lanes, which hold one value for each of WIDTH games.
 
 Lanes hold unsigned bytes, signed 16-bit scores or unsigned 32-bit words, and all of them wrap. A
 comparison gives a byte *mask*: 255 where it holds and 0 elsewhere, so subtracting a mask adds one.
@@ -24,21 +24,25 @@ Lanes: TypeAlias = Any
 _target = import_module(f"simsorry.simd.{TARGET}.lanes")
 
 
-def as_lanes(builder: Any, value: Any, kind: LanesType) -> Any:
-    """A number stands for itself in every lane."""
+def as_lanes(builder: Any, value: Any, lanes_type: LanesType) -> Any:
+    """Gives a value as lanes. A plain number is copied into every lane."""
     if isinstance(value.type, ir.VectorType):
         return value
-    resize = builder.trunc if value.type.width > kind.bits else builder.zext
-    return _target.spread(builder, resize(value, ir.IntType(kind.bits)))
+    resize = builder.trunc if value.type.width > lanes_type.bits else builder.zext
+    return _target.spread(builder, resize(value, ir.IntType(lanes_type.bits)))
 
 
-def _common(*kinds: Any) -> Any:
-    found = {kind for kind in kinds if isinstance(kind, LanesType)}
+def _common(*numba_types: Any) -> Any:
+    """Gives the type of the lanes among these types, or None if there are no lanes or they differ in width."""
+    found = {lanes_type for lanes_type in numba_types if isinstance(lanes_type, LanesType)}
     return found.pop() if len(found) == 1 else None
 
 
 def _define(name: str, *functions: Any) -> None:
-    """Lowers a function of two values directly: `overload` gives the same code but compiles more slowly."""
+    """Teaches numba that these functions of two values do the operation `name` in each lane.
+
+    numba's `overload` would give the same code, but compiles more slowly.
+    """
     result = BYTES if name in COMPARISONS else None
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -70,20 +74,20 @@ lower_builtin(operator.invert, LanesType)(lambda context, builder, _, values: _t
 
 smaller = _function("min")
 larger = _function("max")
-plus = _function("add.sat")  # These two stop at the ends of the range.
+plus = _function("add.sat")  # `plus` and `minus` stop at the ends of the range instead of wrapping.
 minus = _function("sub.sat")
-high_half = _function("high_half")  # Of the product.
+high_half = _function("high_half")  # It multiplies two values, and keeps the high half of the product's bits.
 
 
-def _conversion(kind: LanesType) -> Any:
+def _conversion(lanes_type: LanesType) -> Any:
     @intrinsic
     def convert(typer: Any, value: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             if not isinstance(value, LanesType):
-                return as_lanes(builder, values[0], kind)
-            return _target.resized(builder, values[0], kind.bits)
+                return as_lanes(builder, values[0], lanes_type)
+            return _target.resized(builder, values[0], lanes_type.bits)
 
-        return kind(types.unliteral(value)), build
+        return lanes_type(types.unliteral(value)), build
 
     return convert
 
@@ -108,26 +112,30 @@ def lane_numbers(typer: Any) -> Any:
 
 @intrinsic
 def where(typer: Any, mask: Any, yes: Any, no: Any) -> Any:
-    kind = _common(yes, no) or BYTES
+    """Gives `yes` in the lanes where the mask holds, and `no` in the others."""
+    lanes_type = _common(yes, no) or BYTES
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         mask = values[0]
-        while mask.type.element.width < kind.bits:
+        while mask.type.element.width < lanes_type.bits:
             mask = _target.widened(builder, mask, mask)
-        return _target.select(builder, mask, *(as_lanes(builder, v, kind) for v in values[1:]))
+        return _target.select(builder, mask, *(as_lanes(builder, v, lanes_type) for v in values[1:]))
 
-    return kind(mask, types.unliteral(yes), types.unliteral(no)), build
+    return lanes_type(mask, types.unliteral(yes), types.unliteral(no)), build
 
 
 @intrinsic
 def anywhere(typer: Any, mask: Any) -> Any:
-    """On a GPU it is also true if the mask holds in another tile of the warp, so no game may depend on it."""
+    """Says whether the mask holds in any lane.
+
+    On a GPU the other tiles of the warp count too, so the answer may save work but must never change a game.
+    """
     return types.boolean(mask), lambda context, builder, _, values: _target.any_lane(builder, values[0])
 
 
 @intrinsic
 def lane_bits(typer: Any, mask: Any) -> Any:
-    """A number with one bit for each lane. Walk it with `lowest_lane` and `other_lanes`."""
+    """Gives a mask as a number with one bit for each lane. `lowest_lane` and `other_lanes` walk through those bits."""
     return types.int64(mask), lambda context, builder, _, values: _target.mask_bits(builder, values[0])
 
 
@@ -138,7 +146,7 @@ def lowest_lane(typer: Any, bits: Any) -> Any:
 
 @intrinsic
 def other_lanes(typer: Any, bits: Any) -> Any:
-    """All but the lowest. With 64 lanes the subtraction can overflow, which numba's own may not."""
+    """Clears the lowest bit that is set. With 64 lanes `bits - 1` can overflow, which numba's own `-` must never do."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.and_(values[0], builder.sub(values[0], values[0].type(1)))

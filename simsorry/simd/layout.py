@@ -1,10 +1,10 @@
-"""Named records that Python fills and kernels read through one pointer.
+"""Structs with named fields, which Python fills and kernels read through one pointer.
 
 numba passes a tuple of arrays word by word and counts references to each. A `Struct` is one address:
 its fields sit at fixed offsets, whole numbers read as int64, and rows read as lanes.
 
-Each field says whether kernels write it. A GPU gives each thread its own copy of those that they do, and keeps
-the others once. The code that reads and writes fields is in `cpu/fields.py` and `gpu/fields.py`.
+Each field says whether kernels write it. A GPU gives each thread its own copy of the fields that they write, and
+keeps one copy of the others. The code that reads and writes fields is in `cpu/fields.py` and `gpu/fields.py`.
 """
 
 import ctypes
@@ -36,7 +36,7 @@ Item = TypeVar("Item")
 
 
 class Span(Protocol[Item]):
-    """A field of several items, as a kernel sees it."""
+    """A field of several items, which a kernel reads and writes by index."""
 
     def __getitem__(self, index: int) -> Item: ...
 
@@ -47,7 +47,7 @@ Rows = Span[Lanes]
 
 
 class Memory(enum.Enum):
-    """Where a span's items lie on a GPU."""
+    """The part of a GPU's memory in which a field's items lie."""
 
     OWN = "in the thread's own memory"
     FIXED = "in the struct's image, which no kernel writes"
@@ -55,7 +55,10 @@ class Memory(enum.Enum):
 
 
 class StructType(types.Type):
-    """Known by name alone, so that a cached kernel finds it again. See `fixed` for `usual`."""
+    """numba's type for a struct. It is identified by its name alone, so that a cached kernel finds it again.
+
+    `usual` names the `fixed` numbers that the kernel is compiled to treat as constants.
+    """
 
     def __init__(self, struct: str, usual: tuple[str, ...] = ()) -> None:
         self.struct, self.usual = struct, usual
@@ -66,7 +69,7 @@ class StructType(types.Type):
 
 
 class SpanType(types.Type):
-    """A run of items. A processor has one kind of memory, so there the type does not tell where they lie."""
+    """numba's type for a span. On a GPU it also records which memory the items lie in; a processor has just one."""
 
     def __init__(self, item: Any, memory: Memory = Memory.OWN) -> None:
         self.item, self.memory = item, memory if TARGET == "gpu" else Memory.OWN
@@ -80,7 +83,7 @@ def ctype_of(item: Any) -> Any:
 
 
 class Field:
-    """One item, a fixed `count` of them, or with `outside` a span of an array that is bound later."""
+    """A field of a struct. It holds one item or `count` items, or with `outside` it points to an array."""
 
     offset: int
     usual: int | None = None
@@ -101,16 +104,17 @@ def several(item: Any, count: int) -> Any:
 
 
 def fixed_array(item: Any, count: int) -> Any:
-    """Several numbers that Python writes and kernels only read."""
+    """Declares a field of `count` numbers that Python writes and kernels only read."""
     return Field(item, count, Memory.FIXED)
 
 
 def outside(item: Any) -> Any:
+    """Declares a field that points to an array outside the struct, which all threads of a GPU share."""
     return Field(item, memory=Memory.SHARED, outside=True)
 
 
 def scratch(item: Any) -> Any:
-    """Room for a tile's own use, whose size depends on the rules."""
+    """Declares working room whose size depends on the rules. On a GPU each thread has its own."""
     return Field(item, outside=True)
 
 
@@ -119,9 +123,9 @@ def number() -> Any:
 
 
 def fixed(usual: int | None = None) -> Any:
-    """A number that no kernel writes, so that the compiler may keep it in a register.
+    """Declares a number that no kernel writes, so that the compiler may keep it in a register.
 
-    Behind a `Handle` that names it as `usual`, a number is the constant given here.
+    If a `Handle` lists the field among its `usual` ones, the kernel is compiled with the constant given here instead.
     """
     field = Field(types.int64, memory=Memory.FIXED)
     field.usual = usual
@@ -133,12 +137,12 @@ def row() -> Any:
 
 
 def pair_of_rows() -> Any:
-    """The low and the high bytes of a signed 16-bit number."""
+    """Declares two rows, which hold the low and the high bytes of a signed 16-bit number."""
     return several(BYTES, 2)
 
 
 def in_transit(item: Any) -> Any:
-    """A row that only carries other rows to and from a record, and so is no field of it."""
+    """Declares a row that only carries other rows to and from a record, and is not itself a field of the record."""
     field = Field(item)
     field.is_stored = False
     return field
@@ -149,7 +153,7 @@ ROW, SCORE_ROW, WORD_ROW = BYTES, SCORES, WORDS
 
 
 def aligned(size: int) -> np.ndarray:
-    """Zeroed bytes that begin on a cache line."""
+    """Gives an array of zero bytes that begins on a cache line."""
     raw = np.zeros(size + 64, np.uint8)
     return raw[-raw.ctypes.data % 64 :][:size]
 
@@ -161,9 +165,9 @@ def _lane_of(field: Field) -> Any:
 
 
 class Struct:
-    """Subclasses declare fields. `create` gives ctypes memory with the same field names."""
+    """The base of structs, whose subclasses declare the fields. `create` makes one in ctypes, with the same names."""
 
-    declared: ClassVar[dict[str, Field]]  # The fields in the order of the class, which is the same on every target.
+    declared: ClassVar[dict[str, Field]]  # It keeps the order of declaration, which is the same on every target.
     fields: ClassVar[dict[str, Field]]
     memory: ClassVar[Any]
     numba_type: ClassVar[Any]
@@ -187,7 +191,7 @@ class Struct:
 
     @classmethod
     def record(cls) -> np.dtype:
-        """Of a struct of rows: one lane of it as NumPy sees it in a record, under the same names."""
+        """Gives the NumPy type of one lane of a struct of rows, with the same field names as the struct."""
         return np.dtype([(name, _lane_of(field)) for name, field in cls.fields.items() if field.is_stored])
 
     @classmethod
@@ -198,7 +202,7 @@ class Struct:
 
 
 class Handle:
-    """A struct as an argument of a kernel."""
+    """The form in which a struct is passed to a kernel. The `fixed` numbers named in `usual` become constants."""
 
     def __init__(self, struct: Any, usual: tuple[str, ...] = ()) -> None:
         self.address = ctypes.addressof(struct)
@@ -227,22 +231,23 @@ def _read_as(item: Any) -> Any:
 class _Fields(templates.AttributeTemplate):
     key = StructType
 
-    def generic_resolve(self, kind: Any, name: str) -> Any:
-        if not (field := STRUCTS[kind.struct].fields.get(name)):
+    def generic_resolve(self, struct_type: Any, name: str) -> Any:
+        if not (field := STRUCTS[struct_type.struct].fields.get(name)):
             return None
         item = field.item
         if isinstance(item, StructType) and not field.count and not (field.outside and field.memory is Memory.OWN):
-            item = StructType(item.struct, kind.usual)  # Only these can lead to a number that is taken for granted.
+            # Only such a struct can hold numbers that are compiled as constants, so only it needs their names.
+            item = StructType(item.struct, struct_type.usual)
         return SpanType(item, field.memory) if field.count or field.outside else _read_as(item)
 
 
-def check_index(context: Any, builder: Any, kind: SpanType, length: Any, index: Any, reach: int) -> None:
+def check_index(context: Any, builder: Any, span_type: SpanType, length: Any, index: Any, reach: int) -> None:
     """In checked mode, raises IndexError unless a span of this length has `reach` items from `index` on."""
     if CHECKED:
         room = builder.sub(length, index.type(reach))
         beyond = builder.or_(builder.icmp_signed(">", index, room), cgutils.is_neg_int(builder, index))
         with cgutils.if_unlikely(builder, beyond):
-            context.call_conv.return_user_exc(builder, IndexError, (f"{kind} index out of range",))
+            context.call_conv.return_user_exc(builder, IndexError, (f"{span_type} index out of range",))
 
 
 @type_callable(operator.getitem)

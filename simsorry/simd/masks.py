@@ -1,7 +1,7 @@
 """Plain names for the byte tricks that vector code is made of. Each is one or two instructions.
 
 A *mask* is 255 in the lanes where something holds and 0 elsewhere. Bytes wrap, so 255 also acts as -1, and a
-difference that would be negative is larger than any honest value.
+difference that would be negative becomes larger than any value in use.
 """
 
 from simsorry.simd.jit import inline
@@ -20,13 +20,13 @@ def everywhere() -> Lanes:
 
 @inline
 def between(value: Lanes, low: int, high: int) -> Lanes:
-    """Both ends included."""
+    """Gives a mask of the lanes whose value is from `low` to `high`, both included."""
     return value - low <= high - low
 
 
 @inline
 def within(value: Lanes, first: Lanes, length: Lanes) -> Lanes:
-    """From `first` to `first + length`, both included."""
+    """Gives a mask of the lanes whose value is from `first` to `first + length`, both included."""
     return value - first <= length
 
 
@@ -48,7 +48,7 @@ def word_one_more(count: Lanes, mask: Lanes) -> Lanes:
 
 @inline
 def only_where(mask: Lanes, value: Lanes) -> Lanes:
-    """And 0 elsewhere."""
+    """Keeps the value in the lanes where the mask holds, and gives 0 in the others."""
     return value & mask
 
 
@@ -59,17 +59,17 @@ def zero_where(mask: Lanes, value: Lanes) -> Lanes:
 
 @inline
 def top_where(mask: Lanes, value: Lanes) -> Lanes:
-    """255 where the mask holds."""
+    """Gives 255 in the lanes where the mask holds, and keeps the value in the others."""
     return value | mask
 
 
 @inline
 def wrapped(value: Lanes, size: int) -> Lanes:
-    """Round a ring of `size`, for a value that is less than one ring too high."""
+    """Gives `value % size`, for a value that is less than twice `size`."""
     return smaller(value, value - size)
 
 
 @inline
 def unwrapped(difference: Lanes, size: int) -> Lanes:
-    """Round a ring of `size`, for a difference that may be up to one ring below zero."""
+    """Gives `difference % size`, for a difference that may have gone below zero by up to `size`."""
     return smaller(difference, difference + size)

@@ -1,6 +1,7 @@
-"""Compiling through parts of numba that are not public. It is used only with the versions that `jit` lists.
+"""Compiling through parts of numba that are not public. It is used only with the releases that `jit.py` lists.
 
-Its two parts, the cache and the fragments, earn their place by gains that docs/architecture.md gives.
+It replaces numba's cache with one that loads sooner, and compiles the functions that kernels call as *fragments*,
+which get no machine code of their own.
 """
 
 import threading
@@ -43,7 +44,7 @@ class _CacheImpl(caching.CompileResultCacheImpl):
 
 
 class _Cache(caching.FunctionCache):
-    """A cache that is damaged or cannot be written costs a compile, never the run."""
+    """numba's cache, changed so that a file that is damaged or cannot be written causes a compile and not an error."""
 
     _impl_class = _CacheImpl
 
@@ -52,7 +53,7 @@ class _Cache(caching.FunctionCache):
         self._cache_file = KernelFiles(kernel_folder, f"{function.__module__}.{function.__name__}", serialize.dumps)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        """The argument types and the processor. The folder's name covers the rest."""
+        """Keys a kernel by its argument types and the processor. The name of the cache's folder covers all else."""
         return str(signature), codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -73,10 +74,10 @@ class _Cache(caching.FunctionCache):
 
 
 def _keep_loops_rolled(module: ir.Module) -> None:
-    """LLVM would unroll loops of unknown length by eight. Most of ours run four times, and only pay for that."""
+    """Stops LLVM from unrolling loops of unknown length by eight, which slows ours: most run only four times."""
     hint = module.add_metadata(["llvm.loop.unroll.runtime.disable"])
     loop = ir.MDValue(module, [], str(len(module.metadata)))
-    loop.operands = (loop, hint)  # LLVM knows a loop's hints by their naming themselves first.
+    loop.operands = (loop, hint)  # LLVM requires a loop's metadata to have itself as its first operand.
     for function in module.functions:
         for block in function.blocks:
             if isinstance(block.terminator, ir.Branch | ir.ConditionalBranch):
@@ -84,14 +85,14 @@ def _keep_loops_rolled(module: ir.Module) -> None:
 
 
 class _Fragment(codegen.JITCodeLibrary):
-    """Code that only ever runs linked into a kernel, so it need not be optimised or assembled alone."""
+    """The code of a function that only runs linked into a kernel, and so is not optimised or assembled by itself."""
 
     def add_ir_module(self, module: ir.Module) -> None:
         _keep_loops_rolled(module)
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
-        """Code for a GPU must not be tuned to this machine's processor."""
+        """Skips numba's optimisation when compiling for a GPU, since it would tune the code to this processor."""
         if TARGET == "gpu":
             module.data_layout = self._codegen._data_layout
         else:
@@ -120,15 +121,15 @@ class _FragmentCompiler(compiler.Compiler):
 
 class _FragmentDispatcher(registry.CPUDispatcher):
     def __call__(self, *args: Any) -> Any:
-        """From Python it is the plain function, which serves arithmetic that NumPy shares."""
+        """Runs the plain Python function, so that the same arithmetic can also be used on NumPy's arrays."""
         return self.py_func(*args)
 
     def add_overload(self, result: Any) -> None:
         self.overloads[tuple(result.signature.args)] = result
 
     def get_call_template(self, args: Any, keywords: Any) -> Any:
-        """Without this, each constant argument would compile a copy of its own."""
-        return super().get_call_template([types.unliteral(kind) for kind in args], keywords)
+        """Treats constant arguments as ordinary values, or each constant would compile its own copy of the function."""
+        return super().get_call_template([types.unliteral(arg) for arg in args], keywords)
 
 
 def fragment(function: Callable[..., Any], forceinline: bool) -> Any:

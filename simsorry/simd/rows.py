@@ -1,4 +1,4 @@
-"""Moving bytes between games' records, which lie one after another, and rows, which hold one byte of each.
+"""Functions that move bytes between games' records and the rows of a tile, which hold one byte of each game.
 
 The code comes from `cpu/rows.py` or `gpu/rows.py`, whichever this process compiles for.
 """
@@ -18,13 +18,13 @@ BLOCK = vectors.BLOCK
 
 _target = import_module(f"simsorry.simd.{TARGET}.rows")
 
-# gather(records, starts, offset, rows, top) reads the BLOCK at `offset` in each lane's record into rows, from `top`.
+# gather(records, starts, offset, rows, top) copies BLOCK bytes, from `offset` in each lane's record, into `rows[top:]`.
 gather = _target.gather
-# scatter(records, starts, offset, rows, top) writes those rows back.
+# scatter(records, starts, offset, rows, top) is the reverse of `gather`: it copies the rows into the records.
 scatter = _target.scatter
 # spill(numbers, value) stores lanes as plain numbers. On a processor, lanes wider than a byte come in `lane_order`.
 spill = _target.spill
-# lookup(table, size, index) gives `table[index]` in each lane. The table must be zero from `size` on.
+# lookup(items, size, index) gives `items[index]` in each lane. The items must be zero from `size` on.
 lookup = _target.lookup
 # add_to(numbers, index, amount) adds to a number that other tiles may be adding to, and gives what it was before.
 add_to = _target.add_to
@@ -41,5 +41,5 @@ def _span_of(item: Any) -> Any:
     return span
 
 
-# The `count` rows of bytes, rows of words or single bytes that begin where a struct or a span does.
+# Each takes a struct or a span and a count, and views its memory as that many rows of bytes, rows of words or bytes.
 rows_from, words_from, bytes_from = map(_span_of, (BYTES, WORDS, BYTE))

@@ -1,4 +1,4 @@
-"""What compiled code depends on, and so where it is kept."""
+"""The target, the processor and the sources that compiled code depends on, and the folder in which it is cached."""
 
 import hashlib
 import os
@@ -20,8 +20,8 @@ from simsorry.errors import InputError, quoted
 from simsorry.files import cache_folder
 from simsorry.versions import GPU_MODULES, KERNEL_MODULES
 
-# What this process compiles for. The width of a tile is fixed at import, so the board's `gpu/building.py` starts a
-# process of its own for the GPU's code, and sets this variable there.
+# TARGET is what this process compiles for, "cpu" or "gpu". The width of a tile is fixed at import, so the board's
+# `gpu/building.py` starts a process of its own for the GPU's code, and sets this variable there.
 TARGET_VARIABLE = "_SIMSORRY_TARGET"
 TARGET = os.environ.get(TARGET_VARIABLE, "cpu")
 GPU_LANES = 4  # A thread of a GPU works on one register of four bytes at a time.
@@ -42,7 +42,7 @@ def sources(modules: Mapping[str, str]) -> list[Path]:
 
 @cache
 def source_hash(for_gpu: bool = False) -> str:
-    """Covers all code that can end up in a kernel: numba alone would miss an edit to a callee."""
+    """Hashes the tools and all source that can end up in a kernel. numba alone would miss an edit to a callee."""
     tools = [sys.implementation.cache_tag, numba.__version__, llvmlite.__version__]
     switches = [CHECKED, *(getattr(numba.config, name, None) for name in _NUMBA_SWITCHES)]
     digest = hashlib.sha256(repr([tools, switches]).encode())
@@ -52,7 +52,7 @@ def source_hash(for_gpu: bool = False) -> str:
 
 
 def kernel_folder(for_gpu: bool = False) -> Path:
-    """Its time of change is set to now, so that `remove_unused_kernels` can tell that it is in use."""
+    """Gives the folder of the cached kernels, and touches it so that `remove_unused_kernels` sees it as in use."""
     folder = cache_folder() / f"kernels-{source_hash(for_gpu)}-{'gpu' if for_gpu else lanes()}"
     with suppress(OSError):  # It may not exist yet, or be read-only.
         os.utime(folder)
@@ -60,7 +60,10 @@ def kernel_folder(for_gpu: bool = False) -> Path:
 
 
 def remove_unused_kernels() -> None:
-    """Each release and each edit of a kernel leaves a folder behind. Other installs may still use the recent ones."""
+    """Removes the folders of kernels that have not been used for 30 days.
+
+    Each release and each edit of a kernel leaves a folder behind, but another install may still use a recent one.
+    """
     for folder in cache_folder().glob("kernels-" + "[0-9a-f]" * 16 + "-*"):
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > _UNUSED_SECONDS:
@@ -69,7 +72,7 @@ def remove_unused_kernels() -> None:
 
 @cache
 def processor_features() -> str:
-    """Of the processor that numba compiles for, as LLVM lists them."""
+    """Gives the features of the processor that numba compiles for, as LLVM lists them, such as "+avx2,-avx512f"."""
     if numba.config.CPU_FEATURES is not None:
         return str(numba.config.CPU_FEATURES)
     try:
@@ -81,7 +84,7 @@ def processor_features() -> str:
 
 @cache
 def lanes() -> int:
-    """The games in a tile. Processors with AVX-512 from before VBMI slow down when they use it."""
+    """Gives the number of games in a tile. It is 64 by default only with VBMI: older AVX-512 slows a processor."""
     if TARGET == "gpu":
         return GPU_LANES
     wanted = os.environ.get("SIMSORRY_LANES", "").strip()
@@ -91,7 +94,10 @@ def lanes() -> int:
 
 
 def byte_picker() -> tuple[str, int, int] | None:
-    """The instruction that looks bytes up in a table of 16, how many it takes, and the lowest index that gives 0."""
+    """Describes the processor's instruction that picks bytes by index from a lookup of 16, or gives None without one.
+
+    It gives the instruction's name in LLVM, how many indexes it takes at once, and the lowest index that picks 0.
+    """
     if llvmlite.binding.get_process_triple().startswith(("aarch64", "arm64")):
         return "llvm.aarch64.neon.tbl1.v16i8", 16, 16
     if lanes() == 64 and "+avx512bw" in processor_features():
@@ -105,7 +111,7 @@ def _say_once(message: str) -> None:
 
 
 def begin_compiling() -> None:
-    """Compiling is slow and rare, so this is also the time to tidy the cache."""
+    """Tells the user that compiling has begun. Since that is slow and rare, this is also when the cache is tidied."""
     remove_unused_kernels()
     _say_once("Compiling the engine for this machine. It takes under a minute and is kept for next time.")
 

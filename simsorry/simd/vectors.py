@@ -10,7 +10,7 @@ from numba.extending import models, register_model
 from simsorry.simd.toolchain import lanes
 
 WIDTH = lanes()
-BLOCK = 16  # The bytes of a record that move into a tile together.
+BLOCK = 16  # This many bytes of a record move into or out of a tile together.
 COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
 
@@ -29,8 +29,8 @@ def vector(bits: int, count: int = WIDTH) -> Any:
 
 @register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: LanesType) -> None:
-        super().__init__(manager, kind, vector(kind.bits))
+    def __init__(self, manager: Any, lanes_type: LanesType) -> None:
+        super().__init__(manager, lanes_type, vector(lanes_type.bits))
 
 
 def shuffle(builder: Any, a: Any, b: Any, picks: list[int]) -> Any:
@@ -48,8 +48,8 @@ def call_llvm(builder: Any, name: str, returns: Any, *values: Any) -> Any:
 
 def spread(builder: Any, number: Any) -> Any:
     """Gives lanes that all hold the number."""
-    kind = vector(number.type.width)
-    one = builder.insert_element(kind(ir.Undefined), number, cgutils.int32_t(0))
+    llvm_type = vector(number.type.width)
+    one = builder.insert_element(llvm_type(ir.Undefined), number, cgutils.int32_t(0))
     return builder.shuffle_vector(one, one, vector(32)(None))
 
 

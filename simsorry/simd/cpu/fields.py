@@ -25,18 +25,18 @@ _POINTER = cgutils.voidptr_t
 
 @register_model(StructType)
 class _StructModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _POINTER)
+    def __init__(self, manager: Any, struct_type: Any) -> None:
+        super().__init__(manager, struct_type, _POINTER)
 
 
 @register_model(SpanType)
 class _SpanModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, ir.LiteralStructType([_POINTER, cgutils.intp_t]))
+    def __init__(self, manager: Any, span_type: Any) -> None:
+        super().__init__(manager, span_type, ir.LiteralStructType([_POINTER, cgutils.intp_t]))
 
 
 @unbox(StructType)
-def _unbox(kind: Any, value: Any, unboxer: Any) -> Any:
+def _unbox(struct_type: Any, value: Any, unboxer: Any) -> Any:
     address = unboxer.pyapi.object_getattr_string(value, "address")
     pointer = unboxer.pyapi.long_as_voidptr(address)
     unboxer.pyapi.decref(address)
@@ -54,8 +54,8 @@ def _load(builder: Any, item: Any, pointer: Any) -> Any:
     return value if isinstance(item, LanesType) else builder.zext(value, cgutils.intp_t)
 
 
-def _load_fixed(builder: Any, pointer: Any, kind: Any) -> Any:
-    value = builder.load(builder.bitcast(pointer, kind.as_pointer()))
+def _load_fixed(builder: Any, pointer: Any, llvm_type: Any) -> Any:
+    value = builder.load(builder.bitcast(pointer, llvm_type.as_pointer()))
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
@@ -73,12 +73,12 @@ def shifted(builder: Any, pointer: Any, offset: Any) -> Any:
 
 
 @lower_getattr_generic(StructType)
-def _get_field(context: Any, builder: Any, kind: Any, struct: Any, name: str) -> Any:
-    field = kind.field(name)
+def _get_field(context: Any, builder: Any, struct_type: Any, struct: Any, name: str) -> Any:
+    field = struct_type.field(name)
     pointer = shifted(builder, struct, field.offset)
     if field.outside:
         return _load_fixed(builder, pointer, context.get_value_type(SpanType(field.item)))
-    if name in kind.usual and field.usual is not None:
+    if name in struct_type.usual and field.usual is not None:
         return cgutils.intp_t(field.usual)
     if field.fixed and not field.count:
         return _load_fixed(builder, pointer, cgutils.intp_t)
@@ -94,21 +94,24 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
     _store(builder, field.item, shifted(builder, values[0], field.offset), values[1])
 
 
-def item_pointer(context: Any, builder: Any, kind: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
-    """The address of `reach` items from `index` on. All indexing in kernels comes through here."""
-    check_index(context, builder, kind, builder.extract_value(span, 1), index, reach)
-    offset = builder.mul(index, index.type(ctypes.sizeof(ctype_of(kind.item))))
+def item_pointer(context: Any, builder: Any, span_type: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
+    """Gives the address of item `index` of a span. Checked mode first tests that `reach` items lie there.
+
+    All indexing in kernels comes through here.
+    """
+    check_index(context, builder, span_type, builder.extract_value(span, 1), index, reach)
+    offset = builder.mul(index, index.type(ctypes.sizeof(ctype_of(span_type.item))))
     return shifted(builder, builder.extract_value(span, 0), offset)
 
 
 @lower_builtin(operator.getitem, SpanType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind = signature.args[0]
-    return _load(builder, kind.item, item_pointer(context, builder, kind, *values))
+    span_type = signature.args[0]
+    return _load(builder, span_type.item, item_pointer(context, builder, span_type, *values))
 
 
 @lower_builtin(operator.setitem, SpanType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind = signature.args[0]
-    _store(builder, kind.item, item_pointer(context, builder, kind, *values[:2]), values[2])
+    span_type = signature.args[0]
+    _store(builder, span_type.item, item_pointer(context, builder, span_type, *values[:2]), values[2])
     return context.get_dummy_value()

@@ -11,7 +11,11 @@ from simsorry.simd.vectors import WIDTH, call_llvm, pieces, shuffle, vector
 
 
 def interleaved(builder: Any, a: Any, b: Any) -> list[Any]:
-    """Alternate items of `a` and `b`, within each 16 bytes as CPUs do it: the lower halves, then the upper."""
+    """Gives two vectors that alternate the items of `a` and `b`.
+
+    Like a processor's instructions, it works within each 16 bytes. The first vector is made of their lower halves, and
+    the second of their upper halves.
+    """
     count = a.type.count
     group = 128 // a.type.element.width
     return [
@@ -26,7 +30,7 @@ def interleaved(builder: Any, a: Any, b: Any) -> list[Any]:
 
 
 def joined(builder: Any, *parts: Any) -> Any:
-    """Their number is a power of two."""
+    """Joins vectors end to end. The number of vectors must be a power of two."""
     if len(parts) == 1:
         return parts[0]
     a, b = joined(builder, *parts[: len(parts) // 2]), joined(builder, *parts[len(parts) // 2 :])
@@ -34,7 +38,7 @@ def joined(builder: Any, *parts: Any) -> Any:
 
 
 def lane_order(bits: int) -> list[int]:
-    """The game in each position of a vector."""
+    """Gives the game that each item of a vector belongs to. `widened` leaves lanes wider than a byte out of order."""
     if bits == 8:
         return list(range(WIDTH))
     narrow, group, in_a_register = lane_order(bits // 2), 256 // bits, 16 * WIDTH // bits
@@ -47,21 +51,21 @@ def lane_order(bits: int) -> list[int]:
     ]
 
 
-def pick_bytes(builder: Any, table: Any, index: Any) -> Any:
-    """`table[index]` from a table of 16 bytes, and 0 for a higher index."""
+def pick_bytes(builder: Any, items: Any, index: Any) -> Any:
+    """Gives `items[index]` in each lane, from a lookup of 16 bytes. A higher index gives 0."""
     if picker := byte_picker():
         name, size, gives_zero = picker
-        tables = shuffle(builder, table, table, [*range(16)] * (size // 16))
+        copies = shuffle(builder, items, items, [*range(16)] * (size // 16))
         index = call_llvm(
             builder, f"llvm.uadd.sat.v{WIDTH}i8", index.type, index, index.type([gives_zero - 16] * WIDTH)
         )
         return joined(
-            builder, *(call_llvm(builder, name, part.type, tables, part) for part in pieces(builder, index, size))
+            builder, *(call_llvm(builder, name, part.type, copies, part) for part in pieces(builder, index, size))
         )
     low, picked = builder.and_(index, index.type([15] * WIDTH)), index.type(None)
     for lane in map(cgutils.int32_t, range(WIDTH)):
         picked = builder.insert_element(
-            picked, builder.extract_element(table, builder.extract_element(low, lane)), lane
+            picked, builder.extract_element(items, builder.extract_element(low, lane)), lane
         )
     return builder.select(builder.icmp_unsigned("==", low, index), picked, index.type(None))
 
@@ -74,7 +78,7 @@ def inverted(builder: Any, value: Any) -> Any:
 
 
 def widened(builder: Any, low: Any, high: Any) -> Any:
-    """Lanes of twice the bits from their two halves. Wide lanes keep the order that this leaves them in."""
+    """Gives lanes of twice the bits, from their low and high halves. The games come out in `lane_order`."""
     bits = low.type.element.width
     registers = zip(*(pieces(builder, half, 8 * WIDTH // bits) for half in (low, high)), strict=True)
     mixed = [register for pair in registers for register in interleaved(builder, *pair)]

@@ -17,30 +17,30 @@ _SQUARES = range(0, WIDTH, BLOCK)
 
 
 def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
-    """Transposes each square of 16 bytes' width, by interleaving the upper rows with the lower again and again."""
+    """Transposes each 16-byte-wide square of the rows, by repeatedly interleaving the upper rows with the lower."""
     half = len(rows) // 2
     for _ in range(half.bit_length()):
         rows = [row for i in range(half) for row in interleaved(builder, rows[i], rows[i + half])]
     return rows
 
 
-def _typed(builder: Any, pointer: Any, kind: Any) -> Any:
-    return builder.bitcast(pointer, kind.as_pointer())
+def _typed(builder: Any, pointer: Any, llvm_type: Any) -> Any:
+    return builder.bitcast(pointer, llvm_type.as_pointer())
 
 
-def _item(context: Any, builder: Any, kind: Any, span: Any, index: Any) -> Any:
+def _item(context: Any, builder: Any, span_type: Any, span: Any, index: Any) -> Any:
     index = cgutils.intp_t(index) if isinstance(index, int) else builder.zext(index, cgutils.intp_t)
-    return _typed(builder, item_pointer(context, builder, kind, span, index), ir.IntType(kind.item.bitwidth))
+    return _typed(builder, item_pointer(context, builder, span_type, span, index), ir.IntType(span_type.item.bitwidth))
 
 
-def _squares(context: Any, builder: Any, kind: Any, rows: Any, top: Any) -> list[tuple[range, list[Any]]]:
-    """A block as squares to transpose: the lanes of each, and its registers in the rows.
+def _squares(context: Any, builder: Any, span_type: Any, rows: Any, top: Any) -> list[tuple[range, list[Any]]]:
+    """Cuts a block of rows into squares to transpose, and gives each square's lanes and pointers to its registers.
 
-    Rows of bytes make one square of 16, and rows of words four of 4. Each further 16 lanes make another beside it.
+    For each 16 lanes, rows of bytes make one square of 16 by 16, and rows of words make four squares of 4 by 4.
     """
-    size = kind.item.bits // 8
-    side, register = BLOCK // size, vector(kind.item.bits, WIDTH // size)
-    first = item_pointer(context, builder, kind, rows, top, side)
+    size = span_type.item.bits // 8
+    side, register = BLOCK // size, vector(span_type.item.bits, WIDTH // size)
+    first = item_pointer(context, builder, span_type, rows, top, side)
     return [
         (
             range(square * side, (square + 1) * side),
@@ -86,7 +86,7 @@ def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: 
 
 @intrinsic
 def push_each(typer: Any, slots: Any, tops: Any, keys: Any, starts: Any) -> Any:
-    """For each lane, in straight-line code: slots[tops[key]] = start, and tops[key] += 1."""
+    """Pushes each lane's start onto its queue, without a loop: `slots[tops[key]] = start`, then `tops[key] += 1`."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def item(which: int, index: Any) -> Any:
@@ -121,7 +121,7 @@ def spill(typer: Any, numbers: Any, value: Any) -> Any:
 
 @intrinsic
 def reload(typer: Any, numbers: Any, first: Any) -> Any:
-    """The reverse of `spill`: WIDTH numbers from `first` on, as lanes."""
+    """Reads WIDTH numbers, from index `first` on, as lanes. It is the reverse of `spill`."""
     bits = numbers.item.bitwidth
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -132,20 +132,20 @@ def reload(typer: Any, numbers: Any, first: Any) -> Any:
 
 
 @intrinsic
-def _pick(typer: Any, table: Any, first: Any, index: Any) -> Any:
+def _pick(typer: Any, items: Any, first: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pointer = item_pointer(context, builder, table, values[0], values[1], BLOCK)
+        pointer = item_pointer(context, builder, items, values[0], values[1], BLOCK)
         return pick_bytes(builder, builder.load(_typed(builder, pointer, vector(8, BLOCK)), align=1), values[2])
 
     return BYTES(SpanType(BYTE), types.intp, index), build
 
 
 @inline
-def lookup(table: Any, size: int, index: Lanes) -> Lanes:
-    found, first = _pick(table, 0, index), BLOCK
+def lookup(items: Any, size: int, index: Lanes) -> Lanes:
+    found, first = _pick(items, 0, index), BLOCK
     while first < size:
         index -= BLOCK
-        found |= _pick(table, first, index)
+        found |= _pick(items, first, index)
         first += BLOCK
     return found
 

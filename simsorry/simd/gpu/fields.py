@@ -1,6 +1,7 @@
 """Reading and writing a struct's fields on a GPU.
 
-A struct is two addresses, one for each half that `image.py` describes. A span is the same with a length.
+A struct or a span is held as a *location*: an address for each of the two halves that `image.py` describes, and a
+length, which only a span uses.
 """
 
 import operator
@@ -25,27 +26,27 @@ PLACE = ir.LiteralStructType([_BYTE.as_pointer(LOCAL), _BYTE.as_pointer(GLOBAL),
 @register_model(StructType)
 @register_model(SpanType)
 class _PlaceModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, PLACE)
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, PLACE)
 
 
-def _moved(builder: Any, place: Any, step: Halves, times: Any = None) -> Any:
-    """Every offset is below 2 GB, so it is computed in one register."""
-    for half, size in enumerate(step):
+def _moved(builder: Any, location: Any, stride: Halves, times: Any = None) -> Any:
+    """Moves a location on by `stride`, once or `times` times. Every offset is below 2 GB, so it fits one register."""
+    for half, size in enumerate(stride):
         if size:
             offset = REGISTER(size) if times is None else builder.mul(times, REGISTER(size), flags=["nsw", "nuw"])
-            pointer = builder.gep(builder.extract_value(place, half), [offset], inbounds=True)
-            place = builder.insert_value(place, pointer, half)
-    return place
+            pointer = builder.gep(builder.extract_value(location, half), [offset], inbounds=True)
+            location = builder.insert_value(location, pointer, half)
+    return location
 
 
-def with_length(builder: Any, place: Any, length: Any) -> Any:
-    return builder.insert_value(place, length, _LENGTH)
+def with_length(builder: Any, location: Any, length: Any) -> Any:
+    return builder.insert_value(location, length, _LENGTH)
 
 
-def pointer_to(builder: Any, place: Any, memory: Memory, kind: Any) -> Any:
+def pointer_to(builder: Any, location: Any, memory: Memory, llvm_type: Any) -> Any:
     half, space = (_OWN, LOCAL) if memory is Memory.OWN else (_IMAGE, GLOBAL)
-    return builder.bitcast(builder.extract_value(place, half), kind.as_pointer(space))
+    return builder.bitcast(builder.extract_value(location, half), llvm_type.as_pointer(space))
 
 
 def _tagged(builder: Any, access: Any, memory: Memory, name: str) -> Any:
@@ -60,44 +61,54 @@ def _tagged(builder: Any, access: Any, memory: Memory, name: str) -> Any:
 
 
 def _stored_as(item: Any, memory: Memory) -> Any:
-    """Only the low half of a number in an image is read. The key of the luck is unsigned, but it only meets words."""
+    """Gives the LLVM type with which a number is read and written. Outside shared arrays, an int64 uses only 32 bits.
+
+    Reading those extends their sign. That does no harm to the unsigned key of the luck, which is only used as words.
+    """
     return REGISTER if item == NUMBER and memory is not Memory.SHARED else ir.IntType(item.bitwidth)
 
 
-def _register_pointers(builder: Any, item: LanesType, place: Any) -> list[Any]:
-    first = pointer_to(builder, place, Memory.OWN, REGISTER)
+def _register_pointers(builder: Any, item: LanesType, location: Any) -> list[Any]:
+    first = pointer_to(builder, location, Memory.OWN, REGISTER)
     return [builder.gep(first, [REGISTER(at)], inbounds=True) for at in range(item.bits // 8)]
 
 
-def load(builder: Any, item: Any, place: Any, memory: Memory, name: str = "items") -> Any:
+def load(builder: Any, item: Any, location: Any, memory: Memory, name: str = "items") -> Any:
     if isinstance(item, StructType):
-        return place
+        return location
     if isinstance(item, LanesType):
-        pointers = _register_pointers(builder, item, place)
+        pointers = _register_pointers(builder, item, location)
         return from_registers(builder, [_tagged(builder, builder.load(at), memory, name) for at in pointers])
-    value = _tagged(builder, builder.load(pointer_to(builder, place, memory, _stored_as(item, memory))), memory, name)
+    pointer = pointer_to(builder, location, memory, _stored_as(item, memory))
+    value = _tagged(builder, builder.load(pointer), memory, name)
     return (builder.sext if item.signed else builder.zext)(value, cgutils.intp_t)
 
 
-def store(builder: Any, item: Any, place: Any, memory: Memory, value: Any, name: str = "items") -> None:
+def store(builder: Any, item: Any, location: Any, memory: Memory, value: Any, name: str = "items") -> None:
     assert memory is not Memory.FIXED, "no kernel may write a fixed field"
     if isinstance(item, LanesType):
         parts = registers(builder, as_lanes(builder, value, item))
-        for part, pointer in zip(parts, _register_pointers(builder, item, place), strict=True):
+        for part, pointer in zip(parts, _register_pointers(builder, item, location), strict=True):
             _tagged(builder, builder.store(part, pointer), memory, name)
         return
-    kind = _stored_as(item, memory)
-    value = (builder.trunc if value.type.width > kind.width else builder.zext)(value, kind)
-    _tagged(builder, builder.store(value, pointer_to(builder, place, memory, kind)), memory, name)
+    llvm_type = _stored_as(item, memory)
+    value = (builder.trunc if value.type.width > llvm_type.width else builder.zext)(value, llvm_type)
+    _tagged(builder, builder.store(value, pointer_to(builder, location, memory, llvm_type)), memory, name)
 
 
-def _name_of(kind: StructType, name: str) -> str:
-    """Rows and arrays are also reached through spans that cover several fields, so only a number has its own name."""
-    return f"{kind.struct}.{name}" if kind.field(name).item == NUMBER else "items"
+def _name_of(struct_type: StructType, name: str) -> str:
+    """Gives the name that `_tagged` puts on accesses to a field.
+
+    Only a number has a name of its own, since rows and arrays are also reached through spans that cover several fields.
+    """
+    return f"{struct_type.struct}.{name}" if struct_type.field(name).item == NUMBER else "items"
 
 
 def _bound_span(builder: Any, struct: Any, binding: Any, memory: Memory) -> Any:
-    """A binding is an address and a length. That of `scratch` counts from where the struct's own half begins."""
+    """Gives the span that an `outside` or `scratch` field points to.
+
+    Such a field holds an address and a length. For `scratch` the address is an offset from the struct's own half.
+    """
     length = load(builder, NUMBER, _moved(builder, binding, Halves(0, 8)), Memory.FIXED)
     if memory is Memory.OWN:
         offset = builder.trunc(load(builder, NUMBER, binding, Memory.FIXED), REGISTER)
@@ -108,42 +119,45 @@ def _bound_span(builder: Any, struct: Any, binding: Any, memory: Memory) -> Any:
 
 
 @lower_getattr_generic(StructType)
-def _get_field(context: Any, builder: Any, kind: StructType, struct: Any, name: str) -> Any:
-    field, place = kind.field(name), _moved(builder, struct, offset_in(kind.struct, name))
+def _get_field(context: Any, builder: Any, struct_type: StructType, struct: Any, name: str) -> Any:
+    field, location = struct_type.field(name), _moved(builder, struct, offset_in(struct_type.struct, name))
     if field.outside:
-        return _bound_span(builder, struct, place, field.memory)
-    if name in kind.usual and field.usual is not None:
+        return _bound_span(builder, struct, location, field.memory)
+    if name in struct_type.usual and field.usual is not None:
         return cgutils.intp_t(field.usual)
     if field.count:
-        return with_length(builder, place, cgutils.intp_t(field.count))
-    return load(builder, field.item, place, field.memory, _name_of(kind, name))
+        return with_length(builder, location, cgutils.intp_t(field.count))
+    return load(builder, field.item, location, field.memory, _name_of(struct_type, name))
 
 
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
-    kind = signature.args[0]
-    field, place = kind.field(name), _moved(builder, values[0], offset_in(kind.struct, name))
-    store(builder, field.item, place, field.memory, values[1], _name_of(kind, name))
+    struct_type = signature.args[0]
+    field, location = struct_type.field(name), _moved(builder, values[0], offset_in(struct_type.struct, name))
+    store(builder, field.item, location, field.memory, values[1], _name_of(struct_type, name))
 
 
-def item_place(context: Any, builder: Any, kind: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
-    """The place of `reach` items from `index` on. All indexing in kernels comes through here."""
+def item_place(context: Any, builder: Any, span_type: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
+    """Gives the location of item `index` of a span. Checked mode first tests that `reach` items lie there.
+
+    All indexing in kernels comes through here.
+    """
     index = cgutils.intp_t(index) if isinstance(index, int) else builder.zext(index, cgutils.intp_t)
-    check_index(context, builder, kind, builder.extract_value(span, _LENGTH), index, reach)
-    size = size_of(kind.item, kind.memory)
-    if kind.memory is Memory.SHARED:
-        size = Halves(0, size.image)  # An array of structs holds only images, which take turns with the same own half.
+    check_index(context, builder, span_type, builder.extract_value(span, _LENGTH), index, reach)
+    size = size_of(span_type.item, span_type.memory)
+    if span_type.memory is Memory.SHARED:
+        size = Halves(0, size.image)  # A shared array holds only images. All of its structs use the same own half.
     return _moved(builder, span, size, builder.trunc(index, REGISTER))
 
 
 @lower_builtin(operator.getitem, SpanType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind = signature.args[0]
-    return load(builder, kind.item, item_place(context, builder, kind, *values), kind.memory)
+    span_type = signature.args[0]
+    return load(builder, span_type.item, item_place(context, builder, span_type, *values), span_type.memory)
 
 
 @lower_builtin(operator.setitem, SpanType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    kind = signature.args[0]
-    store(builder, kind.item, item_place(context, builder, kind, *values[:2]), kind.memory, values[2])
+    span_type = signature.args[0]
+    store(builder, span_type.item, item_place(context, builder, span_type, *values[:2]), span_type.memory, values[2])
     return context.get_dummy_value()

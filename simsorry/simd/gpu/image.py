@@ -19,7 +19,7 @@ _OWN_ALIGNMENT, _IMAGE_ALIGNMENT = 4, 8
 
 
 class Halves(NamedTuple):
-    """A size or an offset, in bytes, in each half."""
+    """A size or an offset in bytes, given separately for a thread's own memory and for the image."""
 
     own: int
     image: int
@@ -58,7 +58,7 @@ def offset_in(struct: str, name: str) -> Halves:
 
 @cache
 def _sources(struct: str) -> np.ndarray:
-    """For each byte of the image, the byte of the processor's struct that it comes from."""
+    """Gives, for each byte of a struct's image, the offset of the byte in the processor's struct that it copies."""
     sources = np.zeros(_layout(struct)[1].image, np.intp)
     for name, field in STRUCTS[struct].declared.items():
         if field.fixed:

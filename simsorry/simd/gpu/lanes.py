@@ -30,7 +30,7 @@ def registers(builder: Any, value: Any) -> list[Any]:
 
 
 def from_registers(builder: Any, parts: list[Any]) -> Any:
-    """Gives four lanes: bytes from one register, scores from two, and words from four."""
+    """Joins registers into a vector of four lanes. One register gives bytes, two give scores, and four give words."""
     if len(parts) == 1:
         return builder.bitcast(parts[0], vector(8))
     whole = vector(32, len(parts))(None)
@@ -68,12 +68,12 @@ def _subtract(builder: Any, x: Any, y: Any) -> Any:
 
 
 def _at_least(builder: Any, x: Any, y: Any) -> Any:
-    """Where the top bits differ they decide, and elsewhere the low seven bits do."""
+    """Gives a mask of the bytes where `x >= y`. The top bits decide if they differ, and otherwise the low seven do."""
     return _mask_of_tops(builder, _blend(builder, builder.xor(x, y), x, _low_difference(builder, x, y)))
 
 
 def _differ(builder: Any, x: Any, y: Any) -> Any:
-    """Adding 127 to the low seven bits of a byte sets its top bit unless they are all zero."""
+    """Gives a mask of the bytes where `x != y`. Adding 127 to seven bits sets the eighth unless they are all zero."""
     bits = builder.xor(x, y)
     return _mask_of_tops(builder, builder.or_(builder.add(builder.and_(bits, _BELOW_TOPS), _BELOW_TOPS), bits))
 
@@ -114,7 +114,7 @@ def inverted(builder: Any, value: Any) -> Any:
 
 
 def widened(builder: Any, low: Any, high: Any) -> Any:
-    """Gives lanes of twice the bits from their two halves."""
+    """Gives lanes of twice the bits, from their low and high halves."""
     interleavings = (0x5140, 0x7362) if low.type.element.width == 8 else (0x5410, 0x7632)
     pairs = zip(registers(builder, low), registers(builder, high), strict=True)
     return from_registers(builder, [permute(builder, *pair, picks) for pair in pairs for picks in interleavings])
@@ -142,13 +142,13 @@ def select(builder: Any, mask: Any, yes: Any, no: Any) -> Any:
 
 
 def mask_bits(builder: Any, mask: Any) -> Any:
-    """Each byte keeps one bit of its own, and the product sums the four bytes into the highest."""
+    """Gives a mask as one bit for each lane. Each byte keeps its own bit, and a product sums them in the top byte."""
     own_bits = builder.and_(*registers(builder, mask), REGISTER(0x08040201))
     return builder.zext(builder.lshr(builder.mul(own_bits, _ONES), REGISTER(24)), cgutils.intp_t)
 
 
 def any_lane(builder: Any, mask: Any) -> Any:
-    """The whole warp votes, so that its threads keep to one path through the code."""
+    """Says whether the mask holds in any lane of the whole warp, so that its threads keep to one path in the code."""
     answer = call_llvm(builder, VOTE, cgutils.bool_t, cgutils.is_true(builder, *registers(builder, mask)))
     answer.callee.attributes.add("convergent")
     return answer

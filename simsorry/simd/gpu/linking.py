@@ -1,6 +1,6 @@
 """Turning compiled functions into a GPU's code: PTX for NVIDIA's driver, or an object file for this processor.
 
-Each function takes a struct, the number of its thread and the number of threads. Both kinds of code come from the
+Each function takes a struct, the number of its thread and the number of threads. Both forms of code come from the
 same LLVM module. They differ only in how a kernel is entered, and in the three instructions that `lanes.py` names.
 """
 
@@ -66,8 +66,8 @@ define i1 @{VOTE}(i1 %own) alwaysinline convergent {{
 }}
 """
 
-# It runs the threads one after another, and begins each with its own memory full of a byte of junk: a GPU does not
-# clear that memory, so a kernel that counts on zeros must fail here too. A status above zero is numba's sign that
+# On the host, a kernel runs its threads one after another, and first fills each one's own memory with junk: a GPU does
+# not clear that memory, so a kernel that counts on zeros must fail here too. A status above zero is numba's sign that
 # checked mode found a bad index.
 _HOST_ENTRY = """
 define i32 @$kernel(ptr addrspace(1) %image, ptr addrspace(5) %own, i64 %own_bytes, i32 %threads, i32 %junk) {
@@ -118,7 +118,7 @@ define i1 @{VOTE}(i1 %own) alwaysinline {{
 
 
 def _frame(target: str, functions: Mapping[str, str]) -> str:
-    """Gives the LLVM code that enters each kernel and defines the three instructions."""
+    """Gives the LLVM code that enters each kernel and defines the instructions PERMUTE, SPREAD_TOPS and VOTE."""
     picks = "".join(Template(_HOST_PICK).substitute(k=k, next=k + 1, digit=4 * k) for k in range(4))
     instructions = Template(_HOST_INSTRUCTIONS).substitute(picks=picks) if target == HOST else _GPU_INSTRUCTIONS
     entry = Template(_CALL + (_HOST_ENTRY if target == HOST else _GPU_ENTRY))
@@ -141,13 +141,13 @@ def _optimise(module: Any, machine: Any, level: int) -> None:
 
 
 def lowered(kernel: Any, struct: StructType) -> tuple[bytes, str]:
-    """Gives a kernel as LLVM bitcode that serves every target, and the name of its function in that."""
+    """Gives a kernel as LLVM bitcode that serves every target, and the name of its function in that bitcode."""
     module, function = whole_module(kernel, (struct, types.int64, types.int64))
     return module.as_bitcode(), function
 
 
 def linked(target: str, kernels: Mapping[str, tuple[bytes, str]]) -> bytes:
-    """Compiles what `lowered` gave for `target`. The keys become the names of the kernels."""
+    """Links kernels that `lowered` gave, and compiles them for `target`. Each kernel takes its key as its name."""
     machine = _machine(target)
     module = llvm.parse_assembly(_frame(target, {name: function for name, (_, function) in kernels.items()}))
     for part in (module, *(llvm.parse_bitcode(bitcode) for bitcode, _ in kernels.values())):

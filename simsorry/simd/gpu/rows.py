@@ -19,24 +19,24 @@ _BLOCK = vector(32, _WORDS)
 
 
 def _blocks(context: Any, builder: Any, signature: Any, values: Any) -> list[tuple[Any, Any]]:
-    """For each lane, the offset of its record and the address of the block in it."""
+    """Gives, for each lane, the offset of its record and the address of the block to copy within that record."""
     (records, starts, *_), found = signature.args, []
     for lane in range(WIDTH):
         start = load(builder, WORD, item_place(context, builder, starts, values[1], lane), Memory.OWN)
-        place = item_place(context, builder, records, values[0], builder.add(start, values[2]), BLOCK)
-        found.append((start, pointer_to(builder, place, Memory.SHARED, _BLOCK)))
+        location = item_place(context, builder, records, values[0], builder.add(start, values[2]), BLOCK)
+        found.append((start, pointer_to(builder, location, Memory.SHARED, _BLOCK)))
     return found
 
 
 def _rows(context: Any, builder: Any, signature: Any, values: Any, word: int) -> Iterator[Any]:
-    """The places of the rows that hold one word of the block: four rows of bytes, or one of words."""
+    """Yields the locations of the rows that hold one word of a block: four rows of bytes, or one row of words."""
     rows, count = signature.args[3], 32 // signature.args[3].item.bits
     for row in range(word * count, (word + 1) * count):
         yield item_place(context, builder, rows, values[3], builder.add(values[4], cgutils.intp_t(row)))
 
 
 def _transposed(builder: Any, four: list[Any]) -> list[Any]:
-    """Turns four registers of four bytes on their side."""
+    """Transposes four registers as a square of 4 by 4 bytes."""
     pairs = [permute(builder, four[i], four[i + 1], picks) for i in (0, 2) for picks in (0x5140, 0x7362)]
     return [permute(builder, pairs[i], pairs[i + 2], picks) for i in (0, 1) for picks in (0x5410, 0x7632)]
 
@@ -48,21 +48,21 @@ def gather(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: A
         for word in range(_WORDS):
             by_lane = [builder.extract_element(block, REGISTER(word)) for block in blocks]
             by_row = [[row] for row in _transposed(builder, by_lane)] if rows.item == BYTES else [by_lane]
-            for place, parts in zip(_rows(context, builder, signature, values, word), by_row, strict=True):
-                store(builder, rows.item, place, Memory.OWN, from_registers(builder, parts))
+            for location, parts in zip(_rows(context, builder, signature, values, word), by_row, strict=True):
+                store(builder, rows.item, location, Memory.OWN, from_registers(builder, parts))
 
     return types.none(records, starts, types.intp, rows, types.intp), build
 
 
 @intrinsic
 def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: Any) -> Any:
-    """Lanes without a game read the blank record at offset 0, which must stay blank, so they write nothing."""
+    """Copies rows into the lanes' records. A lane without a game writes nothing, so the record at 0 stays blank."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         by_word = []
         for word in range(_WORDS):
-            places = _rows(context, builder, signature, values, word)
-            parts = [part for at in places for part in registers(builder, load(builder, rows.item, at, Memory.OWN))]
+            locations = _rows(context, builder, signature, values, word)
+            parts = [part for at in locations for part in registers(builder, load(builder, rows.item, at, Memory.OWN))]
             by_word.append(_transposed(builder, parts) if rows.item == BYTES else parts)
         for lane, (start, block) in enumerate(_blocks(context, builder, signature, values)):
             with builder.if_then(cgutils.is_true(builder, start)):
@@ -84,30 +84,30 @@ def spill(typer: Any, numbers: Any, value: Any) -> Any:
 
 
 @intrinsic
-def _pick(typer: Any, table: Any, index: Any) -> Any:
+def _pick(typer: Any, items: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         [indexes], zero, found = registers(builder, values[1]), REGISTER(0), []
         for lane in range(WIDTH):
-            place = item_place(context, builder, table, values[0], permute(builder, indexes, zero, 0x4440 + lane))
-            found.append(builder.trunc(load(builder, BYTE, place, table.memory), REGISTER))
+            location = item_place(context, builder, items, values[0], permute(builder, indexes, zero, 0x4440 + lane))
+            found.append(builder.trunc(load(builder, BYTE, location, items.memory), REGISTER))
         low, high = (permute(builder, found[lane], found[lane + 1], 0x0040) for lane in (0, 2))
         return from_registers(builder, [permute(builder, low, high, 0x5410)])
 
-    return BYTES(table, index), build
+    return BYTES(items, index), build
 
 
 @inline
-def lookup(table: Any, size: int, index: Lanes) -> Lanes:
+def lookup(items: Any, size: int, index: Lanes) -> Lanes:
     is_inside = index < size
-    return _pick(table, index & is_inside) & is_inside
+    return _pick(items, index & is_inside) & is_inside
 
 
 @intrinsic
 def add_to(typer: Any, numbers: Any, index: Any, amount: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = ir.IntType(numbers.item.bitwidth)
-        pointer = pointer_to(builder, item_place(context, builder, numbers, *values[:2]), numbers.memory, kind)
-        before = builder.atomic_rmw("add", pointer, builder.trunc(values[2], kind), "monotonic")
+        llvm_type = ir.IntType(numbers.item.bitwidth)
+        pointer = pointer_to(builder, item_place(context, builder, numbers, *values[:2]), numbers.memory, llvm_type)
+        before = builder.atomic_rmw("add", pointer, builder.trunc(values[2], llvm_type), "monotonic")
         return builder.zext(before, cgutils.intp_t)
 
     return types.int64(numbers, types.intp, types.intp), build

@@ -1,9 +1,9 @@
-"""What the process that compiles a GPU's code and the process that runs it must agree on."""
+"""The constants that the process that compiles a GPU's code and the process that runs it must agree on."""
 
 import re
 
-HOST = "host"  # The target that runs the GPU's code on this processor.
-# The other targets, each with the version of PTX that it is written in. Later GPUs can run the code of earlier ones.
+HOST = "host"  # This target runs the GPU's code on this processor.
+# These are the targets for real GPUs, each with its version of PTX. Later GPUs can run the code of earlier ones.
 PTX_VERSIONS = {"sm_70": "+ptx70", "sm_90": "+ptx80"}
 THREADS_IN_A_BLOCK = 128
 MOST_OWN_BYTES = 256 * 1024
@@ -12,7 +12,7 @@ _OWN_MEMORY = re.compile(rb"(__local_depot\d+)\[(\d+)\]")
 
 
 def with_own_bytes(ptx: bytes, size: int) -> bytes:
-    """Gives each thread only as much memory of its own as the rules in play need.
+    """Changes the PTX so that each thread has only `size` bytes of its own, as many as the rules in play need.
 
     NVIDIA's driver reserves that memory for every thread that the GPU can hold. The code is compiled once, for the
     largest size, and the part that is cut off here is only room for more options.
