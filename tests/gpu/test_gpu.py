@@ -77,7 +77,7 @@ def on_the_gpu():
 
 def check_records(rules, games=None):
     """Every byte of every record, for each way of choosing, with detail and without."""
-    for players, opening in trial.trial_tables(rules):
+    for players, opening in trial.trial_batches(rules):
         with on_the_gpu():
             ended = kind_of(rules).start(players, opening[:games].copy, (2**32 - 1, 5))()
         twin = BoardBatch(rules, players, opening[:games].copy(), (2**32 - 1, 5))
@@ -291,10 +291,10 @@ def test_when_the_gpu_fails_one_line_says_so_and_the_cpu_finishes(method, fault,
 
 
 def test_a_gpu_is_tried_once_for_each_driver(monkeypatch, tmp_path):
-    code, tried, tables = building.code_for("host", BUILDS[0]), [], trial.trial_tables
+    code, tried, batches = building.code_for("host", BUILDS[0]), [], trial.trial_batches
     monkeypatch.setattr(building, "kernel_folder", lambda for_gpu: tmp_path)
     monkeypatch.setattr(engine, "code_for", lambda *arguments: code)
-    monkeypatch.setattr(trial, "trial_tables", lambda rules: tried.append(StandIn.identity) or tables(rules))
+    monkeypatch.setattr(trial, "trial_batches", lambda rules: tried.append(StandIn.identity) or batches(rules))
     for driver in ("old", "old", "new"):
         monkeypatch.setattr(StandIn, "identity", (driver,))
         engine.Engine(StandIn()).prepare(load_rules("classic", players=2, pawns=1))

@@ -20,7 +20,7 @@ _engine: Engine | None = None
 
 
 def _working_engine() -> Engine:
-    """A process keeps its GPU open between calls. After a failure, the next call opens it afresh."""
+    """Gives the engine of this process, which stays open between calls. If it has failed, the GPU is opened afresh."""
     global _engine
     if not _engine or _engine.feeder.failure:
         hardware = find_hardware()
@@ -43,7 +43,7 @@ def _engine_for(device: Device, rules: BoardRules) -> Engine | None:
                 raise _engine.feeder.failure
             engine = _working_engine()
             engine.prepare(rules)
-        except NoGpu:  # `auto` may find none, and so may one worker of a cluster whose others have one.
+        except NoGpu:  # `auto` may find no GPU, and so may one worker of a cluster whose other workers have one.
             device.wanted = "cpu"
             return None
         except (Stopped, InputError):
@@ -62,7 +62,10 @@ def started_on_gpu(
     key: Key,
     on_cpu: Callable[[], Ended],
 ) -> Callable[[], Ended]:
-    """Hands the games to the GPU, and gives the function that waits for them. `on_cpu` plays the same games."""
+    """Hands the games to the GPU, and gives a function that waits for them.
+
+    `on_cpu` must play the same games on the processor. It is used if there is no GPU, or if the GPU fails.
+    """
     if not (engine := _engine_for(device, rules)) or not len(games := new_games()):
         return on_cpu
     orders, device.gpu_name = engine.start(rules, players, games, key), engine.hardware.name

@@ -1,4 +1,4 @@
-"""Compiling the GPU's kernels, in a process of their own, and keeping the result in the checked cache."""
+"""Compiling the GPU's kernels in a process of their own, and keeping the result in the cache."""
 
 import os
 import pickle
@@ -25,7 +25,10 @@ _POLL_SECONDS = 0.05
 
 
 def cached(name: str, key: Any, make: Callable[[], Made]) -> Made:
-    """A cache that is damaged or cannot be written costs the time of making the thing again, and never the run."""
+    """Gives what the cache holds for this key, or else calls `make` and saves its result.
+
+    A cache that is damaged or cannot be written is no error. It only costs the time of calling `make` again.
+    """
     files = KernelFiles(partial(kernel_folder, for_gpu=True), name, pickle.dumps)
     found: Made | None = files.load(key)
     if found is None:
@@ -57,7 +60,10 @@ def _compiled_apart(target: str, build: tuple[str, ...]) -> bytes:
 
 
 def code_for(target: str, build: tuple[str, ...]) -> bytes:
-    """Gives PTX, or for the stand-in an object file. `build` names the rule numbers that it takes for granted."""
+    """Gives the compiled kernels: PTX for a GPU, or an object file for the stand-in.
+
+    `build` names the numbers of the rules whose usual values are compiled in as constants.
+    """
     return cached("code", (target, build, os.uname().machine), lambda: _compiled_apart(target, build))
 
 

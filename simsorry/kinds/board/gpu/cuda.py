@@ -1,4 +1,4 @@
-"""An NVIDIA GPU, through its driver alone. It is the first of those that CUDA_VISIBLE_DEVICES leaves visible."""
+"""An NVIDIA GPU, reached through its driver alone. Of the GPUs in CUDA_VISIBLE_DEVICES, the first is used."""
 
 import ctypes
 import threading
@@ -12,14 +12,14 @@ from simsorry.kinds.board.gpu.hardware import GOES_IN_A_LAUNCH, GpuFailed, NoGpu
 from simsorry.kinds.board.gpu.window import KERNELS
 from simsorry.simd.gpu.targets import THREADS_IN_A_BLOCK, with_own_bytes
 
-_OLDEST_DRIVER = 12_000  # It is the first that reads the version of PTX that `targets.py` names.
-_OLDEST_GPU = 7  # In major numbers of compute capability.
-_MOST_BLOCKS = 8192  # Beyond these, each warp takes several tasks in turn.
+_OLDEST_DRIVER = 12_000  # CUDA 12 is the first to read the version of PTX that `simd/gpu/targets.py` names.
+_OLDEST_GPU = 7  # This is the major number of its compute capability.
+_MOST_BLOCKS = 8192  # If there is work for more blocks than this, each warp takes several tasks in turn.
 _COPY_STREAM = 0  # Plain copies go through the driver's default stream.
 
 
 def _checked(returned: tuple[Any, ...]) -> Any:
-    """Each call of the driver gives a status and then its values. This gives the value, or several as a list."""
+    """Takes what a call of the driver returned, and raises GpuFailed or gives its value, or its values as a list."""
     status, *values = returned
     if status == driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY:
         raise GpuFailed("it ran out of memory")
@@ -31,14 +31,14 @@ def _checked(returned: tuple[Any, ...]) -> Any:
 @dataclass
 class _Program:
     kernels: dict[str, Any]
-    graphs: dict[int, Any] = field(default_factory=dict)  # By the number of blocks, the graph of one launch.
+    graphs: dict[int, Any] = field(default_factory=dict)  # It has a launch's graph for each number of blocks.
 
 
 class Cuda:
     warp_bits = 5
 
     def __init__(self) -> None:
-        """It only looks at the GPU. Memory is taken, and so can run out, from the first call of another method."""
+        """Finds the GPU and checks that it is new enough. No memory is taken until another method is called."""
         try:
             _checked(driver.cuInit(0))
             version, self._device = _checked(driver.cuDriverGetVersion()), _checked(driver.cuDeviceGet(0))
@@ -66,14 +66,14 @@ class Cuda:
         return int(_checked(driver.cuDeviceGetAttribute(attribute, self._device)))
 
     def _enter(self) -> None:
-        """The driver wants every thread to name its context before it makes any other call."""
+        """Makes the GPU's context current in this thread, which the driver requires before any other call."""
         if hasattr(self._thread, "has_entered"):
             return
         with self._using_context:
             if self._context is None:
                 self._context = _checked(driver.cuDevicePrimaryCtxRetain(self._device))
             _checked(driver.cuCtxSetCurrent(self._context))
-            if self._stream is None:  # Copies do not wait for a stream of this kind, so they overlap with play.
+            if self._stream is None:  # Copies do not wait for a non-blocking stream, so they overlap with play.
                 self._stream = _checked(driver.cuStreamCreate(driver.CUstream_flags.CU_STREAM_NON_BLOCKING))
         self._thread.has_entered = True
 
@@ -97,9 +97,10 @@ class Cuda:
         ptx = np.frombuffer(with_own_bytes(code, own_bytes) + b"\0", np.uint8)
         with self._using_context:
             self._enter()
-            linker, kind = _checked(driver.cuLinkCreate(0, [], [])), driver.CUjitInputType.CU_JIT_INPUT_PTX
+            linker = _checked(driver.cuLinkCreate(0, [], []))
+            form = driver.CUjitInputType.CU_JIT_INPUT_PTX
             try:
-                _checked(driver.cuLinkAddData(linker, kind, ptx.ctypes.data, ptx.nbytes, b"simsorry", 0, [], []))
+                _checked(driver.cuLinkAddData(linker, form, ptx.ctypes.data, ptx.nbytes, b"simsorry", 0, [], []))
                 address, size = _checked(driver.cuLinkComplete(linker))
                 return ctypes.string_at(address, size)
             finally:
@@ -113,8 +114,9 @@ class Cuda:
             return _Program({name: _checked(driver.cuModuleGetFunction(module, name.encode())) for name in KERNELS})
 
     def _graph_of_a_launch(self, program: _Program, window: int, blocks: int) -> Any:
-        """A graph starts a whole launch with one call, so the GPU does not wait for Python between two kernels."""
-        (first, *each_go), arguments = KERNELS, ((window,), (ctypes.c_void_p,))
+        """Records a launch's kernels as a CUDA graph, so that the GPU never waits for Python between two of them."""
+        first, *each_go = KERNELS
+        arguments = (window,), (ctypes.c_void_p,)
         mode = driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED
         _checked(driver.cuStreamBeginCapture(self._stream, mode))
         for name in (first, *each_go * GOES_IN_A_LAUNCH):
@@ -137,7 +139,7 @@ class Cuda:
         _checked(driver.cuStreamSynchronize(self._stream))
 
     def close(self) -> None:
-        """After a fault the driver refuses most calls, so none is checked. Releasing the context frees the rest."""
+        """Frees the GPU's memory and context. No call is checked, since after a fault the driver refuses most."""
         with self._using_context:
             if self._context is not None:
                 driver.cuCtxSetCurrent(self._context)

@@ -1,4 +1,4 @@
-"""One GPU with its programs, each of which is compiled, loaded and tried when some rules first need it."""
+"""The engine of one GPU. It compiles, loads and tests each of its programs when some rules first need it."""
 
 import atexit
 from collections.abc import Sequence
@@ -23,17 +23,17 @@ from simsorry.kinds.board.rules.records import counted_squares
 from simsorry.kinds.board.rules.tile import USUAL
 from simsorry.kinds.board.settings.ruleset import BoardRules
 
-LARGEST_ORDER = 1 << 19  # In games. A larger batch is cut up, so that several always fit on the GPU at once.
+LARGEST_ORDER = 1 << 19  # A batch of more games than this is cut up, so that several always fit on the GPU at once.
 _POLL_SECONDS = 0.1
 _EXIT_SECONDS = 2
 
 
 class _Needs(NamedTuple):
-    """What some rules need of a program."""
+    """What a set of rules needs of a GPU's program. Rules with the same needs share one program and one trial."""
 
     build: tuple[str, ...]
     own_bytes: int
-    unusual: tuple[str, ...]  # The rule numbers that take the kernels down their rarer paths.
+    unusual: tuple[str, ...]  # These numbers of the rules have rare values, so the kernels take rarer paths.
 
 
 @lru_cache(64)
@@ -81,9 +81,10 @@ class Engine:
         return self._programs[build, own_bytes]
 
     def _pass_the_trial(self, program: Any, rules: BoardRules) -> bool:
-        """Raises GpuFailed unless every byte of every record ends as it does on the processor."""
-        for number, (players, games) in enumerate(trial.trial_tables(rules)):
-            twins, order = taken(games, np.arange(len(games))), self._order(program, rules, players, games, trial.KEY)
+        """Plays the trial games on the GPU and on the processor, and raises GpuFailed if any byte ends differently."""
+        for number, (players, games) in enumerate(trial.trial_batches(rules)):
+            twins = taken(games, np.arange(len(games)))
+            order = self._order(program, rules, players, games, trial.KEY)
             orders = self._hand_in(replace(order, sorts_finely=number == 0))
             batch = BoardBatch(rules, players, twins, trial.KEY)
             batch.play()
@@ -93,7 +94,10 @@ class Engine:
         return True
 
     def prepare(self, rules: BoardRules) -> None:
-        """Only one thread may call it at a time. The cache remembers a passed trial for this GPU, driver and code."""
+        """Loads the program for these rules, and puts it through its trial. Only one thread may call this at a time.
+
+        The cache remembers that a trial was passed, for this GPU, driver and code.
+        """
         needs = _needs_of(rules)
         if needs not in self._trusted:
             program = self._loaded(needs.build, needs.own_bytes)
@@ -102,5 +106,5 @@ class Engine:
             self._trusted[needs] = program
 
     def start(self, rules: BoardRules, players: Sequence[Player], games: np.ndarray, key: Key) -> list[Order]:
-        """Begins to play the records in place, and returns at once. The rules must have been prepared."""
+        """Begins to play the games, which will change their records, and returns at once. `prepare` must come first."""
         return self._hand_in(self._order(self._trusted[_needs_of(rules)], rules, players, games, key))

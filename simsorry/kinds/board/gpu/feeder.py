@@ -15,23 +15,23 @@ from simsorry.kinds.board.gpu.room import MOST_BATCHES, Booking, Room
 
 # With fewer tasks than this for each mover, sorting games by their pawns would leave most tasks half empty.
 _TASKS_WORTH_SORTING = 32
-_QUEUES_OF_A_MOVER = 48  # About so many hold games at once.
+_QUEUES_OF_A_MOVER = 48  # About this many of a mover's queues hold games at one time.
 
 
 @dataclass(eq=False)
 class Order:
-    """A batch to play. Its records are played in place, and `done` gets their counts of landings once they are back."""
+    """A batch for the GPU to play. When it ends, `games` is overwritten and `done` gets the counts of landings."""
 
     program: Any
     games: np.ndarray
-    movers: Sequence[bytes]  # The image of each seat's mover.
+    movers: Sequence[bytes]  # It holds the image of each seat's mover.
     is_stopped: Callable[[], bool]
     sorts_finely: bool = False  # If so, games are sorted as they are in a full window, however few there are.
     done: Future[np.ndarray] = field(default_factory=Future)
 
 
 class Feeder:
-    """It plays the batches of one program at a time. Its thread runs only while there are some."""
+    """The queue of batches for a GPU, which plays those of one program at a time. Its thread ends when none is left."""
 
     def __init__(self, hardware: Hardware) -> None:
         self.hardware, self.room = hardware, Room(hardware)
@@ -76,7 +76,7 @@ class Feeder:
             return not self._thread
 
     def _play_until_idle(self) -> None:
-        """Batches are copied in and out while the GPU plays a launch of the others."""
+        """Starts launches until no batch is left. While the GPU plays some batches, others are copied in and out."""
         arrivals: list[Order] = []
         while not self._is_idle():
             left = {order: at.games - int(self._ended[at.number]) for order, at in self._on_the_gpu.items()}
@@ -94,7 +94,7 @@ class Feeder:
             self.hardware.download(self._ended, self.room.addresses["ended"])
 
     def _move_in(self) -> list[Order]:
-        """Takes the waiting batches that have the program in play, oldest first, for as long as there is room."""
+        """Copies waiting batches to the GPU, oldest first, while there is room. It skips those of another program."""
         with self._lock:
             waiting = list(self._waiting)
         arrivals = []
@@ -114,21 +114,23 @@ class Feeder:
         return arrivals
 
     def _tasks_of_arrivals(self, arrivals: list[Order]) -> list[np.ndarray]:
-        tables, entry, most = [], 0, self.room.games_in_a_task
+        """Cuts the new batches into tasks for the kernel `admit`. Each batch gets an array with a row for each task."""
+        by_order, entry = [], 0
+        most = self.room.games_in_a_task
         for order in arrivals:
             booking = self._on_the_gpu[order]
             firsts = np.arange(0, booking.games, most)
-            table = np.empty((len(firsts), window.ARRIVAL_WORDS), np.uint32)
-            table[:, window.ARRIVAL_BATCH] = booking.number
-            table[:, window.ARRIVAL_START] = booking.start + firsts * order.games.itemsize
-            table[:, window.ARRIVAL_GAMES] = np.minimum(booking.games - firsts, most)
-            table[:, window.ARRIVAL_ENTRY] = entry + firsts
-            tables.append(table)
+            tasks = np.empty((len(firsts), window.ARRIVAL_WORDS), np.uint32)
+            tasks[:, window.ARRIVAL_BATCH] = booking.number
+            tasks[:, window.ARRIVAL_START] = booking.start + firsts * order.games.itemsize
+            tasks[:, window.ARRIVAL_GAMES] = np.minimum(booking.games - firsts, most)
+            tasks[:, window.ARRIVAL_ENTRY] = entry + firsts
+            by_order.append(tasks)
             entry += booking.games
-        return tables
+        return by_order
 
     def _start_launch(self, playing: list[Order], arrivals: list[Order], games: int) -> None:
-        room, tables = self.room, self._tasks_of_arrivals(arrivals)
+        room, arriving = self.room, self._tasks_of_arrivals(arrivals)
         batches = np.zeros((MOST_BATCHES, window.BATCH_WORDS), np.uint32)
         for order in playing:
             booking = self._on_the_gpu[order]
@@ -139,8 +141,8 @@ class Feeder:
         head[window.MOVERS_IN_USE] = movers
         head[window.SORTS_FINELY] = full_tasks > _TASKS_WORTH_SORTING * movers or playing[0].sorts_finely
         head[window.ARRIVING_GAMES] = sum(len(order.games) for order in arrivals)
-        head[window.ARRIVING_TASKS] = sum(map(len, tables))
+        head[window.ARRIVING_TASKS] = sum(map(len, arriving))
         self.hardware.upload(room.addresses["batches"], batches)
-        self.hardware.upload(room.addresses["agenda"], np.concatenate([head, *tables], axis=None))
+        self.hardware.upload(room.addresses["agenda"], np.concatenate([head, *arriving], axis=None))
         tasks = full_tasks + min(games, movers * _QUEUES_OF_A_MOVER)
         self.hardware.start_launch(playing[0].program, room.window, tasks)

@@ -1,4 +1,4 @@
-"""Whether this machine has a GPU. Importing this module loads nothing of the GPU's, so it costs a run no time."""
+"""Finding out whether this machine has a GPU. Importing this module loads no GPU library, so it slows no run."""
 
 import os
 from importlib.util import find_spec
@@ -19,12 +19,12 @@ def _uses_stand_in() -> bool:
 
 
 def auto_may_find_one() -> bool:
-    """It only looks for the extra. Asking the driver takes a noticeable time, so that waits for a large job."""
+    """Says whether `--device auto` might find a GPU. It does not ask the driver, which takes a noticeable time."""
     return _uses_stand_in() or (AUTO_TAKES_A_REAL_GPU and find_spec("cuda") is not None)
 
 
 def find_hardware() -> Hardware:
-    """Raises NoGpu, with the reason, if there is none."""
+    """Gives the GPU or its stand-in. If there is none that can be used, it raises NoGpu with the reason."""
     if not USES_PRIVATE_NUMBA:
         raise NoGpu(
             f"a GPU needs numba {' or '.join(TESTED_NUMBA)}, with SIMSORRY_PUBLIC_NUMBA unset; "
@@ -45,7 +45,7 @@ def find_hardware() -> Hardware:
 
 
 def why_no_gpu() -> str:
-    """Gives the line that says why this machine cannot play on a GPU, or nothing if it can."""
+    """Gives a line that says why this machine cannot play on a GPU, or an empty text if it can."""
     try:
         find_hardware()
     except NoGpu as reason:

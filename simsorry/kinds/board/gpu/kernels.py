@@ -1,4 +1,4 @@
-"""The GPU's driver of the rules. Only the process of `building.py` imports it.
+"""The kernels that play games on a GPU. Only the process that `building.py` starts imports this module.
 
 `admit` brings new games into the window. Then `plan`, `place` and `play`, in that order, give every game one go.
 Each kernel runs in many threads at once, and has ended in all of them before the next begins. A thread holds a tile
@@ -50,23 +50,23 @@ from simsorry.simd.lanes import WIDTH, anywhere, as_bytes, score_of, where
 from simsorry.simd.masks import nowhere
 from simsorry.simd.rows import add_to, spill
 
-_BLANK_RECORD = 0  # The offset of a record of zeros, which the lanes without a game play.
+_BLANK_RECORD = 0  # A record of zeros lies at this offset, and lanes without a game play on it.
 
 
 @inline
 def _game_in(w: Window, thread: int, lane: int) -> int:
-    """Gives which of a task's games a lane holds. Neighbouring threads take neighbouring games."""
+    """Gives the index, among a task's games, of the game in a lane. Neighbouring threads take neighbouring games."""
     return (lane << w.warp_bits) + (thread & ((1 << w.warp_bits) - 1))
 
 
 @inline
 def _fresh_tile(w: Window, mover: Mover, thread: int, games: int) -> Tile:
-    """A thread's own memory begins with anything in it, so this writes what a processor's tile is given by Python."""
+    """Sets up a thread's tile for a task, as Python does on a processor. A thread's own memory begins full of junk."""
     t = mover.tile
     t.seat, t.card, t.lanes_used = mover.seat, 0, 0
-    t.game.may_stop = nowhere()  # `load` passes over it under rules in which nobody may stop.
-    for kind in range(t.rules.kinds):
-        t.stock[kind] = as_bytes(mover.stock[kind])
+    t.game.may_stop = nowhere()  # `load` does not set this row under rules in which nobody may stop.
+    for card in range(t.rules.kinds):
+        t.stock[card] = as_bytes(mover.stock[card])
     for lane in range(WIDTH):
         t.starts[lane], t.watch.first_landing[lane] = _BLANK_RECORD, 0
         t.lanes_used += _game_in(w, thread, lane) < games
@@ -94,7 +94,7 @@ def _enter(w: Window, t: Tile, lane: int, batch: int, entry: int) -> None:
 
 @kernel
 def admit(w: Window, thread: int, threads: int) -> None:
-    """Deals the games that arrive, and puts their entries after those of the last go."""
+    """Deals the cards of the games that arrive, and writes their entries after those of the games already in play."""
     if thread == 0:
         w.counts[ENTRIES] = w.counts[PLACED_GAMES] + w.agenda[ARRIVING_GAMES]
     task = thread >> w.warp_bits
@@ -113,7 +113,7 @@ def admit(w: Window, thread: int, threads: int) -> None:
 
 @kernel
 def plan(w: Window, thread: int, threads: int) -> None:
-    """Gives each queue its run of slots, and cuts that run into tasks."""
+    """Gives each queue a run of slots for its games, and cuts that run into tasks."""
     queue, games_in_a_task = thread, WIDTH << w.warp_bits
     while queue < w.agenda[MOVERS_IN_USE] << QUEUE_BITS:
         size = w.sizes[queue * SIZE_SPACING]
@@ -130,7 +130,7 @@ def plan(w: Window, thread: int, threads: int) -> None:
 
 @kernel
 def place(w: Window, thread: int, threads: int) -> None:
-    """Moves each game from its entry to its slot."""
+    """Moves each game from its entry to its slot, which puts the games of each queue side by side."""
     if thread == 0:
         w.counts[PLACED_GAMES], w.counts[PLACED_TASKS] = w.counts[PLANNED_GAMES], w.counts[PLANNED_TASKS]
         w.counts[PLANNED_GAMES], w.counts[PLANNED_TASKS] = 0, 0

@@ -17,13 +17,13 @@ from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.gpu.image import image_of, size_of
 from simsorry.simd.gpu.targets import MOST_OWN_BYTES
 
-_OWN_BYTES_STEP = 8 * 1024  # Each size is assembled apart, so rules of about one size share theirs.
+_OWN_BYTES_UNIT = 8 * 1024  # Each size needs its own machine code, so sizes are rounded up to a multiple of this.
 
 
 class OwnMemory(NamedTuple):
-    """A thread's own memory holds its tile, then the legs, then the options. These are their offsets."""
+    """The layout of a GPU thread's own memory, which holds its tile, then the legs, and then the options."""
 
-    legs: int
+    legs: int  # `legs` and `options` are offsets in bytes.
     options: int
     size: int
 
@@ -32,7 +32,7 @@ def own_memory(rules: BoardRules) -> OwnMemory:
     legs = size_of(Tile.numba_type).own
     options = legs + most_legs(rules) * size_of(Leg.numba_type).own
     end = options + most_options(rules) * size_of(Option.numba_type).own
-    return OwnMemory(legs, options, end + -end % _OWN_BYTES_STEP)
+    return OwnMemory(legs, options, end + -end % _OWN_BYTES_UNIT)
 
 
 def fits_a_thread(rules: BoardRules) -> bool:
@@ -40,20 +40,22 @@ def fits_a_thread(rules: BoardRules) -> bool:
 
 
 def blank_mover(rules: BoardRules) -> Any:
-    """Gives a mover that has only the rules."""
+    """Gives a mover that has the rules written into it, but no seat, player or key yet."""
     mover, memory = Mover.create(), own_memory(rules)
     setup.write_rules(mover.tile, rules)
     mover.stock[:] = running_totals(rules, deck_copies(rules))
-    mover.tile.legs[:], mover.tile.options[:] = (memory.legs, most_legs(rules)), (memory.options, most_options(rules))
+    mover.tile.legs[:] = memory.legs, most_legs(rules)
+    mover.tile.options[:] = memory.options, most_options(rules)
     return mover
 
 
 def mover_images(room: Room, rules: BoardRules, players: Sequence[Player], record: np.dtype, key: Key) -> list[bytes]:
-    """Each image holds its own seat's player and no other, so that other line-ups can share it."""
+    """Gives each seat's mover as bytes for the GPU. Each holds only its own player, so other line-ups can share it."""
     images = []
     for seat, player in enumerate(players):
         mover = blank_mover(rules)
-        mover.seat, mover.has_weights, mover.tile.key[:] = seat, player.weights is not None, key
+        mover.seat, mover.has_weights = seat, player.weights is not None
+        mover.tile.key[:] = key
         setup.write_record_type(mover.tile, record)
         setup.write_player(mover.tile.seats[seat], player)
         room.bind(mover.tile)

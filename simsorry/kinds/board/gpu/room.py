@@ -1,4 +1,4 @@
-"""The memory of the window on the GPU, and which batch or mover has each part of it.
+"""The GPU's memory for the games in play, and which batch or mover has each part of it.
 
 It takes about 700 MB. The driver reserves the threads' own memory besides.
 """
@@ -26,17 +26,17 @@ _BLANK_BYTES = 1024  # The first record stays all zeros, and no record is longer
 
 @dataclass
 class Booking:
-    """The room that one batch has."""
+    """The part of the GPU's memory that one batch occupies."""
 
     number: int
-    start: int  # The offset of its first record.
+    start: int  # The batch's first record lies at this offset.
     size: int
     games: int
-    movers: list[int]  # By seat.
+    movers: list[int]  # It holds the number of each seat's mover.
 
 
 class Room:
-    """Only the thread of the feeder books room and copies to it."""
+    """The GPU's memory, shared out among batches. Only the feeder's thread may book parts of it or copy to it."""
 
     def __init__(self, hardware: Hardware) -> None:
         self.hardware, self.games_in_a_task = hardware, GPU_LANES << hardware.warp_bits
@@ -55,7 +55,8 @@ class Room:
             **dict.fromkeys(("slot_start", "slot_batch"), MOST_GAMES),
         }
         struct = Window.create()
-        struct.warp_bits, self.addresses = hardware.warp_bits, dict[str, int]()
+        struct.warp_bits = hardware.warp_bits
+        self.addresses: dict[str, int] = {}
         for name, length in lengths.items():
             self.addresses[name] = hardware.allocate(length * size_of(Window.fields[name].item, Memory.SHARED).image)
             getattr(struct, name)[:] = self.addresses[name], length
@@ -64,17 +65,18 @@ class Room:
         self._records = hardware.allocate(RECORD_BYTES)
         self._landings = hardware.allocate(MOST_BATCHES * window.LANDING_SQUARES * 8)
         self._bookings: dict[int, Booking] = {}
-        self._movers: dict[bytes, int] = {}  # The number of each image that is in use.
+        self._movers: dict[bytes, int] = {}  # It gives the number of each mover in use, by its image.
         self._seats_of_movers = Counter[int]()
 
     def bind(self, tile: Any) -> None:
         """Points a mover's tile at the records and at the counts of landings."""
-        tile.records[:], tile.watch.counters[:] = (self._records, RECORD_BYTES), (self._records, RECORD_BYTES // 4)
+        tile.records[:] = self._records, RECORD_BYTES
+        tile.watch.counters[:] = self._records, RECORD_BYTES // 4
         tile.watch.landings[:] = self._landings, MOST_BATCHES * window.LANDING_SQUARES
 
     @property
     def movers_in_use(self) -> int:
-        """One more than the highest number of a mover."""
+        """This is one more than the highest number of any mover in use, so the kernels need look no further."""
         return max(self._movers.values(), default=-1) + 1
 
     def _free_start(self, size: int) -> int | None:

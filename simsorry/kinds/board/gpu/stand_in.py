@@ -17,13 +17,14 @@ from simsorry.simd.layout import aligned
 _KERNEL = ctypes.CFUNCTYPE(
     ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int32, ctypes.c_int32
 )
-_MOST_WARPS = 24  # With fewer warps than tasks, some begin on junk and some go on from another task, as on a GPU.
+# With fewer warps than tasks, some tasks begin with junk in memory and others with what a task left, as on a GPU.
+_MOST_WARPS = 24
 
 
 class _Program(NamedTuple):
     kernels: dict[str, Any]
     own_memory: np.ndarray
-    engine: Any  # It holds the kernels' code.
+    engine: Any  # It owns the kernels' machine code, and so must live as long as they do.
 
 
 class StandIn:
@@ -63,7 +64,7 @@ class StandIn:
                 raise GpuFailed(f"its kernel {name} met an index out of range")
 
     def finish_launch(self) -> None:
-        """The launch has been played by the time that it is started."""
+        """Does nothing, since `start_launch` has already played the whole launch."""
 
     def close(self) -> None:
         self._arrays.clear()

@@ -1,4 +1,4 @@
-"""The games that a GPU must play exactly as the processor does before any of its rows are trusted."""
+"""The trial games, which a GPU must play exactly as the processor does before any of its results are trusted."""
 
 from dataclasses import replace
 
@@ -19,12 +19,13 @@ def trial_rules(rules: BoardRules) -> BoardRules:
 
 
 def _every_feature(rules: BoardRules) -> FixedWeights:
-    """These weights are not meant to play well. None is zero, so that no part of the scoring is passed over."""
-    squares, counts = [step * 7 % 23 for step in range(rules.board.home)], range(1, rules.pawns + 1)
+    """Gives weights that use every feature, so that the trial runs all of the scoring. They do not play well."""
+    squares = [progress * 7 % 23 for progress in range(rules.board.home)]
+    counts = range(1, rules.pawns + 1)
     return FixedWeights(
         own=PawnWorth(16, -5, squares, [-9 * count for count in counts], [11 * count for count in counts]),
         other=PawnWorth(-6, 7, [-worth for worth in squares], list(counts), [-count for count in counts]),
-        card=[3 * kind + 1 for kind in range(len(rules.deck))],
+        card=[3 * card + 1 for card in range(len(rules.deck))],
         leader_bumped=13,
         danger=-40,
         danger_step=-9,
@@ -32,8 +33,11 @@ def _every_feature(rules: BoardRules) -> FixedWeights:
     )
 
 
-def trial_tables(rules: BoardRules) -> list[tuple[list[Player], np.ndarray]]:
-    """Gives players and new games for each table. Between them they choose in every way, with detail and without."""
+def trial_batches(rules: BoardRules) -> list[tuple[list[Player], np.ndarray]]:
+    """Gives the players and the new games of the trial's two batches.
+
+    Between them the players choose by weights, at random and with slips. Only the second batch keeps detail.
+    """
     ways = [
         Player(greedy_weights(rules)),
         Player(_every_feature(rules), stream=1, slips=ALL_SLIPS // 8),

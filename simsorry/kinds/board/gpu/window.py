@@ -15,24 +15,24 @@ KERNELS = ("admit", "plan", "place", "play")
 
 QUEUE_BITS = 8  # A mover has a queue for each value of a byte.
 NO_QUEUE = 2**31 - 1
-SIZE_SPACING = 8  # Words between the sizes of two queues. Adding to words of one 32-byte sector is done in turn.
-LANDING_SQUARES = safety_square(MAX_SEATS, 0)  # Each batch has room to count the landings on so many.
+SIZE_SPACING = 8  # Queues' sizes lie this many words apart, since a GPU makes additions within 32 bytes take turns.
+LANDING_SQUARES = safety_square(MAX_SEATS, 0)  # Each batch has room to count the landings on this many squares.
 
-# The words of `agenda`. After them come the tasks of the games that arrive.
+# These index the first words of `Window.agenda`. After them come the tasks of the games that arrive.
 MOVERS_IN_USE, SORTS_FINELY, ARRIVING_GAMES, ARRIVING_TASKS, FIRST_ARRIVAL = range(5)
-# The words of such a task.
+# These index the words of a task of games that arrive.
 ARRIVAL_BATCH, ARRIVAL_START, ARRIVAL_GAMES, ARRIVAL_ENTRY, ARRIVAL_WORDS = range(5)
-# The words of any other task.
+# These index the words of a task in `Window.tasks`.
 TASK_QUEUE, TASK_SLOT, TASK_GAMES, TASK_WORDS = range(4)
 # A batch's row in `batches` has the mover of each seat, and then whether anyone still wants its games.
 IS_WANTED, BATCH_WORDS = MAX_SEATS, MAX_SEATS + 1
-# The words of `counts`. Threads run in no set order, so a word that one thread of a kernel sets is read by no other.
+# These index `Window.counts`. Threads run in no set order, so no thread reads a word that another sets in that kernel.
 PLANNED_GAMES, PLANNED_TASKS, PLACED_GAMES, PLACED_TASKS, ENTRIES, COUNT_WORDS = range(6)
 
 
 class Mover(Struct):
     tile: Tile = one(Tile)
-    stock: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)  # The running totals of the whole deck.
+    stock: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)  # It holds the whole deck as running totals of the cards.
     seat: int = fixed()
     has_weights: int = fixed()
 
@@ -41,16 +41,16 @@ class Window(Struct):
     movers: Span[Mover] = outside(Mover)
     agenda: Span[int] = outside(WORD)  # Python writes it before each launch.
     batches: Span[int] = outside(WORD)
-    ended: Span[int] = outside(WORD)  # By batch, how many of its games have left the window.
+    ended: Span[int] = outside(WORD)  # It counts, for each batch, the games that have left the window.
     counts: Span[int] = outside(WORD)
-    sizes: Span[int] = outside(WORD)  # By queue, how many games have joined it in this go.
-    first_slots: Span[int] = outside(WORD)  # By queue, where its games stand among the slots.
+    sizes: Span[int] = outside(WORD)  # It counts, for each queue, the games that have joined it in this go.
+    first_slots: Span[int] = outside(WORD)  # It holds, for each queue, the slot of its first game.
     tasks: Span[int] = outside(WORD)
     # Each game that has just moved has an entry, in no useful order.
-    entry_start: Span[int] = outside(WORD)  # The offset of its record.
+    entry_start: Span[int] = outside(WORD)  # It holds the offset of the game's record.
     entry_batch: Span[int] = outside(WORD)
     entry_queue: Span[int] = outside(WORD)
-    entry_rank: Span[int] = outside(WORD)  # How many games joined that queue before it.
+    entry_rank: Span[int] = outside(WORD)  # It counts the games that joined the same queue earlier.
     # Each game that is about to move has a slot, and those of one queue stand together.
     slot_start: Span[int] = outside(WORD)
     slot_batch: Span[int] = outside(WORD)
