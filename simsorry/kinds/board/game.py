@@ -1,4 +1,4 @@
-"""The board games, behind the common interface."""
+"""The class through which the rest of simsorry plays, measures and describes the board games."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -87,13 +87,13 @@ class BoardGame(TypedPositions):
         if self.step_of(game[0]) == "jump":
             if len((found := self.options(game)).options) > 1:
                 return False
-            game["step"] = found.options["step"]
+            game["step"] = found.options["step"]  # No jump is possible, so the turn goes on to its next step.
         return bool(game["card"][0] == NO_CARD)
 
     def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
         game = taken(game, np.arange(1))
         if held or (self.rules.hand and game["may_stop"][0]):
-            game["card"] = held[0] if held else 0  # With hands it only marks the cards as told.
+            game["card"] = held[0] if held else 0  # With hands, any card here only shows that the cards were told.
         if self.rules.hand:
             game["hands"] = 0
             game["hands"][0, game["seat"][0]] = np.bincount(np.array(held, np.intp), minlength=MAX_CARD_TYPES)
@@ -111,10 +111,10 @@ class BoardGame(TypedPositions):
 
     def standing(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         pawns = records["pawns"]
-        distances, steps = np.array(self.rules.board.distances(), np.int16), np.empty(pawns.shape, np.int16)
-        for first in range(0, len(pawns), 8192):  # `take` first widens its indices to eight bytes each.
-            steps[first : first + 8192] = distances.take(pawns[first : first + 8192])
-        return sum_over_pawns(pawns >= self.rules.board.goal).astype(np.int8), sum_over_pawns(steps)
+        by_progress, distances = np.array(self.rules.board.distances(), np.int16), np.empty(pawns.shape, np.int16)
+        for first in range(0, len(pawns), 8192):  # `take` widens its indices to eight bytes, so slices save memory.
+            distances[first : first + 8192] = by_progress.take(pawns[first : first + 8192])
+        return sum_over_pawns(pawns >= self.rules.board.goal).astype(np.int8), sum_over_pawns(distances)
 
     def cards_played(self, games: np.ndarray) -> np.ndarray:
         return games["draws"].astype(np.int32) - (self.rules.players * self.rules.hand or 1)
@@ -147,13 +147,14 @@ class BoardGame(TypedPositions):
         return game
 
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        rules, game, left = self.rules, taken(game, np.arange(1)), records.deck_copies(self.rules)
-        for kind, count in Counter([*discards, *held]).items():
-            if count > left[kind]:
+        rules, left = self.rules, records.deck_copies(self.rules)
+        game = taken(game, np.arange(1))
+        for card, count in Counter([*discards, *held]).items():
+            if count > left[card]:
                 raise InputError(
-                    f"card {rules.card_names[kind]} is seen {count} times, and the deck has {left[kind]}; list fewer"
+                    f"card {rules.card_names[card]} is seen {count} times, and the deck has {left[card]}; list fewer"
                 )
-            left[kind] -= count
+            left[card] -= count
         if rules.hand and left.sum() < rules.players * rules.hand - len(held):
             raise InputError(
                 "the discards leave too few cards for the other hands; list only those since the last shuffle"

@@ -1,6 +1,7 @@
-"""Action numbers that keep their meaning, and what a seat sees, for agents that learn.
+"""A fixed number for every option, and arrays of what a seat sees, for agents that learn a board game.
 
-A pawn is named by its *slot*: the own side, then the other colours clockwise, each with its leading pawn first.
+A pawn is named by its *slot*. The slots count the pawns of the mover's side first and then the other colours clockwise,
+each colour with its leading pawn first.
 """
 
 from collections.abc import Iterator
@@ -22,13 +23,13 @@ from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 
 
 class _Family(NamedTuple):
-    """The options of one action of one card. They differ in two slots and a variety, in that order."""
+    """All options of one action of one card. They are numbered by their first slot, second slot and then variety."""
 
     card: int
     code: int
-    first: range
-    second: range = range(1)
-    varieties: int = 1
+    first: range  # The pawn that the option moves or gives a token can have any of these slots.
+    second: range = range(1)  # The other pawn of a split, a swap or a Sorry! can have any of these.
+    varieties: int = 1  # The same pawns can move in this many ways: by the parts of a split, or past the turn-off.
 
 
 def _own_pawns(rules: BoardRules) -> int:
@@ -36,9 +37,10 @@ def _own_pawns(rules: BoardRules) -> int:
 
 
 def _families(rules: BoardRules) -> Iterator[_Family]:
-    own, every, routes = range(_own_pawns(rules)), range(rules.players * rules.pawns), 1 + rules.may_pass_turn_off
+    own, every = range(_own_pawns(rules)), range(rules.players * rules.pawns)
     others, nobody = every[len(own) :], range(1)
-    for kind, card in enumerate(rules.deck):
+    routes = 2 if rules.may_pass_turn_off else 1
+    for number, card in enumerate(rules.deck):
         shapes = {
             "back": (own, nobody, 1),
             "split": (own, own, (card.forward - 1) * routes**2),
@@ -48,8 +50,8 @@ def _families(rules: BoardRules) -> Iterator[_Family]:
             "swap": (own, others, 1),
         }
         for action in actions_of(card):
-            yield _Family(kind, CODES[action.name], *shapes.get(action.name, (own, nobody, routes)))
-        yield _Family(kind, PASS, nobody)
+            yield _Family(number, CODES[action.name], *shapes.get(action.name, (own, nobody, routes)))
+        yield _Family(number, PASS, nobody)
     if any(card.again == "may" for card in rules.deck):
         yield _Family(NO_CARD, STOP, nobody)
     if rules.tokens:
@@ -58,21 +60,23 @@ def _families(rules: BoardRules) -> Iterator[_Family]:
 
 
 def _name(rules: BoardRules, family: _Family, first: int, second: int, variety: int) -> str:
-    action, stays = action_name(family.code), " past the turn-off"
+    def route(stays_on_track: int) -> str:
+        return " past the turn-off" if stays_on_track else ""
+
+    action = action_name(family.code)
     name = f"{rules.card_names[family.card]}: {action}" if family.card != NO_CARD else action
     if action == "split":
-        steps, one, two = (variety >> 2, variety & 2, variety & 1) if rules.may_pass_turn_off else (variety, 0, 0)
-        return f"{name} pawn {first} by {steps + 1}{stays * bool(one)}, then pawn {second}{stays * two}"
+        part, one, two = (variety >> 2, variety & 2, variety & 1) if rules.may_pass_turn_off else (variety, 0, 0)
+        return f"{name} pawn {first} by {part + 1}{route(one)}, then pawn {second}{route(two)}"
     if action in ("start", "sorry"):
-        name += " the partner" * bool(first)
+        name += " the partner" if first else ""
     elif family.code < STAY:
         name += f" pawn {first}"
-    return (
-        name
-        + f" with pawn {second}" * (action == "swap")
-        + f" on pawn {second}" * (action == "sorry")
-        + stays * variety
-    )
+    if action == "swap":
+        name += f" with pawn {second}"
+    elif action == "sorry":
+        name += f" on pawn {second}"
+    return name + route(variety)
 
 
 def _seat_order(rules: BoardRules) -> list[int]:
@@ -80,12 +84,15 @@ def _seat_order(rules: BoardRules) -> list[int]:
 
 
 def _seat_slots(rules: BoardRules) -> np.ndarray:
-    """The first slot of the seat that is so many steps clockwise of the mover."""
+    """Gives the first slot of each seat's pawns, indexed by how many seats clockwise of the mover that seat is."""
     return np.argsort(_seat_order(rules)) * rules.pawns
 
 
 def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
-    """0 for NOBODY. Pawns that stand together take their slots in the engine's order."""
+    """Turns the engine's number of a pawn into its slot, for each option. NOBODY gets slot 0.
+
+    Pawns that stand together take their slots in the engine's order.
+    """
     rules = as_board(d.rules)
     seat, own = np.divmod(np.where(pawn == NOBODY, 0, pawn).astype(np.intp), rules.pawns)
     colour = d.games["pawns"][d.owners, seat]
@@ -95,7 +102,7 @@ def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
 
 
 def _victims(d: Decisions, rows: np.ndarray) -> np.ndarray:
-    """The pawn on the square that each of these options lands on."""
+    """Gives, for each of the options in `rows`, the engine's number of the pawn on the square that it lands on."""
     board, pawns = as_board(d.rules).board, d.games["pawns"][d.owners[rows]].astype(np.int64)
     squares = (pawns + np.array([board.square(colour, 0) for colour in d.rules.colours])[:, None]) % board.track
     is_there = (pawns > 0) & (pawns <= board.track) & (squares == d.options["a"]["first"][rows, None, None])
@@ -108,9 +115,11 @@ def board_numbering(rules: BoardRules) -> Numbering:
     names = [_name(rules, family, *choice) for family, own in zip(families, choices, strict=True) for choice in own]
     family_of = np.zeros((256, 256), np.intp)
     for at, family in enumerate(families):
-        family_of[family.card, [family.code, *[family.code + STAYING] * (family.code < STAYING)]] = at
+        family_of[family.card, family.code] = at
+        if family.code < STAYING:
+            family_of[family.card, family.code + STAYING] = at
     sizes = [prod((len(each.first), len(each.second), each.varieties)) for each in families]
-    table = np.array(
+    by_family = np.array(
         [
             (end - size, each.first.start, each.first.step, each.second.start, len(each.second), each.varieties)
             for each, size, end in zip(families, sizes, np.cumsum(sizes), strict=True)
@@ -119,7 +128,7 @@ def board_numbering(rules: BoardRules) -> Numbering:
 
     def numbers(d: Decisions) -> np.ndarray:
         action, second = d.options["action"], d.options["b"]["pawn"].copy()
-        base, first_from, stride, second_from, seconds, varieties = table[family_of[d.options["card"], action]].T
+        base, first_from, stride, second_from, seconds, varieties = by_family[family_of[d.options["card"], action]].T
         sorries = np.flatnonzero(action == CODES["sorry"])
         second[sorries] = _victims(d, sorries)
         one, two = (_slots(d, d.options["a"]["pawn"]) - first_from) // stride, _slots(d, second) - second_from
@@ -130,9 +139,10 @@ def board_numbering(rules: BoardRules) -> Numbering:
 
 
 def board_observed(rules: BoardRules, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-    rows, kinds = np.arange(len(games)), len(rules.card_names)
+    """Gives all that each game's viewer can see, as named groups of columns. Pawns come in the order of their slots."""
+    rows, cards = np.arange(len(games)), len(rules.card_names)
     numbers = np.arange(rules.players * rules.pawns).reshape(rules.players, rules.pawns)
-    keys = games["pawns"].astype(np.int16) << 2
+    keys = games["pawns"].astype(np.int16) << 2  # The two low bits carry a pawn's tokens through the sort.
     for bit, token in enumerate(TOKENS if rules.tokens else ()):
         keys |= (numbers == games[token][:, None, None]).astype(np.int16) << bit
     keys = np.sort(clockwise(keys, viewers, _seat_order(rules)), axis=2)[:, :, ::-1].reshape(len(games), -1)
@@ -141,11 +151,11 @@ def board_observed(rules: BoardRules, games: np.ndarray, viewers: np.ndarray) ->
         held = games["hands"][rows, viewers]
         unseen += games["hands"].sum(axis=1, dtype=np.int64) - held
     else:
-        held = games["card"][:, None] == np.arange(kinds)
+        held = games["card"][:, None] == np.arange(cards)
     seen = {
         "steps": np.array(rules.board.distances(), np.int16)[keys >> 2],
-        "held": held[:, :kinds],
-        "unseen": unseen[:, :kinds],
+        "held": held[:, :cards],
+        "unseen": unseen[:, :cards],
     }
     if rules.tokens:
         seen |= {token: keys >> bit & 1 for bit, token in enumerate(TOKENS)}

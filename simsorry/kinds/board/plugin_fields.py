@@ -1,4 +1,4 @@
-"""The fields that a plug-in sees in a board game."""
+"""The fields that a plug-in strategy sees in a board game. Each is an array with a row for each option."""
 
 from functools import partial
 
@@ -24,16 +24,21 @@ from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 
 
 def _leading_first(by_seat: np.ndarray) -> np.ndarray:
-    """A sort of its own for each colour keeps the columns independent of how the position arose."""
+    """Sorts each colour's pawns with the leading one first, so that their order does not depend on earlier moves."""
     return np.sort(by_seat, axis=2)[:, :, ::-1]
 
 
 def distance_of_each(rules: BoardRules, pawns: np.ndarray) -> np.ndarray:
+    """Gives each pawn's distance to Home, in one row for each position: by seat, with a seat's leading pawn first."""
     return np.array(rules.board.distances()).take(in_a_row(_leading_first(pawns)))
 
 
-def _steps(d: Decisions, own: bool, before: bool) -> np.ndarray:
-    return distance_of_each(as_board(d.rules), seen(d, pawns_seen(d, before), own))
+def _pawns(d: Decisions, before: bool) -> np.ndarray:
+    return taken(d.games, d.owners)["pawns"] if before else d.options["pawns"]
+
+
+def _distances(d: Decisions, own: bool, before: bool) -> np.ndarray:
+    return distance_of_each(as_board(d.rules), seen(d, _pawns(d, before), own))
 
 
 def _squares(d: Decisions, own: bool) -> np.ndarray:
@@ -48,14 +53,17 @@ def _pawn_numbers(rules: BoardRules) -> np.ndarray:
 
 
 def _bumped(d: Decisions, own: bool) -> np.ndarray:
-    was_out = pawns_seen(d, before=True) != 0
+    was_out = _pawns(d, before=True) != 0
     for part in "ab":
         was_out |= d.options[part]["pawn"][:, None, None] == _pawn_numbers(as_board(d.rules))
     return sum_over_pawns(seen(d, sum_over_pawns(was_out & (d.options["pawns"] == 0)), own)).astype(np.int64)
 
 
 def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
-    """In the order of `_steps`."""
+    """Says for each own pawn, or each opposing one, whether it has the token after the option.
+
+    The pawns are in the same order as in `_distances`.
+    """
     pawns = d.options["pawns"]
     carrier = d.options[token] if as_board(d.rules).tokens else np.full(len(pawns), NOBODY)
     marked = 2 * pawns.astype(np.int64) + (_pawn_numbers(as_board(d.rules)) == carrier[:, None, None])
@@ -63,7 +71,10 @@ def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
 
 
 def _hand(d: Decisions) -> np.ndarray:
-    """Without hands, only a card whose token is being put is still held."""
+    """Gives the mover's copies of each card that are still held after the option.
+
+    Without hands, the card that was drawn counts as held while its ice or fire is being put on a pawn.
+    """
     if as_board(d.rules).hand:
         return still_held(d, own_hands(d.games))
     waiting = np.where(np.isin(steps_of(as_board(d.rules), d.games), (ICE_STEP, FIRE_STEP)), d.games["card"], NO_CARD)
@@ -73,7 +84,7 @@ def _hand(d: Decisions) -> np.ndarray:
 _ACTION_NAMES = np.array([action_name(code) for code in range(256)])
 
 BOARD_FIELDS: dict[str, Field] = common_fields(
-    _steps,
+    _distances,
     bumped=partial(_bumped, own=False),
     wins=lambda d: d.options["wins"] != 0,
     hand=_hand,
@@ -93,7 +104,3 @@ BOARD_FIELDS: dict[str, Field] = common_fields(
         for token in TOKENS
     },
 }
-
-
-def pawns_seen(d: Decisions, before: bool) -> np.ndarray:
-    return taken(d.games, d.owners)["pawns"] if before else d.options["pawns"]

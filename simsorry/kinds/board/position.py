@@ -20,6 +20,6 @@ class Position(NamedTuple):
         return cls(record["pawns"].tolist(), *tokens)
 
     def tokens_of(self, seat: int, pawn: int) -> str:
-        """Gives the letters that follow the pawn in a position's text: f for the fire, and i for the ice."""
+        """Gives the letters that follow a pawn in a position's text: f if it has the fire, and i if it has the ice."""
         number = seat * len(self.pawns[0]) + pawn
         return "".join(letter for letter, carrier in (("f", self.fire), ("i", self.ice)) if carrier == number)

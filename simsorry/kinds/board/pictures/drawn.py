@@ -1,4 +1,4 @@
-"""Pictures of the board: plain, with pawns, with moves, or as a heat map."""
+"""Drawings of the board with matplotlib: empty, with pawns, with a move, or as a heat map."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,8 +26,8 @@ from simsorry.kinds.board.settings.squares import square_text
 Axes = Any
 
 _MARKS: dict[str, dict[str, Any]] = {
-    kind: {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": ""}
-    for kind, marker, fill, edge in (
+    name: {"marker": marker, "markerfacecolor": fill, "markeredgecolor": edge, "linestyle": ""}
+    for name, marker, fill, edge in (
         ("safe square", "P", "#555555", "white"),
         ("fire square", "*", "white", "#d55e00"),
         ("fire", "*", "#ff9a1f", "black"),
@@ -38,9 +38,11 @@ _MARKS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Heat:
+    """The values that a heat map shades the squares by."""
+
     track: Sequence[float]
-    safety: Mapping[str, Sequence[float]]  # By colour.
-    most: float
+    safety: Mapping[str, Sequence[float]]  # It has the values of each colour's Safety Zone.
+    most: float  # This value gets the darkest shade.
     unit: str
 
 
@@ -54,10 +56,8 @@ def _cell(ax: Axes, board: Board, spot: Spot, inset: float = 0, **look: Any) -> 
 
 def _square(ax: Axes, board: Board, spot: Spot, label: str, fill: Any, size: float, ink: str = "#333333") -> None:
     _cell(ax, board, spot, facecolor=fill, edgecolor="#999999", linewidth=0.5)
-    x, align = (spot[0], "center") if has_round_cells(board) else (spot[0] - 0.44, "left")
-    ax.text(
-        x, spot[1] - 0.44 + 0.08 * has_round_cells(board), label, ha=align, va="top", fontsize=size, color=ink, zorder=4
-    )
+    left, up, align = (0, 0.36, "center") if has_round_cells(board) else (0.44, 0.44, "left")
+    ax.text(spot[0] - left, spot[1] - up, label, ha=align, va="top", fontsize=size, color=ink, zorder=4)
 
 
 def _shaded_square(ax: Axes, board: Board, spot: Spot, label: str, shade: float | None, size: float) -> None:
@@ -65,8 +65,8 @@ def _shaded_square(ax: Axes, board: Board, spot: Spot, label: str, shade: float 
     _square(ax, board, spot, label, fill, size, "white" if (shade or 0) > 0.6 else "#333333")
 
 
-def _mark(ax: Axes, kind: str, x: float, y: float, size: float) -> None:
-    ax.plot(x, y, markersize=size, zorder=7, **_MARKS[kind])
+def _mark(ax: Axes, name: str, x: float, y: float, size: float) -> None:
+    ax.plot(x, y, markersize=size, zorder=7, **_MARKS[name])
 
 
 def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Sequence[Spot], size: float) -> None:
@@ -82,15 +82,15 @@ def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Seque
 
 
 def _mark_squares(ax: Axes, rules: BoardRules, position: Position | None, size: float) -> None:
-    """With a key to the marks, the tokens' too."""
-    spots, kinds = ring(rules.board), []
-    for kind, squares in marked_squares(rules).items():
-        kinds.append(f"{kind} square")
+    """Marks the safe squares and the fire squares, and adds a legend for those and for any tokens on the board."""
+    spots, names = ring(rules.board), []
+    for name, squares in marked_squares(rules).items():
+        names.append(f"{name} square")
         for x, y in map(spots.__getitem__, squares):
-            _mark(ax, kinds[-1], x + 0.27, y - 0.27 if kind == "fire" else y + 0.3, size * 1.1)
-    kinds += [token for token in TOKENS if position and getattr(position, token) != NOBODY]
-    if kinds:
-        handles = [Line2D([], [], label=kind, **_MARKS[kind]) for kind in kinds]
+            _mark(ax, names[-1], x + 0.27, y - 0.27 if name == "fire" else y + 0.3, size * 1.1)
+    names += [token for token in TOKENS if position and getattr(position, token) != NOBODY]
+    if names:
+        handles = [Line2D([], [], label=name, **_MARKS[name]) for name in names]
         ax.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, frameon=False, fontsize=8)
 
 
@@ -100,10 +100,8 @@ def draw_board(
     board, spots, layout = rules.board, ring(rules.board), layout_of(rules)
     every = [spot for seat in layout for spot in seat]
     (left, top), (right, bottom) = np.min(every, axis=0), np.max(every, axis=0)
-    size, most = (
-        min(11, inches * (24 if has_round_cells(board) else 19) / (max(right - left, bottom - top) + 1)),
-        max(heat.most if heat else 0, 1e-9),
-    )
+    size = min(11, inches * (24 if has_round_cells(board) else 19) / (max(right - left, bottom - top) + 1))
+    most = max(heat.most if heat else 0, 1e-9)
     for square, spot in enumerate(spots):
         _shaded_square(ax, board, spot, str(square), heat.track[square] / most if heat else None, size)
     for squares, side in slide_squares(rules):
@@ -130,7 +128,7 @@ def draw_board(
 
 
 def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
-    """It bows towards the middle of the board, and so never leaves it."""
+    """Draws an arrow that bows towards the middle of the board, so that it stays within the board."""
     inward = centre - np.add(start, end) / 2
     bow = 0.3 if inward @ [start[1] - end[1], end[0] - start[0]] >= 0 else -0.3
     shape = {
@@ -144,18 +142,19 @@ def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
 
 
 def draw_move(ax: Axes, rules: BoardRules, game: Record, option: Record | None, inches: float) -> None:
-    """The position, with an arrow for each pawn that the option moves, or with the token where it is put."""
+    """Draws a game's position with an arrow for each pawn that the option moves, or with the token where it is put."""
     position = Position.of(game)
     puts_a_token = option is not None and step_name(rules, game) in TOKENS
     draw_board(ax, rules, Position.of(option) if option is not None and puts_a_token else position, inches)
     layout, spots, pawns = layout_of(rules), ring(rules.board), _numbered(position)
     for landing in [] if option is None or puts_a_token else [option["a"], option["b"]]:
         if landing["pawn"] < len(pawns):
-            own, rest = layout[landing["pawn"] // rules.pawns], int(landing["first"]) + int(landing["length"])
+            own = layout[landing["pawn"] // rules.pawns]
+            rest = int(landing["first"]) + int(landing["length"])
             end = spots[rest] if rest < len(spots) else own[landing["to"]]
             _arrow(ax, own[pawns[landing["pawn"]]], end, np.mean(spots, axis=0))
 
 
 def _numbered(position: Position) -> list[int]:
-    """The pawns as the engine numbers them: each colour by progress, with Start last."""
+    """Gives each pawn's progress in the order of the engine's numbers: by seat, then by progress, with Start last."""
     return [progress for pawns in position.pawns for progress in sorted(pawns, key=lambda at: (at == START, at))]

@@ -1,4 +1,4 @@
-"""The board in the terminal, and what its pictures share with that."""
+"""The board drawn in text for a terminal. It also lists the slides and marked squares, which drawings show too."""
 
 from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.pictures.shapes import CELL, in_characters, inner_characters
@@ -8,12 +8,12 @@ from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_text
 from simsorry.kinds.board.words.positions import pawn_texts
 
-Cells = dict[tuple[int, int], str]  # By column and line.
+Cells = dict[tuple[int, int], str]  # It holds the text that begins at each column and line.
 _SIGNS = {"safe": "+", "fire": "*"}
 
 
 def slide_squares(rules: BoardRules) -> list[tuple[range, int]]:
-    """The squares of each slide that somebody rides, and its side."""
+    """Gives the squares of each slide that somebody may ride, with the side of the board that the slide is on."""
     board = rules.board
     return [
         (range(side * board.side_length + slide.first, side * board.side_length + slide.last + 1), side)
@@ -24,14 +24,14 @@ def slide_squares(rules: BoardRules) -> list[tuple[range, int]]:
 
 
 def marked_squares(rules: BoardRules) -> dict[str, list[int]]:
-    """Of those kinds that the board has."""
+    """Gives the safe squares under "safe" and the fire squares under "fire". A key that would have none is left out."""
     board = rules.board
-    kinds = {"safe": board.squares_at(board.safe), "fire": board.squares_at(board.fire) * rules.tokens}
-    return {kind: squares for kind, squares in kinds.items() if squares}
+    marked = {"safe": board.squares_at(board.safe), "fire": board.squares_at(board.fire) if rules.tokens else []}
+    return {mark: squares for mark, squares in marked.items() if squares}
 
 
 def _pawn_cells(rules: BoardRules, position: Position) -> dict[int, str]:
-    """By square."""
+    """Gives the text that shows each pawn on the track, such as "[R]", by the pawn's square."""
     return {
         rules.board.square(colour, progress): f"[{COLOURS[colour][0].upper()}{position.tokens_of(seat, pawn)}]"[:4]
         for seat, colour in enumerate(rules.colours)
@@ -49,22 +49,23 @@ def _colour_line(rules: BoardRules, seat: int, position: Position | None) -> str
     if position is None and board.home_row:
         return f"{line} into its row for Home, z1 to z{board.safety}"
     if position is None:
-        return f"{line} into {f'{board.safety} Safety squares (z1 on) and ' * bool(board.safety)}Home (H)"
+        zone = f"{board.safety} Safety squares (z1 on) and " if board.safety else ""
+        return f"{line} into {zone}Home (H)"
     texts = pawn_texts(rules, position, seat)
     return f"{line}; pawns {' '.join(texts[pawn] for pawn in sorted(texts, key=position.pawns[seat].__getitem__))}"
 
 
 def _track_cells(rules: BoardRules, position: Position | None) -> Cells:
-    """Each square shows its pawn, or else its number with marks for a slide and for a special square."""
-    spots, pawns, cells = in_characters(rules.board), _pawn_cells(rules, position) if position else {}, {}
-    marks = {
+    """Gives the text of each track square: its pawn, or else its number with signs for a slide or a special square."""
+    pawns = _pawn_cells(rules, position) if position else {}
+    slides = {
         square: ">" if square == squares[0] else "o" if square == squares[-1] else "="
         for squares, _ in slide_squares(rules)
         for square in squares
     }
-    special = marked_squares(rules)
-    for square, spot in enumerate(spots):
-        signs = marks.get(square, "") + "".join(_SIGNS[kind] for kind, squares in special.items() if square in squares)
+    special, cells = marked_squares(rules), {}
+    for square, spot in enumerate(in_characters(rules.board)):
+        signs = slides.get(square, "") + "".join(_SIGNS[mark] for mark, squares in special.items() if square in squares)
         cells[spot] = pawns.get(square, f"{square:2}{signs}")
     return cells
 
@@ -77,7 +78,7 @@ def _lines_of(cells: Cells) -> list[str]:
 
 
 def _private_cells(rules: BoardRules, position: Position, seat: int) -> dict[int, str]:
-    """Start, the Safety Zone and Home, by progress. Start and Home show how many they hold."""
+    """Gives the text of a seat's Start, Safety Zone and Home, by progress. Start and Home show a count of pawns."""
     board, letter, pawns = rules.board, rules.seats[seat][0].upper(), list(position.pawns[seat])
     cells = {}
     for progress in (START, *range(board.track + 1, board.farthest + 1)):
@@ -92,16 +93,16 @@ def _private_cells(rules: BoardRules, position: Position, seat: int) -> dict[int
 
 
 def board_in_play(rules: BoardRules, position: Position) -> str:
-    """With every Start, Safety Zone and Home: inside the track where there is room, and otherwise below it."""
+    """Draws the board with every Start, Safety Zone and Home, inside the track if they fit and otherwise below it."""
     cells, inside, below = _track_cells(rules, position), inner_characters(rules), []
     for seat, colour in enumerate(rules.colours):
         own = _private_cells(rules, position, seat)
         if inside:
             cells |= {inside[seat][progress]: text for progress, text in own.items()}
             continue
-        start, *lane = own.values()
+        start, *zone = own.values()
         entry, turn_off = (rules.board.square(colour, at) for at in (rules.board.entry_progress, 0))
-        below.append(f"{rules.seats[seat]:7}{start:5}enters on {entry:<3} from {turn_off:<3}{' '.join(lane)}")
+        below.append(f"{rules.seats[seat]:7}{start:5}enters on {entry:<3} from {turn_off:<3}{' '.join(zone)}")
     return "\n".join([*_lines_of(cells), *below])
 
 
@@ -109,17 +110,22 @@ def key_to_the_board(rules: BoardRules) -> str:
     letter, board = rules.seats[0][0].upper(), rules.board
     text = f"Pawns go clockwise. [{letter}] is a {rules.seats[0]} pawn, and S:{letter}2 two of them in Start"
     text += "; z1 on is the row for Home." if board.home_row else "; z1 on is the Safety Zone, and H is Home."
-    text += " A slide runs from > to o." * bool(slide_squares(rules))
-    text += "".join(f" {_SIGNS[kind]} marks a {kind} square." for kind in marked_squares(rules))
-    return text + " After a pawn, f is the fire and i the ice." * rules.tokens
+    if slide_squares(rules):
+        text += " A slide runs from > to o."
+    text += "".join(f" {_SIGNS[mark]} marks a {mark} square." for mark in marked_squares(rules))
+    if rules.tokens:
+        text += " After a pawn, f is the fire and i the ice."
+    return text
 
 
 def board_text(rules: BoardRules, position: Position | None = None) -> str:
     lines, special = _lines_of(_track_cells(rules, position)), marked_squares(rules)
-    lines += ["", "A slide runs clockwise from > along = to o."] * bool(slide_squares(rules))
+    if slide_squares(rules):
+        lines += ["", "A slide runs clockwise from > along = to o."]
     lines += [
-        f"{kind.title()} squares ({_SIGNS[kind]}): {', '.join(map(str, each))}." for kind, each in special.items()
+        f"{mark.title()} squares ({_SIGNS[mark]}): {', '.join(map(str, each))}." for mark, each in special.items()
     ]
-    lines += ["After a pawn, f is the fire and i the ice."] * bool(position and rules.tokens)
+    if position and rules.tokens:
+        lines.append("After a pawn, f is the fire and i the ice.")
     lines += [_colour_line(rules, seat, position) for seat in range(rules.players)]
     return "\n".join(lines)

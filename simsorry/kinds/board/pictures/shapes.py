@@ -1,4 +1,4 @@
-"""Where a board's squares lie: on a grid if it has two or four sides, and otherwise on a polygon."""
+"""Where a board's squares lie in a picture: on a grid if it has two or four sides, and otherwise on a polygon."""
 
 import math
 from itertools import combinations, pairwise
@@ -8,10 +8,10 @@ import numpy as np
 from simsorry.kinds.board.settings.board import Board
 from simsorry.kinds.board.settings.ruleset import BoardRules
 
-Spot = tuple[float, float]  # Across and down, in squares.
-CELL = 4  # Characters.
+Spot = tuple[float, float]  # A spot is a distance across and a distance down, both measured in squares.
+CELL = 4  # In a terminal, a square is this many characters wide.
 _TERMINAL_COLUMNS = 19
-_NEAREST = 0.8  # Of two round cells.
+_NEAREST = 0.8  # The centres of two round cells must be at least this far apart.
 
 
 def is_polygon(board: Board) -> bool:
@@ -27,7 +27,7 @@ def _rectangle(board: Board, widest: int = 1000) -> list[tuple[int, int]]:
 
 
 def ring(board: Board) -> list[Spot]:
-    """Each track square, clockwise from the left end of the top side, one step apart."""
+    """Gives the spot of each track square, clockwise from the left end of the top side and one unit apart."""
     if not is_polygon(board):
         return list(_rectangle(board))
     headings = np.exp(2j * math.pi * (np.arange(board.track - 1) // board.side_length) / board.sides)
@@ -35,7 +35,10 @@ def ring(board: Board) -> list[Spot]:
 
 
 def has_round_cells(board: Board) -> bool:
-    """Squares would overlap along a slant, and the way Home from a corner is one."""
+    """Says whether squares are drawn as circles. They are if some run on a slant, where boxes would overlap.
+
+    That happens on a polygon, and where the way Home begins at a corner.
+    """
     return is_polygon(board) or (board.sides == 4 and board.turn_off == 0)
 
 
@@ -45,28 +48,35 @@ def _inward(spots: list[Spot], square: int) -> np.ndarray:
 
 
 def _private(board: Board, colour: int) -> list[Spot]:
-    """Start, the Safety Zone and Home."""
+    """Gives the spots of a colour's Start, Safety Zone and Home, in that order, as they would lie beside the track."""
     spots, entry, turn_off = ring(board), board.square(colour, board.entry_progress), board.square(colour, 0)
-    steps = np.arange(1.0, board.farthest - board.track + 1)
+    depths = np.arange(1.0, board.farthest - board.track + 1)
     if has_round_cells(board):
-        first = 1 / math.cos(math.pi / board.sides) if board.turn_off == 0 else 1  # Clear of both sides.
-        start, steps = spots[entry] - 1.1 * _inward(spots, entry), first + 0.88 * (steps - 1)
+        # From a corner the first square lies further in, so that it is clear of both sides.
+        first = 1 / math.cos(math.pi / board.sides) if board.turn_off == 0 else 1
+        start = spots[entry] - 1.1 * _inward(spots, entry)
+        depths = first + 0.88 * (depths - 1)
     else:
         start = spots[entry] + _inward(spots, entry)
-    return [(x, y) for x, y in (start, *(spots[turn_off] + _inward(spots, turn_off) * step for step in steps))]
+    return [(x, y) for x, y in (start, *(spots[turn_off] + _inward(spots, turn_off) * depth for depth in depths))]
 
 
 def layout_of(rules: BoardRules) -> list[list[Spot]]:
-    """For each seat, the spot of each progress. Start and the Safety Zone lie by the track, or else below it."""
+    """Gives, for each seat, the spot at which a pawn with each progress is drawn.
+
+    Start, the Safety Zone and Home lie beside the track if there is room, and otherwise in a line below it.
+    """
     board, spots = rules.board, ring(rules.board)
-    private, bottom = [_private(board, colour) for colour in rules.colours], max(y for _, y in spots)
-    inner = [spot for own in private for spot in own[has_round_cells(board) :]]
-    centre, nearest = np.mean(spots, axis=0), _NEAREST if has_round_cells(board) else 1
+    private = [_private(board, colour) for colour in rules.colours]
+    # With round cells Start lies outside the track, so it need not fit inside.
+    inner = [spot for own in private for spot in (own[1:] if has_round_cells(board) else own)]
+    nearest = _NEAREST if has_round_cells(board) else 1
     is_inside = all(
         np.dot(_inward(spots, at), np.subtract(spot, spots[at])) > 0 for spot in inner for at in range(len(spots))
     )
     if not is_inside or any(math.dist(one, two) < nearest - 1e-6 for one, two in combinations([*spots, *inner], 2)):
-        left = centre[0] - len(private[0]) / 2 if is_polygon(board) else 0
+        left = np.mean(spots, axis=0)[0] - len(private[0]) / 2 if is_polygon(board) else 0
+        bottom = max(y for _, y in spots)
         private = [[(left + x, bottom + 2 + seat) for x in range(len(own))] for seat, own in enumerate(private)]
     return [
         [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]
@@ -75,7 +85,10 @@ def layout_of(rules: BoardRules) -> list[list[Spot]]:
 
 
 def in_characters(board: Board) -> list[tuple[int, int]]:
-    """The column and the line of each track square in a terminal. A polygon takes a line a square, and is squeezed."""
+    """Gives the column and the line of each track square in a terminal.
+
+    On a polygon's slanting sides each square takes one line, and the picture is squeezed to fit the terminal's width.
+    """
     if not is_polygon(board) or board.side_length > _TERMINAL_COLUMNS - 3:
         return [(CELL * x, y) for x, y in _rectangle(board, _TERMINAL_COLUMNS)]
     spots, half = ring(board), board.side_length / 2
@@ -93,7 +106,7 @@ def in_characters(board: Board) -> list[tuple[int, int]]:
 
 
 def inner_characters(rules: BoardRules) -> list[list[tuple[int, int]]] | None:
-    """`layout_of` in a terminal, if all of it lies on the grid of a rectangle there."""
+    """Gives `layout_of` as columns and lines of a terminal, or None unless it all fits within a rectangular track."""
     board, layout = rules.board, layout_of(rules)
     spots = [[(round(CELL * x), round(y)) for x, y in own] for own in layout]
     track = in_characters(board)

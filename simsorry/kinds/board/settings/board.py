@@ -1,7 +1,7 @@
 """The board, and the route that each colour takes round it.
 
-A pawn's *progress* counts along its own route: 0 is Start, 1 the square after its turn-off, `track`
-the turn-off itself; the Safety Zone follows, then `home`.
+A pawn's *progress* counts along its own route: 0 is Start, 1 is the square after its turn-off, and `track` is the
+turn-off itself. The Safety Zone follows, and then `home`.
 """
 
 from dataclasses import dataclass, fields
@@ -26,16 +26,18 @@ class Slide:
 
 @dataclass(frozen=True)
 class Board:
+    """The shape of a board, all of whose sides are alike. Its fields give squares as offsets from a side's corner."""
+
     sides: int
     side_length: int
     turn_off: int
     entry: int
     safety: int
     slides: tuple[Slide, ...]
-    safe: tuple[int, ...] = ()  # Offsets of a side, as are the fire squares.
-    fire: tuple[int, ...] = ()
-    home_row: bool = False  # The Safety Zone is Home, a pawn to a square, and no pawn reaches `home`.
-    jump_in_row: bool = True  # A pawn may pass one that stands in the row for Home.
+    safe: tuple[int, ...] = ()  # A pawn on one of these squares cannot be bumped.
+    fire: tuple[int, ...] = ()  # The pawn with the fire may jump to the next of these squares.
+    home_row: bool = False  # If set, the Safety Zone is Home, with one pawn to a square, and none reaches `home`.
+    jump_in_row: bool = True  # If set, a pawn may pass one that stands in the row for Home.
 
     @property
     def track(self) -> int:
@@ -47,12 +49,13 @@ class Board:
 
     @property
     def goal(self) -> int:
-        """From this progress on, a pawn counts as Home."""
+        """A pawn counts as Home once its progress is at least this."""
         return self.track + 1 if self.home_row else self.home
 
     @property
     def farthest(self) -> int:
-        return self.home - self.home_row
+        """This is the highest progress that a pawn can have."""
+        return self.home - 1 if self.home_row else self.home
 
     @property
     def entry_progress(self) -> int:
@@ -68,11 +71,11 @@ class Board:
         return [side * self.side_length + offset for side in range(self.sides) for offset in offsets]
 
     def distances(self) -> list[int]:
-        """Steps to Home for each progress. Start counts as the entry's distance plus 2."""
+        """Gives the distance to Home from each progress. Start counts as two further away than the entry."""
         return [self.home - self.entry_progress + 2, *range(self.home - 1, -1, -1)]
 
     def rides(self, colour: int, riders: str) -> dict[int, int]:
-        """The length of each slide that the colour rides, by the progress of its first square."""
+        """Gives the length of each slide that the colour may ride, by the progress of the slide's first square."""
         return {
             self.progress(colour, side * self.side_length + slide.first): slide.last - slide.first
             for side in range(self.sides)

@@ -14,7 +14,10 @@ MAX_COUNT = 30
 
 @dataclass(frozen=True)
 class Card:
-    """A count of 0 means that the card lacks the action. Each field reaches the engine by its name."""
+    """One card of the deck, with its copies and its actions. An action that is 0 or False is one that the card lacks.
+
+    The engine reads each field under the same name.
+    """
 
     name: str
     copies: int
@@ -34,7 +37,7 @@ class Card:
 
 ACTIONS = {field.name: field.default for field in fields(Card)[2:]}
 TOKENS = ("ice", "fire")
-MODIFIERS = ("again", "start_steps", *TOKENS)  # They give no option of their own to the card's move.
+MODIFIERS = ("again", "start_steps", *TOKENS)  # These alter a card's move, and are not moves themselves.
 MOVING_ACTIONS = tuple(action for action in ACTIONS if action not in ("split", "or_forward", *MODIFIERS))
 
 
@@ -70,12 +73,12 @@ def _card(name: str, data: Any) -> Card:
 
 
 def read_cards(data: dict[str, Any]) -> tuple[Card, ...]:
-    """Numbers come first, ascending, so that the order in a file never changes a game."""
+    """Reads and checks the cards. It sorts them, numbers first, so that their order in a file changes no game."""
     order = sorted(data, key=lambda name: (0, int(name), "") if name.isdecimal() else (1, 0, name))
     cards = tuple(_card(name, data[name]) for name in order)
-    kinds, total = sum(card.copies > 0 for card in cards), sum(card.copies for card in cards)
-    if kinds > MAX_CARD_TYPES:
-        raise InputError(f"{kinds} kinds of card are over the limit of {MAX_CARD_TYPES}; give some 0 copies")
+    different, total = sum(card.copies > 0 for card in cards), sum(card.copies for card in cards)
+    if different > MAX_CARD_TYPES:
+        raise InputError(f"{different} kinds of card are over the limit of {MAX_CARD_TYPES}; give some 0 copies")
     if total > MAX_CARDS:
         raise InputError(f"{total} cards are over the limit of {MAX_CARDS}; use fewer copies")
     if not total:
@@ -84,7 +87,10 @@ def read_cards(data: dict[str, Any]) -> tuple[Card, ...]:
 
 
 def card_as_layer(card: Card) -> dict[str, Any]:
-    """Leaves out the actions that the card lacks. One that moves nothing says so, or its name would be its count."""
+    """Gives a card as a rules file would have it, without the actions that it lacks.
+
+    A card that moves no pawn gets `forward = 0`, or a number in its name would be read back as a forward count.
+    """
     actions = {key: getattr(card, key) for key, absent in ACTIONS.items() if getattr(card, key) != absent}
     is_blank = not actions.keys() - MODIFIERS
     return {"copies": card.copies} | ({"forward": 0} if is_blank else {}) | actions

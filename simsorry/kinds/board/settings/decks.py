@@ -1,4 +1,4 @@
-"""`--deck`: changes to the copies of cards, typed in a line or kept in a CSV file."""
+"""Reading `--deck`, which changes the numbers of copies of cards, from a typed line or from a CSV file."""
 
 import csv
 import re
@@ -12,7 +12,7 @@ from simsorry.core.vocabulary import card_name
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.kinds.board.settings.cards import ACTIONS, MAX_CARDS
 
-# Likeliest first. `cards` and `number` are in both: alone, either can head the names or the counts.
+# These may head the columns of cards and of copies, the likeliest first. `cards` and `number` can head either one.
 _CARD_HEADS = ("card", "cards", "name", "card_name", "kind", "value", "card_value", "face", "rank", "type", "number")
 _COPY_HEADS = ("copies", "count", "quantity", "qty", "number", "amount", "how_many", "number_of_cards", "n", "cards")
 
@@ -29,7 +29,7 @@ def _copies(pairs: Iterable[tuple[Any, Any]]) -> dict[str, int]:
 
 
 def _cell(text: str) -> str:
-    """Without the marks by which spreadsheets keep a number as text."""
+    """Strips a cell of spaces, and of the marks by which spreadsheets keep a number as text."""
     return re.sub(r"""^(?:'|=")(.*?)"?$""", r"\1", text.strip().strip("\u200b")).strip()
 
 
@@ -46,7 +46,7 @@ def _rows(text: str) -> list[list[str]]:
 
 
 def _readings(row: list[str]) -> list[tuple[int, int]]:
-    """If it is a header, the columns that may hold the cards and the copies."""
+    """If the row is a header, gives each pair of columns that may hold the cards and the copies, likeliest first."""
     heads = [inputs.key_of(cell) for cell in row]
     cards, copies = ([heads.index(head) for head in known if head in heads] for known in (_CARD_HEADS, _COPY_HEADS))
     return [(card, count) for card in cards for count in copies if card != count]
@@ -54,7 +54,8 @@ def _readings(row: list[str]) -> list[tuple[int, int]]:
 
 def _deck_in(rows: list[list[str]], columns: tuple[int, int]) -> dict[str, int]:
     pairs = [tuple(row[at] if at < len(row) else "" for at in columns) for row in rows]
-    pairs = [(card, copies) for card, copies in pairs if card or re.search(r"\d", copies)]  # Not a row of units.
+    # A row with neither a card nor a number, such as one that gives the units, is skipped.
+    pairs = [(card, copies) for card, copies in pairs if card or re.search(r"\d", copies)]
     deck = _copies((card, copies) for card, copies in pairs if card.lower().rstrip(":") not in ("total", "sum"))
     if not deck:
         raise InputError("the file lists no cards; write rows of card,copies")
@@ -62,7 +63,7 @@ def _deck_in(rows: list[list[str]], columns: tuple[int, int]) -> dict[str, int]:
 
 
 def _either_way(path: Path, header: list[str], rows: list[list[str]], likelier: tuple[int, int]) -> dict[str, int]:
-    """For a header that names the two columns equally well the other way round."""
+    """Reads a deck whose header does not settle which column has the cards, and warns of how it was read."""
     try:
         columns, deck = likelier, _deck_in(rows, likelier)
     except InputError:
@@ -74,7 +75,7 @@ def _either_way(path: Path, header: list[str], rows: list[list[str]], likelier: 
 
 
 def _tell_of_unread(path: Path, header: list[str], rows: list[list[str]], read: tuple[int, int]) -> None:
-    """A column of notes needs no word. One that looks like rules or copies does."""
+    """Warns if a column that is not read seems to hold actions or copies. A column of notes gets no warning."""
     meant = [
         head for at, head in enumerate(header) if at not in read and inputs.key_of(head) in (*ACTIONS, *_COPY_HEADS)
     ]

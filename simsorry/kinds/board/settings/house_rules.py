@@ -1,4 +1,4 @@
-"""Every plain setting, with its classic value and what else it may be."""
+"""Every setting of the board games, with its classic value and the other values that it may have."""
 
 from dataclasses import Field, dataclass, fields
 from typing import Any
@@ -7,12 +7,12 @@ from simsorry.core.seats import COLOURS
 from simsorry.core.settings import between, one_of
 from simsorry.kinds.board.settings.board import RIDERS
 
-MAX_PAWNS = 32  # Of all players.
+MAX_PAWNS = 32  # This limits the pawns of all players together.
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The engine sees each by the same name: a flag as 0 or 1, a word as its place among the choices."""
+    """The settings of a board game. The engine reads each by name: a flag as 0 or 1, a word as its choice's index."""
 
     players: int = between(2, len(COLOURS), default=4)
     pawns: int = between(1, 8, default=4)
@@ -49,5 +49,6 @@ class Settings:
 
 
 SETTINGS: dict[str, Field[Any]] = {setting.name: setting for setting in fields(Settings)}
-# Runs, default folders and solutions are named by their settings. These always count; a later one only if it is set.
+# Runs, default folders and solutions are named after their rules. These settings always count towards the name, and a
+# later one counts only if it differs from its default.
 FIRST_SETTINGS = list(SETTINGS)[: list(SETTINGS).index("points_per_home_pawn") + 1]

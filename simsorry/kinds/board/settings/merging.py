@@ -1,4 +1,4 @@
-"""Lays changes over the rules of a board game. The board, the cards and the opening change key by key."""
+"""Laying changes over the rules of a board game. The board, the cards and the opening are changed key by key."""
 
 from typing import Any
 

@@ -14,8 +14,8 @@ from simsorry.kinds.board.settings.squares import check_unshared, read_pawn, squ
 if TYPE_CHECKING:
     from simsorry.kinds.board.settings.ruleset import BoardRules
 
-Opening = tuple[tuple[str, str], ...]  # Colours, each with its first pawns as text.
-Pawns = tuple[tuple[int, ...], ...]  # For each seat, by progress.
+Opening = tuple[tuple[str, str], ...]  # It pairs a colour with the text of where its pawns begin.
+Pawns = tuple[tuple[int, ...], ...]  # It holds, for each seat, the progress of each pawn.
 
 
 def _first_pawns(board: Board, colour: int, text: str) -> list[int]:
@@ -33,7 +33,10 @@ def _as_text(value: Any) -> str:
 
 
 def read_opening(data: Any, board: Board, seats: Sequence[str]) -> Opening:
-    """Landmarks stay as they were typed, so that they follow a change of the board."""
+    """Reads and checks the section `opening` of the rules.
+
+    A square that is named by a landmark, such as `blue.entry+3`, is kept so, and thus follows a change of the board.
+    """
     opening = {}
     for name, value in inputs.only_keys(data, "colour", COLOURS).items():
         if not inputs.is_nothing(value):
@@ -56,13 +59,14 @@ def opening_pawns(rules: "BoardRules") -> Pawns:
     board, seats, given, pawns = rules.board, rules.seats, dict(rules.opening), {}
     for name in seats:
         colour = COLOURS.index(name)
-        own = (
-            _first_pawns(board, colour, given[name]) if name in given else [board.entry_progress] * rules.start_on_entry
-        )
+        if name in given:
+            own = _first_pawns(board, colour, given[name])
+        else:
+            own = [board.entry_progress] if rules.start_on_entry else []
         if len(own) > rules.pawns:
             raise InputError(f"opening.{name} lists {len(own)} pawns, and pawns is {rules.pawns}; list fewer")
         pawns[colour] = (*own, *[START] * (rules.pawns - len(own)))
-    with blaming("opening" + " with start_on_entry" * rules.start_on_entry):
+    with blaming("opening with start_on_entry" if rules.start_on_entry else "opening"):
         check_unshared(board, pawns)
     by_seat = tuple(pawns.values())
     for side in range(rules.side_count):

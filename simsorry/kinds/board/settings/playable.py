@@ -1,4 +1,4 @@
-"""Refuses rules whose settings cannot apply, or under which nobody could ever finish."""
+"""The checks that refuse rules whose settings do not go together, or under which nobody could ever finish."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from simsorry.kinds.board.settings.openings import Pawns
 if TYPE_CHECKING:
     from simsorry.kinds.board.settings.ruleset import BoardRules
 
-# The actions that the search for a way Home knows. A deck with any other gets the benefit of the doubt.
+# `_may_reach_home` knows these actions. A deck with any other is assumed to have a way Home.
 _FORESEEN = ("forward", "back", "start", "swap", "sorry", "push")
 _REFUSED_WITH = {
     "tokens": ("hand", "teams"),
@@ -92,7 +92,8 @@ def _check_cards(rules: BoardRules, pawns: Pawns) -> None:
             )
         if card.again == "may" and not rules.hand:
             raise InputError(f'card {card.name} has again = "may", which needs a hand; set hand or use "must"')
-    enders, held = sum(card.copies for card in deck if card.again == "no"), rules.players * rules.hand
+    enders = sum(card.copies for card in deck if card.again == "no")
+    held = rules.players * rules.hand
     if enders <= held:
         raise InputError(f"the deck has {enders} cards that end a turn and needs more than {held}; add some")
     if any(getattr(card, action) for card in deck for action in MOVING_ACTIONS if action not in _FORESEEN):
@@ -124,7 +125,10 @@ def _leaves_start(rules: BoardRules, pawns: Pawns) -> bool:
 
 
 def _may_reach_home(rules: BoardRules, colour: int, pawns: Sequence[int]) -> bool:
-    """An upper bound on where a pawn can get, with nothing in its way: it refuses only the hopeless."""
+    """Says whether a pawn of this colour might reach Home with these cards.
+
+    It assumes that nothing is in the way and that every swap is on offer, so it says no only if there is no hope.
+    """
     board, deck = rules.board, rules.deck
     forward = {count for card in deck for count in (card.forward, card.or_forward) if count}
     if rules.pawns > 1 or rules.teams:
@@ -135,11 +139,12 @@ def _may_reach_home(rules: BoardRules, colour: int, pawns: Sequence[int]) -> boo
     def on_track(progress: int) -> int:
         return (progress - 1) % board.track + 1
 
-    first_steps = forward if rules.start_move == "count" else {card.start_steps for card in deck}
-    landings = [entry - 1 + count for count in first_steps] + [at for at in pawns if START < at < board.goal]
-    landings += [board.progress(colour, square) for square in board.squares_at(board.fire)] * rules.tokens
+    starting_counts = forward if rules.start_move == "count" else {card.start_steps for card in deck}
+    landings = [entry - 1 + count for count in starting_counts] + [at for at in pawns if START < at < board.goal]
+    if rules.tokens:
+        landings += [board.progress(colour, square) for square in board.squares_at(board.fire)]
     if rules.may_pass_turn_off:
-        landings += [on_track(entry - 1 + count) for count in first_steps]
+        landings += [on_track(entry - 1 + count) for count in starting_counts]
     if any(card.sorry or card.swap for card in deck):
         landings += range(1, board.track + 1)
     seen = set()

@@ -70,7 +70,10 @@ class BoardRules(Settings, Ruleset):
         return {"noun": self.noun, "opening": dict(self.opening), "board": board, "cards": cards}
 
     def identity(self) -> dict[str, Any]:
-        """What later releases added counts only where it is used, so that rules keep the identity that they had."""
+        """Gives all that decides how games go, by which saved results are matched to their rules.
+
+        A key that a later release added counts only where it is used, so that results from earlier ones still match.
+        """
         unused = [
             name for name in SETTINGS if name not in FIRST_SETTINGS and getattr(self, name) == SETTINGS[name].default
         ]
@@ -80,7 +83,7 @@ class BoardRules(Settings, Ruleset):
         return identity | {"board": _without_defaults(self.board)}
 
     def identity_of_play(self) -> dict[str, Any]:
-        """Leaves out the settings that alter no move, so that one solution or one fit serves all of their values."""
+        """Gives `identity` without the keys that alter no move, so that one solution or fit serves all their values."""
         return {key: value for key, value in self.identity().items() if key not in _BESIDE_THE_MOVES}
 
     def __hash__(self) -> int:
@@ -88,11 +91,11 @@ class BoardRules(Settings, Ruleset):
 
     @cached_property
     def _hash(self) -> int:
-        """The hash is kept, since a search looks its rules up in caches many thousands of times a second."""
+        """The hash is computed only once, since a search looks its rules up in caches thousands of times a second."""
         return hash(tuple(getattr(self, each.name) for each in fields(self) if each.compare))
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle leaves the hash behind, since another process hashes text differently."""
+        """Leaves the cached hash out of a pickle, since another process hashes text differently."""
         return {name: value for name, value in vars(self).items() if name != "_hash"}
 
     @property
@@ -122,7 +125,7 @@ class BoardRules(Settings, Ruleset):
 
     @property
     def seated_openings(self) -> dict[str, str]:
-        """An opening may be given for a colour that does not play. These are the openings of those that do."""
+        """These are the openings of the colours that play. `opening` may also have some for colours that do not."""
         return {colour: pawns for colour, pawns in self.opening if colour in self.seats}
 
     @cached_property
@@ -135,18 +138,21 @@ class BoardRules(Settings, Ruleset):
 
     @property
     def tokens_in_play(self) -> list[str]:
-        """A token is in play if `tokens` is set and some card moves it."""
+        """These are the tokens that some card moves. There are none unless `tokens` is set."""
         return [token for token in TOKENS if self.tokens and any(getattr(card, token) for card in self.deck)]
 
 
 def as_board(rules: Ruleset) -> BoardRules:
-    """Code that only the board games reach calls this. Its callers have refused any other kind of game already."""
+    """Asserts that the rules are a board game's, for the type checker. Callers have refused other kinds of game."""
     assert isinstance(rules, BoardRules)
     return rules
 
 
 def _without_defaults(value: Any) -> Any:
-    """Turns a board into dictionaries, without the keys that have their default. Only later releases' keys have one."""
+    """Turns a board into plain dictionaries and lists, without the keys that have their default value.
+
+    Only the keys that later releases added have defaults.
+    """
     if isinstance(value, tuple):
         return list(map(_without_defaults, value))
     if not dataclasses.is_dataclass(value):

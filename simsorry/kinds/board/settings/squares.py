@@ -1,4 +1,4 @@
-"""Where a pawn stands, as it is typed and as it is shown."""
+"""Reading and writing the text for where a pawn stands, such as "S", "14", "z2" or "blue.entry+3"."""
 
 import re
 from collections import defaultdict
@@ -31,14 +31,15 @@ def _progress(board: Board, colour: int, found: re.Match[str]) -> int | None:
 
 
 def read_pawn(board: Board, colour: int, word: str) -> tuple[int, str]:
-    """Its progress, and the letters of its tokens."""
+    """Reads one pawn of a position, such as "14f", and gives its progress and the letters of its tokens."""
     if (found := _PAWN.fullmatch(word)) and (progress := _progress(board, colour, found)) is not None:
         if progress > board.farthest:
             raise InputError(f"with board.home_row there is no H; name a square of the row, z1 to z{board.safety}")
         return progress, found["tokens"]
-    inner = f", z1 to z{board.safety}" * bool(board.safety) + ", H" * (not board.home_row)
+    zone = f", z1 to z{board.safety}" if board.safety else ""
+    home = "" if board.home_row else ", H"
     raise InputError(
-        f"{quoted(word)} is not on this board; use S, 0 to {board.track - 1}{inner} or the like of blue.entry+3"
+        f"{quoted(word)} is not on this board; use S, 0 to {board.track - 1}{zone}{home} or the like of blue.entry+3"
     )
 
 
@@ -49,12 +50,14 @@ def square_text(board: Board, colour: int, progress: int) -> str:
 
 
 def check_unshared(board: Board, pawns: Mapping[int, Iterable[int]]) -> None:
-    """Of each colour's pawns, by progress."""
+    """Refuses a position in which two pawns share a square. `pawns` has the progress of each colour's pawns."""
     taken = defaultdict[str, list[str]](list)
     for colour, own in pawns.items():
         for progress in (progress for progress in own if START < progress < board.home):
             where = f"{COLOURS[colour]}'s " if progress > board.track else "square "
             taken[where + square_text(board, colour, progress)].append(COLOURS[colour])
-    for place, colours in taken.items():
+    for square, colours in taken.items():
         if len(colours) > 1:
-            raise InputError(f"{len(colours)} pawns share {place}, of {' and '.join(dict.fromkeys(colours))}; move one")
+            raise InputError(
+                f"{len(colours)} pawns share {square}, of {' and '.join(dict.fromkeys(colours))}; move one"
+            )

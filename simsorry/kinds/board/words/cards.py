@@ -24,7 +24,7 @@ def vocabulary_of(rules: BoardRules) -> Vocabulary:
 
 
 def shelters(rules: BoardRules) -> str:
-    """Names the places in which no opponent can reach a pawn."""
+    """Names the parts of the board in which no opponent can reach a pawn."""
     return "Start or the Home row" if rules.board.home_row else "Start, a Safety Zone or Home"
 
 

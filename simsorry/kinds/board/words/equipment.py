@@ -37,6 +37,7 @@ def _card_in_words(rules: BoardRules, name: str) -> str:
 
 
 def differences(rules: BoardRules, other: BoardRules) -> list[list[str]]:
+    """Gives a row for each rule that differs from `other`: its name, and how it is played in `rules` and in `other`."""
     both = (rules, other)
     rows = [
         [

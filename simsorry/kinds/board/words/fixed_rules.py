@@ -1,4 +1,4 @@
-"""The rules that are no setting, in plain words. Each speaks only of what the game in hand has."""
+"""Plain words for the rules that are not a single setting, such as bumping. Each mentions only what the game has."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,8 +26,8 @@ def _deck(rules: BoardRules) -> str:
     if rules.noun != "card":
         faces = ", ".join(card.name for card in rules.deck for _ in range(card.copies))
         return f"the die has the faces {faces}" if rules.noun == "roll" else f"each {rules.noun} is one of {faces}"
-    kinds = ", ".join(f"{card.copies} of card {card.name}" for card in rules.deck)
-    return f"the deck has {sum(card.copies for card in rules.deck)} cards: {kinds}"
+    copies = ", ".join(f"{card.copies} of card {card.name}" for card in rules.deck)
+    return f"the deck has {sum(card.copies for card in rules.deck)} cards: {copies}"
 
 
 def _winning(rules: BoardRules) -> str:
@@ -95,13 +95,14 @@ def _opening(rules: BoardRules) -> str:
 
 
 def _cards_with(key: str, otherwise: str, rules: BoardRules) -> str:
+    """Says what each card with the action `key` can do. If no card has it, the template `otherwise` is filled in."""
     cards = [card for card in rules.deck if getattr(card, key) != ACTIONS[key]]
     starter = next((card.name for card in reversed(rules.deck) if card.start), "2")
     said = [f"{rules.noun} {card.name} can {what_card_does(rules, card)}" for card in cards]
     return "; ".join(said) or otherwise.format(card=rules.noun, starter=starter)
 
 
-def _of_a_token(token: str, does: str, rules: BoardRules) -> str:
+def _token_rule(token: str, does: str, rules: BoardRules) -> str:
     cards = " or ".join(card.name for card in rules.deck if getattr(card, token))
     if not (rules.tokens and cards):
         return f"there is no {token}; the edition fire-and-ice has it"
@@ -134,6 +135,6 @@ FIXED_RULES: Topics = {
             "a start goes to the entry; cards.{starter}.start_steps=2 would take the {starter} one step on",
         ),
     ),
-    "ice": ("What does the ice do?", partial(_of_a_token, "ice", _ICE)),
-    "fire": ("What does the fire do?", partial(_of_a_token, "fire", _FIRE)),
+    "ice": ("What does the ice do?", partial(_token_rule, "ice", _ICE)),
+    "fire": ("What does the fire do?", partial(_token_rule, "fire", _FIRE)),
 }

@@ -29,8 +29,8 @@ _STAYS = {
 _PLACES = ("wins", "finishes second", "finishes third", "finishes fourth", "finishes fifth")
 
 
-def _long(place: str) -> str:
-    return {"S": "Start", "H": "Home"}.get(place, place)
+def _long(square: str) -> str:
+    return {"S": "Start", "H": "Home"}.get(square, square)
 
 
 def _landings(option: Record) -> list[Record]:
@@ -42,7 +42,7 @@ def _journey(rules: BoardRules, game: Record, landing: Record) -> PawnMove:
     colour, first, length = rules.colours[seat], int(landing["first"]), int(landing["length"])
     start = square_text(rules.board, colour, int(game["pawns"][seat, pawn]))
     lands_on = str(first) if first < rules.board.track else square_text(rules.board, colour, int(landing["to"]))
-    if lands_on == "S":  # The other part of a split has bumped it in its Safety Zone.
+    if lands_on == "S":  # The pawn landed in its Safety Zone, and the other part of the split then bumped it.
         lands_on = f"z{first % 32}"
     return PawnMove(COLOURS[colour], start, lands_on, str(first + length) if length else lands_on)
 
@@ -62,6 +62,7 @@ def pawn_moves(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMov
 
 
 def _journey_in_words(journey: PawnMove, mover: str, action: int) -> tuple[str, str]:
+    """Gives a short form of one pawn's journey, such as "12->19", and then the same journey in words."""
     whose = "" if journey.colour == mover else f"{journey.colour} "
     manner = "" if action in _LEADS else "past the turn-off " if action & STAYING else action_of(action).manner
     slide = "" if journey.end == journey.lands_on else f", sliding to {journey.end}"
@@ -75,10 +76,10 @@ def _token_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[st
     if option["a"]["pawn"] == NOBODY:
         return "ice off", "no pawn can be iced" if game["ice"] == NOBODY else "the ice leaves the board"
     seat, pawn = divmod(int(option["a"]["pawn"]), rules.pawns)
-    place = square_text(rules.board, rules.colours[seat], int(game["pawns"][seat, pawn]))
+    square = square_text(rules.board, rules.colours[seat], int(game["pawns"][seat, pawn]))
     if option["action"] == GIVE_ICE:
-        return f"ice to {rules.seats[seat]} {place}", f"the ice goes to {rules.seats[seat]}'s pawn at {place}"
-    return f"fire to {place}", f"the fire goes to the pawn at {place}"
+        return f"ice to {rules.seats[seat]} {square}", f"the ice goes to {rules.seats[seat]}'s pawn at {square}"
+    return f"fire to {square}", f"the fire goes to the pawn at {square}"
 
 
 def _ending(rules: BoardRules, game: Record, option: Record) -> str:
@@ -88,6 +89,7 @@ def _ending(rules: BoardRules, game: Record, option: Record) -> str:
 
 
 def card_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[str, str]:
+    """Gives a short name for the option, such as "12->19", and then a clause that tells all that it does."""
     action = int(option["action"])
     if action == STOP:
         return "stop", "ends the turn"

@@ -1,4 +1,4 @@
-"""A board position in text, to and from each pawn's progress."""
+"""Reading a typed position of a board game, and writing a position as text."""
 
 from collections.abc import Mapping
 
@@ -13,6 +13,7 @@ from simsorry.kinds.board.settings.squares import check_unshared, read_pawn, squ
 
 
 def _carrier(rules: BoardRules, token: str, pawns: list[tuple[int, str]]) -> int:
+    """Gives the number of the pawn that was typed with the token, or NOBODY. It refuses one that cannot have it."""
     carriers = [number for number, (_, letters) in enumerate(pawns) if token[0] in letters]
     if not carriers:
         return NOBODY
@@ -28,20 +29,21 @@ def _carrier(rules: BoardRules, token: str, pawns: list[tuple[int, str]]) -> int
 
 
 def read_pawns(rules: BoardRules, groups: Mapping[str, Typed]) -> Position:
-    """Pawns that are left out are in Start."""
+    """Gives the position that was typed, from the words for each colour. Pawns that were left out are in Start."""
     by_seat = []
     for name, colour in zip(rules.seats, rules.colours, strict=True):
         if groups[name][0] != name:
             raise InputError(f"{name}/{groups[name][0]} is Express notation; add --rules express")
         own = [read_pawn(rules.board, colour, word) for word in groups[name][1] if word != "-"]
         by_seat.append(own + [(START, "")] * (rules.pawns - len(own)))
-    pawns, every = [[progress for progress, _ in own] for own in by_seat], [pawn for own in by_seat for pawn in own]
+    pawns = [[progress for progress, _ in own] for own in by_seat]
+    every = [pawn for own in by_seat for pawn in own]
     check_unshared(rules.board, dict(zip(rules.colours, pawns, strict=True)))
     return Position(pawns, _carrier(rules, "ice", every), _carrier(rules, "fire", every))
 
 
 def pawn_texts(rules: BoardRules, position: Position, seat: int) -> dict[int, str]:
-    """By their numbers within the seat."""
+    """Gives the text of each of a seat's pawns, such as "14f", by the pawn's number within the seat."""
     return {
         pawn: square_text(rules.board, rules.colours[seat], int(progress)) + position.tokens_of(seat, pawn)
         for pawn, progress in enumerate(position.pawns[seat])

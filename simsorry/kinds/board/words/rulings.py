@@ -1,4 +1,4 @@
-"""The rules in force, in plain words."""
+"""Answers in plain words to questions about the rules in force. The templates for settings are in rulings.toml."""
 
 import tomllib
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from simsorry.kinds.board.words.cards import vocabulary_of, what_card_does
 from simsorry.kinds.board.words.fixed_rules import FIXED_RULES, deck_has
 
 WORDED_SETTINGS = (*SETTINGS, "board.jump_in_row")
-_OF_THE_BOARD = {
+_BOARD_TOPICS = {
     "board.safe": "safe_squares",
     "board.fire": "fire",
     "board.home_row": "safety_zone",
@@ -27,13 +27,13 @@ _OF_THE_BOARD = {
 }
 _NOT_WITH_A_DIE = {"printed": "silent", "sheets": "This is no part of Trouble or of Mensch ärgere dich nicht."}
 
-# These tell when the sentences under each key of rulings.toml hold. A later one takes the place of an earlier one.
+# These say when the sentences under each of these keys in rulings.toml apply. A later key overrides an earlier one.
 _VARIANTS: dict[str, Callable[[BoardRules], bool]] = {
     "row": lambda rules: rules.board.home_row,
     "no_sorry": lambda rules: not deck_has(rules, "sorry"),
     "die": lambda rules: rules.noun != "card",
 }
-# These are what a setting may need, each with the words for rules that lack it.
+# Some settings have an effect only if the rules have one of these things. Each has a test, and words for its absence.
 _NEEDS: dict[str, tuple[Callable[[BoardRules], bool], str]] = {
     "slides": (lambda rules: bool(rules.board.slides), "the board has no slides"),
     "swap": (lambda rules: deck_has(rules, "swap"), "no {card} swaps pawns"),
@@ -51,26 +51,26 @@ def _wording() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("rulings.toml").read_text("utf-8"))
 
 
-def _entry(name: str, rules: BoardRules | None) -> dict[str, Any]:
-    """Gives the templates of a setting that suit the rules."""
+def _templates(name: str, rules: BoardRules | None) -> dict[str, Any]:
+    """Gives a setting's section of rulings.toml, with the variants that apply to these rules laid over it."""
     plain = _wording()[name]
-    entry = dict(plain)
+    templates = dict(plain)
     if rules and _VARIANTS["die"](rules) and "sheets" not in plain.get("die", {}):
-        entry |= _NOT_WITH_A_DIE
+        templates |= _NOT_WITH_A_DIE
     for key, holds in _VARIANTS.items():
         if rules and key in plain and holds(rules):
-            entry |= plain[key] | {"values": entry["values"] | plain[key].get("values", {})}
-    return entry
+            templates |= plain[key] | {"values": templates["values"] | plain[key].get("values", {})}
+    return templates
 
 
 def setting_in_words(name: str, value: object, rules: BoardRules | None = None) -> str:
-    """Without rules, it has the words of classic."""
-    values, vocabulary = _entry(name, rules)["values"], vocabulary_of(rules) if rules else Vocabulary()
+    """Says in words what a value of a setting means. Without `rules`, it uses the words of the classic edition."""
+    values, vocabulary = _templates(name, rules)["values"], vocabulary_of(rules) if rules else Vocabulary()
     return vocabulary.fill(values.get(value_text(value)) or values["any"], value=value)
 
 
 def values_of(name: str) -> tuple[Any, ...]:
-    """A setting that is a number has none."""
+    """Gives the values that a flag or a word can have. For a setting that is a number, it gives none."""
     setting = SETTINGS[name]
     if isinstance(setting.default, bool):
         return (setting.default, not setting.default)
@@ -78,12 +78,15 @@ def values_of(name: str) -> tuple[Any, ...]:
 
 
 def value_in_force(rules: BoardRules, name: str) -> Any:
-    """Where all of the board's slides have the same riders, those are the value of `slide_riders`."""
+    """Gives the value that a setting has in these rules.
+
+    If `slide_riders` is "board" and all of the board's slides have the same riders, it gives those riders instead.
+    """
     riders = {slide.riders for slide in rules.board.slides} or {"none"}
     if (name, rules.slide_riders, len(riders)) == ("slide_riders", "board", 1):
         return riders.pop()
-    table, _, key = name.rpartition(".")
-    return getattr(rules.board if table else rules, key)
+    section, _, key = name.rpartition(".")
+    return getattr(rules.board if section else rules, key)
 
 
 def _is_playable(rules: BoardRules, name: str, value: Any) -> bool:
@@ -95,7 +98,7 @@ def _is_playable(rules: BoardRules, name: str, value: Any) -> bool:
 
 
 def _details(rules: BoardRules, name: str, value: object) -> str:
-    """Gives what follows a setting's words to make them an answer for these rules."""
+    """Gives any facts of these particular rules that follow a setting's words, such as which cards start a pawn."""
     if value == "board":
         return ": " + ", ".join(f"{each.first}-{each.last} of a side for {each.riders}" for each in rules.board.slides)
     if name in ("start_move", "must_start") and rules.start_move == "enter":
@@ -110,20 +113,21 @@ def _details(rules: BoardRules, name: str, value: object) -> str:
     return ""
 
 
-def _of_a_setting(rules: BoardRules, name: str) -> Ruling:
-    entry, value, vocabulary = _entry(name, rules), value_in_force(rules, name), vocabulary_of(rules)
-    question, printed = vocabulary.fill(entry["question"]), (entry["printed"], entry["sheets"])
-    for is_met, lack in (_NEEDS[need] for need in entry.get("needs", ())):
+def _setting_ruling(rules: BoardRules, name: str) -> Ruling:
+    templates, value, vocabulary = _templates(name, rules), value_in_force(rules, name), vocabulary_of(rules)
+    question = vocabulary.fill(templates["question"])
+    printed = templates["printed"], templates["sheets"]
+    for is_met, lack in (_NEEDS[need] for need in templates.get("needs", ())):
         if not is_met(rules):
             return Ruling(name, question, f"{vocabulary.fill(lack)}, so this does not arise", value, *printed)
     words = setting_in_words(name, value, rules) + _details(rules, name, value)
-    for other in entry["other"] if "other" in entry else values_of(name):
+    for other in templates["other"] if "other" in templates else values_of(name):
         if other != value and _is_playable(rules, name, other):
             return Ruling(name, question, words, value, *printed, other, setting_in_words(name, other, rules))
     return Ruling(name, question, words, value, *printed)
 
 
-def _of_a_card(rules: BoardRules, name: str) -> Ruling:
+def _card_ruling(rules: BoardRules, name: str) -> Ruling:
     card, noun = next((card for card in rules.deck if card.name == name), None), rules.noun
     if not card:
         words = f"the deck has no card {name}" if noun == "card" else f"no {noun} is a {name}"
@@ -140,12 +144,12 @@ def _of_a_card(rules: BoardRules, name: str) -> Ruling:
 
 
 def ruling(rules: BoardRules, topic: object) -> Ruling:
-    name = (ALIASES | _OF_THE_BOARD).get(inputs.key_of(topic), inputs.key_of(topic))
+    name = (ALIASES | _BOARD_TOPICS).get(inputs.key_of(topic), inputs.key_of(topic))
     if not (name in WORDED_SETTINGS or name in FIXED_RULES or name.startswith("cards.")):
         raise unknown("rule", topic, [*WORDED_SETTINGS, *FIXED_RULES, "cards.7"])
     if name in FIXED_RULES:
         question, words = FIXED_RULES[name]
         return Ruling(name, vocabulary_of(rules).fill(question), words(rules))
     if name in WORDED_SETTINGS:
-        return _of_a_setting(rules, name)
-    return _of_a_card(rules, card_name(name.removeprefix("cards.")))
+        return _setting_ruling(rules, name)
+    return _card_ruling(rules, card_name(name.removeprefix("cards.")))
