@@ -14,7 +14,12 @@ from benchmarks.tools import COMMAND, Row, at_least, new_folder, one_core, stopw
 from simsorry.simd.toolchain import lanes
 
 FIRST_RELEASE, RELEASE = "418d954", "1afcc0e"
-PAIRS, PATH_PAIRS = 21, 13
+PAIRS, PATH_PAIRS, EDITION_PAIRS = 21, 13, 7
+EDITION_GAMES = {  # Each takes about a second on one core.
+    **dict.fromkeys(("retro", "modern", "trouble", "express"), "128k"),
+    **dict.fromkeys(("fire-and-ice", "partnership", "points", "maedn"), "64k"),
+    "rivals": "16k",
+}
 ROOT = Path(__file__).parents[1]
 PLAIN, PLAIN_GAMES = ("greedy", "random"), "512k"
 AVX2 = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
@@ -66,6 +71,11 @@ def against_release() -> Iterator[Row]:
     tree, public = {"PYTHONPATH": str(ROOT)}, {"PYTHONPATH": str(ROOT), "SIMSORRY_PUBLIC_NUMBA": "1"}
     ratio, rates = _paired(tree, {"PYTHONPATH": str(_installed(RELEASE))}, PAIRS)
     yield at_least(f"`run` against release {RELEASE}, {PAIRS} pairs", ratio, 0.97, "{:.1%}", rates)
+    for edition, games in EDITION_GAMES.items():
+        ratio, rates = _paired(
+            tree, {"PYTHONPATH": str(_installed(RELEASE))}, EDITION_PAIRS, games, f"--rules {edition}"
+        )
+        yield at_least(f"`run --rules {edition}`, {EDITION_PAIRS} pairs", ratio, 0.97, "{:.1%}", rates)
     yield within("a cold start", timed("run", "--games", 1000, cache_in=new_folder())[0], 20)
     ratio, rates = _paired(public, tree, 7)
     yield Row("with numba's public calls alone: `run`, 7 pairs", f"{ratio:.0%}{rates}")

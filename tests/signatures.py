@@ -20,7 +20,7 @@ FUSSY = {"jump_own": False, "overshoot": "bounce", "may_pass_turn_off": True, "s
 def tables_of_the_first_release():
     editions = ("classic", "retro", "modern", "partnership", "points", "rivals", "express")
     for rules in [*map(load_rules, editions), load_rules("classic", max_turns=400, **FUSSY)]:
-        yield rules, ["greedy", "random", "greedy" if rules.dice else WEIGHTS, "random"]
+        yield rules, ["greedy", "random", "greedy" if rules.kind == "express" else WEIGHTS, "random"]
 
 
 def tables_of_the_second_release():

@@ -15,8 +15,8 @@ from helpers import COMMAND, ROOT, games_in, matches_record
 
 import simsorry
 from simsorry.cli import build
-from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
-from simsorry.kinds.express.plugin_fields import EXPRESS_FIELDS
+from simsorry.kinds.registry import kind_of
+from simsorry.rules.loading import load_rules
 from simsorry.strategies.features import FEATURES
 from simsorry.strategies.solver import solution_path
 
@@ -156,7 +156,10 @@ def test_the_python_interface_and_the_options():
                 lines.append(f"{name}.{member}" + (f"({parameters(value)})" if callable(value) else ""))
     for name, command in typer.main.get_command(build()).commands.items():
         lines.append(f"simsorry {name} {' '.join(spelling for option in command.params for spelling in option.opts)}")
-    lines += [" ".join(names) for names in (FEATURES, BOARD_FIELDS, EXPRESS_FIELDS)]
+    lines += [
+        " ".join(names)
+        for names in (FEATURES, *(kind_of(load_rules(each)).plugin_fields for each in ("classic", "express")))
+    ]
     keeps_every_release("interface.txt", "\n".join(lines) + "\n", interface_promises)
 
 
@@ -246,6 +249,7 @@ def test_a_stored_game_replays_and_goes_on(name, cli):
     assert contains(steps[: len(stored["steps"])], stored["steps"])
 
 
+@pytest.mark.slow
 def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(cli, tmp_path):
     later = tmp_path / "later"
     for folder in ("simsorry", "strategies"):

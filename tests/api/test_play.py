@@ -11,6 +11,7 @@ import subprocess
 from itertools import combinations_with_replacement, product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import COMMAND, write
 
@@ -186,7 +187,9 @@ def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):
 
 
 def test_with_hands_a_review_finds_no_luck_on_average():
-    rules = load_rules("points", players=2, pawns=2)
-    games = (simsorry.replay(None, deal, rules=rules, seats="expert", review=True, games=300) for deal in range(8))
-    luck = [seat["luck"]["value"] for game in games for seat in game.to_dict()["review"]["seats"]]
-    assert abs(sum(luck) / len(luck)) < 0.4
+    """A review that counted the cards that a player keeps as new luck at every go would find a steady gain."""
+    rules = load_rules("points", players=2, pawns=1)
+    games = (simsorry.replay(None, deal, rules=rules, seats="expert", review=True, games=200) for deal in range(40))
+    luck = [np.mean([seat["luck"]["value"] for seat in game.to_dict()["review"]["seats"]]) for game in games]
+    error = np.std(luck) / np.sqrt(len(luck))
+    assert abs(np.mean(luck)) < 3 * error < 0.15

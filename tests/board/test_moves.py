@@ -36,7 +36,7 @@ def engine_options(rules, questions):
     answers = [[] for _ in questions]
     for owner, option in zip(found.owners, found.options, strict=True):
         told = describe(rules, found.games[owner], option)
-        answers[owner].append((told.card, rules.dice or option["action"] < GIVE_ICE, told.position))
+        answers[owner].append((told.card, rules.kind == "express" or option["action"] < GIVE_ICE, told.position))
     return answers
 
 

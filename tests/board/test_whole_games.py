@@ -17,6 +17,7 @@ from simsorry.core.records import side_won
 from simsorry.games.matches import Match, play_matches
 from simsorry.games.positions import describe, text_of
 from simsorry.games.whole_games import play_games
+from simsorry.kinds.board import BoardRules
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
 
@@ -61,6 +62,20 @@ def test_every_step_of_games_that_reach_their_end_under_random_rules(rules):
 )
 def test_every_step_of_games_that_are_won_in_other_ways(changes):
     check_games(load_rules(changes.pop("rules"), **changes), range(6))
+
+
+@pytest.mark.parametrize("edition", ["classic", "maedn"])
+def test_rules_without_tokens_can_have_steps_and_then_play_the_same_games(edition):
+    class WithSteps(BoardRules):
+        has_steps = True
+
+    plain = load_rules(edition, cards={"3": {"ice": True}}, tokens=False)
+    with_steps = WithSteps.from_layer(plain.to_dict())
+    assert "step" in kind_of(with_steps).new_games(np.arange(1)).dtype.names
+    one, two = (
+        play_games(rules, yardsticks(rules, mixed(rules)), np.arange(500), KEY) for rules in (plain, with_steps)
+    )
+    assert all(np.array_equal(one.columns[name], two.columns[name]) for name in one.columns)
 
 
 def test_counters_carry_past_one_byte():

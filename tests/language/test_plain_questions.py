@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 import simsorry
 from simsorry import InputError
-from simsorry.kinds.board.words.fixed_rules import EXPRESS_RULES, FIXED_RULES
-from simsorry.kinds.board.words.rulings import WORDED_SETTINGS, ruling
+from simsorry.kinds.board.words.fixed_rules import FIXED_RULES
+from simsorry.kinds.board.words.rulings import WORDED_SETTINGS
+from simsorry.kinds.registry import kind_of
 from simsorry.language import terms
 from simsorry.language.resolving import resolve
 from simsorry.language.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
@@ -160,11 +161,13 @@ def test_ones_own_entry_is_found_by_half_of_the_words_and_shadows_no_plain_quest
 def test_every_rule_has_words_and_its_other_reading_is_another_game(edition):
     rules = load_rules(edition)
     for topic in (*WORDED_SETTINGS, *FIXED_RULES, *(f"cards.{card.name}" for card in rules.cards)):
-        found = ruling(rules, topic)
+        found = kind_of(rules).ruling(topic)
         assert found.question.endswith("?") and "{" not in found.in_force
         assert (found.printed in ("agree", "differ", "silent")) == (topic in WORDED_SETTINGS)
         if found.other:
-            assert ruling(load_rules(rules, **{topic: found.other_value}), topic).in_force.startswith(found.other)
+            assert (
+                kind_of(load_rules(rules, **{topic: found.other_value})).ruling(topic).in_force.startswith(found.other)
+            )
             assert not found.in_force.startswith(found.other)
 
 
@@ -172,7 +175,7 @@ def test_every_rule_has_words_and_its_other_reading_is_another_game(edition):
 def test_a_look_up_in_a_game_with_a_die_speaks_of_that_game(edition):
     rules = load_rules(edition, tries=3)
     for topic in (*WORDED_SETTINGS, *FIXED_RULES, "cards.6", "cards.7"):
-        found = ruling(rules, topic)
+        found = kind_of(rules).ruling(topic)
         said = " ".join([found.question, found.in_force, found.other or "", found.sheets])
         assert not re.search(
             r"Sorry!|classic|Rivals|2013|Safety Zone|\b(cards?\b(?!\.\d)|deck|draw|holds? rolls)", said
@@ -189,14 +192,17 @@ def test_a_listed_question_is_put_in_the_words_of_the_game():
 
 
 def test_a_rule_that_cannot_arise_has_no_other_reading():
-    found = ruling(load_rules("trouble"), "slide_bumps_own")
+    found = kind_of(load_rules("trouble")).ruling("slide_bumps_own")
     assert (found.in_force, found.other) == ("the board has no slides, so this does not arise", None)
-    assert ruling(load_rules("trouble"), "again_when_stuck").question == "Does a 6 that cannot move still roll again?"
+    assert (
+        kind_of(load_rules("trouble")).ruling("again_when_stuck").question
+        == "Does a 6 that cannot move still roll again?"
+    )
 
 
 @pytest.mark.parametrize("topic", ["must_bump", "tries", "tries_closed_up", "board.jump_in_row"])
 def test_a_printed_variant_is_not_called_a_house_rule(topic):
-    found = ruling(load_rules("maedn", tries=3), topic)
+    found = kind_of(load_rules("maedn", tries=3)).ruling(topic)
     assert found.other and "Schmidt's 2006 sheet" in found.sheets
     assert "variant" in found.sheets and "house rule" not in found.sheets
 
@@ -209,10 +215,10 @@ def test_a_setting_of_the_board_is_looked_up_with_its_effect():
 
 def test_express_has_look_ups_of_its_own():
     rules = load_rules("express")
-    for topic in ("players", "max_turns", *EXPRESS_RULES, "cards.wild", "cards.sorry", "cards.slide"):
-        found = ruling(rules, topic)
+    for topic in ("players", "max_turns", "pawns", "deck", "winning", "cards.wild", "cards.sorry", "cards.slide"):
+        found = kind_of(rules).ruling(topic)
         assert not re.search(r"card|deck|board|Rivals", f"{found.question} {found.in_force} {found.sheets}")
-    assert "die 3 has red, blue, yellow, green, slide, sorry" in ruling(rules, "deck").in_force
+    assert "die 3 has red, blue, yellow, green, slide, sorry" in kind_of(rules).ruling("deck").in_force
 
 
 def test_a_look_up_gives_the_rule_of_the_edition_and_the_effect_of_the_other():

@@ -82,7 +82,7 @@ def test_a_file_for_another_table_is_described_but_not_seated(cli):
 
 def test_a_search_on_champion_keeps_its_strength_with_tokens_and_warns_with_hands(caplog):
     rules = load_rules("fire-and-ice", players=2)
-    assert win_rate("lookahead:champion", "champion", 300, rules=rules)["value"] > 0.42
+    assert win_rate("lookahead:champion", "champion", 1200, rules=rules)["low"] > 0.46
     assert not caplog.text
     load_strategy("lookahead:champion", load_rules("points"))
     assert "far worse than champion alone" in caplog.text

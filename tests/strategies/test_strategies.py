@@ -21,7 +21,7 @@ from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
 from simsorry.kinds.board.rules import records
 from simsorry.kinds.registry import kind_of
 from simsorry.learning import gradient
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import editions_of
 from simsorry.rules.loading import load_rules
 from simsorry.strategies.catalogue import load_strategy, personalities
 from simsorry.strategies.features import FEATURES, fixed_point
@@ -309,7 +309,7 @@ def test_training_learns_and_resumes(monkeypatch):
     assert load_strategy("cut.npz", rules).digest == load_strategy("whole.npz", rules).digest
 
 
-@pytest.mark.parametrize("edition", EDITIONS[:-1])
+@pytest.mark.parametrize("edition", editions_of("board"))
 def test_replies_inside_the_tile_are_those_of_the_listed_options(edition, monkeypatch):
     def rows():
         seats = ["lookahead:expert", "forgetful:cautious", "greedy", "random"][: load_rules(edition).players]

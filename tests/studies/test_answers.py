@@ -88,13 +88,15 @@ def test_the_example_of_a_change_is_real(edition):
 
 
 @pytest.mark.parametrize("hand", [0, 2])
-def test_a_card_that_wins_is_worth_most_and_an_average_card_nothing(hand):
-    cards = {"win": {"copies": 1, "forward": 30, "again": "must"}}
+def test_a_card_that_wins_is_worth_most_a_blank_one_less_than_nothing_and_twins_the_same(hand):
+    cards = {"win": {"copies": 1, "forward": 30, "again": "must"}, "blank": {"copies": 1, "forward": 0}}
+    cards["twin"] = {"copies": 1, "forward": 12}
     rules = load_rules("classic", overshoot="home", start_move="count", hand=hand, cards=cards, **SHORT)
     worths = simsorry.ask("card-worth", rules=rules, games=40_000).to_dict()["effects"]
-    copies = {card.name: card.copies for card in rules.cards}
+    by_card = {worth["label"]: worth["difference"] for worth in worths}
     assert (worths[0]["label"], worths[0]["shown"]) == ("win", True)
-    assert abs(sum(copies[worth["label"]] * worth["difference"]["value"] for worth in worths) / 46) < 0.01
+    assert by_card["blank"]["high"] < 0 < by_card["12"]["low"]
+    assert by_card["12"]["low"] < by_card["twin"]["value"] < by_card["12"]["high"]
 
 
 def test_the_wait_to_leave_start_has_its_closed_form():

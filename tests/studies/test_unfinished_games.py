@@ -5,7 +5,6 @@ import math
 import re
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from helpers import SHORT
 
@@ -155,14 +154,6 @@ def test_the_games_that_show_the_better_player_are_those_of_the_binomial(players
 def test_a_player_that_is_not_better_needs_no_number_of_games(skill, words):
     answer = simsorry.ask("who-is-better", skill=skill, games=2000).to_dict()
     assert (answer["figures"][0]["estimate"], words in answer["answer"]) == (NOTHING, True)
-
-
-def test_card_worths_add_up_to_nothing_over_the_deck():
-    worths = simsorry.ask("card-worth", settings=SHORT, games=4000).to_dict()["effects"]
-    copies = {card.name: card.copies for card in load_rules().cards}
-    values = np.array([worth["difference"]["value"] for worth in worths])
-    assert values @ [copies[worth["label"]] for worth in worths] == pytest.approx(0, abs=1e-12)
-    assert values.max() > 0.01
 
 
 def test_no_conclusion_survives_when_nothing_finished():

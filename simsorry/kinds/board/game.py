@@ -138,7 +138,7 @@ class BoardGame(TypedPositions):
     def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
         game = records.new_games(self.rules, np.zeros(1, np.int64), seat)
         self.put(game, position)
-        if self.rules.tokens and (step or held):
+        if self.rules.has_steps and (step or held):
             game["step"] = records.STEPS.index(step or "card")
         if self.rules.hand:
             game["hands"][0, seat] = np.bincount(np.array(held, np.intp), minlength=MAX_CARD_TYPES)

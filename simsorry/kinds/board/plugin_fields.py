@@ -8,6 +8,7 @@ from simsorry.core.players import Decisions
 from simsorry.core.plugin_fields import Field, common_fields, in_a_row, seen, still_held
 from simsorry.core.records import NO_CARD, NOBODY, sum_over_pawns, taken
 from simsorry.kinds.board.rules.actions import action_name
+from simsorry.kinds.board.rules.bumping import bumped_by
 from simsorry.kinds.board.rules.records import (
     FIRE_STEP,
     ICE_STEP,
@@ -53,10 +54,8 @@ def _pawn_numbers(rules: BoardRules) -> np.ndarray:
 
 
 def _bumped(d: Decisions, own: bool) -> np.ndarray:
-    was_out = _pawns(d, before=True) != 0
-    for part in "ab":
-        was_out |= d.options[part]["pawn"][:, None, None] == _pawn_numbers(as_board(d.rules))
-    return sum_over_pawns(seen(d, sum_over_pawns(was_out & (d.options["pawns"] == 0)), own)).astype(np.int64)
+    bumped = bumped_by(d.options, _pawns(d, before=True))
+    return sum_over_pawns(seen(d, sum_over_pawns(bumped), own)).astype(np.int64)
 
 
 def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:

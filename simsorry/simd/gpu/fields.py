@@ -20,14 +20,14 @@ from simsorry.simd.vectors import LanesType
 GLOBAL, LOCAL = 1, 5  # These are NVIDIA's numbers for the GPU's memory and for a thread's own.
 _BYTE = ir.IntType(8)
 _OWN, _IMAGE, _LENGTH = range(3)
-PLACE = ir.LiteralStructType([_BYTE.as_pointer(LOCAL), _BYTE.as_pointer(GLOBAL), cgutils.intp_t])
+LOCATION = ir.LiteralStructType([_BYTE.as_pointer(LOCAL), _BYTE.as_pointer(GLOBAL), cgutils.intp_t])
 
 
 @register_model(StructType)
 @register_model(SpanType)
-class _PlaceModel(models.PrimitiveModel):
+class _LocationModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, PLACE)
+        super().__init__(manager, numba_type, LOCATION)
 
 
 def _moved(builder: Any, location: Any, stride: Halves, times: Any = None) -> Any:
@@ -113,7 +113,7 @@ def _bound_span(builder: Any, struct: Any, binding: Any, memory: Memory) -> Any:
     if memory is Memory.OWN:
         offset = builder.trunc(load(builder, NUMBER, binding, Memory.FIXED), REGISTER)
         return with_length(builder, _moved(builder, struct, Halves(1, 0), offset), length)
-    address = builder.load(pointer_to(builder, binding, Memory.FIXED, PLACE.elements[_IMAGE]))
+    address = builder.load(pointer_to(builder, binding, Memory.FIXED, LOCATION.elements[_IMAGE]))
     _tagged(builder, address, Memory.FIXED, "")
     return with_length(builder, builder.insert_value(struct, address, _IMAGE), length)
 
@@ -137,7 +137,7 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
     store(builder, field.item, location, field.memory, values[1], _name_of(struct_type, name))
 
 
-def item_place(context: Any, builder: Any, span_type: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
+def item_location(context: Any, builder: Any, span_type: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
     """Gives the location of item `index` of a span. Checked mode first tests that `reach` items lie there.
 
     All indexing in kernels comes through here.
@@ -153,11 +153,11 @@ def item_place(context: Any, builder: Any, span_type: SpanType, span: Any, index
 @lower_builtin(operator.getitem, SpanType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     span_type = signature.args[0]
-    return load(builder, span_type.item, item_place(context, builder, span_type, *values), span_type.memory)
+    return load(builder, span_type.item, item_location(context, builder, span_type, *values), span_type.memory)
 
 
 @lower_builtin(operator.setitem, SpanType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     span_type = signature.args[0]
-    store(builder, span_type.item, item_place(context, builder, span_type, *values[:2]), span_type.memory, values[2])
+    store(builder, span_type.item, item_location(context, builder, span_type, *values[:2]), span_type.memory, values[2])
     return context.get_dummy_value()

@@ -18,7 +18,7 @@ from simsorry.simd.private_numba import whole_module
 
 # With this many blocks on a multiprocessor a thread may use 128 registers. The best number has not been measured.
 _BLOCKS_AT_ONCE = 4
-_PLACE = "{ptr addrspace(5), ptr addrspace(1), i64}"
+_LOCATION = "{ptr addrspace(5), ptr addrspace(1), i64}"
 
 _CALL = f"""
 declare i32 @"$function"(ptr, ptr, {_PLACE}, i64, i64)

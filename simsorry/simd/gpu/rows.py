@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from simsorry.simd.gpu.fields import item_place, load, pointer_to, store, with_length
+from simsorry.simd.gpu.fields import item_location, load, pointer_to, store, with_length
 from simsorry.simd.gpu.lanes import REGISTER, from_registers, permute, registers
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import Lanes
@@ -22,8 +22,8 @@ def _blocks(context: Any, builder: Any, signature: Any, values: Any) -> list[tup
     """Gives, for each lane, the offset of its record and the address of the block to copy within that record."""
     (records, starts, *_), found = signature.args, []
     for lane in range(WIDTH):
-        start = load(builder, WORD, item_place(context, builder, starts, values[1], lane), Memory.OWN)
-        location = item_place(context, builder, records, values[0], builder.add(start, values[2]), BLOCK)
+        start = load(builder, WORD, item_location(context, builder, starts, values[1], lane), Memory.OWN)
+        location = item_location(context, builder, records, values[0], builder.add(start, values[2]), BLOCK)
         found.append((start, pointer_to(builder, location, Memory.SHARED, _BLOCK)))
     return found
 
@@ -32,7 +32,7 @@ def _rows(context: Any, builder: Any, signature: Any, values: Any, word: int) ->
     """Yields the locations of the rows that hold one word of a block: four rows of bytes, or one row of words."""
     rows, count = signature.args[3], 32 // signature.args[3].item.bits
     for row in range(word * count, (word + 1) * count):
-        yield item_place(context, builder, rows, values[3], builder.add(values[4], cgutils.intp_t(row)))
+        yield item_location(context, builder, rows, values[3], builder.add(values[4], cgutils.intp_t(row)))
 
 
 def _transposed(builder: Any, four: list[Any]) -> list[Any]:
@@ -78,7 +78,7 @@ def span_from(builder: Any, start: Any, value: Any, count: Any) -> Any:
 @intrinsic
 def spill(typer: Any, numbers: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        store(builder, value, item_place(context, builder, numbers, values[0], 0, WIDTH), numbers.memory, values[1])
+        store(builder, value, item_location(context, builder, numbers, values[0], 0, WIDTH), numbers.memory, values[1])
 
     return (types.none(numbers, value), build) if numbers.item.bitwidth == value.bits else None
 
@@ -88,7 +88,7 @@ def _pick(typer: Any, items: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         [indexes], zero, found = registers(builder, values[1]), REGISTER(0), []
         for lane in range(WIDTH):
-            location = item_place(context, builder, items, values[0], permute(builder, indexes, zero, 0x4440 + lane))
+            location = item_location(context, builder, items, values[0], permute(builder, indexes, zero, 0x4440 + lane))
             found.append(builder.trunc(load(builder, BYTE, location, items.memory), REGISTER))
         low, high = (permute(builder, found[lane], found[lane + 1], 0x0040) for lane in (0, 2))
         return from_registers(builder, [permute(builder, low, high, 0x5410)])
@@ -106,7 +106,7 @@ def lookup(items: Any, size: int, index: Lanes) -> Lanes:
 def add_to(typer: Any, numbers: Any, index: Any, amount: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         llvm_type = ir.IntType(numbers.item.bitwidth)
-        pointer = pointer_to(builder, item_place(context, builder, numbers, *values[:2]), numbers.memory, llvm_type)
+        pointer = pointer_to(builder, item_location(context, builder, numbers, *values[:2]), numbers.memory, llvm_type)
         before = builder.atomic_rmw("add", pointer, builder.trunc(values[2], llvm_type), "monotonic")
         return builder.zext(before, cgutils.intp_t)
 

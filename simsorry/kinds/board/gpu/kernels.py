@@ -1,6 +1,6 @@
 """The kernels that play games on a GPU. Only the process that `building.py` starts imports this module.
 
-`admit` brings new games into the window. Then `plan`, `place` and `play`, in that order, give every game one go.
+`admit` brings new games into the window. Then `plan`, `arrange` and `play`, in that order, give every game one go.
 Each kernel runs in many threads at once, and has ended in all of them before the next begins. A thread holds a tile
 of WIDTH games. The threads of a warp take their games from one queue, so they take the same path through the rules.
 """
@@ -13,6 +13,8 @@ from simsorry.kinds.board.engine.sorting import next_queue
 from simsorry.kinds.board.engine.transposing import load, store
 from simsorry.kinds.board.engine.watch import note_detail, note_position
 from simsorry.kinds.board.gpu.window import (
+    ARRANGED_GAMES,
+    ARRANGED_TASKS,
     ARRIVAL_BATCH,
     ARRIVAL_ENTRY,
     ARRIVAL_GAMES,
@@ -27,8 +29,6 @@ from simsorry.kinds.board.gpu.window import (
     LANDING_SQUARES,
     MOVERS_IN_USE,
     NO_QUEUE,
-    PLACED_GAMES,
-    PLACED_TASKS,
     PLANNED_GAMES,
     PLANNED_TASKS,
     QUEUE_BITS,
@@ -65,7 +65,7 @@ def _fresh_tile(w: Window, mover: Mover, thread: int, games: int) -> Tile:
     t = mover.tile
     t.seat, t.card, t.lanes_used = mover.seat, 0, 0
     t.game.may_stop = nowhere()  # `load` does not set this row under rules in which nobody may stop.
-    for card in range(t.rules.kinds):
+    for card in range(t.rules.card_count):
         t.stock[card] = as_bytes(mover.stock[card])
     for lane in range(WIDTH):
         t.starts[lane], t.watch.first_landing[lane] = _BLANK_RECORD, 0
@@ -96,11 +96,11 @@ def _enter(w: Window, t: Tile, lane: int, batch: int, entry: int) -> None:
 def admit(w: Window, thread: int, threads: int) -> None:
     """Deals the cards of the games that arrive, and writes their entries after those of the games already in play."""
     if thread == 0:
-        w.counts[ENTRIES] = w.counts[PLACED_GAMES] + w.agenda[ARRIVING_GAMES]
+        w.counts[ENTRIES] = w.counts[ARRANGED_GAMES] + w.agenda[ARRIVING_GAMES]
     task = thread >> w.warp_bits
     while task < w.agenda[ARRIVING_TASKS]:
         at = FIRST_ARRIVAL + task * ARRIVAL_WORDS
-        batch, first_entry = w.agenda[at + ARRIVAL_BATCH], w.counts[PLACED_GAMES] + w.agenda[at + ARRIVAL_ENTRY]
+        batch, first_entry = w.agenda[at + ARRIVAL_BATCH], w.counts[ARRANGED_GAMES] + w.agenda[at + ARRIVAL_ENTRY]
         t = _fresh_tile(w, w.movers[w.batches[batch * BATCH_WORDS]], thread, w.agenda[at + ARRIVAL_GAMES])
         for lane in range(t.lanes_used):
             t.starts[lane] = w.agenda[at + ARRIVAL_START] + _game_in(w, thread, lane) * t.record_size
@@ -129,10 +129,10 @@ def plan(w: Window, thread: int, threads: int) -> None:
 
 
 @kernel
-def place(w: Window, thread: int, threads: int) -> None:
+def arrange(w: Window, thread: int, threads: int) -> None:
     """Moves each game from its entry to its slot, which puts the games of each queue side by side."""
     if thread == 0:
-        w.counts[PLACED_GAMES], w.counts[PLACED_TASKS] = w.counts[PLANNED_GAMES], w.counts[PLANNED_TASKS]
+        w.counts[ARRANGED_GAMES], w.counts[ARRANGED_TASKS] = w.counts[PLANNED_GAMES], w.counts[PLANNED_TASKS]
         w.counts[PLANNED_GAMES], w.counts[PLANNED_TASKS] = 0, 0
     entry = thread
     while entry < w.counts[ENTRIES]:
@@ -175,9 +175,9 @@ def _play_a_go(t: Tile, mover: Mover) -> None:
 def play(w: Window, thread: int, threads: int) -> None:
     """Plays one go of the game in each slot, and leaves the game in the entry of the same number."""
     if thread == 0:
-        w.counts[ENTRIES] = w.counts[PLACED_GAMES]
+        w.counts[ENTRIES] = w.counts[ARRANGED_GAMES]
     task = thread >> w.warp_bits
-    while task < w.counts[PLACED_TASKS]:
+    while task < w.counts[ARRANGED_TASKS]:
         queue, first_slot = w.tasks[task * TASK_WORDS + TASK_QUEUE], w.tasks[task * TASK_WORDS + TASK_SLOT]
         mover = w.movers[queue >> QUEUE_BITS]
         t = _fresh_tile(w, mover, thread, w.tasks[task * TASK_WORDS + TASK_GAMES])

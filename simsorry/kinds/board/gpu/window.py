@@ -11,7 +11,7 @@ from simsorry.kinds.board.rules.tile import Tile
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
 from simsorry.simd.layout import BYTE, WORD, Span, Struct, fixed, fixed_array, one, outside
 
-KERNELS = ("admit", "plan", "place", "play")
+KERNELS = ("admit", "plan", "arrange", "play")
 
 QUEUE_BITS = 8  # A mover has a queue for each value of a byte.
 NO_QUEUE = 2**31 - 1
@@ -27,7 +27,7 @@ TASK_QUEUE, TASK_SLOT, TASK_GAMES, TASK_WORDS = range(4)
 # A batch's row in `batches` has the mover of each seat, and then whether anyone still wants its games.
 IS_WANTED, BATCH_WORDS = MAX_SEATS, MAX_SEATS + 1
 # These index `Window.counts`. Threads run in no set order, so no thread reads a word that another sets in that kernel.
-PLANNED_GAMES, PLANNED_TASKS, PLACED_GAMES, PLACED_TASKS, ENTRIES, COUNT_WORDS = range(6)
+PLANNED_GAMES, PLANNED_TASKS, ARRANGED_GAMES, ARRANGED_TASKS, ENTRIES, COUNT_WORDS = range(6)
 
 
 class Mover(Struct):

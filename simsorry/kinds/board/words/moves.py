@@ -1,9 +1,12 @@
 """A move of a board game in words."""
 
+import numpy as np
+
 from simsorry.core.game_kind import PawnMove, Record
 from simsorry.core.records import NOBODY
 from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.rules.actions import action_of
+from simsorry.kinds.board.rules.bumping import bumped_by
 from simsorry.kinds.board.rules.records import (
     COMPANION,
     COMPANION_STEP,
@@ -16,7 +19,6 @@ from simsorry.kinds.board.rules.records import (
     STAYING,
     STOP,
 )
-from simsorry.kinds.board.settings.board import START
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_text
 
@@ -53,11 +55,10 @@ def pawn_moves(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMov
         return ()
     journeys = {int(landing["pawn"]): _journey(rules, game, landing) for landing in _landings(option)}
     bumps = []
-    for number, (before, after) in enumerate(zip(game["pawns"].flat, option["pawns"].flat, strict=True)):
-        if after == START and (before != START or number in journeys):
-            colour = rules.colours[number // rules.pawns]
-            stood_on = journeys[number].end if number in journeys else square_text(rules.board, colour, int(before))
-            bumps.append(PawnMove(COLOURS[colour], stood_on, "S", "S", is_bumped=True))
+    for number in np.flatnonzero(bumped_by(option, game["pawns"])).tolist():
+        colour, before = rules.colours[number // rules.pawns], int(game["pawns"].flat[number])
+        stood_on = journeys[number].end if number in journeys else square_text(rules.board, colour, before)
+        bumps.append(PawnMove(COLOURS[colour], stood_on, "S", "S", is_bumped=True))
     return (*journeys.values(), *bumps)
 
 
