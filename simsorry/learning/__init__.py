@@ -1,1 +1,1 @@
-"""Training networks, and the trial of a strategy that has just been made."""
+"""The training of networks, and the trial that measures a strategy that has just been made."""

@@ -1,6 +1,6 @@
-"""The network in floating point: its targets, its gradient, and Adam's steps.
+"""The arithmetic of training a network in floating point: its targets, its gradient and Adam's updates.
 
-A learner's state is a flat table of arrays, so that a checkpoint is one file with no pickle.
+The state of training is a flat dictionary of arrays, so that a checkpoint is one file and needs no pickle.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,8 @@ State = dict[str, np.ndarray]
 
 
 def untrained(rules: BoardRules, seed: int) -> State:
-    chance, state = np.random.default_rng(seed), {"steps": np.array(0)}
+    chance = np.random.default_rng(seed)
+    state = {"steps": np.array(0)}
     for (name, shape), spread in zip(
         layer_shapes(rules, full_sight(rules)).items(), (0.03, 0.1, 0, 0.1, 0), strict=True
     ):
@@ -47,18 +48,21 @@ def _look_back(game: Any, seats: Any, chances: Any, results: Any, weight: float,
 
 
 def returns(game: np.ndarray, seats: np.ndarray, chances: np.ndarray, results: np.ndarray, weight: float) -> np.ndarray:
-    """Lambda-returns for positions in the order of play: a blend of the later estimates and the result."""
+    """Gives each position's target: its lambda-return, which blends the later estimates with the game's result.
+
+    The positions must be in the order of play, and `weight` is lambda.
+    """
     targets = np.empty(chances.shape, np.float32)
     _look_back(game, seats, chances, results, weight, np.empty(chances.shape[1]), targets)
     return targets
 
 
 @kernel
-def _add_rows(active: Any, ends: Any, table: Any, by_position: Any, into_table: bool) -> None:
+def _add_rows(active: Any, ends: Any, weights: Any, by_position: Any, into_weights: bool) -> None:
     for row in range(len(by_position)):
         for at in range(ends[row], ends[row + 1]):
             source, target = (
-                (by_position[row], table[active[at]]) if into_table else (table[active[at]], by_position[row])
+                (by_position[row], weights[active[at]]) if into_weights else (weights[active[at]], by_position[row])
             )
             for unit in range(WIDE):
                 target[unit] += source[unit]
@@ -78,7 +82,7 @@ def _adam(weights: Any, slopes: Any, momentum: Any, power: Any, average: Any, ra
 
 
 def gradient(state: State, rules: BoardRules, seen: Seen, targets: np.ndarray) -> State:
-    """Of the mean cross-entropy between the estimates and the targets."""
+    """Gives, by layer, the gradient of the mean cross-entropy between the network's estimates and the targets."""
     active, ends = active_inputs(rules, full_sight(rules), seen)
     sums = np.zeros((len(targets), WIDE), np.float32)
     _add_rows(active, ends, state["inputs"], sums, False)
@@ -94,13 +98,14 @@ def gradient(state: State, rules: BoardRules, seen: Seen, targets: np.ndarray) -
 
 
 def study(state: State, rules: BoardRules, seen: Seen, targets: np.ndarray, rate: float, seed: Sequence[int]) -> None:
-    """One pass over the positions, in a seeded order."""
+    """Trains the network in `state` with one pass over the positions, in an order that `seed` decides."""
     order = np.random.default_rng(seed).permutation(len(targets))
     for rows in np.array_split(order, max(1, len(order) // BATCH)):
-        steps = int(state["steps"]) + 1
-        state["steps"] = np.array(steps)
-        step, mix = rate * (1 - 0.999**steps) ** 0.5 / (1 - 0.9**steps), max(AVERAGING, 1 / steps)
+        updates = int(state["steps"]) + 1
+        state["steps"] = np.array(updates)
+        corrected_rate = rate * (1 - 0.999**updates) ** 0.5 / (1 - 0.9**updates)
+        mix = max(AVERAGING, 1 / updates)
         for name, slopes in gradient(state, rules, seen.only(rows), targets.take(rows, axis=0)).items():
             arrays = [state[name], slopes, *(state[f"{name} {kept}"] for kept in ("momentum", "power", "average"))]
             limit = WEIGHT_LIMIT if name == "middle" else 16
-            _adam(*(array.reshape(-1) for array in arrays), *map(np.float32, (step, mix, limit)))
+            _adam(*(array.reshape(-1) for array in arrays), *map(np.float32, (corrected_rate, mix, limit)))

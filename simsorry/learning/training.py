@@ -1,4 +1,4 @@
-"""`train`: temporal-difference learning of a network from its own games."""
+"""The work of `train`, which teaches a network from its own games by temporal-difference learning."""
 
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from simsorry.strategies.valued import CERTAIN
 from simsorry.versions import ENGINE_VERSION
 
 ROUND_GAMES = 1024
-SLICES = 2  # Fixed, so that the lessons do not depend on the number of workers.
+SLICES = 2  # A round is always cut into this many slices, so that the result does not depend on the workers.
 LAMBDA = 0.7
 FIRST_RATE, LAST_RATE = 1.5e-3, 3e-5
 WARM_UP_ROUNDS = 5
@@ -32,20 +32,20 @@ HIDDEN_EVERY = 8
 
 
 def _hide_some_hands(seen: Seen) -> None:
-    """So that the network can also judge a position whose hands are not known."""
+    """Blanks the hand in some positions, so that the network also learns to judge one whose hands are unknown."""
     hands = seen.hands[::HIDDEN_EVERY]
     hands[hands[:, 0] == TURN_PASSES] = HIDDEN
 
 
 def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray, ...]:
-    """Plays some games, and gives what was seen after each move, and then what its chances turned out to be."""
+    """Plays some games, and gives the arrays of `Seen` for the position after each move, followed by the targets."""
     network, seed, number = shared
     rules = load_rules(network.trained_on, max_turns=min(network.trained_on.max_turns, LONGEST_GAME))
     player = (load_strategy("greedy", rules) if number < WARM_UP_ROUNDS else network).player(rules)
     games = kind_of(rules).new_games(np.array(deals))
     log = kind_of(rules).batch([player] * rules.players, games, key_for(seed, "training", number)).log()
     game, before, options = (joined(column) for column in zip(*log, strict=True))
-    # Another player's estimate knows nothing of the cards that were kept, so with hands each follows only its own.
+    # An opponent's estimate knows nothing of the cards kept, so with hands each seat learns only from its own.
     story = game * rules.players + (before["seat"] if rules.hand else 0)
     order = np.argsort(story, kind="stable")
     order = order[options["wins"][order] == 0]
@@ -60,7 +60,10 @@ def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray
 
 
 def _restored(path: Path | None, identity: str, rules: BoardRules, seed: int) -> gradient.State:
-    """The checkpoint, if it is whole and this job's; otherwise a fresh start. One of 1.0.0 has no inputs for hands."""
+    """Gives the state in the checkpoint if it is whole and belongs to this job, and otherwise an untrained state.
+
+    The shapes are compared too, because a checkpoint of release 1.0.0 has no inputs for hands.
+    """
     fresh = gradient.untrained(rules, seed) | {"round": np.array(0), "identity": np.array(identity)}
     kept = read_archive(path) if path else {}
     is_whole = kept.keys() == fresh.keys() and all(kept[name].shape == fresh[name].shape for name in fresh)
@@ -68,7 +71,8 @@ def _restored(path: Path | None, identity: str, rules: BoardRules, seed: int) ->
 
 
 def train(lab: Lab, rules: BoardRules, games: int, name: str) -> Network:
-    rounds, each = -(-games // ROUND_GAMES), -(-min(games, ROUND_GAMES) // SLICES)
+    rounds = -(-games // ROUND_GAMES)
+    each = -(-min(games, ROUND_GAMES) // SLICES)
     about = (
         f"Trained on {rounds * each * SLICES:,} games of {rules.name} with {rules.players} players, seed {lab.seed}."
     )

@@ -1,4 +1,4 @@
-"""What `tune`, `train` and `solve` give, and the trial of a new strategy."""
+"""The results of `tune`, `train` and `solve`, and the games that measure a new strategy."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,7 @@ from simsorry.strategies.solver import solved
 
 @dataclass(frozen=True)
 class Start:
-    """What a search began from, on the same deals as what it found."""
+    """The results of the strategy from which tuning began, on the same deals as those of the tuned one."""
 
     name: str
     win_rate: Estimate
@@ -23,7 +23,7 @@ class Start:
 
 @dataclass(frozen=True)
 class Trial:
-    """Of a strategy that `command` made, on deals that no search has seen, with seats rotated."""
+    """The results of a strategy that `command` has made, on deals that it never met, with the seats rotated."""
 
     command: str
     heading: Heading
@@ -31,7 +31,7 @@ class Trial:
     against: str
     games: int
     win_rate: Estimate
-    share_won: Estimate  # Of the games that finished.
+    share_won: Estimate  # This is its share of the wins in the games that finished.
     unfinished_share: Estimate
     fair_share: float
     seed: int
@@ -41,8 +41,10 @@ class Trial:
 
 @dataclass(frozen=True)
 class Solution:
+    """The result of `solve`: the first player's chance under perfect play, and the work that it took."""
+
     heading: Heading
-    win_rate: Estimate  # Of the first player. Its ends are bounds, not an interval.
+    win_rate: Estimate  # The ends of this estimate are certain bounds, and not a 95% interval.
     positions: int
     sweeps: int
     widest_gap: float
@@ -59,7 +61,8 @@ def trial_of(
     start: Strategy | None = None,
 ) -> Trial:
     cells = [lab.alone_against(rules, each, opponents) for each in (strategy, start) if each]
-    tally, began = lab.tally(cells, games, purpose="confirmation"), None
+    tally = lab.tally(cells, games, purpose="confirmation")
+    began = None
     if start:
         gain = tally.interval(tally.win_rate(0, 0) - tally.win_rate(1, 0))
         began = Start(
@@ -84,4 +87,4 @@ def trial_of(
 def solution_of(rules: Ruleset) -> Solution:
     perfect = solved(as_board(rules))
     chance = estimate(sum(perfect.opening) / 2, *perfect.opening)
-    return Solution(Heading([rules]), chance, perfect.table.size, perfect.sweeps, perfect.gap)
+    return Solution(Heading([rules]), chance, perfect.chances.size, perfect.sweeps, perfect.gap)

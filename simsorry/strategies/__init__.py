@@ -1,1 +1,1 @@
-"""Everything that can sit in a seat: weights, plug-ins, networks, search and the solver."""
+"""The strategies that can play a seat: weights, plug-ins, networks, searches and the exact solver."""

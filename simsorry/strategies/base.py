@@ -1,4 +1,4 @@
-"""What every strategy offers."""
+"""The base class of all strategies, which on its own plays at random."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
@@ -12,59 +12,61 @@ from simsorry.kinds.board import BoardRules
 
 @dataclass(frozen=True, eq=False)
 class Strategy:
-    """A strategy fitted to one set of rules. It can be pickled, and so travels to a worker whole."""
+    """A way of playing, loaded for one set of rules. It can be pickled, so that it can be sent to a worker."""
 
-    kind: ClassVar[str] = "random"
+    kind: ClassVar[str] = "random"  # A saved run stores this word, by which `restore` picks the class.
     name: str
     about: str
-    stream: int = field(default=0, kw_only=True)  # Copies on different streams break their ties apart.
-    slips: float = field(default=0, kw_only=True)  # The share of its choices that go to a random option.
-    is_shipped: bool = field(default=False, kw_only=True)  # A later release may mean a better one by its name.
+    stream: int = field(default=0, kw_only=True)  # Copies of a strategy on different streams break ties differently.
+    slips: float = field(default=0, kw_only=True)  # This share of its choices goes to a random option.
+    # This is true if it comes with simsorry, so that a later release may give its name to a better strategy.
+    is_shipped: bool = field(default=False, kw_only=True)
 
     def chooser(self, rules: Ruleset) -> Player:
-        """How it chooses when it does not slip."""
+        """Gives the player that makes this strategy's choices, without its slips or its stream."""
         return Player()
 
     def player(self, rules: Ruleset) -> Player:
         return replace(self.chooser(rules), stream=self.stream, slips=round(self.slips * ALL_SLIPS))
 
     def data(self) -> dict[str, Any]:
-        """All that decides how it plays, as JSON."""
+        """Gives the facts that decide how this type of strategy plays, such as its weights, in a form fit for JSON."""
         return {}
 
     def stored(self) -> dict[str, Any]:
+        """Gives what a saved run records about the strategy, from which `restore` loads it again."""
         slips = {"slips": self.slips} if self.slips else {}
         return {"kind": self.kind, "name": self.name, "stream": self.stream, **slips, **self.data()}
 
     @property
     def runs_user_code(self) -> bool:
-        """Then `data` cannot hold all that decides how it plays: the code may read files, or anything else."""
+        """Says whether it calls a user's code. Such code may read anything, so `data` cannot fully describe it."""
         return False
 
     def wavers(self, rules: Ruleset) -> bool:
-        """Whether its scores are rounded differently from batch to batch, as a product of matrices is."""
+        """Says whether the rounding of an option's score depends on the batch, as it does in a matrix product."""
         return False
 
     def attachments(self) -> dict[str, bytes]:
-        """Files that a saved run keeps for it."""
+        """Gives the files, by name, that a saved run must keep in order to load the strategy again."""
         return {}
 
     @property
     def part_cost(self) -> int:
-        """How many times smaller than usual the parts of its runs are."""
+        """Gives the factor by which the parts of a run are made smaller when this strategy plays in it."""
         return self.cost
 
     @property
     def cost(self) -> int:
-        """Roughly how many games of `greedy` take as long as one of its own."""
+        """Gives roughly how many games of `greedy` take as long as one game of this strategy."""
         return 1
 
     def scores(self, decisions: Decisions) -> np.ndarray:
-        """Of options that were listed with its own `player` as the scorer, in the units of `evaluate`."""
+        """Scores each option in the units of `evaluate`. The options must have been listed with its own `player`."""
         raise NotImplementedError
 
     def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        """How good each record's position is for the seat `viewer`. Built-in strategies give whole numbers."""
+        """Gives the worth of each position to the seat in `viewer`. Built-in strategies give whole numbers."""
         raise NotImplementedError
 
     @property

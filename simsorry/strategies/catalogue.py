@@ -1,4 +1,4 @@
-"""Finding a strategy by its name, its file or its function, and again from a saved run."""
+"""The loading of a strategy from its name, its file or its function, or from what a saved run stored."""
 
 import dataclasses
 import os
@@ -43,10 +43,13 @@ _ABOUT = {
     "fitted": fitting.ABOUT,
     "champion": "Neural networks trained by self-play on classic, points, partnership and fire-and-ice.",
     "perfect": solver.ABOUT,
-    "lookahead:NAME": "NAME, looking one card ahead and counting the discards.",
-    "forgetful:NAME": "The same, without counting the discards.",
-    "rollout:NAME": "NAME, checked by playing each option out.",
-    "sloppy:NAME": f"NAME, with {SLOPPY_SLIPS:.0%} more of its choices made at random.",
+}
+# A prefix makes a new strategy of another, as in lookahead:expert. `{base}` stands for the name of that other one.
+_ABOUT_PREFIXES = {
+    "lookahead": "{base}, looking one card ahead and counting the discards.",
+    "forgetful": "The same, without counting the discards.",
+    "rollout": "{base}, checked by playing each option out.",
+    "sloppy": f"{{base}}, with {SLOPPY_SLIPS:.0%} more of its choices made at random.",
 }
 
 
@@ -61,24 +64,29 @@ def personalities() -> list[str]:
     return sorted(path.stem for path in SHIPPED.glob("*.toml"))
 
 
-def built_in() -> dict[str, str]:
-    """Every name, with a line on how it plays."""
+def _without_prefixes() -> dict[str, str]:
     names = list(_ABOUT.items())
     return dict([*names[:2], *((name, _shipped(f"{name}.toml", name).about) for name in personalities()), *names[2:]])
 
 
+def built_in() -> dict[str, str]:
+    """Gives the name of every built-in strategy and prefix, with a line that says how it plays."""
+    prefixed = {f"{prefix}:NAME": about.format(base="NAME") for prefix, about in _ABOUT_PREFIXES.items()}
+    return _without_prefixes() | prefixed
+
+
 def _expert_file(rules: BoardRules) -> str:
-    """The edition that these rules are most like."""
-    table = 2 if rules.side_count == 2 else 4
+    """Gives the name of the shipped file of expert weights that was tuned for the rules most like these."""
+    players = 2 if rules.side_count == 2 else 4
     if rules.tokens:
-        return f"fire-and-ice-{table}"
+        return f"fire-and-ice-{players}"
     if rules.board.home_row and rules.board.side_length <= _LONGEST_DICE_SIDE:
-        return f"{'maedn' if rules.must_start else 'trouble'}-{table}"
+        return f"{'maedn' if rules.must_start else 'trouble'}-{players}"
     if rules.hand:
-        return "rivals" if rules.start_move == "count" else f"points-{table}"
+        return "rivals" if rules.start_move == "count" else f"points-{players}"
     if rules.teams:
         return "partnership"
-    return f"modern-{table}" if rules.start_move == "count" else f"classic-{min(rules.players, 4)}"
+    return f"modern-{players}" if rules.start_move == "count" else f"classic-{min(rules.players, 4)}"
 
 
 def _champion_file(rules: BoardRules) -> str:
@@ -114,9 +122,13 @@ def _weights_in(file: str) -> Weights:
 
 @lru_cache(64)
 def _starts(rules: BoardRules) -> list[Weights]:
-    """The edition that is most like these rules often plays them badly, so a fit also tries the other editions."""
-    own, table = _expert_file(rules), 2 if rules.side_count == 2 else 4
-    others = [f"classic-{table}", f"modern-{table}", f"points-{table}", f"trouble-{table}", "rivals"]
+    """Gives the weights from which a fit may begin, stretched to this board.
+
+    The expert of the nearest edition often plays other rules badly, so those of the other editions are tried too.
+    """
+    own = _expert_file(rules)
+    players = 2 if rules.side_count == 2 else 4
+    others = [f"classic-{players}", f"modern-{players}", f"points-{players}", f"trouble-{players}", "rivals"]
     starts = [_weights_in(own)]
     tokens = {name: weight for name, weight in starts[0].items() if name in TOKEN_FEATURES}
     for file in (own, *others):
@@ -126,7 +138,7 @@ def _starts(rules: BoardRules) -> list[Weights]:
 
 
 def _with_plain_riders(rules: BoardRules) -> BoardRules:
-    """A `slide_riders` that only repeats what the board says makes the same game, which must get the same fit."""
+    """Resets a `slide_riders` that only repeats what the board says, so that equal games get the same fit."""
     if all(slide.riders == rules.slide_riders for slide in rules.board.slides):
         return dataclasses.replace(rules, slide_riders="board")
     return rules
@@ -141,8 +153,8 @@ def _fitted(rules: BoardRules, fitter: Fitter) -> Strategy:
 def _by_name(name: str, rules: Ruleset, fitter: Fitter | None = None) -> Strategy:
     if name in ("random", "greedy"):
         return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
-    if name not in built_in() or ":" in name:
-        raise unknown("strategy", name, [known.replace("NAME", "expert") for known in built_in()])
+    if name not in (known := _without_prefixes()):
+        raise unknown("strategy", name, [*known, *(f"{prefix}:expert" for prefix in _ABOUT_PREFIXES)])
     kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
     rules = as_board(rules)
     if name == "perfect":
@@ -154,21 +166,21 @@ def _by_name(name: str, rules: Ruleset, fitter: Fitter | None = None) -> Strateg
     return _shipped(f"expert/{_expert_file(rules)}.toml" if name == "expert" else f"{name}.toml", name)
 
 
-def _searching(kind: str, base: Strategy, rules: Ruleset) -> Strategy:
-    kind_of(rules).require(Ability.WEIGHTS, f"the search {kind}", _WITHOUT_WEIGHTS)
+def _searching(prefix: str, base: Strategy, rules: Ruleset) -> Strategy:
+    kind_of(rules).require(Ability.WEIGHTS, f"the search {prefix}", _WITHOUT_WEIGHTS)
     if isinstance(base, tuple(SEARCHES.values())):
-        raise InputError(f"a search cannot stand on the search {base.name}; use {kind}:expert or the like")
-    if kind != "rollout" and not base.scores_positions:
-        fix = "give it a function evaluate(positions)" if base.runs_user_code else f"use {kind}:expert"
-        raise InputError(f"{kind} needs a strategy that scores positions, and {base.name} does not; {fix}")
-    if kind != "rollout" and isinstance(base, Network) and base.sight.cards and rules.hand:
-        notices.warning(f"With hands, {kind}: guesses the reply poorly, and plays far worse than {base.name} alone.")
-    about = _ABOUT[f"{kind}:NAME"].replace("NAME", base.name)
-    return SEARCHES[kind](f"{kind}:{base.name}", about, base, slips=base.slips, is_shipped=base.is_shipped)
+        raise InputError(f"a search cannot stand on the search {base.name}; use {prefix}:expert or the like")
+    if prefix != "rollout" and not base.scores_positions:
+        fix = "give it a function evaluate(positions)" if base.runs_user_code else f"use {prefix}:expert"
+        raise InputError(f"{prefix} needs a strategy that scores positions, and {base.name} does not; {fix}")
+    if prefix != "rollout" and isinstance(base, Network) and base.sight.cards and rules.hand:
+        notices.warning(f"With hands, {prefix}: guesses the reply poorly, and plays far worse than {base.name} alone.")
+    about = _ABOUT_PREFIXES[prefix].format(base=base.name)
+    return SEARCHES[prefix](f"{prefix}:{base.name}", about, base, slips=base.slips, is_shipped=base.is_shipped)
 
 
 def _sloppy(base: Strategy) -> Strategy:
-    """Its own slips come on top."""
+    """Gives a copy of `base` that makes more random choices, on top of any slips that it already has."""
     slips = 1 - (1 - base.slips) * (1 - SLOPPY_SLIPS)
     about = f"{base.name}, with {slips:.0%} of its choices made at random."
     return dataclasses.replace(base, name=f"sloppy:{base.name}", about=about, slips=round(slips, 6))
@@ -195,12 +207,12 @@ def _from_text(text: str, rules: Ruleset, fitter: Fitter | None) -> Strategy:
         os.path.isfile(user_path(whole)) for whole in (text, text.partition(":")[2], text.rpartition(":")[0])
     ):
         return load_strategy(Named(name, rest), rules, fitter)
-    prefix, _, base = text.partition(":")
-    if (kind := prefix.strip().lower()) in (*SEARCHES, "sloppy"):
+    typed_prefix, _, base = text.partition(":")
+    if (prefix := typed_prefix.strip().lower()) in _ABOUT_PREFIXES:
         if text.count(":") > _MOST_PREFIXES:
             raise InputError(f"{quoted(text)} has over {_MOST_PREFIXES} prefixes; give `slips` in a strategy file")
         inner = load_strategy(base or "expert", rules, fitter)
-        return _sloppy(inner) if kind == "sloppy" else _searching(kind, inner, rules)
+        return _sloppy(inner) if prefix == "sloppy" else _searching(prefix, inner, rules)
     if plugin := plugin_named(text):
         return plugin
     path = Path(text)
@@ -236,13 +248,16 @@ def load_strategy(spec: Spec, rules: Ruleset, fitter: Fitter | None = None) -> S
 
 
 def load_to_show(text: str, rules: Ruleset) -> Strategy:
-    """A network's file tells its own rules, so it need not fit these."""
+    """Loads a strategy only to describe it. A network's file names its own rules, so it need not fit `rules`."""
     path = Path(text)
     return _from_file(path) if _is_network(path) and path.is_file() else load_strategy(text, rules)
 
 
 def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Ruleset) -> Strategy:
-    """A saved run never chooses what code runs: the user names the file, and its hash must match."""
+    """Finds, among the plug-ins that the user gave, the one whose hash a saved run stored.
+
+    The file that the run names is never opened, because a saved run must not choose what code is run.
+    """
     for spec in plugins:
         plugin = wrap_function(spec, rules) if callable(spec) else plugin_named(str(spec))
         if plugin and plugin.data()["sha256"] == stored["sha256"]:
@@ -256,19 +271,20 @@ def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Rul
 
 
 def restore(stored: dict[str, Any], rules: Ruleset, folder: Path, plugins: Sequence[Spec]) -> Strategy:
-    kind, name = stored["kind"], stored["name"]
-    if kind in SEARCHES:
-        strategy = _searching(kind, restore(stored["base"], rules, folder, plugins), rules)
-    elif kind == "weights":
+    """Loads a strategy again from what `Strategy.stored` gave. `folder` holds its attachments."""
+    stored_as, name = stored["kind"], stored["name"]
+    if stored_as in SEARCHES:
+        strategy = _searching(stored_as, restore(stored["base"], rules, folder, plugins), rules)
+    elif stored_as == "weights":
         strategy = Weighted(name, "", read_weights(stored["weights"]))
-    elif kind == "network":
+    elif stored_as == "network":
         network = read_network(folder / Path(f"{stored['sha256'][:16]}.npz").name, name)
         network.check_fits(as_board(rules))
         if network.digest != stored["sha256"]:
             raise InputError(f"{folder} has another network than the one that played; restore it, or play a new run")
         strategy = network
-    elif kind == "plug-in":
+    elif stored_as == "plug-in":
         strategy = _matching_plugin(stored, plugins, rules)
     else:
-        strategy = _by_name(kind, rules)
+        strategy = _by_name(stored_as, rules)
     return dataclasses.replace(strategy, name=name, stream=stored["stream"], slips=read_slips(stored.get("slips", 0)))

@@ -1,4 +1,4 @@
-"""Which strategies a GPU can play."""
+"""The test of whether a GPU can play some strategies, and the count of games by which `auto` takes one."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,6 @@ def runs_on_gpu(rules: Ruleset, strategies: Iterable[Strategy]) -> bool:
 
 
 def expect_games(workers: Workers, games: int, rules: Ruleset, strategies: Iterable[Strategy]) -> None:
-    """Tells of games that are about to be played. `--device auto` takes a GPU once those that it could play add up."""
+    """Notes games that are about to be played. `--device auto` takes a GPU once enough of them could run on it."""
     if workers.device.wanted == "auto" and runs_on_gpu(rules, strategies):
         workers.device.games_for_each_core += games / workers.count

@@ -1,4 +1,4 @@
-"""The features that a strategy file can weigh, and how their weights become fixed point."""
+"""The features that a strategy file can weigh, and the conversion of their weights to whole numbers."""
 
 import math
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ LISTS = {
 }
 FEATURES = NUMBERS | LISTS | {"cards": "a table of what each card is worth while it stays in the hand"}
 _LONGEST_LIST = 152
-_LARGEST_CHANGE = 8000  # Four such changes fit a 16-bit score; more than that saturates.
+_LARGEST_CHANGE = 8000  # One move changes a score by at most this. Four such changes fit 16 bits, and more saturate.
 
 
 def _values(name: str, value: Any) -> list[float]:
@@ -67,18 +67,18 @@ def padded(values: Any, size: int) -> np.ndarray:
 
 
 def written_out(name: str, values: Sequence[float], size: int) -> np.ndarray:
-    """A list at its full length. One by count stays at its last value; squares beyond the end are worth nothing."""
+    """Extends a list of weights to `size`. A list of squares goes on with zeros, and any other with its last value."""
     ending = values[-1] if len(values) and not name.endswith("squares") else 0.0
     return np.array([*values, *[ending] * size][:size], float)
 
 
 def unused(weights: Weights, rules: BoardRules) -> list[str]:
-    """Cards that it gives a worth, and that no hand can hold under these rules."""
+    """Gives the cards to which the weights give a worth but which the deck lacks. Without hands it gives none."""
     return [card for card in weights.get("cards", ()) if card not in rules.card_names] if rules.hand else []
 
 
-def _by_progress(by_steps_left: Any, rules: BoardRules) -> np.ndarray:
-    return np.append(0.0, padded(by_steps_left, rules.board.home)[::-1])
+def _by_progress(by_distance: Any, rules: BoardRules) -> np.ndarray:
+    return np.append(0.0, padded(by_distance, rules.board.home)[::-1])
 
 
 def _own_squares(weights: Weights, rules: BoardRules) -> np.ndarray:
@@ -95,46 +95,47 @@ def _own_squares(weights: Weights, rules: BoardRules) -> np.ndarray:
     return _by_progress(weights.get("squares", ()), rules) + sum(weights.get(n, 0) * m for n, m in marked.items())
 
 
-def _steps_between(values: Any, rules: BoardRules) -> np.ndarray:
-    """What one more pawn adds. A list that ends early stays at its last value."""
+def _increments(values: Any, rules: BoardRules) -> np.ndarray:
+    """Turns worths by number of pawns into what each further pawn adds. Past the end of the list that is zero."""
     return padded(np.diff(values), rules.pawns) if len(values) else np.zeros(rules.pawns)
 
 
 def _rounded(value: Any) -> Any:
-    """To the nearest whole number, but never to zero: a tiny weight still breaks ties."""
+    """Rounds to whole numbers, but never rounds a weight to zero, since even a tiny one breaks ties."""
     return (np.sign(value) * np.maximum(np.rint(np.abs(value)), 1)).astype(int).tolist()
 
 
 def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
-    """Scales all weights by the number of opponents and by the largest power of two that is safe."""
-    opponents, get, steps = rules.side_count - 1, weights.get, rules.board.home + 2
+    """Turns weights into whole numbers, scaled by the number of opponents and by the largest safe power of two."""
+    opponents, get = rules.side_count - 1, weights.get
+    longest_distance = rules.board.home + 2
     own = {
         "step": get("progress", 0),
         "bumped": get("own_bumps", 0),
         "square": _own_squares(weights, rules),
-        "next_in_start": _steps_between(get("in_start", ()), rules),
-        "next_at_home": _steps_between(get("at_home", ()), rules),
+        "next_in_start": _increments(get("in_start", ()), rules),
+        "next_at_home": _increments(get("at_home", ()), rules),
     }
     own = {name: value * opponents for name, value in own.items()}
     other = {
         "step": get("opponent_progress", 0),
         "bumped": get("bumps", 0) * opponents,
         "square": _by_progress(get("opponent_squares", ()), rules),
-        "next_in_start": _steps_between(get("opponent_in_start", ()), rules),
+        "next_in_start": _increments(get("opponent_in_start", ()), rules),
     }
     shared = {
-        "card": np.array([get("cards", {}).get(card.name, 0) for card in rules.deck]) * bool(rules.hand),
+        "card": np.array([get("cards", {}).get(card.name, 0) if rules.hand else 0 for card in rules.deck]),
         "leader_bumped": get("leader_bumps", 0),
         "danger": get("danger", 0),
         "danger_step": get("risk", 0),
     }
     shared = {name: value * opponents for name, value in shared.items()}
-    tokens = {name: get(name, 0) * opponents * rules.tokens for name in TOKEN_FEATURES}
+    tokens = {name: get(name, 0) * opponents if rules.tokens else 0 for name in TOKEN_FEATURES}
 
     def reach(part: dict[str, Any]) -> float:
         return float(
             sum(
-                np.abs(value).max() * (steps if name.endswith(("step", "progress")) else 1)
+                np.abs(value).max() * (longest_distance if name.endswith(("step", "progress")) else 1)
                 for name, value in part.items()
             )
         )
@@ -148,6 +149,7 @@ def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
 
 
 def added(weights: Weights, habit: Weights, times: float = 1) -> Weights:
+    """Gives `weights` with the weights of `habit`, multiplied by `times`, added to them."""
     merged = dict(weights)
     for name, more in habit.items():
         old = weights.get(name)

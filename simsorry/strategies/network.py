@@ -1,6 +1,7 @@
-"""A small network that estimates each side's chance of winning. It plays in whole numbers only.
+"""A strategy that plays by a small neural network, which estimates each side's chance of winning.
 
-Two hidden layers follow its sparse inputs. Weights are rounded to the nearest multiple of 1 / SCALE.
+The network has sparse inputs and two hidden layers. It plays in whole numbers only, so its weights are rounded to the
+nearest multiple of 1 / SCALE.
 """
 
 import hashlib
@@ -27,7 +28,7 @@ from simsorry.strategies.network_inputs import Seen, Sight, full_sight, seen_wit
 from simsorry.strategies.network_kernels import NARROW, SCALE, WEIGHT_LIMIT, WIDE
 from simsorry.strategies.valued import Valued
 
-FORMAT = 2  # A network of format 1 sees only the pawns, and is still written so.
+FORMAT = 2  # A network that sees only the pawns is written as format 1, and any other as this format.
 LAYERS = ("inputs", "middle", "middle_bias", "output", "output_bias")
 _MAX_BYTES = 20_000_000
 
@@ -97,12 +98,13 @@ class Network(Valued):
         return file.getvalue()
 
     def _known_weakness(self, rules: BoardRules) -> str:
-        """As the benchmark `champion` measures it."""
+        """Names the case in which the benchmark `champion` finds a shipped network weak, if these rules are one."""
         if (rules.pawns_to_win or rules.pawns) > self.trained_on.pawns:
             return f"With more than {self.trained_on.pawns} pawns"
         return "With hands in teams" if rules.hand and not self.sight.cards else ""
 
-    def _other_table(self, rules: BoardRules) -> str:
+    def _mismatch(self, rules: BoardRules) -> str:
+        """Says how the network's training keeps it from playing these rules at all, or gives an empty text."""
         own = self.trained_on
         if rules.players != own.players:
             return f"for {own.players} players, not {rules.players}"
@@ -123,8 +125,8 @@ class Network(Valued):
 
     def check_fits(self, rules: BoardRules) -> None:
         check_learnable(rules, self.name)
-        if table := self._other_table(rules):
-            raise InputError(f"{self.name} was trained {table}; use fitted, or `simsorry train`")
+        if mismatch := self._mismatch(rules):
+            raise InputError(f"{self.name} was trained {mismatch}; use fitted, or `simsorry train`")
         if self.is_shipped and (where := self._known_weakness(rules)):
             notices.warning(f"{where}, {self.name} is no better than expert, and mostly far worse; use fitted.")
         elif differs := self._differences(rules):
@@ -154,7 +156,8 @@ def read_network(path: Path, name: str) -> Network:
                 header = json.loads(arrays["header"].tobytes())
                 if header["format"] > FORMAT:
                     raise InputError(f"format {header['format']} is newer than this simsorry reads; upgrade simsorry")
-                rules, layers = as_board(rules_from_dict(header["rules"])), {name: arrays[name] for name in LAYERS}
+                rules = as_board(rules_from_dict(header["rules"]))
+                layers = {name: arrays[name] for name in LAYERS}
             sight = full_sight(rules) if header["format"] > 1 else Sight()
             for layer, shape in layer_shapes(rules, sight).items():
                 if layers[layer].shape != shape or layers[layer].dtype != np.int16:

@@ -1,8 +1,8 @@
-"""What a network sees of a position: a short list of the inputs that are on.
+"""The inputs of a network. A position is given to it as a short list of the inputs that are on.
 
-They are each pawn's progress, each colour's pawns in Start and Home, and each pair of a pawn and another within a
-card's reach of it. A network may also see the tokens and the step of the turn, or the cards that a player has kept,
-each alone and beside each of that player's pawns.
+There are inputs for each pawn's progress, for each colour's number of pawns in Start and in Home, and for each pair of
+pawns within a card's reach of each other. A network may also see the tokens and the step of the go. With hands it sees
+the cards that a player has kept, each on its own and paired with each of that player's pawns.
 """
 
 from functools import lru_cache
@@ -15,7 +15,7 @@ from simsorry.kinds.board import JUMP_STEP, STEPS, BoardRules
 from simsorry.simd.jit import inline, kernel, wide
 from simsorry.strategies.valued import views
 
-HIDDEN, TURN_PASSES, GOES_AGAIN = range(3)  # The first column of `Seen.hands`.
+HIDDEN, TURN_PASSES, GOES_AGAIN = range(3)  # These are the values in the first column of `Seen.hands`.
 _BEHIND, _GAPS, _STAGES, _COUNTS, _COPIES = 4, 17, 4, 9, 4
 _FAR = 0xFFFF
 _NOTHING = np.empty((0, 0), np.uint8)
@@ -23,9 +23,9 @@ unsigned: Any = np.uint64  # An index of this type needs no test for a negative 
 
 
 class Sight(NamedTuple):
-    """What a network sees beside the pawns."""
+    """What a network can see besides the pawns: some cards of a hand, and the tokens."""
 
-    cards: tuple[str, ...] = ()  # The kinds that it knows in a hand.
+    cards: tuple[str, ...] = ()  # These are the names of the cards that it recognises in a hand.
     tokens: bool = False
 
 
@@ -34,7 +34,11 @@ def full_sight(rules: BoardRules) -> Sight:
 
 
 class Shape(NamedTuple):
-    """Where each kind of input begins, within the inputs of one view. A kind that is not seen begins at 0."""
+    """The sizes of a game, and the index at which each group of a network's inputs begins.
+
+    Each view of the board has its own set of inputs, and the indexes count from its first. The index of a group that
+    the network does not see is 0.
+    """
 
     players: int
     track: int
@@ -53,19 +57,19 @@ def shape_of(rules: BoardRules, sight: Sight) -> Shape:
     counts_at = players * (board.home + 1)
     pairs_at = counts_at + players * 2 * _COUNTS
     tokens_at = pairs_at + players**2 * _GAPS * _STAGES
-    hands_at = tokens_at + sight.tokens * (2 * counts_at + len(STEPS) + 1)
-    bias_at = hands_at + bool(sight.cards) * (GOES_AGAIN + 1) + len(sight.cards) * (_COPIES + board.home)
-    beside = tokens_at * sight.tokens, hands_at * bool(sight.cards)
+    hands_at = tokens_at + (2 * counts_at + len(STEPS) + 1 if sight.tokens else 0)
+    bias_at = hands_at + (GOES_AGAIN + 1 + len(sight.cards) * (_COPIES + board.home) if sight.cards else 0)
+    beside = tokens_at if sight.tokens else 0, hands_at if sight.cards else 0
     return Shape(players, board.track, board.home, board.goal, views(rules), counts_at, pairs_at, *beside, bias_at)
 
 
 class Seen(NamedTuple):
-    """Some positions. Each is seen from the seat that moves next, or with hands from the one that has just moved."""
+    """Some positions as a network sees them, with one row for each position."""
 
     pawns: np.ndarray
-    seats: np.ndarray
-    tokens: np.ndarray  # The ice, the fire and the step.
-    hands: np.ndarray  # Who moves next, then the copies of each of the sight's cards.
+    seats: np.ndarray  # Each is seen from the seat that moves next or, with hands, from the one that has just moved.
+    tokens: np.ndarray  # A row holds the pawn with the ice, the pawn with the fire, and the step of the go.
+    hands: np.ndarray  # A row says whether the turn passes, and then the copies held of each card in `Sight.cards`.
 
     def only(self, rows: np.ndarray) -> "Seen":
         return Seen(*(part.take(rows, axis=0) if len(part) else part for part in self))
@@ -88,7 +92,7 @@ def seen_without_hands(rules: BoardRules, sight: Sight, positions: np.ndarray, t
 
 
 def seen_after(rules: BoardRules, sight: Sight, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> Seen:
-    """The position after each option, as its mover knows it."""
+    """Gives the position after each option as its mover knows it. `owners` holds the game of each option."""
     if not (sight.cards and rules.hand):
         return seen_without_hands(rules, sight, options, options["next"])
     seats, hands = games["seat"][owners], np.zeros((len(options), 1 + len(sight.cards)), np.uint8)
@@ -101,14 +105,18 @@ def seen_after(rules: BoardRules, sight: Sight, games: np.ndarray, owners: np.nd
 @kernel
 def _note_kept(held: Any, owners: Any, seats: Any, played: Any, columns: Any, hands: Any) -> None:
     for row in range(len(hands)):
-        for kind in range(len(columns)):
-            if columns[kind]:
-                hands[row, columns[kind]] = held[owners[row], seats[row], kind] - (played[row] == kind)
+        for card in range(len(columns)):
+            if columns[card]:
+                hands[row, columns[card]] = held[owners[row], seats[row], card] - (played[row] == card)
 
 
 @lru_cache(64)
 def board_of(rules: BoardRules, sight: Sight) -> tuple[Shape, np.ndarray, np.ndarray, np.ndarray]:
-    """The square by seat and progress, the stage by progress, and the gap by the difference of two squares."""
+    """Gives the shape of the inputs, and three lookups for `list_inputs`.
+
+    They give the square for a seat and a progress, the quarter of the track for a progress, and the offset of a pair's
+    input for the difference of its two squares.
+    """
     track, progress = rules.board.track, np.arange(256)
     squares = np.concatenate([(progress + rules.board.square(colour, 0)) % track for colour in rules.colours])
     gaps = (progress + _BEHIND) % track
@@ -123,7 +131,7 @@ def most_inputs(rules: BoardRules) -> int:
 
 @inline
 def _list_tokens(shape: Shape, seen: Seen, row: int, first: int, active: Any, at: int) -> int:
-    """A token is never in Start, so that place stands for its being anywhere on that colour."""
+    """Lists the tokens' inputs. No token is ever in Start, so the input for Start means that the colour has it."""
     pawns, ice, fire = seen.pawns.shape[2], wide(seen.tokens[row, 0]), wide(seen.tokens[row, 1])
     for token in range(2):
         pawn = fire if token else ice
@@ -156,7 +164,10 @@ def _list_cards(shape: Shape, seen: Seen, row: int, first: int, active: Any, at:
 
 @inline
 def list_inputs(board: Any, seen: Seen, row: int, active: Any, at: int, spots: Any) -> int:
-    """Writes those of one position from `at` on, and gives their end. One that is off is written over."""
+    """Writes the inputs that are on in one position into `active`, from `at`, and gives the index after the last.
+
+    To avoid branches, an input that is off is written too, and the next one overwrites it.
+    """
     (shape, squares, stages, gaps), pawns, seat = board, seen.pawns, wide(seen.seats[unsigned(row)])
     base, on_track = (shape.bias_at + 1) * (seat if shape.views > 1 else 0), 0
     active[unsigned(at)] = base + shape.bias_at
@@ -195,7 +206,7 @@ def _list_each(board: Any, seen: Seen, active: Any, ends: Any, spots: Any) -> No
 
 
 def active_inputs(rules: BoardRules, sight: Sight, seen: Seen) -> tuple[np.ndarray, np.ndarray]:
-    """The inputs that are on. Those of position `i` are `active[ends[i]:ends[i + 1]]`."""
+    """Gives the inputs that are on in each position. Those of position `i` are `active[ends[i]:ends[i + 1]]`."""
     count = len(seen.pawns)
     active, ends = np.empty(count * most_inputs(rules), np.uint16), np.zeros(count + 1, np.int64)
     _list_each(board_of(rules, sight), seen, active, ends, np.empty(rules.players * rules.pawns + 1, np.int64))

@@ -1,4 +1,4 @@
-"""A network's arithmetic, in whole numbers."""
+"""The compiled kernels that work out a network's estimates, in whole numbers."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -17,19 +17,23 @@ from simsorry.strategies.valued import CERTAIN
 WIDE, NARROW = 128, 32
 SHIFT = 10
 SCALE = 1 << SHIFT
-HIDDEN_LIMIT, WEIGHT_LIMIT = 8, 2  # With these, no 32-bit sum can overflow.
+HIDDEN_LIMIT, WEIGHT_LIMIT = 8, 2  # With hidden values and weights within these limits, no 32-bit sum can overflow.
 _LOGIT_RANGE, _LOGIT_SHIFT = 16, 12
 _add_rows, _multiply, _weigh = row_adder(WIDE), multiplier(WIDE, NARROW), weigher(NARROW)
 
 
 class Layers(NamedTuple):
+    """A network's weights, laid out for the kernels."""
+
     inputs: np.ndarray
-    middle: np.ndarray  # As `multiplier` wants it.
-    floors: np.ndarray  # max(x + bias, 0) is max(x, -bias) + bias, and that last part is in `output_bias`.
+    middle: np.ndarray  # These weights are in the order that `multiplier` reads them.
+    # These are the negated biases of the middle layer. max(x + bias, 0) equals max(x, -bias) + bias, and what that last
+    # term adds is included in `output_bias`.
+    floors: np.ndarray
     output: np.ndarray
     output_bias: np.ndarray
     chance_of_logit: np.ndarray
-    at_once: int  # So many inputs can be summed in 16 bits.
+    at_once: int  # This many inputs can be summed in 16 bits without overflow.
 
 
 @lru_cache(1)
@@ -59,12 +63,12 @@ def laid_out(layers: dict[str, np.ndarray]) -> Layers:
 
 def _scratch(rules: BoardRules) -> tuple[np.ndarray, ...]:
     sizes = {np.uint16: most_inputs(rules), np.int64: rules.players * rules.pawns + 1, np.int32: WIDE, np.int16: WIDE}
-    return *(np.empty(size, kind) for kind, size in sizes.items()), np.empty(NARROW, np.int32)
+    return *(np.empty(size, dtype) for dtype, size in sizes.items()), np.empty(NARROW, np.int32)
 
 
 @inline
 def _think(board: Any, layers: Layers, seen: Seen, row: int, scratch: Any) -> None:
-    """Leaves the last hidden layer in the scratch."""
+    """Runs the network on one position as far as its last hidden layer, which it leaves in `scratch`."""
     active, spots, sums, hidden, levels = scratch
     at, end = 0, list_inputs(board, seen, row, active, 0, spots)
     for unit in range(WIDE):
@@ -93,7 +97,7 @@ def _judge(board: Any, layers: Layers, seen: Seen, scratch: Any, chances: Any) -
 
 
 def chances_of(rules: BoardRules, sight: Sight, layers: Layers, seen: Seen) -> np.ndarray:
-    """For each position, each side's chance, beginning with the side from which it is seen."""
+    """Gives each side's chance of winning in each position, beginning with the side from which it is seen."""
     chances = np.empty((len(seen.pawns), rules.side_count), np.int64)
     _judge(board_of(rules, sight), layers, seen, _scratch(rules), chances)
     return chances
@@ -116,12 +120,13 @@ def _mark(board: Any, layers: Layers, games: Any, seen: Seen, wins: Any, scratch
 
 
 def seen_options(sight: Sight, found: Decisions) -> Seen:
-    owners = found.owners if sight.cards else found.firsts  # They take time to list, and only a hand needs them.
+    # Listing the game of each option takes time, and only a network that sees hands reads that list.
+    owners = found.owners if sight.cards else found.firsts
     return seen_after(as_board(found.rules), sight, found.games, owners, found.options)
 
 
 def marker(rules: BoardRules, sight: Sight, layers: Layers) -> Callable[[Decisions], np.ndarray]:
-    """It marks the options with the highest chance in their game."""
+    """Gives a function that marks, in each game, the options that leave the mover the highest chance of winning."""
     board = board_of(rules, sight)
 
     def marks(found: Decisions) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Plug-ins: a user's NumPy function that scores options."""
+"""Plug-ins, which are strategies that call a user's NumPy function to score the options."""
 
 import hashlib
 import inspect
@@ -29,7 +29,7 @@ from simsorry.strategies.base import Strategy
 
 Score = Callable[[Options], Any]
 _LARGEST_VALUE = 1e12
-# A lock for each module. A file may play games as it loads, with other plug-ins and on other threads.
+# Each module has its own lock, since a file may play games as it loads, with other plug-ins and on other threads.
 _loading: dict[str, Any] = {}
 
 
@@ -65,7 +65,11 @@ def _check_rows_stand_alone(function: Score, options: Options, scores: np.ndarra
 
 @dataclass(frozen=True, eq=False)
 class Plugin(Strategy):
-    """From a file it carries the source, so that a worker needs no file; from Python, the function."""
+    """A strategy that calls a user's function.
+
+    One that was read from a file carries its `source`, so that a worker needs no file. One that was given in Python
+    carries the `function` itself.
+    """
 
     kind = "plug-in"
     file: str
@@ -73,7 +77,7 @@ class Plugin(Strategy):
     digest: str
     source: str | None = None
     function: Score | None = None
-    reading: str = ""
+    reading: str = ""  # This identifies the call that read the file. The source is run afresh for each call.
 
     @property
     def runs_user_code(self) -> bool:
@@ -87,7 +91,7 @@ class Plugin(Strategy):
         return {"file": Path(self.file).name, "function": self.function_name, "sha256": self.digest}
 
     def _module(self) -> types.ModuleType:
-        """Two copies of one file are two modules, since each may load the data beside it."""
+        """Runs the source and gives its module. Equal files at two paths get two, as each may load data beside it."""
         name = f"simsorry_plugin_{fingerprint([self.file, self.digest])[:16]}"
         with _loading.setdefault(name, threading.RLock()):
             if getattr(sys.modules.get(name), "__reading__", None) != self.reading:
@@ -98,7 +102,8 @@ class Plugin(Strategy):
                 except (Exception, SystemExit) as error:
                     sys.modules.pop(name, None)
                     raise _failure(error, self.file) from None
-                vars(module)["__reading__"] = self.reading  # Only now, so that an interrupted load is done again.
+                # This is set last, so that an interrupted load is done again.
+                vars(module)["__reading__"] = self.reading
             return sys.modules[name]
 
     def _functions(self) -> dict[str, Score]:
@@ -130,7 +135,7 @@ class Plugin(Strategy):
         return values.astype(np.float64)
 
     def scores(self, decisions: Decisions) -> np.ndarray:
-        """For a search, which rests on `evaluate` alone."""
+        """Scores options for a search, which uses the plug-in's `evaluate` and not its `score`."""
         options = decisions.options
         values = self.evaluate(as_board(decisions.rules), options, options["next"], decisions.movers)
         return np.where(options["wins"], 2 * _LARGEST_VALUE, values)
@@ -146,7 +151,8 @@ class Plugin(Strategy):
         return names[self.function_name]
 
     def wavers(self, rules: Ruleset) -> bool:
-        function, found = self.score_function(), []
+        function = self.score_function()
+        found = []
 
         def ask(decisions: Decisions) -> np.ndarray:
             options = view_of(decisions)
@@ -160,7 +166,8 @@ class Plugin(Strategy):
         return any(found)
 
     def chooser(self, rules: Ruleset) -> Player:
-        label, calls = f"{self.file}:{self.function_name}", itertools.count(1)
+        label = f"{self.file}:{self.function_name}"
+        calls = itertools.count(1)
         with blaming(label):
             function = self.score_function()
 
@@ -168,7 +175,7 @@ class Plugin(Strategy):
             options = view_of(decisions)
             with blaming(label):
                 scores = _scores(function, options, self.file)
-                if next(calls).bit_count() == 1:  # The 1st, 2nd, 4th ... call, so it costs next to nothing.
+                if next(calls).bit_count() == 1:  # Checking only calls 1, 2, 4, 8 and so on costs next to nothing.
                     _check_rows_stand_alone(function, options, scores, self.file)
             return scores
 
@@ -176,7 +183,7 @@ class Plugin(Strategy):
 
 
 def read_plugin(path: Path, function_name: str) -> Plugin:
-    """Reads the file, but runs none of it."""
+    """Makes a plug-in of a Python file, which is read but not yet run."""
     with blaming(path):
         source = inputs.read_text(path)
     name = path.stem if function_name == "score" else f"{path.stem}:{function_name}"
@@ -188,7 +195,11 @@ def read_plugin(path: Path, function_name: str) -> Plugin:
 
 
 def wrap_function(function: Score, rules: Ruleset) -> Plugin:
-    """A function can change by its globals and its closure, so its hash also covers how it scores a few games."""
+    """Makes a plug-in of a Python function.
+
+    A function's play can change with its globals and its closure, so the hash covers its scores in a few games as well
+    as its source.
+    """
     name = getattr(function, "__name__", type(function).__name__)
     file = getattr(getattr(function, "__code__", None), "co_filename", "<python>")
     try:

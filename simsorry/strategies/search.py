@@ -1,4 +1,4 @@
-"""Search on top of another strategy: one card ahead, or whole games played out. Both work on batches."""
+"""Searches that improve on another strategy, by looking one card ahead or by playing whole games out."""
 
 import dataclasses
 import math
@@ -34,7 +34,7 @@ from simsorry.strategies.base import Strategy
 from simsorry.strategies.weighted import Greedy
 
 ROLLOUTS = 128
-_AT_ONCE = 1 << 17  # Games or positions in one inner batch.
+_AT_ONCE = 1 << 17  # A search works on at most this many games or positions at a time.
 _WINNING = 1 << 60
 
 
@@ -70,7 +70,7 @@ def _without_hands(rules: BoardRules) -> BoardRules:
 
 
 def _facing(rules: BoardRules, options: np.ndarray, cards: np.ndarray | int) -> np.ndarray:
-    """Games in the positions after these options, whose next player has drawn these cards."""
+    """Gives a game for the position after each option, in which the next player has just drawn the card in `cards`."""
     games = new_games(rules, np.zeros(len(options), np.int64), options["next"])
     copy_position(rules, games, options)
     games["card"] = cards
@@ -81,7 +81,7 @@ def _facing(rules: BoardRules, options: np.ndarray, cards: np.ndarray | int) -> 
 
 @dataclass(frozen=True, eq=False)
 class Lookahead(Search):
-    """Adds what the best reply to each possible next card does to the mover, weighted by the cards left."""
+    """A search that adds to each option's score the effect of the best reply, averaged over the possible next cards."""
 
     kind = "lookahead"
 
@@ -91,11 +91,11 @@ class Lookahead(Search):
 
     @property
     def part_cost(self) -> int:
-        """With weights the kernel is quick, and in a small part most of the time would go to Python."""
+        """Keeps parts large when the base plays by weights, since a small part would spend its time in Python."""
         return 2 if isinstance(self.base, Greedy) else self.cost
 
     def next_cards(self, rules: BoardRules, games: np.ndarray) -> np.ndarray:
-        """Copies of each kind that the next card may be, as far as the mover can tell."""
+        """Gives, for each game, the copies of each card that could be drawn next, as far as the mover can tell."""
         unseen, deck = unseen_cards(rules, games), deck_copies(rules)
         whole = (unseen.sum(axis=1, keepdims=True) == 0) | (rules.reshuffle == "always" and not rules.hand)
         return np.where(whole, deck, unseen)
@@ -103,45 +103,49 @@ class Lookahead(Search):
     def _after_replies(
         self, rules: BoardRules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray
     ) -> np.ndarray:
-        """For each option and kind of card, what the position is worth to the mover after the best reply."""
+        """Gives, for each option and next card, the worth to the mover of the position after the best reply."""
         player = self.base.player(rules)
         if isinstance(self.base, Greedy):  # Weights choose inside the kernel, and do not care who moves next.
             replies = BoardBatch(rules, [player] * rules.players, _facing(rules, options, 0), (0, 0)).replies()
             viewers = np.repeat(movers, cards.shape[1])
             return self.base.evaluate(rules, replies, viewers, viewers).reshape(cards.shape)
-        rows, kinds = np.nonzero(cards)
-        games = _facing(rules, taken(options, rows), kinds)
+        rows, numbers = np.nonzero(cards)
+        games = _facing(rules, taken(options, rows), numbers)
         best = np.empty(len(games), options.dtype)
         for run in runs_of_options(rules, games, [player] * rules.players):
             raw(best)[run.index] = raw(run.options)[run.first_highest(self.base.scores(run))]
         worths = np.zeros(cards.shape, np.float64 if self.runs_user_code else np.int64)
-        worths[rows, kinds] = self.base.evaluate(rules, best, best["next"].astype(np.int64), movers[rows])
+        worths[rows, numbers] = self.base.evaluate(rules, best, best["next"].astype(np.int64), movers[rows])
         return worths
 
     def _replies(self, rules: BoardRules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
-        """A hidden hand is treated as one card, drawn and played."""
+        """Gives what the replies to each option gain its mover, summed over the copies of the possible next cards.
+
+        The next player's hand is hidden, so that player is taken to draw one card and play it.
+        """
         rules, cards = _without_hands(rules), cards[:, : len(rules.deck)]
         before = self.base.evaluate(rules, options, options["next"].astype(np.int64), movers)
         gains = np.einsum("ok,ok->o", self._after_replies(rules, options, movers, cards) - before[:, None], cards)
-        return gains * (steps_of(rules, options) != COMPANION_STEP)  # No card comes before that step.
+        return gains * (steps_of(rules, options) != COMPANION_STEP)  # No card is drawn before a companion moves.
 
     def search(self, decisions: Decisions) -> np.ndarray:
         rules, games = as_board(decisions.rules), decisions.games
         cards = self.next_cards(rules, games)
-        if rules.tokens:  # The card that moves a token is played next.
+        if rules.tokens:  # After a card has moved a token, that same card is played next.
             is_known = np.isin(games["step"], (ICE_STEP, FIRE_STEP))[:, None]
             cards = np.where(is_known, games["card"][:, None] == np.arange(MAX_CARD_TYPES), cards)
-        scores, step = self.base.scores(decisions) * cards.sum(axis=1)[decisions.owners], _AT_ONCE // 16
+        scores = self.base.scores(decisions) * cards.sum(axis=1)[decisions.owners]
+        at_once = _AT_ONCE // 16
         cards = cards.take(decisions.owners, axis=0)
-        for first in range(0, len(scores), step):
-            rows = slice(first, first + step)
+        for first in range(0, len(scores), at_once):
+            rows = slice(first, first + at_once)
             scores[rows] += self._replies(rules, decisions.options[rows], decisions.movers[rows], cards[rows])
         return scores
 
 
 @dataclass(frozen=True, eq=False)
 class Forgetful(Lookahead):
-    """The same search by a player who does not count the discards."""
+    """A search like `Lookahead`, by a player who does not remember which cards have been discarded."""
 
     kind = "forgetful"
 
@@ -151,7 +155,7 @@ class Forgetful(Lookahead):
 
 @dataclass(frozen=True, eq=False)
 class Rollout(Search):
-    """Plays each option out on common deals, and leaves its base's choice only for a clearly better one."""
+    """A search that plays each option out on the same deals, and overrules its base only for a clearly better one."""
 
     kind = "rollout"
 
@@ -160,18 +164,23 @@ class Rollout(Search):
         return 8192 * self.base.cost
 
     def search(self, decisions: Decisions) -> np.ndarray:
-        rules, base, games = decisions.rules, self.base.player(decisions.rules), decisions.games
+        rules, games = decisions.rules, decisions.games
+        base = self.base.player(rules)
         starts = kind_of(rules).games_after(games, decisions.owners, decisions.options)
         key = (decisions.key[0] ^ 0xFFFFFFFF, decisions.key[1])
         deals = (words(key, games["deal"], games["draws"])[0][:, None] + np.arange(ROLLOUTS)) & 0xFFFFFFFF
-        won, step = np.empty((len(starts), ROLLOUTS), np.int8), _AT_ONCE // ROLLOUTS
-        for first in range(0, len(starts), step):
-            rows = slice(first, first + step)
+        won = np.empty((len(starts), ROLLOUTS), np.int8)
+        at_once = _AT_ONCE // ROLLOUTS
+        for first in range(0, len(starts), at_once):
+            rows = slice(first, first + at_once)
             winner = play_out(rules, base, starts[rows], deals[decisions.owners[rows]], key, on_cpu=True)
             won[rows] = side_won(rules, winner, decisions.movers[rows, None])
-        liked = best_options(decisions, base) if base.ask else decisions.options["score"] * bool(base.weights)
+        if base.ask:
+            liked = best_options(decisions, base)
+        else:
+            liked = decisions.options["score"] if base.weights else np.zeros(len(decisions.options))
         usual = decisions.first_highest(liked)[decisions.owners]
         gains = won - won[usual]
-        # Two standard errors of the gain are taken off it, as whole numbers.
+        # An option must win by more than two standard errors. Whole numbers make that test the same on every machine.
         doubt = np.array([math.isqrt(4 * count) + 1 for count in range(ROLLOUTS + 1)])[np.abs(gains).sum(axis=1)]
         return np.where(usual == np.arange(len(usual)), 0, gains.sum(axis=1) - doubt)

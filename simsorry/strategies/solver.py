@@ -1,7 +1,7 @@
-"""The exact solution of small two-player games, by value iteration from below and from above.
+"""The exact solution of small two-player games, by value iteration on a lower and an upper bound.
 
-A state is the mover's pawns and the opponent's, before the draw. With `reshuffle = "always"` nothing
-else matters. The engine lists every move once; the sweeps then run over that list.
+A state is where the mover's and the opponent's pawns stand before the draw. With `reshuffle = "always"` nothing else
+matters. The engine lists every move once, and each sweep then runs over that list.
 """
 
 import math
@@ -26,13 +26,13 @@ from simsorry.versions import ENGINE_VERSION
 TOLERANCE = 2e-5
 MAX_SWEEPS = 5000
 MAX_BYTES = 1_500_000_000
-_ROUNDING = 2e-6  # Allowed on each side of a bracket for sums kept in single precision.
-# A move is the index of the mover's pawns with these flags. The opponent's index follows if it changed.
+_ROUNDING = 2e-6  # Each bound is widened by this much, because the sums are kept in single precision.
+# A listed move is the new index of the mover's pawns, with these flags. After a bump the opponent's index follows.
 _INDEX, _AGAIN, _BUMPS, _LAST = 0x1FFF, 0x2000, 0x4000, 0x8000
 
 
 def _index(pawns: np.ndarray) -> np.ndarray:
-    """Numbers the ways in which one or two like pawns can stand."""
+    """Gives one number to each way in which a colour's one or two pawns can stand, whatever their order."""
     first, last = pawns[..., 0].astype(np.int64), pawns[..., -1].astype(np.int64)
     high = np.maximum(first, last)
     return first if pawns.shape[-1] == 1 else high * (high + 1) // 2 + np.minimum(first, last)
@@ -62,10 +62,10 @@ def _have_won(rules: BoardRules, pawns: np.ndarray) -> np.ndarray:
 
 
 def _possible(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Which of the opponent's ways of standing leave a game to play, with no square shared."""
+    """Marks those of the opponent's ways of standing in which nobody has won and no two pawns share a square."""
     board = rules.board
 
-    def places(seat: int, pawns: np.ndarray) -> np.ndarray:
+    def squares(seat: int, pawns: np.ndarray) -> np.ndarray:
         on_track = (pawns > 0) & (pawns <= board.track)
         return np.where(on_track, (pawns + board.square(rules.colours[seat], 0)) % board.track, -1 - seat)
 
@@ -73,18 +73,18 @@ def _possible(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarray
         stacked = (pawns[..., 0] == pawns[..., -1]) & (pawns[..., 0] % board.home > 0) & (rules.pawns > 1)
         return ~stacked & ~_have_won(rules, pawns) & (pawns.max(axis=-1) <= board.farthest)
 
-    shared = (places(mover, own)[:, None, None] == places(1 - mover, others).T).any(axis=(0, 1))
+    shared = (squares(mover, own)[:, None, None] == squares(1 - mover, others).T).any(axis=(0, 1))
     return playable(own) & playable(others) & ~shared
 
 
 def _moves_from(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
-    kinds = len(rules.deck)
-    games = new_games(rules, np.zeros(len(others) * kinds, np.int64), mover)
-    games["card"] = np.tile(np.arange(kinds), len(others))
-    games["pawns"][:, mover], games["pawns"][:, 1 - mover] = own, np.repeat(others, kinds, axis=0)
+    cards = len(rules.deck)
+    games = new_games(rules, np.zeros(len(others) * cards, np.int64), mover)
+    games["card"] = np.tile(np.arange(cards), len(others))
+    games["pawns"][:, mover], games["pawns"][:, 1 - mover] = own, np.repeat(others, cards, axis=0)
     found = options_of(rules, games)
     theirs = _index(found.options["pawns"][:, 1 - mover])
-    bumps = theirs != _index(others)[found.owners // kinds]
+    bumps = theirs != _index(others)[found.owners // cards]
     moves = _index(found.options["pawns"][:, mover]) | bumps * _BUMPS | (found.options["again"] != TURN_ENDS) * _AGAIN
     moves[found.firsts + found.counts - 1] |= _LAST
     return np.stack([moves, theirs], axis=1)[np.stack([np.ones_like(bumps), bumps], axis=1)].astype(np.uint16)
@@ -92,9 +92,10 @@ def _moves_from(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarr
 
 @kernel
 def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved: Any, moved_other: Any) -> float:
-    """Updates both bounds of one row of states, and returns the widest gap.
+    """Updates both bounds of the states in which the mover's pawns stand at `own`, and gives the widest gap.
 
-    `moved` is the same table seen by the player who has just moved, kept so that reads run along a row.
+    `moved` holds the same bounds as `to_move`, but as the player who has just moved sees them, so that reads run along
+    a row.
     """
     at, widest = 0, 0.0
     for other in others:
@@ -108,9 +109,9 @@ def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved
                 if move & _BUMPS:
                     theirs = wide(moves[at])
                     at += 1
-                table = to_move if move & _AGAIN else moved
-                best_low = max(best_low, table[move & _INDEX, theirs, 0])
-                best_high = max(best_high, table[move & _INDEX, theirs, 1])
+                bounds = to_move if move & _AGAIN else moved
+                best_low = max(best_low, bounds[move & _INDEX, theirs, 0])
+                best_high = max(best_high, bounds[move & _INDEX, theirs, 1])
             low += chance * best_low
             high += chance * best_high
         to_move[own, other, 0], to_move[own, other, 1] = low, high
@@ -121,10 +122,12 @@ def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved
 
 @dataclass(frozen=True, eq=False)
 class Perfect(Valued):
+    """The strategy that plays by the exact solution."""
+
     kind = "perfect"
-    table: np.ndarray  # The mover's chance by view, own pawns and the opponent's pawns.
-    opening: tuple[float, float]  # Bounds on the first player's chance.
-    gap: float  # The widest bracket of any position.
+    chances: np.ndarray  # This is the mover's chance, indexed by view, own pawns and the opponent's pawns.
+    opening: tuple[float, float]  # These are the bounds on the first player's chance at the start of the game.
+    gap: float  # This is the widest gap between the two bounds of any position.
     sweeps: int
 
     @property
@@ -133,7 +136,8 @@ class Perfect(Valued):
 
     def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
         index, rows = _index(positions["pawns"]), np.arange(len(positions))
-        chance = self.table[to_move % len(self.table), index[rows, to_move], index[rows, 1 - to_move]].astype(np.int64)
+        view = to_move % len(self.chances)
+        chance = self.chances[view, index[rows, to_move], index[rows, 1 - to_move]].astype(np.int64)
         return np.where(viewer == to_move, chance, CERTAIN - chance)
 
 
@@ -145,7 +149,7 @@ def _solve(rules: BoardRules) -> Perfect:
     ways = ways[np.argsort(_index(ways))]
     count, rows = views(rules), []
     with progress("Listing moves", count * len(ways), "rows") as advance:
-        for own in reversed(range(len(ways))):  # From the end of the game backwards, which settles soonest.
+        for own in reversed(range(len(ways))):  # Sweeping backwards from the end of the game settles soonest.
             for mover in range(count):
                 others = np.flatnonzero(_possible(rules, mover, ways[own], ways))[::-1].astype(np.uint16)
                 if len(others):
@@ -153,8 +157,11 @@ def _solve(rules: BoardRules) -> Perfect:
                 advance(1)
     to_move = np.empty((count, len(ways), len(ways), 2), np.float32)
     won = _have_won(rules, ways)
-    to_move[:], to_move[:, :, won], to_move[:, won] = (0, 1), 0, 1
-    moved, odds = to_move.copy(), deck_copies(rules)[: len(rules.deck)] / deck_copies(rules).sum()
+    to_move[:] = (0, 1)
+    to_move[:, :, won] = 0
+    to_move[:, won] = 1
+    moved = to_move.copy()
+    odds = deck_copies(rules)[: len(rules.deck)] / deck_copies(rules).sum()
     gap, sweeps, settled = 1.0, 0, False
     with progress("Solving", None, "sweeps") as advance:
         while gap > TOLERANCE and sweeps < MAX_SWEEPS and not settled:
@@ -164,23 +171,26 @@ def _solve(rules: BoardRules) -> Perfect:
                 for mover, own, others, moves in rows
             )
             # Where perfect players can stall for ever, the bounds stop moving before they meet.
-            sweeps, settled = sweeps + 1, sweeps > 50 and np.abs(to_move[:, ::7, ::7] - before).max() < 1e-7
+            settled = sweeps > 50 and np.abs(to_move[:, ::7, ::7] - before).max() < 1e-7
+            sweeps += 1
             advance(1)
     del rows, moved
     low, high = to_move[0, *_index(new_games(rules, np.zeros(1, np.int64))["pawns"][0])].tolist()
-    table = np.rint(to_move.mean(axis=3) * CERTAIN).astype(np.int32)
+    chances = np.rint(to_move.mean(axis=3) * CERTAIN).astype(np.int32)
     return Perfect(
-        "perfect", ABOUT, table, (max(low - _ROUNDING, 0), min(high + _ROUNDING, 1)), gap + 2 * _ROUNDING, sweeps
+        "perfect", ABOUT, chances, (max(low - _ROUNDING, 0), min(high + _ROUNDING, 1)), gap + 2 * _ROUNDING, sweeps
     )
 
 
 def solution_path(rules: BoardRules) -> Path:
-    opening = [rules.first_pawns] * bool(rules.opening)  # The file keeps the bounds of that one position.
+    # The file keeps the bounds of the opening position, so another opening needs a file of its own.
+    opening = [rules.first_pawns] if rules.opening else []
     return cache_folder() / "solved" / f"{fingerprint([ENGINE_VERSION, rules.identity_of_play(), *opening])[:24]}.npz"
 
 
 def _kept(rules: BoardRules, path: Path) -> Perfect | None:
-    kept, ways = read_archive(path), math.comb(rules.board.home + rules.pawns, rules.pawns)
+    kept = read_archive(path)
+    ways = math.comb(rules.board.home + rules.pawns, rules.pawns)
     if not {"table", "summary"} <= kept.keys() or kept.get("key", path.stem) != path.stem:
         return None
     if (kept["table"].shape, kept["summary"].shape) != ((views(rules), ways, ways), (4,)):
@@ -200,7 +210,7 @@ def solved(rules: BoardRules) -> Perfect:
     perfect = _solve(rules)
     summary = [*perfect.opening, perfect.gap, perfect.sweeps]
     try:
-        write_archive(path, {"key": path.stem, "table": perfect.table, "summary": summary})
+        write_archive(path, {"key": path.stem, "table": perfect.chances, "summary": summary})
     except (OSError, InputError):
         notices.info(f"Cannot keep the solution in {path.parent}; set SIMSORRY_CACHE to a writable folder.")
     return perfect

@@ -1,4 +1,4 @@
-"""The forms in which people give a strategy, before it is loaded for some rules."""
+"""The forms in which a user can give a strategy, before it is loaded for a set of rules."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -14,10 +14,10 @@ MOST_LETTERS = 40
 
 
 class Named(str):
-    """A strategy under a name. It is that name wherever a label or a key is needed."""
+    """A strategy that has been given a name. It is a string, so that it serves as that name in labels and keys."""
 
     spec: Spec
-    loaded: dict[Any, Strategy]  # By rules. Wrapping a function plays some games with it.
+    loaded: dict[Any, Strategy]  # This keeps a function's strategy by rules, since loading a function plays some games.
 
     def __new__(cls, name: object, spec: Spec) -> "Named":
         text = inputs.line_of_text(name, "a strategy's name")
@@ -29,7 +29,7 @@ class Named(str):
 
 
 def are_weights(given: Mapping[Any, Any]) -> bool:
-    """Rather than strategies by name."""
+    """Says whether a mapping holds the weights of one strategy, and not several strategies by name."""
     is_a_worth = [
         not (isinstance(value, str | Path | Mapping | Strategy) or callable(value)) for value in given.values()
     ]
@@ -37,7 +37,7 @@ def are_weights(given: Mapping[Any, Any]) -> bool:
 
 
 def specs_in(given: Any) -> list[Spec]:
-    """Of one strategy, a list of them, or a mapping from names. Equal ones are equal, and all can be hashed."""
+    """Turns one strategy, a list of them or a mapping from names into a list of specs that can be hashed."""
     if isinstance(given, Mapping) and not are_weights(given):
         return [Named(name, spec) for name, spec in given.items()]
     return [
@@ -47,7 +47,7 @@ def specs_in(given: Any) -> list[Spec]:
 
 
 def labelled(specs: Sequence[Spec], taken: Collection[str]) -> list[str]:
-    """Each as text. A function or weights get a name that nothing else has, and keep it where they come again."""
+    """Gives a label for each spec. A function or a set of weights gets an unused name, the same each time it comes."""
     named = [spec for spec in specs if isinstance(spec, Named)]
     for one in named:
         if any(
@@ -55,7 +55,8 @@ def labelled(specs: Sequence[Spec], taken: Collection[str]) -> list[str]:
             for other in (*specs, *taken)
         ):
             raise InputError(f"{one} is the name of two strategies; give one of them another")
-    used, labels = {*taken, *named}, dict[int, str]()
+    used = {*taken, *named}
+    labels = dict[int, str]()
     for spec in (spec for spec in specs if not isinstance(spec, str | Path) and id(spec) not in labels):
         unnamed = "weights" if isinstance(spec, Mapping | Strategy) else type(spec).__name__
         name = getattr(spec, "__name__", unnamed)[:30]

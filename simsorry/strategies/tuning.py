@@ -1,4 +1,7 @@
-"""Fits weights to win against given opponents: by separable CMA-ES, or with few games by mirrored steps."""
+"""The tuning of weights to beat given opponents, by separable CMA-ES or, with few games, by mirrored trials.
+
+Both methods search over *genes*: numbers that each stand for one change to the starting weights.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -21,21 +24,23 @@ POPULATION = 24
 GAMES_EACH = 8192
 LEAST_GENERATIONS = 10
 BRIEF_GENERATIONS, BRIEF_PAIRS = 16, 6
-_BRIEF_STEP = 1.2  # In units of a gene.
-_BRIEF_MARGIN = 4  # With few games the wins are mostly noise, so the margin counts this many times as much.
+_BRIEF_SPREAD = 1.2  # This is the standard deviation of a random change to a gene.
+_BRIEF_MARGIN = 4  # With few games the wins are mostly noise, so the margin gets this many times its usual weight.
 _KNOT_SPACING = 8
 
 Genes = np.ndarray
-Remember = Callable[[object, Callable[[], list[float]]], list[float]]  # Takes a generation's name, and its work.
+# Such a function is given a generation's name and its work, and gives the saved scores or else does the work.
+Remember = Callable[[object, Callable[[], list[float]]], list[float]]
 
 
 def _bases(rules: BoardRules) -> dict[str, np.ndarray]:
-    """For each feature, a matrix from its genes to its values. One unit of a gene is a change worth trying.
+    """Gives, for each feature, the matrix that turns its genes into changes of its weights.
 
-    Squares get smooth bumps as well as a gene each, so that broad shapes are found first.
+    One unit of a gene is a change worth trying. Besides a gene each, squares have genes that raise a whole
+    neighbourhood smoothly, so that broad shapes are found first.
     """
-    steps = np.arange(rules.board.home)
-    smooth = np.maximum(1 - np.abs(steps - steps[::_KNOT_SPACING, None]) / _KNOT_SPACING, 0)
+    distances = np.arange(rules.board.home)
+    smooth = np.maximum(1 - np.abs(distances - distances[::_KNOT_SPACING, None]) / _KNOT_SPACING, 0)
     counts = np.triu(np.ones((rules.pawns, rules.pawns + 1)), 1)
     numbers = {"opponent_progress": 0.15, "out": 3, "safe": 3, "bumps": 3, "danger": 8, "risk": 0.3}
     if rules.side_count > 2:
@@ -45,8 +50,8 @@ def _bases(rules: BoardRules) -> dict[str, np.ndarray]:
     if rules.tokens:
         numbers |= {name: 0.15 if name.endswith("progress") else 6 for name in TOKEN_FEATURES}
     bases = {name: np.array([[unit]]) for name, unit in numbers.items()}
-    bases["squares"] = np.vstack([3 * smooth, 2.5 * np.eye(len(steps))])
-    ends = np.eye(len(steps))[(steps > rules.board.home - 7) | (steps < 10)]
+    bases["squares"] = np.vstack([3 * smooth, 2.5 * np.eye(len(distances))])
+    ends = np.eye(len(distances))[(distances > rules.board.home - 7) | (distances < 10)]
     bases["opponent_squares"] = np.vstack([5 * smooth, 5 * ends])
     bases |= {"in_start": 4 * counts, "at_home": 4 * counts, "opponent_in_start": 5 * counts}
     return bases | ({"cards": 2 * np.eye(len(rules.deck))} if rules.hand else {})
@@ -55,7 +60,8 @@ def _bases(rules: BoardRules) -> dict[str, np.ndarray]:
 def _weights(rules: BoardRules, start: Weights, genes: Genes) -> Weights:
     weights, at = dict(start), 0
     for name, basis in _bases(rules).items():
-        change, at = (genes[at : at + len(basis), None] * basis).sum(axis=0), at + len(basis)
+        change = (genes[at : at + len(basis), None] * basis).sum(axis=0)
+        at += len(basis)
         if name == "cards":
             cards = zip(rules.card_names, change.tolist(), strict=True)
             weights[name] = {card: round(start.get(name, {}).get(card, 0) + more, 1) for card, more in cards}
@@ -75,7 +81,7 @@ def _started(
 
 
 def in_each_seat(rules: BoardRules, weights: Weights, opponents: Strategy, games: int, key: Key) -> Iterator[Columns]:
-    """The same deals with the weights on each side in turn."""
+    """Plays the same deals with the weights on each side in turn, and gives the columns of each side's games."""
     started = [
         _started(rules, weights, opponents, side, games // rules.side_count, key) for side in range(rules.side_count)
     ]
@@ -83,14 +89,15 @@ def in_each_seat(rules: BoardRules, weights: Weights, opponents: Strategy, games
 
 
 def _merit(rules: BoardRules, rows: Columns, side: int, margin_weight: int = 1) -> float:
-    """The wins plus the margin, which tells candidates apart in far fewer games."""
+    """Gives a side's win rate plus a bonus for its lead in distance, which ranks candidates in far fewer games."""
     left, reach = by_side(rules, rows["distance"]), rules.board.home
     margin = np.clip(np.delete(left, side, axis=1).min(axis=1) - left[:, side], -reach, reach)
     return float(side_won(rules, rows["winner"], side).mean() + margin_weight * margin.mean() / (2 * reach))
 
 
 def fitness(shared: tuple[BoardRules, Strategy, int, Key], weights: Weights) -> float:
-    (rules, opponents, games, key), total = shared, 0.0
+    rules, opponents, games, key = shared
+    total = 0.0
     for side, rows in enumerate(in_each_seat(rules, weights, opponents, games, key)):
         total += _merit(rules, rows, side)
     return total
@@ -107,13 +114,15 @@ def tuned(
     games: int,
     seed: int,
     workers: Workers,
-    remember: Remember = lambda step, work: work(),
+    remember: Remember = lambda name, work: work(),
 ) -> Weights:
     from cmaes import SepCMA
 
     generations = max(LEAST_GENERATIONS, games // (POPULATION * GAMES_EACH))
-    each, size = games // (generations * POPULATION), sum(map(len, _bases(rules).values()))
-    optimiser, means = SepCMA(np.zeros(size), 0.8, seed=seed % 2**32, population_size=POPULATION), []
+    each = games // (generations * POPULATION)
+    size = sum(map(len, _bases(rules).values()))
+    optimiser = SepCMA(np.zeros(size), 0.8, seed=seed % 2**32, population_size=POPULATION)
+    means = []
     identity = [rules.identity(), opponents.stored(), seed, each]
     expect_games(workers, games, rules, [opponents])
     with progress("Tuning", generations * POPULATION * each, "games") as advance:
@@ -130,7 +139,8 @@ def tuned(
 
 
 def _brief_fitness(shared: tuple[BoardRules, Strategy, int, Key], trial: tuple[Weights, int]) -> float:
-    (rules, opponents, games, key), (weights, side) = shared, trial
+    rules, opponents, games, key = shared
+    weights, side = trial
     return _merit(rules, _started(rules, weights, opponents, side, games, key)().columns, side, _BRIEF_MARGIN)
 
 
@@ -139,16 +149,18 @@ def tuned_briefly(
 ) -> Weights:
     """Tries random changes, each beside its opposite on the same deals, and moves towards the better of each pair.
 
-    On a small budget this gains more than CMA-ES does, which has too few generations to learn its steps.
+    On a small budget this gains more than CMA-ES does, which has too few generations to learn how far to move.
     Each pair plays from only one side, since the engine is slow on small batches.
     """
-    chance, trials_each = np.random.default_rng(seed), 2 * BRIEF_PAIRS
-    each, genes = games // (BRIEF_GENERATIONS * trials_each), np.zeros(sum(map(len, _bases(rules).values())))
+    chance = np.random.default_rng(seed)
+    trials_each = 2 * BRIEF_PAIRS
+    each = games // (BRIEF_GENERATIONS * trials_each)
+    genes = np.zeros(sum(map(len, _bases(rules).values())))
     path = []
     expect_games(workers, games, rules, [opponents])
     with progress("Tuning", BRIEF_GENERATIONS * trials_each * each, "games") as advance:
         for generation in range(BRIEF_GENERATIONS):
-            changes = _BRIEF_STEP * chance.standard_normal((BRIEF_PAIRS, len(genes)))
+            changes = _BRIEF_SPREAD * chance.standard_normal((BRIEF_PAIRS, len(genes)))
             trials = [
                 (_weights(rules, start, genes + sign * change), (generation + pair) % rules.side_count)
                 for pair, change in enumerate(changes)
@@ -157,7 +169,7 @@ def tuned_briefly(
             shared = (rules, opponents, each, key_for(seed, "brief tuning", generation))
             scores = np.array(list(workers.map(_brief_fitness, shared, trials)))
             gains = scores[::2] - scores[1::2]
-            if gains.any():  # Dividing by the size of the gains gives every generation a step of about one length.
+            if gains.any():  # Dividing by the size of the gains makes every generation move about as far.
                 genes = genes + (gains[:, None] * changes).mean(axis=0) / np.sqrt(np.mean(gains**2))
             path.append(genes)
             advance(trials_each * each)

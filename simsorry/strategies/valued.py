@@ -1,4 +1,4 @@
-"""Strategies that know each position's chance of winning, and move to the best one."""
+"""The base class of the strategies that know the chance of winning from each position."""
 
 from dataclasses import dataclass
 
@@ -9,12 +9,12 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.board import BoardRules, as_board
 from simsorry.strategies.base import Strategy
 
-CERTAIN = 1 << 24  # A chance of 1, in fixed point.
+CERTAIN = 1 << 24  # Chances are whole numbers, and this one stands for a chance of 1.
 
 
 @dataclass(frozen=True, eq=False)
 class Valued(Strategy):
-    """`evaluate` gives the viewer's chance, out of CERTAIN."""
+    """A strategy that moves to the position with its best chance. `evaluate` gives that chance, out of CERTAIN."""
 
     def option_chances(self, decisions: Decisions) -> np.ndarray:
         options = decisions.options
@@ -28,7 +28,7 @@ class Valued(Strategy):
 
 
 def views(rules: BoardRules) -> int:
-    """How many different tables the seats see: one if they are evenly spaced, otherwise one each."""
+    """Gives how many different views of the board the seats have: one if they are evenly spaced, otherwise one each."""
     colours = rules.colours
     gaps = {
         (after - before) % rules.board.sides for before, after in zip(colours, colours[1:] + colours[:1], strict=True)

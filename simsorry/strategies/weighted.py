@@ -1,4 +1,4 @@
-"""Strategies that the engine scores inside the tile: `greedy`, and files of weights."""
+"""The strategies whose options the engine scores by itself: `greedy`, and files of weights."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,12 +24,18 @@ from simsorry.strategies.features import Weights, fixed_point, padded, read_weig
 GREEDY_WEIGHTS: Weights = {"progress": 1.0, "opponent_progress": -1.0}
 
 
-_HOME = 1 << 4  # A table's entry for a pawn counts it in these bits if it is Home, or in the four below if in Start.
+# The low byte of a pawn's value in a lookup counts the pawn: it is 1 in Start, and this in Home. So the sum over a
+# colour holds both of its counts.
+_HOME = 1 << 4
 _COUNT_BITS = 8
 
 
-def _worth_tables(rules: BoardRules, worth: PawnWorth) -> np.ndarray:
-    """By a pawn's progress, its worth above its count; and by the counts of a colour, their worth."""
+def _worth_lookups(rules: BoardRules, worth: PawnWorth) -> np.ndarray:
+    """Gives two lookups, from which `_add_up` works out what a colour's pawns are worth.
+
+    The first is by progress, and holds a pawn's worth shifted above the byte that counts it. The second is by the sum
+    of those bytes, and holds the worth of having so many pawns in Start and in Home.
+    """
     distances, counts = np.array(rules.board.distances()), np.arange(1 << _COUNT_BITS)
     squares = worth.step * (distances[0] - distances) + padded(worth.square, len(distances)).astype(np.int64)
     by_progress = (
@@ -37,30 +43,30 @@ def _worth_tables(rules: BoardRules, worth: PawnWorth) -> np.ndarray:
         + (counts == 0)
         + _HOME * (counts >= rules.board.goal)
     )
-    in_start, at_home = (np.cumsum([0, *steps], dtype=np.int64) for steps in (worth.next_in_start, worth.next_at_home))
+    in_start, at_home = (np.cumsum([0, *each], dtype=np.int64) for each in (worth.next_in_start, worth.next_at_home))
     return np.stack(
         [by_progress, in_start.take(counts % _HOME, mode="clip") + at_home.take(counts // _HOME, mode="clip")]
     )
 
 
 @kernel
-def _add_up(tables: Any, positions: Any, shape: Any, viewers: Any, worths: Any) -> None:
-    """It reads the pawns inside their records, since NumPy would hold the GIL to copy them out."""
+def _add_up(lookups: Any, positions: Any, shape: Any, viewers: Any, worths: Any) -> None:
+    """Writes each position's worth to its viewer. It reads the records themselves, as a copy would hold the GIL."""
     pawns_at, players, pawns, sides = shape
     for row in range(len(positions)):
         total = 0
         for seat in range(players):
             whose, colour = np.uint64(seat != viewers[row] and abs(seat - viewers[row]) != sides), 0
             for pawn in range(pawns):
-                colour += tables[whose, 0, positions[row, np.uint64(pawns_at + seat * pawns + pawn)]]
-            total += (colour >> _COUNT_BITS) + tables[whose, 1, np.uint8(colour)]
+                colour += lookups[whose, 0, positions[row, np.uint64(pawns_at + seat * pawns + pawn)]]
+            total += (colour >> _COUNT_BITS) + lookups[whose, 1, np.uint8(colour)]
         worths[row] = total
 
 
 @lru_cache(64)
-def _tables(strategy: "Greedy", rules: BoardRules) -> np.ndarray:
+def _lookups(strategy: "Greedy", rules: BoardRules) -> np.ndarray:
     fixed = strategy.fixed(rules)
-    return np.stack([_worth_tables(rules, worth) for worth in (fixed.own, fixed.other)])
+    return np.stack([_worth_lookups(rules, worth) for worth in (fixed.own, fixed.other)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +83,10 @@ class Greedy(Strategy):
         return kind_of(decisions.rules).scores(decisions)
 
     def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        """Bumps and danger belong to a move, so only squares and counts are in it."""
+        """Gives the worth of each position from its squares and counts alone. Bumps and danger belong to a move."""
         worths = np.empty(len(positions), np.int64)
         shape = offset_of(positions.dtype, "pawns"), rules.players, rules.pawns, rules.side_count
-        _add_up(_tables(self, rules), raw(positions), shape, np.ascontiguousarray(viewer, np.int64), worths)
+        _add_up(_lookups(self, rules), raw(positions), shape, np.ascontiguousarray(viewer, np.int64), worths)
         return worths
 
 
@@ -97,7 +103,9 @@ class Weighted(Greedy):
 
     def to_toml(self) -> str:
         lines = [f"format = {inputs.FILE_FORMAT}", f"about = {toml_value(self.about)}"]
-        lines += [f"slips = {self.slips:g}"] * bool(self.slips) + ["", "[weights]"]
+        if self.slips:
+            lines.append(f"slips = {self.slips:g}")
+        lines += ["", "[weights]"]
         for name, value in self.weights.items():
             if isinstance(value, list) and len(value) > 10:
                 rows = (", ".join(map(str, value[at : at + 10])) for at in range(0, len(value), 10))
@@ -126,16 +134,17 @@ def read_strategy_file(path: Path, name: str) -> Weighted:
         if "weights" not in data:
             raise InputError("there is no [weights] table; see `simsorry strategies runner` for an example")
         weights = data["weights"]
-        # A line that is added at the end of the file lands in the table.
-        given = [table.pop("slips") for table in (data, weights) if isinstance(table, dict) and "slips" in table]
+        # A `slips` line at the end of the file falls in the [weights] section, so it is accepted there too.
+        given = [each.pop("slips") for each in (data, weights) if isinstance(each, dict) and "slips" in each]
         if len(given) > 1:
             raise InputError("slips is given twice; keep one")
-        about, slips = inputs.line_of_text(data.get("about", ""), "about"), read_slips(*given or [0])
+        about = inputs.line_of_text(data.get("about", ""), "about")
+        slips = read_slips(*given or [0])
         return Weighted(name, about, read_weights(weights), slips=slips)
 
 
 def from_weights(given: Mapping[str, Any], name: str = "weights") -> Weighted:
-    """The table of a strategy file, from Python."""
+    """Makes a strategy of a Python mapping that holds what the [weights] section of a strategy file would."""
     data = inputs.plain_keys(
         {key: value.tolist() if isinstance(value, np.ndarray) else value for key, value in given.items()}
     )
@@ -144,7 +153,7 @@ def from_weights(given: Mapping[str, Any], name: str = "weights") -> Weighted:
 
 
 def with_weight(strategy: Strategy, path: list[str], value: object) -> Weighted:
-    """`path` is a feature, or `cards` and a card, or `slips`."""
+    """Gives the strategy with one value changed. `path` names a feature, or `cards` and a card, or `slips`."""
     if not isinstance(strategy, Greedy):
         raise InputError(f"{strategy.name} has no weights to vary; name greedy, expert, a strategy file or weights")
     weights = {"slips": strategy.slips, **weights_of(strategy)}

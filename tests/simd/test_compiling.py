@@ -89,12 +89,12 @@ def test_builds_and_processors_that_compile_at_once_never_share_a_file(tmp_path)
 def test_a_damaged_solution_is_made_again(tmp_path, monkeypatch):
     rules, other = (load_rules("classic", reshuffle="always", deck=deck, **SHORT) for deck in ("6=1", "6=9"))
     monkeypatch.setattr("simsorry.strategies.solver.cache_folder", lambda: tmp_path)
-    table, _ = solved(rules).table, solved(other)
+    chances, _ = solved(rules).chances, solved(other)
     whole = solution_path(rules).read_bytes()
     flipped = [whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :] for at in (6, 8, 90, 400, len(whole) - 66)]
     for content in (b"", whole[:200], with_a_hole(whole), solution_path(other).read_bytes(), *flipped):
         solution_path(rules).write_bytes(content)
-        assert np.array_equal(solved(rules).table, table)
+        assert np.array_equal(solved(rules).chances, chances)
 
 
 @needs_private_numba
