@@ -1,4 +1,4 @@
-"""Changes to what a card can do."""
+"""The reading of a clause that changes what a card can do, such as "8s can be split"."""
 
 from simsorry.kinds.board import MOVING_ACTIONS, BoardRules, Card
 from simsorry.language.amounts import Changes
@@ -17,7 +17,7 @@ _ACTIONS = {
 
 
 def _named(terms: str, rules: BoardRules) -> list[Card]:
-    """Is empty unless the deck has every card that is named."""
+    """Gives the cards that the terms name, or none at all if the deck lacks any of them."""
     deck, names = {card.name: card for card in rules.deck}, cards_in(terms)
     return [deck[name] for name in names] if deck.keys() >= set(names) else []
 
@@ -26,8 +26,8 @@ def _has_other_moves(card: Card, way: str) -> bool:
     return any(getattr(card, action) for action in MOVING_ACTIONS if action != way)
 
 
-def _steps_meant(clause: str, rules: BoardRules) -> Changes | None:
-    """A move that a card has "also" stands beside its others, and any other takes the place of the one that it had."""
+def _distance_meant(clause: str, rules: BoardRules) -> Changes | None:
+    """Reads a clause that changes how far a card moves. With "also" it adds a move, and otherwise it replaces one."""
     found = fits(
         f"cards=(CARD|N) modal=({_LETS}|also)? (go|move|moved) {_OBJECT} way=(back|forward)? count=(N) square? "
         "way_after=(back|forward)? ending=(also|instead (old=(N) square?)?)?",
@@ -35,7 +35,8 @@ def _steps_meant(clause: str, rules: BoardRules) -> Changes | None:
     )
     if not found or not (cards := _named(found["cards"], rules)) or (found["way"] and found["way_after"]):
         return None
-    card, way, count = cards[0], found["way"] or found["way_after"] or "forward", int(found["count"])
+    card, count = cards[0], int(found["count"])
+    way = found["way"] or found["way_after"] or "forward"
     key, now = f"cards.{card.name}.{way}", getattr(card, way)
     if has(clause, "also"):
         if not count or has(clause, "instead") or (now and (way == "back" or card.or_forward)):
@@ -45,7 +46,7 @@ def _steps_meant(clause: str, rules: BoardRules) -> Changes | None:
         is_plain = int(found["old"]) == now
     elif found["ending"]:  # With no number after "instead", the card must have only one move that it could replace.
         is_plain = not _has_other_moves(card, way)
-    else:  # "The 10 could go back 2" leaves open whether it can still go back 1, and "went back 10" whether forward.
+    else:  # Neither "the 10 could go back 2" nor "the 10 went back 10" says whether the card keeps its other moves.
         is_plain = not found["modal"] and count not in (card.forward, card.back)
     return {key: count} if now and count and is_plain else None
 
@@ -79,11 +80,11 @@ def ability_meant(clause: str, rules: BoardRules) -> Changes | None:
         cards = _named(found["cards"], rules)
         if all(card.back and _has_other_moves(card, "back") for card in cards):
             return {f"cards.{card.name}.back": 0 for card in cards} or None
-    return _steps_meant(clause, rules)
+    return _distance_meant(clause, rules)
 
 
 def _switched(action: str, is_on: bool, cards: list[Card], clause: str, rules: BoardRules) -> Changes | None:
-    if action == "start" and rules.start_move == "count":  # There every forward card starts a pawn.
+    if action == "start" and rules.start_move == "count":  # Under that setting every forward card starts a pawn.
         return None
     if action != "split" and has(clause, "between"):
         return None

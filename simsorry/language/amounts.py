@@ -1,4 +1,7 @@
-"""Changes to a number, such as the pawns or the copies of a card. Each says the new number, or how far it moves."""
+"""The reading of a clause that changes a number, such as the pawns or the copies of a card.
+
+Such a clause gives either the new number or the amount by which the number changes.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +14,7 @@ from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
 Changes = dict[str, Any]
 
 _NEW_CARD_COPIES = 4
-# "What if you had two 7s" may be about the cards that one player draws, so a deck is only ours or the game's.
+# "What if you had two 7s" may be about what one player draws, so "you" is not among those who can have a deck.
 _DECK_HAS = "(((we|GAME|deck|die) only? (have|use|play? with)|have|play? with)? only?)"
 _EACH_HAS = "((ALL_OF_US|GAME)? only? (have|get|use|play? with)? only?)"
 _WE = "(we|you)?"
@@ -20,12 +23,14 @@ _THE_DECK = "((from|into)? deck)?"
 
 @dataclass(frozen=True)
 class _Amount:
+    """A number in the rules that a question can change, with the frames that speak of it."""
+
     key: str
-    name: str  # This is what is said to grow or shrink, as in "increase the hand by 2".
-    things: str  # This is what follows a number, as in "two more pawns each".
+    name: str  # This frame names the number, as "hand" does in "increase the hand by 2".
+    things: str  # This frame follows a number, as "pawns each" does in "two more pawns each".
     unit: str
     has: str
-    other_frames: tuple[str, ...] = ()  # Each captures the new number as `new`.
+    other_frames: tuple[str, ...] = ()  # Each of these frames captures the new number as `new`.
     is_a_length: bool = False
 
 
@@ -87,7 +92,7 @@ def _count(term: str) -> int:
 
 
 def _is_as_stated(found: dict[str, str], now: int) -> bool:
-    """ "Instead of 5" must be so today, or the answer would compare with other rules than were asked for."""
+    """Says whether an old number, as in "instead of 5", is the one in force. If not, other rules were meant."""
     return not found.get("old") or int(found["old"]) == now
 
 
@@ -105,15 +110,17 @@ def _new_numbers(amount: _Amount, clause: str, now: int) -> Iterator[int | Fract
         found = fits(f"{changed} (from old=(N) {unit})? to new=(N) {unit}", clause)
         if found and _is_as_stated(found, now) and (int(found["new"]) - now) * sign > 0:
             yield int(found["new"])
-        steps = [
-            f"{changed} by step=(N) {unit}",
-            f"{amount.has} step=(N|a) {more} {things}",
-            f"{_WE} {put} step=(N|a) {more}? {things}",
+        by_an_amount = [
+            f"{changed} by gap=(N) {unit}",
+            f"{amount.has} gap=(N|a) {more} {things}",
+            f"{_WE} {put} gap=(N|a) {more}? {things}",
         ]
         if amount.is_a_length:
-            steps.append(f"({_WE} make)? {name} step=(N|a) square {longer}")
-        # A hand of 0 is no hand at all, so one more card than that would be a hand of two.
-        yield from (now + sign * _count(found["step"]) for frame in steps if now and (found := fits(frame, clause)))
+            by_an_amount.append(f"({_WE} make)? {name} gap=(N|a) square {longer}")
+        # A hand of 0 plays like a hand of one card, so nothing is added to a number that is 0.
+        for frame in by_an_amount:
+            if now and (found := fits(frame, clause)):
+                yield now + sign * _count(found["gap"])
     for verb, times, factor in (("double", "twice_as_many", Fraction(2)), ("halve", "half_as_many", Fraction(1, 2))):
         if now and fits(f"{_WE} {verb} {name}|{name} {verb}|{amount.has} {times} {things}", clause):
             yield now * factor
@@ -122,8 +129,8 @@ def _new_numbers(amount: _Amount, clause: str, now: int) -> Iterator[int | Fract
 def amount_meant(clause: str, rules: BoardRules) -> Changes | None:
     changes = []
     for amount in _AMOUNTS:
-        table, _, name = amount.key.rpartition(".")
-        now = getattr(rules.board if table else rules, name)
+        section, _, name = amount.key.rpartition(".")
+        now = getattr(rules.board if section else rules, name)
         changes += [{amount.key: int(new)} for new in _new_numbers(amount, clause, now) if new == int(new)]
     return the_only(changes)
 
@@ -133,17 +140,17 @@ def copies_of(rules: BoardRules, card: str) -> int:
 
 
 def _new_copies(clause: str, card: str, rules: BoardRules) -> Iterator[int | Fraction]:
-    """Reads a clause about one kind of card."""
+    """Gives each number of copies of `card` that the clause can be read as asking for."""
     now = copies_of(rules, card)
     # "Increase the 7s by 2" may be about their move, so a numbered card needs the words "number of".
-    name = "(howmany KIND|#sorry) deck?"
-    amount = _Amount("", name, f"KIND {_THE_DECK}", "KIND|card", _DECK_HAS)
+    name = "(howmany CARD_NAME|#sorry) deck?"
+    amount = _Amount("", name, f"CARD_NAME {_THE_DECK}", "CARD_NAME|card", _DECK_HAS)
     # "What if there were two 6s" may be about two rolls in a row.
     if rules.noun == "card" or has(clause, "die"):
         yield from _new_numbers(amount, clause, now)
-    if not now and (found := fits(f"{_WE} add new=(N) KIND {_THE_DECK}", clause)):
+    if not now and (found := fits(f"{_WE} add new=(N) CARD_NAME {_THE_DECK}", clause)):
         yield int(found["new"])
-    some = "(A_CARD|N KIND)"
+    some = "(A_CARD|N CARD_NAME)"
     if found := fits(f"({_WE} take {some} out|we lost {some}|{_WE} remove A_CARD|{some} remove) {_THE_DECK}", clause):
         yield now - (numbers_in(found["all"]) or [1])[0]
     if (card, now) == ("1", 5) and fits(f"({_DECK_HAS} not|{_WE} (remove|play? without)) fifth #1", clause):
@@ -152,17 +159,17 @@ def _new_copies(clause: str, card: str, rules: BoardRules) -> Iterator[int | Fra
 
 def deck_meant(clause: str, rules: BoardRules) -> Changes | None:
     cards = "cards=(ALL_OF_CARDS)"
-    kinds_gone = (
+    removing_cards = (
         f"({_DECK_HAS} not|we not (have|use)|(we|you|GAME)? play? without) any? cards=(ALL_OF_CARDS|ANY_OF_CARDS)"
         " (at all)? deck?",
         f"{_WE} remove all? {cards} {_THE_DECK}",
         f"{_WE} take all? {cards} out deck?",
         f"all? {cards} remove {_THE_DECK}",
     )
-    for frame in kinds_gone:
+    for frame in removing_cards:
         if (found := fits(frame, clause)) and not has(found["cards"], "A_CARD"):
             return {f"cards.{card}.copies": 0 for card in cards_in(found["cards"])}
-    # How many to add is plain only for kinds that the deck lacks.
+    # A clause without a number is clear only if the deck lacks those cards, which then get the usual copies.
     if (found := fits(f"({_WE} add|{_DECK_HAS}) {cards} {_THE_DECK}", clause)) and not has(clause, "A_CARD|only|^with"):
         names = cards_in(found["cards"])
         is_new = rules.noun == "card" and "0" not in names and not any(copies_of(rules, name) for name in names)

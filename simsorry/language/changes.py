@@ -1,4 +1,4 @@
-"""Questions about what a change of rules would do. Each clause must be one change, and all of it."""
+"""The reading of a question about a change of rules. Every clause must be read whole, as exactly one change."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -13,7 +13,7 @@ _CLAUSES = "clauses=(TERM+)"
 _THEN = "(what_then|happens|what effect|effect game)"
 _IF = "(when|with)"
 _UNDER = f"({_IF} {_CLAUSES}|lacking=(without TERM+))"
-# These are the ways to ask for the effect of some clauses. What they ask about is among the metrics of every change.
+# These frames ask for the effect of some clauses. The answer to any change covers all that they ask about.
 _QUESTIONS = (
     f"(whatif|{_THEN} {_IF}) {_CLAUSES}",
     f"(whatif|relative play|at relative) {_CLAUSES} {_THEN}",
@@ -32,20 +32,23 @@ def _clause_meant(clause: str, rules: BoardRules) -> Changes | None:
 
 
 def _borrows_the_verb(first: str, rest: str) -> bool:
-    """In "add two 7s and three 8s" the second clause lacks its verb, and alone it would give the 8s three copies."""
+    """Says whether the text after a clause relies on that clause's verb, so that it cannot be read alone.
+
+    In "add two 7s and three 8s", the second clause on its own would leave the deck with three 8s.
+    """
     if has(first, "add|remove|take|lost|increase|decrease|double|halve|twice_as_many|half_as_many"):
         return has(rest, "^only? (N|a|CARD|teams)") and not has(rest, "^N (more|less)")
     return has(first, "(not|without) TERM* (CARD|slide)$") and has(rest, "^(CARD|teams)")
 
 
 def _are_at_odds(changes: Changes) -> bool:
-    """One clause may take away a card that another changes, and then the question cannot mean what it seems to."""
+    """Says whether one change removes a card that another alters, in which case the question has been misread."""
     gone = [key.removesuffix("copies") for key, value in changes.items() if key.endswith(".copies") and not value]
     return any(key.startswith(card) and not key.endswith(".copies") for card in gone for key in changes)
 
 
 def _readings(text: str, rules: BoardRules) -> list[Changes]:
-    """Gives a reading for each way in which the text falls into whole clauses."""
+    """Gives the changes that the text asks for, once for each way in which it can be cut into whole clauses."""
 
     @cache
     def from_term(first: int) -> list[Changes]:
@@ -73,7 +76,8 @@ def _clauses_asked_about(text: str) -> Iterator[str]:
 
 
 def changes_meant(text: str, rules: BoardRules) -> Changes | None:
-    if has(text, "my") or (has(text, "you") and has(text, "their")):  # The rule then tells the players apart.
+    # Such a rule would treat the players differently, which no setting can do.
+    if has(text, "my") or (has(text, "you") and has(text, "their")):
         return None
     changes = the_only(each for clauses in _clauses_asked_about(text) for each in _readings(clauses, rules))
     if not changes or _are_at_odds(changes):

@@ -1,4 +1,4 @@
-"""Questions about how often a game ends in some way: how long it takes, and who wins it."""
+"""The frames of questions about how often a game ends in some way: how long it takes, or who wins it."""
 
 from simsorry.core.ruleset import Ruleset
 from simsorry.language.facts import SHARE, Event, EventFrames, Parts, compared

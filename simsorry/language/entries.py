@@ -1,4 +1,4 @@
-"""Questions that an entry of the catalogue answers, other than those about a change of rules."""
+"""The frames of questions that an entry in the catalogue of questions answers, other than changes of rules."""
 
 from simsorry.language.frames import meaning_among
 
@@ -112,5 +112,8 @@ _FRAMES = {
 
 
 def entry_meant(text: str) -> str | None:
-    """`seats` and `assumptions` stand for several entries, among which the table decides."""
+    """Gives the name of the catalogue's entry that the text asks for.
+
+    `seats` and `assumptions` each stand for several entries. The caller picks one by the players or the edition.
+    """
     return meaning_among(_FRAMES, text)

@@ -1,7 +1,7 @@
-"""Questions about how often something happens, as conditions for `count`.
+"""The reading of a question about how often something happens, as conditions for `count`.
 
 A condition sees one row of the table of moves. So every frame here is about one move of one player, or about how a game
-ends, and each says what the share is of: all games, or the moves that are `given`.
+ends. Each reading also says what its share is of: all games, or the moves that meet `given`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -36,20 +36,20 @@ _ON_A_TURN = "(MY (first|second|NTH) TURN|MY turn N|first round)"
 _EARLY = "(within? MY? first N (turn|round)|within? N (turn|round)|MY? first (TURN|try|round))"
 _STATE = f"state=({any_of(STATES)}|all MY? N? pawn still? (start|out? on_track))"
 _ME = "seat = 0"
-# Sorry! also takes a pawn out of Start, which these two columns leave aside.
+# The Sorry! card also takes a pawn out of Start, which the columns `started` and `could_start` do not count.
 _WITH_SORRY = {"started": "(started or action = 'sorry')", "could_start": "(could_start or could_sorry)"}
 _PERSONS = {"i": "i", "me": "i", "my": "i", "you": "you", "your": "you", "we": "we", "they": "they", "their": "they"}
 
 
 def _event(where: list[str | None], given: list[str | None] | None = None, by: str | None = None) -> Event | None:
-    """None among the conditions is a part that could not be read, and an empty one is a part that was not said."""
+    """Joins conditions into an event. Empty ones are left out, and None, for words that were not read, gives None."""
     if None in where or None in (given or []):
         return None
     return Event(" and ".join(filter(None, where)), " and ".join(filter(None, given or [])) or None, by)
 
 
 def _mover(parts: Parts, is_one_player: str = "i") -> str:
-    """Gives the condition on who moves. "I" is the first seat, and "someone" needs no condition."""
+    """Gives the condition on who moves. Words that fit `is_one_player` mean the first seat, and "someone" has none."""
     who = parts.get("who", "")
     if fits("COLOUR", who):
         return f"colour = '{who}'"
@@ -57,7 +57,7 @@ def _mover(parts: Parts, is_one_player: str = "i") -> str:
 
 
 def _act(text: str, rules: BoardRules, cards: str = "") -> str | None:
-    """`cards` are those that the question is about, if it names any."""
+    """Gives the condition for what a player does or could do. `cards` holds the cards that the question names."""
     condition = condition_of(text, DEEDS, EFFECTS, CHANCES)
     may_be_sorry = any(card.sorry and (not cards or card.name in cards_in(cards)) for card in rules.deck)
     if may_be_sorry and condition in _WITH_SORRY:
@@ -76,9 +76,10 @@ def _state(text: str, rules: BoardRules) -> str | None:
         if numbers_in(text) not in ([], [rules.pawns]):
             return None
         return f"{'in_start' if has(text, 'start') else 'on_track'} = {rules.pawns}"
-    # Trouble's box calls Start "Home". No row has all of the pawns Home, since it shows them before the move.
+    # Trouble's box calls Start "Home", so in a game with a Home row these words are ambiguous.
     if has(text, "safety|home") and rules.board.home_row:
         return None
+    # A row shows the pawns before its move, so no row has enough of them Home to win.
     if has(text, "home") and numbers_in(text)[0] + has(text, "over") >= rules.pawns_needed:
         return None
     return condition_of(text, STATES)
@@ -90,15 +91,15 @@ def _turn(text: str) -> str:
 
 
 def _first_move_starts(rules: BoardRules) -> bool:
-    """Tells whether a player's first move must be one that takes a pawn out of Start."""
+    """Says whether a player's first move must be one that takes a pawn out of Start."""
     has_other_moves = rules.teams or rules.tokens or any(card.push for card in rules.deck)
     return not (rules.start_on_entry or rules.seated_openings or has_other_moves)
 
 
 def _move(parts: Parts, rules: BoardRules) -> Event | None:
-    """With a card, the share is of the moves with that card."""
-    act, card = _act(parts["act"], rules, parts.get("card", "")), _card(parts, rules)
-    mover = _mover(parts)
+    """Reads how often a player makes some move. If a card is named, the share is of the moves with that card."""
+    act = _act(parts["act"], rules, parts.get("card", ""))
+    mover, card = _mover(parts), _card(parts, rules)
     return _event([act], [mover, card]) if card else _event([mover, act])
 
 
@@ -115,8 +116,8 @@ def _card_does(parts: Parts, rules: BoardRules) -> Event | None:
     return _event([act, _card(parts, rules)]) if parts.get("game") else _event([act], [_card(parts, rules)])
 
 
-def _one_step_back(parts: Parts, rules: BoardRules) -> Event | None:
-    if [card.back for card in rules.deck if card.name in cards_in(parts["card"])] != [int(parts["steps"])]:
+def _back_by_a_number(parts: Parts, rules: BoardRules) -> Event | None:
+    if [card.back for card in rules.deck if card.name in cards_in(parts["card"])] != [int(parts["distance"])]:
         return None
     return _event(
         [_act("must back" if has(parts["all"], "must") else "back", rules)], [_mover(parts), _card(parts, rules)]
@@ -124,14 +125,15 @@ def _one_step_back(parts: Parts, rules: BoardRules) -> Event | None:
 
 
 def _is_drawn(parts: Parts, rules: BoardRules) -> Event | None:
-    """The share is of all draws, since nearly every game sees every card."""
+    """Reads how often a card is drawn. The share is of all draws, since nearly every game sees every card."""
     return None if rules.tokens else _event([_card(parts, rules)], [_mover(parts) or "true"])
 
 
 def _early(parts: Parts, rules: BoardRules) -> Event | None:
-    """Reads what happens on one of a player's turns, or within its first few."""
+    """Reads how often something happens on a given turn of a player, or within that player's first few turns."""
     deed, time = parts.get("act", ""), _turn(parts["time"])
-    act, is_a_span = _act(deed, rules) if deed else _card(parts, rules), "<=" in time
+    act = _act(deed, rules) if deed else _card(parts, rules)
+    is_a_span = "<=" in time
     if fits("we|people|player", parts.get("who", "")) or (has(parts["time"], "try") and rules.tries > 1):
         return None
     if not fits("LEAVE_START", deed):
@@ -164,7 +166,7 @@ def _standing(parts: Parts, rules: BoardRules) -> Event | None:
 
 
 def _chain(parts: Parts, rules: BoardRules) -> Event | None:
-    """The share is of the moves of one kind, and what is counted comes of the same move."""
+    """Reads how often one sort of move, such as a slide, also has some effect or is made with some card."""
     first = condition_of(parts["first"], NOUNS) or _act(parts["first"], rules)
     then = _card(parts, rules) if parts.get("is") else _act(parts["effect"], rules)
     if first in (then, "action = 'pass'") and not parts.get("is"):
@@ -182,21 +184,22 @@ def _fate(parts: Parts, rules: BoardRules) -> Event | None:
 
 
 def _says(where: str, given: str | None, parts: Parts, rules: BoardRules) -> Event | None:
-    """Fills in the conditions from the nouns, the act and the card that the frame has captured."""
+    """Makes an event by filling the templates `where` and `given` with the conditions for the captured words."""
     said: dict[str, str | None] = {
         name: condition_of(parts[name], NOUNS) for name in ("noun", "other") if name in parts
     }
     said |= {name: _act(parts[name], rules) for name in ("act", "effect") if name in parts}
     if None in said.values() or len(set(said.values())) < len(said):
         return None
-    mover, said["card"] = _mover(parts), _card(parts, rules)
+    said["card"] = _card(parts, rules)
+    mover = _mover(parts)
     if given:
         return _event([where.format(**said)], [mover, given.format(**said)])
     return _event([mover, where.format(**said)])
 
 
 def _turns_passed(parts: Parts, rules: BoardRules) -> Event | None:
-    """A turn's first row stands for the turn, unless a token step or a further try can come before its move."""
+    """Reads what share of turns are passed. It counts each turn's first row, so it refuses tokens and extra tries."""
     return None if rules.tokens or rules.tries > 1 else _event(["action = 'pass'"], ["go = 0"])
 
 
@@ -236,8 +239,8 @@ _MOVES: Sequence[tuple[str, Callable[[Parts, BoardRules], Event | None]]] = (
     (f"when {_WHO} (DRAW|get) {_CARD} OFTEN {_SAME} {_ACT}", _move),
     (f"when {_WHO} (DRAW|get) {_CARD} OFTEN split even? allowed", partial(_says, "could_split", "{card}")),
     (f"what my odds {_ACT} time=({_EARLY})", _early),
-    (f"OFTEN {_WHO} must? BACK steps=(N) with card=(CARD)", _one_step_back),
-    ("OFTEN card=(CARD) (get? play as?|must? go) back steps=(N)", _one_step_back),
+    (f"OFTEN {_WHO} must? BACK distance=(N) with card=(CARD)", _back_by_a_number),
+    ("OFTEN card=(CARD) (get? play as?|must? go) back distance=(N)", _back_by_a_number),
     (f"(OFTEN|{SHARE}) {_CARD} {_PASSIVE}", _card_does),
     (f"{_TIMES} game=({_A_GAME}) {_CARD} {_PASSIVE}", _card_does),
     (f"({_TIMES}|howmany) {_CARD} {_PASSIVE} game=({_A_GAME})", _card_does),
@@ -292,7 +295,7 @@ def _is_about_a_draw(text: str) -> bool:
 
 
 def _has_one_mover(parts: Parts) -> bool:
-    """The table names no victim, so every pronoun must stand for the player who moves."""
+    """Says whether every pronoun stands for the player who moves. The table of moves names nobody else."""
     persons = {_PERSONS[term] for term in parts["all"].split() if term in _PERSONS}
     if who := parts.get("who"):
         persons.add(_PERSONS.get(who, "they"))
@@ -300,7 +303,7 @@ def _has_one_mover(parts: Parts) -> bool:
 
 
 def _leaves_the_share_open(parts: Parts, event: Event) -> bool:
-    """The odds of a slide may be those of a move, a turn or a game. So odds must say what they are of."""
+    """Says whether the question asks for odds without saying if they are those of a move, a turn or a game."""
     if not has(parts["all"], "odds"):
         return False
     return has(parts["all"], "each") or not (
@@ -324,7 +327,7 @@ def _readings(text: str, rules: Ruleset) -> Iterator[Event | None]:
 def event_meant(text: str, rules: Ruleset) -> Event | None:
     if any(fits("COLOUR", term) and term not in rules.seats for term in text.split()):
         return None
-    # "How often can I swap" has the words of "how often I can swap", which is the order of the frames.
+    # The frames expect "how often I can swap", so "how often can I swap" is put into that order.
     if found := fits(f"often modal=((can|could) not?|must) {_WHO} rest=(TERM+)", text):
         text = f"often {found['who']} {found['modal']} {found['rest']}"
     return the_only(_readings(text, rules))

@@ -1,4 +1,4 @@
-"""What can be said of one row of the table of moves, and the condition that says it."""
+"""The things that a question can say about one row of the table of moves, each with its condition for `count`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,26 +16,28 @@ _TO_START = "(back start?|start)"
 
 @dataclass(frozen=True)
 class Event:
+    """Something whose frequency is asked for, as the arguments `where`, `given` and `by` of `count`."""
+
     where: str
     given: str | None = None
     by: str | None = None
 
 
-Parts = dict[str, str]  # These are the captures of a frame.
-# Each frame stands beside the function that makes an event of its captures.
+Parts = dict[str, str]  # This holds the terms that a frame captured, by the name of each capture.
+# Each frame is paired with the function that makes an event from its captures.
 EventFrames = tuple[tuple[str, Callable[[Parts, Ruleset], Event | None]], ...]
 
 
 @dataclass(frozen=True)
 class Fact:
-    """`{compared}` in the condition stands for a comparison with the number that was said."""
+    """A frame and the condition that it means, in which `{compared}` stands for a comparison with the number said."""
 
     frame: str
     condition: str
     usual_sign: str = "="
 
 
-# These are what a player does with a card. A row has only one of them.
+# These facts say what a player does with a card. At most one of them describes a move.
 DEEDS = (
     Fact("must split", "action = 'split' and not could_forward"),
     Fact("must BACK", "action = 'back' and not could_forward"),
@@ -48,7 +50,7 @@ DEEDS = (
     Fact("(go|move) forward", "action = 'forward'"),
     Fact("LEAVE_START", "started"),
 )
-# These are what comes of a move.
+# These facts say what a move brings about.
 EFFECTS = (
     Fact(f"bump ({_VICTIM} (back start?)?)?|hit {_VICTIM}|(send|sent) {_VICTIM} {_TO_START}", "bumped > 0"),
     Fact(f"(bump|hit|remove) OWN {_TO_START}?|(send|sent) OWN {_TO_START}", "bumped_own > 0"),
@@ -57,7 +59,7 @@ EFFECTS = (
     Fact("(get|put|move) a pawn home|reach home", "reached_home > 0"),
     Fact(f"(get|put) {_SOME} pawn home atonce", "reached_home {compared}"),
 )
-# These are what a player could have done.
+# These facts say what a player could have done.
 CHANCES = (
     Fact("(can|could) split", "could_split"),
     Fact("(can|could) swap", "could_swap"),
@@ -68,14 +70,14 @@ CHANCES = (
     Fact("have not choice|only have 1 (choice|move)", "options = 1"),
     Fact(f"(have|get) {_SOME} (choice (pick from)?|move pick from)", "options {compared}"),
 )
-# These are how a player stands before a move.
+# These facts say where a player's pawns stand before a move.
 STATES = (
     Fact(f"{_SOME} MY? pawn still? start", "in_start {compared}"),
     Fact(f"{_SOME} MY? pawn out? on_track", "on_track {compared}"),
     Fact(f"{_SOME} MY? pawn safety", "in_safety {compared}"),
     Fact(f"{_SOME} MY? pawn at? home", "at_home {compared}"),
 )
-# These name a kind of move with a noun, as in "how many swaps".
+# These facts name a move with a noun, as in "how many swaps".
 NOUNS = (
     Fact("pass", "action = 'pass'"),
     Fact("split", "action = 'split'"),
@@ -84,7 +86,7 @@ NOUNS = (
     Fact("bump", "bumped > 0"),
     Fact("slide", "slid"),
 )
-# These follow a card that is the subject, as in "how often is a 7 split".
+# These facts follow a card that is the subject of the question, as in "how often is a 7 split".
 OF_A_CARD = (
     Fact("must split|split must", "action = 'split' and not could_forward"),
     Fact("get? (waste|passed)|can not (use|play)", "action = 'pass'"),
@@ -95,8 +97,8 @@ OF_A_CARD = (
 )
 
 
-def any_of(*tables: tuple[Fact, ...]) -> str:
-    return "(" + "|".join(fact.frame for table in tables for fact in table) + ")"
+def any_of(*groups: tuple[Fact, ...]) -> str:
+    return "(" + "|".join(fact.frame for group in groups for fact in group) + ")"
 
 
 def compared(text: str, usual: str) -> str | None:
@@ -104,9 +106,9 @@ def compared(text: str, usual: str) -> str | None:
     return f"{signs[0] if signs else usual} {numbers[0]}" if len(signs) < 2 and len(numbers) == 1 else None
 
 
-def condition_of(text: str, *tables: tuple[Fact, ...]) -> str | None:
+def condition_of(text: str, *groups: tuple[Fact, ...]) -> str | None:
     conditions: list[str | None] = []
-    for fact in (fact for table in tables for fact in table if fits(fact.frame, text)):
+    for fact in (fact for group in groups for fact in group if fits(fact.frame, text)):
         if "{compared}" not in fact.condition:
             conditions.append(fact.condition)
         elif comparison := compared(text, fact.usual_sign):
@@ -115,6 +117,6 @@ def condition_of(text: str, *tables: tuple[Fact, ...]) -> str | None:
 
 
 def card_is(text: str, rules: Ruleset) -> str:
-    """A roll is written as the number that it is, and a card by its name."""
+    """Gives the condition that the card is one of those in the text. A roll is written as a number, without quotes."""
     names = [name if name.isdecimal() and rules.noun == "roll" else f"'{name}'" for name in cards_in(text)]
     return f"card = {names[0]}" if len(names) == 1 else f"card in ({', '.join(names)})"

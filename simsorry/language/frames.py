@@ -1,4 +1,4 @@
-"""A *frame* is one way to say something: its terms, in their order. It fits a text only if it accounts for all of it.
+"""The patterns, called *frames*, by which the terms of a question are matched. A frame must fit the whole text.
 
 A frame is written like a regular expression whose letters are whole terms. `(a|b c)` is a choice, `?`, `*` and `+`
 repeat, `name=(...)` captures, `(?=...)` looks ahead, and a word in capitals stands for one of the `PHRASES`.
@@ -11,11 +11,18 @@ from typing import TypeVar
 
 Meaning = TypeVar("Meaning")
 
-# Each of these is any one term of its kind.
-_KINDS = {"N": r"\d+", "NTH": r"\d+th", "KIND": r"#\w+", "A_CARD": r"a#\w+", "EDITION": r"@\w+", "TERM": r"\S+"}
+# In a frame, each of these words matches any single term of one form, such as a number or a card.
+_TERM_PATTERNS = {
+    "N": r"\d+",
+    "NTH": r"\d+th",
+    "CARD_NAME": r"#\w+",
+    "A_CARD": r"a#\w+",
+    "EDITION": r"@\w+",
+    "TERM": r"\S+",
+}
 
 PHRASES = {
-    "CARD": "KIND|A_CARD",
+    "CARD": "CARD_NAME|A_CARD",
     "ANY_OF_CARDS": "CARD ((CARD|N)* or (CARD|N))?",
     "ALL_OF_CARDS": "CARD (CARD* and CARD)?",
     "COLOUR": "red|blue|yellow|green",
@@ -49,8 +56,8 @@ def _translated(token: re.Match[str]) -> str:
         return f"(?P<{word[:-2]}>"
     if word.startswith("("):
         return "(?:" if word == "(" else word
-    if word in _KINDS:
-        return f"(?:{_KINDS[word]} )"
+    if word in _TERM_PATTERNS:
+        return f"(?:{_TERM_PATTERNS[word]} )"
     if word.isupper():
         return f"(?:{_expression(PHRASES[word])})"
     return "" if word.isspace() else f"(?:{word} )"
@@ -72,7 +79,7 @@ def _within(frame: str) -> re.Pattern[str]:
 
 
 def fits(frame: str, text: str) -> dict[str, str] | None:
-    """Gives the captures, if the frame fits the whole text. One that took no part is empty, and `all` is the text."""
+    """Gives the captures if the frame fits the whole text. An unused capture is empty, and `all` holds the text."""
     found = _whole(frame).fullmatch(f"{text} ".lstrip())
     if not found:
         return None
@@ -80,7 +87,7 @@ def fits(frame: str, text: str) -> dict[str, str] | None:
 
 
 def spans(frame: str, text: str) -> list[tuple[int, int]]:
-    """Finds the frame within the text. Each span ends after the space that follows its last term."""
+    """Gives the start and the end of each match of the frame in the text. The end includes the following space."""
     return [found.span() for found in _within(frame).finditer(f"{text} ")]
 
 
@@ -89,7 +96,7 @@ def has(text: str, frame: str) -> bool:
 
 
 def cards_in(text: str) -> list[str]:
-    """The text is a list of cards, in which a bare number is a card too."""
+    """Gives the names of the cards in a text that lists cards, in which a bare number counts as a card too."""
     return list(dict.fromkeys(term.rpartition("#")[2] for term in text.split() if fits("CARD|N", term)))
 
 
@@ -98,7 +105,7 @@ def numbers_in(text: str) -> list[int]:
 
 
 def the_only(meanings: Iterable[Meaning | None]) -> Meaning | None:
-    """A text that can be read in two ways is not understood."""
+    """Gives the meaning on which all readings agree, or None: a text that can be read in two ways is not understood."""
     found = [meaning for meaning in meanings if meaning]
     return found[0] if found and all(meaning == found[0] for meaning in found) else None
 

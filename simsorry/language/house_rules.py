@@ -1,4 +1,4 @@
-"""Changes to a setting that is a choice between readings, such as whether a pawn may jump its own colour."""
+"""The reading of a clause that asks for a house rule, such as that a pawn may not jump its own colour."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ _CANNOT_MOVE = "(stuck|(can|could) not (move|use|play))"
 
 @dataclass(frozen=True)
 class _Deed:
-    """This is something that a player does, with the setting's value for each rule that could be made about it."""
+    """Something that a player does, with a setting's value for when it is allowed, banned, forced or optional."""
 
     setting: str
     frame: str
@@ -57,7 +57,7 @@ _DEEDS = (
     _Deed("start_move", "LEAVE_START with? any forward? card (not only a#1 or (a#2|2))?", may="count"),
 )
 
-# These are whole clauses, each with the setting and the value that it asks for.
+# Each of these holds a setting, a value, and the frame of a whole clause that asks for that value.
 _RULES: tuple[tuple[str, Any, str], ...] = (
     ("teams", True, "(we|you)? (play? (in_teams|teams)|(have|play with) teams|play with partner)"),
     ("places", True, "(we|you)? places"),

@@ -1,4 +1,7 @@
-"""Questions about what the rules allow. The answer states the rule, so it does not matter which way round one asks."""
+"""The reading of a question about what the rules allow.
+
+The answer states the rule, so "can I" and "can't I" are the same question.
+"""
 
 from simsorry.kinds.board import BoardRules
 from simsorry.language.frames import cards_in, fits, has, meaning_among, spans
@@ -154,7 +157,7 @@ _FRAMES = {
     ],
 }
 
-# Each of these is answered by what the card can do. A frame that names no card is about the one that has the action.
+# These questions are answered by what a card can do. One that names no card means the card that splits or swaps.
 _OF_A_CARD = [
     "what (rule for)? card=(CARD) mean?",
     "how card=(CARD) work",
@@ -183,7 +186,7 @@ def _card_meant(text: str, rules: BoardRules) -> str | None:
 
 
 def _without_the_quarrel(text: str) -> str:
-    """Whose claim it is makes no difference to what the rule is."""
+    """Drops words such as "my dad says" and "who is right", which make no difference to what the rule is."""
     for first, end in reversed(spans("^(relative|child) says|(who_is_right|rule|also)$", text)):
         text = text[:first] + text[end:]
     return text.strip()
@@ -192,9 +195,10 @@ def _without_the_quarrel(text: str) -> str:
 def rule_meant(text: str, rules: BoardRules) -> str | None:
     text = _without_the_quarrel(text)
     topic = meaning_among(_FRAMES, text) or _card_meant(text, rules)
-    if topic == "board.jump_in_row" and not rules.board.home_row:  # There "the home stretch" is the Safety Zone.
+    # On a board without a Home row, "the home stretch" means the Safety Zone.
+    if topic == "board.jump_in_row" and not rules.board.home_row:
         return "jump_own" if has(text, "row") else None
     if rules.board.home_row and has(text, "(out|from|leave) home"):  # Trouble's box calls Start "Home".
         return None
-    # Sorry! also takes a pawn out of Start, and that setting does not bind it.
+    # The Sorry! card also takes a pawn out of Start, but `must_start` does not apply to it.
     return None if topic == "must_start" and "sorry" in cards_in(text) else topic

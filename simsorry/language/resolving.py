@@ -1,9 +1,9 @@
-"""From what was typed after `ask` to the one question that will be answered, or to a refusal."""
+"""The choice of the one question that will be answered for what was typed after `ask`, or else a refusal."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from simsorry import inputs
 from simsorry.core.layers import ALIASES
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
-from simsorry.errors import InputError, quoted, unknown
+from simsorry.errors import InputError, quoted
 from simsorry.kinds.board import SETTINGS, BoardRules, value_in_force
 from simsorry.language.frames import fits
 from simsorry.language.reading import NotUnderstood, Reading, edition_named, names_a_token, read
@@ -26,8 +26,9 @@ _ASKING = {"what", "how", "is", "are", "does", "do", "can", "should", "if", "may
 _NEGATIONS = {"no", "not", "without", "cannot", "remov"}
 _ONE_PERSON = {"son", "daughter", "child", "kid", "dad", "mum", "mom", "father", "mother", "brother", "sister"}
 _MOST_KEYWORDS = 4
-_MERE_EXAMPLES = ("or-forward",)  # The name of such an entry does not say which card and count were understood.
-_OF_THE_FIRST_RELEASE = 42  # The entries that a few words are tried on first.
+# A change is never shown as one of these entries, whose names would not say which card and count were understood.
+_MERE_EXAMPLES = ("or-forward",)
+_OF_THE_FIRST_RELEASE = 42  # Keywords are tried first on this many entries, so that they keep finding the same one.
 
 
 def _words(text: str) -> list[str]:
@@ -40,7 +41,7 @@ def _stems(text: str) -> frozenset[str]:
 
 
 def _best_fits(questions: Sequence[Question], text: str) -> tuple[int, list[Question]]:
-    """The most words that any entry shares with the text, and the entries that do. Their ids break ties."""
+    """Gives the most words that any entry shares with the text, and those entries. Words of an id break ties."""
     asked = _stems(text)
 
     def fit(question: Question) -> tuple[int, float]:
@@ -58,7 +59,7 @@ def _the_one(found: Sequence[Question], text: str) -> Question:
 
 
 def listed_question(questions: Sequence[Question], text: str) -> Question | None:
-    """By its id, its wording or a few of its words. A user's own entry needs only half of the words typed."""
+    """Finds an entry by its id, its wording or a few keywords. A user's own entry needs only half of the words."""
     for question in questions:
         if inputs.key_of(text) in (inputs.key_of(question.id), inputs.key_of(question.question)):
             return question
@@ -72,10 +73,10 @@ def listed_question(questions: Sequence[Question], text: str) -> Question | None
     if not stems or shared < len(stems) or len(words) > _MOST_KEYWORDS or _ASKING.intersection(words):
         return None
     if stems & _NEGATIONS and not any(_stems(question.id) - _NEGATIONS <= stems for question in found):
-        return None  # "no cards" has only words of "no Sorry! cards".
+        return None  # Every word of "no cards" is in "no Sorry! cards", but it asks something else.
     question = _the_one(found, text)
     if question.method == "change" and not question.is_own and fits("N pawn", terms_of(text).text):
-        return None  # "Two pawns" has only words of "the first with two pawns Home wins", and is not about that rule.
+        return None  # Both words of "two pawns" are in "the first with two pawns Home wins", which is another rule.
     return question
 
 
@@ -95,23 +96,23 @@ def _not_understood(questions: Sequence[Question], text: str, words: Sequence[st
         return len(terms & own) / max(len(terms | own), 1) + spelling
 
     nearest = ", ".join(f"{each.id} ({each.question})" for each in sorted(questions, key=nearness, reverse=True)[:3])
-    slip = str(unknown("question", text, [each.id for each in questions])).partition("; ")[2]
+    misspelt = get_close_matches(text[:100].lower(), [each.id for each in questions], n=1)
     cause = f"cannot place {', '.join(map(quoted, words[:8]))}" if words else "too little is said"
-    near = f"{slip} " * slip.startswith("did you") + f"the nearest are {nearest}"
+    near = f"did you mean '{misspelt[0]}'? the nearest are {nearest}" if misspelt else f"the nearest are {nearest}"
     ways = 'For a house rule use --change pawns=3, for a rule --explain cards.7, for an event `count "bumped > 0"`'
     return InputError(f"no question is like {quoted(text)}: {cause}; {near}. {ways}")
 
 
-def _with_its_table(asked: Asked, reading: Reading) -> Asked:
+def _with_its_settings(asked: Asked, reading: Reading) -> Asked:
     given = {ALIASES.get(key, key): value for key, value in inputs.plain_keys(asked.settings).items()}
-    for key, value in reading.table.items():
+    for key, value in reading.settings.items():
         if str(given.setdefault(key, value)) != str(value):
             raise InputError(f"the question says {key}={value}, and an option says {given[key]}; keep one")
     return replace(asked, settings=given)
 
 
 def _as_listed(changes: Mapping[str, Any], rules: Ruleset, shipped: Sequence[Question]) -> Question:
-    """The entry that asks about just this change, if there is one."""
+    """Gives the shipped entry that asks about exactly these changes, or else makes a question about them."""
     [(key, value), *others] = changes.items()
     if isinstance(rules, BoardRules) and key in SETTINGS and value_in_force(rules, key) == value and not others:
         raise InputError(f"{rules.name} already has {settings_text(changes)}; `ask --explain {key}` has the other way")
@@ -147,7 +148,11 @@ def resolve(
     rules: RulesSource | None,
     settings: Mapping[str, Any],
 ) -> Asked:
-    """`questions` has the user's own entries too. Plain words only ever lead to a shipped one."""
+    """Gives the question that the text asks, with the rules and the settings to ask it under.
+
+    `questions` includes the user's own entries, which only an id, a wording or keywords can find. A sentence that has
+    to be read never leads to any entry but one of `shipped`.
+    """
     if question := listed_question(questions, text):
         return Asked(question, rules, settings)
     if len(text) > MOST_CHARACTERS:
@@ -157,12 +162,11 @@ def resolve(
         reading = read(text, load_rules(rules or "classic", **settings))
     except NotUnderstood as error:
         raise _not_understood(questions, text, error.words) from None
-    asked = _with_its_table(Asked(shipped[0], rules, settings, reading.strategy), reading)
+    asked = _with_its_settings(Asked(shipped[0], rules, settings, reading.strategy), reading)
     question = _question_of(
         reading, inputs.line_of_text(text, "question"), load_rules(rules or "classic", **asked.settings), shipped
     )
-    if (
-        reading.changes and question.rules and not rules
-    ):  # The change was read against classic, not the entry's edition.
+    # The change was read against classic, so it is asked of classic even if the entry has an edition of its own.
+    if reading.changes and question.rules and not rules:
         rules = "classic"
     return replace(asked, question=question, rules=None if question.rules == rules else rules)

@@ -1,7 +1,7 @@
-"""The rewrites that give one spelling to each meaning.
+"""The rewrites that bring the different ways of typing one thing to a single spelling.
 
-There are three stages. Within a stage the text is read once from left to right, and the longest match at each place
-is rewritten. No rewrite sees what another of its stage has written, so their order in a list means nothing.
+There are three stages. Within a stage the text is read once from left to right, and the longest match at each point is
+rewritten. No rewrite sees what another of its stage has written, so their order in a list means nothing.
 """
 
 import re
@@ -15,7 +15,7 @@ class Rewrite:
     pattern: str
     replacement: str | Callable[[re.Match[str]], str]
     example: str
-    result: str  # This is what its whole stage makes of the example.
+    result: str  # This is what the example becomes after the whole stage, which a test checks.
 
     def of(self, found: re.Match[str]) -> str:
         return self.replacement(found) if callable(self.replacement) else found.expand(self.replacement)
@@ -52,14 +52,14 @@ def _hundreds(found: re.Match[str]) -> str:
 
 
 def _minutes(found: re.Match[str]) -> str:
-    """A length that is no whole number of minutes comes out as a fraction, which no question has."""
+    """Writes a time in hours as minutes. If they are no whole number it writes a fraction, which no frame fits."""
     hours = Fraction(1 if found["hours"] in ("a", "an") else found["hours"])
     if found["half"] or found["and_a_half"]:
         hours += Fraction(1, 2)
     return f"{60 * hours + int(found['minutes'] or 0)} minutes"
 
 
-# These work on the text as it was typed, in lower case.
+# The first stage works on the text as it was typed, in lower case.
 SPELLINGS = (
     Rewrite(r"\b(can'?t|cannot)\b", "can not", "i cant", "i can not"),
     Rewrite(r"\bwon'?t\b", "will not", "it won't", "it will not"),
@@ -92,7 +92,7 @@ SPELLINGS = (
     Rewrite(r"\bno[ -]one\b(?! cards?\b)", "nobody", "no one wins", "nobody wins"),
 )
 
-# These work on the same text, once its numbers are digits.
+# The second stage works on the result of the first, in which numbers are digits.
 QUANTITIES = (
     Rewrite(
         r"(?<![\w./-])(?P<hours>\d{1,3}(?:\.\d{1,2})?|an?(?= ))(?P<half> and a half)?[ -]?(?:hours?|hrs?)\b"
@@ -135,7 +135,7 @@ QUANTITIES = (
 _NO_UNIT = r"(?! (?:player|pawn|square|turn|minute|round|choice|try|sorry|#\w+|\d+s?|card hand|more|less|ormore)\b)"
 _CARD_OR_NOT = rf"\b{_NO_UNIT}(?: card\b)?"
 
-# These work on terms. `#7` is the kind of card, and `a#7` is one such card.
+# The third stage works on terms. `#7` means the 7s in general, and `a#7` means a single 7.
 JOINS = (
     Rewrite(rf"\ba (\d+){_CARD_OR_NOT}", r"a#\1", "a 7 card or a 2 player game", "a#7 or a 2 player game"),
     Rewrite(rf"\bthe (\d+){_CARD_OR_NOT}", r"#\1", "the 7 card", "#7"),

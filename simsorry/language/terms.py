@@ -1,4 +1,4 @@
-"""From what was typed to *terms*, which have one spelling for each meaning."""
+"""The translation of a typed question into *terms*: standard words, each of which stands for all of its synonyms."""
 
 import itertools
 import re
@@ -13,7 +13,9 @@ from simsorry.language.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
 
 @dataclass(frozen=True)
 class Terms:
-    text: str  # The terms have a space between each two.
+    """A question as terms, with the words in it that the vocabulary lacks."""
+
+    text: str  # This holds the terms, separated by spaces.
     typed: dict[str, str]  # For each term, these are the words that first gave it.
     unknown: tuple[str, ...]
 
@@ -37,7 +39,7 @@ def _choices(slot: str) -> list[str]:
 
 @cache
 def phrases() -> dict[tuple[str, ...], str | None]:
-    """Gives the term of each phrase, or None if it is ignored. A phrase that is spelt out beats an inflection."""
+    """Gives the term for each known phrase, or None if it is ignored. A spelt-out phrase beats an inflection."""
     data = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
     lists = [*((None, text) for text in data["ignored"].values()), *data["terms"].items()]
     listed = [(term, phrase) for term, text in lists for phrase in text.split(",")]
@@ -59,7 +61,9 @@ def _words(question: str) -> list[str]:
 @lru_cache(256)
 def terms_of(question: str) -> Terms:
     known, words = phrases(), _words(question)
-    found, typed, unknown, at = list[str](), dict[str, str](), list[str](), 0
+    found, unknown = list[str](), list[str]()
+    typed = dict[str, str]()
+    at = 0
     while at < len(words):
         end = next((end for end in range(min(at + 8, len(words)), at, -1) if tuple(words[at:end]) in known), 0)
         if not end:
