@@ -1,1 +1,1 @@
-"""`count`: conditions on the table of moves, and how often they hold. DuckDB is loaded only when one is used."""
+"""The work of `count`, which finds how often a condition on the table of moves holds. DuckDB loads only on use."""

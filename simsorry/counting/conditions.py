@@ -1,7 +1,7 @@
-"""A condition as typed becomes SQL that is safe to run.
+"""The translation of a typed condition into SQL that is safe to run.
 
 Conditions arrive in files that people share, and DuckDB's own limits bound neither time nor memory. So what was typed
-is never run. New SQL is written from its tree, of listed nodes and functions only, none of which makes a value
+is never run. New SQL is written from its parse tree, using only listed nodes and functions, none of which makes a value
 larger than those that it is given.
 """
 
@@ -27,7 +27,8 @@ from simsorry.counting.terms import (
 from simsorry.errors import InputError, blaming, quoted, unknown
 from simsorry.games.columns import COLUMNS
 
-_MOST_SQL = 20_000  # Characters. What DuckDB would copy is written out twice, so this bounds its work.
+# The SQL may have this many characters. It repeats whatever DuckDB would copy, so its length bounds the work.
+_MOST_SQL = 20_000
 _TYPES: dict[str, Type] = {"bool": "flag", "text": "text", "list": "list", "float64": "fraction"}
 _SIGNS = {
     "COMPARE_EQUAL": "=",
@@ -47,20 +48,22 @@ _ARITHMETIC = ("+", "-", "*", "/", "//", "%")
 _LIKES = ("~~", "~~*", "!~~", "!~~*")  # These are DuckDB's names for LIKE and ILIKE, and for each with NOT.
 _CASTS = {"int": "BIGINT", "integer": "BIGINT", "bigint": "BIGINT", "double": "DOUBLE", "float": "DOUBLE"}
 _NAMES = (*COLUMNS, *FUNCTIONS, *_CASTS, "boolean")
-# This condition is right and has every class of node, so if it cannot be read, the fault is not the user's.
+# This condition is valid and has every class of node. If it cannot be read, DuckDB has changed its parse tree.
 _SPECIMEN = "case when not slid then abs(turn::int) end between 1 and 2.5 and 'a' = 'b' or pawns[1] in (1, 2)"
 _MISREADINGS = (LookupError, TypeError, AttributeError)
 
 
 @dataclass(frozen=True)
 class Expression:
+    """A condition or a grouping as it was typed, with its safe SQL and the columns that it reads."""
+
     text: str
     sql: str
     columns: frozenset[str]
 
     @property
     def is_of_the_game(self) -> bool:
-        """It says nothing of single moves."""
+        """Says whether it reads only columns that describe the whole game, and none that describe a single move."""
         return bool(self.columns) and all(COLUMNS[name].is_of_game for name in self.columns)
 
 
@@ -70,6 +73,8 @@ def _refusal(what: str) -> InputError:
 
 @dataclass
 class _Writer:
+    """The writer of safe SQL for a parse tree, which notes each column that it meets."""
+
     meanings: Meanings
     columns: set[str] = field(default_factory=set)
 
@@ -92,8 +97,12 @@ class _Writer:
             raise InputError("it is too involved; simplify it")
         return found
 
+    def lacks_quotes(self, name: str) -> bool:
+        """Says whether a bare word is a value that a column of text can hold, such as sorry."""
+        return any(name.lower() in known for known in self.meanings.words.values())
+
     def unknown_name(self, name: str) -> InputError:
-        if any(name.lower() in known for known in self.meanings.words.values()):
+        if self.lacks_quotes(name):
             return InputError(f"{quoted(name)} is no column; put text in single quotes, as in card = 'sorry'")
         return unknown("column", name, COLUMNS, "`simsorry count` lists them")
 
@@ -102,18 +111,18 @@ class _Writer:
         if name not in COLUMNS:
             raise self.unknown_name(name)
         self.columns.add(name)
-        kind = _TYPES.get(COLUMNS[name].type, "whole")
-        return Term(f'"{name}"', kind, column=name, sources=(name,) if kind == "text" else ())
+        value_type = _TYPES.get(COLUMNS[name].type, "whole")
+        return Term(f'"{name}"', value_type, column=name, sources=(name,) if value_type == "text" else ())
 
     def _constant(self, node: Node) -> Term:
-        kind, text = node["literal"]["kind"], node["literal"]["text"]
-        if kind == "STRING":
+        literal, text = node["literal"]["kind"], node["literal"]["text"]
+        if literal == "STRING":
             return text_term(inputs.printable(text))
-        if kind == "BOOLEAN":
+        if literal == "BOOLEAN":
             return Term("true" if text == "true" else "false", "flag")
-        if kind == "NULL_LITERAL":
+        if literal == "NULL_LITERAL":
             return Term("NULL", "null")
-        if kind in ("INTEGER", "NUMERIC") and is_numeral(text.replace("_", "")):
+        if literal in ("INTEGER", "NUMERIC") and is_numeral(text.replace("_", "")):
             return numeral(text.replace("_", ""))
         raise _refusal(quoted(text))
 
@@ -122,7 +131,8 @@ class _Writer:
         return Term(f"({joint.join(truth(self.term(child)) for child in node['children'])})", "flag")
 
     def _comparison(self, node: Node) -> Term:
-        sign, left, right = _SIGNS[node["type"]], self.term(node["left"]), self.term(node["right"])
+        sign = _SIGNS[node["type"]]
+        left, right = self.term(node["left"]), self.term(node["right"])
         if {node[side]["class"] for side in ("left", "right")} & {"COMPARISON"} and sign in _ORDERING:
             raise InputError("comparisons cannot be chained; join them with AND, or use BETWEEN")
         if sign in _ORDERING:
@@ -148,31 +158,32 @@ class _Writer:
         first, *others = self.meanings.compared(terms)
         return Term(f"({' OR '.join(f'{first} = {other}' for other in others) or 'false'})", "flag")
 
-    def _items(self, whole: Term, places: Sequence[Term]) -> Term:
-        if places[0].constant == "0":
+    def _items(self, whole: Term, indexes: Sequence[Term]) -> Term:
+        if indexes[0].constant == "0":
             raise InputError("lists count from 1; write pawns[1] for the first")
-        ends = ":".join(self.meanings.whole(place, "a place in a list") for place in places)
+        ends = ":".join(self.meanings.whole(index, "a place in a list") for index in indexes)
         sql = f"({list_in(whole)}[{ends}])"
-        return Term(sql, "list") if len(places) == 2 else as_whole(sql)
+        return Term(sql, "list") if len(indexes) == 2 else as_whole(sql)
 
     def _operator(self, node: Node) -> Term:
-        kind, terms = node["type"], [self.term(child) for child in node["children"]]
-        if kind == "OPERATOR_NOT":
+        operator = node["type"]
+        terms = [self.term(child) for child in node["children"]]
+        if operator == "OPERATOR_NOT":
             return Term(f"(NOT {truth(terms[0])})", "flag")
-        if kind == "OPERATOR_IS_NULL":
+        if operator == "OPERATOR_IS_NULL":
             return Term(f"({terms[0].sql} IS NULL)", "flag")
-        if kind == "OPERATOR_IS_NOT_NULL":
+        if operator == "OPERATOR_IS_NOT_NULL":
             return Term(f"({terms[0].sql} IS NOT NULL)", "flag")
-        if kind == "COMPARE_IN":
+        if operator == "COMPARE_IN":
             return self._among(terms)
-        if kind == "COMPARE_NOT_IN":
+        if operator == "COMPARE_NOT_IN":
             return Term(f"(NOT {self._among(terms).sql})", "flag")
-        if kind == "OPERATOR_COALESCE":
+        if operator == "OPERATOR_COALESCE":
             values = self.meanings.alternatives(terms)
             return _one_of(values, f"coalesce({', '.join(value.sql for value in values)})")
-        if (kind, len(terms)) in (("ARRAY_EXTRACT", 2), ("ARRAY_SLICE", 3)):
+        if (operator, len(terms)) in (("ARRAY_EXTRACT", 2), ("ARRAY_SLICE", 3)):
             return self._items(terms[0], terms[1:])
-        raise _refusal(kind.lower().replace("_", " "))
+        raise _refusal(operator.lower().replace("_", " "))
 
     def _chosen(self, tests: Sequence[Term], results: Sequence[Term]) -> Term:
         values = self.meanings.alternatives(results)
@@ -207,11 +218,13 @@ class _Writer:
         return as_whole(sql)
 
     def _function(self, node: Node) -> Term:
-        name, nodes = node["function_name"].lower(), [each["expression"] for each in node["arguments"]]
+        name = node["function_name"].lower()
+        nodes = [each["expression"] for each in node["arguments"]]
         has_extras = node["filter"] or node["order_bys"]["orders"] or node["distinct"] or node["export_state"]
         if has_extras or node["schema"] or node["catalog"] or any(each["name"] for each in node["arguments"]):
             raise _refusal(f"this form of {quoted(name)}")
-        if name == "contains" and len(nodes) == 2 and nodes[0].get("function_name") == "list_value":  # x IN [1, 2]
+        # The parser turns `x IN [1, 2]` into a call of `contains`.
+        if name == "contains" and len(nodes) == 2 and nodes[0].get("function_name") == "list_value":
             return self._among(
                 [self.term(nodes[1]), *(self.term(each["expression"]) for each in nodes[0]["arguments"])]
             )
@@ -245,12 +258,12 @@ def _is_cast_to_flag(node: Node) -> bool:
 
 
 def _one_of(values: Sequence[Term], sql: str) -> Term:
-    """The term for SQL that picks one of these values, which are of one type or null."""
+    """Gives the term for SQL whose result is one of `values`, which must all be of one type or null."""
     if any(value.is_number for value in values):
         return as_whole(sql) if type_of_all(values) == "whole" else Term(sql, "fraction")
-    kind: Type = next((value.type for value in values if value.type != "null"), "null")
+    value_type: Type = next((value.type for value in values if value.type != "null"), "null")
     sources = tuple(column for value in values for column in value.sources)
-    return Term(sql, kind, sources=sources, labels=tuple(label for value in values for label in value.labels))
+    return Term(sql, value_type, sources=sources, labels=tuple(label for value in values for label in value.labels))
 
 
 def _check_that_trees_can_be_read(meanings: Meanings) -> None:
@@ -264,9 +277,9 @@ def _term_of(text: str, writer: _Writer) -> Term:
     try:
         return writer.term(parsed("\n".join(map(inputs.printable, text.splitlines())), _NAMES))
     except UnknownWord as error:
-        near = writer.unknown_name(word := str(error))
-        is_slip = "quotes" in str(near) or difflib.get_close_matches(word, COLUMNS, cutoff=0.75)
-        raise (near if is_slip else _refusal(word.upper())) from None
+        word = str(error)
+        is_typo = writer.lacks_quotes(word) or difflib.get_close_matches(word, COLUMNS, cutoff=0.75)
+        raise (writer.unknown_name(word) if is_typo else _refusal(word.upper())) from None
     except RecursionError:
         raise InputError("it is nested too deeply; simplify it") from None
     except _MISREADINGS:
@@ -279,7 +292,8 @@ def _term_of(text: str, writer: _Writer) -> Term:
 def _read(typed: object, what: str, words: Mapping[str, Collection[str]], is_condition: bool) -> Expression:
     if not isinstance(typed, str) or not typed.strip():
         raise InputError(f'{what} is {quoted(typed)}; give text such as "{"bumped > 0" if is_condition else "card"}"')
-    text, writer = inputs.plain_typography(typed).strip(), _Writer(Meanings(words))
+    text = inputs.plain_typography(typed).strip()
+    writer = _Writer(Meanings(words))
     with blaming(f"{what} {quoted(' '.join(text.split()))}"):
         term = _term_of(text, writer)
         if term.type == "list" and not is_condition:

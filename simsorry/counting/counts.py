@@ -1,4 +1,4 @@
-"""Counting a condition in new games or in those of a run, and what comes of it."""
+"""The counting of a condition in new games or in those of a saved run, and the results of such a count."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -34,12 +34,12 @@ _OF_MOVES: tuple[Measure, ...] = ("games_with", "per_game", "share")
 
 @dataclass(frozen=True)
 class Instance:
-    """A real match."""
+    """A move in one of the counted games at which the condition holds, which is shown as an example."""
 
     game: int
     turn: int
     step: int
-    command: str | None  # It shows the turn. No command can seat a function or weights.
+    command: str | None  # This command shows the turn. It is None if a function or weights played.
     words: str | None = None
 
 
@@ -65,8 +65,8 @@ class Frequency:
 class CountedCell:
     set: Mapping[str, Any]
     whole: Frequency
-    groups: Mapping[Value, Frequency]  # In order.
-    turns: int  # These two are totals over all of its games.
+    groups: Mapping[Value, Frequency]  # These are by value of `--by`, in the order in which they are shown.
+    turns: int  # `turns` and `cards` are totals over all of the cell's games.
     cards: int
 
 
@@ -85,8 +85,9 @@ class Count:
 
     @property
     def figures(self) -> list[Figure]:
-        """The leading measure of each cell and group; of a single count, each measure that tells something."""
-        query, figures = self.query, []
+        """Gives the leading measure of each cell and group. A lone count of moves gives its other measures too."""
+        query = self.query
+        figures = []
         for cell in self.cells:
             groups = {f"{query.by.text} = {value_text(v)}": found for v, found in cell.groups.items() if query.by}
             for name, found in (groups or {"": cell.whole}).items():
@@ -101,14 +102,14 @@ class Count:
 
 
 def leading_measure(query: Query, grouped: bool = False) -> Measure:
-    """A group is as if its value were part of `--given`."""
+    """Gives the measure that answers the query best. A group is measured as if its value were part of `--given`."""
     if not (query.given or grouped):
         return "games_with"
     return "share_of_games" if query.where.is_of_the_game else "share"
 
 
 def _actions_in(plan: Plan) -> list[str]:
-    """In a game without a deck, a move's action is the name of its card."""
+    """Gives the values that the column `action` can hold. In a game without a deck they include its cards' names."""
     without_decks = [cell.rules for cell in plan.cells if not kind_of(cell.rules).has(Ability.CARDS)]
     return list(dict.fromkeys([*ACTION_NAMES, *(name for rules in without_decks for name in rules.card_names)]))
 
@@ -132,7 +133,10 @@ def read_query(plan: Plan, where: object, given: object, by: object, pace: objec
 
 
 def _piece_size(plan: Plan, query: Query, deals: int, workers: Workers, is_fixed: bool) -> int:
-    """No sum depends on it. Only where a run may stop early must it be the same on any workers."""
+    """Gives how many deals a worker counts at a time, which changes no sum.
+
+    A count that may stop early stops after a piece, so `is_fixed` then makes the size the same on any workers.
+    """
     most = min(_DEALS_WITH_GROUPS if query.by else _DEALS_A_PIECE, plan.part_deals)
     return most if is_fixed else min(most, max(-(-deals // (2 * workers.count)), min(_FEWEST_DEALS, most // 16), 1))
 
@@ -149,7 +153,7 @@ def _stored_pieces(rerun: Rerun, cell: int, size: int) -> Iterator[Piece]:
 
 
 def _in_order(plan: Plan, query: Query, values: Iterable[Value]) -> list[Value]:
-    """Cards as in the deck, and null last."""
+    """Sorts the values of `--by`: cards as in the deck, colours and actions in their usual order, and null last."""
     known = [*(name for cell in plan.cells for name in cell.rules.card_names), *COLOURS, *ACTION_NAMES]
     if query.by and "colour" in query.by.columns:
         known = list(COLOURS)
@@ -172,8 +176,9 @@ class Counter:
         extent: Extent,
         point_at: Callable[[Moment, bool], Instance | None],
     ) -> CountedCell:
-        """`point_at` makes an example, with its words or without."""
-        whole, groups, precision = Seen(), dict[Value, Seen](), extent.precision
+        """Counts the pieces of one cell. `point_at` makes an example of a match, and its flag asks for it in words."""
+        whole, groups = Seen(), dict[Value, Seen]()
+        precision = extent.precision
         confidence = Confidence(extent.planned / len(plan.cells[at].lineups)) if extent.planned else FIXED
         with closing(self.workers.map(tally_piece, (plan, self.query), pieces)) as results:
             for seen, by_value in results:
@@ -203,7 +208,7 @@ def _heading(plan: Plan) -> Heading:
 
 
 def count_new(plan: Plan, query: Query, extent: Extent, workers: Workers, pointer: Pointer) -> Count:
-    """Each cell is a plan of its own, so that its games have the numbers that `run` would give them."""
+    """Counts in new games. Each cell is played as a plan of its own, to number its games as `run` does."""
     cells = []
     with progress("Counting", None if extent.precision else plan.total_games(extent.games), "games") as advance:
         for own in (replace(plan, cells=[cell]) for cell in plan.cells):
@@ -215,7 +220,8 @@ def count_new(plan: Plan, query: Query, extent: Extent, workers: Workers, pointe
 
 
 def count_again(rerun: Rerun, plans: Sequence[Plan], query: Query, workers: Workers, pointer: Pointer) -> Count:
-    cells, games = [], sum(deals * len(cell.lineups) for deals, cell in zip(rerun.deals, rerun.plan.cells, strict=True))
+    cells = []
+    games = sum(deals * len(cell.lineups) for deals, cell in zip(rerun.deals, rerun.plan.cells, strict=True))
     with progress("Counting", None if rerun.plan.match else games, "games") as advance:
         for at, plan in enumerate(plans):
             pieces = _stored_pieces(rerun, at, _piece_size(plan, query, rerun.deals[at], workers, is_fixed=False))

@@ -1,4 +1,4 @@
-"""DuckDB: its parser, and its evaluation of checked expressions over stretches of games."""
+"""The calls to DuckDB, which parses what was typed and runs the checked SQL on rows of the table of moves."""
 
 import json
 import re
@@ -37,13 +37,13 @@ def _connection() -> Any:
 
 
 def _check_before_parsing(text: str, names: Collection[str]) -> None:
-    """Some clauses blow up inside the parser, before there is a tree to check."""
+    """Refuses a text that could exhaust the parser itself, before there is any tree to check."""
     import duckdb
 
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"it is over the limit of {MOST_CHARACTERS:,} characters; shorten it")
     typed = text.encode()
-    starts = [at for at, kind in duckdb.tokenize(text) if kind == duckdb.token_type.keyword]
+    starts = [at for at, token in duckdb.tokenize(text) if token == duckdb.token_type.keyword]
     keywords = [re.split(rb"\W", typed[at:])[0].decode().lower() for at in starts]
     for word in keywords:
         if word not in (*_KEYWORDS.split(), *names):
@@ -53,11 +53,11 @@ def _check_before_parsing(text: str, names: Collection[str]) -> None:
 
 
 class UnknownWord(Exception):
-    """A keyword of SQL that no condition needs."""
+    """The error for a keyword of SQL that no condition needs."""
 
 
 def unreadable_tree() -> WorkLost:
-    """DuckDB promises nothing about the form of its parse tree, which changes between its major versions."""
+    """Gives the error for a parse tree of an unknown form. DuckDB changes that form between its major versions."""
     import duckdb
 
     return WorkLost(
@@ -76,7 +76,7 @@ def _statements(text: str) -> list[Node]:
 
 
 def parsed(text: str, names: Collection[str]) -> Node:
-    """The tree of one expression, with nothing around it. `names` may be used even where SQL has them as keywords."""
+    """Gives the parse tree of a text that is exactly one expression. `names` are allowed even if they are keywords."""
     _check_before_parsing(text, names)
     statements, [bare] = _statements(text), _statements("1")
     found = statements[0].get("select_list", []) if len(statements) == 1 else []
@@ -86,7 +86,7 @@ def parsed(text: str, names: Collection[str]) -> Node:
 
 
 class _Stream:
-    """Handed a table itself, DuckDB would first import Arrow's datasets."""
+    """A table that DuckDB sees only as a stream. Given the table itself, it would first import Arrow's datasets."""
 
     def __init__(self, table: pa.Table) -> None:
         self.__arrow_c_stream__ = table.__arrow_c_stream__

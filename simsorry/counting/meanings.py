@@ -1,4 +1,4 @@
-"""What a term means where a number, a truth or a text is needed. Whatever could mean two things is refused."""
+"""The conversion of a part of a condition to the number, truth or text that is needed. Ambiguity is refused."""
 
 import difflib
 import re
@@ -13,7 +13,7 @@ from simsorry.errors import InputError, quoted, unknown
 
 _MOST_WILDCARDS = 3
 _FIXED_WORDS = ("action", "colour")
-# On its own, each of these columns can only mean that there is such a pawn.
+# Used as a condition on its own, each of these columns can only mean that the count is above 0.
 _COUNTS_OF_PAWNS = ("bumped", "bumped_own", "reached_home", "in_start", "on_track", "in_safety", "at_home")
 _NOUNS: dict[Type, str] = {
     "whole": "a number",
@@ -68,10 +68,12 @@ def _check_comparable(terms: Sequence[Term]) -> None:
 
 @dataclass(frozen=True)
 class Meanings:
+    """The conversions that need to know which values the columns of text can hold."""
+
     words: Mapping[str, Collection[str]]  # These are the values that each column of text can hold.
 
     def number(self, term: Term) -> Term:
-        """True counts as 1 and false as 0."""
+        """Gives the term as a number, or refuses it. True counts as 1 and false as 0."""
         if term.is_number:
             return term
         if term.type in ("flag", "null"):
@@ -101,7 +103,7 @@ class Meanings:
         return list(dict.fromkeys([*of_columns, *(label for term in texts for label in term.labels)]))
 
     def _spelling(self, typed: str, texts: Sequence[Term]) -> str | None:
-        """The value of one of those texts that was meant, whatever its letter case."""
+        """Gives the value of the terms `texts` that `typed` stands for, whatever its letter case, or None."""
         values = self._values_of(texts)
         if typed in values:
             return typed
@@ -110,7 +112,7 @@ class Meanings:
         return next((value for value in values if inputs.key_of(value) == key), None)
 
     def _sought(self, typed: str, texts: Sequence[Term]) -> Term:
-        """A constant that is compared with those texts. It is refused if it looks like a slip."""
+        """Gives the term for a typed constant that is compared with `texts`, and refuses one that looks misspelt."""
         if (found := self._spelling(typed, texts)) is not None:
             return text_term(found)
         values, key = list(filter(None, self._values_of(texts))), inputs.key_of(typed)
@@ -125,12 +127,12 @@ class Meanings:
         return text_term(key)
 
     def ordered(self, terms: Sequence[Term]) -> list[str]:
-        """The terms as numbers that can be set against each other."""
+        """Gives the SQL of each term as a number, so that the terms can be compared by size."""
         _check_comparable(terms)
         return [finite(self.number(term)) for term in terms]
 
     def compared(self, terms: Sequence[Term]) -> list[str]:
-        """The terms as values of one type. A constant beside a text is a text, so `card = 7` is `card = '7'`."""
+        """Gives the SQL of the terms in one type. A constant beside a text is a text, so `card = 7` means `'7'`."""
         _check_comparable(terms)
         types = {term.type for term in terms}
         if types in ({"flag"}, {"list"}):
@@ -144,7 +146,7 @@ class Meanings:
         return [term.sql if is_spelt_alike else f"lower({term.sql})" for term in terms]
 
     def alternatives(self, terms: Sequence[Term]) -> list[Term]:
-        """The results of a choice, as values of one type. A constant here is a label, which no column need hold."""
+        """Brings the results of a CASE, `if` or `coalesce` to one type. A constant among them may be any label."""
         given = [term for term in terms if term.type != "null"]
         varying = [term for term in given if term.constant is None]
         if {term.type for term in varying} == {"text"}:
@@ -163,7 +165,8 @@ class Meanings:
         typed = pattern.constant
         if text.type != "text" or pattern.type != "text" or typed is None or typed.count("%") > _MOST_WILDCARDS:
             raise InputError(f"LIKE needs text and a pattern with up to {_MOST_WILDCARDS} of %; write it like 'look%'")
-        shape, values = re.escape(typed).replace("%", ".*").replace("_", "."), self._values_of([text])
+        shape = re.escape(typed).replace("%", ".*").replace("_", ".")
+        values = self._values_of([text])
         if not any(re.fullmatch(shape, value, re.I) for value in values):
             notices.warning(f"Nothing here is like {quoted(typed)}; there are {', '.join(filter(None, values))}.")
         return f"({text.sql} ILIKE {pattern.sql})"

@@ -1,4 +1,4 @@
-"""The job that workers do for `count`: play some deals, ask DuckDB about each stretch, and sum by deal."""
+"""The job that workers do for `count`: they play some deals, run the query on their moves, and sum by deal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -40,12 +40,12 @@ class Query:
 
     @property
     def tells_the_winner(self) -> bool:
-        """Then who goes on to win is no news."""
+        """Says whether the query reads how the game ends, so that how often the mover wins would tell nothing new."""
         return any(name in ("winner", "mover_wins") or name.startswith(("home_", "place_")) for name in self.columns)
 
     @property
     def sql(self) -> str:
-        """For each game and value: its rows, its matches, and the first of them."""
+        """Gives SQL that finds, for each game and value of `by`, the rows given, the matches and the first match."""
         value, given = self.by.sql if self.by else "0", self.given.sql if self.given else "true"
         return (
             f"SELECT _game, count(*) AS given, count(hit) AS matches, coalesce(min(hit), {_NO_ROW}) AS first, value "
@@ -56,18 +56,20 @@ class Query:
 
 @dataclass(frozen=True, order=True)
 class Moment:
+    """A move in one game. Moments sort by game, and then in the order of play."""
+
     game: int
-    step: int
+    step: int  # This is the column `step`, which numbers the rows of a game from 0.
     turn: int
 
 
 @dataclass
 class Seen:
-    """The sums of some deals, and the first match in them."""
+    """What was counted in some deals: their sums, and the first move in them that matches the condition."""
 
     sums: Sums = field(default_factory=Sums)
     first: Moment | None = None
-    turns: int = 0  # These two are totals over all of the games.
+    turns: int = 0  # `turns` and `cards` are totals over all of the games.
     cards: int = 0
 
     def __add__(self, other: "Seen") -> "Seen":
@@ -77,9 +79,12 @@ class Seen:
 
 @dataclass(frozen=True)
 class Piece:
+    """The deals of one cell that a worker counts at a time."""
+
     cell: int
     deals: range
-    deal_batches: Sequence[DealBatch] = ()  # Of a saved run. Otherwise the games are new.
+    # These are the games of a saved run. If there are none, new games are played.
+    deal_batches: Sequence[DealBatch] = ()
 
 
 def check_groups(count: int) -> None:
@@ -88,18 +93,20 @@ def check_groups(count: int) -> None:
 
 
 class _Ledger:
-    """Every series for each deal of a piece: first over all rows, and then for each value of `--by`."""
+    """The counts of each deal in a piece. Group 0 covers all rows, and each value of `--by` has a group after it."""
 
     def __init__(self, deals: range, has_groups: bool) -> None:
-        self.deals, self.places, self.firsts = deals, dict[Value, int](), dict[int, Moment]()
-        self.series = np.zeros((1 + MOST_GROUPS * has_groups, len(SERIES), len(deals)), np.int32)
+        self.deals = deals
+        self.groups = dict[Value, int]()  # This holds the number of the group for each value of `--by`.
+        self.firsts = dict[int, Moment]()  # This holds the first match of each group.
+        self.series = np.zeros((1 + MOST_GROUPS if has_groups else 1, len(SERIES), len(deals)), np.int32)
         self.turns = self.cards = 0
 
-    def places_of(self, values: pa.ChunkedArray) -> np.ndarray:
+    def groups_of(self, values: pa.ChunkedArray) -> np.ndarray:
         coded = values.combine_chunks().dictionary_encode(null_encoding="encode")
-        places = [self.places.setdefault(value, len(self.places) + 1) for value in coded.dictionary.to_pylist()]
-        check_groups(len(self.places))
-        return np.array(places, np.intp)[arrow.whole_numbers(pa.chunked_array([coded.indices]))]
+        numbers = [self.groups.setdefault(value, len(self.groups) + 1) for value in coded.dictionary.to_pylist()]
+        check_groups(len(self.groups))
+        return np.array(numbers, np.intp)[arrow.whole_numbers(pa.chunked_array([coded.indices]))]
 
     def add_games(self, stretch: Stretch) -> None:
         deals = stretch.deal_batch.deals - self.deals.start
@@ -111,26 +118,27 @@ class _Ledger:
         self.turns += int(stretch.ended["turns"].sum())
         self.cards += int(stretch.cards.sum())
 
-    def add(self, stretch: Stretch, place: np.ndarray, game: np.ndarray, found: Sequence[np.ndarray]) -> None:
-        """Each pair of a place and a game comes once."""
-        (given, matches, first), winner = found, winners(stretch.ended)[game]
+    def add(self, stretch: Stretch, group: np.ndarray, game: np.ndarray, found: Sequence[np.ndarray]) -> None:
+        """Adds what the query found for each pair of a group and a game. No pair may come twice."""
+        given, matches, first = found
+        winner = winners(stretch.ended)[game]
         hit = matches > 0
         row = np.where(hit, first, 0)
         seat = stretch.deal_batch.first_seats[game] if stretch.rows is None else stretch.rows["seat"][row]
         won = side_won(stretch.rules, winner, seat)
         by_series = np.column_stack([given > 0, given, hit, matches, hit & (winner >= 0), hit & won])
-        self.series[place, OF_THE_QUERY, stretch.deal_batch.deals[game] - self.deals.start] += by_series
+        self.series[group, OF_THE_QUERY, stretch.deal_batch.deals[game] - self.deals.start] += by_series
         order = np.flatnonzero(hit)[np.argsort(row[hit])]
-        for at in order[np.unique(place[order], return_index=True)[1]].tolist():
+        for at in order[np.unique(group[order], return_index=True)[1]].tolist():
             step, turn = (
                 (0, 1) if stretch.rows is None else (row[at] - stretch.firsts[game[at]], stretch.rows["turn"][row[at]])
             )
             moment = Moment(int(stretch.numbers[game[at]]), int(step), int(turn))
-            self.firsts[place[at]] = min(moment, self.firsts.get(place[at], moment))
+            self.firsts[group[at]] = min(moment, self.firsts.get(group[at], moment))
 
-    def seen(self, place: int) -> Seen:
-        self.series[place, OF_PLAY] = self.series[0, OF_PLAY]
-        return Seen(Sums.over(self.series[place]), self.firsts.get(place), self.turns, self.cards)
+    def seen(self, group: int) -> Seen:
+        self.series[group, OF_PLAY] = self.series[0, OF_PLAY]
+        return Seen(Sums.over(self.series[group]), self.firsts.get(group), self.turns, self.cards)
 
 
 def _enter(ledger: _Ledger, query: Query, stretch: Stretch) -> None:
@@ -145,7 +153,7 @@ def _enter(ledger: _Ledger, query: Query, stretch: Stretch) -> None:
     if stretch.rows is None:
         given, matches = given * stretch.lengths[game], matches * stretch.lengths[game]
     if query.by:
-        ledger.add(stretch, ledger.places_of(result["value"]), game, (given, matches, first))
+        ledger.add(stretch, ledger.groups_of(result["value"]), game, (given, matches, first))
         earliest = np.full(len(games), _NO_ROW, first.dtype)
         np.minimum.at(earliest, game, first)
         given, matches = (np.bincount(game, each, len(games)).astype(np.int64) for each in (given, matches))
@@ -155,7 +163,8 @@ def _enter(ledger: _Ledger, query: Query, stretch: Stretch) -> None:
 
 def _ledger_of(shared: tuple[Plan, Query], piece: Piece) -> _Ledger:
     plan, query = shared
-    ledger, kind = _Ledger(piece.deals, bool(query.by)), kind_of(plan.cells[piece.cell].rules)
+    ledger = _Ledger(piece.deals, bool(query.by))
+    kind = kind_of(plan.cells[piece.cell].rules)
     needs_no_moves = kind.rows_follow_from_cards and all(part.is_of_the_game for part in query.parts)
     for deal_batch in piece.deal_batches or fresh_deal_batches(plan, piece.cell, piece.deals):
         for stretch in stretches(plan, deal_batch, None if needs_no_moves else query.columns, query.pace):
@@ -164,10 +173,10 @@ def _ledger_of(shared: tuple[Plan, Query], piece: Piece) -> _Ledger:
 
 
 def series_by_deal(shared: tuple[Plan, Query], piece: Piece) -> np.ndarray:
-    """The numbers that `tally_piece` sums, with a row for each series and a column for each deal."""
+    """Gives the numbers that `tally_piece` sums, with a row for each series and a column for each deal."""
     return np.asarray(_ledger_of(shared, piece).series[0])
 
 
 def tally_piece(shared: tuple[Plan, Query], piece: Piece) -> tuple[Seen, dict[Value, Seen]]:
     ledger = _ledger_of(shared, piece)
-    return ledger.seen(0), {value: ledger.seen(place) for value, place in ledger.places.items()}
+    return ledger.seen(0), {value: ledger.seen(group) for value, group in ledger.groups.items()}

@@ -19,12 +19,14 @@ _GROUP_DECIMALS = 9
 
 @dataclass(frozen=True)
 class Term:
+    """A part of a condition, as SQL with its type."""
+
     sql: str
     type: Type
     column: str | None = None  # This is set if the term is a column and nothing more.
     constant: str | None = None  # This is set if the term is a number or a text that was typed.
     sources: tuple[str, ...] = ()  # These are the columns from which a text may take its value.
-    labels: tuple[str, ...] = ()  # These are the typed texts from which it may take its value.
+    labels: tuple[str, ...] = ()  # These are the typed constants from which a text may take its value.
 
     @property
     def is_number(self) -> bool:
@@ -51,7 +53,7 @@ def type_of_all(numbers: Iterable[Term]) -> Type:
 
 
 def finite(term: Term) -> str:
-    """The SQL of a term, which stops the query if it has overflowed. DuckDB takes NaN for the greatest number."""
+    """Gives a term's SQL with a check that stops the query on overflow, since DuckDB ranks NaN above all numbers."""
     if term.type != "fraction" or term.column or term.constant is not None:
         return term.sql
     return f"(CASE WHEN NOT isfinite({term.sql}) THEN error('a number in it is too large') ELSE {term.sql} END)"
@@ -62,7 +64,7 @@ def as_whole(sql: str) -> Term:
 
 
 def as_group(term: Term) -> str:
-    """Computed fractions are rounded, since errors in their last digits would split one group into several."""
+    """Gives a term's SQL for `--by`. Computed fractions are rounded, or their last digits would split a group."""
     if term.type != "fraction" or term.column:
         return term.sql
     rounded = f"round({term.sql}, {_GROUP_DECIMALS}) + 0e0"  # Adding zero turns -0.0 into 0.0.
@@ -70,7 +72,7 @@ def as_group(term: Term) -> str:
 
 
 def _divisor(term: Term) -> str:
-    """Division by zero gives null."""
+    """Gives a term's SQL for use as a divisor. Zero becomes null, so that a division by zero gives null."""
     if term.constant is not None and float(term.constant):
         return term.sql
     return f"(CASE WHEN {term.sql} <> 0 THEN {term.sql} END)"
@@ -95,7 +97,7 @@ def _divided_fraction(sign: str, top: Term, bottom: Term) -> Term:
 
 
 def calculated(sign: str, numbers: Sequence[Term]) -> Term:
-    """The result of a sign on one number or two. `//` rounds down, and `%` gives what that leaves over."""
+    """Gives the term for an arithmetic sign on one number or two. `//` rounds down, and `%` gives the remainder."""
     of_all = type_of_all(numbers)
     if len(numbers) == 1:
         return calculated(sign, [numeral("0"), *numbers])
