@@ -81,8 +81,11 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     outcome = cli("ask --games 24 --json", case["ask"])
     if not case["means"]:
         assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
-        assert len(re.findall(r"[\w-]+ \([^)]+\?\)", outcome.err)) == 3
-        assert all(word in outcome.err for word in ("cannot place", "--change", "count"))
+        if case["ask"] in ("what if my son only had 2 pawns", "what if dad has to bump"):
+            assert "a rule holds for every player" in outcome.err
+        else:
+            assert len(re.findall(r"[\w-]+ \([^)]+\?\)", outcome.err)) == 3
+            assert all(word in outcome.err for word in ("cannot place", "--change", "count"))
         return
     answer, means = outcome.json, case["means"].replace("rule:", "ask --explain")
     assert answer["understood"] == f"simsorry {means} --games 24"
@@ -120,7 +123,7 @@ def test_any_words_are_read_or_refused(words):
 def test_a_refusal_names_the_words_and_the_nearest_questions():
     with pytest.raises(InputError, match=r"cannot place 'chess'; the nearest are first \("):
         simsorry.ask("is going first an advantage in chess")
-    with pytest.raises(InputError, match="cannot place 'my son';"):
+    with pytest.raises(InputError, match=r"a rule holds for every player; .* or `ask handicap`"):
         simsorry.ask("what if my son only had 2 pawns")
     with pytest.raises(InputError, match="did you mean 'luck'"):
         simsorry.ask("lcuk")
