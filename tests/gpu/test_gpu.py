@@ -140,7 +140,7 @@ def test_batches_of_many_kinds_take_turns_in_a_small_room(limit, value, monkeypa
 def test_the_ptx_is_whole_and_a_thread_has_only_the_memory_that_the_rules_need(target, build):
     size = own_memory(load_rules("classic")).size
     ptx = with_own_bytes(building.code_for(target, build), size).decode()
-    assert re.findall(r"\.entry (\w+)", ptx) == ["admit", "plan", "place", "play"]
+    assert re.findall(r"\.entry (\w+)", ptx) == ["admit", "plan", "arrange", "play"]
     assert not re.search(r"\.extern|\.func|\bcall\b", ptx), "a GPU has no library to call"
     assert set(re.findall(r"\.local .*\[(\d+)\]", ptx)) == {str(size)}
     if ptxas := shutil.which("ptxas"):

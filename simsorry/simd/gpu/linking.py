@@ -21,16 +21,16 @@ _BLOCKS_AT_ONCE = 4
 _LOCATION = "{ptr addrspace(5), ptr addrspace(1), i64}"
 
 _CALL = f"""
-declare i32 @"$function"(ptr, ptr, {_PLACE}, i64, i64)
+declare i32 @"$function"(ptr, ptr, {_LOCATION}, i64, i64)
 define internal i32 @call_$kernel(ptr addrspace(5) %own, ptr addrspace(1) %image, i32 %thread, i32 %threads)
     alwaysinline {{
   %result = alloca ptr
   %error = alloca ptr
-  %half = insertvalue {_PLACE} zeroinitializer, ptr addrspace(5) %own, 0
-  %struct = insertvalue {_PLACE} %half, ptr addrspace(1) %image, 1
+  %half = insertvalue {_LOCATION} zeroinitializer, ptr addrspace(5) %own, 0
+  %struct = insertvalue {_LOCATION} %half, ptr addrspace(1) %image, 1
   %number = zext i32 %thread to i64
   %count = zext i32 %threads to i64
-  %status = call i32 @"$function"(ptr %result, ptr %error, {_PLACE} %struct, i64 %number, i64 %count)
+  %status = call i32 @"$function"(ptr %result, ptr %error, {_LOCATION} %struct, i64 %number, i64 %count)
   ret i32 %status
 }}
 """
