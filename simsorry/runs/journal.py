@@ -9,10 +9,12 @@ from typing import Any, TypeVar, cast
 from simsorry import __version__
 from simsorry.files import fingerprint
 from simsorry.runs.codec import decoded, encoded, shape_of_type
+from simsorry.sealing import is_intact, seal_of
 from simsorry.versions import ENGINE_VERSION
 
 JOURNAL, CHECKPOINT = "journal.jsonl", "checkpoint.npz"
 _OWNER = "job"
+_SEAL_DIGITS = 8
 
 Value = TypeVar("Value")
 
@@ -26,17 +28,17 @@ class Journal:
         if folder and (folder / JOURNAL).exists():
             for line in (folder / JOURNAL).read_bytes().splitlines():
                 try:
-                    key, check, value = json.loads(line)
+                    key, seal, value = json.loads(line)
                 except (ValueError, TypeError):
                     continue  # A line that a kill or a full disk cut short.
-                if check == fingerprint(value)[:8]:
+                if is_intact(value, seal, _SEAL_DIGITS):
                     self.known[key] = value
 
     def _append(self, key: str, value: Any) -> None:
         self.known[key] = value
         if self.folder:
             with (self.folder / JOURNAL).open("a") as file:
-                file.write("\n" + json.dumps([key, fingerprint(value)[:8], value]))
+                file.write("\n" + json.dumps([key, seal_of(value, _SEAL_DIGITS), value]))
                 file.flush()
                 os.fsync(file.fileno())
 

@@ -1,7 +1,6 @@
 """Playing a part, and turning it into Parquet and back."""
 
 import json
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -17,9 +16,9 @@ from simsorry.games.matches import MAX_ROUNDS, play_matches
 from simsorry.games.whole_games import Played, joined, play_games, start_games
 from simsorry.runs import arrow
 from simsorry.runs.plan import Part, Plan
+from simsorry.sealing import BLANK_SEAL, fill_in_seal, filled_seal_holds
 
 _FOOTER_KEY = "simsorry"
-_NO_CRC = "crc32 ........"
 _NOT_SUMMED = ("game", "home_", "distance_", "bumps_taken_", "set_", "cell")
 _NULL_IF_NEGATIVE = ("winner", "match_winner", "winner_deficit", "place")
 _BY_SEAT = ("home", "distance", "score", "place", "bumps_")
@@ -158,7 +157,7 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
 
 def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
     table, sink = to_table(plan, part.cell, played), pa.BufferOutputStream()
-    footer = {"run": run_id, "part": part.number, "deals": len(part.deals), "whole": _NO_CRC}
+    footer = {"run": run_id, "part": part.number, "deals": len(part.deals), "whole": BLANK_SEAL}
     footer["landings"] = None if played.landings is None else played.landings.tolist()
     numbers = [field.name for field in table.schema if pa.types.is_integer(field.type)]
     with pq.ParquetWriter(
@@ -174,18 +173,7 @@ def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
     ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({_FOOTER_KEY: json.dumps(footer)})
-    content = bytes(sink.getvalue())
-    return _with_mark(content, _NO_CRC, _crc_of(content))
-
-
-def _crc_of(content: bytes) -> str:
-    return f"crc32 {zlib.crc32(content):08x}"
-
-
-def _with_mark(content: bytes, old: str, new: str) -> bytes:
-    """The footer holds the checksum of the whole file, as that is with dots in its place."""
-    at = content.rindex(old.encode())
-    return b"".join([memoryview(content)[:at], new.encode(), memoryview(content)[at + len(old) :]])
+    return fill_in_seal(bytes(sink.getvalue()))
 
 
 def footer_of(file: pq.ParquetFile) -> dict[str, Any]:
@@ -200,7 +188,7 @@ def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str, to_sum: bo
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
     footer = footer_of(file)
     if "whole" in footer:
-        if _crc_of(_with_mark(content, footer["whole"], _NO_CRC)) != footer["whole"]:
+        if not filled_seal_holds(content, footer["whole"]):
             raise ValueError("the part has changed")
         numbers = [field.name for field in file.schema_arrow if pa.types.is_integer(field.type)]
         table = file.read([name for name in numbers if not (to_sum and name.startswith(_NOT_SUMMED))], False)

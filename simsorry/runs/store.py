@@ -26,6 +26,7 @@ from simsorry.runs.locks import claimed
 from simsorry.runs.part_writer import PartWriter
 from simsorry.runs.parts import footer_of, from_parquet
 from simsorry.runs.plan import Cell, Part, Plan
+from simsorry.sealing import is_intact, seal_of
 from simsorry.strategies.archives import read_archive
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import restore
@@ -117,7 +118,7 @@ class Store:
                 raise InputError(
                     f"{folder} has format {manifest['format']}, newer than this simsorry; upgrade simsorry"
                 )
-            if manifest["checksum"] != _checksum(manifest):
+            if not is_intact(_under_seal(manifest), manifest["checksum"]):
                 raise ValueError("changed")
             cells = [
                 Cell(
@@ -207,10 +208,10 @@ class Store:
         return dataclasses.replace(self.plan, cells=cells)
 
 
-def _checksum(manifest: dict[str, Any]) -> str:
+def _under_seal(manifest: dict[str, Any]) -> dict[str, Any]:
     """Kernels trust the plan, so a manifest is used only as it was written."""
     free = ("checksum", "format", "engine_version", "simsorry")
-    return fingerprint({key: value for key, value in manifest.items() if key not in free})[:16]
+    return {key: value for key, value in manifest.items() if key not in free}
 
 
 def write_json(path: Path, table: dict[str, Any]) -> None:
@@ -220,7 +221,7 @@ def write_json(path: Path, table: dict[str, Any]) -> None:
 
 
 def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
-    write_json(folder / MANIFEST, manifest | {"checksum": _checksum(manifest)})
+    write_json(folder / MANIFEST, manifest | {"checksum": seal_of(_under_seal(manifest))})
 
 
 class Writer(Store):

@@ -1,18 +1,11 @@
 """Compiled kernels on disk. Machine code is run unchecked, so a file is used only if it is provably whole."""
 
-import hashlib
 import pickle
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from simsorry.files import write_whole
-
-_SEAL_BYTES = hashlib.sha256().digest_size
-
-
-def _seal(key: Any, content: bytes) -> bytes:
-    return hashlib.sha256(repr(key).encode() + content).digest()
+from simsorry.sealing import digest_of, read_sealed, write_sealed
 
 
 class KernelFiles:
@@ -22,17 +15,12 @@ class KernelFiles:
         self.folder, self.kernel, self.dumps = folder, kernel, dumps
 
     def _path(self, key: Any) -> Path:
-        return self.folder() / f"{self.kernel}-{_seal(key, b'').hex()[:24]}.kernel"
+        return self.folder() / f"{self.kernel}-{digest_of(key).hex()[:24]}.kernel"
 
     def load(self, key: Any) -> Any:
         """None if the file is missing, damaged or another key's."""
-        try:
-            kept = self._path(key).read_bytes()
-        except OSError:
-            return None
-        seal, content = kept[:_SEAL_BYTES], kept[_SEAL_BYTES:]
-        return pickle.loads(content) if seal == _seal(key, content) else None
+        content = read_sealed(self._path(key), key)
+        return None if content is None else pickle.loads(content)
 
     def save(self, key: Any, compiled: Any) -> None:
-        content = self.dumps(compiled)
-        write_whole(self._path(key), _seal(key, content) + content)
+        write_sealed(self._path(key), key, self.dumps(compiled))

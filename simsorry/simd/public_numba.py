@@ -1,6 +1,5 @@
 """Compiling through numba's public calls alone. It plays the same games as `private_numba`, and starts later."""
 
-import hashlib
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,15 +12,13 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic, register_jitable
 
 from simsorry.errors import InputError
-from simsorry.files import make_folder, write_whole
+from simsorry.files import make_folder
+from simsorry.sealing import seal_files, unsealed_files
 from simsorry.simd.toolchain import OPTIONS, begin_compiling, kernel_folder, tell_of_no_cache
 
 _SEALS = "seals.txt"
+_NUMBA_FILES = "*.nb?"
 _compiling = threading.RLock()
-
-
-def _checksums(folder: Path) -> dict[Path, str]:
-    return {path: f"{path.name} {hashlib.sha256(path.read_bytes()).hexdigest()}" for path in folder.rglob("*.nb?")}
 
 
 @contextmanager
@@ -30,16 +27,14 @@ def _sealed(folder: Path) -> Iterator[None]:
     import filelock
 
     with filelock.FileLock(folder / "lock"):
-        seals = (folder / _SEALS).read_text(errors="replace").splitlines() if (folder / _SEALS).is_file() else []
-        found = _checksums(folder)
-        broken = [path for path, line in found.items() if line not in seals]
+        found = list(folder.rglob(_NUMBA_FILES))
+        broken = unsealed_files(folder / _SEALS, found)
         for path in broken:
             path.unlink()
         if broken or not found:
             begin_compiling()
         yield
-        if (now := sorted(_checksums(folder).values())) != seals:
-            write_whole(folder / _SEALS, "\n".join(now))
+        seal_files(folder / _SEALS, folder.rglob(_NUMBA_FILES))
 
 
 def _built(build: Callable[[bool], Any]) -> Any:

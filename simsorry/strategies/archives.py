@@ -1,7 +1,6 @@
 """Files of arrays that can be made again, such as solutions and checkpoints. A damaged one counts as none."""
 
 import io
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from simsorry.files import write_whole
+from simsorry.sealing import read_zip
 
 
 def read_archive(path: Path) -> dict[str, np.ndarray]:
     """Empty unless every array passes its checksum."""
     try:
-        with zipfile.ZipFile(path) as archive:
-            # NumPy's own reader stops where a header says to, and so can miss the checksum.
-            members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
+        # NumPy's own reader stops where a header says to, and so can miss the checksum.
+        members = {name.removesuffix(".npy"): content for name, content in read_zip(path).items()}
         return {name: np.load(io.BytesIO(content), allow_pickle=False) for name, content in members.items()}
     except Exception:  # Damage comes out of zipfile, zlib and NumPy as a dozen kinds of error.
         return {}

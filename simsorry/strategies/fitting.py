@@ -23,6 +23,7 @@ from simsorry.errors import InputError
 from simsorry.files import cache_folder, fingerprint, write_whole
 from simsorry.kinds.board import BoardRules, most_options
 from simsorry.rules.loading import load_rules
+from simsorry.sealing import is_intact, seal_of
 from simsorry.strategies.features import Weights, read_weights
 from simsorry.strategies.tuning import LEAST_GENERATIONS, POPULATION, fitness, in_each_seat, tuned, tuned_briefly
 from simsorry.strategies.weighted import Greedy
@@ -35,6 +36,7 @@ _RACE_SHARE = 100  # The race between the shipped files gets one part in so many
 _CLEAR_LEAD = 0.02  # Of the games. A full fit makes up for a start that wins less than this too few.
 _COSTLIEST_SHORT = 3000  # Cards of classic in a game. Past it, a short fit gets too few games to measure depth by.
 _SEED = 1
+_SEAL_DIGITS = 64
 _PILOT_GAMES = 96
 _CLASSIC_OPTIONS = 107
 _TRIAL_SHARE = 32  # Of the budget, for each of the two in the trial.
@@ -112,15 +114,15 @@ def _path_of(rules: BoardRules, starts: Starts, effort: Effort) -> Path:
 def _kept(path: Path) -> Weights | None:
     """A file that is damaged, or was made for other rules, counts as none."""
     with suppress(OSError, ValueError, TypeError, InputError, RecursionError):
-        check, weights = json.loads(path.read_bytes())
-        if check == fingerprint([path.stem, weights]):
+        seal, weights = json.loads(path.read_bytes())
+        if is_intact([path.stem, weights], seal, _SEAL_DIGITS):
             return read_weights(weights)
     return _known.get(path)
 
 
 def _keep(path: Path, weights: Weights) -> None:
     try:
-        write_whole(path, json.dumps([fingerprint([path.stem, weights]), weights]))
+        write_whole(path, json.dumps([seal_of([path.stem, weights], _SEAL_DIGITS), weights]))
     except (OSError, InputError):
         _known[path] = weights
         notices.info(f"Cannot keep fitted weights in {path.parent}; set SIMSORRY_CACHE to a writable folder.")

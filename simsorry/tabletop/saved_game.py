@@ -12,11 +12,12 @@ from simsorry.core.luck import key_for
 from simsorry.core.players import Player
 from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, blaming
-from simsorry.files import fingerprint, sweep_drafts, user_path
+from simsorry.files import sweep_drafts, user_path
 from simsorry.inputs import read_bytes
 from simsorry.rules.loading import rules_from_dict
 from simsorry.runs.locks import claimed
 from simsorry.runs.store import GAME_FILE, default_name, write_json
+from simsorry.sealing import is_intact, seal_of
 from simsorry.tabletop.live_game import Dealt, Event, Followed, LiveGame
 from simsorry.versions import ENGINE_VERSION
 
@@ -53,7 +54,7 @@ def holds_a_game(folder: str | Path) -> bool:
 def save_game(folder: Path, game: SavedGame) -> None:
     data = {name: getattr(game, name) for name in ("names", "seed", "at_a_table", "deal", "is_over", "events")}
     data = {"rules": game.rules.to_dict(), "changed": list(game.rules.changed_keys)} | data
-    whole = {"format": FORMAT, "engine_version": ENGINE_VERSION, "checksum": fingerprint(data)[:16]} | data
+    whole = {"format": FORMAT, "engine_version": ENGINE_VERSION, "checksum": seal_of(data)} | data
     write_json(folder / GAME_FILE, whole)
 
 
@@ -64,7 +65,8 @@ def read_game(folder: str | Path) -> SavedGame:
             data = json.loads(content)
             if data.pop("format") > FORMAT or data.pop("engine_version") > ENGINE_VERSION:
                 raise InputError("it was saved by a newer simsorry; upgrade simsorry")
-            if data.pop("checksum") != fingerprint(data)[:16]:
+            seal = data.pop("checksum")
+            if not is_intact(data, seal):
                 raise KeyError("changed")
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError, AttributeError, RecursionError):
             raise InputError("it is damaged; restore it, or play in another --out") from None
