@@ -1,1 +1,1 @@
-"""Playing many games for their statistics, either into a saved run or without keeping them."""
+"""Experiments play many games for their statistics, either into a saved run or without keeping the games."""

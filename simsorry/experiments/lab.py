@@ -1,4 +1,4 @@
-"""The bench on which questions, reports and searches play games that are not kept."""
+"""The lab, through which questions, reports and searches play games that are not kept."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,6 +26,8 @@ _TALLIES_KEPT = 24
 
 @dataclass
 class Lab:
+    """The workers, seed, journal and fitted weights with which a study plays its games."""
+
     workers: Workers
     seed: int = 0
     journal: Journal = field(default_factory=Journal)
@@ -37,31 +39,43 @@ class Lab:
         return load_strategy(spec, rules, replace(self.fitter, workers=self.workers))
 
     def fitting_to(self, rules: Ruleset) -> "Lab":
-        """A lab in which other rules get at most a short fit. Tables of over four share the fit of these rules."""
+        """Gives a lab in which other rules than these get at most a short fit.
+
+        If these rules have four players or more, the same rules with still more players share their fit.
+        """
         return replace(self, fitter=replace(self.fitter, like=rules if isinstance(rules, BoardRules) else None))
 
     def equals(self, rules: Ruleset, strategy: Spec) -> Cell:
-        """One strategy in every seat."""
+        """Gives a cell in which one strategy has every seat."""
         return Cell(rules, [(0,) * rules.players], [self.load(strategy, rules)])
 
     def alone_against(self, rules: Ruleset, strategy: Spec, others: Spec) -> Cell:
-        """The strategy in each seat in turn, among copies of the other."""
+        """Gives a cell in which `strategy` takes each side in turn, and `others` takes the rest."""
         return Cell(rules, seating.against_field(rules, 1), [self.load(spec, rules) for spec in (strategy, others)])
 
     def identity(self, spec: Spec, rules: Ruleset) -> dict[str, Any]:
-        """For the key of a step. User code is tried once at each size of table, since it may load data for each."""
+        """Gives data that identifies a strategy, for the key of a journal's entry.
+
+        User code is identified by how it plays. It is tried once for each size of game, such as the player count, since
+        it may load other data for each.
+        """
         strategy = self.load(spec, rules)
         if not (strategy.runs_user_code and self.journal.folder):
             return strategy.stored()
-        table = (spec, rules.size)
-        if table not in self._tried:
-            self._tried[table] = identity_in_play(strategy, rules)
-        return self._tried[table]
+        key = (spec, rules.size)
+        if key not in self._tried:
+            self._tried[key] = identity_in_play(strategy, rules)
+        return self._tried[key]
 
     def tally(self, cells: Sequence[Cell], games: int, detail: bool = False, purpose: str = "play") -> Tally:
-        """All cells play the same deals, and the first is the baseline. The members of a panel share some tallies."""
-        tables = [[cell.rules.to_dict(), cell.lineups, [each.stored() for each in cell.strategies]] for cell in cells]
-        key = fingerprint([tables, self.seed, games, detail, purpose])
+        """Plays the same deals in every cell, and gives their sums. The first cell is the baseline for differences.
+
+        Recent tallies are kept, since the strategies of a panel ask for some of the same ones.
+        """
+        described = [
+            [cell.rules.to_dict(), cell.lineups, [each.stored() for each in cell.strategies]] for cell in cells
+        ]
+        key = fingerprint([described, self.seed, games, detail, purpose])
         if not (tally := self._tallies.pop(key, None)):
             names = [strategy.name for strategy in cells[0].strategies]
             plan = Plan("sweep", cells, names, self.seed, detail, purpose=purpose, is_trial=purpose == "pilot")

@@ -1,4 +1,4 @@
-"""Playing a plan into a folder, and reading a folder back, one part at a time."""
+"""Plays a plan, into a folder or without saving it, and summarises a saved run from its folder."""
 
 import itertools
 import shutil
@@ -25,11 +25,14 @@ from simsorry.stats.tally import Tally
 
 DEFAULT_GAMES = 100_000
 PRECISION_CAP = 1_000_000_000
-_ROOM_FOR_GAMES = 50_000_000  # bytes
+_ROOM_FOR_GAMES = 50_000_000  # An unsaved run of user code keeps about this many bytes of its games.
 
 
 def _default_folders(plan: Plan) -> Iterator[Path]:
-    """The first is named after what was asked. The others serve when user code has changed under its name."""
+    """Yields the folders to try for a run that has no `--out`: a name made from the plan, and then numbered ones.
+
+    A numbered one is needed when a plug-in has the same code as in an earlier run, but plays differently.
+    """
     name = default_name([plan.kind, plan.cells[0].rules.name, *plan.names, *plan.cells[0].set], identity_of(plan))
     return (Path("runs") / (f"{name}-{copy}" if copy > 1 else name) for copy in itertools.count(1))
 
@@ -51,8 +54,12 @@ def _sum_and_keep(plan: Plan, part: Part, played: Played, landing_deals: int) ->
 
 
 def play_unsaved(plan: Plan, extent: Extent, workers: Workers) -> Summary:
-    """User code may not play the same again, so its games are kept in memory while they are few enough."""
-    tally, kept, room = Tally(plan, extent), dict[int, bytes](), _ROOM_FOR_GAMES
+    """Plays a plan without saving it, and gives its summary.
+
+    User code may not play the same way twice, so its games are kept in memory as long as there is room.
+    """
+    tally = Tally(plan, extent)
+    kept, room = dict[int, bytes](), _ROOM_FOR_GAMES
 
     def add_and_keep(part: Part, found: tuple[PartSums, bytes]) -> bool:
         nonlocal room
@@ -70,9 +77,11 @@ def play_unsaved(plan: Plan, extent: Extent, workers: Workers) -> Summary:
 
 
 def _play_into(folder: Path, plan: Plan, extent: Extent, workers: Workers) -> Summary | None:
-    """None if the games in the folder are not those that the plan's user code plays now."""
+    """Plays a plan into a folder and gives its summary, or None if a plug-in plays unlike the games stored there."""
     is_new = not (folder / MANIFEST).exists()
-    today, plan = plan, plan if is_new else Store(folder).with_own_strategies(plan)
+    today = plan
+    if not is_new:
+        plan = Store(folder).with_own_strategies(plan)
     tally = Tally(plan, extent)
     with writing(folder, plan, extent) as store:
         for new, old in zip(today.cells[0].strategies, plan.cells[0].strategies, strict=True):
@@ -83,7 +92,7 @@ def _play_into(folder: Path, plan: Plan, extent: Extent, workers: Workers) -> Su
         try:
             speed = execute(plan, extent, workers, sum_part, tally.add, store)
         except InputError:
-            if is_new and not store.numbers():  # So that the mended command is not refused as another run.
+            if is_new and not store.numbers():  # Left there, the empty run would refuse the mended command.
                 (folder / MANIFEST).unlink()
                 for made in ("games", "strategies"):
                     shutil.rmtree(folder / made, ignore_errors=True)
@@ -107,7 +116,10 @@ def play_saved(plan: Plan, extent: Extent, workers: Workers, out: str | Path | N
 
 
 def stored_parts(store: Store, to_sum: bool = False) -> Iterator[tuple[Part, tuple[Played, int] | None]]:
-    """The parts that were asked for, up to the last block that is on disk."""
+    """Yields each part of a saved run with what `Store.read` gives for it, or with None if it has no file.
+
+    It stops one block of deals after the last that is on disk.
+    """
     on_disk, cells = set(store.numbers()), len(store.plan.cells)
     last_block = max(on_disk, default=-1) // cells
     with progress("Reading", len(on_disk), "parts") as advance:
@@ -119,7 +131,7 @@ def stored_parts(store: Store, to_sum: bool = False) -> Iterator[tuple[Part, tup
 
 
 def reopen(store: Store) -> Summary:
-    """Reports on the parts that are whole, and names the others."""
+    """Summarises a saved run from the parts that are whole. The summary names those that are damaged or missing."""
     tally, precise = Tally(store.plan, store.extent), False
     faults: dict[str, list[str]] = {"damaged": [], "missing": []}
     limits = [0] * len(tally.cells)

@@ -1,1 +1,1 @@
-"""Estimates with their intervals, the sums that they come from, and the summaries of runs."""
+"""The statistics: estimates with their intervals, the sums that they come from, and the summaries of runs."""

@@ -18,7 +18,7 @@ LONG_GAME = 2
 
 
 def _least_ratio(top: float, bottom: float, z: float) -> float:
-    """The lower bound of the ratio of two gamma variables that have a mean of 1 and these variances.
+    """Gives the lower bound of the ratio of two gamma variables with means of 1 and variances `top` and `bottom`.
 
     This is Paulson's approximation, which takes the cube root of each to be normal.
     """
@@ -31,7 +31,7 @@ def _least_ratio(top: float, bottom: float, z: float) -> float:
 
 @dataclass(frozen=True)
 class Bursts:
-    """The events of some deals. A burst is all the events of one deal."""
+    """A count of events over some deals. A burst is all the events that fall in one deal."""
 
     total: float
     squares: float  # This is the sum of the squared sizes of the bursts.
@@ -39,16 +39,16 @@ class Bursts:
 
     @property
     def unseen(self) -> float:
-        """The size of the burst that is allowed for. If none was seen, it may fill a deal."""
+        """The size of the one further burst that an interval allows for. If none was seen, it may fill a whole deal."""
         if not self.total:
             return max(self.room, 1)
         size, seen = self.squares / self.total, self.total**2 / self.squares  # Large bursts weigh more in both.
         return min(size * (_UNSEEN_AT_LEAST + _UNSEEN_AFTER_FEW / seen), max(self.room, size))
 
     def _ends(self, scatter: float, of_others: float, z: float) -> tuple[float, float]:
-        """The ends of the interval of the total, if what it is set against is held at the value that was seen.
+        """Gives the interval of the total divided by another count, with both ends multiplied by that count as seen.
 
-        `scatter` is the variance of the total, and `of_others` is the variance of that value over its square.
+        `scatter` is the variance of the total, and `of_others` is the variance of the other count over its square.
         """
         low = self.total * _least_ratio(scatter / self.total**2, of_others, z) if self.total else 0
         most = self.total + self.unseen
@@ -56,7 +56,7 @@ class Bursts:
         return low, most / shrunk if shrunk else math.inf
 
     def mean(self, games: float, variance: float, deals: float, confidence: Confidence = FIXED) -> Estimate:
-        """The events in a game. `variance` is that of this mean, as measured over the deals."""
+        """Estimates the mean number of events in a game. `variance` is that of the mean, measured over the deals."""
         if not deals:
             return UNKNOWN
         z, scatter = confidence.z(deals), variance * games**2
@@ -66,7 +66,10 @@ class Bursts:
         return estimate(self.total / games, low / games, high / games)
 
     def share(self, chances: float, variance: float, deals: float, confidence: Confidence = FIXED) -> Estimate:
-        """The events among their chances, of which they may be up to half. It is never narrower than Wilson's."""
+        """Estimates the share of `chances` at which the event happened, for a share of up to one half.
+
+        The interval is never narrower than Wilson's.
+        """
         value, others = self.total / chances, chances - self.total
         # The variance of the odds is shared between the events and the others as it would be for tosses of a coin.
         of_others = variance / (value * (1 - value) ** 2) if value else 1 / deals

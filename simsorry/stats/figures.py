@@ -1,4 +1,4 @@
-"""The pieces that results are made of: an estimate with its label, its games, and what it rests on."""
+"""The pieces that results are made of: labelled estimates, differences, and the games that they rest on."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,25 +20,29 @@ def largest(estimates: Iterable[Estimate]) -> Estimate:
 
 @dataclass(frozen=True)
 class Heading:
-    """The rules that a result is about. The first set names it, less the settings that vary."""
+    """The rules that a result is about. Its title describes the first set, without the settings in `varied`."""
 
     rule_sets: Sequence[Ruleset]
     varied: Sequence[str] = ()
 
     @property
     def noun(self) -> str:
+        """The word that these rules use for a card, or "card" if they do not agree."""
         nouns = {rules.noun for rules in self.rule_sets}
         return nouns.pop() if len(nouns) == 1 else "card"
 
     @property
     def assumed(self) -> list[str]:
+        """The facts that any of these rules had to assume, each listed once."""
         return list(dict.fromkeys(fact for rules in self.rule_sets for fact in rules.assumed))
 
 
 @dataclass(frozen=True)
 class Basis:
+    """How many of the games behind a figure were unfinished, and whether those were left out of it."""
+
     unfinished_share: Estimate
-    finished: int | None = None  # If unfinished games are left out, the number that remain.
+    finished: int | None = None  # If unfinished games were left out, this is the number of games that remain.
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Figure:
     games: int
     basis: Basis | None = None
     is_difference: bool = False
-    axis: str = ""  # What a plain number measures, unless it is a count in a game.
+    axis: str = ""  # This says what a plain number measures. It is empty for a count in a game.
 
 
 @dataclass(frozen=True)
@@ -61,20 +65,25 @@ class Difference:
 
     @property
     def is_shown(self) -> bool:
+        """Says whether the games show a real difference, which they do if its interval excludes zero."""
         return self.estimate.excludes_zero
 
     @property
     def is_open(self) -> bool:
-        """Measured, but too close to call."""
+        """Says whether the difference was measured but is too close to call."""
         return self.estimate.is_known and not self.is_shown
 
     @property
     def could_be(self) -> float:
+        """The largest size, in either direction, that the interval allows the difference to have."""
         return max(-self.estimate.low, self.estimate.high)
 
     @property
     def games_to_settle(self) -> int:
-        """Twice the games that would just show it, for about four chances in five."""
+        """The number of games that would show a difference of the size seen, with about four chances in five.
+
+        That is twice the number at which the interval would just exclude zero.
+        """
         half = self.estimate.half_width
         least = min(half / 2, _WORTH_SETTLING) if self.unit == "points" and half < 0.9 else half / 4
         target = max(abs(self.estimate.value), least)
@@ -83,7 +92,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Effect:
-    """What something does to a metric."""
+    """The difference that a change, such as another rule or seat, makes to one metric."""
 
     metric: str
     label: str
@@ -91,7 +100,7 @@ class Effect:
     basis: Basis | None = None
     baseline: Estimate | None = None
     changed: Estimate | None = None
-    side: int = 0  # Of a metric that each side has.
+    side: int = 0  # If each side has its own value of the metric, this says which side is meant.
 
     @property
     def value(self) -> float:

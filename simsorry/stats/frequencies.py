@@ -1,4 +1,7 @@
-"""How often something happens in play. The moves of a game are not independent, so the deal is the observation."""
+"""Estimates of how often something happens in play.
+
+The moves of a game are not independent of each other, so each deal counts as one observation.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -8,10 +11,13 @@ import numpy as np
 from simsorry.stats.bursts import LONG_GAME, Bursts
 from simsorry.stats.intervals import FIXED, UNKNOWN, Confidence, Estimate, estimate
 
-# What is summed for each deal. *Given* rows meet `--given`; a game is *judged* if it has a match and a winner.
+# A series is a count that is kept for each deal. *Given* rows are those that meet `--given`, and *matches* are the rows
+# that meet the query. A game is *judged* if it has both a match and a winner, and *won* if the mover of its first match
+# won it.
 _OF_PLAY = ("deals", "games", "unfinished", "rows")
 SERIES = (*_OF_PLAY, "games_given", "rows_given", "games_with", "matches", "judged", "won")
-OF_PLAY, OF_THE_QUERY = slice(len(_OF_PLAY)), slice(len(_OF_PLAY), None)  # The first do not depend on what is asked.
+# The series in `OF_PLAY` are the same whatever the query is.
+OF_PLAY, OF_THE_QUERY = slice(len(_OF_PLAY)), slice(len(_OF_PLAY), None)
 Measure = Literal["games_with", "per_game", "share", "share_of_games", "mover_wins", "unfinished"]
 LABELS: dict[Measure, str] = {
     "games_with": "games with it",
@@ -32,7 +38,10 @@ _RATIOS: dict[Measure, tuple[str, str]] = {
 
 @dataclass
 class Sums:
-    """Of each series, and of the product of each two. They are whole numbers, so their order cannot matter."""
+    """The sum over deals of each series, and of the product of each two series.
+
+    The values are whole numbers, so the order in which deals are added makes no difference.
+    """
 
     totals: np.ndarray = field(default_factory=lambda: np.zeros(len(SERIES)))
     products: np.ndarray = field(default_factory=lambda: np.zeros((len(SERIES), len(SERIES))))
@@ -46,7 +55,10 @@ class Sums:
         return Sums(self.totals + other.totals, self.products + other.products)
 
     def within(self, whole: "Sums") -> "Sums":
-        """Of a group, with the games of all deals, also of those in which it never came up."""
+        """Gives the sums of one group of `--by`, with the deals, games and rows counted over the `whole` run.
+
+        That includes the deals in which the group never came up.
+        """
         totals, products = self.totals.copy(), self.products.copy()
         totals[OF_PLAY], products[OF_PLAY, OF_PLAY] = whole.totals[OF_PLAY], whole.products[OF_PLAY, OF_PLAY]
         return Sums(totals, products)
@@ -55,12 +67,12 @@ class Sums:
         return int(self.totals[SERIES.index(series)])
 
     def _size(self, series: str) -> float:
-        """The mean of a series over the deals, with each deal weighed by its value."""
+        """Gives the mean of a series over the deals, with each deal weighted by its own value."""
         at = SERIES.index(series)
         return float(self.products[at, at] / self.totals[at]) if self.totals[at] else 0
 
     def _room(self, top: str, bottom: str) -> float:
-        """The most that a deal is taken to add to the series on top."""
+        """Gives the most that one deal is assumed to add to the series `top`, in the ratio of `top` to `bottom`."""
         if top != "matches":
             return self._size(bottom)
         return LONG_GAME * (self._size("rows_given") or self._size("rows"))
@@ -72,13 +84,14 @@ class Sums:
             return UNKNOWN
         value, room = above / below, self._room(*_RATIOS[measure])
         scatter = products[top, top] - 2 * value * products[top, bottom] + value**2 * products[bottom, bottom]
-        variance, deals = max(scatter, 0) / below**2, below**2 / products[bottom, bottom]  # Kish's effective number.
+        variance = max(scatter, 0) / below**2
+        deals = below**2 / products[bottom, bottom]  # This is Kish's effective number of deals.
         events = Bursts(above, products[top, top], room)
         if measure == "per_game":
             return events.mean(below, variance, deals, confidence)
         if value <= 0.5:
             return events.share(below, variance, deals, confidence)
-        # Of a share near the whole, it is the exceptions that are rare.
+        # When a share is over one half it is the exceptions that are rare, so they are estimated instead.
         squares = products[bottom, bottom] - 2 * products[top, bottom] + products[top, top]
         rest = Bursts(below - above, max(squares, below - above), room).share(below, variance, deals, confidence)
         return estimate(value, 1 - rest.high, 1 - rest.low)

@@ -1,6 +1,6 @@
-"""95% intervals. The deal is the observation, since its games share their cards.
+"""Estimates and their 95% intervals. Each deal counts as one observation, since its games share their cards.
 
-An estimate with nothing to rest on is three NaNs, which JSON shows as nulls.
+An estimate with no games to rest on is three NaNs, which JSON shows as nulls.
 """
 
 import math
@@ -14,6 +14,8 @@ ALPHA = 0.05
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value with the two ends of its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -37,7 +39,10 @@ class Estimate:
         return Estimate(self.value * factor + shift, *sorted(end * factor + shift for end in (self.low, self.high)))
 
     def less(self, other: "Estimate") -> "Estimate":
-        """As if the two were independent (Zou and Donner, 2008), which errs on the wide side for shared deals."""
+        """Gives this estimate minus another, by the method of Zou and Donner (2008).
+
+        It takes the two to be independent, which errs on the wide side if they share their deals.
+        """
         gap = self.value - other.value
         below = math.hypot(self.value - self.low, other.high - other.value)
         return Estimate(gap, gap - below, gap + math.hypot(self.high - self.value, other.value - other.low))
@@ -52,17 +57,24 @@ def estimate(value: float, low: float, high: float) -> Estimate:
 
 @dataclass(frozen=True)
 class Confidence:
-    """For a fixed number of deals, or, with `planned`, valid however often one looks."""
+    """How wide an interval must be to hold 95% of the time.
 
-    planned: float | None = None  # deals
-    family: int = 1
+    Without `planned`, the number of deals is fixed in advance. With it, the interval stays valid however often it is
+    looked at while a run goes on.
+    """
+
+    planned: float | None = None  # The interval is made to be tightest at this number of deals.
+    family: int = 1  # This many intervals must hold at the same time.
 
     def shared_by(self, count: int) -> "Confidence":
-        """Bonferroni: `count` intervals that hold together."""
+        """Gives the confidence at which `count` intervals all hold together, by Bonferroni's correction."""
         return Confidence(self.planned, max(1, count))
 
     def z(self, deals: float) -> float:
-        """The half-width in standard errors. The sequence is the normal mixture of Howard and others, 2021."""
+        """Gives the half-width of an interval in standard errors, after this many deals.
+
+        With `planned`, it follows the normal mixture confidence sequence of Howard and others (2021).
+        """
         alpha = ALPHA / self.family
         if self.planned is None:
             return NormalDist().inv_cdf(1 - alpha / 2)
@@ -75,15 +87,15 @@ FIXED = Confidence()
 
 
 def planned_games(precision: float) -> float:
-    """Where a sequence reaches the precision for a rate of one half."""
+    """Gives the number of games at which a run is expected to reach a precision, for a win rate of one half."""
     return (Confidence(planned=1).z(1) / 2 / precision) ** 2
 
 
 def wilson(value: float, variance: float, deals: float, confidence: Confidence = FIXED) -> Estimate:
-    """Wilson's interval for the number of independent games that would have this variance.
+    """Gives Wilson's interval for a rate, using the number of independent games that would have this variance.
 
-    The variance is first moved towards that of deals whose games all agree, by the weight of about two such
-    deals. That keeps it honest when deals are few or none differ. With one game a deal nothing moves.
+    The variance is first moved towards that of deals whose games all agree, by the weight of about two such deals. That
+    keeps the interval wide enough when deals are few or none differ. With one game a deal nothing moves.
     """
     if not deals:
         return UNKNOWN
@@ -103,9 +115,9 @@ def proportion(hits: float, count: int, confidence: Confidence = FIXED) -> Estim
 
 
 def guarded(value: float, variance: float, deals: float, span: float, confidence: Confidence = FIXED) -> Estimate:
-    """A normal interval that stays honest when few deals differ, or none.
+    """Gives a normal interval that is widened so that it still holds when few deals differ, or none.
 
-    It allows for z squared unseen deals that each move the total by `span`, as Wilson's does at zero.
+    It allows for z squared unseen deals that each move the total by `span`, as Wilson's interval does at zero.
     """
     if not deals:
         return UNKNOWN
@@ -115,13 +127,16 @@ def guarded(value: float, variance: float, deals: float, span: float, confidence
 
 
 def mean_of(values: np.ndarray, span: float, confidence: Confidence = FIXED) -> Estimate:
-    """Of one number for each deal."""
+    """Estimates the mean of one number for each deal. `span` is how far one unseen deal might move their total."""
     count = max(len(values), 1)
     return guarded(values.sum() / count, values.var() / count if len(values) else 0, count, span, confidence)
 
 
 def quantile(counts: np.ndarray, share: float, deals: int, limit: float, confidence: Confidence = FIXED) -> Estimate:
-    """From a histogram, between two order statistics. Counting deals rather than games errs on the wide side."""
+    """Estimates a quantile from the histogram `counts`, with an interval between two order statistics.
+
+    The interval counts deals and not games, which errs on the wide side. `limit` is the highest possible value.
+    """
     below, half = counts.cumsum() / counts.sum(), confidence.z(deals) * math.sqrt(share * (1 - share) / deals)
     low, value, high = np.searchsorted(below, [max(share - half, 0), share, share + half + 1 / deals])
     return estimate(value, low, high if high < len(counts) else limit)
@@ -129,11 +144,14 @@ def quantile(counts: np.ndarray, share: float, deals: int, limit: float, confide
 
 @dataclass
 class Quantity:
-    """A smooth function of the sums of a tally, with its gradient by cell for the delta method."""
+    """A value that is computed from a tally's sums, such as a win rate, before it is given an interval.
+
+    `gradient` holds its derivatives by the sums of each cell, from which the delta method gives its variance.
+    """
 
     value: float
     deals: float
-    span: float  # The most that one deal adds, as a share of one deal's denominator.
+    span: float  # This is the most that one deal adds, as a share of one deal's denominator.
     gradient: dict[int, np.ndarray] = field(default_factory=dict)
     limits: tuple[float, float] = (-math.inf, math.inf)  # No interval reaches past what is possible.
 
@@ -145,6 +163,7 @@ class Quantity:
         return Quantity(self.value - other.value, deals, span, gradient, limits)
 
     def rescaled(self, zero: float, unit: float) -> "Quantity":
+        """Gives the quantity (value - zero) / unit."""
         gradient = {cell: slope / unit for cell, slope in self.gradient.items()}
         low, high = sorted((limit - zero) / unit for limit in self.limits)
         return Quantity((self.value - zero) / unit, self.deals, self.span / abs(unit), gradient, (low, high))

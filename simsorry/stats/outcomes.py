@@ -1,4 +1,4 @@
-"""The results of `run`, `compare` and `sweep`."""
+"""The data classes that hold the results of `run`, `compare` and `sweep`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -14,21 +14,25 @@ from simsorry.stats.intervals import Estimate
 
 @dataclass(frozen=True)
 class SeatOutcome:
+    """How one seat did in the games of a cell."""
+
     colour: str
-    strategy: str | None  # None where the strategies rotate.
+    strategy: str | None  # This is None if different strategies take turns in the seat.
     wins: int
     win_rate: Estimate
-    edge: Estimate  # Its share of the finished games, less a fair share.
+    edge: Estimate  # This is its share of the finished games, less a fair share.
     score: Estimate | None
     mean_place: Estimate | None = None
 
 
 @dataclass(frozen=True)
 class Standing:
+    """How one strategy did in the games of a cell, over all the seats that it held."""
+
     name: str
     games: int
     win_rate: Estimate
-    edge: Estimate  # Its share of the finished games, less a fair share.
+    edge: Estimate  # This is its share of the finished games, less a fair share.
     rating: Estimate | None = None
     mean_place: Estimate | None = None
 
@@ -42,9 +46,11 @@ class MatchOutcome:
 
 @dataclass(frozen=True)
 class Detail:
-    means: dict[str, Estimate]  # For a game.
+    """The extra counts that `--detail` adds to an outcome, such as bumps, slides and landings."""
+
+    means: dict[str, Estimate]  # This holds each counter's mean for a game, or a share where `unit_of` says so.
     landing_games: int
-    track: list[int]  # Landings on each square.
+    track: list[int]  # This holds the number of landings on each square of the track.
     safety: dict[str, list[int]]
 
     @staticmethod
@@ -54,7 +60,7 @@ class Detail:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of one cell. With matches, `games` and win rates count matches."""
+    """The results of one cell of a run. In a run of matches, `games` and the win rates count matches."""
 
     rules: Ruleset
     set: dict[str, Any]
@@ -66,20 +72,21 @@ class Outcome:
     turns_median: Estimate
     turns_p95: Estimate
     cards: Estimate
-    lengths: list[int]  # Games by their number of turns.
+    lengths: list[int]  # This holds how many games took each number of turns.
     seats: list[SeatOutcome]
     strategies: list[Standing]
     match: MatchOutcome | None
-    winning_scores: list[tuple[int, int]] | None  # Each score, and how often it won.
+    winning_scores: list[tuple[int, int]] | None  # This holds each winning score and how often it won.
     detail: Detail | None
-    open_places: Estimate | None = None  # With places: the share of games that were cut off before the last.
+    # If games go on for places, this is the share that were cut off before the last place was decided.
+    open_places: Estimate | None = None
 
     @property
     def fair_share(self) -> float:
         return 1 / self.rules.side_count
 
     def has(self, detail: str) -> bool:
-        """Whether the rules have what that counter counts."""
+        """Says whether the event that a counter of `--detail` counts can happen under these rules."""
         rules = self.rules
         if not isinstance(rules, BoardRules):
             return False
@@ -98,10 +105,12 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Pair:
+    """Two strategies of a comparison, with how much more often `a` wins than `b`."""
+
     a: str
     b: str
     difference: Difference
-    head_to_head: Difference | None  # None if they never meet.
+    head_to_head: Difference | None  # This counts only the games in which both play, and is None if they never meet.
 
     @property
     def direct(self) -> Difference:
@@ -110,7 +119,10 @@ class Pair:
 
 @dataclass(frozen=True)
 class Unrated:
-    """Why some strategies have no rating. Those in `group` have one, unless it has only one member."""
+    """The reason why some strategies have no rating: only those in `group` have all beaten each other.
+
+    A win through other strategies counts. The members of `group` are rated, unless there is only one.
+    """
 
     group: list[str]
     below: list[str]  # These never won a game in which one of the group played.
@@ -119,7 +131,7 @@ class Unrated:
 
 @dataclass(frozen=True)
 class Ranking:
-    outcome: Outcome  # Its strategies are the rivals, best first.
+    outcome: Outcome  # Its strategies are only those being compared, with the best first.
     pairs: list[Pair]
     unrated: Unrated | None = None
 
@@ -127,12 +139,12 @@ class Ranking:
 @dataclass(frozen=True)
 class SweptCell:
     outcome: Outcome
-    differences: list[Effect]  # From the first cell.
+    differences: list[Effect]  # These say how this cell differs from the first one.
 
 
 @dataclass(frozen=True)
 class Health:
-    """Of a folder that was opened."""
+    """Whether a saved run that was opened has all its games, and which of its files are damaged or missing."""
 
     complete: bool
     damaged: list[str]
@@ -141,14 +153,14 @@ class Health:
 
 @dataclass(frozen=True)
 class Source:
-    """Where a result's games came from, and how to have them again."""
+    """Where a result's games came from, with what is needed to read or play them again."""
 
     out: str | None
-    deals: list[int]  # Of each cell, since a folder may hold more.
-    totals: dict[str, int]  # Sums of columns, by which rows that are read later can be held to the result.
+    deals: list[int]  # This is the number of deals used from each cell. The folder may hold more.
+    totals: dict[str, int]  # Rows that are read later are checked against these sums of their columns.
     games_per_second: float | None = None
     health: Health | None = None
-    kept: Mapping[int, bytes] = field(default_factory=dict)  # Parts of an unsaved run.
+    kept: Mapping[int, bytes] = field(default_factory=dict)  # This holds any Parquet that an unsaved run kept, by part.
 
 
 @dataclass(frozen=True)

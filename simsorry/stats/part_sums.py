@@ -16,29 +16,34 @@ from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.runs.seating import Lineup
 
 DETAIL_SERIES = (*COUNTERS, "winner_deficit", *(f"bumps_by_{cause}" for cause in CAUSES), "bumps", "comebacks")
-DUEL_UNITS = 60  # Any number of seats divides it.
+DUEL_UNITS = 60  # Every possible number of seats divides this, so wins for each seat held stay whole.
 
 
 @dataclass
 class PartSums:
-    names: list[str]  # Of the series.
+    """The sums over one part's deals of each series, and of the product of each two series."""
+
+    names: list[str]  # These are the names of the series, in the order of `sums`.
     deals: int
     sums: np.ndarray
     products: np.ndarray
-    by_deal: np.ndarray | None  # Each deal's series. They are kept only where cells are paired by them.
-    lengths: np.ndarray  # How many games took each number of turns.
+    by_deal: np.ndarray | None  # This holds each deal's series, and is kept only if there are cells to pair.
+    lengths: np.ndarray  # This holds how many games took each number of turns.
     winning_scores: Counter[int]
     landings: np.ndarray | None
     landing_deals: int
 
 
 def companies(cell: Cell) -> Counter[Lineup]:
-    """Who meets at a table, whatever their seats, and in how many line-ups."""
+    """Counts a cell's line-ups by their company: the strategies that meet in them, whatever their seats."""
     return Counter(tuple(sorted(lineup[: cell.rules.side_count])) for lineup in cell.lineups)
 
 
 def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
-    """What a game adds to each series, by its line-up and by its winner; no winner comes first."""
+    """Gives what one game adds to each series that depends only on the game's line-up and winner.
+
+    Each array has a row for each line-up. Its first column is for no winner, and the others are for the seats.
+    """
     rules, lineups = cell.rules, np.array(cell.lineups)
     seats = np.arange(rules.players)
     won = np.vstack([np.zeros(rules.players, bool), seats[:, None] % rules.side_count == seats % rules.side_count])
@@ -53,14 +58,14 @@ def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
     series |= {f"wins {at}": sits.astype(float) @ won.T for at, sits in enumerate(seated)}
     for a, b in combinations(range(len(plan.names)), 2) if plan.kind == "compare" else ():
         met = seated[a].any(axis=1) & seated[b].any(axis=1)
-        if met.any():  # Scaled, so that wins for each seat held stay whole.
+        if met.any():  # The wins are scaled, so that they stay whole when divided by the seats held.
             each = [series[f"wins {at}"] * DUEL_UNITS / np.maximum(seated[at].sum(axis=1), 1)[:, None] for at in (a, b)]
             series[f"duel {a} {b}"] = (each[0] - each[1]) * met[:, None]
     return series
 
 
 def _place_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarray]:
-    """Only of games that were played to the last place, so that the means add up."""
+    """Gives each game's series of finishing places. Only games played to the last place count, so the means add up."""
     placed = np.asarray((columns["place"] > 0).all(axis=1))
     places, seated = columns["place"] * placed[:, None], np.array(cell.lineups)[columns["lineup"]]
     series = {"placed": placed} | {f"place {seat}": places[:, seat] for seat in range(cell.rules.players)}
@@ -71,6 +76,7 @@ def _place_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndar
 
 
 def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarray]:
+    """Gives what each game adds to the series that are read from its own row, such as its turns and scores."""
     series = {"turns": columns["turns"], "cards": columns["cards"]}
     if plan.match:
         series["rounds"] = np.ones(len(columns["turns"]))
@@ -82,7 +88,8 @@ def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarra
         series |= _place_series(plan, cell, columns)
     if plan.detail:
         series |= {name: columns[name] for name in COUNTERS}
-        if as_board(cell.rules).overshoot != "blocked":  # Parts from release 1.0.0 count some even so.
+        # Parts from release 1.0.0 count waits even where there can be none.
+        if as_board(cell.rules).overshoot != "blocked":
             series["exact_waits"] = np.zeros_like(columns["exact_waits"])
         series["winner_deficit"] = np.maximum(columns["winner_deficit"], 0)
         series["comebacks"] = columns["winner_deficit"] >= as_board(cell.rules).board.distances()[0]
@@ -92,6 +99,7 @@ def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarra
 
 
 def _by_deal(plan: Plan, part: Part, columns: Columns, design: np.ndarray, rows: Columns) -> np.ndarray:
+    """Gives an array with a row for each series and a column for each deal, summed over that deal's games."""
     deal, outcomes = columns["deal"] - part.deals.start, design.shape[1]
     deals = int(deal[-1]) + 1
     winner, once = (columns["match_winner"], columns["round"] == 0) if plan.match else (columns["winner"], ...)
@@ -102,7 +110,7 @@ def _by_deal(plan: Plan, part: Part, columns: Columns, design: np.ndarray, rows:
 
 
 def _sums_of_lone_games(winner: np.ndarray, design: np.ndarray, rows: Columns) -> tuple[np.ndarray, np.ndarray]:
-    """With one game a deal and nothing to pair it with, the sums by winner give the same, several times sooner."""
+    """Gives the sums and products of the series when each deal is one game, several times faster than `_by_deal`."""
     values = np.array(list(rows.values()), float)
     won = [winner == seat for seat in range(-1, design.shape[1] - 1)]
     counts = np.array(list(map(np.count_nonzero, won)))
@@ -130,9 +138,11 @@ def _narrowed(series: np.ndarray) -> np.ndarray:
 def sum_part(plan: Plan, part: Part, played: Played, landing_deals: int) -> PartSums:
     cell, columns = plan.cells[part.cell], played.columns
     outcomes, rows = _outcome_series(plan, cell), _row_series(plan, cell, columns)
-    design, by_deal = np.array([values.reshape(-1) for values in outcomes.values()]), None
+    design = np.array([values.reshape(-1) for values in outcomes.values()])
+    by_deal = None
     if plan.first_lineup[-1] == 1 and not plan.match:
-        deals, (sums, products) = len(columns["winner"]), _sums_of_lone_games(columns["winner"], design, rows)
+        deals = len(columns["winner"])
+        sums, products = _sums_of_lone_games(columns["winner"], design, rows)
     else:
         series = _by_deal(plan, part, columns, design, rows)
         deals, sums, products = series.shape[1], series.sum(axis=1), series @ series.T

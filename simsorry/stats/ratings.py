@@ -1,4 +1,8 @@
-"""Bradley-Terry ratings. At a larger table each side wins in proportion to its strength (Luce's model)."""
+"""Bradley-Terry ratings of the strategies in a comparison.
+
+With more than two sides, each wins in proportion to its strength (Luce's model). A *level* is the logarithm of a
+strength, and a *company* is the strategies that meet in a game, whatever their seats.
+"""
 
 import math
 
@@ -14,28 +18,28 @@ _PRIOR_WINS = 0.5  # Without these, the rating of a strategy that seldom wins wo
 
 
 def _information(seats: np.ndarray, games: np.ndarray, level: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each strategy's chance in each company, and the Fisher information of the levels."""
+    """Gives each strategy's chance of winning in each company, and the Fisher information of the levels."""
     chances = seats * np.exp(level)
     chances /= chances.sum(axis=1, keepdims=True)
     return chances, np.diag(games @ chances) - chances.T @ (games[:, None] * chances)
 
 
 def _fitted(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The levels by Newton's method, the chances that they give, and the inverse of their information."""
+    """Fits the levels by Newton's method, and gives them, the chances of winning and the inverse of the information."""
     level = np.zeros(len(wins))
     for _ in range(200):
         chances, information = _information(seats, games, level)
         inverse = np.linalg.pinv(information, rcond=1e-12, hermitian=True)
-        step = inverse @ (wins - games @ chances)
-        level += np.clip(step, -1, 1)
+        change = inverse @ (wins - games @ chances)
+        level += np.clip(change, -1, 1)
         level -= level.mean()
-        if np.abs(step).max() < 1e-9:
+        if np.abs(change).max() < 1e-9:
             break
     return level, chances, inverse
 
 
 def _never_winning_outside(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> np.ndarray:
-    """Every set of strategies that won only the games in which nobody else played, as a mask of bits.
+    """Gives every set of strategies that won no game in which an outsider played, with a bit for each member.
 
     There are at most 17 strategies, so all sets can be tried.
     """
@@ -51,9 +55,10 @@ def _never_winning_outside(seats: np.ndarray, games: np.ndarray, wins: np.ndarra
 
 
 def _linked(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The largest group whose members have all beaten each other, if only through others, and those below it.
+    """Marks the largest group of strategies that have all beaten each other, and the strategies that rank below it.
 
-    Only within such a group do the games bound the differences of ratings on both sides (Ford, 1957).
+    A win through other strategies counts. Only within such a group do the games bound the differences of ratings on
+    both sides (Ford, 1957).
     """
     sets, bits = _never_winning_outside(seats, games, wins), 1 << np.arange(len(wins))
     reached = np.array([np.bitwise_and.reduce(sets[sets & bit > 0]) & bits > 0 for bit in bits])
@@ -63,13 +68,14 @@ def _linked(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.
 
 
 def ratings(tally: Tally, cell: int) -> tuple[list[Estimate], Unrated | None]:
-    """Of the finished games, on the Elo scale, averaging zero. The covariance is the sandwich estimate over deals.
+    """Gives each strategy's rating from a cell's finished games, on the Elo scale with a mean of zero.
 
-    Only the largest linked group is rated, by the games that one of its members had to win. The second result says
-    who was left out for that reason. A strategy that finished no game has no rating either.
+    Only the largest group of strategies that have all beaten each other is rated, by the games that one of its members
+    had to win. The second result says who was left out for that reason. A strategy that finished no game has no rating
+    either. The intervals come from the sandwich estimate of the covariance over deals.
     """
-    sums, table, names = tally.cells[cell], tally.plan.cells[cell], np.array(tally.plan.names)
-    met, per_side = companies(table), table.rules.players // table.rules.side_count
+    sums, planned, names = tally.cells[cell], tally.plan.cells[cell], np.array(tally.plan.names)
+    met, per_side = companies(planned), planned.rules.players // planned.rules.side_count
     found = [UNKNOWN] * len(names)
     seats = np.array([[company.count(strategy) for strategy in range(len(names))] for company in met])
     decided = np.array([sums.names.index(f"decided {at}") for at in range(len(met))])
@@ -91,16 +97,20 @@ def ratings(tally: Tally, cell: int) -> tuple[list[Estimate], Unrated | None]:
 
 
 def _rated(tally: Tally, cell: int, seats: np.ndarray, lineups: np.ndarray, series: np.ndarray) -> list[Estimate]:
-    """`series` are the places in the tally of each strategy's wins, and then of each company's finished games."""
+    """Gives the ratings, with their intervals, of a group of strategies that have all beaten each other.
+
+    `series` holds the indices in the tally of each strategy's wins, and then of each company's finished games.
+    """
     sums, rules, count = tally.cells[cell], tally.plan.cells[cell].rules, seats.shape[1]
-    (wins, games), per_side = np.split(sums.sums[series], [count]), rules.players // rules.side_count
+    wins, games = np.split(sums.sums[series], [count])
+    per_side = rules.players // rules.side_count
     contested = lineups * (np.count_nonzero(seats, axis=1) > 1)
     prior_games = contested * _PRIOR_WINS * count / contested.sum()
     level, chances, inverse = _fitted(seats, games + prior_games, wins / per_side + _PRIOR_WINS)
     surprise, z = np.hstack([np.eye(count) / per_side, -chances.T]), tally.confidence(cell).z(sums.deals)
     scatter = surprise @ tally.scatter(cell)[np.ix_(series, series)] @ surprise.T + np.eye(count) * z * z / 4
     if rules.side_count > 2:
-        # A few deals of many seatings hardly show their own scatter, so there is room for z squared more deals.
+        # A few deals of many line-ups hardly show their own scatter, so there is room for z squared more deals.
         scatter += _information(seats, games, level)[1] * z * z / sums.deals
     halves = z * np.sqrt(np.maximum(np.diag(inverse @ scatter @ inverse), 0))
     return [

@@ -1,4 +1,4 @@
-"""How long a series of games must be for the better player to show, by the exact binomial distribution."""
+"""Works out how many games the better player needs in order to be ahead, by the exact binomial distribution."""
 
 import math
 
@@ -11,10 +11,10 @@ SURE = 0.95
 
 
 def chances_to_lead(chance: float, sides: int, longest: int) -> np.ndarray:
-    """For each series of 1 to `longest` games, the chance of winning more than a fair share of them."""
+    """Gives, for each series of 1 to `longest` games, the chance of winning more than a fair share of them."""
     games, log_factorial = np.arange(longest + 1), np.append(0, np.log(np.arange(1, longest + 1)).cumsum())
     fair = games // sides
-    level = np.exp(  # The chance of exactly that many wins, which is one short of leading.
+    level = np.exp(  # This is the chance of exactly `fair` wins, which is one short of leading.
         log_factorial
         - log_factorial[fair]
         - log_factorial[games - fair]
@@ -26,7 +26,10 @@ def chances_to_lead(chance: float, sides: int, longest: int) -> np.ndarray:
 
 
 def _enough(chance: float, sides: int) -> float:
-    """The chance of leading dips whenever the fair share reaches a whole number, so the last dip decides."""
+    """Gives the number of games from which on the player leads with a chance of `SURE`, or infinity if too many.
+
+    The chance of leading dips whenever the fair share reaches a whole number, so the last dip decides.
+    """
     for longest in (1000, 2 * MOST_GAMES) if chance > 1 / sides else ():
         dips = np.flatnonzero(chances_to_lead(min(chance, 1 - 1e-12), sides, longest) < SURE)
         if (games := int(dips.max(initial=-1)) + 2) <= longest // 2:
@@ -35,7 +38,10 @@ def _enough(chance: float, sides: int) -> float:
 
 
 def games_to_lead(won: Estimate, sides: int) -> Estimate:
-    """From how many games on it leads 19 times in 20. Unknown unless all of the interval has such a number."""
+    """Estimates from how many games on a player with the win rate `won` has over a fair share, 19 times in 20.
+
+    The estimate is unknown if the low end of the win rate would need more than `MOST_GAMES`.
+    """
     if (most := _enough(won.low, sides)) > MOST_GAMES:
         return UNKNOWN
     return estimate(_enough(won.value, sides), _enough(won.high, sides), most)

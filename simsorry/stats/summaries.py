@@ -1,4 +1,4 @@
-"""From the sums of a tally to the result of a run."""
+"""Turns the sums of a tally into the result of a run, a comparison or a sweep."""
 
 from dataclasses import replace
 from itertools import combinations
@@ -36,34 +36,34 @@ def _edge(tally: Tally, cell: int, share: Quantity, family: int) -> Estimate:
 
 
 def _standing(tally: Tally, cell: int, strategy: int) -> Standing:
-    tables = sum(strategy in lineup for lineup in tally.plan.cells[cell].lineups)
-    games, rate = tally.cells[cell].deals * tables, tally.rate(tally.win_rate(cell, strategy))
+    lineups = sum(strategy in lineup for lineup in tally.plan.cells[cell].lineups)
+    games, rate = tally.cells[cell].deals * lineups, tally.rate(tally.win_rate(cell, strategy))
     edge = _edge(tally, cell, tally.share_won(cell, strategy), len(tally.seated(cell)))
     place = tally.mean_place(cell, f"places of {strategy}", f"placed {strategy}")
     return Standing(tally.plan.names[strategy], games, rate, edge, mean_place=place)
 
 
 def _seat(tally: Tally, cell: int, seat: int) -> SeatOutcome:
-    sums, table = tally.cells[cell], tally.plan.cells[cell]
-    seated = {tally.plan.names[lineup[seat]] for lineup in table.lineups}
+    sums, planned = tally.cells[cell], tally.plan.cells[cell]
+    seated = {tally.plan.names[lineup[seat]] for lineup in planned.lineups}
     return SeatOutcome(
-        colour=table.rules.seats[seat],
+        colour=planned.rules.seats[seat],
         strategy=seated.pop() if len(seated) == 1 else None,
         wins=sums.total(f"seat {seat}"),
         win_rate=tally.rate(tally.ratio(cell, f"seat {seat}")),
-        edge=_edge(tally, cell, tally.ratio(cell, f"seat {seat}", "decided"), table.rules.side_count),
+        edge=_edge(tally, cell, tally.ratio(cell, f"seat {seat}", "decided"), planned.rules.side_count),
         score=tally.mean(cell, f"score {seat}") if f"score {seat}" in sums.names else None,
         mean_place=tally.mean_place(cell, f"place {seat}", "placed"),
     )
 
 
 def _game_series(tally: Tally) -> str:
-    """In a run of matches, "games" counts the matches."""
+    """Gives the name of the series that counts single games. In a run of matches, "games" counts the matches."""
     return "rounds" if tally.plan.match else "games"
 
 
 def _times_a_game(tally: Tally, cell: int, counter: str) -> Estimate:
-    """Under some rules a counter is rare and comes in bursts, as waits for an exact count do."""
+    """Estimates a counter's mean for a game, allowing for events that are rare and come in bursts, as waits can."""
     sums, games = tally.cells[cell], _game_series(tally)
     if not sums.total(counter):  # Nearly always the rules leave no room for it, so no burst is allowed for.
         return tally.mean(cell, counter, games)
@@ -73,17 +73,17 @@ def _times_a_game(tally: Tally, cell: int, counter: str) -> Estimate:
 
 
 def _detail(tally: Tally, cell: int) -> Detail:
-    sums, table = tally.cells[cell], tally.plan.cells[cell]
+    sums, planned = tally.cells[cell], tally.plan.cells[cell]
     means = {name: _times_a_game(tally, cell, name) for name in DETAIL_SERIES}
     means["winner_deficit"] = tally.mean(cell, "winner_deficit", "finished")
     means["comebacks"] = tally.rate(tally.ratio(cell, "comebacks", "finished"))
     means["stuck"] = tally.interval(tally.ratio(cell, "stuck_turns", "turns"))
-    board = as_board(table.rules).board
+    board = as_board(planned.rules).board
     safety = {
         colour: sums.landings[safety_square(seat, 1) : safety_square(seat, board.safety + 1)].tolist()
-        for seat, colour in enumerate(table.rules.seats)
+        for seat, colour in enumerate(planned.rules.seats)
     }
-    return Detail(means, sums.landing_deals * len(table.lineups), sums.landings[: board.track].tolist(), safety)
+    return Detail(means, sums.landing_deals * len(planned.lineups), sums.landings[: board.track].tolist(), safety)
 
 
 def _match(tally: Tally, cell: int, length: Match) -> MatchOutcome:
@@ -118,7 +118,7 @@ def outcome_of(tally: Tally, cell: int) -> Outcome:
 
 
 def _from_baseline(tally: Tally, cell: int) -> dict[tuple[str, str, Unit], Quantity]:
-    """By metric, label and unit."""
+    """Gives how a sweep's cell differs from the first in length and in wins, keyed by metric, label and unit."""
 
     def both(top: str, bottom: str, span: float | None = 1) -> Quantity:
         return tally.ratio(cell, top, bottom, span) - tally.ratio(0, top, bottom, span)
@@ -162,14 +162,15 @@ def _ranking(tally: Tally, cell: int, cells: int) -> Ranking:
     outcome, plan = outcome_of(tally, cell), tally.plan
     estimates, unrated = ratings(tally, cell)
     rated = [replace(found, rating=rating) for found, rating in zip(outcome.strategies, estimates, strict=True)]
-    rivals = len(plan.names) - plan.field
+    rivals = len(plan.names) - 1 if plan.field else len(plan.names)
     order = sorted(range(rivals), key=lambda at: -rated[at].win_rate.value)
     pairs = list(combinations(order, 2))
-    # Unless all always meet, the head-to-head differences are further members of the family.
-    kinds = 1 if plan.field or rivals <= plan.cells[cell].rules.side_count else 2
+    # Unless all the strategies always meet, each pair's head-to-head difference is a second interval that must hold
+    # together with the others.
+    tests_a_pair = 1 if plan.field or rivals <= plan.cells[cell].rules.side_count else 2
     return Ranking(
         replace(outcome, strategies=[rated[at] for at in order]),
-        [_pair(tally, cell, a, b, len(pairs) * cells * kinds) for a, b in pairs],
+        [_pair(tally, cell, a, b, len(pairs) * cells * tests_a_pair) for a, b in pairs],
         unrated,
     )
 

@@ -1,7 +1,7 @@
-"""Sums over the parts of a run, in memory that does not grow with its length.
+"""The tally, which adds up the parts of a run in memory that does not grow with the run's length.
 
-A cell keeps the sums of the series of `part_sums.py`, and the sums of their products, among themselves and with the
-baseline cell's. Every interval follows from those.
+For each cell it keeps the sums of the series that `part_sums.py` defines, and the sums of their products, both with
+each other and with the series of the first cell, which is the *baseline*. Every interval follows from those.
 """
 
 import dataclasses
@@ -19,7 +19,8 @@ from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import Confidence, Estimate, Quantity
 from simsorry.stats.part_sums import PartSums
 
-# Games or matches with a winner, the same for the rounds of matches, and games with every place taken.
+# These series count the games or matches with a winner, the single games with one, and the games with every place
+# taken.
 _WITH_A_WINNER = ("decided", "finished", "placed")
 
 
@@ -30,7 +31,7 @@ class CellTally:
         self.deals = self.shared_deals = self.landing_deals = 0
         self.sums: Any = 0
         self.products: Any = 0
-        self.shared_sums: Any = 0  # Over the deals that the baseline has too.
+        self.shared_sums: Any = 0  # This and the next two cover only the deals that the baseline has too.
         self.baseline_sums: Any = 0
         self.baseline_products: Any = 0
         self.landings: Any = 0
@@ -49,7 +50,7 @@ class CellTally:
             self.landings, self.landing_deals = self.landings + part.landings, self.landing_deals + part.landing_deals
 
     def pair(self, series: np.ndarray, baseline: np.ndarray) -> None:
-        """Takes each deal's series in this cell and in the baseline. One of the two may have more deals."""
+        """Adds the sums that link this cell to the baseline, from the series of the deals that both have played."""
         shared = min(series.shape[1], baseline.shape[1])
         self.shared_deals += shared
         self.shared_sums += series[:, :shared].sum(axis=1)
@@ -61,7 +62,7 @@ class CellTally:
 
 
 class Tally:
-    """Give it the parts in the plan's order. It also decides when a run with a precision may stop."""
+    """The running sums of all the cells of a run, and the estimates that follow from them."""
 
     def __init__(self, plan: Plan, extent: Extent) -> None:
         self.plan, self.extent = plan, extent
@@ -70,6 +71,7 @@ class Tally:
         self._deals = [plan.deals_for(extent.games, cell) for cell in range(len(plan.cells))]
 
     def add(self, part: Part, sums: PartSums) -> bool:
+        """Adds a part, and says whether the run has reached its precision. Parts must come in the plan's order."""
         self.cells[part.cell].add(sums)
         if sums.by_deal is not None and not part.cell:
             self._baseline = part.deals.start, sums.by_deal.astype(float)
@@ -94,11 +96,14 @@ class Tally:
         return sorted({strategy for lineup in self.plan.cells[cell].lineups for strategy in lineup})
 
     def seats_held(self, cell: int, strategy: int) -> int:
-        """In one deal."""
+        """Gives the number of seats that a strategy holds in all of a cell's line-ups together."""
         return sum(lineup.count(strategy) for lineup in self.plan.cells[cell].lineups)
 
     def ratio(self, cell: int, top: str, bottom: str = "games", span: float | None = 1) -> Quantity:
-        """One series' sum over another's. With no `span`, one deal is taken to add about the mean."""
+        """Gives the sum of the series `top` divided by the sum of the series `bottom`.
+
+        `span` is the most that one deal can add to the ratio. With None, a deal is taken to add about the mean.
+        """
         tally = self.cells[cell]
         above, below = tally.names.index(top), tally.names.index(bottom)
         total, gradient = max(tally.sums[below], 1), np.zeros(len(tally.names))
@@ -118,7 +123,7 @@ class Tally:
         return dataclasses.replace(self.ratio(cell, f"wins {strategy}", over).rescaled(0, share), span=1, limits=(0, 1))
 
     def share_won(self, cell: int, strategy: int) -> Quantity:
-        """Of the games that finished, by a strategy that holds as many seats in every line-up."""
+        """Gives a strategy's win rate in the finished games. It must hold the same number of seats in every line-up."""
         return self.win_rate(cell, strategy, "decided")
 
     def mean_place(self, cell: int, places: str, count: str) -> Estimate | None:
@@ -128,7 +133,7 @@ class Tally:
         return self.interval(dataclasses.replace(place, limits=(1, rules.players)))
 
     def basis(self, cells: Sequence[int] = (0,), finished_only: bool = True) -> Basis:
-        """Of a difference between cells, that of the worse."""
+        """Says how many games of these cells were unfinished. Of several cells, it gives the figures of the worst."""
         finished = min(self.cells[cell].total("decided") for cell in cells)
         return Basis(largest(map(self.unfinished, cells)), finished if finished_only else None)
 
@@ -136,12 +141,12 @@ class Tally:
         return self.rate(self.ratio(cell, "unfinished"))
 
     def scatter(self, cell: int) -> np.ndarray:
-        """The covariance of the cell's sums."""
+        """Gives the covariance matrix of a cell's sums."""
         tally = self.cells[cell]
         return np.asarray(tally.products - np.outer(tally.sums, tally.sums) / tally.deals)
 
     def variance(self, quantity: Quantity) -> float:
-        """Of a quantity of one cell, or of one cell and the baseline."""
+        """Gives the variance of a quantity that depends on one cell, or on one cell and the baseline."""
         total = 0.0
         for cell, slope in quantity.gradient.items():
             tally = self.cells[cell]
@@ -156,14 +161,16 @@ class Tally:
         return Confidence(planned and planned / len(self.plan.cells[cell].lineups)).shared_by(family)
 
     def rate(self, quantity: Quantity, family: int = 1) -> Estimate:
+        """Gives a rate with its Wilson interval. `family` is the number of intervals that must hold together."""
         confidence = self.confidence(max(quantity.gradient), family)
         return intervals.wilson(quantity.value, self.variance(quantity), quantity.deals, confidence)
 
     def interval(self, quantity: Quantity, family: int = 1) -> Estimate:
+        """Gives a quantity with its normal interval. `family` is the number of intervals that must hold together."""
         confidence = self.confidence(max(quantity.gradient), family)
         found = intervals.guarded(quantity.value, self.variance(quantity), quantity.deals, quantity.span, confidence)
         return found.clipped(*quantity.limits)
 
     def mean(self, cell: int, top: str, bottom: str = "games") -> Estimate:
-        """Of a count that cannot be negative."""
+        """Estimates the mean of the series `top`, which cannot be negative, for each unit of the series `bottom`."""
         return self.interval(self.ratio(cell, top, bottom, span=None))
