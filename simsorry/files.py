@@ -1,4 +1,4 @@
-"""Where files go, and writing them so that a crash never leaves half of one."""
+"""Helpers that find files, and that write them so that a crash never leaves half of one."""
 
 import hashlib
 import json
@@ -14,23 +14,24 @@ from typing import IO, Any
 from simsorry.errors import InputError
 
 SCRATCH_PREFIX = ".simsorry-writing-"
-# Whoever ends a name like this wants that kind of file, and not a folder or another kind.
+# A user who gives a name with one of these suffixes wants a file in that format, and not a folder or another format.
 FILE_SUFFIXES = frozenset(
-    f".{kind}"
-    for kinds in (
+    f".{suffix}"
+    for suffixes in (
         "csv tsv json jsonl parquet feather arrow xls xlsx ods db sqlite duckdb toml yaml yml xml npz npy pkl pt onnx",
         "txt md htm html pdf doc docx odt rtf tex ppt pptx ipynb py png svg jpg jpeg gif zip gz",
     )
-    for kind in kinds.split()
+    for suffix in suffixes.split()
 )
 
 
 def user_path(path: str | Path) -> Path:
-    """With `~` expanded. `Path.expanduser` would raise for a name such as `~draft`."""
+    """Gives the path with `~` expanded. Unlike `Path.expanduser`, it accepts a name such as `~draft`."""
     return Path(os.path.expanduser(path))
 
 
 def cache_folder() -> Path:
+    """Gives the folder that keeps what can be made again: compiled kernels, fitted weights and solutions."""
     if chosen := os.environ.get("SIMSORRY_CACHE"):
         return user_path(chosen)
     root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or "~/.cache"
@@ -38,11 +39,12 @@ def cache_folder() -> Path:
 
 
 def fingerprint(data: Any) -> str:
+    """Gives a SHA-256 hash of JSON data, in hexadecimal. The order of the keys in a mapping makes no difference."""
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
 def _sync_folder(folder: Path) -> None:
-    """Makes its entries survive a power cut. Windows and some file systems cannot, and need not."""
+    """Makes a folder's list of files survive a power cut, on the systems that allow a folder to be synced."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
@@ -64,13 +66,13 @@ def make_folder(folder: Path) -> None:
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe, a device or an open descriptor, which a rename would destroy rather than feed."""
+    """Says whether the path is a pipe, a device or an open descriptor. Renaming a file onto one would destroy it."""
     is_descriptor = re.fullmatch(r"/dev/std(out|err)|/(dev|proc/\w+)/fd/\d+", os.path.abspath(path))
     return bool(is_descriptor) or (path.exists() and not path.is_file())
 
 
 def _inherit(draft: Path, old: os.stat_result) -> None:
-    """Only root may give a file away, and some file systems have no modes."""
+    """Gives a new file the owner and mode of the old one, as far as the user and the file system are able to."""
     if hasattr(os, "chown"):
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
@@ -81,9 +83,10 @@ def _inherit(draft: Path, old: os.stat_result) -> None:
 
 @contextmanager
 def replacing(path: Path, scratch: Path | None = None, like: Path | None = None) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is whole. Until then it lies in `scratch`.
+    """Opens a temporary file, and renames it to `path` once the block has written all of it.
 
-    A link is followed, and the file that is replaced, or else `like`, hands on its owner and mode.
+    The temporary file lies in the folder `scratch`, or else beside `path`. If `path` is a link, its target is replaced.
+    The new file gets the owner and mode of the file that it replaces, or of the file `like` if there is none.
     """
     path = user_path(path)
     if path.is_dir():
@@ -113,11 +116,12 @@ def replacing(path: Path, scratch: Path | None = None, like: Path | None = None)
 
 
 def write_whole(path: Path, content: bytes | str, scratch: Path | None = None) -> None:
+    """Writes a file so that readers find either the old content or all of the new, even after a crash."""
     with replacing(path, scratch) as file:
         file.write(content.encode() if isinstance(content, str) else content)
 
 
 def sweep_drafts(folder: Path) -> None:
-    """Removes what a killed command left half written. Call it only on a claimed folder."""
+    """Removes the temporary files that a killed command left in a folder. The caller must hold the folder's lock."""
     for draft in folder.glob(f"{SCRATCH_PREFIX}*"):
         draft.unlink()

@@ -1,1 +1,1 @@
-"""Plans, the workers that play them, and the folders that keep them."""
+"""Runs of many games: their plans, the workers that play them, and the folders and journals that keep them."""

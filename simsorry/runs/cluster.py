@@ -29,8 +29,11 @@ from simsorry.versions import ENGINE_VERSION
 
 PATIENCE_SECONDS = 2
 _PROBE_SECONDS = 5
-_LARGEST_PARCEL = 200_000  # Bytes that go with every task. More are left with the scheduler, for each worker to fetch.
-# What a worker must share with the client, and where each is found. Pickled code crashes another Python.
+# A parcel is a job pickled with its shared data. One of up to this many bytes is sent with every task. A larger one is
+# left with the scheduler, for each worker to fetch.
+_LARGEST_PARCEL = 200_000
+# A worker must have the same versions of these as the client; each value says where to read the version. Code that was
+# pickled by one Python can crash another.
 _BUILD = {
     "Python": "sys:implementation.cache_tag",
     "simsorry": "simsorry:__version__",
@@ -48,13 +51,16 @@ def _refusal(worker: Any, what: str, theirs: Any, ours: Any) -> InputError:
 
 @lru_cache(2)
 def _unpacked(parcel: bytes | str) -> Any:
-    """A word is the name under which the scheduler keeps it."""
+    """Gives the job, shared data and device in a parcel. A string names a parcel that the scheduler keeps."""
     content = distributed.get_client().get_metadata(parcel) if isinstance(parcel, str) else parcel
     return cloudpickle.loads(zlib.decompress(content))
 
 
 def _run(build: dict[str, Any], parcel: bytes | str, item: Any) -> tuple[Any, Device]:
-    """Gives the result, and the device that played. It checks the build again, since a worker can join at any time."""
+    """Does one item of a job on a worker, and gives the result and the device that played.
+
+    It first checks the worker's versions, since a worker can join after the client has checked the others.
+    """
     for what, wanted in build.items():
         if (found := pkgutil.resolve_name(_BUILD[what])) != wanted:
             raise _refusal(distributed.get_worker().name, what, found, wanted)
@@ -64,6 +70,8 @@ def _run(build: dict[str, Any], parcel: bytes | str, item: Any) -> tuple[Any, De
 
 
 class _Task:
+    """One item of a job that was sent to the cluster. It is sent again if its result gets stuck on the way back."""
+
     def __init__(self, send: Callable[..., Any], look_around: Callable[[], None], device: Device) -> None:
         self.send, self.look_around = lambda: send(key=f"simsorry-{uuid.uuid4().hex}"), look_around
         self.future, self.device = self.send(), device
@@ -76,7 +84,10 @@ class _Task:
         return result
 
     def _answer(self) -> Any:
-        """A job is a pure function, so asking twice is safe. Patience doubles, so a slow link still delivers."""
+        """Waits for the result, and sends the task again if the result is ready but does not arrive.
+
+        A job is a pure function, so doing it twice is safe. The wait doubles each time, so a slow link still delivers.
+        """
         patience, overdue = PATIENCE_SECONDS, 0
         while True:
             with suppress(TimeoutError):
@@ -89,7 +100,7 @@ class _Task:
                 overdue += 1
                 if overdue % 2 == 0:  # Asking again did not help, so it is played again.
                     self.future, patience = self.send(), 2 * patience
-        return self.future.result()  # Raises the job's own error.
+        return self.future.result()  # This raises the job's own error.
 
 
 class ClusterWorkers(Workers):
@@ -99,27 +110,33 @@ class ClusterWorkers(Workers):
         self.client, self.check_alive, self.counted_at = client, check_alive, -float("inf")
         self.device = device
         self._look_around()
-        with suppress(TimeoutError):  # A worker is dying or busy. Its tasks check it.
+        with suppress(TimeoutError):  # A worker that is dying or busy is checked later, by its tasks.
             self._check_builds()
         if device.wanted == "gpu":
             self._check_for_a_gpu()
 
     def _check_for_a_gpu(self) -> None:
-        """One is enough. Workers that have none play on their CPUs."""
+        """Refuses the cluster unless at least one worker has a GPU. The others play on their CPUs."""
         answers = self.client.run(why_no_gpu, on_error="return")
         if answers and all(answers.values()):
             raise InputError(f"no worker of the cluster can play on a GPU: {next(iter(answers.values()))}")
 
     def _check_builds(self) -> None:
-        """The probe is a function of the standard library, so that only its name travels."""
+        """Refuses the cluster if a worker has another version of Python or of simsorry than this process.
+
+        The workers are asked through a function of the standard library, so that no pickled code of ours is sent.
+        """
         names = self.client.sync(self.client.scheduler.identity)["workers"]
-        for what, place in _BUILD.items():
-            answers = self.client.run(pkgutil.resolve_name, place, on_error="return", callback_timeout=_PROBE_SECONDS)
+        for what, location in _BUILD.items():
+            answers = self.client.run(
+                pkgutil.resolve_name, location, on_error="return", callback_timeout=_PROBE_SECONDS
+            )
             for address, theirs in answers.items():
                 if theirs != _OURS[what] and not isinstance(theirs, OSError):
                     raise _refusal(names.get(address, {}).get("name", address), what, theirs, _OURS[what])
 
     def _look_around(self) -> None:
+        """Checks that the cluster is alive and counts its threads, at most once in five seconds."""
         if time.monotonic() > self.counted_at + 5:
             self.check_alive()
             threads = sum(self.client.nthreads().values())

@@ -1,4 +1,4 @@
-"""Typed values to JSON and back, for the journal. Reading builds only the types that the caller names."""
+"""Converts typed values to JSON and back, for the journal. Reading builds only the types that the caller names."""
 
 import dataclasses
 import types
@@ -12,6 +12,7 @@ from simsorry.rules.loading import rules_from_dict
 
 
 def encoded(value: object) -> Any:
+    """Gives a value as JSON data, with a dict for each dataclass in it."""
     if isinstance(value, Ruleset):
         return [value.to_dict(), value.changed_keys]
     if dataclasses.is_dataclass(value):
@@ -22,27 +23,30 @@ def encoded(value: object) -> Any:
 
 
 @cache
-def _fields_of(kind: Any) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
+def _fields_of(annotation: Any) -> dict[str, Any]:
+    return typing.get_type_hints(annotation)
 
 
 @cache
-def shape_of_type(kind: Any) -> object:
-    """The names of its fields, all the way down. A value that was kept in another shape is not read back."""
-    if kind is not Ruleset and isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return {name: shape_of_type(inner) for name, inner in _fields_of(kind).items()}
-    return [shape_of_type(inner) for inner in typing.get_args(kind)]
+def shape_of_type(annotation: Any) -> object:
+    """Gives the names of the fields of every dataclass within a type.
+
+    They go into a journal's keys, so that a value that was stored with other fields is not read back.
+    """
+    if annotation is not Ruleset and isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
+        return {name: shape_of_type(inner) for name, inner in _fields_of(annotation).items()}
+    return [shape_of_type(inner) for inner in typing.get_args(annotation)]
 
 
-def decoded(kind: Any, data: Any) -> Any:
-    """`kind` is an annotation: a dataclass, or lists, tuples, dicts and optionals of such."""
-    origin, inner = typing.get_origin(kind), typing.get_args(kind)
+def decoded(annotation: Any, data: Any) -> Any:
+    """Rebuilds a value from what `encoded` gave. Its type may nest dataclasses, lists, tuples, dicts and optionals."""
+    origin, inner = typing.get_origin(annotation), typing.get_args(annotation)
     if data is None:
         return None
-    if kind is Ruleset:
+    if annotation is Ruleset:
         return rules_from_dict(*data)
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return kind(**{name: decoded(_fields_of(kind)[name], item) for name, item in data.items()})
+    if isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
+        return annotation(**{name: decoded(_fields_of(annotation)[name], item) for name, item in data.items()})
     if origin in (types.UnionType, typing.Union):
         return decoded(inner[0], data)
     if origin is dict:

@@ -1,4 +1,4 @@
-"""Reaching a Dask scheduler, or starting one here."""
+"""Connects to a Dask scheduler, or starts a scheduler and its workers on this machine."""
 
 import logging
 import os
@@ -37,7 +37,8 @@ def _check_certificates(roles: tuple[str, ...], needed: bool) -> None:
         path = dask.config.get(setting, None)
         if not path and needed and not setting.endswith("key"):  # A certificate's file may hold its key.
             raise InputError(f"TLS needs a certificate and its authority; set {_variable(setting)}")
-        if path and "\n" not in str(path) and not os.access(str(path), os.R_OK):  # With lines, it is the text itself.
+        # A value of several lines is the certificate itself.
+        if path and "\n" not in str(path) and not os.access(str(path), os.R_OK):
             raise InputError(f"the TLS certificate file {path} cannot be read; check {_variable(setting)}")
     try:
         for role in roles:
@@ -73,7 +74,10 @@ def _remote(address: str, stack: ExitStack, device: Device) -> ClusterWorkers:
 
 
 def _local_security() -> dict[str, Any]:
-    """Encryption that is required holds here too. A role with no certificate of its own takes the client's."""
+    """Gives the TLS settings for a cluster on this machine, which is encrypted if Dask is set to require that.
+
+    A scheduler or worker that has no certificate of its own uses the client's.
+    """
     files = [f"{_TLS}.ca-file", *(f"{_TLS}.{role}.{part}" for role in _ROLES for part in ("cert", "key"))]
     if not dask.config.get(_ENCRYPTED, False):
         return dict.fromkeys(files)
@@ -88,7 +92,7 @@ def _local_security() -> dict[str, Any]:
 
 @contextmanager
 def _worker_processes(address: str, count: int, threads: int, security: dict[str, Any]) -> Iterator[Any]:
-    """A program of their own: processes that Python spawns would run the user's script again."""
+    """Runs Dask's workers as a separate program, since processes that Python spawns would rerun the user's script."""
     command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", address, "--host", _LOOPBACK]
     command += ["--nworkers", str(count), "--nthreads", str(threads), "--memory-limit", "0"]
     # With no dashboard Dask still serves its health page, which must stay on loopback too.
@@ -134,7 +138,7 @@ def _local(count: int, threads: int, stack: ExitStack, device: Device) -> Cluste
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Dask logs tracebacks when a connection drops, even after the failure has reached us. One line says it all."""
+    """Silences Dask's logs, which show tracebacks for a dropped connection that simsorry reports in one line."""
 
     def nothing(record: logging.LogRecord) -> bool:
         return False
@@ -152,13 +156,14 @@ def _quiet() -> Iterator[None]:
 
 @contextmanager
 def cluster_workers(address: str | None, client: Any, threads: int | None, device: Device) -> Iterator[ClusterWorkers]:
+    """Gives the workers at `address`, which is a scheduler's or `local:N`, or else those of the caller's `client`."""
     with ExitStack() as stack:
         if address is None:
             yield ClusterWorkers(client, device)
             return
         stack.enter_context(_quiet())
-        kind, _, count = address.strip().lower().partition(":")
-        if kind == "local":
+        scheme, _, count = address.strip().lower().partition(":")
+        if scheme == "local":
             yield _local(inputs.whole(count, "the N of local:N", 1, MAX_LOCAL_WORKERS), threads or 1, stack, device)
         elif threads:
             raise InputError("a scheduler's workers choose their own threads; drop --threads")

@@ -1,4 +1,4 @@
-"""Reading `--device`, and refusing a GPU for work that cannot run on one."""
+"""Reads the option `--device`, and refuses a GPU for work that cannot run on one."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,10 @@ from simsorry.strategies.devices import runs_on_gpu
 
 
 def read_device(device: object, cluster: object = None, client: object = None) -> Device:
-    """With a cluster it is the workers that need a GPU, and they are asked once they are connected."""
+    """Gives the device that the user asked for, and refuses a GPU that this machine does not have.
+
+    With a cluster it is the workers that need the GPU, so they are checked later, once they are connected.
+    """
     wanted = inputs.choice(device, "device", DEVICES)
     if cluster is not None or client is not None:
         return Device(wanted)

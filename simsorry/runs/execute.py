@@ -1,4 +1,4 @@
-"""Plays the parts of a plan that are not on disk yet, and hands on what each part comes to, in order.
+"""Plays the parts of a plan that are not on disk yet, and hands the sums of every part to the caller, in order.
 
 The worker that plays a part also sums it and makes its Parquet, so the calling thread does nothing for each game.
 """
@@ -19,9 +19,10 @@ from simsorry.runs.store import Extent, Writer
 from simsorry.strategies.devices import expect_games, runs_on_gpu
 
 Sums = TypeVar("Sums")
-# Takes a plan, a part, its games, and the number of deals that its landings cover. It may run on a cluster's worker.
+# A summer sums one part. It takes the plan, the part, its games, and the number of deals that its counts of landings
+# cover. It may run on a cluster's worker.
 Summer = Callable[[Plan, Part, Played, int], Sums]
-Result = tuple[Any, bytes | None]  # A part's sums, and its Parquet if the run is saved.
+Result = tuple[Any, bytes | None]  # These are a part's sums, and its Parquet file if the run is saved.
 
 
 class _Job(NamedTuple):
@@ -39,7 +40,10 @@ def _play(job: _Job, part: Part) -> Result:
 
 
 def _in_slices(job: _Job, parts: list[Part], workers: Workers) -> Generator[Result]:
-    """Too few parts to keep the workers busy are cut finer. A game is the same in any batch."""
+    """Plays parts in smaller slices, for when there are too few parts to keep every worker busy.
+
+    The results are the same, since a game does not depend on the batch that it is played in.
+    """
     smallest = max(1, job.plan.part_deals // 16)
     cuts = [slices_of(job.plan, part, min(workers.count, -(-len(part.deals) // smallest))) for part in parts]
     with closing(workers.map(play_slice, job.plan, [piece for cut in cuts for piece in cut])) as results:
@@ -48,7 +52,10 @@ def _in_slices(job: _Job, parts: list[Part], workers: Workers) -> Generator[Resu
 
 
 def _results(job: _Job, parts: Iterator[Part], workers: Workers) -> Generator[Result]:
-    """A GPU plays all of a part's games at once, so cutting a part up gains it nothing."""
+    """Plays the parts and yields their results in order. A few parts are cut into slices, unless a GPU plays them.
+
+    A GPU plays all of a part's games at once, so it gains nothing from slices.
+    """
     first = list(islice(parts, 3 * workers.count))
     on_gpu = workers.device.wants_gpu and all(runs_on_gpu(cell.rules, cell.strategies) for cell in job.plan.cells)
     if len(first) < 3 * workers.count and not on_gpu:
@@ -57,6 +64,7 @@ def _results(job: _Job, parts: Iterator[Part], workers: Workers) -> Generator[Re
 
 
 def _with_presence(parts: Iterable[Part], store: Writer | None) -> Iterator[tuple[Part, bool]]:
+    """Pairs each part with whether all of its deals are on disk already."""
     on_disk = set(store.numbers()) if store else set()
     for part in parts:
         yield part, bool(store and part.number in on_disk and store.deals_in(part.number) >= len(part.deals))
@@ -70,9 +78,10 @@ def execute(
     consume: Callable[[Part, Sums], bool],
     store: Writer | None = None,
 ) -> float | None:
-    """Returns the games played a second, or None if all were on disk.
+    """Reads or plays each part of the plan, sums it with `sum_part`, and passes the sums to `consume`.
 
-    The run stops when `consume` gives True, and no part beyond that one is kept.
+    The run stops when `consume` gives True, and no part beyond that one is kept. The result is the number of games
+    played a second, or None if all of them were on disk.
     """
     if store:
         plan = dataclasses.replace(plan, stored_part_deals=store.plan.part_deals)
@@ -80,7 +89,8 @@ def execute(
         expect_games(workers, min(extent.games, round(extent.planned or extent.games)), cell.rules, cell.strategies)
     job = _Job(plan, sum_part, store.run_id if store else None)
     ahead, listed = tee(_with_presence(plan.parts(extent.games), store))
-    results, began, count = None, 0.0, 0
+    results = None  # The workers are started only when a part turns out to be missing.
+    began, count = 0.0, 0
     try:
         with progress("Playing", None if extent.precision else plan.total_games(extent.games), "games") as advance:
             for part, present in listed:

@@ -1,4 +1,4 @@
-"""The rows of a run as Arrow tables, one part at a time."""
+"""Gives the games of a run as Arrow tables, with a row for each game and a table for each part."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
@@ -21,7 +21,7 @@ def _parts(plan: Plan, deals: Sequence[int]) -> Iterator[Part]:
 
 
 def stored_tables(store: Store, deals: Sequence[int], damaged: Container[str]) -> Iterator[pa.Table]:
-    """The first `deals` of each cell, without the parts that the result names as left out."""
+    """Reads a saved run's games, up to `deals[cell]` deals of each cell. Missing and `damaged` files are skipped."""
     for part in _parts(store.plan, deals):
         path = store.path_of(part.number)
         if path.exists() and path.name not in damaged:
@@ -36,12 +36,12 @@ def _played(shared: tuple[Plan, Mapping[int, bytes]], part: Part) -> pa.Table:
 
 
 def replayed_tables(plan: Plan, deals: Sequence[int], kept: Mapping[int, bytes]) -> Iterator[pa.Table]:
-    """Of a run that was not saved. `kept` holds the parts that need not be played again."""
+    """Plays the games of an unsaved run again. The parts whose Parquet is in `kept` are read from there instead."""
     return Workers(usable_cores()).map(_played, (plan, kept), _parts(plan, deals))
 
 
 def held_to(tables: Iterable[pa.Table], totals: Mapping[str, int], fault: str) -> Iterator[pa.Table]:
-    """Hands the tables on, and then refuses unless their columns add up to `totals`."""
+    """Yields the tables, and then raises the message `fault` unless their columns add up to `totals`."""
     found = dict.fromkeys(totals, 0)
     try:
         for table in tables:

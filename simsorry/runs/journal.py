@@ -1,4 +1,4 @@
-"""Durable progress for long jobs that are not runs: reports, deck searches, tuning and training."""
+"""The journal, which lets a report, a deck search, tuning or training resume after it was stopped."""
 
 import json
 import os
@@ -20,7 +20,10 @@ Value = TypeVar("Value")
 
 
 class Journal:
-    """Results of finished steps, one JSON line each. A repeated job reads them back instead of playing."""
+    """The results that a job has finished so far, with one line of JSON for each entry.
+
+    A job that is repeated reads them back instead of playing again. With no folder they are only kept in memory.
+    """
 
     def __init__(self, folder: Path | None = None, job: str = "") -> None:
         self.folder, self.job = folder, job
@@ -30,7 +33,7 @@ class Journal:
                 try:
                     key, seal, value = json.loads(line)
                 except (ValueError, TypeError):
-                    continue  # A line that a kill or a full disk cut short.
+                    continue  # This line was cut short by a kill or a full disk.
                 if is_intact(value, seal, _SEAL_DIGITS):
                     self.known[key] = value
 
@@ -44,16 +47,20 @@ class Journal:
 
     @property
     def owner(self) -> str | None:
-        """The job that last worked in the folder. Journals of release 1.0.0 do not say."""
+        """The job that last worked in the folder, or None if the journal does not say, as in release 1.0.0."""
         return self.known.get(_OWNER)
 
     def sign(self) -> None:
+        """Records that this job is the one working in the folder."""
         if self.owner != self.job:
             self._append(_OWNER, self.job)
 
-    def remember(self, step: object, work: Callable[[], Value], kind: object) -> Value:
-        """With the job, `step` must name all that the result depends on. `kind` is the result's annotation."""
-        key = fingerprint([__version__, ENGINE_VERSION, self.job, step, shape_of_type(kind)])[:24]
+    def remember(self, entry: object, work: Callable[[], Value], kind: object) -> Value:
+        """Gives the stored result of an entry, or else calls `work` and stores what it gives.
+
+        `entry` and the job must together name all that the result depends on. `kind` is the result's type.
+        """
+        key = fingerprint([__version__, ENGINE_VERSION, self.job, entry, shape_of_type(kind)])[:24]
         if key not in self.known:
             self._append(key, json.loads(json.dumps(encoded(work()))))
         return cast(Value, decoded(kind, self.known[key]))

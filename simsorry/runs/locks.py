@@ -1,4 +1,4 @@
-"""Keeps two commands off one folder, also from two machines that share it."""
+"""The lock that keeps two commands from writing to one folder, even from two machines that share it."""
 
 import errno
 import os
@@ -18,7 +18,10 @@ _NO_LOCKS_HERE = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.EINVAL)
 
 
 def _is_bare(path: Path) -> bool:
-    """A system lock's file is empty. Where the system has no locks, the file itself is one, and names its owner."""
+    """Says whether a lock file is empty, as it is when the operating system holds the lock.
+
+    Where the system has no locks, the existence of the file is the lock, and the file names its owner.
+    """
     try:
         return not path.stat().st_size
     except OSError:
@@ -55,7 +58,7 @@ def _acquired(path: Path) -> "BaseFileLock":
 
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """Holds the folder for this command. The lock ends with the process, however that ends."""
+    """Makes the folder and locks it for this command. The system ends the lock with the process, even after a kill."""
     make_folder(folder)
     path, lock = folder / LOCK, None
     try:
@@ -69,5 +72,7 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
     finally:
         if lock:
-            _remove_if_bare(path)  # Before the release: whoever then locks the removed file notices, and starts over.
+            # The file is removed before the lock is released. A command that then locks the removed file notices, and
+            # starts over.
+            _remove_if_bare(path)
             lock.release()

@@ -1,7 +1,7 @@
-"""The table of moves, computed from the seed a few whole games at a time.
+"""The table of moves, which has a row for each move and is made by playing the games again from their seed.
 
-Games are played side by side, so their rows come out mixed, and how a game ends is known only at its last row.
-So a bounded number of rows is held, put in order, and handed on in stretches.
+Games are played side by side, so their rows come out mixed, and how a game ends is known only at its last row. So a
+bounded number of rows is held, put in order, and handed on in *stretches* of a few whole games.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -36,14 +36,14 @@ _PLAIN_TYPES = {"text": pa.string(), "list": pa.list_(pa.int32())}
 
 @dataclass(frozen=True)
 class DealBatch:
-    """Games that can share a batch: those of one line-up in one round. Each array has a value for each game."""
+    """Games that can be played together: those of one line-up in one round. Each array has a value for each game."""
 
     cell: int
     lineup: int
     round: int
     deals: np.ndarray
     first_seats: np.ndarray
-    endings: np.ndarray | None = None  # If the games were played before: the winner, turns and cards.
+    endings: np.ndarray | None = None  # This holds each game's winner, turns and cards, if it was played before.
 
     def __getitem__(self, games: slice) -> "DealBatch":
         endings = None if self.endings is None else self.endings[games]
@@ -51,16 +51,18 @@ class DealBatch:
 
 
 def deal_batches_in(cell: int, games: Columns) -> Iterator[DealBatch]:
-    """Of games that have been played."""
+    """Groups games that have been played by their line-up and round, and notes how each one ended."""
     none = np.zeros(len(games["deal"]), np.int16)
-    tables = games["lineup"].astype(np.int64) * MAX_ROUNDS + games.get("round", none)
+    groups = games["lineup"].astype(np.int64) * MAX_ROUNDS + games.get("round", none)
     endings = np.column_stack([games[name] for name in ("winner", "turns", "cards")])
-    for table in np.unique(tables).tolist():
-        own, (lineup, number) = np.flatnonzero(tables == table), divmod(table, MAX_ROUNDS)
+    for group in np.unique(groups).tolist():
+        own = np.flatnonzero(groups == group)
+        lineup, number = divmod(group, MAX_ROUNDS)
         yield DealBatch(cell, lineup, number, games["deal"][own], games.get("first", none)[own], endings[own])
 
 
 def fresh_deal_batches(plan: Plan, cell: int, deals: range) -> Iterator[DealBatch]:
+    """Gives the batches that play these deals in every line-up of a cell."""
     for lineup in range(len(plan.cells[cell].lineups)):
         if plan.match:  # Only playing a match tells what rounds it has.
             yield from deal_batches_in(cell, play_slice(plan, (cell, lineup, deals)).columns)
@@ -69,8 +71,9 @@ def fresh_deal_batches(plan: Plan, cell: int, deals: range) -> Iterator[DealBatc
 
 
 def columns_under(rules: Ruleset) -> set[str]:
-    """Those that are not null."""
-    by_seat = (f"{name}_{seat}" for name in ("home", *["place"] * rules.places) for seat in range(rules.players))
+    """Gives the names of the columns of the table of moves that have values under these rules. The rest are null."""
+    prefixes = ("home", "place") if rules.places else ("home",)
+    by_seat = (f"{prefix}_{seat}" for prefix in prefixes for seat in range(rules.players))
     return {*_OF_EVERY_KIND, *_ENDINGS, *by_seat, *kind_of(rules).move_columns}
 
 
@@ -80,12 +83,15 @@ def type_of(name: str) -> pa.DataType:
 
 @dataclass
 class Stretch:
-    """Some whole games. Without `rows` each game stands as one row, which has only the columns of a game."""
+    """A few whole games with their moves in order, from which the columns of the table of moves are computed.
+
+    If `rows` is None, no moves were noted. Each game then has one row, with only the columns that describe a game.
+    """
 
     plan: Plan
     deal_batch: DealBatch
-    ended: np.ndarray  # The record of each game.
-    lengths: np.ndarray  # Its number of rows.
+    ended: np.ndarray  # This holds the final record of each game.
+    lengths: np.ndarray  # This holds the number of moves in each game.
     rows: np.ndarray | None
     pace: Pace
 
@@ -95,25 +101,24 @@ class Stretch:
 
     @cached_property
     def numbers(self) -> np.ndarray:
+        """The number that each game has in its run."""
         plan, deal_batch = self.plan, self.deal_batch
-        table = (
-            deal_batch.deals.astype(np.int64) * plan.first_lineup[-1]
-            + plan.first_lineup[deal_batch.cell]
-            + deal_batch.lineup
-        )
-        return table * MAX_ROUNDS + deal_batch.round if plan.match else table
+        lineup_in_plan = plan.first_lineup[deal_batch.cell] + deal_batch.lineup
+        numbers = deal_batch.deals.astype(np.int64) * plan.first_lineup[-1] + lineup_in_plan
+        return numbers * MAX_ROUNDS + deal_batch.round if plan.match else numbers
 
     @cached_property
     def firsts(self) -> np.ndarray:
-        """The first row of each game."""
+        """The index of each game's first row."""
         return self.lengths.cumsum() - self.lengths
 
     @property
     def cards(self) -> np.ndarray:
-        """How many cards each game played."""
+        """The number of cards that each game played."""
         return kind_of(self.rules).cards_played(self.ended)
 
     def spread(self, by_game: np.ndarray) -> np.ndarray:
+        """Repeats each game's value for every row of that game."""
         return by_game if self.rows is None else by_game.repeat(self.lengths)
 
     def _of_the_game(self, name: str) -> np.ndarray:
@@ -131,6 +136,7 @@ class Stretch:
         return by_seat[:, int(seat)]
 
     def _earlier_of_the_mover(self, rows: np.ndarray, counted: np.ndarray) -> np.ndarray:
+        """Gives, for each row, how many earlier rows of the same game and seat are marked in `counted`."""
         found = np.zeros(len(rows), np.int32)
         for own in (rows["seat"] == seat for seat in range(self.rules.players)):
             so_far = np.concatenate([[0], counted & own], dtype=np.int32).cumsum(dtype=np.int32)
@@ -168,7 +174,7 @@ class Stretch:
         return kind_of(rules).move_columns[name](rows)
 
     def column(self, name: str) -> pa.Array:
-        """Text comes as a dictionary."""
+        """Gives one column of the table of moves for these games. A column of text is dictionary-encoded."""
         column, finished = COLUMNS[name], winners(self.ended) >= 0
         if name not in columns_under(self.rules):
             return pa.nulls(int(self.lengths.sum()), type_of(name))
@@ -190,6 +196,7 @@ class Stretch:
 
 
 def _check_endings(rules: Ruleset, stretch: Stretch) -> None:
+    """Raises an error if a game that was played again did not end as it did in the run."""
     if (stored := stretch.deal_batch.endings) is not None:
         now = np.column_stack(
             [winners(stretch.ended), stretch.ended["turns"], kind_of(rules).cards_played(stretch.ended)]
@@ -201,6 +208,7 @@ def _check_endings(rules: Ruleset, stretch: Stretch) -> None:
 
 
 def _in_order(whole: Stretch, owners: np.ndarray, rows: np.ndarray) -> Iterator[Stretch]:
+    """Sorts rows by their games, which `owners` gives, and yields them in stretches of limited length."""
     order, ends = np.argsort(owners, kind="stable"), whole.lengths.cumsum()
     cuts = [0, *(np.flatnonzero(np.diff(whole.firsts // _STRETCH_ROWS)) + 1).tolist(), len(ends)]
     for games in map(slice, cuts, cuts[1:]):
@@ -211,10 +219,14 @@ def _in_order(whole: Stretch, owners: np.ndarray, rows: np.ndarray) -> Iterator[
 def stretches(
     plan: Plan, deal_batch: DealBatch, wanted: Collection[str] | None, pace: Pace = USUAL_PACE
 ) -> Iterator[Stretch]:
-    """Plays the games. With None for the columns `wanted` no move is noted, and a game's length is its cards."""
+    """Plays a batch of games, and yields them in stretches from which the `wanted` columns can be computed.
+
+    If `wanted` is None, no moves are noted, and each game's length is taken to be its number of cards.
+    """
     rules, players = plan.cells[deal_batch.cell].rules, players_at(plan, deal_batch.cell, deal_batch.lineup)
     kind, key = kind_of(rules), key_for(plan.seed, plan.purpose, deal_batch.round)
-    done, at_once, room = 0, _GAMES_AT_ONCE if wanted is not None else len(deal_batch.deals), MOST_ROWS_HELD
+    at_once = len(deal_batch.deals) if wanted is None else _GAMES_AT_ONCE
+    done, room = 0, MOST_ROWS_HELD
     while done < len(deal_batch.deals):
         some = deal_batch[done : done + at_once]
         games = kind.new_games(some.deals, some.first_seats)
@@ -228,8 +240,11 @@ def stretches(
             _check_endings(rules, whole)
             yield from _in_order(whole, *noted)
             del noted
-        elif len(games) > 1 or room < MOST_ROWS_OF_A_GAME:
-            at_once, room = (max(len(games) // 3, 1), room) if len(games) > 1 else (1, MOST_ROWS_OF_A_GAME)
+        elif len(games) > 1:  # Their moves did not fit, so fewer games are tried.
+            at_once = max(len(games) // 3, 1)
+            continue
+        elif room < MOST_ROWS_OF_A_GAME:
+            at_once, room = 1, MOST_ROWS_OF_A_GAME
             continue
         else:
             raise InputError(f"a game has over {MOST_ROWS_OF_A_GAME:,} moves, the limit of the table; lower max_turns")

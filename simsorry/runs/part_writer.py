@@ -1,4 +1,4 @@
-"""Writing a run's parts on other threads, so that playing never waits for the disk."""
+"""Writes a run's parts on other threads, so that playing does not wait for the disk."""
 
 import os
 from collections import deque
@@ -15,20 +15,20 @@ def _write(path: Path, content: bytes, scratch: Path, earlier: Future[None] | No
     with replacing(path, scratch) as file:
         file.write(content)
         file.flush()
-        os.fsync(file.fileno())  # This is the slow step, so it comes before the wait.
+        os.fsync(file.fileno())  # Syncing is slow, so it is done before waiting for the earlier part.
         if earlier:
             earlier.result()
 
 
 class PartWriter:
-    """Parts get their names in the order in which they are given, so a crash never leaves a gap between two."""
+    """Writes several parts at once, but gives them their final names in order, so that a crash never leaves a gap."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch, self._pool = scratch, ThreadPoolExecutor(_THREADS, "simsorry-writing")
         self._unwritten: deque[Future[None]] = deque()
 
     def write(self, path: Path, content: bytes) -> None:
-        """It may raise the error of an earlier part. No part is kept that comes after one that failed."""
+        """Begins to write a part. It may raise the error of an earlier part, and no part after a failed one is kept."""
         while self._unwritten and (self._unwritten[0].done() or len(self._unwritten) >= _MOST_UNWRITTEN):
             self._unwritten[0].result()
             self._unwritten.popleft()

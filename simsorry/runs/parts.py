@@ -1,4 +1,4 @@
-"""Playing a part, and turning it into Parquet and back."""
+"""Plays the games of one part of a run, and converts them to Parquet and back."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -29,12 +29,12 @@ def _rounds(seed: int, purpose: str) -> dict[Key, int]:
     return {key_for(seed, purpose, number): number for number in range(MAX_ROUNDS)}
 
 
-def _numbering(plan: Plan, table: int, player: Player) -> Player:
-    """The player, told the number that each game has in the run."""
+def _numbering(plan: Plan, lineup_in_plan: int, player: Player) -> Player:
+    """Wraps a player that is asked for its choices, so that it is also told each game's number in the run."""
 
     def ask(decisions: Decisions) -> np.ndarray:
         assert player.ask
-        numbers = decisions.games["deal"].astype(np.int64) * plan.first_lineup[-1] + table
+        numbers = decisions.games["deal"].astype(np.int64) * plan.first_lineup[-1] + lineup_in_plan
         decisions.numbers = (
             numbers * MAX_ROUNDS + _rounds(plan.seed, plan.purpose)[decisions.key] if plan.match else numbers
         )
@@ -44,6 +44,7 @@ def _numbering(plan: Plan, table: int, player: Player) -> Player:
 
 
 def players_at(plan: Plan, cell: int, lineup: int) -> list[Player]:
+    """Gives the player in each seat of one of a cell's line-ups."""
     rules, seated = plan.cells[cell].rules, plan.cells[cell].lineups[lineup]
     players = {at: plan.cells[cell].strategies[at].player(rules) for at in set(seated)}
     if not plan.is_trial:
@@ -54,12 +55,13 @@ def players_at(plan: Plan, cell: int, lineup: int) -> list[Player]:
 
 
 def warm_up(plan: Plan, cell: int) -> None:
-    """Compiles or loads what the cell needs, by playing no games."""
+    """Compiles or loads the kernels that a cell needs, by playing an empty batch of games."""
     rules = plan.cells[cell].rules
     play_games(rules, players_at(plan, cell, 0), np.arange(0), (0, 0), plan.detail)
 
 
 def _start_slice(plan: Plan, piece: tuple[int, int, range]) -> Callable[[], Played]:
+    """Starts the games of `piece`, and gives a function that finishes them and returns their rows."""
     cell, lineup, deals = piece
     rules, players = plan.cells[cell].rules, players_at(plan, cell, lineup)
     numbers = np.arange(deals.start, deals.stop, deals.step)
@@ -78,11 +80,12 @@ def _numbered(plan: Plan, piece: tuple[int, int, range], played: Played) -> Play
 
 
 def play_slice(plan: Plan, piece: tuple[int, int, range]) -> Played:
-    """Some deals at one table."""
+    """Plays some deals in one line-up. `piece` holds the cell, the line-up and the deals."""
     return _numbered(plan, piece, _start_slice(plan, piece)())
 
 
 def slices_of(plan: Plan, part: Part, at_least: int = 1) -> list[tuple[int, int, range]]:
+    """Cuts a part into pieces for `play_slice`: one for each line-up, or more in order to have about `at_least`."""
     lineups = range(len(plan.cells[part.cell].lineups))
     size = -(-len(part.deals) // -(-at_least // len(lineups)))
     return [
@@ -91,6 +94,7 @@ def slices_of(plan: Plan, part: Part, at_least: int = 1) -> list[tuple[int, int,
 
 
 def assembled(slices: Sequence[Played]) -> Played:
+    """Joins the games of several slices, in the order of their numbers."""
     played = joined(slices) if len(slices) > 1 else slices[0]
     games = played.columns["game"]
     if (games[1:] < games[:-1]).any():
@@ -109,7 +113,10 @@ def _numbers(values: np.ndarray, nullable: bool = False) -> pa.Array:
 
 
 def _setting(values: list[Any], cell: int, rows: int) -> pa.Array:
-    """Of one type in every cell: true or false, a whole number, a number, or else text."""
+    """Gives the column that holds one cell's value of a varied key. `values` holds the value in every cell.
+
+    The column has the same type in all cells: boolean, integer, float, or else text.
+    """
     if all(isinstance(value, bool) for value in values):
         return _numbers(np.full(rows, values[cell]))
     if all(type(value) is int for value in values):
@@ -156,6 +163,7 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
 
 
 def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
+    """Gives the bytes of a part's file. Its footer says which run and part it is, and seals the whole file."""
     table, sink = to_table(plan, part.cell, played), pa.BufferOutputStream()
     footer = {"run": run_id, "part": part.number, "deals": len(part.deals), "whole": BLANK_SEAL}
     footer["landings"] = None if played.landings is None else played.landings.tolist()
@@ -169,7 +177,7 @@ def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
         write_statistics=["game", "deal"],
         write_batch_size=16_384,
         write_page_checksum=True,
-        store_schema=False,  # So that names read back as plain text, not as categories.
+        store_schema=False,  # A stored schema would make names read back as categories, not as text.
     ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({_FOOTER_KEY: json.dumps(footer)})
@@ -181,9 +189,10 @@ def footer_of(file: pq.ParquetFile) -> dict[str, Any]:
 
 
 def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str, to_sum: bool = False) -> tuple[Played, int]:
-    """The part's rows, and how many deals the file holds. Raises if any of it is damaged.
+    """Gives a part's games and the number of deals in its file, and raises an error if any of the file is damaged.
 
-    With `to_sum`, only the columns that a tally reads. The parts of release 1.0.0 can be checked only by reading all.
+    With `to_sum`, only the columns that a tally needs are read. Files of release 1.0.0 have no seal over the whole, so
+    they are always read in full, which checks every page.
     """
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
     footer = footer_of(file)

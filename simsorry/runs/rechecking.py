@@ -1,4 +1,7 @@
-"""A hash of user code misses what the code loads, so only its games can tell whether it is the same."""
+"""Checks whether a plug-in still plays as it did, by playing some of its games again.
+
+A hash of the user's code is not enough, since the code may load data that has changed.
+"""
 
 import hashlib
 from collections.abc import Iterator
@@ -18,7 +21,7 @@ from simsorry.runs.plan import Part, Plan
 from simsorry.runs.store import Store
 from simsorry.strategies.base import Strategy
 
-CHECKED_EFFORT = 8192  # In games of `greedy`: 2,048 of a plug-in's.
+CHECKED_EFFORT = 8192  # A check does as much work as this many games of `greedy`, or 2,048 of a plug-in.
 _FEWEST_DEALS = 8
 _ROUNDING_FLUKES = 4
 _COMPARED = ("deal", "winner", "turns", "cards", "distance")
@@ -27,7 +30,7 @@ Endings = dict[tuple[int, int], bytes]
 
 
 def identity_in_play(strategy: Strategy, rules: Ruleset) -> dict[str, Any]:
-    """`stored`, and for user code also how some whole games go with it in every seat."""
+    """Gives a strategy's stored form, and for user code also a hash of some games that it plays against itself."""
     if not strategy.runs_user_code:
         return strategy.stored()
     deals = np.arange(max(CHECKED_EFFORT // strategy.cost // rules.players, 1))
@@ -35,18 +38,18 @@ def identity_in_play(strategy: Strategy, rules: Ruleset) -> dict[str, Any]:
     return strategy.stored() | {"games": hashlib.sha256(b"".join(rows[n].tobytes() for n in _COMPARED)).hexdigest()}
 
 
-def _tables_with_user_code(plan: Plan, cell: int) -> list[int]:
-    table = plan.cells[cell]
-    return [at for at, lineup in enumerate(table.lineups) if any(table.strategies[s].runs_user_code for s in lineup)]
+def _lineups_with_user_code(plan: Plan, cell: int) -> list[int]:
+    lineups, strategies = plan.cells[cell].lineups, plan.cells[cell].strategies
+    return [at for at, lineup in enumerate(lineups) if any(strategies[who].runs_user_code for who in lineup)]
 
 
 def _samples(plan: Plan, store: Store) -> Iterator[tuple[Part, list[int]]]:
-    """The opening deals of each cell's first, middle and last parts, and the line-ups to play them in."""
+    """Yields the first deals of each cell's first, middle and last parts, with the line-ups that have user code."""
     by_cell: dict[int, list[int]] = {}
     for number in store.numbers():
         by_cell.setdefault(number % len(plan.cells), []).append(number)
     for cell, numbers in by_cell.items():
-        if lineups := _tables_with_user_code(plan, cell):
+        if lineups := _lineups_with_user_code(plan, cell):
             whole = [number for number in numbers if store.deals_in(number)]
             picked = sorted({whole[at] for at in (0, len(whole) // 2, -1)}) if whole else []
             cost = max(strategy.cost for strategy in plan.cells[cell].strategies)
@@ -61,17 +64,18 @@ def _wavers(plan: Plan, cell: int) -> bool:
 
 
 def _endings(played: Played, rows: np.ndarray) -> Endings:
-    """By deal and round, since a match that goes otherwise may have more rounds or fewer."""
+    """Gives how the games in `rows` ended, by deal and round, since a replayed match may have other rounds."""
     columns = {name: column[rows] for name, column in played.columns.items()}
     marks = np.column_stack([columns[name] for name in _COMPARED]).astype(np.int64)
     games = zip(columns["deal"].tolist(), columns.get("round", np.zeros(len(marks), int)).tolist(), strict=True)
     return dict(zip(games, map(bytes, marks), strict=True))
 
 
-def _replayed(plan: Plan, workers: Workers, tables: list[tuple[Part, int]], batches: int) -> list[Endings]:
+def _replayed(plan: Plan, workers: Workers, samples: list[tuple[Part, int]], batches: int) -> list[Endings]:
+    """Plays each sample's deals in its line-up, split into this many batches, and gives how the games ended."""
     pieces = [
         [(part.cell, lineup, part.deals[at::batches]) for at in range(min(batches, len(part.deals)))]
-        for part, lineup in tables
+        for part, lineup in samples
     ]
     with closing(workers.map(play_slice, plan, [piece for own in pieces for piece in own])) as results:
         games = [joined(list(islice(results, len(own)))) for own in pieces]
@@ -83,17 +87,19 @@ def _deals_that_differ(one: list[Endings], two: list[Endings]) -> int:
 
 
 def plays_as_stored(plan: Plan, store: Store, workers: Workers) -> bool:
-    """Plays some of the stored games of user code again. A damaged part proves nothing either way."""
-    plan, tables, stored = replace(plan, is_trial=True), [], []
+    """Says whether the plan's user code still plays a sample of the stored games alike. Damaged parts are skipped."""
+    plan = replace(plan, is_trial=True)
+    samples, stored = [], []
     for part, lineups in _samples(plan, store):
         store.check_engine("extend")
         if found := store.read(part):
-            tables += [(part, lineup) for lineup in lineups]
+            samples += [(part, lineup) for lineup in lineups]
             stored += [_endings(found[0], np.flatnonzero(found[0].columns["lineup"] == lineup)) for lineup in lineups]
-    now = _replayed(plan, workers, tables, 1) if tables else []
+    now = _replayed(plan, workers, samples, 1) if samples else []
     if not (differing := _deals_that_differ(stored, now)):
         return True
-    if not any(list(workers.map(_wavers, plan, {tables[at][0].cell for at in (0, -1)}))):
+    if not any(list(workers.map(_wavers, plan, {samples[at][0].cell for at in (0, -1)}))):
         return False
-    # Rounding breaks some of its ties by the batch, so it must differ from the store more than from itself.
-    return differing <= 3 * _deals_that_differ(now, _replayed(plan, workers, tables, 3)) + _ROUNDING_FLUKES
+    # This strategy's rounding depends on the batch, which decides some ties. So it counts as changed only if it differs
+    # from the stored games much more than from itself in other batches.
+    return differing <= 3 * _deals_that_differ(now, _replayed(plan, workers, samples, 3)) + _ROUNDING_FLUKES

@@ -1,4 +1,4 @@
-"""From what was asked to a plan. Everything is checked here, before any game is played."""
+"""Turns the arguments of `run`, `compare` or `sweep` into a plan, and checks them all before a game is played."""
 
 import math
 import re
@@ -68,7 +68,7 @@ def _typed_values(key: str, text: str) -> list[Any]:
 
 
 def read_vary(vary: Vary) -> dict[str, list[Any]]:
-    """`pawns=1..4` and its like, or a mapping from keys to values."""
+    """Gives the values of each varied key, from texts such as `pawns=1..4` or from a mapping of keys to values."""
     texts = [vary] if isinstance(vary, str) else vary or []
     pairs: Iterable[tuple[str, Any]] = (
         texts.items() if isinstance(texts, Mapping) else (inputs.assignment(text, "pawns=1..4") for text in texts)
@@ -89,9 +89,9 @@ def read_vary(vary: Vary) -> dict[str, list[Any]]:
     return axes
 
 
-def _dotted(table: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads `cards.7.split = [...]` as tables within tables."""
-    for key, value in table.items():
+def _dotted(section: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
+    """Flattens nested TOML sections into dotted keys, such as `cards.7.split`, each with the values to vary over."""
+    for key, value in section.items():
         if isinstance(value, dict) and key != "deck":
             yield from _dotted(value, f"{above}{key}.")
         else:
@@ -104,12 +104,12 @@ def _check_size(axes: dict[str, list[Any]]) -> None:
 
 
 def grid_of(vary: Mapping[str, Any]) -> dict[str, list[Any]]:
-    """As a question file has it."""
+    """Gives the values of each varied key, from the nested form that `vary` has in a question file."""
     return read_vary(dict(_dotted(vary)))
 
 
 def playable_cells(rules: Ruleset, vary: Mapping[str, Any]) -> tuple[dict[str, Ruleset], dict[str, InputError]]:
-    """The grid of a question by its labels: the cells that make a game, and why each other does not."""
+    """Gives the rules of each playable cell of a question's grid, and the error of each other cell, both by label."""
     axes, playable, refused = grid_of(vary), {}, {}
     _check_size(axes)
     for values in product(*axes.values()):
@@ -123,17 +123,14 @@ def playable_cells(rules: Ruleset, vary: Mapping[str, Any]) -> tuple[dict[str, R
 
 
 def _label(key: str, value: Any) -> Any:
+    """Gives a varied value in the plain form in which results show it and runs store it."""
     if key in SETTINGS:
         return read_setting(SETTINGS[key], value)
     if is_a_weight(key) and isinstance(value, str):
         return inputs.number(value, key)
-    return (
-        value.name
-        if isinstance(value, Ruleset | Rules)
-        else str(value)
-        if isinstance(value, Path)
-        else inputs.plain_keys(value)
-    )
+    if isinstance(value, Ruleset | Rules):
+        return value.name
+    return str(value) if isinstance(value, Path) else inputs.plain_keys(value)
 
 
 def is_a_weight(key: str) -> bool:
@@ -141,6 +138,7 @@ def is_a_weight(key: str) -> bool:
 
 
 def _unique(strategies: Sequence[Strategy]) -> list[str]:
+    """Gives the names of the strategies, with `#2`, `#3` and so on after a name that is repeated."""
     names: list[str] = []
     for strategy in strategies:
         copies = (strategy.name, *(f"{strategy.name}#{copy}" for copy in range(2, MAX_STRATEGIES + 2)))
@@ -149,7 +147,7 @@ def _unique(strategies: Sequence[Strategy]) -> list[str]:
 
 
 def _with_varied_weight(strategies: list[Strategy], key: str, value: object) -> list[Strategy]:
-    """`key` is such as weights.bold.bumps."""
+    """Gives the strategies with one weight changed. A key such as `weights.bold.bumps` says whose, and which."""
     for at, name in enumerate(names := _unique(strategies)):
         found = re.fullmatch(rf"weights\.{re.escape(inputs.key_of(name))}\.(cards\..+|\w+)", key)
         if found:
@@ -161,10 +159,10 @@ def _with_varied_weight(strategies: list[Strategy], key: str, value: object) -> 
 
 @dataclass
 class Request:
-    """What `run`, `compare` and `sweep` have in common."""
+    """The arguments that `run`, `compare` and `sweep` share, as the user gave them. `plan` checks them."""
 
-    kind: str
-    strategies: Sequence[Spec] | Spec  # Or a mapping of them by name.
+    kind: str  # This is the command: run, compare or sweep.
+    strategies: Sequence[Spec] | Spec  # This may also be a mapping from names to strategies.
     rules: RulesSource = "classic"
     settings: Mapping[str, Any] | None = None
     vary: Vary = None
@@ -174,7 +172,7 @@ class Request:
     rotate: bool = False
     against: Spec | None = None
     fitter: Fitter | None = None
-    position: str | None = None  # Where every game begins, with the colour `turn` to move.
+    position: str | None = None  # If this is given, every game begins here, with the colour `turn` to move.
     turn: str | None = None
     _functions: dict[int, Strategy] = field(default_factory=dict)
 

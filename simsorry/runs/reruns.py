@@ -1,4 +1,4 @@
-"""The games of a result, played again for their moves."""
+"""Plays the games of a result again, in order to list their moves."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,20 +19,23 @@ from simsorry.runs.store import Store
 from simsorry.strategies.specs import Spec
 
 _ROWS_A_JOB = 200_000
-_MOST_THREADS = 2  # They keep any reader busy, and each more would only hold more rows.
+_MOST_THREADS = 2  # Two threads keep any reader busy, and more would only hold more rows in memory.
 
 
 @dataclass(frozen=True)
 class Rerun:
+    """All that is needed to play a result's games again, whether or not its run was saved."""
+
     plan: Plan
-    deals: Sequence[int]  # Of each cell.
+    deals: Sequence[int]  # This holds the number of deals in each cell.
     store: Store | None = None
-    kept: Mapping[int, bytes] = field(default_factory=dict)  # Parts of a run that was not saved.
+    kept: Mapping[int, bytes] = field(default_factory=dict)  # This holds any Parquet that an unsaved run kept, by part.
 
     def playable(self, cell: int, plugins: Sequence[Spec]) -> Plan:
         return self.store.playable(cell, None, plugins) if self.store else self.plan
 
     def up_to(self, games: int | None) -> "Rerun":
+        """Gives a rerun of only the first `games` games of each cell, or of all of them for None."""
         if games is None:
             return self
         wanted = [self.plan.deals_for(games, cell) for cell in range(len(self.deals))]
@@ -41,7 +44,7 @@ class Rerun:
         return Rerun(self.plan, list(map(min, wanted, self.deals)), self.store, self.kept)
 
     def parts(self, cell: int) -> Iterator[tuple[Part, Columns]]:
-        """How each game ended. A part that is missing or damaged is left out, as it is from the summary."""
+        """Yields each part of a cell with how its games ended. A missing or damaged part is skipped with a warning."""
         size = self.plan.part_deals
         for first in range(0, self.deals[cell], size):
             part = Part(first // size * len(self.deals) + cell, cell, range(first, min(first + size, self.deals[cell])))
@@ -71,7 +74,8 @@ def _batches(shared: tuple[Plan, list[str], Pace], deal_batch: DealBatch) -> tup
 
 
 def table_of_moves(rerun: Rerun, columns: list[str], pace: Pace, plugins: Sequence[Spec]) -> pa.RecordBatchReader:
-    plans = [rerun.playable(cell, plugins) for cell in range(len(rerun.deals))]  # A refusal comes now, not in mid-read.
+    # The strategies are restored first, so that a refusal does not come in the middle of reading.
+    plans = [rerun.playable(cell, plugins) for cell in range(len(rerun.deals))]
     workers = Workers(min(usable_cores(), _MOST_THREADS))
     total = sum(deals * len(cell.lineups) for deals, cell in zip(rerun.deals, rerun.plan.cells, strict=True))
 

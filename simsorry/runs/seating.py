@@ -1,4 +1,4 @@
-"""Line-ups: which strategy sits where, chosen so that neither seat nor neighbour favours anyone."""
+"""Chooses line-ups, which say what strategy sits where, so that no strategy gains by its seat or its neighbour."""
 
 from collections.abc import Sequence
 from itertools import permutations, product
@@ -14,7 +14,7 @@ def _by_seat(rules: Ruleset, by_side: Sequence[int]) -> Lineup:
 
 
 def rotations(rules: Ruleset, lineup: Lineup) -> list[Lineup]:
-    """Every distinct seating of these players. Partners stay partners."""
+    """Gives every distinct way to seat the players of a line-up. Partners stay partners."""
     orders = [
         order for order in permutations(range(rules.players)) if not rules.teams or (order[0] - order[2]) % 2 == 0
     ]
@@ -22,7 +22,10 @@ def rotations(rules: Ruleset, lineup: Lineup) -> list[Lineup]:
 
 
 def _third_player(a: int, b: int, count: int) -> int:
-    """A Latin square with x at (x, x): with it, each two seats see each two strategies exactly once."""
+    """Gives the strategy for the third seat when `a` and `b` have the first two.
+
+    The results form a Latin square with x at (x, x), so any two seats see each pair of strategies exactly once.
+    """
     odd = count if count % 2 else count - 1
 
     def middle(x: int, y: int) -> int:
@@ -33,13 +36,16 @@ def _third_player(a: int, b: int, count: int) -> int:
     return odd if odd < count and b == (a + 1) % odd else middle(a, b)
 
 
-def _second_steps(count: int, chosen: tuple[int, ...] = ()) -> tuple[int, ...] | None:
-    """For each step d between neighbours another step e, each used once, such that 0, d, d + e and e differ."""
-    step = len(chosen) + 1
-    if step == count:
+def _second_gaps(count: int, chosen: tuple[int, ...] = ()) -> tuple[int, ...] | None:
+    """Finds a different e for each d from 1 to `count` - 1, such that 0, d, d + e and e all differ modulo `count`.
+
+    Those four numbers are the strategies of a line-up, and d and e are the gaps between neighbours in it.
+    """
+    gap = len(chosen) + 1
+    if gap == count:
         return chosen
-    for other in [2 * step % count, *range(count)]:
-        if other not in (0, step, count - step, *chosen) and (found := _second_steps(count, (*chosen, other))):
+    for other in [2 * gap % count, *range(count)]:
+        if other not in (0, gap, count - gap, *chosen) and (found := _second_gaps(count, (*chosen, other))):
             return found
     return None
 
@@ -54,12 +60,12 @@ def _balanced_subset(count: int, seats: int) -> list[Lineup]:
             for order in [(a, a, b, c)]
             for turn in range(4)
         ]
-    steps = enumerate(_second_steps(count) or (), 1)
-    return [tuple((first + gap) % count for gap in (0, d, d + e, e)) for d, e in steps for first in range(count)]
+    gaps = enumerate(_second_gaps(count) or (), 1)
+    return [tuple((first + gap) % count for gap in (0, d, d + e, e)) for d, e in gaps for first in range(count)]
 
 
 def tournament(rules: Ruleset, count: int) -> list[Lineup]:
-    """Every seating with as many different strategies as fit, or a balanced subset if those are too many."""
+    """Gives every line-up that has as many different strategies as fit, or a balanced subset if there are too many."""
     seats = rules.side_count
     if seats > 4:
         return balanced_seatings(count, seats)
@@ -70,7 +76,7 @@ def tournament(rules: Ruleset, count: int) -> list[Lineup]:
 
 
 def against_field(rules: Ruleset, count: int) -> list[Lineup]:
-    """Each of `count` strategies alone in each seat, among copies of the strategy that follows them."""
+    """Gives line-ups that put each of `count` strategies on each side in turn, against copies of one more strategy."""
     sides = range(rules.side_count)
     return [
         _by_seat(rules, [alone if side == seat else count for side in sides])

@@ -1,6 +1,6 @@
-"""A saved run: `run.json`, the parts under `games/`, and networks under `strategies/`.
+"""Reads and writes a saved run's folder: `run.json`, the parts under `games/`, and networks under `strategies/`.
 
-The parts on disk are the only record of progress. Each appears whole, by a rename.
+The parts on disk are the only record of progress. Each gets its final name only once it is whole.
 """
 
 import dataclasses
@@ -41,14 +41,15 @@ _UNREADABLE = (OSError, ValueError, KeyError, TypeError, IndexError, AttributeEr
 
 @dataclass(frozen=True)
 class Extent:
-    """How much to play: `games` in each cell, or fewer once win rates are known within `precision`."""
+    """How much a run plays: `games` in each cell, or fewer once its win rates are known to within `precision`."""
 
     games: int
     precision: float | None = None
-    planned: float | None = None  # The number of games at which the confidence sequence is tightest.
+    planned: float | None = None  # With a precision, the intervals are made to be tightest at this number of games.
 
 
 def _described(plan: Plan) -> dict[str, Any]:
+    """Gives the plan as the JSON data that `run.json` holds."""
     stored = {id(strategy): strategy.stored() for cell in plan.cells for strategy in cell.strategies}
     distinct = {json.dumps(data): data for data in stored.values()}
     numbers = {key: list(distinct).index(json.dumps(data)) for key, data in stored.items()}
@@ -75,7 +76,7 @@ def _described(plan: Plan) -> dict[str, Any]:
 
 
 def identity_of(plan: Plan) -> dict[str, Any]:
-    """All that decides the rows, under the names by which a refusal tells what differs."""
+    """Gives all that decides a run's games. The keys are the words with which an error says how two runs differ."""
     described = _described(plan)
     return {
         "command": plan.kind,
@@ -94,7 +95,7 @@ def identity_of(plan: Plan) -> dict[str, Any]:
 
 
 def default_name(words: Sequence[str], identity: Any) -> str:
-    """A folder name that says what was asked, and differs whenever the answer would."""
+    """Gives a name for a folder: words that say what was asked, and a hash of `identity` to tell results apart."""
     text = re.sub(r"[^a-z0-9_]+", "-", "-".join(words).lower())[:60].strip("-")
     return f"{text}-{fingerprint([ENGINE_VERSION, identity])[:8]}"
 
@@ -104,7 +105,7 @@ def _species(stored: dict[str, Any]) -> tuple[str, str, str]:
 
 
 class Store:
-    """Reads only. Nothing in the folder is ever run as code."""
+    """A saved run that is open for reading. Nothing in its folder is ever run as code."""
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = folder = user_path(folder)
@@ -142,11 +143,12 @@ class Store:
         return self.folder / "games" / f"part-{number:06d}.parquet"
 
     def numbers(self) -> list[int]:
+        """Gives the numbers of the parts that have a file, in order."""
         names = (re.fullmatch(r"part-(\d+)\.parquet", path.name) for path in (self.folder / "games").glob("*"))
         return sorted(int(name[1]) for name in names if name)
 
     def deals_in(self, number: int) -> int:
-        """By the part's footer; 0 if it is missing or that is damaged."""
+        """Gives the number of deals that a part's footer states, or 0 if the file or its footer cannot be read."""
         try:
             with pq.ParquetFile(self.path_of(number)) as file:
                 return int(footer_of(file)["deals"])
@@ -154,7 +156,7 @@ class Store:
             return 0
 
     def read(self, part: Part, to_sum: bool = False) -> tuple[Played, int] | None:
-        """The part's games as far as the file has them, and its number of deals; None if it is missing or damaged."""
+        """Gives a part's stored games and the number of deals in its file, or None if that is missing or damaged."""
         try:
             return from_parquet(self.plan, part, self.path_of(part.number).read_bytes(), self.run_id, to_sum)
         except _UNREADABLE:
@@ -168,15 +170,19 @@ class Store:
             )
 
     def _as_it_played(self, strategy: Strategy, stored: dict[str, Any], rules: Ruleset) -> Strategy:
+        """Gives the stored version of a built-in strategy that has changed since the run, or else `strategy`."""
         today = strategy.stored()
-        # Release 1.0.0 does not say which were built in, so there a file of the same name and kind passes for one.
+        # Release 1.0.0 did not store which were built in, so there a file of the same name and type passes for one.
         was_shipped = strategy.name in self.manifest.get("built_in", [strategy.name])
         if not (strategy.is_shipped and was_shipped) or stored == today or _species(stored) != _species(today):
             return strategy
         return restore(stored, rules, self.folder / "strategies", ())
 
     def with_own_strategies(self, plan: Plan) -> Plan:
-        """A built-in name means the strategy that is stored under it, so that shipping a better one breaks no run."""
+        """Gives the plan with each built-in strategy as this run stored it.
+
+        A run can then be extended after a release has shipped a better strategy under the same name.
+        """
         shapes = [(cell.rules, len(cell.strategies)) for cell in plan.cells]
         numbers = [cell["strategies"] for cell in self.manifest["cells"]]
         if shapes != [(cell.rules, len(own)) for cell, own in zip(self.plan.cells, numbers, strict=True)]:
@@ -194,7 +200,7 @@ class Store:
         return dataclasses.replace(plan, cells=cells)
 
     def playable(self, cell: int, lineup: int | None, plugins: Sequence[Spec]) -> Plan:
-        """The plan with the strategies of one table brought back, or with None those of the whole cell."""
+        """Gives the plan with the stored strategies of one line-up loaded, or of the whole cell if `lineup` is None."""
         self.check_engine("replay")
         old, numbers = self.plan.cells[cell], self.manifest["cells"][cell]["strategies"]
         seated = {
@@ -209,14 +215,17 @@ class Store:
 
 
 def _under_seal(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Kernels trust the plan, so a manifest is used only as it was written."""
+    """Gives the entries of `run.json` that its seal covers, which are all but the versions and the seal itself.
+
+    Kernels do not check the plan that they are given, so a plan is used only exactly as it was written.
+    """
     free = ("checksum", "format", "engine_version", "simsorry")
     return {key: value for key, value in manifest.items() if key not in free}
 
 
-def write_json(path: Path, table: dict[str, Any]) -> None:
-    """With a line for each key."""
-    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in table.items()]
+def write_json(path: Path, data: dict[str, Any]) -> None:
+    """Writes a JSON object to a file, with a line for each key."""
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in data.items()]
     write_whole(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
@@ -225,10 +234,13 @@ def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
 
 
 class Writer(Store):
+    """A saved run that is open for adding parts. `writing` gives one, and holds the lock on its folder."""
+
     def __init__(self, folder: Path, extent: Extent) -> None:
         super().__init__(folder)
         self._parts = PartWriter(folder)
-        self.wanted, last = extent, max(self.numbers(), default=-1)
+        self.wanted = extent
+        last = max(self.numbers(), default=-1)
         self.reached = self._end_of(last, self.deals_in(last) or self.plan.part_deals) if last >= 0 else 0
 
     def _end_of(self, number: int, deals: int) -> int:
@@ -248,7 +260,7 @@ class Writer(Store):
 
 @contextmanager
 def writing(folder: Path, plan: Plan, extent: Extent) -> Iterator[Writer]:
-    """Claims the folder for this plan: a new or empty one, or one that holds the same run."""
+    """Locks a folder and opens it for this plan's parts. It must be new or empty, or hold the same run already."""
     marks = {name: fingerprint(value)[:16] for name, value in identity_of(plan).items()}
     with claimed(folder):
         if (folder / MANIFEST).exists():

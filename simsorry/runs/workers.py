@@ -1,4 +1,4 @@
-"""The workers that a command asks for: threads, or a cluster."""
+"""Starts the workers that a command asks for, which are either threads or a Dask cluster."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,7 @@
-"""Where a long job keeps its journal and puts its product, without costing another job's."""
+"""The folder in which a long job keeps its journal and its product, such as a report or a file of weights.
+
+A job never destroys the product of another job.
+"""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -27,14 +30,14 @@ def _keep_beside(path: Path, content: bytes) -> None:
 
 
 def write_product(path: Path, content: bytes | str) -> None:
-    """For what took a search to find, or may have been edited since."""
+    """Writes a job's product. A different file at that path is kept as a copy, since it may be hard to make again."""
     content = content.encode() if isinstance(content, str) else content
     if path.is_file() and (earlier := path.read_bytes()) and earlier != content:
         _keep_beside(path, earlier)
     write_whole(path, content)
 
 
-def _check_kind(target: Path, suffixes: Sequence[str]) -> None:
+def _check_suffix(target: Path, suffixes: Sequence[str]) -> None:
     suffix = target.suffix.lower()
     if suffix in suffixes and target.is_dir():
         raise InputError(f"{target} is a folder; name a file, or a folder without that suffix")
@@ -46,13 +49,14 @@ def _check_kind(target: Path, suffixes: Sequence[str]) -> None:
 def workspace(
     out: str | Path | None, words: Sequence[str], job: Any, product: str, suffixes: Sequence[str], shared: bool = False
 ) -> Iterator[tuple[Path, Journal]]:
-    """Where a job's product goes, and its journal. `job` is all that decides the product.
+    """Locks a folder for a job, and gives the path for the job's product and its journal.
 
-    `out` is a folder for both, or the product's own file. Then the journal lies in a hidden folder
-    beside it until the job is done. A `shared` folder passes from job to job, with a copy of the last product.
+    `job` holds all that decides the product. `out` is either a folder for both, or the product's own file, in which
+    case the journal lies in a hidden folder beside it until the job is done. A folder that holds another job's product
+    is refused, unless it is `shared`, in which case that product is kept as a copy.
     """
     target = user_path(out) if out else Path("runs") / default_name(words, job)
-    _check_kind(target, suffixes)
+    _check_suffix(target, suffixes)
     is_file = target.suffix.lower() in suffixes
     folder = target.with_name(f".{target.name}.work") if is_file else target
     with claimed(folder):

@@ -1,4 +1,7 @@
-"""Compiling through numba's public calls alone. It plays the same games as `private_numba`, and starts later."""
+"""Compiles kernels with numba's public interface alone.
+
+This is the fallback for `private_numba`. It plays the same games, but takes longer to start.
+"""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -23,7 +26,10 @@ _compiling = threading.RLock()
 
 @contextmanager
 def _sealed(folder: Path) -> Iterator[None]:
-    """numba neither locks nor checks its cache, so one process uses it at a time, and only files that were sealed."""
+    """Locks numba's cache folder, deletes damaged files before the block, and seals the new ones after it.
+
+    numba itself neither locks nor checks its cache.
+    """
     import filelock
 
     with filelock.FileLock(folder / "lock"):
@@ -38,7 +44,7 @@ def _sealed(folder: Path) -> Iterator[None]:
 
 
 def _built(build: Callable[[bool], Any]) -> Any:
-    """`build` is told whether to use the cache."""
+    """Calls `build(True)` to compile with the cache, or `build(False)` to compile without it if it is unusable."""
     folder, usual = kernel_folder() / "public", numba.config.CACHE_DIR
     try:
         make_folder(folder)
@@ -53,7 +59,7 @@ def _built(build: Callable[[bool], Any]) -> Any:
 
 
 class _Kernel:
-    """Compiled for each kind of arguments when it first meets them."""
+    """A function that is compiled when it is first called, and again for each new combination of argument types."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
@@ -66,14 +72,18 @@ class _Kernel:
         return self.overloads[key]
 
     def __call__(self, *arguments: Any) -> Any:
-        kinds = tuple(map(numba.typeof, arguments))
-        build = lambda cache: numba.njit([kinds], nogil=True, cache=cache, **OPTIONS)(self.function)  # noqa: E731
-        return self._for(kinds, build)(*arguments)
+        signature = tuple(map(numba.typeof, arguments))
 
-    def address(self, kind: Any) -> int:
-        return int(
-            self._for(kind, lambda cache: numba.cfunc(types.void(kind), cache=cache, **OPTIONS)(self.function)).address
-        )
+        def build(cache: bool) -> Any:
+            return numba.njit([signature], nogil=True, cache=cache, **OPTIONS)(self.function)
+
+        return self._for(signature, build)(*arguments)
+
+    def address(self, argument_type: Any) -> int:
+        def build(cache: bool) -> Any:
+            return numba.cfunc(types.void(argument_type), cache=cache, **OPTIONS)(self.function)
+
+        return int(self._for(argument_type, build).address)
 
 
 def fragment(function: Callable[..., Any], forceinline: bool) -> Any:

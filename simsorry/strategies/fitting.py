@@ -1,7 +1,8 @@
-"""`fitted`: weights for exactly the rules in play, tuned from the best shipped file on a fixed seed and budget.
+"""Makes the weights of the strategy `fitted`, which are tuned for exactly the rules in play.
 
-The command alone decides how long a fit is. Each length has its own entry in the cache, and none is ever used in the
-place of another, so the cache saves time and changes no answer.
+A fit starts from the best of the shipped weights, and has a fixed seed and budget. The command alone decides how much
+effort a fit gets. Each effort has its own file in the cache, and none ever stands in for another, so the cache saves
+time and changes no answer.
 """
 
 import json
@@ -30,29 +31,41 @@ from simsorry.strategies.weighted import Greedy
 from simsorry.versions import ENGINE_VERSION
 
 ABOUT = "Weights for exactly these rules: the shipped ones, or tuned from those and cached."
-BUDGET = 800_000_000  # In cards of classic. A time would make the fit depend on the machine.
-_SHORT_SHARE = 12  # A short fit gets one part in so many of the budget.
-_RACE_SHARE = 100  # The race between the shipped files gets one part in so many.
-_CLEAR_LEAD = 0.02  # Of the games. A full fit makes up for a start that wins less than this too few.
-_COSTLIEST_SHORT = 3000  # Cards of classic in a game. Past it, a short fit gets too few games to measure depth by.
+# A full fit may do as much work as playing this many cards of classic. A limit in seconds would make the weights depend
+# on the machine.
+BUDGET = 800_000_000
+_SHORT_SHARE = 12  # A short fit gets the budget divided by this.
+_RACE_SHARE = 100  # Finding the best of the shipped weights gets the budget divided by this.
+# A full fit starts from `expert` unless other shipped weights win this much more of the games, since tuning makes up
+# for a smaller gap.
+_CLEAR_LEAD = 0.02
+# If one game is more work than this many cards of classic, a short fit gets too few games for the weights to serve in
+# measuring a game's depth.
+_COSTLIEST_SHORT = 3000
 _SEED = 1
 _SEAL_DIGITS = 64
 _PILOT_GAMES = 96
 _CLASSIC_OPTIONS = 107
-_TRIAL_SHARE = 32  # Of the budget, for each of the two in the trial.
-_SHORTEST_GAME = 150  # Cards. A shorter game still costs its dealing and its scoring.
-_FULL_TABLE = 4  # Weights fitted to so many players do as well among six as a fit of their own.
+_TRIAL_SHARE = 32  # When new weights are tried against old ones, each gets the budget divided by this.
+_SHORTEST_GAME = 150  # A game counts as at least this many cards, since a shorter one must still be dealt and scored.
+_ENOUGH_PLAYERS = 4  # Weights fitted to this many players do as well among six as a fit for six does.
 _OPPONENT = Greedy("greedy", "")
 
-# A rough fit is only the best of the shipped files. It serves to sift candidates, and no figure that is shown has it.
+# A rough fit only picks the best of the shipped weights. It serves to sift candidates, and no figure that is shown
+# rests on it.
 Effort = Literal["rough", "short", "full"]
-Starts = Sequence[Weights]  # `expert` comes first, and then the other shipped files as carried over to these rules.
+# These are the shipped weights that a fit may start from, adapted to the rules in play. `expert` comes first.
+Starts = Sequence[Weights]
 
-_known: dict[Path, Weights] = {}  # Also for a cache that cannot be written.
+_known: dict[Path, Weights] = {}  # This holds the fits that could not be written to the cache.
 
 
 def _for_fitting(rules: BoardRules) -> BoardRules:
-    """A limit on turns would leave too few winners to learn from, or endless games. One fit serves all openings."""
+    """Gives the rules that a fit plays by: those given, with the usual opening and the usual limit on turns.
+
+    One fit then serves every opening. A lower limit would leave too few winners to learn from, and a higher one could
+    allow endless games.
+    """
     rules = replace(rules, position=None)
     with suppress(InputError):  # A deck may need its opening to finish at all.
         rules = load_rules(rules, opening=None)
@@ -61,7 +74,10 @@ def _for_fitting(rules: BoardRules) -> BoardRules:
 
 @lru_cache(256)
 def _cost_of_a_game(rules: BoardRules, expert: str) -> tuple[float, float]:
-    """Its cards, and the time that each takes against a card of classic. The weights come as JSON, to be hashed."""
+    """Gives the mean number of cards in a game, and how long each takes to play compared with a card of classic.
+
+    `expert` holds that strategy's weights as JSON text, so that the result can be cached.
+    """
     sides = list(in_each_seat(rules, json.loads(expert), _OPPONENT, _PILOT_GAMES, key_for(_SEED, "pilot")))
     cards = max(sum(int(rows["cards"].sum()) for rows in sides) / _PILOT_GAMES, _SHORTEST_GAME)
     effort = (most_options(rules) / _CLASSIC_OPTIONS) ** 0.6  # A card takes longer the more options it can have.
@@ -85,7 +101,10 @@ def _wins_by_deal(shared: tuple[BoardRules, int], weights: Weights) -> np.ndarra
 
 
 def _if_ahead(rules: BoardRules, new: Weights, old: Weights, games: int, workers: Workers, lead: float = 0) -> Weights:
-    """The old weights stay unless fresh deals put the new ones ahead by two standard errors, and by `lead`."""
+    """Gives the new weights if they clearly beat the old ones on fresh deals, and otherwise the old ones.
+
+    They must be ahead by two standard errors, and by `lead` as a share of the games.
+    """
     if new is old:
         return old
     gains = np.subtract(*workers.map(_wins_by_deal, (rules, max(games // _TRIAL_SHARE, 100)), [new, old]))
@@ -106,13 +125,13 @@ def _fit(rules: BoardRules, starts: Starts, workers: Workers, effort: Effort) ->
 
 
 def _path_of(rules: BoardRules, starts: Starts, effort: Effort) -> Path:
-    """`rules` are those that the fit plays, so they have an opening only if the fit depends on it."""
+    """Gives the file that caches a fit. `rules` must be the result of `_for_fitting`."""
     key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, rules.identity_of_play(), rules.seated_openings, starts, effort])
     return cache_folder() / "fitted" / f"{key[:24]}.json"
 
 
 def _kept(path: Path) -> Weights | None:
-    """A file that is damaged, or was made for other rules, counts as none."""
+    """Gives the cached weights, or None if there are none or their file is damaged or was made for other rules."""
     with suppress(OSError, ValueError, TypeError, InputError, RecursionError):
         seal, weights = json.loads(path.read_bytes())
         if is_intact([path.stem, weights], seal, _SEAL_DIGITS):
@@ -133,26 +152,29 @@ _WAITS: dict[Effort, str] = {"short": "a few seconds", "full": "10 to 30 s"}
 
 @dataclass(frozen=True)
 class Fitter:
-    """How a command comes by its fits."""
+    """The source of a command's fitted weights. It decides how much effort each fit gets, and uses the cache."""
 
     workers: Workers | None = None
     effort: Effort = "full"
-    like: BoardRules | None = None  # If given, other rules than these get at most a short fit.
-    deck_of: BoardRules | None = None  # If given, every fit is to the copies of cards in these rules.
-    insists: bool = False  # If so, rules whose games are too long for a short fit get a full one.
-    too_costly: set[BoardRules] = field(default_factory=set)  # The rules that have had a short fit of too few games.
+    # If this is given, rules that differ from these in more than seats and teams get at most a short fit.
+    like: BoardRules | None = None
+    deck_of: BoardRules | None = None  # If this is given, every fit plays with the numbers of cards in these rules.
+    insists: bool = False  # If this is true, rules whose games are too long for a short fit get a full one.
+    # This collects the rules whose games were too long for the short fit that they got.
+    too_costly: set[BoardRules] = field(default_factory=set)
 
     def rules_to_fit(self, rules: BoardRules) -> BoardRules:
+        """Gives the rules whose fit is used for `rules`. Similar rules may share one fit, to save time."""
         if self.deck_of:
             copies = {card.name: card.copies for card in self.deck_of.cards}
             with suppress(InputError):  # That deck may make no game with these settings.
                 rules = load_rules(rules, deck={card.name: copies.get(card.name, 0) for card in rules.cards})
-        if self.like and rules.players > self.like.players >= _FULL_TABLE and self._is_like(rules):
+        if self.like and rules.players > self.like.players >= _ENOUGH_PLAYERS and self._is_like(rules):
             return self.like
         return rules
 
     def _is_like(self, rules: BoardRules) -> bool:
-        """Whether only the table differs."""
+        """Says whether the rules differ from `like` only in their seats and teams. With no `like`, all rules pass."""
         with suppress(InputError):
             return not self.like or rules == load_rules(self.like, seats=rules.seats, teams=rules.teams)
         return False
@@ -177,9 +199,12 @@ class Fitter:
 
 @dataclass(frozen=True)
 class Rehearsal(Fitter):
-    """Loads strategies only to check a command or to name its job. It fits nothing, and its weights must not play."""
+    """A fitter that fits nothing, so that strategies can be loaded quickly to check a command or to name its job.
 
-    wanted: list[BoardRules] = field(default_factory=list)  # The rules that would have needed a fit.
+    The weights that it gives are stand-ins, and must not play.
+    """
+
+    wanted: list[BoardRules] = field(default_factory=list)  # This collects the rules that would have needed a fit.
 
     def fitted(self, rules: BoardRules, starts: Starts) -> Weights:
         self.wanted.append(rules)

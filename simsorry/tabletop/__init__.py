@@ -1,1 +1,1 @@
-"""One game that people play or follow: its state, its choices, and its saved file. Nothing here needs a terminal."""
+"""One game that people play or follow on a real board: its state, choices and saved file. It needs no terminal."""

@@ -22,12 +22,15 @@ _MOST_HINT_GAMES = 400_000
 
 @dataclass
 class GameInProgress:
-    """`live` holds the position, the moves made so far and the open choice. Every change is saved at once."""
+    """A game that people are playing, with its choices, undo and hints. Every change is saved at once.
+
+    `live` holds the position, the moves made so far and the open choice.
+    """
 
     folder: Path
     saved: SavedGame
     players: list[Player | None]  # A person's seat has None.
-    judge: Strategy  # It plays games out for hints.
+    judge: Strategy  # This strategy plays games out for hints.
     lab: Lab
 
     def __post_init__(self) -> None:
@@ -42,7 +45,7 @@ class GameInProgress:
 
     @property
     def is_saved(self) -> bool:
-        """This is false only after a change whose file could not be written."""
+        """Says whether the game's file is up to date. It is not after a change that could not be written."""
         return self.saved.events == self.live.events
 
     def _followed(self) -> Followed:

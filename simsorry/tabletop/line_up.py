@@ -14,15 +14,15 @@ SOMEONE = "player"  # This is the name of every seat at a real board where nobod
 
 
 class Person(Strategy):
-    """A person takes a seat as a strategy does, but the game waits for each of their choices."""
+    """A person in a line-up. They take a seat as a strategy does, but the game waits for each of their choices."""
 
 
 def _person(name: str) -> Person:
     return Person(str(Named(name, YOU)), "A person.")
 
 
-def _seated(spec: Spec, at_a_table: bool) -> Spec:
-    """A person is given as `you` or as NAME=you. At a real board, any name is a person."""
+def _seated(spec: Spec, on_a_real_board: bool) -> Spec:
+    """Gives a `Person` if the spec is `you` or NAME=you, or a bare name at a real board, and otherwise the spec."""
     if isinstance(spec, Named):
         name, word = str(spec), spec.spec
     elif isinstance(spec, str):
@@ -31,18 +31,24 @@ def _seated(spec: Spec, at_a_table: bool) -> Spec:
         return spec
     if isinstance(word, str) and word.strip().lower() == YOU:
         return _person(name or YOU)
-    return _person(spec) if at_a_table and not name else spec
+    return _person(spec) if on_a_real_board and not name else spec
 
 
 def _is_a_first_name(spec: Spec) -> bool:
     return isinstance(spec, str) and spec.isalpha() and spec.istitle() and spec.lower() not in built_in()
 
 
-def line_up(given: Sequence[Spec] | Spec | None, rules: Ruleset, at_a_table: bool, has_position: bool) -> list[Spec]:
-    """If no person is named, one takes the first seat. A single opponent fills every seat that the rules insist on."""
-    seated = [_seated(spec, at_a_table) for spec in specs_in([] if given is None else given)]
+def line_up(
+    given: Sequence[Spec] | Spec | None, rules: Ruleset, on_a_real_board: bool, has_position: bool
+) -> list[Spec]:
+    """Gives the person or strategy for each seat, from those that the user named.
+
+    If no person is named, one takes the first seat. If there is a single opponent and the rules fix the number of
+    players, that opponent fills all the other seats.
+    """
+    seated = [_seated(spec, on_a_real_board) for spec in specs_in([] if given is None else given)]
     people = [each for each in seated if isinstance(each, Person)]
-    if at_a_table:
+    if on_a_real_board:
         if len(people) < len(seated) or len(people) == 1:
             raise InputError("at a --table every seat is a person's; give a name for each seat, or none")
         return seated or [_person(SOMEONE)]

@@ -1,6 +1,6 @@
-"""One game that people play: dealt by the engine, or followed at a real table.
+"""The state of one game that people play, which is either dealt by the engine or followed on a real board.
 
-Either is the list of what was told to it, so taking something back and resuming are both a matter of telling it again.
+A game is defined by its list of events, so both undoing and resuming work by playing those events again.
 """
 
 from abc import ABC, abstractmethod
@@ -20,12 +20,14 @@ from simsorry.games.stepping import Driver
 from simsorry.kinds.board import BoardRules, as_board
 from simsorry.kinds.registry import kind_of
 
-Event = list[str]  # ["move", card, text, position], ["cards", name, ...] or ["shuffle"]
+Event = list[str]  # An event is ["move", card, text, position], ["cards", name, ...] or ["shuffle"].
 
 
 @dataclass(frozen=True)
 class Made:
-    before: np.ndarray  # One record, and one option.
+    """A move that has been made. `before` holds the game's one record before it, and `option` the option played."""
+
+    before: np.ndarray
     option: np.ndarray
     move: Described
 
@@ -39,10 +41,13 @@ def move_event(move: Described) -> Event:
 
 
 class LiveGame(ABC):
+    """A game with its events and moves so far. `choice` holds the mover's options while a person must choose."""
+
     def __init__(self, rules: Ruleset, deal: int) -> None:
         self.rules, self.kind = rules, kind_of(rules)
         self.start = self.kind.new_games(np.array([deal]))
-        self.game, self.made = taken(self.start, np.arange(1)), list[Made]()
+        self.game = taken(self.start, np.arange(1))
+        self.made: list[Made] = []
         self.events: list[Event] = []
         self.choice: Decisions | None = None
 
@@ -69,11 +74,14 @@ class LiveGame(ABC):
 
     @abstractmethod
     def choose(self, number: int) -> None:
-        """One of the `options`."""
+        """Plays the option with this index in `options`, and plays on until a person is needed again."""
 
 
 class Dealt(LiveGame):
-    """Its events are all of its moves, so it comes out the same whoever the opponents are today."""
+    """A game whose cards the engine deals.
+
+    Its events include the opponents' moves, so it resumes in the same position even if their strategies have changed.
+    """
 
     def __init__(
         self, rules: Ruleset, players: Sequence[Player | None], key: Key, deal: int, events: Sequence[Event]
@@ -103,7 +111,7 @@ class Dealt(LiveGame):
 
 
 class Followed(LiveGame):
-    """With no `choice` and not over, it waits to be told the cards."""
+    """A game on a real board. While it is not over and has no `choice`, it waits to be told the mover's cards."""
 
     kind: TypedPositions
 
@@ -143,30 +151,32 @@ class Followed(LiveGame):
         self.game["turns"] = before["turns"] + (self.seat != before["seat"][0] and not self.is_over)
         if self.counts_discards and option["card"][0] != NOBODY:
             self.discards.append(int(option["card"][0]))
-            if len(self.discards) + max(rules.players * rules.hand, 1) > sum(
-                card.copies for card in as_board(rules).deck
-            ):
+            deck_size = sum(card.copies for card in as_board(rules).deck)
+            if len(self.discards) + max(rules.players * rules.hand, 1) > deck_size:  # The pile has run out.
                 self.discards = []
 
     def tell(self, held: Sequence[int]) -> None:
-        """What the mover drew, rolled or plays; with hands, as much of the hand as is known."""
+        """Tells the game what its mover drew, rolled or plays. With hands, `held` is the known part of the hand."""
         self.kind.check_told(held)
         self._take(held)
 
     def _take(self, held: Sequence[int]) -> None:
-        """A saved game is told again through this alone, since earlier releases saved rolls that cannot be."""
+        """Gives the mover these cards, without checking that they can have been dealt together.
+
+        A saved game is resumed through this, since earlier releases saved some impossible rolls.
+        """
         if self.choice or self.is_over:
             raise InputError("a move is to be chosen first")
         if len(held) > self.kind.most_held or not (held or self.may_stop):
             raise InputError(f"that is {len(held)} at once; type from 1 to {self.kind.most_held} of them")
-        for kind in set(held) if self.counts_discards else ():
-            if self.discards.count(kind) + held.count(kind) > (card := as_board(self.rules).deck[kind]).copies:
+        for number in set(held) if self.counts_discards else ():
+            if self.discards.count(number) + held.count(number) > (card := as_board(self.rules).deck[number]).copies:
                 raise InputError(
                     f"the deck has only {card.copies} of card {card.name}; "
                     "undo a mistyped card, or type shuffle if the discards were shuffled"
                 )
         self.game = self.kind.told(self.game, held, self.discards)
-        self.events.append(["cards", *(self.rules.card_names[kind] for kind in held)])
+        self.events.append(["cards", *(self.rules.card_names[number] for number in held)])
         self._go_on()
 
     def shuffle(self) -> None:

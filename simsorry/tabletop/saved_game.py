@@ -1,4 +1,4 @@
-"""A game that a person played, in its folder: `game.json`, which is written whole after every move."""
+"""Saves and reads a game that people play. Its folder holds `game.json`, which is rewritten after every move."""
 
 import json
 import re
@@ -28,9 +28,9 @@ _MOST_BYTES = 200_000_000
 @dataclass(frozen=True)
 class SavedGame:
     rules: Ruleset
-    names: list[str]  # By seat.
+    names: list[str]  # This holds the name of the player in each seat.
     seed: int
-    at_a_table: bool
+    at_a_table: bool  # This is true for a game that is followed on a real board.
     deal: int = 0
     events: list[Event] = field(default_factory=list)
     is_over: bool = False
@@ -40,7 +40,7 @@ class SavedGame:
         return {"rules": self.rules.identity(), "players": self.names, "seed": self.seed, "--table": self.at_a_table}
 
     def resumed(self, players: list[Player | None] | None = None) -> LiveGame:
-        """Without `players` it stops at the first choice that was not made."""
+        """Plays the saved events again. Without `players`, the game then stops at the next choice of any seat."""
         if self.at_a_table:
             return Followed(self.rules, self.events)
         seated = players or [None] * self.rules.players
@@ -74,11 +74,11 @@ def read_game(folder: str | Path) -> SavedGame:
 
 
 def _default_folder(game: SavedGame) -> tuple[Path, int]:
-    """The folder and deal of the unfinished game, if there is one, and otherwise of the deal after the last one saved.
+    """Gives the folder and deal for a game with no `--out`: those of an unfinished game, or else of the next deal.
 
     All the folders are looked at, since the user may have deleted any of the earlier ones.
     """
-    words = ["table" if game.at_a_table else "play", game.rules.name, *game.names * (not game.at_a_table)]
+    words = ["table", game.rules.name] if game.at_a_table else ["play", game.rules.name, *game.names]
     name, runs = default_name(words, game.identity), Path("runs")
     saved = {
         int(found[1] or 1) - 1: folder
@@ -94,7 +94,7 @@ def _default_folder(game: SavedGame) -> tuple[Path, int]:
 
 @contextmanager
 def game_folder(out: str | Path | None, game: SavedGame) -> Iterator[tuple[Path, SavedGame]]:
-    """Claims it, and gives the game as far as it was played there."""
+    """Locks the folder for a game, and gives it with the game as far as it has been played there."""
     folder, deal = _default_folder(game) if out is None else (user_path(out), 0)
     with claimed(folder):
         if holds_a_game(folder):
