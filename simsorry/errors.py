@@ -4,21 +4,25 @@ import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-_OTHER_NAMES = {"exact": "overshoot", "bounce": "overshoot"}  # What people call a thing, where no spelling comes near.
+# If a typed name begins like one of these keys, the user probably means its value, although it is spelled differently.
+_OTHER_NAMES = {"exact": "overshoot", "bounce": "overshoot"}
 
 
 class InputError(ValueError):
-    """Something the user gave cannot be used. The message is one line: the cause, then the fix."""
+    """Raised when something that the user gave cannot be used. Its message is one line: the cause, then the fix."""
 
 
 def quoted(value: object) -> str:
-    """A user's value as it may stand in a one-line message."""
+    """Gives a user's value in quotes, and cut short if need be, so that it can stand in a one-line message."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
 
 
 def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") -> InputError:
-    """`otherwise` is the fix where no known name is near, in place of the list of them."""
+    """Makes the error for a name that is not among the `known` ones, and suggests the nearest of them.
+
+    If none is near, the message lists them all, or gives the advice in `otherwise`.
+    """
     choices = list(known)
     word = str(name)[:100].lower()
     close = [meant for start, meant in _OTHER_NAMES.items() if word.startswith(start) and meant in choices]
@@ -30,7 +34,7 @@ def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") 
 
 @contextmanager
 def blaming(source: object) -> Iterator[None]:
-    """Names the file or cell that an error inside the block came from."""
+    """Puts `source`, such as a file's name, in front of the message of any `InputError` from inside the block."""
     try:
         yield
     except InputError as error:
@@ -38,4 +42,4 @@ def blaming(source: object) -> Iterator[None]:
 
 
 class WorkLost(RuntimeError):
-    """Something outside the program failed. The message is one line, and says how to go on."""
+    """Raised when something outside the program has failed. Its message is one line, and says how to go on."""

@@ -1,4 +1,7 @@
-"""Reading what people write: files in any usual encoding, and values as they are typed."""
+"""Reads what people write: files in any usual encoding, and values as they are typed.
+
+A function that takes `what` refuses a bad value with an `InputError`, whose message calls the value by that name.
+"""
 
 import codecs
 import math
@@ -32,6 +35,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """Reads a text file in UTF-8, UTF-16 or Windows-1252, and gives it with plain line ends."""
     content = read_bytes(path, limit)
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = content.decode("utf-16", errors="replace")
@@ -43,26 +47,27 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     if "\0" in text:
         raise InputError("this is not a text file; save it as UTF-8 text")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    fenced = re.fullmatch(r"\s*```\w*\n(.*)\n```\s*", text, re.DOTALL)  # As copied from a web page.
+    fenced = re.fullmatch(r"\s*```\w*\n(.*)\n```\s*", text, re.DOTALL)  # Text from a web page may keep its code fence.
     return unicodedata.normalize("NFC", fenced[1] if fenced else text)
 
 
 def word_of(value: object) -> str:
-    """A fixed word in any letter case or width."""
+    """Gives the value as a trimmed word in lower case, with full-width letters made plain, for comparing."""
     return unicodedata.normalize("NFKC", str(value)).strip().lower()
 
 
 def printable(text: str) -> str:
-    """Control characters become spaces. Joiners stay, since emoji and some scripts need them."""
+    """Replaces control characters by spaces. Zero-width joiners stay, since emoji and some scripts need them."""
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
 def key_of(name: object) -> str:
-    """Keys ignore letter case, and spaces or hyphens in place of underscores."""
+    """Gives a key in its plain form: in lower case, with underscores for the spaces or hyphens between its words."""
     return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", word_of(name))
 
 
 def plain_keys(data: Any) -> Any:
+    """Copies nested data with every key in its plain form, and refuses two keys that come to the same."""
     if isinstance(data, list | tuple):
         return [plain_keys(item) for item in data]
     if not isinstance(data, Mapping):
@@ -80,7 +85,7 @@ def plain_typography(text: str) -> str:
 
 
 def _forgiven(text: str) -> str:
-    """Undoes what word processors and spreadsheets do to TOML."""
+    """Undoes what word processors and spreadsheets do to TOML: curly quotes, and TRUE or FALSE in capitals."""
     text = plain_typography(text)
     return re.sub(r"(?i)(=\s*)(true|false)\b", lambda found: found[1] + found[2].lower(), text)
 
@@ -108,6 +113,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def only_keys(data: object, what: str, known: Iterable[str]) -> dict[str, Any]:
+    """Gives `data` back if it is a dictionary whose keys are all `known`, and refuses it otherwise."""
     if not isinstance(data, dict):
         raise InputError(f"expected a table of {what}s, not {quoted(data)}; write them as key = value")
     allowed = list(known)
@@ -118,7 +124,7 @@ def only_keys(data: object, what: str, known: Iterable[str]) -> dict[str, Any]:
 
 
 def typed(text: str) -> Any:
-    """The value that the right-hand side of KEY=VALUE stands for."""
+    """Reads the right-hand side of KEY=VALUE as a flag, a whole number or a TOML value, or else leaves it as text."""
     text = text.strip()
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
@@ -171,7 +177,7 @@ def flag(value: object, what: str) -> bool:
 
 
 def is_nothing(value: object) -> bool:
-    """How a list or a table is emptied."""
+    """Says whether the value is one of the ways to write an empty list or section, such as "none" or "[]"."""
     return value is None or value in ([], (), {}) or word_of(value) in ("", "none", "false", "[]")
 
 
@@ -184,7 +190,7 @@ def choice(value: object, what: str, choices: Iterable[str]) -> str:
 
 
 def words(value: object, what: str) -> list[str]:
-    """A list, or its items typed with commas between them."""
+    """Gives the items of a list as texts. The list may also be typed, with commas or spaces between its items."""
     if isinstance(value, str | int) and not isinstance(value, bool):
         return [word for word in re.split(r"[\s,]+", str(value).strip("[] ")) if word]
     if not isinstance(value, list | tuple):
@@ -199,7 +205,7 @@ def line_of_text(value: object, what: str) -> str:
 
 
 def game_count(value: object, what: str = "games", limit: int = MAX_GAMES) -> int:
-    """250000, 250_000, 250,000, 250k, 2.5M or 1e6."""
+    """Reads a number of games, which may be written as 250000, 250_000, 250,000, 250k, 2.5M or 1e6."""
     text = str(value).strip().lower()
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
         text = text.replace(",", "")
@@ -211,7 +217,7 @@ def game_count(value: object, what: str = "games", limit: int = MAX_GAMES) -> in
 
 
 def share(value: object, what: str) -> float:
-    """0.5% or 0.005."""
+    """Reads a share of less than a half, which may be written as 0.5% or as 0.005."""
     text = str(value).strip()
     exact = _decimal(text.removesuffix("%"))
     result = math.nan if exact is None else float(exact / (100 if text.endswith("%") else 1))

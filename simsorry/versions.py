@@ -1,9 +1,9 @@
-"""What decides whether games and compiled code from elsewhere still serve."""
+"""What decides whether saved games and cached compiled code can still be used by this copy of simsorry."""
 
-# Moves when a seed would give another game, and never for speed.
+# Raise this when a seed would give another game than before, and never for a change that only affects speed.
 ENGINE_VERSION = 1
 
-# By folder, the modules whose code or constants can end up in a kernel. A change in one starts a new cache.
+# These are the modules, by folder, whose code or constants can end up in a kernel. A change in one starts a new cache.
 # tests/kernel_sources.py works the same list out from the source, so a test fails if one is missing here.
 KERNEL_MODULES = {
     ".": "errors files inputs",
@@ -23,5 +23,5 @@ KERNEL_MODULES = {
     "small_games": "loop records",
     "strategies": "network_inputs network_kernels solver valued weighted",
 }
-# What is kept for a GPU depends on these as well.
+# The code that is cached for a GPU depends on these modules as well.
 GPU_MODULES = {"kinds/board/gpu": "*", "simd/gpu": "*"}

@@ -1,4 +1,4 @@
-"""How many cores this process may keep busy."""
+"""Finds how many cores this process may keep busy, which a container can limit to fewer than the machine has."""
 
 import math
 import os
@@ -7,12 +7,15 @@ from contextlib import suppress
 from pathlib import Path
 
 _GROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
-# By the version of control groups: the files that give a quota and its period.
+# These files give a CPU quota and its period, in version 2 of Linux's control groups and then in version 1.
 _QUOTA_FILES = (("cpu.max",), ("cpu.cfs_quota_us", "cpu.cfs_period_us"))
 
 
 def _own_groups() -> Iterator[Path]:
-    """With the groups above them, since the quota of any one binds. A container sees its own as the top."""
+    """Yields the folders of this process's control groups and of all above them, since the quota of any one binds.
+
+    Inside a container, the process's own group appears as the top folder.
+    """
     for line in _MEMBERSHIP.read_text().splitlines():
         _, controllers, path = line.split(":", 2)
         if not controllers or "cpu" in controllers.split(","):
@@ -21,7 +24,7 @@ def _own_groups() -> Iterator[Path]:
 
 
 def _quotas() -> Iterator[float]:
-    """In cores. No limit is written as `max` or as -1."""
+    """Yields each CPU quota that binds this process, in cores. A group with no limit, `max` or -1, is skipped."""
     with suppress(OSError, ValueError):
         for group in _own_groups():
             for names in _QUOTA_FILES:

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from simsorry.context import notices
 
 DEVICES = ("auto", "cpu", "gpu")
-# A core plays so many games in about two seconds, which is roughly what it takes to start a GPU.
+# A core plays this many games in about two seconds, which is roughly what it takes to start a GPU.
 GAMES_WORTH_A_GPU = 300_000
 
 
 @dataclass
 class Device:
-    """Each call has its own. It can be pickled, so the workers of a cluster choose by the same rule."""
+    """One call's choice between the CPU and a GPU. It can be pickled, so that a cluster's workers choose alike."""
 
     wanted: str = "cpu"
-    games_for_each_core: float = 0  # How many the call has had that a GPU could play.
-    gpu_name: str = ""  # It is set once a GPU has played some of them.
-    failure: str = ""  # It says why the GPU was given up, if it was.
+    games_for_each_core: float = 0  # This counts the call's games that a GPU could play, divided among the cores.
+    gpu_name: str = ""  # This is empty until a GPU has played some of the call's games.
+    failure: str = ""  # This says why the GPU was given up, if it was.
 
     @property
     def wants_gpu(self) -> bool:
@@ -28,7 +28,7 @@ class Device:
 
     @property
     def name(self) -> str:
-        """This is the `device` of the JSON."""
+        """Names the device that played the games, as the key `device` of the JSON shows it."""
         return f"gpu {self.gpu_name}" if self.gpu_name and not self.failure else "cpu"
 
     def give_up_gpu(self, failure: str) -> None:
@@ -44,7 +44,7 @@ _job = threading.local()
 
 @contextmanager
 def playing_on(device: Device, cores: threading.Semaphore | None = None) -> Iterator[None]:
-    """Games that this thread plays inside the block go to the device. It holds one of the `cores` meanwhile."""
+    """Sends the games that this thread plays inside the block to `device`, and holds one of the `cores` meanwhile."""
     _job.device, _job.cores = device, cores or threading.Semaphore()
     try:
         with _job.cores:
@@ -54,13 +54,13 @@ def playing_on(device: Device, cores: threading.Semaphore | None = None) -> Iter
 
 
 def current_device() -> Device:
-    """Outside a job of some workers it is the CPU."""
+    """Gives the device that `playing_on` set for this thread. Outside such a block it is the CPU."""
     return _job.device if hasattr(_job, "device") else Device()
 
 
 @contextmanager
 def lending_the_core() -> Iterator[None]:
-    """Lets another job have this one's core while it only waits for the GPU."""
+    """Lets another job use this job's core for the length of the block, in which this one only waits for the GPU."""
     _job.cores.release()
     try:
         yield

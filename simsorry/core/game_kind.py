@@ -18,8 +18,8 @@ from simsorry.core.rulings import Equipment, Ruling
 from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError
 
-Record = np.void  # It is one game or one option. See core/records.py.
-Position = Any  # It says where everything stands. Only the kind of game that made it looks inside.
+Record = np.void  # A record holds the bytes of one game or of one option. See core/records.py.
+Position = Any  # A position says where everything stands. Only the kind of game that made it looks inside.
 # The three arrays have a row for each move: its game in the batch, that game's record before it, and the option taken.
 Moves = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -31,19 +31,19 @@ class Words(NamedTuple):
     codes: np.ndarray
 
 
-# It works out one column of the table of moves from the rows that `Batch.tabulate` gave.
+# Such a function works out one column of the table of moves from the rows that `Batch.tabulate` gave.
 MoveColumn = Callable[[np.ndarray], np.ndarray | Words]
 
 
 class Numbering(NamedTuple):
-    """Every option that the rules can ever offer has a fixed number, by which a learning agent picks it."""
+    """A fixed number for every option that the rules can ever offer, by which a learning agent picks its move."""
 
     names: Sequence[str]
-    of: Callable[[Decisions], np.ndarray]
+    of: Callable[[Decisions], np.ndarray]  # This gives the number of each option in some games.
 
 
 class Ability(enum.Enum):
-    """What only some kinds of game have. A command that needs one refuses the others."""
+    """A feature that only some kinds of game have. A command that needs it refuses the kinds that lack it."""
 
     BOARD = "pawns that go round a track, and so pictures of it and counts of its pawns"
     CARDS = "a deck, which can be counted, changed and looked into"
@@ -75,7 +75,7 @@ class Batch(Protocol):
         """Plays every game to its end, and gives the records."""
 
     def log(self) -> Iterator[Moves]:
-        """Plays the games, and yields their moves some at a time. Each game's moves come in order."""
+        """Plays the games, and yields their moves a group at a time. Each game's moves come in order."""
 
     def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
         """Plays up to 65,536 games, and gives each move's game and a row from which the `wanted` columns follow.
@@ -111,6 +111,7 @@ class GameKind(ABC):
         return ability in self.abilities
 
     def require(self, ability: Ability, what: str, fix: str = "drop it, or use another edition") -> None:
+        """Refuses `what` the user asked for, with a hint at the `fix`, if this kind of game lacks the ability."""
         if not self.has(ability):
             lack = "cards" if self.has(Ability.BOARD) and ability is Ability.CARDS else "board"
             raise InputError(f"{what} has no meaning in {self.rules.title}, which has no {lack}; {fix}")
@@ -126,21 +127,23 @@ class GameKind(ABC):
         return self.set_up(deals, first_seat, detail)
 
     @abstractmethod
-    def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch: ...
+    def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch:
+        """Seats a player in each seat of these games, ready to be played with the luck that `key` decides."""
 
     @abstractmethod
-    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> Stepper: ...
+    def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> Stepper:
+        """Gives a stepper for up to `size` games at a time. With `logs` it keeps the moves that it plays."""
 
     def why_not_on_gpu(self) -> str:
         """Says why a GPU cannot play these rules, or gives an empty text if it can."""
         return f"a GPU plays only the board games, and not {self.rules.title}"
 
     def runs_on_gpu(self, players: Sequence[Player]) -> bool:
-        """A player that asks Python for its choices keeps its games on the CPU."""
+        """Says whether a GPU can play these games. It cannot if a player makes its choices in Python."""
         return not (any(player.ask for player in players) or self.why_not_on_gpu())
 
     def start(self, players: Sequence[Player], new_games: Callable[[], np.ndarray], key: Key) -> Callable[[], Ended]:
-        """Gives a function that gives the games at their end.
+        """Starts a batch of games, and gives a function that waits for them and gives them at their end.
 
         The CPU plays them when that function is called. A GPU begins at once, so a caller that starts several batches
         before it waits for any lets them share the GPU. `new_games` is called again if the GPU fails.
@@ -164,7 +167,7 @@ class GameKind(ABC):
     @property
     @abstractmethod
     def plugin_fields(self) -> Mapping[str, Field]:
-        """These are the arrays that a plug-in can ask its options for, by name."""
+        """Gives, by name, the function that works out each array that a plug-in can read from its options."""
 
     @abstractmethod
     def numbering(self) -> Numbering: ...
@@ -192,16 +195,16 @@ class GameKind(ABC):
     @property
     @abstractmethod
     def move_columns(self) -> Mapping[str, MoveColumn]:
-        """These are the columns of `games.columns` that this kind of game fills, beside those that every kind has."""
+        """Gives the columns of the table of moves that this kind of game fills, beside those that every kind has."""
 
     @property
     def rows_follow_from_cards(self) -> bool:
-        """This holds if the table of moves has one row for each card played and no other, the first seat's first."""
+        """Says whether the table of moves has exactly one row for each card played, beginning with the first seat's."""
         return False
 
     @property
     def favours_a_colour(self) -> bool:
-        """This holds if luck treats the seats differently, as dice do that show one colour more than another."""
+        """Says whether luck treats the seats differently, as dice do that show one colour more than another."""
         return False
 
     def detail(self, games: np.ndarray) -> Columns:
@@ -226,7 +229,7 @@ class GameKind(ABC):
         return ()
 
     def held(self, game: Record) -> Iterable[int]:
-        """Gives the mover's copies of each card. It is empty where a card is played as soon as it is drawn."""
+        """Gives the mover's copies of each card. Gives nothing under rules that play a card as soon as it is drawn."""
         return ()
 
     def held_cards(self, game: Record) -> list[str]:
@@ -234,7 +237,7 @@ class GameKind(ABC):
         return [name for name, count in zip(self.rules.card_names, self.held(game), strict=False) for _ in range(count)]
 
     def step_of(self, game: Record) -> str:
-        """Names the step of the turn that the mover is at."""
+        """Names the step of its go that the mover is at, such as "card" or "ice"."""
         return "card"
 
     def choice_in_words(self, game: Record) -> str:
@@ -255,7 +258,7 @@ class GameKind(ABC):
 
     @property
     def vocabulary(self) -> Vocabulary:
-        """These words fill the templates of sentences about the game."""
+        """Gives the words that fill the templates of sentences about this game, such as "roll" for "card"."""
         return Vocabulary()
 
     @abstractmethod
@@ -278,11 +281,11 @@ class TypedPositions(GameKind):
 
     @abstractmethod
     def read_position(self, typed: Mapping[str, Typed]) -> Position:
-        """This is the reverse of `position_text`, once that text has been split by colour."""
+        """Reads a position from its text, which has been split by colour. This is the reverse of `position_text`."""
 
     @abstractmethod
     def put(self, games: np.ndarray, position: Position) -> None:
-        """Puts every one of the games into that position."""
+        """Puts every one of the games into the position, by changing their records."""
 
     def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
         if not self.rules.position:
@@ -295,7 +298,7 @@ class TypedPositions(GameKind):
     @property
     @abstractmethod
     def most_held(self) -> int:
-        """A mover can have up to this many cards to choose from."""
+        """Gives the largest number of cards that a mover can have to choose from."""
 
     @abstractmethod
     def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
@@ -303,7 +306,7 @@ class TypedPositions(GameKind):
 
     @abstractmethod
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        """Gives the game without the cards that have been seen in its pile, so that it can be played out."""
+        """Gives the game with the `held` cards and the `discards` taken out of its pile, ready to be played out."""
 
     @abstractmethod
     def awaiting(self, game: np.ndarray) -> bool:

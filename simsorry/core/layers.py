@@ -38,7 +38,10 @@ def _players(value: object) -> int:
 
 
 def keep_seats_and_players_in_step(merged: Layer, changes: Layer) -> None:
-    """New seats set the number of players, and a new number of players drops the seats that were chosen before."""
+    """Makes the seats and the number of players in `merged` agree with whichever of them `changes` sets.
+
+    New seats set the number of players, and a new number of players drops the seats that were chosen before.
+    """
     if "seats" in changes:
         count = len(inputs.words(changes["seats"], "seats"))
         if _players(changes.get("players", min(max(count, 2), len(COLOURS)))) != count:

@@ -1,7 +1,8 @@
-"""Random numbers: Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw, 2011).
+"""The random numbers of every game, from Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw, 2011).
 
-The key comes from the seed, the purpose and the round; the counter is the deal and the number of cards
-drawn so far. Of the two words, the first draws the next card and the second breaks ties.
+The generator turns a key and a counter into two random 32-bit words, and keeps no state. The key comes from the seed,
+the purpose of the games and the round of a match. The counter is the deal and the number of cards drawn so far. The
+first word draws the next card, and the second breaks ties between moves.
 """
 
 import hashlib
@@ -17,6 +18,7 @@ Key = tuple[int, int]
 
 
 def key_for(seed: int, purpose: str, round_number: int = 0) -> Key:
+    """Gives the generator's key. Games with another `purpose` or round get independent luck from the same seed."""
     digest = hashlib.sha256(f"{seed} {purpose} {round_number}".encode()).digest()
     return int.from_bytes(digest[:4], "little"), int.from_bytes(digest[4:8], "little")
 
@@ -38,7 +40,10 @@ def _four_rounds(x: Any, y: Any, turns: tuple[int, int, int, int], key0: Any, ke
 
 @inline
 def threefry(key0: Any, key1: Any, x: Any, y: Any) -> tuple[Any, Any]:
-    """The one source for lanes, numbers and int64 arrays. The masks cost nothing in 32-bit lanes."""
+    """Gives the two random words for the counter (x, y), for vector lanes, plain numbers or int64 arrays alike.
+
+    The masks cut wider numbers to 32 bits, and cost nothing in 32-bit lanes.
+    """
     key2 = key0 ^ key1 ^ 0x1BD11BDA
     x, y = _four_rounds(x + key0, (y + key1) & WORD_MASK, (13, 15, 26, 6), key1, key2 + 1)
     x, y = _four_rounds(x, y, (17, 29, 16, 24), key2, key0 + 2)
@@ -48,16 +53,17 @@ def threefry(key0: Any, key1: Any, x: Any, y: Any) -> tuple[Any, Any]:
 
 
 def words(key: tuple[Any, Any], x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Gives the two random words for each counter (x, y) as NumPy arrays, for code that is not compiled."""
     return threefry(key[0], key[1], np.asarray(x, np.int64), np.asarray(y, np.int64))
 
 
 @inline
 def below(luck: Lanes, bound: Lanes) -> Lanes:
-    """A uniform byte under `bound` in each lane, from the top 24 bits of `luck`."""
+    """Gives a uniform random byte that is less than `bound` in each lane, from the top 24 bits of `luck`."""
     return as_bytes((luck >> 8) * as_words(bound) >> 24)
 
 
 @inline
 def word_below(luck: Lanes, bound: Lanes) -> Lanes:
-    """The same number as `below`, for any bound."""
+    """Gives the same random number as `below`, but as a 32-bit word, so that `bound` may be larger than a byte."""
     return high_half(luck >> 8 << 8, bound)

@@ -11,6 +11,6 @@ def counted(count: int, things: str = "games") -> str:
 
 
 def listed(items: Iterable[str], joint: str = "and") -> str:
-    """Gives the items as in "red, blue and green"."""
+    """Joins the items into an English list, such as "red, blue and green"."""
     words = list(items)
     return f" {joint} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)

@@ -14,21 +14,22 @@ from simsorry.core.records import raw, taken
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.weights import FixedWeights
 
-ALL_SLIPS = 1 << 16
-_ROWS_AT_ONCE = 100_000  # A player's own arrays are many times the size of the options that it is shown.
+ALL_SLIPS = 1 << 16  # A slip is a choice that is made at random. A player's rate of slips is counted out of this.
+_ROWS_AT_ONCE = 100_000  # A player is shown about this many options at a time, since its own arrays are far larger.
 
 
 @dataclass
 class Decisions:
-    """The options of many games. Those of game `i` are consecutive, and begin at `firsts[i]`."""
+    """The open choices of many games, with their options. Game `i` has consecutive options, from `firsts[i]` on."""
 
     rules: Ruleset
     key: Key
-    index: np.ndarray  # of each game in its batch
-    games: np.ndarray  # their records
+    index: np.ndarray  # This holds each game's index in its batch.
+    games: np.ndarray  # This holds each game's record.
     firsts: np.ndarray
     options: np.ndarray
-    numbers: np.ndarray | None = None  # Of the games, as the user knows them. None in games that are only a trial.
+    # This holds each game's number as the user knows it, or is None if the games are only a trial.
+    numbers: np.ndarray | None = None
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -36,24 +37,25 @@ class Decisions:
 
     @cached_property
     def owners(self) -> np.ndarray:
-        """The game of each option."""
+        """Gives for each option the index of its game in `games`."""
         return np.repeat(np.arange(len(self.firsts)), self.counts)
 
     @cached_property
     def movers(self) -> np.ndarray:
-        """The seat that chooses each option."""
+        """Gives for each option the seat that may choose it."""
         return self.games["seat"][self.owners].astype(np.int64)
 
     def highest(self, scores: np.ndarray) -> np.ndarray:
-        """A mask of the options that score highest in their game."""
+        """Says for each option whether its score is the highest in its game."""
         return scores == np.maximum.reduceat(scores, self.firsts)[self.owners]
 
     def first_highest(self, scores: np.ndarray) -> np.ndarray:
-        """For each game, the first of its options that score highest."""
+        """Gives for each game the index of the first of its options that have the highest score."""
         rows = np.where(self.highest(scores), np.arange(len(scores)), len(scores))
         return np.minimum.reduceat(rows, self.firsts)
 
     def only(self, wanted: np.ndarray) -> "Decisions":
+        """Gives a copy that has only the games for which `wanted` is true."""
         picks, counts = np.flatnonzero(wanted), self.counts[wanted]
         options = taken(self.options, np.flatnonzero(wanted[self.owners]))
         return Decisions(
@@ -67,18 +69,20 @@ class Decisions:
         )
 
 
-# Some games' places in their batch, their counts of options, and those.
+# A piece of `Decisions` holds some games' indices in their batch, their counts of options, and the options' bytes.
 Run = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def kept(decisions: Decisions) -> Run:
+    """Copies what `in_order` needs of these decisions, since the engine reuses the buffer that holds their options."""
     return decisions.index, decisions.counts, raw(decisions.options).copy()
 
 
 def in_order(rules: Ruleset, key: Key, games: np.ndarray, runs: Iterable[Run], option: np.dtype) -> Decisions:
-    """Several runs as one, in the order of the batch's `games`."""
+    """Joins several pieces from `kept` into one `Decisions`, in the order of the batch's `games`."""
     index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
-    order = np.argsort(index.astype(np.uint16) if len(games) <= 1 << 16 else index, kind="stable")  # A radix sort.
+    # NumPy sorts 16-bit numbers by radix, which is much quicker.
+    order = np.argsort(index.astype(np.uint16) if len(games) <= 1 << 16 else index, kind="stable")
     firsts = counts[order].cumsum() - counts[order]
     picks = np.repeat((counts.cumsum() - counts)[order] - firsts, counts[order]) + np.arange(len(rows))
     options = taken(rows.reshape(-1).view(option), picks)
@@ -87,17 +91,22 @@ def in_order(rules: Ruleset, key: Key, games: np.ndarray, runs: Iterable[Run], o
 
 @dataclass(frozen=True)
 class Player:
-    """With neither `weights` nor `ask` it plays at random. With both, `ask` is shown the weights' scores."""
+    """How the engine chooses moves for a seat: by `weights`, by asking Python, or with neither of them at random.
+
+    If it has both, the options that `ask` is shown carry the scores that the weights gave them.
+    """
 
     weights: FixedWeights | None = None
+    # This gives a score for each option, and the highest is played.
     ask: Callable[[Decisions], np.ndarray] | None = None
-    stream: int = 0
-    slips: int = 0  # Of every ALL_SLIPS choices, how many go to a random option.
-    marks: Callable[[Decisions], np.ndarray] | None = None  # A quicker way to what `best_options` makes of `ask`.
+    stream: int = 0  # Players with different streams get different random numbers for their ties and slips.
+    slips: int = 0  # Of every ALL_SLIPS choices, this many go to a random option.
+    # If set, this marks the best options directly, which is quicker than finding them from the scores of `ask`.
+    marks: Callable[[Decisions], np.ndarray] | None = None
 
 
 class Stopped(Exception):
-    """The caller no longer wants these games."""
+    """Raised inside a batch of games when its caller has cancelled it."""
 
 
 _thread = threading.local()
@@ -105,7 +114,7 @@ _thread = threading.local()
 
 @contextmanager
 def stopping_on(event: threading.Event) -> Iterator[None]:
-    """Batches on this thread, however deep inside a search, give up soon after the event is set."""
+    """Makes this thread's batches, however deep inside a search, raise `Stopped` soon after the event is set."""
     _thread.stop = event
     try:
         yield
@@ -124,7 +133,7 @@ def check_stop() -> None:
 
 
 def best_options(decisions: Decisions, player: Player) -> np.ndarray:
-    """A mask of the options that the player would take. It is asked only where it has a choice."""
+    """Says for each option whether the player would take it. The player is asked only in games that have a choice."""
     assert player.ask
     if player.marks:
         return player.marks(decisions)
@@ -139,7 +148,7 @@ def best_options(decisions: Decisions, player: Player) -> np.ndarray:
 
 
 def best_of_each_seat(decisions: Decisions, players: Sequence[Player | None]) -> np.ndarray:
-    """`best_options`, where the games do not all have the same seat to move."""
+    """Says for each option whether the player in its mover's seat would take it. A seat with None takes none."""
     best = np.zeros(len(decisions.options), np.bool_)
     for seat in np.unique(decisions.games["seat"]):
         if player := players[seat]:

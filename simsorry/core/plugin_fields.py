@@ -1,4 +1,4 @@
-"""What a plug-in sees: the options of many games, a row each, and nothing that is hidden from the mover."""
+"""The arrays that a plug-in sees in every kind of game. Each has a row for each option, and shows no hidden card."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,34 +12,37 @@ from simsorry.core.ruleset import Ruleset
 Field = Callable[[Decisions], np.ndarray]
 
 
-def clockwise(by_seat: np.ndarray, viewers: np.ndarray, steps: Sequence[int] | np.ndarray) -> np.ndarray:
-    """For each row, the seats that are so many steps on from its viewer."""
+def clockwise(by_seat: np.ndarray, viewers: np.ndarray, offsets: Sequence[int] | np.ndarray) -> np.ndarray:
+    """Picks from each row of `by_seat` the values of the seats that lie these `offsets` clockwise from its viewer."""
     players = by_seat.shape[1]
     if len(viewers) and (viewers == viewers[0]).all():
-        return by_seat[:, (int(viewers[0]) + np.array(steps)) % players]
-    return by_seat[np.arange(len(viewers))[:, None], (viewers[:, None].astype(np.intp) + steps) % players]
+        return by_seat[:, (int(viewers[0]) + np.array(offsets)) % players]
+    return by_seat[np.arange(len(viewers))[:, None], (viewers[:, None].astype(np.intp) + offsets) % players]
 
 
 def seats_round(rules: Ruleset, own: bool) -> list[int]:
-    """From a seat to those of its own side, or to the others."""
-    return [step for step in range(rules.players) if (step % rules.side_count == 0) == own]
+    """Gives the offsets, clockwise from any seat, of the seats of its `own` side, or else of the other sides."""
+    return [offset for offset in range(rules.players) if (offset % rules.side_count == 0) == own]
 
 
 def seen(d: Decisions, by_seat: np.ndarray, own: bool) -> np.ndarray:
+    """Picks for each option the values of the mover's `own` side, or else of the others, clockwise from the mover."""
     return clockwise(by_seat[:, : d.rules.players], d.movers, seats_round(d.rules, own))
 
 
 def in_a_row(by_seat: np.ndarray) -> np.ndarray:
+    """Flattens values by row, seat and pawn, so that each row has all its pawns one after another."""
     return by_seat.reshape(len(by_seat), by_seat.shape[1] * by_seat.shape[2])
 
 
 def still_held(d: Decisions, held: np.ndarray) -> np.ndarray:
-    """From each game's copies of each card, those that are left after each option."""
-    kinds = np.arange(len(d.rules.card_names))
-    return held[d.owners][:, kinds].astype(np.int64) - (d.options["card"][:, None] == kinds)
+    """Gives the copies of each card that the mover has left after each option, from the copies `held` in each game."""
+    numbers = np.arange(len(d.rules.card_names))
+    return held[d.owners][:, numbers].astype(np.int64) - (d.options["card"][:, None] == numbers)
 
 
 def _random(d: Decisions, marks: int | np.ndarray) -> np.ndarray:
+    """Gives each option a random number in [0, 1), which depends only on the key, the deal, the go and the option."""
     keys = words((d.key[0], d.key[1] ^ 0xFFFFFFFF), d.games["deal"], d.games["draws"] | marks)
     high, low = words((keys[0][d.owners], keys[1][d.owners]), np.arange(len(d.options)) - d.firsts[d.owners], 0)
     return (high << 21 | low >> 11) / 2.0**53
@@ -50,19 +53,23 @@ def _card(d: Decisions) -> np.ndarray:
 
 
 def common_fields(
-    steps: Callable[[Decisions, bool, bool], np.ndarray],
+    distances: Callable[[Decisions, bool, bool], np.ndarray],
     bumped: Field,
     wins: Field,
     hand: Field,
     decisions: Field,
     luck_marks: Callable[[Decisions], int | np.ndarray] = lambda d: 0,
 ) -> dict[str, Field]:
-    """Those of every kind of game. `steps` takes `own` and `before`; `luck_marks` is for goes that draw nothing."""
+    """Gives the fields that every kind of game offers to plug-ins, from the functions that differ between kinds.
+
+    `distances` is also told whether the mover's own side is wanted, and whether before the move. `luck_marks` tells
+    apart the goes that draw no card, so that each gets random numbers of its own.
+    """
     return {
-        "own": lambda d: steps(d, True, False),
-        "others": lambda d: steps(d, False, False),
-        "own_before": lambda d: steps(d, True, True),
-        "others_before": lambda d: steps(d, False, True),
+        "own": lambda d: distances(d, True, False),
+        "others": lambda d: distances(d, False, False),
+        "own_before": lambda d: distances(d, True, True),
+        "others_before": lambda d: distances(d, False, True),
         "bumped": bumped,
         "wins": wins,
         "card": _card,

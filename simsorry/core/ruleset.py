@@ -36,7 +36,8 @@ class Ruleset(ABC):
     noun: str = field(default="card", compare=False)  # The output calls a card by this word.
     players_chosen: bool = field(compare=False)  # If the number of players was not chosen, a command may set it.
     changed_keys: tuple[str, ...] = field(default=(), compare=False)  # These were set on top of the edition or file.
-    edition: str = field(default="", compare=False)  # The rules are built on it. A file with its own deck has none.
+    # The rules are built on this edition, if any. A file with its own deck has none.
+    edition: str = field(default="", compare=False)
 
     # Runs and statistics ask these of any rules. A kind of game that has them makes them settings.
     teams = False
@@ -50,7 +51,7 @@ class Ruleset(ABC):
 
     @classmethod
     def keys(cls) -> tuple[str, ...]:
-        """Gives all that a rules file or `--set` may change."""
+        """Gives every key that a rules file or `--set` may change."""
         return (*cls.settings(), "seats", *cls.parts, "name", "about", "assumed")
 
     @classmethod
@@ -111,7 +112,7 @@ class Ruleset(ABC):
         return self.from_layer(layer, [*self.changed_keys, *self.keys_changed_by(changes)])
 
     def to_dict(self) -> dict[str, Any]:
-        """Gives everything, in the shape of a rules file. Saved runs keep their rules in this form."""
+        """Gives all of the rules as a dictionary in the shape of a rules file. Saved runs keep them in this form."""
         data: dict[str, Any] = {"name": self.name, "about": self.about, "assumed": list(self.assumed)}
         data |= {name: getattr(self, name) for name in self.settings()} | {"seats": list(self.seats)}
         if self.position:
@@ -119,11 +120,17 @@ class Ruleset(ABC):
         return data | self.parts_as_layer()
 
     def parts_as_layer(self) -> Layer:
-        """Gives the rest of `to_dict`. It must be enough for `rules.loading.kind_in` to tell the kind of game."""
+        """Gives the entries of `to_dict` that are no settings.
+
+        `rules.loading.kind_in` tells the kind of game by them.
+        """
         return {"kind": self.kind}
 
     def as_layer(self) -> Layer:
-        """Leaves out the seats and the number of players unless they were chosen, so that they stay free to change."""
+        """Gives `to_dict`, but leaves out the seats and the number of players unless the user chose them.
+
+        They then stay free to change when other changes are laid over these rules.
+        """
         data = self.to_dict()
         if self.has_usual_seats:
             del data["seats"]
@@ -132,7 +139,7 @@ class Ruleset(ABC):
         return data
 
     def to_toml(self) -> str:
-        """Gives a rules file that needs no base."""
+        """Gives the text of a rules file that states all of these rules, and so needs no base."""
         data = self.as_layer()
         del data["name"]  # Rules that are read from a file are named after the file.
         plain = {key: value for key, value in data.items() if not isinstance(value, dict)}
@@ -154,22 +161,25 @@ class Ruleset(ABC):
 
     @property
     def side_count(self) -> int:
-        """This many players or teams compete. Seat `s` belongs to side `s % side_count`."""
+        """Gives the number of players or teams that compete. Seat `s` belongs to side `s % side_count`."""
         return 2 if self.teams else self.players
 
     @property
     def pawns_needed(self) -> int:
-        """A side wins with this many pawns Home. In a game without pawns, only the winner counts as having one Home."""
+        """Gives the pawns that a side needs Home to win.
+
+        In a game without pawns, only the winner counts as having one.
+        """
         return 1
 
     @property
     def size(self) -> tuple[int, ...]:
-        """These numbers decide the shapes of the arrays that a plug-in is shown."""
+        """Gives the numbers that decide the shapes of the arrays that a plug-in is shown."""
         return (self.players,)
 
     @property
     def until_won(self) -> Self:
-        """These rules play the same games, but end each as soon as its winner is known."""
+        """Gives rules that play the same games as these, but end each one as soon as its winner is known."""
         return self
 
     @property
@@ -178,7 +188,7 @@ class Ruleset(ABC):
 
     @cached_property
     def colours(self) -> tuple[int, ...]:
-        """For each seat, this holds the index of its colour in `COLOURS`."""
+        """Gives for each seat the index of its colour in `COLOURS`."""
         return tuple(COLOURS.index(seat) for seat in self.seats)
 
     def seat_of(self, colour: object) -> int:
@@ -187,11 +197,14 @@ class Ruleset(ABC):
     @property
     @abstractmethod
     def card_names(self) -> tuple[str, ...]:
-        """A card is whatever a move is played with, such as a die's face. Records keep one by its index here."""
+        """Names each card, which is whatever a move is played with, such as a die's face.
+
+        Records keep its index here.
+        """
 
     @property
     def card_noun(self) -> str:
-        """A message about a card that does not exist calls it by this word."""
+        """Gives the word for a card in the message that refuses one which does not exist."""
         return self.noun
 
     def card_number(self, card: object) -> int:
@@ -203,7 +216,10 @@ class Ruleset(ABC):
         return inputs.key_of(text).removesuffix("!") in self.card_names
 
     def card_numbers_in(self, cards: object, what: str) -> list[int]:
-        """Reads a list, or names that are typed with commas or spaces between them. A name may contain spaces too."""
+        """Gives the numbers of some cards, from a list or from names with commas or spaces between them.
+
+        A name may contain spaces too, so the longest name that fits is taken first.
+        """
         if not isinstance(cards, str):
             return [self.card_number(name) for name in inputs.words(cards, what)]
         if self._is_a_card(cards):

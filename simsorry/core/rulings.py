@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 class Ruling:
     """The answer to a question about one rule, such as whether a pawn may jump over another."""
 
-    topic: str  # It is a setting, a card such as `cards.7`, or the name of a rule that is no setting.
+    topic: str  # This is a setting, a card such as `cards.7`, or the name of a rule that is no setting.
     question: str
     in_force: str  # This is the answer under the rules at hand, as a clause.
-    value: Any = None  # A topic that is a setting has this value under those rules.
-    printed: str | None = None  # The printed rule sheets "agree" on it, "differ", or are "silent".
-    sheets: str = ""  # This says in a sentence what those sheets say.
-    other_value: Any = None  # A setting that people play in two ways has this as its other value,
-    other: str | None = None  # and this as the answer under that value.
+    value: Any = None  # If the topic is a setting, this is its value under the rules at hand.
+    printed: str | None = None  # This says whether the printed rule sheets "agree" on it, "differ", or are "silent".
+    sheets: str = ""  # This says in a sentence what the printed rule sheets say.
+    other_value: Any = None  # If people play the setting in two ways, this is its other value.
+    other: str | None = None  # This is the answer under `other_value`, as a clause.
 
 
 class Equipment(NamedTuple):

@@ -23,7 +23,7 @@ def usual_seats(players: int, sides: int = 4) -> tuple[str, ...]:
 def read_seats(given: object) -> tuple[str, ...]:
     """Reads a list of colours, which may begin with any of them but must then go clockwise."""
     seats = tuple(inputs.choice(name, "colour", COLOURS) for name in inputs.words(given, "seats"))
-    steps_from_the_first = [(COLOURS.index(seat) - COLOURS.index(seats[0])) % len(COLOURS) for seat in seats]
-    if steps_from_the_first != sorted(set(steps_from_the_first)):
+    offsets = [(COLOURS.index(seat) - COLOURS.index(seats[0])) % len(COLOURS) for seat in seats]
+    if offsets != sorted(set(offsets)):
         raise InputError(f"seats {','.join(seats)} repeat or are not clockwise; follow {', '.join(COLOURS)}")
     return seats

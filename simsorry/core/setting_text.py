@@ -1,4 +1,4 @@
-"""Settings as they are typed."""
+"""Writes the values of settings as a user would type them after `--set`."""
 
 from collections.abc import Mapping
 

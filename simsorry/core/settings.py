@@ -17,7 +17,10 @@ def between(low: int, high: int, default: int) -> Any:
 
 
 def is_a_setting(declared: Field[Any]) -> bool:
-    """A flag is declared as a plain `bool`. One that is left out when rules are compared is only a label."""
+    """Says whether a field of the rules is a setting: one declared by `one_of` or `between`, or a plain `bool`.
+
+    A `bool` that is left out when rules are compared only describes them, and is no setting.
+    """
     return bool(declared.metadata) or (isinstance(declared.default, bool) and declared.compare)
 
 

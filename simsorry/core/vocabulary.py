@@ -11,6 +11,7 @@ _OF_CARDS = re.compile(r"(?<![\w.-])([Cc]ard|deck|(?<=one )draw)(s?)(?![\w-]|\.\
 
 
 def card_name(text: object) -> str:
+    """Gives a card's name in its plain form, so that "Sorry!" is "sorry" and "07" is "7"."""
     name = inputs.line_of_text(inputs.key_of(text), "a card's name").removesuffix("!")
     if not 1 <= len(name) <= 40:
         raise InputError(f"{quoted(text)} cannot name a card; give each card a name of 1 to 40 characters")
@@ -26,7 +27,7 @@ def read_noun(value: object) -> str:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Each field is a place in a template, and is named after the word that classic has there."""
+    """The words with which one game fills the blanks of a template. Each field is named after classic's word for it."""
 
     card: str = "card"
     cards: str = "cards"

@@ -1,4 +1,4 @@
-"""Weights as the engine takes them: whole numbers, in fixed point."""
+"""A strategy's weights in the form that the engine takes: whole numbers, in fixed point."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ TOKEN_FEATURES = {
 
 @dataclass
 class PawnWorth:
-    """The fields of `tile.Worth`."""
+    """What one pawn adds to the score of a move. It is copied into the board engine's `Worth`, field by field."""
 
     step: int = 0
     bumped: int = 0
@@ -30,7 +30,7 @@ class PawnWorth:
 
 @dataclass(eq=False)
 class FixedWeights:
-    """The fields of `tile.Weights`."""
+    """All the weights by which a player scores its options. They are copied into the board engine's `Weights`."""
 
     own: PawnWorth
     other: PawnWorth
@@ -38,8 +38,9 @@ class FixedWeights:
     leader_bumped: int = 0
     danger: int = 0
     danger_step: int = 0
-    tokens: Mapping[str, int] = field(default_factory=dict)  # By feature.
+    tokens: Mapping[str, int] = field(default_factory=dict)  # Its keys are those of TOKEN_FEATURES.
 
 
 def greedy_weights(rules: Ruleset) -> FixedWeights:
+    """Gives the weights of `greedy`, which values its own progress as much as the mean progress of its opponents."""
     return FixedWeights(PawnWorth(step=rules.side_count - 1), PawnWorth(step=-1))

@@ -1,4 +1,4 @@
-"""Where work runs. A job is a pure function of shared data and one item, and results come back in order."""
+"""Runs jobs on this machine's threads. A job is a pure function of shared data and one item."""
 
 import threading
 from collections import deque
@@ -20,7 +20,7 @@ Job = Callable[[Any, Any], Any]
 
 
 class Workers:
-    """Threads on this machine. Kernels free the GIL, so they use all the cores."""
+    """A pool of threads on this machine. Compiled kernels free the GIL, so the threads can use all the cores."""
 
     local = True
 
@@ -29,7 +29,7 @@ class Workers:
 
     @property
     def jobs_at_once(self) -> int:
-        """With a GPU there are more jobs than cores, since most of them only wait for it."""
+        """Gives how many jobs run at a time. With a GPU there are more than cores, since most only wait for it."""
         return self.count + _JOBS_WAITING_FOR_A_GPU if self.local and self.device.wants_gpu else self.count
 
     @contextmanager
@@ -49,11 +49,17 @@ class Workers:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _spare(self) -> int:
-        """Items beyond one for each worker, so that none waits for a slow neighbour. Each holds a result in memory."""
+        """Gives how many items may queue beyond the running ones, so that no worker waits for a slow neighbour.
+
+        The number is kept small because each of them may hold a result in memory.
+        """
         return 2 + self.count // 3 if self.local else self.count
 
     def map(self, job: Job, shared: Any, items: Iterable[Any]) -> Generator[Any]:
-        """Keeps a bounded number of items in flight. Closing the generator stops them."""
+        """Yields `job(shared, item)` for each item in order, with only a few under way.
+
+        Closing the generator stops them.
+        """
         with self._submitting(job, shared) as submit:
             flying: deque[Any] = deque()
             for item in items:

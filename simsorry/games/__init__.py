@@ -1,1 +1,1 @@
-"""Every kind of game behind one interface: playing games and matches, and position text."""
+"""Plays games of any kind through `GameKind`: to their end, as matches, from typed positions or choice by choice."""

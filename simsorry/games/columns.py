@@ -14,8 +14,8 @@ ACTION_NAMES = tuple(dict.fromkeys((*NAMES, *ExpressRules.card_names)))
 
 class Column(NamedTuple):
     type: Literal["int64", "int32", "float64", "bool", "text", "list"]
-    holds: str
-    is_of_game: bool = False  # It is the same in all rows of a game.
+    holds: str  # This describes the column to the user.
+    is_of_game: bool = False  # This is true if the value is the same in all rows of a game.
 
 
 COLUMNS = {
@@ -59,6 +59,7 @@ COLUMNS = {
 
 
 def read_columns(names: Iterable[str] | str | None) -> list[str]:
+    """Checks the names of the columns that a user asks for. None stands for all of them."""
     if names is None:
         return list(COLUMNS)
     chosen = list(dict.fromkeys(map(inputs.word_of, inputs.words(names, "columns"))))

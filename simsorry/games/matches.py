@@ -1,4 +1,4 @@
-"""Matches: games played as rounds, until a number of them or a score is reached."""
+"""Plays matches, in which games follow one another as rounds until a number of rounds or a score is reached."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ MAX_ROUNDS = 1000
 
 @dataclass(frozen=True)
 class Match:
-    """Exactly one of the two is set."""
+    """When a match ends: after a number of `rounds`, or when a side reaches `to_score`. Exactly one of them is set."""
 
     rounds: int | None = None
     to_score: int | None = None
@@ -31,7 +31,10 @@ def play_matches(
     match: Match,
     detail: bool,
 ) -> Played:
-    """One match for each deal. The rounds of all matches that are still open are played together."""
+    """Plays one match for each deal, and gives a row for each round. A match that is tied at its end goes on.
+
+    The winner of a round begins the next. The rounds of all matches that are still open are played as one batch.
+    """
     totals = np.zeros((len(deals), rules.side_count), np.int64)
     first, champion = np.zeros(len(deals), np.int8), np.full(len(deals), NO_WINNER, np.int8)
     running, matches = np.arange(len(deals)), []

@@ -1,4 +1,4 @@
-"""How long play takes at a real table."""
+"""How long people take to play on a real board, by which turns and cards are converted into minutes."""
 
 import re
 from dataclasses import dataclass
@@ -18,13 +18,16 @@ _TYPED = re.compile(r"(?P<seconds>.*?)\s*(?:s|secs?|seconds?)?\s*(?:(?:/|per |an
 
 @dataclass(frozen=True)
 class Pace:
-    """So many seconds for each turn, or for each card. A roll of a die counts as a card."""
+    """The seconds that people take for each turn, or for each card. A roll of a die counts as a card."""
 
     seconds: float | None = None  # None stands for the usual pace, which depends on the kind of game.
-    column: Literal["turns", "cards"] = "cards"  # What is charged, by its name among a game's columns.
+    column: Literal["turns", "cards"] = "cards"  # This names the column of a game's row that the seconds are for.
 
     def under(self, rules: Ruleset) -> tuple[float, Literal["turns", "cards"]]:
-        """Gives the seconds and the column. A game with cards is charged by them, so that an extra draw takes time."""
+        """Gives the seconds under these rules, and the column that they are for: "turns" or "cards".
+
+        At the usual pace a game with cards is timed by its cards, so that an extra draw takes time.
+        """
         if self.seconds is not None:
             return self.seconds, self.column
         if kind_of(rules).has(Ability.CARDS):
@@ -37,14 +40,17 @@ class Pace:
 
     @property
     def as_typed(self) -> str | None:
-        """This is the value of `--pace` that gives it. The usual pace has none."""
+        """Gives this pace as the value of `--pace`, or None for the usual pace."""
         if self.seconds is None:
             return None
         return f"{self.seconds:g}/card" if self.column == "cards" else f"{self.seconds:g}"
 
     @property
     def in_a_jobs_name(self) -> float | str:
-        """Earlier releases named a job at the usual pace by 10 seconds a turn, and their folders must still serve."""
+        """Gives the value that stands for this pace in the key that names a job's folder.
+
+        The usual pace is written as 10 seconds a turn, so that the folders of earlier releases are still found.
+        """
         if self.seconds is None:
             return _USUAL_SECONDS_A_TURN
         return self.seconds if self.column == "turns" else f"{self.seconds:g}/card"

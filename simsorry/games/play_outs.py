@@ -20,7 +20,7 @@ def _by_start(starts: np.ndarray, deals: Deals) -> np.ndarray:
 
 
 def games_from(starts: np.ndarray, deals: Deals) -> np.ndarray:
-    """Gives a game from each start on each of its deals."""
+    """Copies each starting record once for each of its deals, and gives the copies as games that are ready to play."""
     deals = _by_start(starts, deals)
     games = taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
     games["deal"], games["draws"] = deals.reshape(-1), 0
@@ -30,11 +30,12 @@ def games_from(starts: np.ndarray, deals: Deals) -> np.ndarray:
 def play_out(
     rules: Ruleset, player: Player, starts: np.ndarray, deals: Deals, key: Key, on_cpu: bool = False
 ) -> np.ndarray:
-    """Gives the winner by start and deal, with `player` in every seat.
+    """Plays each start to its end on each deal, with `player` in every seat, and gives the winners by start and deal.
 
     A search stays `on_cpu`, since it must wait for each small batch before it can make the next.
     """
-    kind, players, deals, found = kind_of(rules), [player] * rules.players, _by_start(starts, deals), []
+    kind, players = kind_of(rules), [player] * rules.players
+    deals, found = _by_start(starts, deals), []
     at_once = max(_GAMES_AT_ONCE // deals.shape[1], 1)
     for first in range(0, len(starts), at_once):
         new_games = partial(games_from, starts[first : first + at_once], deals[first : first + at_once])

@@ -11,7 +11,12 @@ from simsorry.rules.public import Rules, public_rules
 
 
 class Options:
-    """The options of many games, a row each. Every array is read-only, and is worked out when first used."""
+    """The legal moves of many games, with a row for each move, as a plug-in or the user of an `Env` sees them.
+
+    Each field is a read-only array, such as `own` (the steps to Home of the mover's pawns after the move), `bumped` or
+    `card`, and is worked out when it is first used. `dir(options)` lists the fields, and docs/strategies.md explains
+    them. `cards` names the cards, and `trial` is true in the calls that simsorry makes only to check a plug-in.
+    """
 
     def __init__(
         self, rules: Ruleset, names: Iterable[str], rows: int, source: Callable[[str], np.ndarray], trial: bool
@@ -40,10 +45,11 @@ class Options:
 
 
 def view_of(decisions: Decisions) -> Options:
+    """Wraps the engine's decisions as the `Options` that a plug-in is shown."""
     fields, is_trial = kind_of(decisions.rules).plugin_fields, decisions.numbers is None
     return Options(decisions.rules, fields, len(decisions.options), lambda name: fields[name](decisions), is_trial)
 
 
 def rows_of(options: Options, rows: np.ndarray) -> Options:
-    """Gives only some of the rows, for a trial of whether a plug-in scores a row the same in other company."""
+    """Gives only some of the rows, for checking that a plug-in's score for a row does not depend on the others."""
     return Options(options._rules, options._names, len(rows), lambda name: getattr(options, name)[rows], True)

@@ -1,4 +1,4 @@
-"""Reading positions that users type, and describing positions and moves for people."""
+"""Reads the positions that users type, and describes positions and moves for people."""
 
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
@@ -18,6 +18,7 @@ from simsorry.rules.loading import load_rules
 
 
 def _pawns_implied(groups: Mapping[str, Typed], rules: BoardRules, is_fixed: bool) -> int:
+    """Gives the number of pawns for each player in a typed position. It `is_fixed` if an option has set it."""
     counts = {sum(word != "-" for word in pawns) for _, pawns in groups.values()}
     if is_fixed or (len(counts) > 1 and "pawns" in rules.changed_keys):
         if max(counts) > rules.pawns:
@@ -57,7 +58,7 @@ def read_alike(text: str, rules: Ruleset, has_fixed_pawns: bool) -> Position:
 
 
 def with_agreed_seats(implied: Ruleset, given: Ruleset, options: Container[str]) -> Ruleset:
-    """A position sets the players, so an option that says otherwise is a mistake."""
+    """Gives the rules that a position `implied`, unless an option has set other players or seats, which is refused."""
     for key in ("players", "seats"):
         if key in options and getattr(implied, key) != getattr(given, key):
             value = value_text(getattr(implied, key))
@@ -66,7 +67,7 @@ def with_agreed_seats(implied: Ruleset, given: Ruleset, options: Container[str])
 
 
 def text_of(rules: Ruleset, record: Record) -> str:
-    """Gives the position in a game, or the position after an option."""
+    """Gives the text of the position in a game, or of the position after an option."""
     kind = kind_of(rules)
     return kind.position_text(kind.position_of(record))
 
@@ -92,17 +93,19 @@ class Described:
     """One move, as people are shown it."""
 
     card: str | None  # A stop has no card, and neither has a move in a token's step.
-    text: str  # This is its short name, such as "12->19".
-    words: str  # This is a clause that tells all that it does.
-    position: str  # This is the position after it.
+    text: str  # This is the move's short name, such as "12->19".
+    words: str  # This is a clause that tells all that the move does.
+    position: str  # This is the text of the position after the move.
     step: str = "card"
     pawns: tuple[PawnMove, ...] = field(default=(), compare=False)  # A picture of the move needs their squares.
 
     @property
     def played(self) -> str:
+        """Names what the move was played with: its card, or the step of the go if it has no card."""
         return self.card or self.step
 
     def told(self, colour: str) -> str:
+        """Tells the move as a sentence about the mover, such as "red plays 7: 12 to 19"."""
         if self.card:
             return f"{colour} plays {self.card}: {self.words}"
         return f"{colour} {self.words}" if self.step == "card" else f"{colour}, {self.step} step: {self.words}"

@@ -1,4 +1,4 @@
-"""Many games, each held at the next choice of a seat that the caller plays."""
+"""Plays many games a choice at a time, holding each at the next choice of a seat that the caller plays."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,21 +18,22 @@ def _left_to_the_caller(decisions: Decisions) -> np.ndarray:
 
 
 class Driver:
-    """A seat with None for its player is the caller's. It holds no game between two calls.
+    """Plays games on until a seat of the caller's must choose. Those are the seats whose player is None.
 
-    A call may be interrupted, and several may be under way at once, from threads or from inside a plug-in.
+    The driver holds no game between two calls. A call may be interrupted, and several may be under way at once, from
+    threads or from inside a plug-in.
     """
 
     def __init__(
         self, rules: Ruleset, players: Sequence[Player | None], size: int, key: Key, logs: bool = False
     ) -> None:
         self.rules, self.players, self.size, self.key, self._logs = rules, players, size, key, logs
-        self.moves: list[Moves] = []  # With `logs`: those played so far, in runs.
+        self.moves: list[Moves] = []  # With `logs`, this collects the moves that have been played, in groups.
         self._is_callers = np.array([player is None for player in players])
         self._idle_steppers: list[Stepper] = []
 
     def _to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
-        """A stepper is taken out of the list for one call, and is put back only if that call runs to its end.
+        """Plays the games to their next choices on an idle stepper, which is kept for reuse only if the call ends well.
 
         One that was stopped half way still has games in its queues, and its kernels would write past their buffers if
         it were used again, or by two threads at once. A lock would not do, since an interrupt releases it.
@@ -65,8 +66,10 @@ class Driver:
         return self.joined(games, [*runs, kept(found)], found) if runs else found
 
     def begin(self, games: np.ndarray, index: np.ndarray) -> Decisions:
+        """Plays the games at `index`, in which no choice is waiting to be made, up to the caller's first choices."""
         return self.play(games, index, np.full(len(index), -1), np.zeros(0, np.bool_))
 
     def joined(self, games: np.ndarray, runs: Sequence[Run], like: Decisions) -> Decisions:
+        """Joins pieces from `kept` into one `Decisions`, in the order of `games`. `like` gives the options' dtype."""
         found = in_order(self.rules, self.key, games, runs, like.options.dtype)
         return replace(found, numbers=found.index)

@@ -1,4 +1,4 @@
-"""Playing games of any kind, and reading how they ended."""
+"""Plays games of any kind to their end, and gives a row of results for each."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,19 +14,19 @@ from simsorry.kinds.board import as_board
 from simsorry.kinds.registry import kind_of
 
 POINTS_PER_PAWN = 5
-BONUSES = (100, 50, 25)  # While no opposing colour has more than 0, 1 or 2 pawns Home.
+BONUSES = (100, 50, 25)  # The winner gets these if no opposing colour has more than 0, 1 or 2 pawns Home.
 
 
 @dataclass
 class Played:
-    """A row for each game. A column of two dimensions has a value for each seat."""
+    """The results of some games, with a row for each. A column of two dimensions has a value for each seat."""
 
     columns: Columns
     landings: np.ndarray | None = None
 
 
 def points(rules: Ruleset, winner: np.ndarray, home: np.ndarray) -> np.ndarray:
-    """Each seat's score for the round. Both seats of a team show the team's one score."""
+    """Gives each seat's score in each game, which is 1 for a win unless the rules keep score. Partners score alike."""
     seats = np.arange(rules.players)
     won = side_won(rules, winner[:, None], seats)
     if not rules.scoring:
@@ -49,8 +49,11 @@ def start_games(
     detail: bool = False,
     first_seat: int | np.ndarray = 0,
 ) -> Callable[[], Played]:
-    """Gives a function that gives the rows. Start all the batches that are known before waiting for any: a GPU then
-    plays them together."""
+    """Starts a game for each deal, and gives a function that waits for their results.
+
+    A caller should start all the batches that it knows of before it waits for any, so that a GPU can play them
+    together.
+    """
     kind = kind_of(rules)
     ended = kind.start(players, partial(kind.new_games, deals, first_seat, detail), key)
 
@@ -74,6 +77,7 @@ def play_games(
 
 
 def outcomes(rules: Ruleset, games: np.ndarray) -> Columns:
+    """Gives the columns that tell how each game stands or ended: its winner, its length, and each seat's standing."""
     kind = kind_of(rules)
     winner, (home, distance) = winners(games), kind.standing(games)
     columns = {"winner": winner, "turns": games["turns"].astype(np.int32)}

@@ -1,1 +1,1 @@
-"""Rules as data: the board, the cards, the settings and the editions."""
+"""Loads rules from editions and files, compares them, and writes them as options. The public `Rules` is here too."""

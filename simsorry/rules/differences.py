@@ -9,28 +9,29 @@ from simsorry.errors import InputError
 from simsorry.rules.editions import editions_of
 from simsorry.rules.loading import load_rules
 
-_NO_RULES = ("name", "about", "assumed", "noun", "players", "seats")
+_NOT_COMPARED = ("name", "about", "assumed", "noun", "players", "seats")
 
 
-def _in_tables(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+def _changed_values(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Yields the path of keys and the new value of everything that differs between two nested dictionaries."""
     if isinstance(old, dict) and isinstance(new, dict):
-        for name in dict.fromkeys([*new, *old]):  # A card's table leaves out the actions that it lacks.
-            yield from _in_tables(old.get(name), new.get(name, False), (*path, name))
+        for name in dict.fromkeys([*new, *old]):  # A card's section leaves out the actions that it lacks.
+            yield from _changed_values(old.get(name), new.get(name, False), (*path, name))
     elif old != new:
         yield path, new
 
 
 def differences(old: Ruleset, new: Ruleset) -> dict[str, Any]:
-    """The new values, by their dotted keys. A card that the new rules lack has the value False."""
-    return {".".join(path): value for path, value in _in_tables(old.to_dict(), new.to_dict())}
+    """Gives each value in which `new` differs from `old`, by its dotted key. A card that `new` lacks has False."""
+    return {".".join(path): value for path, value in _changed_values(old.to_dict(), new.to_dict())}
 
 
 def as_edition_and_changes(rules: Ruleset) -> tuple[str, dict[str, Any]]:
-    """The arguments of `Rules.load` that give the same game under the same name, with no file."""
+    """Gives an edition and changes from which `Rules.load` makes the same game under the same name, with no file."""
     edition = load_rules(edition_of(rules).name)
     changes: dict[str, Any] = {}
     cards: dict[str, Any] = {}
-    for path, value in _in_tables(edition.to_dict(), rules.to_dict()):
+    for path, value in _changed_values(edition.to_dict(), rules.to_dict()):
         if path[0] != "cards":
             changes[".".join(path)] = value
         elif len(path) == 2:
@@ -50,14 +51,17 @@ def as_edition_and_changes(rules: Ruleset) -> tuple[str, dict[str, Any]]:
 
 
 def edition_of(rules: Ruleset) -> Ruleset:
-    """At the same table if it can be. For a file that stands on its own, the edition that is most like it."""
+    """Gives the edition that the rules are built on, with their seats if it can take them.
+
+    For a file that is built on no edition, it gives the edition that differs from it least.
+    """
     names = [rules.edition] if rules.edition else editions_of(rules.kind)
-    edition = min(map(load_rules, names), key=lambda each: len(differences(each, rules).keys() - _NO_RULES))
+    edition = min(map(load_rules, names), key=lambda each: len(differences(each, rules).keys() - _NOT_COMPARED))
     with suppress(InputError):
         return load_rules(edition, seats=rules.seats)
     return edition
 
 
 def base_of(rules: Ruleset) -> Ruleset | None:
-    """The edition of a variant. Another size of table makes no variant."""
+    """Gives the edition of which these rules are a variant, or None if they differ from it only in their seats."""
     return edition if (edition := edition_of(rules)) != rules else None

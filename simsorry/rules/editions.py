@@ -13,11 +13,12 @@ EDITIONS = {name: Path(__file__).with_name("edition_files") / f"{name}.toml" for
 
 @cache
 def edition_layer(name: str) -> Layer:
+    """Gives an edition's rules as plain dictionaries, laid over those of the edition that it is based on."""
     data = inputs.read_toml(EDITIONS[name])
     base = edition_layer(data.pop("base")) if "base" in data else {"kind": data.pop("kind")}
     return KINDS[base["kind"]].ruleset.overlaid(base, {**data, "name": name}) | {"edition": name}
 
 
 def editions_of(kind: str) -> list[str]:
-    """The first of them is the usual edition of that kind of game."""
+    """Gives the names of the editions of one kind of game, with the usual edition first."""
     return [name for name in EDITIONS if edition_layer(name)["kind"] == kind]

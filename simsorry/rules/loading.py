@@ -19,7 +19,7 @@ OfOneKind = TypeVar("OfOneKind", bound=Ruleset)
 
 @runtime_checkable
 class HoldsRules(Protocol):
-    """The public `Rules` is one of these. It is not named here, since its own module builds on this one."""
+    """Anything that wraps a `Ruleset`. It stands for the public `Rules`, whose module imports this one."""
 
     def _checked(self) -> Ruleset: ...
 
@@ -28,7 +28,10 @@ _Source = str | Path | Ruleset | HoldsRules
 
 
 def kind_in(layer: Layer) -> str:
-    """Rules that name no kind of game are those of the first releases, in which only Express had dice."""
+    """Gives the kind of game of some unchecked rules.
+
+    Rules that name no kind are from the first releases, in which only Express had dice.
+    """
     return inputs.choice(layer.get("kind", "express" if "dice" in layer else "board"), "kind of game", KINDS)
 
 
@@ -48,7 +51,10 @@ def _overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:
 
 
 def _base_of_a_file_without_one(data: Layer) -> Layer:
-    """A board game starts from the board and the deck of classic, but cards that the file lists are its whole deck."""
+    """Gives what a rules file that names no base is laid over.
+
+    A board game starts from the board and the deck of classic, but cards that the file lists are its whole deck.
+    """
     if (kind := kind_in(data)) != "board":
         return {"kind": kind, "edition": editions_of(kind)[0]}
     classic = edition_layer("classic")
@@ -104,5 +110,5 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
 
 
 def rules_from_dict(data: dict[str, Any], changed_keys: Sequence[str] = ()) -> Ruleset:
-    """This is the reverse of `Ruleset.to_dict`. It opens no file, so it is safe to call on a stored run."""
+    """Makes rules from what `Ruleset.to_dict` gave. It opens no file, so it is safe to call on a stored run."""
     return KINDS[kind_in(data)].ruleset.from_layer(data, changed_keys)

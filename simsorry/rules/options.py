@@ -1,4 +1,4 @@
-"""Rules as the options of a command line, for results that tell how to get them again."""
+"""Writes rules as the options of a command line, so that a result can show the command that repeats it."""
 
 import os
 import re
@@ -19,7 +19,10 @@ _READ_AS_TEXT = ("deck", "name", "about")
 
 
 def _word(word: str, after: str) -> str:
-    """Conditions are full of single quotes, which read best inside double ones."""
+    """Quotes one word for a shell, if it needs that. `after` is the word before it.
+
+    A condition is always quoted. Double quotes are used where they are safe, since conditions are full of single ones.
+    """
     is_bare = shlex.quote(word) == word and after not in ("count", "--given")
     return shlex.quote(word) if is_bare or re.search(r'["$`\\]|!(?!=)', word) else f'"{word}"'
 
@@ -30,7 +33,7 @@ def command_line(words: Iterable[object]) -> str:
 
 
 def options(**values: object) -> list[str]:
-    """None and False are left out, and a list repeats its option."""
+    """Turns keywords into the words of options. None and False are left out, and a list repeats its option."""
     words = []
     for name, given in values.items():
         for value in given if isinstance(given, list) else [given]:
@@ -40,7 +43,7 @@ def options(**values: object) -> list[str]:
 
 
 def _toml(value: Any) -> str:
-    """The value in TOML, on one line."""
+    """Writes the value as TOML on one line, with no spaces between its items."""
     if isinstance(value, Mapping):
         keys = [key if re.fullmatch(r"[a-z0-9_]+", key) else toml_value(key) for key in value]
         return "{" + ",".join(f"{key}={_toml(item)}" for key, item in zip(keys, value.values(), strict=True)) + "}"
@@ -50,7 +53,7 @@ def _toml(value: Any) -> str:
 
 
 def _value(key: str, value: Any) -> str:
-    """The plainest text that `--set` reads as this value."""
+    """Gives the plainest text that `--set` reads as this value."""
     if key in _READ_AS_TEXT:
         return value_text(value)
     if isinstance(value, list):
@@ -62,6 +65,8 @@ def _value(key: str, value: Any) -> str:
 
 
 def grid_options(axes: Mapping[str, list[Any]]) -> list[str]:
+    """Gives a `--vary` option for each key and its values. Consecutive whole numbers are written like `1..4`."""
+
     def item(key: str, value: Any) -> str:
         return _toml(value) if isinstance(value, str) and "," in value else _value(key, inputs.plain_keys(value))
 
@@ -75,13 +80,13 @@ def grid_options(axes: Mapping[str, list[Any]]) -> list[str]:
 
 
 def assignments(changes: Mapping[str, Any]) -> list[str]:
-    """An empty name, description or deck changes no rule, and cannot be typed, so it is left out."""
+    """Writes each change as KEY=VALUE. An empty name, description or deck cannot be typed, and is left out."""
     texts = {key: _value(key, value) for key, value in inputs.plain_keys(changes).items()}
     return [f"{key}={text}" for key, text in texts.items() if text.strip()]
 
 
 def _name_of(source: RulesSource) -> str | None:
-    """What `--rules` takes for it. Rules that were changed in Python have no such name."""
+    """Gives the name or path by which `--rules` finds these rules, or None if they were changed in Python."""
     if not isinstance(source, str | Path):
         edition, changes = as_edition_and_changes(load_rules(source))
         return None if changes else edition
@@ -90,7 +95,11 @@ def _name_of(source: RulesSource) -> str | None:
 
 
 def can_be_typed(sources: Sequence[RulesSource], settings: Mapping[str, Any]) -> bool:
-    """Whether each source has a name, and no card of the settings has a name that KEY=VALUE would cut in two."""
+    """Says whether the rules can be given as options just as they are.
+
+    For that each source needs a name or a path, and no card in the settings may have a name that KEY=VALUE would cut in
+    two.
+    """
     changes = inputs.plain_keys(settings)
     deck = changes["deck"] if isinstance(changes.get("deck"), Mapping) else {}
     is_cut = any("=" in key for key in changes) or any("=" in card or "," in card for card in deck)
@@ -100,7 +109,7 @@ def can_be_typed(sources: Sequence[RulesSource], settings: Mapping[str, Any]) ->
 def rules_options(
     sources: RulesSource | Sequence[RulesSource] | None, settings: Mapping[str, Any] | None, usual: str = "classic"
 ) -> list[str]:
-    """The options that give these rules. `usual` is what the command plays without `--rules`.
+    """Gives the options that select these rules. `usual` is what the command plays without `--rules`.
 
     Several sources share their options, so for those `can_be_typed` must hold.
     """

@@ -14,7 +14,11 @@ from simsorry.rules.loading import load_rules, rules_from_dict
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Rules(Settings):
-    """The rules of a game. Make them with `Rules.load`; every setting is an attribute."""
+    """The rules of a game, which calls take as `rules`. Make them with `Rules.load`.
+
+    Rules cannot be changed once they are made. Every setting is an attribute, such as `players`, `pawns` or `teams`,
+    and docs/rules.md lists them all. Names and descriptions are ignored when two `Rules` are compared.
+    """
 
     seats: tuple[str, ...]
     board: Board
@@ -29,28 +33,33 @@ class Rules(Settings):
 
     @classmethod
     def load(cls, source: str | Path | Rules = "classic", /, **changes: Any) -> Rules:
-        """Gives an edition, a TOML file or other rules, with settings changed: `pawns=3, deck={"sorry": 0}`."""
+        """Loads and checks a set of rules, as in `Rules.load("classic", pawns=3, deck={"sorry": 0})`.
+
+        `source` is the name of an edition, the path of a TOML file, or other `Rules`. Each keyword changes one setting
+        of it, and nested settings are given as in `cards={"7": {"split": False}}`. Rules that cannot be played raise
+        `InputError`.
+        """
         return public_rules(load_rules(source, **changes))
 
     @cached_property
     def _ruleset(self) -> Ruleset:
-        """This differs from the rules that were loaded if the user has called `dataclasses.replace`."""
+        """Gives the internal rules, with any attribute that the user has changed through `dataclasses.replace`."""
         loaded = _attributes_of(self._loaded)
         changes = {name: getattr(self, name) for name, value in loaded.items() if getattr(self, name) != value}
         return replace(self._loaded, **changes) if changes else self._loaded
 
     def _checked(self) -> Ruleset:
-        """Kernels trust the limits of the rules, so values that `dataclasses.replace` put in are checked first."""
+        """Gives the internal rules, after checking any values from `dataclasses.replace`, since kernels trust them."""
         if self._ruleset is not self._loaded:
             rules_from_dict(self.to_dict())
         return self._ruleset
 
     def to_dict(self) -> dict[str, Any]:
-        """Gives everything, in the shape of a rules file."""
+        """Gives all of the rules as a dictionary, in the shape of a rules file."""
         return self._ruleset.to_dict()
 
     def to_toml(self) -> str:
-        """Gives a rules file that needs no base."""
+        """Gives the text of a rules file that states all of these rules, and so needs no base."""
         return self._ruleset.to_toml()
 
     def __eq__(self, other: object) -> bool:
@@ -81,6 +90,10 @@ def _classic_board() -> Board:
 
 
 def public_rules(ruleset: Ruleset) -> Rules:
-    """Every attribute is promised for every edition, so one that a kind of game lacks shows the value of classic."""
+    """Wraps internal rules as the public `Rules`.
+
+    Every attribute is promised for every edition, so one that a kind of game lacks, such as the board in Express, shows
+    the value of classic.
+    """
     attributes: dict[str, Any] = {"board": _classic_board()} | _attributes_of(ruleset)
     return Rules(**attributes, _loaded=ruleset)
