@@ -1,4 +1,4 @@
-"""The call that answers a question."""
+"""The public call `ask`, which answers a question about the rules."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +20,10 @@ from simsorry.studies.questions import Asked, about_change, about_rule, answer, 
 
 
 class _Unsaid(tuple[str, ...]):
-    """The default pair, told apart from the same pair given on purpose: a handicap has a default of its own."""
+    """Marks the default value of `skill`, so that it can be told from the same pair given on purpose.
+
+    A question about handicaps has another default pair, which it uses only if the caller named none.
+    """
 
 
 _USUAL_SKILL = _Unsaid(USUAL_SKILL)
@@ -45,7 +48,26 @@ def ask(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """Answers a question in plain words, tells what a `change` of settings does, or will `explain` a rule."""
+    """Answers a question about the rules by playing games, such as `ask("does it help to go first?")`.
+
+    Give exactly one of these three:
+        question: A question in plain words, or the name of one. The command `simsorry ask` lists those that it knows.
+        change: Settings whose effect on the game is to be measured, such as `{"pawns": 3}`.
+        explain: A setting, a card or a rule to look up, such as "slide_riders" or "cards.7".
+
+    The other arguments are optional:
+        rules, settings: The rules that the question is about, as in `simulate`. By default they are classic, or the
+            edition that the question names.
+        strategy: The strategy that plays every seat.
+        skill: Two strategies, the stronger first, by whose gap skill is measured.
+        panel: The strategies with which the answer is measured again, to see whether it holds for all of them. False
+            leaves that out.
+        questions: A TOML file with questions of your own.
+        games: The games to play for each figure. The default depends on the question and on the length of a game.
+        pace: How long people take: seconds a turn, such as 12, or a card, such as "12/card". It turns games into
+            minutes.
+        seed, threads, cluster, client, device: As in `simulate`.
+    """
     if sum(map(bool, (question, change, explain))) != 1:
         raise InputError(
             "ask needs a question, or a change, or a rule to explain, and only one; `simsorry ask` lists some"
@@ -58,11 +80,8 @@ def ask(
     if asked.strategy and strategy not in ("greedy", asked.strategy):
         raise InputError(f"the question is about {asked.strategy} players, and --strategy names others; keep one")
     with Call(threads, cluster, client, device) as call:
-        cast, count = (
-            read_cast(
-                asked.strategy or strategy, asked.question.usual_skill if skill is _USUAL_SKILL else skill, panel
-            ),
-            None if games is None else inputs.game_count(games),
-        )
+        pair = asked.question.usual_skill if skill is _USUAL_SKILL else skill
+        cast = read_cast(asked.strategy or strategy, pair, panel)
+        count = None if games is None else inputs.game_count(games)
         asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)
         return Result(answer(call.lab(seed, count), asked, cast, count), call.device)

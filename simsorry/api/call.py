@@ -21,7 +21,10 @@ from simsorry.studies.balance import QUICK_GAMES
 
 
 class Call(Context):
-    """A public function does its work inside `with Call(...) as call`. It takes over the watcher of its caller."""
+    """The context of one public call, which does its work inside `with Call(...) as call`.
+
+    Progress and notices go to the same watcher as those of the code that made the call.
+    """
 
     def __init__(
         self, threads: int | None = None, cluster: str | None = None, client: Any = None, device: object = "cpu"
@@ -40,7 +43,7 @@ class Call(Context):
 
     @cached_property
     def workers(self) -> Workers:
-        """A cluster is connected only when this is first used, so that bad input is refused without a wait."""
+        """Gives the call's workers. A cluster is connected this late so that bad input is refused without a wait."""
         return self._open.enter_context(workers_for(*self._where, self.device))
 
     def load(self, spec: Spec, rules: Ruleset) -> Strategy:
@@ -56,6 +59,6 @@ class Call(Context):
         return judge
 
     def lab(self, seed: int, games: int | None = None, journal: Journal | None = None) -> Lab:
-        """With so few `games` that a full fit would be most of the wait, the lab's fits are short."""
+        """Gives a lab on the call's workers. With so few `games` that fitting would dominate, its fits are short."""
         is_quick = games is not None and games <= QUICK_GAMES
         return Lab(self.workers, seed, journal or Journal(), Fitter(self.workers, "short" if is_quick else "full"))

@@ -1,4 +1,4 @@
-"""Who plays in `ask`, `design` and `report`."""
+"""Reads the strategies that play in `ask`, `design` and `report`, from their `strategy`, `skill` and `panel`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -28,7 +28,10 @@ def _listed(given: Pair) -> list[Spec]:
 def read_cast(strategy: Spec, skill: Pair, panel: Members) -> Cast:
     if len(pair := _listed(skill)) != 2:
         raise InputError("skill needs two strategies, the stronger first; write it like expert,greedy")
-    members = list(USUAL_PANEL) * bool(panel) if panel is None or isinstance(panel, bool) else _listed(panel)
+    if panel is None or isinstance(panel, bool):
+        members: Sequence[Spec] = USUAL_PANEL if panel else ()
+    else:
+        members = _listed(panel)
     equal, *others = specs_in(strategy) if isinstance(strategy, Mapping) else [strategy]
     if others:
         raise InputError("strategy is the one that plays every seat; name the others in panel")
@@ -40,7 +43,10 @@ def read_cast(strategy: Spec, skill: Pair, panel: Members) -> Cast:
 
 
 def identities(cast: Cast, rules: Ruleset) -> list[Any]:
-    """For the name of a job. `fitted` goes by its name, so that a job is the same before its fit and after."""
+    """Gives what identifies each strategy of the cast, for the key that names a job's folder.
+
+    `fitted` is identified only by its name, so that a job has the same key before its fit is made and after.
+    """
 
     def identity(spec: str) -> Any:
         strategy = load_strategy(spec, rules, Rehearsal())

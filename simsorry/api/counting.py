@@ -1,4 +1,4 @@
-"""The call that counts what happens in play."""
+"""The public call `count`, which counts what happens in play."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -39,7 +39,23 @@ def count(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """How often a condition on the table of moves holds, such as "bumped > 0": in new games, or in those of `run`."""
+    """Counts how often something happens in play, such as `count("bumped > 0", by="card")`.
+
+    Each move of each game is a row of the table of moves, whose columns docs/count.md lists.
+
+    Arguments:
+        where: The condition that is counted, written in SQL on those columns.
+        given: A second condition. The answer is then the share of the moves that meet it which also meet `where`.
+        by: A column or an expression. Each of its values is counted separately.
+        vary: Settings and the values to count under, as in `sweep`.
+        strategy: One strategy for all seats, or one for each. The default is "greedy".
+        rules, settings, games, precision, seed, rotate: The new games to play, as in `simulate`.
+        run: A saved `Run` or its folder, to count in its games instead of new ones. It brings its own rules, players
+            and seed, and `games` then limits how many of its games are counted.
+        plugins: The plug-ins that played in `run`, if any did.
+        pace: Seconds a turn, such as 12, or a card, such as "12/card", for the column `minutes`.
+        threads, cluster, client, device: As in `simulate`, except that a GPU cannot count.
+    """
     with Call(threads, cluster, client, cpu_only(device, "count")) as call:
         if run is None:
             if plugins:

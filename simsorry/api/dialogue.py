@@ -14,14 +14,16 @@ from simsorry.tabletop.game_in_progress import GameInProgress
 from simsorry.tabletop.live_game import Followed
 
 _SHORT_FORMS = {"h": "hint", "u": "undo", "b": "board", "q": "quit", "exit": "quit", "?": "help", "back": "undo"}
-_MOVES_RECALLED = 4  # A game that is resumed begins by showing so many of its last moves.
+_MOVES_RECALLED = 4  # A game that is resumed begins by showing this many of its last moves.
 
 
 class _Quit(Exception):
-    pass
+    """Raised when the person types `quit`, or the input is closed."""
 
 
 class Dialogue:
+    """Shows a game in progress, and reads the person's moves and commands from the keyboard."""
+
     def __init__(self, game: GameInProgress, keyboard: Keyboard) -> None:
         self.game, self.keyboard = game, keyboard
         self.moves_shown = max(len(game.live.made) - _MOVES_RECALLED, 0) if game.is_resumed else 0
@@ -62,6 +64,7 @@ class Dialogue:
         self._show([*page, Line(f"{view.subtitle()}.", "note"), *view.notes()])
 
     def _enter(self, word: str) -> None:
+        """Takes a typed word that is no command as the number of a move, or on a real board as the cards that came."""
         live, count = self.game.live, len(self.game.live.options)
         if live.is_over:
             raise InputError("the game is over; type undo or quit")
@@ -110,7 +113,10 @@ class Dialogue:
         self._show([Line(opening, "title"), Line(key, "note"), *assumed_line(live.rules.assumed)])
 
     def run(self) -> None:
-        """At a real board the last card may have been mistyped, so that game waits for `quit` even when it is over."""
+        """Talks with the person until the game is over or they quit.
+
+        On a real board the last card may have been mistyped, so that game waits for `quit` even when it is over.
+        """
         self._greet()
         while True:
             self._bring_up_to_date()

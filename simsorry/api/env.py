@@ -1,4 +1,4 @@
-"""Games that the caller steps, thousands at a time."""
+"""`Env`, through which the user's own code makes the choices in thousands of games at a time."""
 
 from __future__ import annotations
 
@@ -44,7 +44,8 @@ def _opponents(rules: Ruleset, opponents: object) -> dict[int, Strategy]:
         return {_seat_named(rules, seat): load_strategy(spec, rules) for seat, spec in opponents.items()}
 
 
-def _numbers(values: object, what: str, kinds: str, count: int | None, each: str) -> np.ndarray:
+def _numbers(values: object, what: str, dtype_codes: str, count: int | None, each: str) -> np.ndarray:
+    """Reads a flat array of `count` numbers, one for `each` thing, whose dtype has one of NumPy's `dtype_codes`."""
     try:
         array = np.asarray(values)
     except ValueError:
@@ -53,9 +54,9 @@ def _numbers(values: object, what: str, kinds: str, count: int | None, each: str
         raise InputError(
             f"{what} has the shape {array.shape}, not ({'n' if count is None else count},); give one for each {each}"
         )
-    if len(array) and array.dtype.kind not in kinds:
+    if len(array) and array.dtype.kind not in dtype_codes:
         raise InputError(
-            f"{what} has values of type {array.dtype}; give {'numbers' if 'f' in kinds else 'whole numbers'}"
+            f"{what} has values of type {array.dtype}; give {'numbers' if 'f' in dtype_codes else 'whole numbers'}"
         )
     return array
 
@@ -66,9 +67,19 @@ def _check_open(now: Moment) -> None:
 
 
 class Env:
-    """Many games, each at the next real choice of a seat that is not among the `opponents`.
+    """Many games that your own code plays side by side, one choice at a time, for learning or for search.
 
-    Game `i` is the game `i` that `simulate` plays with the same seed and the same choices.
+    Opponents and forced moves are played for you, so each game that is not over stands at a real choice of one of your
+    seats. Read `options` and call `step`, or read `observation` and `legal` and call `act`, until all are `done`.
+
+    Arguments:
+        rules, settings: The rules, and changes to them, as in `simulate`.
+        games: How many games are played side by side, up to a million.
+        seed: Decides the cards. Game `i` is the game `i` that `simulate` plays with the same seed and the same choices.
+        opponents: The strategies of the seats that are not yours, by seat number or colour, such as `{1: "expert"}`.
+        position, turn: A position in which every game begins, and the colour that moves first in it.
+        auto_reset: Whether a game that ends gives way at once to a new one.
+
     A call that fails or is interrupted has been made either in all of the games or in none.
     """
 
@@ -95,7 +106,10 @@ class Env:
         self._now = Moment.at_the_opening(seating, driver, 0)
 
     def reset(self, seed: int | None = None, *, first_deal: int = 0) -> Options:
-        """Begins the deals from `first_deal` on, of the seed that was last given."""
+        """Begins all the games anew, and gives their first options.
+
+        Game `i` gets the deal `first_deal + i`. Without a `seed`, the seed that was last given is used again.
+        """
         now, first = self._now, inputs.whole(first_deal, "first_deal", 0, inputs.MAX_GAMES)
         key = now.driver.key if seed is None else key_for(read_seed(seed), "play")
         driver = now.driver if key == now.driver.key else now.seating.driver(len(now.games), key)
@@ -113,7 +127,10 @@ class Env:
         return after.options
 
     def step(self, scores: Any) -> Options:
-        """A score for each row of the options. Each game plays its highest, and breaks ties by its own luck."""
+        """Makes a choice in every game from a score for each row of `options`, and gives the next options.
+
+        Each game plays its option with the highest score, and breaks ties by its own luck.
+        """
         _check_open(now := self._now)
         values = _numbers(scores, "scores", "biuf", len(now.found.options), "row of the options")
         if np.isnan(values).any():
@@ -121,7 +138,10 @@ class Env:
         return self._play(now, now.found.highest(values) if len(values) else np.zeros(0, np.bool_))
 
     def act(self, actions: Any) -> Options:
-        """An action number for each game. That of a game with nothing to choose is ignored."""
+        """Makes a choice in every game from an action number for each, and gives the next options.
+
+        `legal` marks the numbers that each game allows. The number for a game that is over is ignored.
+        """
         _check_open(now := self._now)
         found, numbers = now.found, _numbers(actions, "actions", "iu", len(now.games), "game")
         best = now.actions == numbers[found.index][found.owners]
@@ -131,9 +151,10 @@ class Env:
         return self._play(now, best)
 
     def copy(self, games: Any = None, *, seed: int | None = None) -> Env:
-        """Another Env with these `games`, by default all; one may be named many times.
+        """Gives an independent `Env` with copies of the `games` at these indices, by default all. An index may repeat.
 
-        With a `seed`, all that the mover cannot see is dealt anew, and differently for each copy of a game.
+        A plain copy has the same cards to come as its original. With a `seed`, all that the mover cannot see is dealt
+        anew, and differently for each copy of a game.
         """
         size = len((now := self._now).games)
         index = np.arange(size) if games is None else _numbers(games, "games", "iu", None, "game to copy")
@@ -152,21 +173,29 @@ class Env:
 
     @property
     def rules(self) -> Rules:
+        """The rules under which the games are played."""
         return public_rules(self._now.seating.rules)
 
     @property
     def options(self) -> Options:
-        """Every open choice, a row an option, as plug-ins see them."""
+        """The legal moves of all games that have a choice, with a row for each, as plug-ins see them.
+
+        `options.game` says which game each row belongs to.
+        """
         return self._now.options
 
     @property
     def done(self) -> np.ndarray:
-        """With auto_reset, this and `winner`, `turns` and `deal` tell of a game for the one step in which it ends."""
+        """For each game, whether it is over.
+
+        With `auto_reset`, `done`, `winner`, `turns` and `deal` describe a finished game only for the one step in which
+        it ends. The options and the observation are by then those of its successor.
+        """
         return self._now.done
 
     @property
     def winner(self) -> np.ndarray:
-        """The seat, or -1."""
+        """For each game, the seat that won it, or -1 if it is still going on or was cut off at `max_turns`."""
         return winners(self._now.shown).astype(np.int64)
 
     @property
@@ -177,30 +206,33 @@ class Env:
 
     @property
     def turns(self) -> np.ndarray:
+        """For each game, the number of turns that it has had so far."""
         return self._now.shown["turns"].astype(np.int64)
 
     @property
     def deal(self) -> np.ndarray:
+        """For each game, the number of its deal, which together with the seed decides every card."""
         return self._now.shown["deal"].astype(np.int64)
 
     @property
     def seat(self) -> np.ndarray:
-        """Who is to choose, or -1."""
+        """For each game, the seat that is to choose, or -1 if the game is over."""
         games = self._now.games
         return np.where(games["status"] == PLAYING, games["seat"].astype(np.int64), -1)
 
     @property
     def action_names(self) -> list[str]:
+        """The name of each action number, such as "7: split pawn 0 by 3, then pawn 1"."""
         return list(self._now.seating.numbering.names)
 
     @property
     def actions(self) -> np.ndarray:
-        """The action number of each row of the options."""
+        """For each row of `options`, the action number by which `act` plays it."""
         return self._now.actions.copy()
 
     @property
     def legal(self) -> np.ndarray:
-        """For each game and action number."""
+        """For each game and action number, whether that action may be played now."""
         now = self._now
         size, count = len(now.games), len(now.seating.numbering.names)
         if size * count > _MOST_IN_A_MASK:
@@ -211,21 +243,22 @@ class Env:
 
     @property
     def observation(self) -> np.ndarray:
-        """For each game, all that its mover knows."""
+        """For each game, a row of 16-bit numbers with all that its mover knows. `observation_names` names them."""
         now = self._now
         return now.seating.observation(now.games, now.games["seat"])
 
     @property
     def final_observation(self) -> np.ndarray:
-        """Like `observation`, but a game that is `done` is shown as it ended, to the seat of yours that chose last.
+        """The same as `observation`, but a game that is `done` is shown as it ended, to your seat that chose last.
 
-        With auto_reset this is what a learner needs of a game that was cut off at max_turns.
+        With `auto_reset`, a learner needs this to value a game that was cut off at `max_turns`.
         """
         now = self._now
         return now.seating.observation(now.shown, np.where(now.done, now.choosers, now.shown["seat"]))
 
     @property
     def observation_names(self) -> list[str]:
+        """The name of each column of `observation`."""
         now = self._now
         groups, cards = now.seating.observed(now.games, now.games["seat"]), now.seating.rules.card_names
         return [
@@ -235,7 +268,7 @@ class Env:
         ]
 
     def describe(self, game: int = 0) -> str:
-        """One game's position, and its options in words."""
+        """Gives one game's position as text, and then each of its options in words with its action number."""
         now = self._now
         game, found, rules = inputs.whole(game, "game", 0, len(now.games) - 1), now.found, now.seating.rules
         lines = [text_of(rules, now.games[game])]
@@ -245,7 +278,7 @@ class Env:
         return "\n".join(lines)
 
     def to_pandas(self) -> pandas.DataFrame:
-        """A row for each game as it stands, with the columns of a saved run that do not name strategies."""
+        """Gives a row for each game as it stands, with those columns of a saved run that do not name strategies."""
         import pandas
 
         now = self._now

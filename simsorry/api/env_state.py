@@ -27,10 +27,10 @@ from simsorry.strategies.base import Strategy
 
 @dataclass(frozen=True, eq=False)
 class Seating:
-    """The part that stays the same from call to call, and that the copies of an `Env` share."""
+    """The rules and the opponents of an `Env`, which stay the same from call to call and are shared by its copies."""
 
     rules: Ruleset
-    opponents: dict[int, Strategy]  # By seat. The other seats are the caller's.
+    opponents: dict[int, Strategy]  # Its keys are seats. The seats that it lacks are the caller's.
     auto_reset: bool
 
     @cached_property
@@ -63,12 +63,14 @@ class Seating:
 
 @dataclass(frozen=True, eq=False)
 class Moment:
+    """The games of an `Env` as they stand between two calls, each at a choice of the caller's or over."""
+
     seating: Seating
     driver: Driver
     games: np.ndarray
-    found: Decisions  # The caller's choices in those games.
-    shown: np.ndarray  # The same games, except that one which has just ended stands in place of its successor.
-    choosers: np.ndarray  # For each game, the seat of the caller's that chose last.
+    found: Decisions  # These are the choices that are open to the caller in `games`.
+    shown: np.ndarray  # This equals `games`, except that it keeps a game which has just ended and been replaced.
+    choosers: np.ndarray  # This holds, for each game, the caller's seat that chose last.
 
     @classmethod
     def at_the_opening(cls, seating: Seating, driver: Driver, first_deal: int) -> Moment:
@@ -79,13 +81,16 @@ class Moment:
 
     @classmethod
     def resumed(cls, seating: Seating, key: Key, games: np.ndarray, shown: np.ndarray, choosers: np.ndarray) -> Moment:
-        """Of games that already stand at a choice of the caller's, or are over. It takes the arrays for its own."""
+        """Makes a moment from games that already stand at a choice of the caller's, or are over.
+
+        It keeps the arrays.
+        """
         driver = seating.driver(len(games), key)
         found = driver.begin(games, np.flatnonzero(games["status"] == PLAYING))
         return cls(seating, driver, games, found, shown, choosers)
 
     def after(self, best: np.ndarray) -> Moment:
-        """The moment after each game has played one of the options that are marked in `best`."""
+        """Gives the moment after each game has played one of the options that are marked in `best`."""
         driver, every, choosers = self.driver, np.arange(len(self.games)), self.choosers.copy()
         choosers[self.found.index] = self.found.games["seat"]
         games = shown = taken(self.games, every)
@@ -97,7 +102,7 @@ class Moment:
         return Moment(self.seating, driver, games, found, shown, choosers)
 
     def copied(self, index: np.ndarray, new_key: Key | None) -> Moment:
-        """With a `new_key`, all that a mover cannot see is dealt anew."""
+        """Gives a moment with copies of the games at `index`. With a `new_key`, their hidden cards are dealt anew."""
         games, choosers = taken(self.games, index), self.choosers[index]
         if new_key is None:
             return Moment.resumed(self.seating, self.driver.key, games, taken(self.shown, index), choosers)
@@ -119,7 +124,7 @@ class Moment:
         return np.asarray(self.shown["status"] != PLAYING)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A driver holds addresses in this process, so a pickle has only what it takes to make a new one."""
+        """Pickles only what it takes to make a new driver, since a driver holds addresses in this process."""
         seating = self.seating.rules, self.seating.opponents, self.seating.auto_reset
         records = self.games.dtype, raw(self.games), raw(self.shown)
         return _unpickled, (__version__, seating, self.driver.key, records, self.choosers)

@@ -44,7 +44,7 @@ class Keyboard:
 
 @contextmanager
 def keyboard(colour: bool) -> Iterator[Keyboard]:
-    """Inside it, a byte that is no text and a letter that the terminal lacks are each replaced by a mark."""
+    """Gives a `Keyboard`. Inside the block, what the terminal cannot encode or decode is replaced by a mark."""
     with ExitStack() as undo:
         if isinstance(sys.stdin, io.TextIOWrapper):
             with suppress(io.UnsupportedOperation):  # It cannot be changed once the program has read from it.

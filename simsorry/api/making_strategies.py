@@ -1,4 +1,4 @@
-"""Calls that make a strategy for some rules."""
+"""The public calls that make a strategy for some rules: `tune`, `train` and `solve`."""
 
 from functools import partial
 from pathlib import Path
@@ -52,7 +52,19 @@ def tune(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """Fits a strategy file to these rules and opponents, and measures it on fresh deals."""
+    """Searches for the weights that play best under some rules against some opponents, and saves them as a strategy.
+
+    The result tells how often the new strategy wins on deals that the search never saw. If the call is interrupted, the
+    same call goes on where it stopped.
+
+    Arguments:
+        rules: An edition, a TOML file or `Rules`. To change a setting, pass `Rules.load("classic", players=2)`.
+        against: The strategy in all the other seats.
+        start: A strategy with weights, such as "expert", from which the search begins.
+        games: How many games the search may play.
+        out: The .toml file to write, or a folder for it. By default it goes into a folder under runs/.
+        seed, threads, cluster, client, device: As in `simulate`.
+    """
     loaded, budget, seed = load_rules(rules), inputs.game_count(games), read_seed(seed)
     kind_of(loaded).require(Ability.WEIGHTS, "tuning")
     with Call(threads, cluster, client, device) as call:
@@ -61,9 +73,7 @@ def tune(
         weights = dict(weights_of(began)) if began else _FIRST_GUESS
         job = [loaded.identity(), identity_in_play(opponents, loaded), weights, budget, seed]
         workers = call.workers
-        with (
-            workspace(out, ["tune", loaded.name], job, "tuned.toml", (".toml",)) as (path, journal),
-        ):
+        with workspace(out, ["tune", loaded.name], job, "tuned.toml", (".toml",)) as (path, journal):
             lab = Lab(workers, seed, journal)
             weights = tuning.tuned(
                 as_board(loaded), opponents, weights, budget, seed, workers, partial(journal.remember, kind=list[float])
@@ -87,16 +97,25 @@ def train(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """Learns a network by self-play, and measures it against `against` on fresh deals."""
+    """Trains a neural network by letting it play against itself, and saves it as a strategy.
+
+    The result tells how often the network wins on fresh deals. If the call is interrupted, the same call goes on where
+    it stopped.
+
+    Arguments:
+        rules: An edition, a TOML file or `Rules`. To change a setting, pass `Rules.load("classic", players=2)`.
+        against: The strategy against which the finished network is measured. It takes no part in the training.
+        games: How many games the network learns from.
+        out: The .npz file to write, or a folder for it. By default it goes into a folder under runs/.
+        seed, threads, cluster, client, device: As in `simulate`, except that a GPU cannot train.
+    """
     loaded, budget, seed = load_rules(rules), inputs.game_count(games), read_seed(seed)
     kind_of(loaded).require(Ability.WEIGHTS, "training")
     check_learnable(as_board(loaded))
     with Call(threads, cluster, client, cpu_only(device, "train")) as call:
         opponents, job = call.load(against, loaded), [loaded.identity(), budget, seed]
         workers = call.workers
-        with (
-            workspace(out, ["train", loaded.name], job, "trained.npz", (".npz",)) as (path, journal),
-        ):
+        with workspace(out, ["train", loaded.name], job, "trained.npz", (".npz",)) as (path, journal):
             lab = Lab(workers, seed, journal)
             network = training.train(lab, as_board(loaded), budget, path.stem)
             write_product(path, network.to_bytes())
@@ -105,5 +124,9 @@ def train(
 
 
 def solve(*, rules: RulesSource) -> Result:
-    """Solves a game of two players with one or two pawns and `reshuffle = "always"`, for the strategy `perfect`."""
+    """Works out the exact chance of winning in every position of a small game, by which the strategy `perfect` plays.
+
+    The `rules` must have two players, one or two pawns each, and `reshuffle="always"`, as in `Rules.load("classic",
+    players=2, pawns=1, reshuffle="always")`. The result gives the first player's chance.
+    """
     return Result(solution_of(load_rules(rules)))

@@ -1,4 +1,4 @@
-"""The call that gives a PettingZoo environment."""
+"""The public call `pettingzoo_env`, which imports PettingZoo only when it is used."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,9 +20,16 @@ def pettingzoo_env(
     reward: str = "win",
     **settings: Any,
 ) -> Any:
-    """One game as a PettingZoo `AECEnv`, with action masks. Any other keyword is a setting, such as `players=2`.
+    """Gives one game as a PettingZoo `AECEnv` with action masks, whose agents are `player_0` and so on.
 
-    Until it is given a `seed`, here or in `reset`, every game is dealt from a fresh one. `reward` is "win" or "place".
+    Arguments:
+        rules, opponents, position, turn: As in `Env`. Every seat without an opponent has an agent.
+        render_mode: "ansi" makes `render` give the game as text, and "human" prints it after every step.
+        seed: Decides the deals, which follow one another. Until a seed is given, here or in `reset`, every game is
+            dealt from a fresh one.
+        reward: "win" pays 1 for a win and -1 for a loss. "place" pays from 1 for first place down to -1 for last, and
+            needs the setting `places=True`.
+        settings: Any other keyword changes a setting of the rules, such as `players=2`.
     """
     try:
         from simsorry.api.pettingzoo_adapter import SorryEnv

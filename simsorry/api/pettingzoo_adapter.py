@@ -13,22 +13,23 @@ from simsorry.core.records import places_of
 from simsorry.errors import InputError, quoted
 from simsorry.runs.request import read_seed
 
-_HIGHEST = 255  # Of any count of steps or cards.
-_ONLY_ACTION = 0  # The one that is offered in a deal that ended before any agent had a choice.
+_HIGHEST = 255  # No number in an observation, such as a distance or a count of cards, is higher than this.
+_ONLY_ACTION = 0  # This is the one action that is offered in a deal that ended before any agent had a choice.
 
 
 def _worth_of_places(places: np.ndarray) -> np.ndarray:
-    """The first place is worth 1 and the last -1, in even steps. Seats with no place yet share those that are left."""
+    """Gives each seat's reward, evenly from 1 for first to -1 for last. Seats with no place share those left."""
     is_open = places < 0
     mean_of_the_rest = len(places) - (is_open.sum() - 1) / 2
     return 1 - 2 * (np.where(is_open, mean_of_the_rest, places) - 1) / (len(places) - 1)
 
 
 class SorryEnv(AECEnv):
-    """Agents are `player_0` and so on, by seat. Forced moves are played for them.
+    """One game as a PettingZoo environment. Its agents are `player_0` and so on, by seat.
 
-    PettingZoo allows no game to be over at its reset, and leaving such deals out would bias the rewards. So a deal in
-    which no agent has a choice takes one step, with one legal action, and that step gives the rewards.
+    Forced moves are played for the agents. PettingZoo allows no game to be over at its reset, and leaving such deals
+    out would bias the rewards. So a deal in which no agent has a choice takes one step, with one legal action, and that
+    step gives the rewards.
     """
 
     metadata: dict[str, Any] = {"name": "simsorry_v0", "render_modes": ["ansi", "human"]}  # noqa: RUF012
@@ -64,7 +65,7 @@ class SorryEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
-        """With a seed, it begins the first deal of that seed, and later resets go on through its deals."""
+        """Begins a new game. With a `seed` it is the first deal of that seed, and later resets go through its deals."""
         if seed is not None:
             self._seed, self._next_deal = read_seed(seed), 0
         self._needs_reset = True
@@ -86,6 +87,7 @@ class SorryEnv(AECEnv):
         return agent not in self.agents or self.terminations[agent] or self.truncations[agent]
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
+        """Gives what the agent knows of the game as `observation`, and its legal actions as `action_mask`."""
         if not self.agent_selection:
             raise InputError("no game is under way; call reset()")
         env, seat = self._env, self._seats[agent]
@@ -120,6 +122,7 @@ class SorryEnv(AECEnv):
             self.agent_selection = f"player_{env.seat[0]}"
 
     def step(self, action: Any) -> None:
+        """Plays an action for the selected agent, and goes on to the next choice of any agent."""
         if self.agent_selection not in self.agents:
             raise InputError("no game is under way; call reset()")
         if self._needs_reset:
@@ -144,4 +147,4 @@ class SorryEnv(AECEnv):
         return self._env.describe()
 
     def close(self) -> None:
-        """It holds nothing to release."""
+        """Does nothing, since the environment holds nothing that must be released."""

@@ -1,4 +1,4 @@
-"""The call by which a person plays a game, or has a game on a real board followed."""
+"""The public call `play`, by which a person plays a game, or has a game on a real board followed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,9 +33,20 @@ def play(
     threads: int | None = None,
     device: str = "auto",
 ) -> Result:
-    """Seats a person, "you", among strategies, or with `table` follows a game on a real board.
+    """Lets you play a game against strategies, or follows a game that people play on a real board.
 
-    It talks through standard input and output, or a notebook's input box, and gives the game as `replay` would.
+    It talks through standard input and output, or a notebook's input box. The game is saved after every move, and the
+    same call goes on with it. The result is the game so far, as `replay` would give it.
+
+    Arguments:
+        strategies: Who sits in each seat, with "you" or "NAME=you" for a person. If no person is named, you take the
+            first seat. The default opponent is "expert", or in Express "greedy".
+        table: Whether to follow a real board, whose cards and moves you type in. `strategies` then names the people.
+        rules, settings, position, turn: The rules and the starting position, as in `simulate`.
+        hints: The strategy that plays games out when you ask for a hint. The default is that of `advise`.
+        out: The folder in which the game is saved. By default it is one under runs/.
+        colour: Whether the output may be in colour.
+        seed, threads, device: As in `simulate`.
     """
     with Call(threads, device=device) as call:
         loaded = load_rules(rules, **(settings or {}))

@@ -1,4 +1,4 @@
-"""Calls about one position or one game."""
+"""The public calls about a position or a single game: `moves`, `advise`, `evaluate` and `replay`."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -33,9 +33,17 @@ def moves(
     rules: RulesSource = "classic",
     pawns: int | None = None,
 ) -> Result:
-    """The legal moves for the colour `turn`, by default the first, with a card or at a token `step`.
+    """Lists the legal moves in a position, as in `moves("red:S,S,14,z2 yellow:S,40,41,H", "red", 7)`.
 
-    The position sets the seats and the pawns. Given the number of `pawns`, it may leave out those in Start.
+    Arguments:
+        position: Each colour's pawns. S is Start, a number is a square of the track, z2 is the second square of the
+            Safety Zone, and H is Home. The position sets the seats and the number of pawns.
+        turn: The colour that is to move. By default it is the first.
+        card: The card that the mover drew, or the face that it rolled.
+        hand: The mover's cards or dice, under rules that let it hold several. Give it instead of `card`.
+        step: In Fire and Ice, the step to list the moves of: "jump", "ice", "fire" or "companion".
+        rules: An edition, a TOML file or `Rules`.
+        pawns: The number of pawns of each player. If it is given, the position may leave out those in Start.
     """
     now = advice.situation(*read_position(position, load_rules(rules), pawns), turn, card, hand, step)
     return Result(advice.legal_moves(now))
@@ -60,7 +68,19 @@ def advise(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """Each move's chance of winning, with `strategy` playing on in every seat. Without a card, each seat's."""
+    """Ranks the moves in a position by their chance of winning, which it finds by playing each out many times.
+
+    Without a card, a hand or a step, it gives each seat's chance of winning instead.
+
+    Arguments:
+        position, turn, card, hand, step, rules, pawns: As in `moves`.
+        discards: The cards that have been played since the last shuffle, and so cannot be drawn next.
+        strategy: The strategy that plays on in every seat. The default is "expert", or in Express "greedy". With
+            "perfect" the chances are exact, and no games are played.
+        precision: How closely each chance is to be known. It sets the number of games.
+        games: The most games to play for each move, even if the precision needs more.
+        seed, threads, cluster, client, device: As in `simulate`.
+    """
     now = advice.situation(*read_position(position, load_rules(rules), pawns), turn, card, hand, step)
     count = advice.games_for(precision, games)
     with Call(threads, cluster, client, device) as call:
@@ -82,9 +102,18 @@ def evaluate(
     client: Any = None,
     device: str = "auto",
 ) -> Evaluation:
-    """Each side's chance in each position, before the colour `turn` draws. There may be a `turn` for each.
+    """Gives each seat's chance of winning in each of many positions, before the mover draws a card.
 
-    A network or `perfect` gives its own values, unless a number of `games` is given. Any other plays the games out.
+    The result can be used as an array, with a row for each position and a column for each seat.
+
+    Arguments:
+        positions: Up to a million positions, written as for `moves`, all with the same colours and number of pawns.
+        turn: The colour that is to move, or a list with one for each position. By default it is the first.
+        rules, pawns: As in `moves`.
+        strategy: The strategy that judges, by default that of `advise`. A network or "perfect" gives its own values.
+            Any other plays each position out in every seat.
+        games: The games to play from each position, 10,000 by default. If it is given, a network plays them too.
+        seed, threads, cluster, client, device: As in `simulate`.
     """
     texts = list(positions) if isinstance(positions, Iterable) and not isinstance(positions, str) else [positions]
     read = chances.read_positions(load_rules(rules), texts, turn, pawns)
@@ -112,9 +141,20 @@ def replay(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """A stored game, move by move. With `review`, `strategy` judges it by playing each move out.
+    """Shows one game move by move, by playing it again from its seed, as in `replay(run, 5)`.
 
-    With no run, it is the game that `simulate` would play with `seats` as its strategies.
+    Arguments:
+        run: A saved `Run`, its folder, or a folder that `play` wrote. With None, the game is the one that `simulate`
+            would play on the deal `game`.
+        game: The number of the game, from the run's `game` column. A folder from `play` needs none.
+        longest, unfinished: Instead of a number, choose the run's longest game, or its first without a winner.
+        plugins: The plug-ins that played in the game, if any did.
+        review: Whether also to find each player's mistakes and luck, by playing the game's positions out.
+        strategy: The strategy that judges a review. The default is that of `advise`.
+        games: The games that a review plays from each position. By default it chooses enough.
+        rules, settings, seats, seed: Only without a run, these are the game's rules, strategies and seed, as in
+            `simulate`.
+        threads, cluster, client, device: As in `simulate`.
     """
     count = inputs.game_count(games, limit=1_000_000) if games else None
     if not review and (strategy or games):

@@ -1,4 +1,4 @@
-"""What every call returns."""
+"""`Result` and its subclasses, which the public calls return."""
 
 from __future__ import annotations
 
@@ -32,23 +32,29 @@ if TYPE_CHECKING:
 
 
 class Result:
-    """An answer. It prints as the command's table, and shows itself in a notebook."""
+    """The answer of a call. It prints as its command's output, and shows itself in a notebook.
+
+    `summary()` gives it as a pandas frame, `to_dict()` as plain data, and `plot()` as a matplotlib figure.
+    """
 
     def __init__(self, data: object, device: Device | None = None) -> None:
         self._view, self._played_on = shown(data), {"device": device.name} if device else {}
 
     def to_dict(self) -> dict[str, Any]:
-        """What the command prints with `--json`."""
+        """Gives the result as plain dictionaries and lists, exactly as its command prints it with `--json`."""
         return dict(plain(self._view.json())) | self._played_on
 
     def summary(self) -> pandas.DataFrame:
-        """The main table. An estimate `x` has its interval in `x_low` and `x_high`."""
+        """Gives the main table as a pandas frame. An estimate `x` has its 95% interval in `x_low` and `x_high`."""
         import pandas
 
         return pandas.DataFrame(list(map(flat, self._view.rows())))
 
     def plot(self, kind: str | None = None, ax: Axes | None = None) -> Figure:
-        """All plots of this result, or the one named by `kind`; on `ax` if given."""
+        """Draws all the plots of this result, or only the one named by `kind`, and gives the matplotlib figure.
+
+        A run has the kinds "win-rates" and "length", among others. With `ax`, the first plot is drawn on those axes.
+        """
         return self._view.figure(kind, ax)
 
     def __repr__(self) -> str:
@@ -73,7 +79,10 @@ class Evaluation(Result):
 
 
 class Run(Result):
-    """The result of `simulate`, `compare`, `sweep` or `open_run`, with its games."""
+    """The result of `simulate`, `compare`, `sweep` or `open_run`.
+
+    Beside all that a `Result` has, it gives a row for each game with `to_pandas()`, and for each move with `trace()`.
+    """
 
     def __init__(self, data: Summary, plan: Plan, device: Device | None = None) -> None:
         super().__init__(data, device)
@@ -81,7 +90,7 @@ class Run(Result):
         self._folder = Path(data.source.out).absolute() if data.source.out else None
 
     def to_pandas(self) -> pandas.DataFrame:
-        """A row for each game, in order. Games that were not saved are played again from the seed."""
+        """Gives a pandas frame with a row for each game. Games that were not saved are played again from the seed."""
         import pyarrow
 
         return pyarrow.concat_tables(list(self._tables())).sort_by("game").to_pandas()
@@ -94,12 +103,22 @@ class Run(Result):
         plugins: Sequence[Spec] = (),
         pace: float | str | None = None,
     ) -> pyarrow.RecordBatchReader:
-        """A row for each move of the first `games` of each cell, computed from the seed as it is read."""
+        """Gives the table of moves as a stream of Arrow batches, which are computed from the seed as they are read.
+
+        `run.trace(1000).read_pandas()` gives a frame with a row for each move of the first 1,000 games.
+
+        Arguments:
+            games: How many games to take from the beginning of each cell. By default it takes all.
+            columns: The names of the columns, which docs/count.md lists. By default it gives all.
+            plugins: The plug-ins that played in a saved run, if any did.
+            pace: Seconds a turn, such as 12, or a card, such as "12/card", for the column `minutes`.
+        """
         rerun = self._rerun().up_to(None if games is None else inputs.game_count(games))
         with Call():
             return table_of_moves(rerun, read_columns(columns), read_pace(pace), plugins)
 
     def _rerun(self) -> Rerun:
+        """Gives what is needed to play this run's games again, and refuses a folder that holds another run by now."""
         source = self._summary.source
         if not self._folder:
             return Rerun(self._plan, source.deals, kept=source.kept)
@@ -113,7 +132,7 @@ class Run(Result):
         return Rerun(store.plan, source.deals, store)
 
     def _tables(self) -> Iterator[pyarrow.Table]:
-        """Ends in an error unless the rows are those that the summary was made from."""
+        """Yields the rows of the games, and ends in an error unless they are those that the summary was made from."""
         source = self._summary.source
         if self._folder:
             tables = stored_tables(Store(self._folder), source.deals, source.health.damaged if source.health else ())

@@ -1,4 +1,4 @@
-"""Calls that play a grid of games and keep them."""
+"""The public calls that play a run and keep it, `simulate`, `compare` and `sweep`, and `open_run`, which reads one."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -62,7 +62,31 @@ def simulate(
     client: Any = None,
     device: str = "auto",
 ) -> Run:
-    """Plays one line-up: a strategy for each seat, or one for all. The arguments are those of `simsorry run`."""
+    """Plays many games of one line-up, and gives the win rates and the lengths, as `simsorry run` does.
+
+    For example: `simulate(["expert", "random"], games="1M")`. Bad input raises `InputError`.
+
+    Arguments:
+        strategies: One strategy for all seats, or a list with one for each, which sets the number of players. A
+            strategy is a name such as "greedy", a file, a mapping of weights, or a function that scores options.
+        rules: An edition such as "classic", a TOML file, or `Rules`.
+        settings: Changes to those rules, such as `{"pawns": 3}`.
+        position, turn: A position in which every game begins, written as for `moves`, and the colour that moves first
+            in it.
+        games: How many games to play, such as 250_000 or "2.5M". The default is 100,000.
+        precision: Plays until the win rates are known this closely, such as "0.1%". `games` is then the most to play.
+        seed: Decides the cards. The same seed gives the same games on any machine.
+        rotate: Whether to play each deal with the strategies in every order, so that none gains by its seat.
+        rounds, to_score: Plays matches of this many games, or until a side has this score. `games` and the win rates
+            then count matches.
+        detail: Whether also to count what happens in each game, such as bumps and stuck turns.
+        out: The folder that keeps the games, by default one under runs/. The same call finishes a run that was
+            interrupted, and a larger `games` extends it.
+        save: With False, nothing is written.
+        threads: How many threads play. By default there is one for each core.
+        cluster, client: The address of a Dask scheduler, or a `dask.distributed.Client`, to play on its workers.
+        device: "cpu", "gpu", or "auto", which uses a GPU if there is one and there are enough games.
+    """
     request = Request("run", strategies, rules, settings, None, seed, detail, read_match(rounds, to_score), rotate)
     request.position, request.turn = position, turn
     return _played(request, games, precision, out, save, threads, cluster, client, device)
@@ -88,7 +112,19 @@ def compare(
     client: Any = None,
     device: str = "auto",
 ) -> Run:
-    """Ranks strategies, playing each deal in every seating. The table is for two unless the rules choose one."""
+    """Ranks up to 16 strategies, as in `compare(["expert", "greedy", "random"])`.
+
+    Each deal is played with the strategies in different seats, so that none gains by its seat. The games have two
+    players, unless the rules or the settings choose another number.
+
+    Arguments:
+        strategies: A list of strategies, or a mapping from names of your own to strategies.
+        against: A strategy that fills all the other seats. Each entrant then plays alone against it, and not against
+            the other entrants, with the number of players that the rules have.
+        vary: Settings and their values, as in `sweep`. The strategies are ranked under each combination.
+
+    The other arguments are those of `simulate`.
+    """
     request = Request(
         "compare", strategies, rules, settings, vary, seed, detail, read_match(rounds, to_score), against=against
     )
@@ -115,12 +151,21 @@ def sweep(
     client: Any = None,
     device: str = "auto",
 ) -> Run:
-    """Plays the same deals over a grid, such as `vary={"pawns": [2, 3, 4]}`. The first cell is the baseline."""
+    """Plays the same deals under each combination of some settings, as in `sweep(vary={"pawns": [2, 3, 4]})`.
+
+    `vary` maps each setting to its values, or is text such as "pawns=2..4". Each combination is a cell, and gets the
+    full number of `games`. The first cell is the baseline, and the others show their change from it.
+
+    The other arguments are those of `simulate`.
+    """
     request = Request("sweep", strategies, rules, settings, vary, seed, detail, read_match(rounds, to_score), rotate)
     return _played(request, games, precision, out, save, threads, cluster, client, device)
 
 
 def open_run(folder: str | Path) -> Run:
-    """A saved result of `simulate`, `compare` or `sweep`. Nothing in the folder is run as code."""
+    """Opens the folder of a saved `simulate`, `compare` or `sweep`, and gives its result without playing any games.
+
+    Nothing in the folder is run as code.
+    """
     store = Store(folder)
     return Run(saved_runs.reopen(store), store.plan)

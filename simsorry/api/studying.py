@@ -1,4 +1,4 @@
-"""Calls that study the rules themselves: deck searches and reports."""
+"""The public calls that study the rules themselves: `design`, which searches for a deck, and `report`."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -52,21 +52,35 @@ def design(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """Searches the copies of cards, and the settings in `vary`, for goals such as "turns<=180".
+    """Searches for a deck, and settings, that meet some goals, as in `design(["turns<=180", "stuck<=15%"])`.
 
-    With `at`, such as "players=2..4", the goals must hold for each of its values.
+    It writes the best rules to a file, and the result compares the finalists on deals that the search never saw. If the
+    call is interrupted, the same call goes on where it stopped.
+
+    Arguments:
+        goals: Limits on metrics, such as `turns`, `minutes`, `stuck` or `depth`. docs/questions.md lists them all.
+        maximise, minimise: A metric to make as large, or as small, as the goals allow. Give at most one. With goals
+            alone, the search looks for the smallest change that meets them.
+        vary: Settings that may change too, or bounds on a card's copies, with their values as in `sweep`.
+        at: Settings with values under all of which the goals must hold, such as "players=2..4".
+        cards: The size of the deck. By default it keeps the size that it has.
+        rules: The rules to begin from: an edition, a TOML file or `Rules`.
+        strategy, skill, panel, pace: Who plays, and how fast, as in `ask`.
+        games: The games in which each finalist is measured. The search gives its candidates a fraction of them.
+        generations: How many rounds of new candidates the search tries.
+        out: The .toml file to write, or a folder for it. By default it goes into a folder under runs/.
+        seed, threads, cluster, client, device: As in `simulate`.
     """
     from simsorry.render.canvas import save
 
     with Call(threads, cluster, client, device) as call:
-        goals, loaded = [goals] if isinstance(goals, str) else list(goals), load_rules(rules)
+        goals = [goals] if isinstance(goals, str) else list(goals)
+        loaded = load_rules(rules)
         aims, cast = {1: maximise, -1: minimise}, read_cast(strategy, skill, panel)
         brief = Brief.read(loaded, goals, aims, read_vary(vary), cards, cast, read_vary(at), read_pace(pace))
-        count, rounds, seed = (
-            inputs.game_count(games),
-            inputs.whole(generations, "generations", 1, 10_000),
-            read_seed(seed),
-        )
+        count = inputs.game_count(games)
+        rounds = inputs.whole(generations, "generations", 1, 10_000)
+        seed = read_seed(seed)
         wanted = (
             [[goal.metric, goal.sign, goal.limit] for goal in brief.goals],
             brief.objective,
@@ -85,9 +99,7 @@ def design(
         ]
         check_gpu_can_seat(call.device, cast, loaded)
         lab = call.lab(seed, count)
-        with (
-            workspace(out, ["design", loaded.name], job, "best.toml", (".toml",)) as (path, journal),
-        ):
+        with workspace(out, ["design", loaded.name], job, "best.toml", (".toml",)) as (path, journal):
             found = designing.design(replace(lab, journal=journal), brief, count, rounds, path)
             write_product(path, found.best_rules.to_toml())
             result = Result(found, call.device)
@@ -97,7 +109,10 @@ def design(
 
 
 def _rules_to_repeat(sources: list[RulesSource], settings: Mapping[str, Any], report: Path) -> list[str]:
-    """Several rule sets that share no options are written to files beside the report, and the options name those."""
+    """Gives the options that select these rules, for the command by which the report can be made again.
+
+    Several sets of rules that cannot share their options are written to files beside the report, and named there.
+    """
     if len(sources) == 1 or can_be_typed(sources, settings):
         return rules_options(sources, settings)
     files = [report.with_name(f"{report.stem}-rules") / f"{number}.toml" for number in range(1, len(sources) + 1)]
@@ -108,7 +123,7 @@ def _rules_to_repeat(sources: list[RulesSource], settings: Mapping[str, Any], re
 
 
 def _folder_word(folder: object) -> str:
-    """A folder whose name begins with a dash must not pass for an option."""
+    """Gives a folder as a word of a command line, with "./" in front if it would otherwise pass for an option."""
     return os.path.join(".", str(folder)) if str(folder).startswith("-") else str(folder)
 
 
@@ -130,7 +145,21 @@ def report(
     client: Any = None,
     device: str = "auto",
 ) -> Result:
-    """Writes a balance report on some rule sets, or on saved results. `out` may end in .html or .md."""
+    """Measures how well some rules are balanced, and writes a report on their fairness, length, luck and more.
+
+    If the call is interrupted, the same call goes on where it stopped.
+
+    Arguments:
+        runs: Results of `simulate`, `compare` or `sweep`, or their folders. If any are given, the report is about
+            those, and no games are played.
+        rules: An edition, a TOML file or `Rules`, or a list of up to 8 to set side by side. The default is classic.
+        settings: Changes that apply to each of the rules, such as `{"players": 2}`.
+        strategy, skill, panel, pace: Who plays, and how fast, as in `ask`.
+        games: The games to play for each figure. The default is 480,000, and fewer if games are long.
+        quick: Whether to play a tenth of the default number of games.
+        out: The file to write, ending in .html or .md, or a folder for it. By default it is a folder under runs/.
+        seed, threads, cluster, client, device: As in `simulate`.
+    """
     from simsorry.render.report import write_report
 
     runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
@@ -141,11 +170,9 @@ def report(
         raise InputError(f"a report takes up to {balance.MAX_RULE_SETS} rule sets, not {len(sources)}; give fewer")
     with Call(threads, cluster, client, device) as call:
         chosen_pace = read_pace(pace)
-        rule_sets, cast, seed = (
-            [load_rules(source, **(settings or {})) for source in sources],
-            read_cast(strategy, skill, panel),
-            read_seed(seed),
-        )
+        rule_sets = [load_rules(source, **(settings or {})) for source in sources]
+        cast = read_cast(strategy, skill, panel)
+        seed = read_seed(seed)
         saved = [(run if isinstance(run, Run) else open_run(run))._summary for run in runs]
         count = None if games is None else inputs.game_count(games)
         if count and quick:
@@ -167,15 +194,13 @@ def report(
         for loaded in () if saved else rule_sets:
             check_gpu_can_seat(call.device, cast, loaded)
         words = ["report", *(loaded.name for loaded in rule_sets if not saved)]
-        # A saved run stands for whatever it has grown to; one that was not saved, for its games.
+        # A saved run is identified by its folder, however it has grown since, and an unsaved one by its totals.
         job: Any = [os.path.abspath(run.source.out) if run.source.out else run.source.totals for run in saved]
         named = options | {"pace": chosen_pace.as_typed or f"{chosen_pace.in_a_jobs_name:g}"}
         job = job or [named, [[loaded.name, loaded.identity(), identities(cast, loaded)] for loaded in rule_sets]]
         usual = balance.QUICK_GAMES if quick else balance.USUAL_GAMES
         lab = call.lab(seed, count or usual)
-        with (
-            workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal),
-        ):
+        with workspace(out, words, job, "report.html", (".html", ".htm", ".md"), shared=True) as (path, journal):
             if saved:
                 given = [_folder_word(run.source.out) for run in saved]
             else:
