@@ -1,1 +1,1 @@
-"""Questions about the rules and about positions. They compute findings, which `render` puts into sentences."""
+"""Measures and judges rules, positions and games, for commands such as `advise`, `design` and `report`."""

@@ -1,4 +1,4 @@
-"""`moves` and `advise`: what is legal in a position, and what is best by rollouts on common deals."""
+"""The work of `moves` and `advise`: lists the legal moves in a position, and ranks them by playing each out."""
 
 import math
 from collections.abc import Sequence
@@ -8,14 +8,14 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.context import notices
-from simsorry.core.game_kind import Position
+from simsorry.core.game_kind import Position, Record
 from simsorry.core.players import Decisions
 from simsorry.core.records import NOBODY, side_won, winners
 from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
 from simsorry.games.positions import Described, check_not_won, describe, text_of
-from simsorry.kinds.board import STEPS, TOKENS, BoardRules, as_board
+from simsorry.kinds.board import PASS, STEPS, TOKENS, BoardRules, as_board
 from simsorry.kinds.registry import kind_of, with_typed_positions
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
 from simsorry.strategies.base import Strategy
@@ -23,15 +23,17 @@ from simsorry.strategies.solver import Perfect
 from simsorry.studies.chances import bracket, knows_its_chances, values_of
 from simsorry.studies.rollouts import Wins, distinct, wins_of
 
-_WORTH_A_WARNING = 20_000_000  # games
+_WORTH_A_WARNING = 20_000_000  # If advice takes more games than this in all, the user is told how to make it quicker.
 
 
 @dataclass(frozen=True)
 class Situation:
+    """A position with its mover and the mover's cards, about which the user asks."""
+
     rules: Ruleset
-    game: np.ndarray
-    held: list[int]  # The cards or dice that the mover is known to have.
-    step: str | None = None  # A token step.
+    game: np.ndarray  # This array holds the one record of the game.
+    held: list[int]  # These are the numbers of the cards or dice that the mover is known to have.
+    step: str | None = None  # This names the token's step that the mover is at, if it is not at its card.
 
     @property
     def has_options(self) -> bool:
@@ -48,27 +50,29 @@ class Situation:
     @property
     def in_words(self) -> str:
         colour, cards = self.rules.seats[self.seat], ", ".join(self.cards)
+        if self.step and cards:
+            return f"{colour} at the {self.step} step, with card {cards}"
         if self.step:
-            return f"{colour} at the {self.step} step" + f", with card {cards}" * bool(cards)
+            return f"{colour} at the {self.step} step"
         return f"{colour} to play {cards}" if cards else f"{colour} to move"
 
     @property
     def cards(self) -> list[str]:
-        return [self.rules.card_names[kind] for kind in self.held]
+        return [self.rules.card_names[number] for number in self.held]
 
 
 @dataclass(frozen=True)
 class LegalMoves:
     situation: Situation
     moves: list[Described]
-    options: np.ndarray  # The engine's own, for drawing. Empty if no die can be played.
+    options: np.ndarray  # These are the moves' records, for drawing them. There are none if no die can be played.
 
 
 @dataclass(frozen=True)
 class JudgedMove:
     move: Described
     win_rate: Estimate
-    gap: Estimate | None = None  # Behind the best. None where there is no choice.
+    gap: Estimate | None = None  # This is how far the move is behind the best, or None if there is no choice.
     too_close_to_call: bool = False
 
 
@@ -79,8 +83,8 @@ class Advice:
     seed: int
     strategy: str
     unfinished_share: Estimate
-    moves: list[JudgedMove]  # Best first.
-    seats: dict[str, Estimate] | None = None  # Each colour's chance, where there is nothing to choose.
+    moves: list[JudgedMove]  # The best move comes first.
+    seats: dict[str, Estimate] | None = None  # If there is nothing to choose, this holds each colour's chance.
     wins_at_once: bool = False
 
     @property
@@ -89,6 +93,7 @@ class Advice:
 
 
 def _token_step(rules: Ruleset, position: Position, typed: object, held: list[int]) -> str:
+    """Reads the name of a token's step, and refuses one that cannot occur in this position with these cards."""
     step = inputs.choice(typed, "step", STEPS[1:])
     if not (isinstance(rules, BoardRules) and rules.tokens):
         raise InputError(
@@ -104,31 +109,30 @@ def _token_step(rules: Ruleset, position: Position, typed: object, held: list[in
 
 
 def _with_its_card(now: Situation) -> Situation:
-    """The card that moves a token is still to be played."""
+    """Gives a mover at the ice or fire step the card that moves that token, since the card is played afterwards."""
     if now.held or now.step not in TOKENS:
         return now
-    kinds = [kind for kind, card in enumerate(as_board(now.rules).deck) if getattr(card, now.step)]
-    if len(kinds) != 1:
-        fix = "say which was drawn with --card" if kinds else f"set cards.1.{now.step}=true"
-        raise InputError(f"{len(kinds)} kinds of card move the {now.step}; {fix}")
+    cards = [number for number, card in enumerate(as_board(now.rules).deck) if getattr(card, now.step)]
+    if len(cards) != 1:
+        fix = "say which was drawn with --card" if cards else f"set cards.1.{now.step}=true"
+        raise InputError(f"{len(cards)} kinds of card move the {now.step}; {fix}")
     kind = with_typed_positions(now.rules)
-    game = kind.game_at(kind.position_of(now.game[0]), now.seat, kinds, now.step)
-    return replace(now, game=game, held=kinds)
+    game = kind.game_at(kind.position_of(now.game[0]), now.seat, cards, now.step)
+    return replace(now, game=game, held=cards)
 
 
 def situation(rules: Ruleset, position: Position, turn: object, card: object, hand: object, step: object) -> Situation:
     if card is not None and hand is not None:
         raise InputError("both a card and a hand are given; keep one")
-    given, kind = card if hand is None else hand, with_typed_positions(rules)
+    kind = with_typed_positions(rules)
+    given = card if hand is None else hand
     held = [] if given is None else rules.card_numbers_in(given, "the hand")
     if len(held) > kind.most_held:
         raise InputError(
             f"{len(held)} cards are given, and these rules allow {kind.most_held}; give fewer, or use rules with a hand"
         )
-    seat, name = (
-        0 if turn is None else rules.seat_of(turn),
-        None if step is None else _token_step(rules, position, step, held),
-    )
+    seat = 0 if turn is None else rules.seat_of(turn)
+    name = None if step is None else _token_step(rules, position, step, held)
     return Situation(rules, kind.game_at(position, seat, held, name), held, name)
 
 
@@ -147,13 +151,16 @@ def legal_moves(now: Situation) -> LegalMoves:
 
 
 def games_for(precision: object, cap: object) -> int:
-    """Enough for any rate, fixed beforehand, so that no interval has to allow for looking twice."""
+    """Gives the number of games that tells any win rate to this `precision`, but no more than `cap`.
+
+    The number is fixed before any game is played, so that no interval has to allow for stopping early.
+    """
     needed = math.ceil((FIXED.z(1) / 2 / inputs.share(precision, "precision")) ** 2)
     return min(needed, inputs.MAX_GAMES if cap is None else inputs.game_count(cap))
 
 
 class _Exact(Wins):
-    """Read from a solved game's table. Its ends are bounds."""
+    """The exact chances of a solved game, in the shape of `Wins`. Their intervals are bounds that always hold."""
 
     def __init__(self, chances: np.ndarray, gap: float) -> None:
         super().__init__(len(chances))
@@ -170,6 +177,7 @@ class _Exact(Wins):
 
 
 def _judged(lab: Lab, rules: Ruleset, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
+    """Gives the chance of each of the `seats` from its start: exactly for `perfect`, or else by playing games out."""
     if not (isinstance(strategy, Perfect) and knows_its_chances(strategy)):
         return wins_of(lab, rules, strategy, starts, seats, games)
     values = np.broadcast_to(values_of(rules, strategy, starts), (len(seats), rules.players))
@@ -177,11 +185,11 @@ def _judged(lab: Lab, rules: Ruleset, strategy: Strategy, starts: np.ndarray, se
 
 
 def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games: int) -> Advice:
-    rules, kind, now = now.rules, with_typed_positions(now.rules), _with_its_card(now)
+    rules, kind = now.rules, with_typed_positions(now.rules)
+    now = _with_its_card(now)
     check_not_won(rules, now.game)
-    game = kind.ready_to_play(
-        now.game, now.held, [] if discards is None else rules.card_numbers_in(discards, "the discards")
-    )
+    discarded = [] if discards is None else rules.card_numbers_in(discards, "the discards")
+    game = kind.ready_to_play(now.game, now.held, discarded)
     if now.has_options and len((found := kind.options(game)).options):
         return _ranked(lab, now, found, strategy, games)
     return _without_a_choice(lab, now, game, strategy, games)
@@ -190,10 +198,11 @@ def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games
 def hint(
     lab: Lab, rules: Ruleset, game: np.ndarray, choice: Decisions | None, strategy: Strategy, games: int
 ) -> Advice:
-    """In a game that is under way."""
-    held = [kind for kind, count in enumerate(kind_of(rules).held(game[0])) for _ in range(count)]
-    now = Situation(rules, game, held * bool(choice))
-    return _ranked(lab, now, choice, strategy, games) if choice else _without_a_choice(lab, now, game, strategy, games)
+    """Gives advice in a game that is under way: on the open `choice`, or without one on each seat's chance."""
+    if not choice:
+        return _without_a_choice(lab, Situation(rules, game, []), game, strategy, games)
+    held = [number for number, count in enumerate(kind_of(rules).held(game[0])) for _ in range(count)]
+    return _ranked(lab, Situation(rules, game, held), choice, strategy, games)
 
 
 def _without_a_choice(lab: Lab, now: Situation, game: np.ndarray, strategy: Strategy, games: int) -> Advice:
@@ -204,10 +213,18 @@ def _without_a_choice(lab: Lab, now: Situation, game: np.ndarray, strategy: Stra
     return Advice(now, wins.games, lab.seed, strategy.name, wins.unfinished_share(), forced, seats)
 
 
+def _is_a_pass(rules: Ruleset, option: Record) -> bool:
+    return isinstance(rules, BoardRules) and bool(option["action"] == PASS)
+
+
 def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, games: int) -> Advice:
     rules, moves = now.rules, _described(found)
-    # Moves that play the same card to the same position are one move here.
-    firsts, which = distinct([(move.card, move.position, move.text == "pass") for move in moves])
+    # Moves that play the same card to the same position are played out only once. A pass is kept apart from a move
+    # that happens to end where it began.
+    outcomes = [
+        (move.card, move.position, _is_a_pass(rules, option)) for move, option in zip(moves, found.options, strict=True)
+    ]
+    firsts, which = distinct(outcomes)
     if len(firsts) * games > _WORTH_A_WARNING:
         notices.info(f"Playing out {len(firsts):,} moves {games:,} times each; a smaller --games is quicker.")
     starts = kind_of(rules).games_after(found.games, found.owners[firsts], found.options[firsts])
@@ -215,7 +232,8 @@ def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, game
     # A move that wins at once is certain, where another has at best won every game so far.
     certain = found.options["wins"][firsts] != 0 if rules.places else side_won(rules, winners(starts), now.seat)
     merit = wins.totals + certain
-    best, none_finished = int(merit.argmax()), 0 < wins.games == wins.unfinished.min()
+    best = int(merit.argmax())
+    none_finished = 0 < wins.games == wins.unfinished.min()
     gaps, judged = wins.gaps_behind(best, math.comb(len(firsts), 2)), []
     for move, at in zip(moves, which, strict=True):
         is_best = not none_finished and bool(at == best or certain[at])

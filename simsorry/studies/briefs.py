@@ -1,4 +1,4 @@
-"""What `design` is asked for: goals, an objective, and the values that may vary."""
+"""Reads what `design` is asked for: its goals, its objective, and the values that may vary."""
 
 import math
 import random
@@ -27,38 +27,43 @@ from simsorry.studies.metrics import Cast, metric_named, read_metric
 MOST_COPIES = 10
 MOST_CELLS = 24
 TABLE_SIZE = ("players", "seats")
-_COMPANIONS_TRIED = 40
-_CUT_OFF_WEIGHT = 10  # Games that are cut off must never pass for short ones.
-_GOAL_WEIGHT = 20  # Of a goal missed by some share, against the same share of the objective.
+_COMPANIONS_TRIED = 40  # A value is tried with this many random values of the other keys before it is left out.
+_CUT_OFF_WEIGHT = 10  # This penalty keeps games that are cut off at max_turns from passing for short ones.
+_GOAL_WEIGHT = 20  # Missing a goal by some share costs this many times what that share of the objective gains.
 
-Candidate = dict[str, Any]
+Candidate = dict[str, Any]  # A candidate has a value for each key that may vary.
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """Of one candidate in one cell of --at, by metric."""
+    """The metrics of one candidate in one cell of `--at`. The dictionaries are keyed by the metrics' names."""
 
     values: dict[str, Estimate]
     bases: dict[str, Basis]
     games: int
 
     def is_cut_off_by(self, metric: str) -> float:
-        """How far its unfinished share is past what can be overlooked."""
+        """Gives how far the share of unfinished games behind this metric is above what can be overlooked, or 0."""
         return max(0, self.bases[metric].unfinished_share.value - NOTABLY_UNFINISHED)
 
 
 @dataclass(frozen=True)
 class Goal:
+    """A limit on one metric, such as "turns<=180"."""
+
     text: str
     metric: str
-    sign: int  # 1 for at most, -1 for at least.
+    sign: int  # It is 1 if the metric must be at most the limit, and -1 if at least.
     limit: float
 
     def excess(self, value: float) -> float:
         return self.sign * (value - self.limit)
 
     def is_met(self, measured: Measurement) -> bool:
-        """Only if its whole interval is. A length that max_turns cut off is only a lower bound."""
+        """Says whether the metric's whole interval is within the limit.
+
+        A length from games that were cut off at max_turns is only a lower bound, so it meets no upper limit.
+        """
         if self.sign > 0 and metric_named(self.metric).grows_with_length and measured.is_cut_off_by(self.metric):
             return False
         found = measured.values[self.metric]
@@ -85,15 +90,16 @@ def read_goal(text: str) -> Goal:
 
 @dataclass
 class Brief:
-    """What is wanted, and where to look for it."""
+    """All that a `design` is asked for: what the rules should achieve, and which of their values may change."""
 
     rules: BoardRules
     goals: Sequence[Goal]
-    objective: tuple[str, int] | None  # A metric, with 1 to maximise it or -1 to minimise it.
-    axes: dict[str, list[Any]]
-    cards: int
+    objective: tuple[str, int] | None  # This is a metric's name, with 1 to maximise it or -1 to minimise it.
+    axes: dict[str, list[Any]]  # This lists the values that each key may take.
+    cards: int  # Every candidate's deck has this many cards.
     cast: Cast
-    cells: list[dict[str, Any]]  # Of --at. Without it there is one, which sets nothing.
+    # Each holds the settings of one cell of `--at`. Without `--at` there is one, which is empty.
+    cells: list[dict[str, Any]]
     pace: Pace
 
     @classmethod
@@ -134,20 +140,22 @@ class Brief:
 
     @property
     def deciding(self) -> list[str]:
+        """Gives the names of the metrics by which candidates are judged: those of the goals and the objective."""
         return [goal.metric for goal in self.goals] + ([self.objective[0]] if self.objective else [])
 
     @property
     def metrics(self) -> list[str]:
-        """Those that decide, and at least two, for the plot of the trade-off."""
+        """Gives the metrics to measure: those that decide, and at least two, so that their trade-off can be plotted."""
         names = self.deciding
         return list(dict.fromkeys(names if len(set(names)) > 1 else [*names, "turns", "skill"]))
 
     def current(self) -> Candidate:
+        """Gives the rules that the search begins from, as a candidate."""
         data, found = self.rules.to_dict(), {}
         for key in self.axes:
             value: Any = data
-            for step in key.split("."):
-                value = value.get(step, {}) if isinstance(value, dict) else {}
+            for name in key.split("."):
+                value = value.get(name, {}) if isinstance(value, dict) else {}
             found[key] = (0 if is_copies(key) else False) if value == {} else value
         return found
 
@@ -159,11 +167,11 @@ class Brief:
 
     @cached_property
     def usual_cell(self) -> int:
-        """The one that stands for all where there is room for one: that of the rules as given, or else the last."""
+        """Gives the index of the cell that is shown if only one can be: that of the given rules, or else the last."""
         return next((at for at, rules in enumerate(self.in_cells({})) if rules == self.rules), len(self.cells) - 1)
 
     def baseline_for(self, candidate: Candidate) -> Candidate:
-        """The rules given at the candidate's size of table, with as little else as it takes to seat it."""
+        """Gives the fewest changes that seat the candidate's players under the given rules, for a fair comparison."""
         for keys in (TABLE_SIZE, (*TABLE_SIZE, "teams", "board.sides")):
             with suppress(InputError):
                 self.in_cells(seated := {key: value for key, value in candidate.items() if key in keys})
@@ -174,6 +182,7 @@ class Brief:
         return all(goal.is_met(measured) for goal in self.goals for measured in cells)
 
     def _missed_by(self, measured: Measurement, margin: float) -> float:
+        """Gives the penalty for missed goals, each as a share of its limit, and for games that were cut off."""
         values = measured.values
         missed = sum(
             max(0, goal.excess(values[goal.metric].value) + 2 * margin * values[goal.metric].half_width)
@@ -181,24 +190,25 @@ class Brief:
             for goal in self.goals
         )
         lowered = [goal.metric for goal in self.goals if goal.sign > 0]
-        lowered += [self.objective[0]] if self.objective and self.objective[1] < 0 else []
+        if self.objective and self.objective[1] < 0:
+            lowered.append(self.objective[0])
         cut_off = [measured.is_cut_off_by(name) for name in lowered if metric_named(name).grows_with_length]
         return missed + _CUT_OFF_WEIGHT * max(cut_off, default=0)
 
     def merit(self, candidate: Candidate, cells: Sequence[Measurement], margin: float) -> float:
-        """`margin` shrinks this stage's intervals to the last stage's, in which goals must be shown to hold."""
+        """Gives the score by which candidates are ranked: the gain in the objective, less the penalty for missed goals.
+
+        Goals must hold with the narrow intervals of the last stage, and `margin` scales this stage's intervals to
+        those.
+        """
         if not all(each.values[name].is_known for name in self.deciding for each in cells):
             return -math.inf
         missed = sum(self._missed_by(each, margin) for each in cells)
         if self.objective:
             name, sign = self.objective
-            gain = (
-                sign
-                * sum(each.values[name].value for each in cells)
-                / len(cells)
-                / metric_named(name).scale(self.rules)
-            )
-        else:  # With goals alone, the smallest change that meets them.
+            mean = sum(each.values[name].value for each in cells) / len(cells)
+            gain = sign * mean / metric_named(name).scale(self.rules)
+        else:  # With goals alone, the best candidate is the smallest change that meets them.
             gain = -0.002 * sum(
                 abs(new - old) if is_copies(key) else new != old
                 for (key, old), new in zip(self.current().items(), candidate.values(), strict=True)
@@ -211,6 +221,7 @@ def is_copies(key: str) -> bool:
 
 
 def _cells_of(rules: BoardRules, at: dict[str, list[Any]], axes: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    """Gives the settings of each combination of the values in `--at`, and refuses any that cannot be played."""
     for key in at:
         if key in ("rules", "deck") or is_copies(key):
             raise InputError(f"--at cannot take {key}, since the deck is what is searched; use it for settings")
@@ -226,7 +237,7 @@ def _cells_of(rules: BoardRules, at: dict[str, list[Any]], axes: dict[str, list[
 
 
 def _refusal_of(rules: BoardRules, axes: dict[str, list[Any]], key: str, value: Any) -> InputError | None:
-    """None if the value makes a game, by itself or with some values of the other keys."""
+    """Gives the error that this value causes, or None if it can be played alone or with some values of other keys."""
     chance, first = random.Random(0), None
     for attempt in range(_COMPANIONS_TRIED):
         others = {other: chance.choice(values) for other, values in axes.items() if attempt and chance.random() < 0.5}
@@ -245,6 +256,8 @@ def _playable_values(rules: BoardRules, axes: dict[str, list[Any]], key: str) ->
     if len(refused) == len(refusals):
         raise refused[0][1]
     if refused:
-        values = ",".join(value_text(value) for value, _ in refused[:8]) + "..." * (len(refused) > 8)
+        values = ",".join(value_text(value) for value, _ in refused[:8])
+        if len(refused) > 8:
+            values += "..."
         notices.warning(f"The search leaves out {key}={values}: {refused[0][1]}.")
     return [value for value, error in zip(axes[key], refusals, strict=True) if not error]

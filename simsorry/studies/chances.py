@@ -1,4 +1,4 @@
-"""`evaluate`: each side's chance in many positions, from a strategy's own values or from games played out."""
+"""The work of `evaluate`: each side's chance in many positions, from a strategy's own values or by playing out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ from simsorry.studies.rollouts import SLICE_GAMES
 
 USUAL_GAMES = 10_000
 MOST_POSITIONS = 1_000_000
-_WORTH_A_NOTICE = 100_000_000  # games
+_WORTH_A_NOTICE = 100_000_000  # If more games than this are played in all, the user is told how to make it quicker.
 
 Method = Literal["exact", "network", "games"]
 
@@ -43,14 +43,14 @@ class Chances:
     positions: Positions
     strategy: str
     method: Method
-    chances: np.ndarray  # By position and seat.
-    games: int = 0  # Of each position.
+    chances: np.ndarray  # This has a row for each position and a column for each seat.
+    games: int = 0  # This many games were played from each position.
     seed: int = 0
-    gap: float = 0  # Of an exact table.
+    gap: float = 0  # With the exact method, this is the most by which the solver's two bounds on a chance differ.
     unfinished_share: Estimate | None = None
 
     def win_rate(self, position: int, seat: int) -> Estimate | None:
-        """None for a network, whose error is not known."""
+        """Gives one seat's chance in one position with its interval, or None for a network, whose error is unknown."""
         chance = float(self.chances[position, seat])
         if self.method == "games":
             return proportion(round(chance * self.games), self.games)
@@ -58,16 +58,20 @@ class Chances:
 
 
 def bracket(value: float, gap: float, low: float = 0) -> Estimate:
+    """Gives an exact value as an estimate whose interval is `gap` wide, cut to lie between `low` and 1."""
     return estimate(value, value - gap / 2, value + gap / 2).clipped(low, 1)
 
 
 def knows_its_chances(strategy: Strategy) -> bool:
-    """With slips it would not play as its values say."""
+    """Says whether the strategy's values are its chances of winning. With slips it would not play as they assume."""
     return isinstance(strategy, Valued) and not strategy.slips
 
 
 def values_of(rules: Ruleset, strategy: Strategy, games: np.ndarray) -> np.ndarray:
-    """By game and seat: how it ended, or else the chance that the strategy gives the position before the draw."""
+    """Gives each seat's chance in each game, as the strategy values the position before the draw.
+
+    In a game that is over, the winners have 1 and the other seats 0.
+    """
     rules = as_board(rules)
     seats, winner = games["seat"].astype(np.int64) % rules.players, winners(games)
     undrawn = before_the_draw(rules, games)
@@ -84,7 +88,8 @@ def read_positions(rules: Ruleset, texts: Sequence[str], turn: object, pawns: ob
     turns = [turn] * len(texts) if turn is None or isinstance(turn, str) else inputs.words(turn, "turn")
     if len(turns) != len(texts):
         raise InputError(f"there are {len(turns)} turns for {len(texts)} positions; give one colour, or one for each")
-    rules, is_fixed = read_position(texts[0], rules, pawns)[0], pawns is not None
+    rules, _ = read_position(texts[0], rules, pawns)
+    is_fixed = pawns is not None
     kind, shown = with_typed_positions(rules), []
     games = kind.set_up(np.zeros(len(texts), np.int64), 0, False)
     with progress("Reading", len(texts), "positions") as advance:
@@ -101,7 +106,7 @@ def read_positions(rules: Ruleset, texts: Sequence[str], turn: object, pawns: ob
 
 
 def _wins(shared: tuple[Ruleset, Strategy, int], job: tuple[np.ndarray, range]) -> np.ndarray:
-    """By position: each seat's wins, and then the games with no winner."""
+    """Plays some positions out, and gives a row for each: every seat's wins, and then the games with no winner."""
     (rules, strategy, seed), (starts, deals) = shared, job
     winner = play_out(rules, strategy.player(rules), starts, deals, key_for(seed, "rollout"))
     return np.column_stack(
@@ -110,7 +115,7 @@ def _wins(shared: tuple[Ruleset, Strategy, int], job: tuple[np.ndarray, range]) 
 
 
 def _pieces(positions: int, games: int, size: int) -> Iterator[tuple[np.ndarray, range]]:
-    """Some positions and some deals, of about `size` games in all. There can be too many pieces to keep in a list."""
+    """Yields the work in pieces of about `size` games, each as the indices of some positions and a range of deals."""
     at_once = max(size // games, 1)
     for first in range(0, positions, at_once):
         for deal in range(0, games, size):
@@ -118,7 +123,7 @@ def _pieces(positions: int, games: int, size: int) -> Iterator[tuple[np.ndarray,
 
 
 def chances_in(lab: Lab, positions: Positions, strategy: Strategy, games: int | None) -> Chances:
-    """With a number of `games` they are played out, whoever the strategy is."""
+    """Gives the chances in the positions. If a number of `games` is given, they are played out by any strategy."""
     rules, starts = positions.rules, positions.games
     if knows_its_chances(strategy) and not games:
         values = values_of(rules, strategy, starts)

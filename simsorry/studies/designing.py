@@ -1,4 +1,8 @@
-"""`design`: an evolutionary search over card copies and settings, in which candidates race."""
+"""The work of `design`: an evolutionary search over the copies of each card and over settings.
+
+In each generation, many children of the best candidates are measured on a few games. The survivors among them then race
+their parents on more games. The best few at the end are the finalists, which are measured on fresh deals.
+"""
 
 import math
 import random
@@ -21,43 +25,45 @@ from simsorry.studies.metrics import Cast, counted_by, measurable
 from simsorry.studies.panel import agree, all_hold
 
 CHILDREN, SURVIVORS, PARENTS, FINALISTS = 36, 8, 4, 4
-RACE = (64, 12, 2)  # The games of the stages before the last, as fractions of it.
+RACE = (64, 12, 2)  # The three stages of the search play the finalists' games divided by these.
 _MOST_SHORT_FITS = 12  # If a search could need more of them, it sifts its candidates with rough fits.
 
 
-Cells = list[Measurement]  # One for each cell of --at.
+Cells = list[Measurement]  # This has a measurement for each cell of `--at`.
 
 
 @dataclass(frozen=True)
 class Confirmed:
-    """Rules as measured on fresh deals."""
+    """One set of rules with its metrics, measured on deals that the search never saw."""
 
     rules: BoardRules
-    cells: Cells  # For --strategy.
-    panel: dict[str, Cells]
+    cells: Cells  # These were measured with `--strategy` in every seat.
+    panel: dict[str, Cells]  # This has the same measurements for each member of the panel.
 
 
 @dataclass(frozen=True)
 class Finalist:
-    set: dict[str, Any]  # What it changes.
+    set: dict[str, Any]  # These are the values in which it differs from the given rules.
     found: Confirmed
-    baseline: Confirmed  # The rules given, at its size of table.
+    baseline: Confirmed  # These are the given rules, with the finalist's number of players.
     meets_goals: bool
-    meets_goals_for: list[str]
+    meets_goals_for: list[str]  # These are the members of the panel for whom it meets the goals.
 
 
 @dataclass(frozen=True)
 class Design:
+    """The result of a search."""
+
     brief: Brief
     games: int
     seed: int
-    tried: list[tuple[int, Measurement]]  # Each with its number of players.
-    finalists: list[Finalist]  # Best first.
+    tried: list[tuple[int, Measurement]]  # This has each candidate's number of players and its first measurement.
+    finalists: list[Finalist]  # The best comes first.
     out: str
 
     @property
     def holds(self) -> bool | None:
-        """Of the first metric that decides, for the best, in every cell."""
+        """Says whether the panel agrees on the best finalist's first metric in every cell. With no panel it is None."""
         panel, name = self.finalists[0].found.panel.values(), self.brief.metrics[0]
         return all_hold(agree(each.values[name] for each in cell) for cell in zip(*panel, strict=True))
 
@@ -68,19 +74,19 @@ class Design:
 
     @property
     def bases(self) -> list[Basis]:
-        """Of the metrics that decided for the best."""
+        """Gives the `Basis` of each metric of the best finalist, which tells how many of its games were unfinished."""
         return [cell.bases[name] for cell in self.finalists[0].found.cells for name in self.brief.metrics]
 
 
 def _mutant(brief: Brief, parent: Candidate, chance: random.Random) -> Candidate:
-    """Changes a few values, then moves single cards until the deck has its size again."""
+    """Gives a child of `parent` with a few values changed, and cards added or removed to keep the deck's size."""
     child = {
         key: value if value in brief.axes[key] else chance.choice(brief.axes[key]) for key, value in parent.items()
     }
 
-    def nudge(key: str, step: int) -> None:
+    def nudge(key: str, change: int) -> None:
         allowed = sorted(brief.axes[key])
-        child[key] = allowed[min(max(allowed.index(child[key]) + step, 0), len(allowed) - 1)]
+        child[key] = allowed[min(max(allowed.index(child[key]) + change, 0), len(allowed) - 1)]
 
     for key in chance.choices(list(child), k=chance.choice([1, 1, 2, 3, 5])):
         if is_copies(key):
@@ -114,7 +120,10 @@ def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: ra
 
 
 def _single_changes(brief: Brief, parents: list[Candidate], seen: set[str], chance: random.Random) -> list[Candidate]:
-    """Of one setting and no card. They are often all that a goal needs, and a mutation seldom leaves the deck alone."""
+    """Gives children that differ from a parent in one setting and in no card.
+
+    Such a change is often all that a goal needs, and a random mutation seldom leaves the deck alone.
+    """
     found = []
     for parent, key in product(parents, filterfalse(is_copies, brief.axes)):
         for child in (parent | {key: value} for value in brief.axes[key][:CHILDREN] if value != parent[key]):
@@ -129,6 +138,7 @@ def _single_changes(brief: Brief, parents: list[Candidate], seen: set[str], chan
 def _measure(
     lab: Lab, brief: Brief, candidates: list[Candidate], names: list[str], games: int, purpose: str, cast: Cast
 ) -> list[Cells]:
+    """Measures the named metrics for each candidate in each cell, or reads them back from the journal."""
     rule_sets = [rules for candidate in candidates for rules in brief.in_cells(candidate)]
     family = FINALISTS * max(len(brief.goals), 1) if purpose == "confirmation" else 1
 
@@ -142,7 +152,7 @@ def _measure(
         ]
 
     players = [lab.identity(spec, rules) for rules in rule_sets for spec in cast.playing_for(names)]
-    step = [
+    key = [
         [rules.identity() for rules in rule_sets],
         names,
         games,
@@ -152,14 +162,15 @@ def _measure(
         players,
         brief.pace.as_typed,
     ]
-    found, size = lab.journal.remember(step, play, list[Measurement]), len(brief.cells)
+    found, size = lab.journal.remember(key, play, list[Measurement]), len(brief.cells)
     return [found[at : at + size] for at in range(0, len(found), size)]
 
 
 def _labs_by_stage(lab: Lab, brief: Brief) -> list[Lab]:
-    """The first two stages see too many decks to fit each, so decks with the same settings share a fit there.
+    """Gives the lab for each of the three stages of the search. They differ in how they fit strategies to the rules.
 
-    Settings such as a hand change good play far more than copies do, so no fit is shared between settings.
+    The first two stages see too many decks to fit each, so decks with the same settings share a fit there. Settings
+    such as a hand change good play far more than copies do, so no fit is shared between settings.
     """
     settings = math.prod(len(values) for key, values in brief.axes.items() if not is_copies(key))
     effort: Effort = "short" if settings * len(brief.cells) <= _MOST_SHORT_FITS else "rough"
@@ -170,8 +181,11 @@ def _labs_by_stage(lab: Lab, brief: Brief) -> list[Lab]:
 def _search(
     lab: Lab, brief: Brief, games: int, generations: int
 ) -> tuple[list[Candidate], list[tuple[int, Measurement]]]:
-    chance, seen, tried, usual = random.Random(lab.seed), set[str](), list[tuple[int, Measurement]](), brief.usual_cell
-    labs = _labs_by_stage(lab, brief)
+    """Runs the generations, and gives the finalists and then what `Design.tried` holds."""
+    chance = random.Random(lab.seed)
+    seen: set[str] = set()
+    tried: list[tuple[int, Measurement]] = []
+    usual, labs = brief.usual_cell, _labs_by_stage(lab, brief)
 
     def best_of(candidates: list[Candidate], keep: int, stage: int, purpose: str) -> list[Candidate]:
         count = max(games // RACE[stage] // len(brief.cells), 48)
@@ -191,9 +205,8 @@ def _search(
             singles = _single_changes(brief, parents, seen, chance) if not generation else []
             if children := singles + _children(brief, parents or [start], seen, chance):
                 survivors = best_of(children, SURVIVORS, 0, f"design {generation}")
-                parents = best_of(
-                    parents + survivors, PARENTS + 2 * (generation == generations - 1), 1, f"race {generation}"
-                )
+                keep = PARENTS + 2 if generation == generations - 1 else PARENTS
+                parents = best_of(parents + survivors, keep, 1, f"race {generation}")
             advance(1)
     return best_of(parents, FINALISTS, 2, "semi-final"), tried
 
@@ -209,10 +222,11 @@ def _confirmed(lab: Lab, brief: Brief, candidate: Candidate, games: int) -> Conf
 
 
 def design(lab: Lab, brief: Brief, games: int, generations: int, out: Path) -> Design:
-    for name in filter(counted_by, brief.metrics):  # A mistake in a condition must not wait for a fit.
+    # Each counted metric is tried on one game, so that a mistake in its condition is refused before any fit is made.
+    for name in filter(counted_by, brief.metrics):
         Balance(lab, brief.in_cells({}), [name], Games.each(1), Cast(), brief.pace).value(name, 0)
     candidates, tried = _search(lab, brief, games, generations)
-    lab = replace(lab, fitter=replace(lab.fitter, insists=True))  # A finalist always has a depth.
+    lab = replace(lab, fitter=replace(lab.fitter, insists=True))  # Even long games get a fit, so depth is known.
     start, finalists = brief.current(), []
     with progress("Confirming", len(candidates), "finalists") as advance:
         for candidate in candidates:
@@ -221,5 +235,5 @@ def design(lab: Lab, brief: Brief, games: int, generations: int, out: Path) -> D
             members = [member for member, cells in found.panel.items() if brief.are_met(cells)]
             finalists.append(Finalist(changes, found, baseline, brief.are_met(found.cells), members))
             advance(1)
-    finalists.sort(key=lambda finalist: not finalist.meets_goals)  # Otherwise in the order of the semi-final.
+    finalists.sort(key=lambda finalist: not finalist.meets_goals)  # Ties keep the order of the semi-final.
     return Design(brief, games, lab.seed, tried, finalists, str(out))

@@ -1,4 +1,4 @@
-"""`count`, with a real example of what it counted."""
+"""The work of `count`: counts a condition, and adds an example from a real game with the command that replays it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,17 +23,22 @@ def _is_about_the_ending(query: Query) -> bool:
     return all(part.is_of_the_game for part in (query.where, query.given) if part)
 
 
-def _words(query: Query, game: Replay, step: int) -> str:
+def _words(query: Query, game: Replay, row: int) -> str:
+    """Tells the example in words: the move in this `row` of the game, or for a condition on whole games the ending."""
     rules = game.rules
     if _is_about_the_ending(query):
         ending = "nobody has won after" if game.winner is None else f"{rules.seats[game.winner]} wins in"
-        rest = f", and the game lasts {game.turns:,}" * (game.won_in != game.turns)
-        return f"{ending} {game.won_in:,} turn{'s' * (game.won_in > 1)}{rest}"
-    move, colour = describe(rules, game.before[step], game.taken[step]), rules.seats[game.before[step]["seat"]]
-    return move.told(colour)
+        turns = "turns" if game.won_in > 1 else "turn"
+        rest = f", and the game lasts {game.turns:,}" if game.won_in != game.turns else ""
+        return f"{ending} {game.won_in:,} {turns}{rest}"
+    return describe(rules, game.before[row], game.taken[row]).told(rules.seats[game.before[row]["seat"]])
 
 
 def _instance(query: Query, game: int, moment: Moment, replayed: Replay | None, words: Sequence[Any]) -> Instance:
+    """Makes an example, with the command that shows it.
+
+    `words` are the arguments of `replay`. The first two say which game it is, and `--turn` is put after them.
+    """
     turn = options(turn=None if _is_about_the_ending(query) else moment.turn)
     command = command_line(["replay", *words[:2], *turn, *words[2:]])
     return Instance(game, moment.turn, moment.step, command, _words(query, replayed, moment.step) if replayed else None)

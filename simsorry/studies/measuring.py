@@ -1,4 +1,4 @@
-"""Measuring metrics on several sets of rules at once."""
+"""Measures the balance metrics of several sets of rules at once, on the same deals."""
 
 import dataclasses
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Rehearsal
 from simsorry.strategies.specs import Spec
 from simsorry.studies import probes
-from simsorry.studies.metrics import Cast, Table, counted_by, metric_named
+from simsorry.studies.metrics import Cast, Seating, counted_by, metric_named
 
 _PILOT_GAMES = 512
 _SLICE = 8192
@@ -38,12 +38,14 @@ Measured = TypeVar("Measured")
 
 @dataclass(frozen=True)
 class Pilot:
-    cards: float  # In a mean game.
-    most_cards: int
+    """How long games are under some rules, as found in a few hundred of them. It sizes the measurements that follow."""
+
+    cards: float  # This is the mean number of cards that a game plays.
+    most_cards: int  # This is about the number of cards in the longest of the games.
 
 
 def check_gpu_can_seat(device: Device, cast: Cast, rules: Ruleset) -> None:
-    """With `--device gpu`, refuses rules and named players that only the CPU can play. It makes no fit."""
+    """Refuses rules or strategies that only the CPU can play, if `--device gpu` was given. It makes no fit."""
     specs = [cast.equal, cast.strong, cast.weak, *cast.panel_for([rules])]
     check_gpu_can_play(device, rules, (load_strategy(spec, rules, Rehearsal()) for spec in specs))
 
@@ -57,6 +59,7 @@ def pilot_of(lab: Lab, rules: Ruleset, strategy: Spec) -> Pilot:
 def probed(
     lab: Lab, job: Callable[[Any, range], Measured], shared: tuple[Ruleset, Strategy, int, Any], games: int
 ) -> list[Measured]:
+    """Runs a job from `probes` on the workers, over `games` deals in slices, and gives the result of each slice."""
     size = min(_SLICE, max(games // 4, 1))
     slices, results = [range(at, min(at + size, games)) for at in range(0, games, size)], []
     with progress("Looking inside games", games, "games") as advance:
@@ -67,15 +70,19 @@ def probed(
 
 
 def half_time_counts(lab: Lab, rules: Ruleset, strategy: str, games: int, purpose: str = "play") -> list[list[int]]:
-    """Games and wins of whoever is last at half time, and then of the leader."""
-    rules, seed = rules.until_won, lab.seed if purpose == "play" else key_for(lab.seed, purpose)[0]
+    """Gives [games, wins] for the side that is last at half time, and then for the side that leads.
+
+    Half time is when half as many cards have been drawn as a game has on average.
+    """
+    rules = rules.until_won
+    seed = lab.seed if purpose == "play" else key_for(lab.seed, purpose)[0]
     shared = (as_board(rules), lab.load(strategy, rules), seed, max(1, round(pilot_of(lab, rules, strategy).cards / 2)))
     return list(np.sum(probed(lab, probes.comebacks, shared, games), axis=0).tolist())
 
 
 @dataclass(frozen=True)
 class Games:
-    """How many each measurement plays."""
+    """How many games are played for the metrics among equal players, and for skill, depth and catch_up."""
 
     equals: int
     skill: int
@@ -92,7 +99,11 @@ class Games:
 
 @dataclass(frozen=True)
 class Balance:
-    """Some metrics of some rule sets, all on the same deals. The first set is the baseline."""
+    """Measures some metrics for some sets of rules, all on the same deals.
+
+    A `cell` is the index of a set of rules, and the first is the baseline. A `family` is the number of intervals that
+    must all hold together, and widens each of them.
+    """
 
     lab: Lab
     rule_sets: Sequence[Ruleset]
@@ -101,16 +112,17 @@ class Balance:
     cast: Cast
     pace: Pace = USUAL_PACE
     purpose: str = "play"
-    _tallies: dict[Table, Tally] = field(default_factory=dict)
+    _tallies: dict[Seating, Tally] = field(default_factory=dict)
     _counts: dict[str, Count] = field(default_factory=dict)
 
     def tally(self, name: str) -> Tally:
-        if (table := metric_named(name).table) not in self._tallies:
-            seated = self.lab.equals if table == "equals" else self.lab.alone_against
-            cells = [seated(rules, *self.cast.at(table)) for rules in self.rule_sets]
-            detail = table == "equals" and any(metric_named(each).needs == Ability.DETAIL for each in self.names)
-            self._tallies[table] = self.lab.tally(cells, getattr(self.games, table), detail, self.purpose)
-        return self._tallies[table]
+        """Gives the sums of the games that this metric is measured on. Metrics with the same seating share them."""
+        if (seating := metric_named(name).table) not in self._tallies:
+            seated = self.lab.equals if seating == "equals" else self.lab.alone_against
+            cells = [seated(rules, *self.cast.at(seating)) for rules in self.rule_sets]
+            detail = seating == "equals" and any(metric_named(each).needs == Ability.DETAIL for each in self.names)
+            self._tallies[seating] = self.lab.tally(cells, getattr(self.games, seating), detail, self.purpose)
+        return self._tallies[seating]
 
     @cached_property
     def _last_at_half_time(self) -> list[list[int]]:
@@ -126,6 +138,7 @@ class Balance:
         return self._counts[where]
 
     def _without_a_ratio(self, name: str, cell: int, family: int) -> Estimate:
+        """Measures a metric that is no ratio of two sums: a counted condition, catch_up, or a percentile of length."""
         confidence = FIXED.shared_by(family)
         if counted := counted_by(name):
             return self._count(counted[1]).cells[cell].whole.of(counted[0], family)
@@ -136,6 +149,7 @@ class Balance:
         return quantile(sums.lengths, 0.95, sums.deals, self.rule_sets[cell].max_turns, confidence)
 
     def basis(self, name: str, *cells: int) -> Basis:
+        """Tells how many of the games behind a metric finished, in the worst of these cells."""
         if counted := counted_by(name):
             return Basis(largest(self._count(counted[1]).cells[cell].whole.of("unfinished") for cell in cells))
         found = self.tally(name).basis(cells, metric_named(name).needs_winner)
@@ -151,6 +165,7 @@ class Balance:
         return metric.quantities(self.tally(name), cell) if metric.quantities else []
 
     def each(self, name: str, cell: int, family: int = 1) -> list[Estimate]:
+        """Gives a metric's one estimate, or an estimate for each side if it has several, as seat_gap does."""
         metric, quantities = metric_named(name), self._quantities(name, cell)
         if not quantities:
             return [self._without_a_ratio(name, cell, family)]
@@ -158,13 +173,16 @@ class Balance:
         return [interval(each, family * len(quantities)).clipped(*metric.limits) for each in quantities]
 
     def value(self, name: str, cell: int, family: int = 1) -> Estimate:
-        """Of a metric with a value for each side, the largest. Their gaps add up to nothing, so it is not below 0."""
+        """Gives a metric as one estimate, which is the largest of the sides' if it has one for each.
+
+        The sides' gaps add up to zero, so the largest of them cannot be negative.
+        """
         found = self.each(name, cell, family)
         widest = Estimate(*map(max, zip(*map(dataclasses.astuple, found), strict=True)))
         return widest.clipped(0, 1) if len(found) > 1 else widest
 
     def changes(self, name: str, cell: int, family: int) -> list[Estimate]:
-        """From the baseline, for each side that both have."""
+        """Gives the change in a metric from the baseline to this cell: one, or one for each side that both have."""
         if not self._quantities(name, cell):
             return [self._without_a_ratio(name, cell, family).less(self._without_a_ratio(name, 0, family))]
         both = zip(self._quantities(name, 0), self._quantities(name, cell), strict=False)

@@ -1,4 +1,4 @@
-"""The balance metrics. `ask --change`, `design` and `report` all measure them from this one table."""
+"""The metrics by which the balance of a game is judged. `ask --change`, `design` and `report` all use these."""
 
 import math
 import re
@@ -20,24 +20,30 @@ USUAL_SKILL, FAMILY_SKILL = ("greedy", "random"), ("expert", "sloppy:casual")
 SKILL_AXIS = "0 is pure luck, 1 pure skill"
 DEPTH_PLAYERS = ("fitted", "casual")
 
-# Who plays: equals in every seat, or one stronger player among weaker ones.
-Table = Literal["equals", "skill", "depth"]
+# A metric is measured with "equals" in every seat, or for "skill" and "depth" with one stronger player among weaker
+# ones.
+Seating = Literal["equals", "skill", "depth"]
 
 
 @dataclass(frozen=True)
 class Metric:
+    """One number that describes a game, such as its length, with all that is needed to measure and show it."""
+
     label: str
     unit: Unit
-    limits: tuple[float, float]  # What it can be. Intervals are cut to it, and a goal outside it is refused.
-    # Of a cell: one, or one for each side. One that needs more than the sums has its own way in `measuring.py`.
+    # Its value lies in this range. Intervals are cut to it, and a goal outside it is refused.
+    limits: tuple[float, float]
+    # This works the metric out from a cell's sums, as one quantity or one for each side. It is None for a metric that
+    # needs more than those sums, which `measuring.Balance` then measures in its own way.
     quantities: Callable[[Tally, int], list[Quantity]] | None
-    table: Table = "equals"
-    needs: Ability | None = None  # With DETAIL, it has the series of --detail.
-    counts_games: bool = False  # A share of games, which takes Wilson's interval.
-    needs_winner: bool = False  # It rests on the games that finished.
-    grows_with_length: bool = False  # Games that max_turns cuts off make it too low.
-    by_fair_share: bool = False  # The size of a change is judged against a fair share, not against the metric.
-    scale: Callable[[Ruleset], float] = lambda rules: 1  # About its size, by which `design` weighs it against goals.
+    table: Seating = "equals"  # This says who plays the games in which it is measured.
+    needs: Ability | None = None  # Only a kind of game with this ability has the metric.
+    counts_games: bool = False  # It is a share of games, and so takes Wilson's interval.
+    needs_winner: bool = False  # It is measured only on the games that finished.
+    grows_with_length: bool = False  # Games that are cut off at max_turns make it too low.
+    by_fair_share: bool = False  # A change in it is judged against a fair share of wins, and not against its own value.
+    # This gives its rough size under some rules, by which `design` weighs it against the goals.
+    scale: Callable[[Ruleset], float] = lambda rules: 1
 
     @property
     def axis(self) -> str:
@@ -75,14 +81,17 @@ def _per_game(series: str) -> Callable[[Tally, int], list[Quantity]]:
 
 
 def _journeys(share: float) -> Callable[[Ruleset], float]:
-    """A game without a board is taken to be as long as classic, whose pawns have 66 steps to go."""
+    """Gives a `Metric.scale`: this `share` of a pawn's distance from Start to Home, times the number of players.
+
+    A game without a board is taken to be as long as classic, whose pawns have 66 steps to go.
+    """
     return lambda rules: share * (rules.board.home if isinstance(rules, BoardRules) else 66) * rules.players
 
 
 def _of_a_game(
     label: str, unit: Unit, quantities: Callable[[Tally, int], list[Quantity]] | None, size: float
 ) -> Metric:
-    """Something that adds up as a game goes on. `size` is about how much of it comes with a turn."""
+    """Makes a metric of something that adds up as a game goes on. `size` is roughly how much of it comes in a turn."""
     return Metric(label, unit, (0, math.inf), quantities, grows_with_length=True, scale=_journeys(size))
 
 
@@ -104,7 +113,7 @@ _COUNTED = re.compile(r"\s*(per[ _-]game|games[ _-]with)\s*\((.*)\)\s*", re.IGNO
 
 
 def counted_by(name: str) -> tuple[Literal["per_game", "games_with"], str] | None:
-    """The measure and the condition of a name such as `per_game(bumped > 0)`."""
+    """Splits a name such as `per_game(bumped > 0)` into its measure and its condition. Other names give None."""
     found = _COUNTED.fullmatch(name)
     return found and ("per_game" if found[1].lower().startswith("per") else "games_with", found[2].strip())
 
@@ -123,23 +132,30 @@ def metric_named(name: str) -> Metric:
 
 @dataclass(frozen=True)
 class Cast:
-    """Who plays: `equal` in every seat, for skill one `strong` among `weak`, and then each of the panel."""
+    """The strategies that play the games of a study.
+
+    `equal` plays in every seat for most metrics. For skill, one `strong` player sits among `weak` ones. Each member of
+    the `panel` then plays the games again, to show whether a finding holds for other players too.
+    """
 
     equal: str = "greedy"
     strong: str = USUAL_SKILL[0]
     weak: str = USUAL_SKILL[1]
     panel: tuple[str, ...] = USUAL_PANEL
 
-    def at(self, table: Table) -> tuple[str, ...]:
-        return {"equals": (self.equal,), "skill": (self.strong, self.weak), "depth": DEPTH_PLAYERS}[table]
+    def at(self, seating: Seating) -> tuple[str, ...]:
+        return {"equals": (self.equal,), "skill": (self.strong, self.weak), "depth": DEPTH_PLAYERS}[seating]
 
     def playing_for(self, names: Iterable[str]) -> list[str]:
+        """Gives each strategy that plays in the games of the named metrics, once."""
         return list(dict.fromkeys(spec for name in names for spec in self.at(metric_named(name).table)))
 
     def panel_for(self, rule_sets: Iterable[Ruleset]) -> tuple[str, ...]:
+        """Gives the panel, or no members if one of the games lacks strategies with weights, which the panel needs."""
         return self.panel if all(kind_of(rules).has(Ability.WEIGHTS) for rules in rule_sets) else ()
 
 
 def measurable(rule_sets: Iterable[Ruleset], names: Iterable[str] = METRICS) -> list[str]:
+    """Gives those of the named metrics that all of these sets of rules have."""
     kinds = [kind_of(rules) for rules in rule_sets]
     return [name for name in names if not (needs := METRICS[name].needs) or all(kind.has(needs) for kind in kinds)]

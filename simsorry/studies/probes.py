@@ -1,6 +1,6 @@
-"""Measurements that are no condition on a move: they pause every game at one card, or ask what would have been.
+"""Measurements that look inside board games, by pausing each at one card or by asking what other rules would allow.
 
-Each is a job over a fixed slice of deals that returns sums, so it gives the same on any workers.
+Each is a job over a fixed slice of deals, so that it gives the same result on any workers.
 """
 
 from collections.abc import Callable, Iterator
@@ -38,7 +38,9 @@ from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
 from simsorry.strategies.base import Strategy
 
+# A job is given the rules, the strategy in every seat, the seed, and one value of its own.
 Shared = tuple[BoardRules, Strategy, int, Any]
+# A go that begins at the first of these steps moves the token, and one that begins at the second skips it.
 _WITH_AND_WITHOUT = {"ice": (ICE_STEP, FIRE_STEP), "fire": (FIRE_STEP, CARD_STEP)}
 
 
@@ -59,7 +61,7 @@ def _batch(shared: Shared, games: np.ndarray) -> BoardBatch:
 
 
 def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The games that last for this many draws after the opening ones, and who made the last draw."""
+    """Plays each deal for this many draws after the opening ones. Gives the games that last, and who drew last."""
     rules, pause = shared[0], 1 << 24
     assert not rules.places, "a game that is won already must not count as one that lasts"
     games = new_games(rules, np.array(deals))
@@ -72,22 +74,23 @@ def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.n
 
 
 def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
-    """Makes one draw each kind in turn. Gives the games, and the sums of products of two marks for each kind.
+    """Replaces one draw of each game by each card of the deck in turn, and plays the game on from there.
 
-    The marks are that the drawer won, and then that the game finished. The draw's number is chosen before the
-    game is played, so every draw is equally likely to be the one.
+    Each game gets a 0 or 1 for each card that says whether the drawer won, and then one for each card that says whether
+    the game finished. This gives the number of games, and the sums of the products of each pair of those marks. The
+    draw is chosen before the game is played, so that every draw is equally likely to be the one.
     """
     rules, _, seed, longest = shared
     games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
     rows, drawn, ends = np.arange(len(games)), games["card"].astype(np.intp), []
-    for kind in range(len(rules.deck)):
+    for card in range(len(rules.deck)):
         changed = taken(games, rows)
-        changed["card"] = kind
+        changed["card"] = card
         if rules.tokens:
             changed["step"] = ICE_STEP
         if rules.hand:
             changed["hands"][rows, drawers, drawn] -= 1
-            changed["hands"][rows, drawers, kind] += 1
+            changed["hands"][rows, drawers, card] += 1
             free = deck_copies(rules) - changed["hands"].sum(axis=1, dtype=np.int64)
             changed["stock"] = running_totals(rules, np.maximum(free, 0))
         ends.append(winners(_batch(shared, changed).play()))
@@ -96,16 +99,16 @@ def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
 
 
 def token_gains(shared: Shared, deals: range) -> dict[str, np.ndarray]:
-    """Makes one draw a card that moves a token, and plays on with that step and without it.
+    """Replaces one draw of each game by a card that moves a token, and plays on both with that step and without it.
 
-    For each token: what the step adds to the drawer's wins, in each game that finishes both ways.
+    For each token it gives what the step adds to the drawer's wins (1, 0 or -1) in each game that finishes both ways.
     """
     rules, _, seed, longest = shared
     games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
 
-    def winners_from(step: int, kinds: np.ndarray) -> np.ndarray:
+    def winners_from(step: int, numbers: np.ndarray) -> np.ndarray:
         changed = taken(games, np.arange(len(games)))
-        changed["card"], changed["step"] = kinds[changed["deal"] % len(kinds)], step
+        changed["card"], changed["step"] = numbers[changed["deal"] % len(numbers)], step
         return winners(_batch(shared, changed).play())
 
     gains = {}
@@ -118,7 +121,10 @@ def token_gains(shared: Shared, deals: range) -> dict[str, np.ndarray]:
 
 
 def comebacks(shared: Shared, deals: range) -> np.ndarray:
-    """Finished games with one side last and one first at half time, and the wins of each."""
+    """Gives [games, wins] for a side that is alone in last place at half time, and then for one alone in the lead.
+
+    Only games that finish are counted.
+    """
     rules, _, _, half_time = shared
     games, _ = _paused(shared, deals, half_time)
     left = by_side(rules, kind_of(rules).standing(games)[1])
@@ -134,7 +140,7 @@ def _log(shared: Shared, deals: range) -> Iterator[Moves]:
 
 
 def _by_game(rules: BoardRules, games: np.ndarray, measure: Callable[[Decisions], np.ndarray]) -> np.ndarray:
-    """A number for each game from its options, which are too many to hold together."""
+    """Gives the number that `measure` finds in each game's options, which are too many to hold all at once."""
     found = np.zeros(len(games), np.uint64)
     for run in runs_of_options(rules, taken(games, np.arange(len(games)))):
         found[run.index] = measure(run)
@@ -146,12 +152,12 @@ def _moves_into_safety(found: Decisions) -> np.ndarray:
     return np.add.reduceat(enters, found.firsts, dtype=int)
 
 
-# In a row for Home no pawn may be landed on, so the rules without that block must have a Safety Zone in its place.
+# No pawn may be landed on in a Home row, so rules without that block need these changes, which make it a Safety Zone.
 _ROW_AS_A_ZONE = {"board.home_row": False, "board.jump_in_row": True, "tries_closed_up": False, "leave_safety": False}
 
 
 def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
-    """For each game, the cards that were passed and would have been played but for an own pawn in the Safety Zone."""
+    """Counts in each game the cards that were passed only because an own pawn stood in the way in the Safety Zone."""
     as_a_zone = _ROW_AS_A_ZONE if shared[0].board.home_row else {}
     free, lost = load_rules(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
     for game, before, options in _log(shared, deals):
@@ -162,7 +168,7 @@ def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
 
 
 def comparable(rules: Ruleset, other: Ruleset) -> bool:
-    """Whether a position under one set of rules is a position under the other, with the same token steps."""
+    """Says whether every position under one set of rules is a position under the other, with the same token steps."""
 
     def shape(each: BoardRules) -> tuple[Any, ...]:
         return (
@@ -182,37 +188,35 @@ def comparable(rules: Ruleset, other: Ruleset) -> bool:
 
 
 def _under(other: BoardRules, rules: BoardRules, games: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The records in the other rules' kinds of card, and which of them hold only cards that both decks have."""
-    kinds = np.array([other.card_names.index(name) if name in other.card_names else -1 for name in rules.card_names])
+    """Gives the records with their cards numbered as in `other`, and marks those whose cards are in both decks."""
+    numbers = np.array([other.card_names.index(name) if name in other.card_names else -1 for name in rules.card_names])
     games = taken(games, np.arange(len(games)))
     if not rules.hand:
-        known = kinds[games["card"]] >= 0
-        games["card"] = np.maximum(kinds[games["card"]], 0)
+        known = numbers[games["card"]] >= 0
+        games["card"] = np.maximum(numbers[games["card"]], 0)
         return games, known
-    known = ~own_hands(games)[:, np.flatnonzero(kinds < 0)].any(axis=1)
+    known = ~own_hands(games)[:, np.flatnonzero(numbers < 0)].any(axis=1)
     hands = np.zeros_like(games["hands"])
-    hands[..., kinds[kinds >= 0]] = games["hands"][..., np.flatnonzero(kinds >= 0)]
+    hands[..., numbers[numbers >= 0]] = games["hands"][..., np.flatnonzero(numbers >= 0)]
     games["hands"] = hands
     return games, np.asarray(known)
 
 
 def _marks(found: Decisions, names: list[str]) -> np.ndarray:
-    """A number for each game that depends on its options' cards and results, but not on their order."""
+    """Gives a hash for each game of its options' cards and resulting positions, which ignores the options' order."""
     rules, chance = as_board(found.rules), np.random.default_rng(0)
-    by_pawn, by_card = (
-        chance.integers(0, 2**64, (rules.players, 256), np.uint64),
-        chance.integers(0, 2**64, 256, np.uint64),
-    )
-    by_kind = np.zeros(NOBODY + 1, np.uint64)
-    by_kind[: len(rules.card_names)] = by_card[[names.index(name) for name in rules.card_names]]
-    marks = by_kind[found.options["card"]]
+    by_pawn = chance.integers(0, 2**64, (rules.players, 256), np.uint64)
+    by_card = chance.integers(0, 2**64, 256, np.uint64)
+    by_number = np.zeros(NOBODY + 1, np.uint64)
+    by_number[: len(rules.card_names)] = by_card[[names.index(name) for name in rules.card_names]]
+    marks = by_number[found.options["card"]]
     for seat, pawn in np.ndindex(rules.players, rules.pawns):
         marks += by_pawn[seat].take(found.options["pawns"][:, seat, pawn])
     return np.add.reduceat((marks ^ (marks >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15), found.firsts)
 
 
 def _example(positions: list[tuple[BoardRules, np.ndarray]]) -> Example:
-    """Of the same positions under two rules, the one with the fewest options."""
+    """Takes the same positions under two sets of rules, and makes an example of the one with the fewest options."""
     fewest = np.sum([_by_game(*each, lambda run: run.counts) for each in positions], axis=0).argmin(keepdims=True)
     now, then = (options_of(rules, taken(games, fewest)) for rules, games in positions)
     rules, game = now.rules, now.games[0]
@@ -222,9 +226,10 @@ def _example(positions: list[tuple[BoardRules, np.ndarray]]) -> Example:
 
 
 def altered_moves(shared: Shared, deals: range) -> tuple[int, Example | None]:
-    """In how many games the other rules would ever have offered other moves, and the simplest such position."""
+    """Counts the games in which the other rules would ever have offered other moves, and gives the simplest example."""
     rules, _, _, other = shared
-    altered, examples, names = np.zeros(len(deals), bool), [], sorted({*rules.card_names, *other.card_names})
+    names = sorted({*rules.card_names, *other.card_names})
+    altered, examples = np.zeros(len(deals), bool), []
     for game, before, _ in _log(shared, deals):
         of_a_card = np.flatnonzero(steps_of(rules, before) == CARD_STEP)
         game, before = game[of_a_card], taken(before, of_a_card)

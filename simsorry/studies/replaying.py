@@ -1,4 +1,4 @@
-"""`replay`: a game, played again from its seed."""
+"""The work of `replay`: plays one game again from its seed, and keeps each of its moves."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,28 +31,28 @@ class ReplayedMove:
 
 @dataclass(frozen=True)
 class Replay:
-    """A game can have millions of moves, so each is put into words only when it is asked for."""
+    """One game with all its moves. There can be millions, so a move is put into words only when it is asked for."""
 
     rules: Ruleset
     game: int
     turns: int
     winner: int | None
-    strategies: list[str]  # By seat.
-    start: np.ndarray  # The one record before the first move.
-    before: np.ndarray  # The record at each move.
-    taken: np.ndarray  # The option taken at each move.
-    is_paused: bool = False  # A person has yet to play it to the end.
+    strategies: list[str]  # This names the strategy in each seat.
+    start: np.ndarray  # This array holds the game's one record before the first move.
+    before: np.ndarray  # This holds the game's record before each move.
+    taken: np.ndarray  # This holds the option that was taken at each move.
+    is_paused: bool = False  # This is true for a game of `play` that a person has not finished yet.
 
     @cached_property
     def played(self) -> np.ndarray:
-        """The moves that are shown: all but the stops, which there are only with hands."""
+        """Gives the indices of the moves that are shown. A stop, by which a player with a hand ends a turn, is not."""
         if self.rules.hand and len(self.taken):
             return np.flatnonzero(self.taken["card"] != NOBODY)
         return np.arange(len(self.taken))
 
     @property
     def won_in(self) -> int:
-        """The turn. With places, the game goes on after it."""
+        """Gives the turn in which the game was won. Under rules with places, the game goes on after that turn."""
         return (
             int(self.before["turns"][self.taken["wins"].argmax()])
             if self.rules.places and self.winner is not None
@@ -61,7 +61,7 @@ class Replay:
 
     @property
     def places(self) -> dict[str, int] | None:
-        """Those that were taken, the winner first."""
+        """Gives the place of each colour that has finished, the winner first, or None under rules without places."""
         if not (self.rules.places and len(self.taken)):
             return None
         taken = zip(self.taken[-1]["places"].tolist(), self.rules.seats, strict=True)
@@ -73,11 +73,12 @@ class Replay:
 
     @property
     def distances(self) -> np.ndarray:
-        """Of each seat, at the start and after each move that is shown."""
+        """Gives each seat's distance, in a row for the start and then a row after each move that is shown."""
         kind = kind_of(self.rules)
         return np.concatenate([kind.standing(records)[1] for records in (self.start, self.taken[self.played])])
 
     def steps(self, which: slice = slice(None)) -> list[ReplayedMove]:
+        """Puts the moves that are shown into words, or only the slice of them in `which`."""
         return [
             ReplayedMove(
                 int(game["turns"]),
@@ -90,6 +91,7 @@ class Replay:
 
 
 def pick_game(store: Store, game: object, longest: bool, unfinished: bool) -> int:
+    """Gives the number of the stored game that the user chose: by number, the longest, or the first unfinished."""
     if (game is not None) + longest + unfinished != 1:
         raise InputError("replay needs one game; give its number, or --longest, or --unfinished")
     if game is not None:
@@ -102,7 +104,8 @@ def pick_game(store: Store, game: object, longest: bool, unfinished: bool) -> in
         if rows and longest:
             best = max(best, (int(rows["turns"].max()), -int(rows["game"][rows["turns"].argmax()])))
     if not best[0]:
-        raise InputError(f"{store.folder} has no {'unfinished ' * unfinished}game; choose another game or run")
+        wanted = "unfinished game" if unfinished else "game"
+        raise InputError(f"{store.folder} has no {wanted}; choose another game or run")
     return -best[1]
 
 
@@ -119,7 +122,7 @@ def _stored_row(store: Store, game: int) -> dict[str, Any]:
 
 
 def _played_again(plan: Plan, game: int, first_seat: int) -> tuple[Replay, list[int]]:
-    """And each seat's distance at the end."""
+    """Plays one game of the plan, and gives its replay and each seat's distance at the end."""
     part, lineup, round_number = plan.locate(game)
     rules = plan.cells[part.cell].rules
     kind = kind_of(rules)
@@ -127,19 +130,22 @@ def _played_again(plan: Plan, game: int, first_seat: int) -> tuple[Replay, list[
     start, key = record.copy(), key_for(plan.seed, plan.purpose, round_number)
     log = list(kind.batch(players_at(plan, part.cell, lineup), record, key).log())
     before, options = (np.concatenate([run[at] for run in log]) if log else record[:0] for at in (1, 2))
-    winner, turns, left = int(winners(record)[0]), int(record["turns"][0]), kind.standing(record)[1][0]
+    winner, turns = int(winners(record)[0]), int(record["turns"][0])
+    left = kind.standing(record)[1][0]
     names = [plan.names[at] for at in plan.cells[part.cell].lineups[lineup]]
     return Replay(rules, game, turns, winner if winner >= 0 else None, names, start, before, options), left.tolist()
 
 
 def replay_anew(plan: Plan, game: int) -> Replay:
-    """A game that no run holds."""
+    """Plays a game of the plan that is in no saved run, so that there is no stored row to check it against."""
     return _played_again(plan, game, 0)[0]
 
 
 def replay(store: Store, game: int, plugins: Sequence[Spec]) -> Replay:
+    """Plays a stored game again, and checks that it ends as its row says."""
     store.check_engine("replay")
-    row, (part, lineup, _) = _stored_row(store, game), store.plan.locate(game)
+    row = _stored_row(store, game)
+    part, lineup, _ = store.plan.locate(game)
     found, left = _played_again(store.playable(part.cell, lineup, plugins), game, row.get("first", 0))
     winner = NO_WINNER if found.winner is None else found.winner
     if (winner, found.turns, left) != (row["winner"], row["turns"], row["distance"].tolist()):

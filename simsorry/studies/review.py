@@ -1,7 +1,11 @@
-"""`replay --review`: the chances through a game, its worst mistakes, and each player's choices and cards.
+"""The work of `replay --review`: follows the chances through a game, and finds each player's mistakes and luck.
 
-What separates a move that was made from the judge's own choice is put down to the mover's choice. The rest of what
-that go did to the chances is put down to the mover's card.
+A strategy, the judge, plays on from each position to find the chances there. The gap between a move that was made and
+the judge's own choice is put down to the mover's choice. The rest of what that go did to the chances is put down to the
+mover's card.
+
+A *start* is a game's record from which play goes on. A *mixture* is a weighted sum of the results of several starts on
+one deal, such as one move's result less another's. A *departure* is a move that the judge might not have made.
 """
 
 import itertools
@@ -34,15 +38,18 @@ from simsorry.studies.measuring import pilot_of
 from simsorry.studies.replaying import Replay
 from simsorry.studies.rollouts import SLICE_GAMES, distinct
 
-SUSPECTS, SECOND_LOOK = 6, 20
+SUSPECTS = 6  # Each search for mistakes gives up to this many, and up to this many are shown.
+SECOND_LOOK = 20  # A suspected mistake is measured again with at least this many times the games of the screening.
 MAX_MOVES, MAX_OPTIONS = 3000, 100_000
-SCREENING_GAMES = 400  # For every option, to find the suspects.
-HORIZON = 8  # Cards that a network plays on before its own value stands for the rest.
-_WANTED_MARGIN = 0.025  # Of a player's cost of mistakes.
-_MOST_CARDS = 1_400_000_000  # Of two-player classic. A time would make a review depend on the machine.
-_SHARE_FOR_CHANCES = 0.3
+SCREENING_GAMES = 400  # Every option is played out this many times, to find the suspected mistakes.
+HORIZON = 8  # A network plays this many cards, and its value of the position then stands for the rest of the game.
+_WANTED_MARGIN = 0.025  # A review tries to know the total cost of each player's mistakes this closely.
+# This is a review's budget, in cards of two-player classic. A budget in seconds would make its result depend on the
+# machine.
+_MOST_CARDS = 1_400_000_000
+_SHARE_FOR_CHANCES = 0.3  # This share of the budget goes to the chances after each move, and the rest to departures.
 _MOST_GAMES, _FEWEST_GAMES = 200_000, 200
-_PAIRED_VARIANCE = 0.4  # About the most that the difference of two games on one deal has.
+_PAIRED_VARIANCE = 0.4  # The difference between two games on one deal has at most about this variance.
 
 
 @dataclass(frozen=True)
@@ -57,14 +64,14 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Account:
-    """Of one seat's chance. The first three add up to how it ended, and the last two are its own parts of them."""
+    """Where one seat's result came from. `opening`, `choices` and `cards` add up to 1 if it won, or else to 0."""
 
     colour: str
-    opening: Estimate
-    choices: Estimate
-    cards: Estimate
-    mistakes: Estimate  # What its choices cost it.
-    luck: Estimate
+    opening: Estimate  # This is its chance before the first move.
+    choices: Estimate  # This is what all players' choices added to its chance.
+    cards: Estimate  # This is what all players' cards added to its chance.
+    mistakes: Estimate  # This is what its own choices cost it.
+    luck: Estimate  # This is what its own cards gained it.
 
 
 @dataclass(frozen=True)
@@ -72,34 +79,36 @@ class Review:
     replay: Replay
     judge: str
     method: Method
-    games: int  # After each move.
-    choice_games: int  # For each option that the mover or the judge took, where they differ.
+    games: int  # This many games were played from the position after each move.
+    choice_games: int  # Where the mover and the judge differ, each of their options was played out this many times.
     unfinished_share: Estimate
-    chances: list[list[Estimate]]  # After each move, of each seat.
+    chances: list[list[Estimate]]  # This has a list for each move, with each seat's chance after it.
     mistakes: list[Mistake]
     accounts: list[Account]
 
 
 @dataclass(frozen=True)
 class _Choice:
-    """The distinct outcomes that were open at one move."""
+    """The distinct outcomes that were open at one move of the game."""
 
     before: Record
-    starts: np.ndarray
+    starts: np.ndarray  # This holds the game's record after each outcome.
     moves: list[Described]
-    odds: np.ndarray  # That the judge takes each.
-    chosen: int
+    odds: np.ndarray  # This holds the chance that the judge takes each outcome.
+    chosen: int  # This is the index of the outcome that the mover took.
     made: Described
 
 
 class _Suspect(NamedTuple):
+    """A move that may be a mistake, since the outcome with the index `better` seems to be ahead of it by `gap`."""
+
     gap: float
     move: int
     better: int
 
 
 class _Sums(NamedTuple):
-    """Of some mixtures of outcomes, by mixture and seat."""
+    """The sums over some deals of each mixture and of its square, with a row for a mixture and a column for a seat."""
 
     totals: np.ndarray
     squares: np.ndarray
@@ -107,14 +116,18 @@ class _Sums(NamedTuple):
 
 
 class _Job(NamedTuple):
-    stream: int  # Each has deals of its own, so that the errors of different ones are independent.
+    stream: int  # Each stream has its own luck, so that the errors of different measurements are independent.
     starts: np.ndarray
-    mixtures: np.ndarray  # A row for each, with a weight for each start.
+    mixtures: np.ndarray  # This has a row for each mixture, with a weight for each start.
     deals: range
 
 
 def _method(rules: Ruleset, judge: Strategy) -> Method:
-    """A network's values leave the hands out, and with tokens lean to the mover, which adds up over a game."""
+    """Says how the chances are found: from the solver's values, from a network's, or by playing whole games.
+
+    A network's values are not used with hands, which they leave out, nor with tokens, where they lean towards the
+    mover. Those errors would add up over a game.
+    """
     if not knows_its_chances(judge) or rules.hand or as_board(rules).tokens:
         return "games"
     return "exact" if isinstance(judge, Perfect) else "network"
@@ -123,7 +136,7 @@ def _method(rules: Ruleset, judge: Strategy) -> Method:
 def _worths(
     rules: Ruleset, judge: Strategy, starts: np.ndarray, deals: range, key: Key
 ) -> tuple[np.ndarray, np.ndarray]:
-    """By start, deal and seat, what each game came to; and by start and deal, whether it had no winner."""
+    """Plays each start on each deal, and gives the result for each seat, and then whether the game was unfinished."""
     player, shape = judge.player(rules), (len(starts), len(deals))
     if _method(rules, judge) == "games":
         winner = play_out(rules, player, starts, deals, key)
@@ -143,22 +156,24 @@ def _summed(shared: tuple[Ruleset, Strategy, int], job: _Job) -> _Sums:
 
 @dataclass(frozen=True)
 class _Measured:
-    """By mixture and seat."""
+    """The means of some mixtures over many deals, with a row for each mixture and a column for each seat."""
 
     means: np.ndarray
-    variances: np.ndarray  # Of the means.
+    variances: np.ndarray  # These are the variances of the means, and not of single games.
     unfinished: int
 
 
 @dataclass
 class _Bench:
+    """Plays the games of one review, and gives each of its measurements luck of its own."""
+
     lab: Lab
     rules: Ruleset
     judge: Strategy
     streams: Iterator[int] = field(default_factory=itertools.count)
 
     def measure(self, label: str, asked: Sequence[tuple[np.ndarray, np.ndarray]], games: int) -> list[_Measured]:
-        """Of each pair of starts and mixtures."""
+        """Measures each pair of starts and mixtures that is `asked` for, on this many games from each start."""
         pieces = []
         for (starts, mixtures), stream in zip(asked, self.streams, strict=False):
             size = max(SLICE_GAMES // len(starts), 1)
@@ -178,13 +193,14 @@ class _Bench:
         return found
 
     def interval(self, value: float, variance: float, games: int, family: int = 1, terms: int = 1) -> Estimate:
-        """An exact value is a sum of `terms` entries of the table, each within its gap."""
+        """Gives a value with its interval. An exact value is a sum of `terms` chances, each within the solver's gap."""
         if isinstance(self.judge, Perfect) and knows_its_chances(self.judge):
             return estimate(value, value - terms * self.judge.gap / 2, value + terms * self.judge.gap / 2)
         return guarded(value, variance, games, 1, FIXED.shared_by(family))
 
 
 def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
+    """Says for each option whether the judge would take it."""
     player = judge.player(found.rules)
     if player.ask:
         return best_options(found, player)
@@ -192,14 +208,15 @@ def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
 
 
 def _keep_the_clock(rules: Ruleset, starts: np.ndarray, before: np.ndarray) -> None:
-    """A game that is played on from a stored one has only the turns that were left."""
+    """Sets the turn of each start to follow the game `before` it, so that it has only the turns that were left."""
     turns = before["turns"] + ((starts["seat"] != before["seat"]) & (starts["status"] == PLAYING))
     starts["status"][(turns > rules.max_turns) & ~kind_of(rules).is_won(starts)] = UNFINISHED
     starts["turns"] = np.minimum(turns, rules.max_turns)
 
 
 def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
-    rules, kind, choices, options = game.rules, kind_of(game.rules), [], 0
+    rules, kind = game.rules, kind_of(game.rules)
+    choices, options = [], 0
     for number, option in enumerate(game.taken):
         record = game.before[number : number + 1]
         found = kind.options(record, judge.player(rules))
@@ -207,10 +224,8 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
             raise InputError(
                 f"a game with over {MAX_OPTIONS:,} options cannot be reviewed; try `advise` on one position"
             )
-        moves, made = (
-            [describe(rules, found.games[0], each) for each in found.options],
-            describe(rules, record[0], option),
-        )
+        moves = [describe(rules, found.games[0], each) for each in found.options]
+        made = describe(rules, record[0], option)
         outcomes = [(move.card, move.position) for move in moves]
         firsts, which = distinct(outcomes)
         odds = np.bincount(which, _liked(judge, found))
@@ -222,7 +237,10 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
 
 
 def _positions_after(rules: Ruleset, choices: list[_Choice]) -> list[np.ndarray]:
-    """A hand that was seen stays known. Were it dealt anew, each go would count the same kept cards as luck again."""
+    """Gives the start after each move that was made, in which every hand that has been seen stays known.
+
+    If those hands were dealt anew, each go would count the same kept cards as luck again.
+    """
     positions = [taken(choice.starts, np.array([choice.chosen])) for choice in choices]
     if not rules.hand:
         return positions
@@ -236,6 +254,7 @@ def _positions_after(rules: Ruleset, choices: list[_Choice]) -> list[np.ndarray]
 
 
 def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[_Suspect]:
+    """Plays every outcome of every real choice out a few times, and gives each move's gap to the best."""
     open_ones, suspects = [move for move, choice in enumerate(choices) if len(choice.starts) > 1], []
     asked = [(choices[move].starts, np.eye(len(choices[move].starts))) for move in open_ones]
     for move, found in zip(open_ones, bench.measure("Looking for mistakes", asked, games), strict=True):
@@ -245,7 +264,7 @@ def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[_Suspec
 
 
 def _weighed(choices: list[_Choice], changes: dict[int, _Measured]) -> list[_Suspect]:
-    """Departures from the judge are known far better than the screening knows them."""
+    """Gives the departures from the judge as suspects, since their gaps are known far better than by screening."""
     return [
         _Suspect(-found.means[0, choices[move].before["seat"]], move, int(choices[move].odds.argmax()))
         for move, found in changes.items()
@@ -254,14 +273,21 @@ def _weighed(choices: list[_Choice], changes: dict[int, _Measured]) -> list[_Sus
 
 
 def _worst(choices: list[_Choice], *searches: list[_Suspect]) -> list[tuple[int, _Choice]]:
-    """Of each search, with the outcome that looks better. For a move that two found, the last has the say."""
+    """Gives the worst suspects of each search, each as the better outcome's index and the choice.
+
+    If two searches found the same move, the later one says which outcome is better.
+    """
     better = {each.move: each.better for found in searches for each in sorted(found)[-SUSPECTS:] if each.gap > 0}
     return [(outcome, choices[move]) for move, outcome in better.items()]
 
 
 def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) -> list[Mistake]:
-    """The largest of many noisy gaps is flattered by chance, so each is measured again on fresh deals."""
-    asked, mistakes = [(each.starts[[better, each.chosen]], np.array([[1.0, -1.0]])) for better, each in suspects], []
+    """Measures the suspects again on fresh deals, and gives those that are shown to be mistakes, the worst first.
+
+    The second measurement is needed because chance exaggerates the largest of many noisy gaps.
+    """
+    asked = [(each.starts[[better, each.chosen]], np.array([[1.0, -1.0]])) for better, each in suspects]
+    mistakes = []
     for (better, choice), found in zip(suspects, bench.measure("Checking mistakes", asked, games), strict=True):
         seat, turn = int(choice.before["seat"]), int(choice.before["turns"])
         cost = bench.interval(found.means[0, seat], found.variances[0, seat], games, len(suspects), 2).clipped()
@@ -271,13 +297,13 @@ def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) ->
 
 
 def _departure(choice: _Choice) -> tuple[np.ndarray, np.ndarray]:
-    """The move that was made less the judge's own, as starts and one mixture of them."""
+    """Gives the starts and the one mixture that measure the move that was made less the judge's own choice."""
     weights = (np.arange(len(choice.odds)) == choice.chosen) - choice.odds
     return choice.starts[weights != 0], weights[None, weights != 0]
 
 
 def _affordable(bench: _Bench, game: Replay, departures: dict[int, _Choice]) -> tuple[int, int]:
-    """Games after each move, and for each outcome of a departure from the judge: enough, if the budget allows."""
+    """Gives how many games to play after each move, and then for each outcome of a departure, within the budget."""
     rules, judge, moves = bench.rules, bench.judge, len(game.taken)
     effort = (
         judge.cost
@@ -297,20 +323,27 @@ def _affordable(bench: _Bench, game: Replay, departures: dict[int, _Choice]) -> 
     outcomes = sum(len(_departure(choice)[0]) for choice in departures.values())
     for_choices = min(needed, budget * (1 - _SHARE_FOR_CHANCES) / max(outcomes, 1))
     for_chances = budget * _SHARE_FOR_CHANCES / moves
-    one, two = (int(min(max(round(each, -2), _FEWEST_GAMES), _MOST_GAMES)) for each in (for_chances, for_choices))
-    return one, two
+
+    def rounded(games: float) -> int:
+        return int(min(max(round(games, -2), _FEWEST_GAMES), _MOST_GAMES))
+
+    return rounded(for_chances), rounded(for_choices)
 
 
 def _accounts(
     bench: _Bench, movers: np.ndarray, values: list[_Measured], changes: dict[int, _Measured], games: tuple[int, int]
 ) -> list[Account]:
-    """`values` has the opening and then the position after each move, and `changes` the departures by their move."""
+    """Splits each seat's result into its opening chance, what choices added, and what cards added.
+
+    `values` has the chances at the opening and after each move, and `changes` has each departure by its move's index.
+    """
     means, doubts = (np.array([getattr(each, name)[0] for each in values]) for name in ("means", "variances"))
     gains, gain_doubts = np.zeros((2, len(movers), bench.rules.players))
     for move, found in changes.items():
         gains[move], gain_doubts[move] = found.means[0], found.variances[0]
 
     def chosen(seat: int, moves: np.ndarray, sign: int = 1) -> Estimate:
+        """Gives what the choices at the marked `moves` added to the seat's chance."""
         if not moves[list(changes)].any():
             return Estimate(0.0, 0.0, 0.0)
         return bench.interval(
@@ -318,7 +351,10 @@ def _accounts(
         )
 
     def drawn(seat: int, moves: np.ndarray) -> Estimate:
-        """A position between two of these moves counts for one and against the other, and so drops out."""
+        """Gives what the cards at the marked `moves` added to the seat's chance.
+
+        A position between two marked moves counts for one and against the other, and so its error drops out.
+        """
         signs = -np.diff(moves.astype(int), prepend=0, append=0)
         value = signs @ means[:, seat] - gains[moves, seat].sum()
         variance = signs**2 @ doubts[:, seat] + gain_doubts[moves, seat].sum()
@@ -339,21 +375,25 @@ def _accounts(
 
 
 def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review:
+    """Reviews a game. `games` are played from each position, or with None as many as the budget allows."""
     if not 0 < len(game.taken) <= MAX_MOVES:
         raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_MOVES:,}")
-    bench, choices, one = _Bench(lab, game.rules, judge), _choices(game, judge), np.ones((1, 1))
+    bench, choices = _Bench(lab, game.rules, judge), _choices(game, judge)
     method = _method(game.rules, judge)
     departures = {move: choice for move, choice in enumerate(choices) if choice.odds[choice.chosen] < 1}
-    each, for_choices = (
-        (1, 1) if method == "exact" else (games, games) if games else _affordable(bench, game, departures)
-    )
+    if method == "exact":
+        each = for_choices = 1
+    else:
+        each, for_choices = (games, games) if games else _affordable(bench, game, departures)
     positions = [game.start, *_positions_after(game.rules, choices)]
-    values = bench.measure("Following the chances", [(start, one) for start in positions], each)
+    values = bench.measure("Following the chances", [(start, np.ones((1, 1))) for start in positions], each)
     weighed = bench.measure("Weighing the choices", list(map(_departure, departures.values())), for_choices)
     changes = dict(zip(departures, weighed, strict=True))
     screening = min(games or SCREENING_GAMES, each)
     second_look = 1 if method == "exact" else max(screening * SECOND_LOOK, for_choices // 2)
-    searches = [_screened(bench, choices, screening), _weighed(choices, changes) * (method != "exact")]
+    searches = [_screened(bench, choices, screening)]
+    if method != "exact":
+        searches.append(_weighed(choices, changes))
     chances = [
         [
             proportion(round(mean * each), each)

@@ -1,4 +1,4 @@
-"""Playing many positions out on the same deals, and comparing how they fare."""
+"""Plays several positions out on the same deals, and compares how often each of them wins."""
 
 from collections.abc import Hashable, Sequence
 
@@ -19,14 +19,18 @@ _MOST_IN_A_MATRIX = 1024
 
 
 def distinct(outcomes: Sequence[Hashable]) -> tuple[list[int], list[int]]:
-    """Where each different outcome first stands, and for each outcome which of those it is."""
+    """Gives the index at which each different outcome first appears, and for each outcome which of those it equals."""
     numbers: dict[Hashable, int] = {}
     which = [numbers.setdefault(outcome, len(numbers)) for outcome in outcomes]
     return np.unique(which, return_index=True)[1].tolist(), which
 
 
 class Wins:
-    """Of several starts. A few keep a count for each pair; very many, whose pairs would fill memory, a bit a game."""
+    """The wins from several starting positions that were played out on the same deals.
+
+    The error of a gap between two starts depends on how often both won. For a few starts that is counted for each pair.
+    For so many that the pairs would fill memory, a bit is kept for each game instead.
+    """
 
     def __init__(self, starts: int) -> None:
         self.games, self.totals, self.unfinished = 0, np.zeros(starts), np.zeros(starts)
@@ -37,6 +41,7 @@ class Wins:
         return np.unpackbits(bits, axis=0, count=len(self.totals)).astype(float)
 
     def add(self, bits: np.ndarray, unfinished: np.ndarray) -> None:
+        """Adds some deals. `bits` has a column for each deal, in which the starts' wins are packed eight to a byte."""
         won = self._unpacked(bits)
         self.games += won.shape[1]
         self.totals += won.sum(axis=1)
@@ -50,10 +55,11 @@ class Wins:
         return proportion(self.totals[start], self.games)
 
     def unfinished_share(self) -> Estimate:
-        """The largest of any start."""
+        """Gives the share of unfinished games for the start that has the most of them."""
         return proportion(self.unfinished.max(), self.games)
 
     def gaps_behind(self, best: int, family: int) -> list[Estimate]:
+        """Gives how far each start's win rate is behind that of `best`, with `family` intervals holding together."""
         both = (
             sum(won @ won[best] for won in map(self._unpacked, self._bits))
             if self._pairs is None
@@ -74,7 +80,10 @@ def _play(shared: tuple[Ruleset, Strategy, np.ndarray, np.ndarray, int], deals: 
 
 
 def wins_of(lab: Lab, rules: Ruleset, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
-    """There is one start for each seat listed, or one for them all."""
+    """Plays each start out `games` times, and counts the wins of the `seats`.
+
+    There is either one start for each seat that is listed, or one start for them all.
+    """
     size = max(1, min(SLICE_GAMES // strategy.cost // len(starts), -(-games // lab.workers.count)))
     slices, wins = (range(at, min(at + size, games)) for at in range(0, games, size)), Wins(len(seats))
     expect_games(lab.workers, games * len(starts), rules, [strategy])

@@ -1,4 +1,4 @@
-"""A report's verdicts: its chief findings held against stated limits, and what to fix first."""
+"""The scorecard of a report, which grades its chief findings against fixed limits and says what to fix first."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +21,7 @@ from simsorry.studies.topics import Topic
 
 Verdict = Literal["good", "mixed", "poor", "unknown"]
 Aspect = Literal["fairness", "length", "skill", "waiting", "catching up", "finishing"]
-ByPlayer = Mapping[str, Figure]
+ByPlayer = Mapping[str, Figure]  # This holds the same figure for each strategy that was measured, by its name.
 Found = TypeVar("Found", bound=Finding)
 
 _NOTABLE_PART = 0.2  # A cause is named if it makes up this much of a seat's gap.
@@ -29,59 +29,65 @@ _NOTABLE_PART = 0.2  # A cause is named if it makes up this much of a seat's gap
 
 @dataclass(frozen=True)
 class Limits:
+    """The value up to which an aspect of a game counts as good, and the value beyond which it is poor."""
+
     good: float
     poor: float
 
     def badness(self, found: Estimate) -> Estimate:
-        """0 at the limit of good, and 1 at that of poor."""
+        """Rescales an estimate so that it is 0 at the limit of good, and 1 at the limit of poor."""
         return found.scaled(1 / (self.poor - self.good), -self.good / (self.poor - self.good))
 
 
 LIMITS: dict[Aspect, Limits] = {
-    "fairness": Limits(0.01, 0.03),  # A seat's distance from its fair share.
-    "length": Limits(30, 60),  # Minutes.
-    "skill": Limits(0.2, 0.1),  # Depth.
-    "waiting": Limits(0.15, 0.3),  # The share of stuck turns.
-    "catching up": Limits(0.25, 0.1),  # Wins from last place, over a fair share.
-    "finishing": Limits(NOTABLY_UNFINISHED, 0.05),  # The unfinished share.
+    "fairness": Limits(0.01, 0.03),  # It is judged by how far a seat is from its fair share of wins.
+    "length": Limits(30, 60),  # It is judged by the minutes that a game takes.
+    "skill": Limits(0.2, 0.1),  # It is judged by the metric `depth`.
+    "waiting": Limits(0.15, 0.3),  # It is judged by the share of turns that are stuck.
+    "catching up": Limits(0.25, 0.1),  # It is judged by the wins from last place, divided by a fair share.
+    "finishing": Limits(NOTABLY_UNFINISHED, 0.05),  # It is judged by the share of games without a winner.
 }
 
 
 @dataclass(frozen=True)
 class Seat:
-    number: int
+    """How far one seat is from its fair share of wins, for each strategy that was measured."""
+
+    number: int  # Seats are counted from 1 here.
     name: str
     gaps: ByPlayer
-    base: ByPlayer
-    causes: Mapping[str, SeatCauses]  # By player.
+    base: ByPlayer  # If the rules are a variant, these are the seat's gaps in their edition.
+    causes: Mapping[str, SeatCauses]  # This holds the causes of the gaps, by the strategy's name.
 
 
 @dataclass(frozen=True)
 class Unfairness:
-    """The seat that is shown to be furthest from its fair share, with only the figures of the players who show it."""
+    """The seat that is shown to be furthest from its fair share, with the gaps of only the strategies that show it."""
 
     seat: Seat
     is_favoured: bool
     is_for_everyone: bool
-    lot: Lot | None
+    lot: Lot | None  # This is what sets the seats apart other than the order of play, such as where they sit.
     is_by_lot: bool
     is_by_order: bool
 
 
 @dataclass(frozen=True)
 class Score:
+    """The grade of one aspect of the rules, with the figures that it rests on."""
+
     aspect: Aspect
-    section: str  # Its title, or empty if these rules have no such measurement.
+    section: str  # This is the title of the report's section on it, or empty if these rules have no such measurement.
     badness: Sequence[Estimate]
     figures: ByPlayer
-    base: ByPlayer  # Of a variant's edition.
+    base: ByPlayer  # If the rules are a variant, these are the same figures for their edition.
     fair_share: float
     players: int
     seats: Sequence[Seat] = ()
 
     @property
     def shown_badness(self) -> float:
-        """A fault counts only as far as its whole interval goes."""
+        """Gives the worst badness that is certain, which is the highest of the lower ends of the intervals."""
         return max((found.low for found in self.badness if found.is_known), default=0)
 
     @property
@@ -92,6 +98,8 @@ class Score:
 
 
 def unfairness_of(score: Score) -> Unfairness:
+    """Finds the most unfair seat in a score of fairness, and whether the order of play or its lot makes it so."""
+
     def beyond(seat: Seat, sign: int) -> dict[str, float]:
         return {name: low for name, gap in seat.gaps.items() if (low := gap.estimate.scaled(sign).low) > 0}
 
@@ -118,20 +126,21 @@ def unfairness_of(score: Score) -> Unfairness:
 @dataclass(frozen=True)
 class Scorecard:
     scores: Sequence[Score]
-    worst: Score | None  # Of those with a fault.
-    search: str | None  # A command that looks for its cure.
+    worst: Score | None  # This is the score with the worst fault, or None if none has one.
+    search: str | None  # This is a command that looks for a cure for that fault.
 
 
-def _by_player(study: Study, panels: Mapping[Topic, Panel], kind: type[Found]) -> tuple[str, dict[str, Found]]:
-    """The title of the topic that gives this kind of finding, and the findings."""
+def _by_player(study: Study, panels: Mapping[Topic, Panel], wanted: type[Found]) -> tuple[str, dict[str, Found]]:
+    """Gives the title of the topic whose finding has the `wanted` class, and that finding for each strategy."""
     for topic, panel in panels.items():
-        if isinstance(panel.main, kind):
+        if isinstance(panel.main, wanted):
             every = {**panel.findings, study.cast.equal: panel.main}
-            return topic.title, {name: found for name, found in every.items() if isinstance(found, kind)}
+            return topic.title, {name: found for name, found in every.items() if isinstance(found, wanted)}
     return "", {}
 
 
 def _size_of(gap: Estimate) -> Estimate:
+    """Gives the absolute value of a gap, with its interval."""
     return Estimate(abs(gap.value), max(gap.low, -gap.high, 0), max(gap.high, -gap.low)) if gap.is_known else gap
 
 
@@ -142,6 +151,7 @@ def _gaps(findings: Mapping[str, Fairness], players: int, seat: int) -> ByPlayer
 
 
 def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Iterator[Score]:
+    """Yields a score of fairness for each number of players that was measured."""
     (title, found), (_, base) = (_by_player(study, each, Fairness) for each in (panels, of_base))
     for players, sides in found[study.cast.equal].sides.items():
         alike = {name: each for name, each in base.items() if each.sides.get(players) == sides}
@@ -155,19 +165,14 @@ def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topi
 
 
 def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[str, ByPlayer]]:
+    """Gives, for each aspect but fairness, the title of its section and the figure that it is judged by."""
     (of_length, lengths), (of_luck, lucks) = _by_player(study, panels, GameLength), _by_player(study, panels, Luck)
     (of_waits, waits), (of_leads, leads) = _by_player(study, panels, DeadTurns), _by_player(study, panels, Lead)
     depth = lucks[study.cast.equal].depth if lucks else None
     runs = {name: each.outcome for name, each in lengths.items()}
     return {
-        "length": (
-            of_length,
-            {name: each.leading(each) for name, each in lengths.items()},
-        ),
-        "skill": (
-            of_luck,
-            {"fitted": depth.skill_figure("depth")} if depth else {},
-        ),
+        "length": (of_length, {name: each.leading(each) for name, each in lengths.items()}),
+        "skill": (of_luck, {"fitted": depth.skill_figure("depth")} if depth else {}),
         "waiting": (of_waits, {name: each.stuck for name, each in waits.items()}),
         "catching up": (of_leads, {name: each.comebacks.figures[0] for name, each in leads.items()}),
         "finishing": (
@@ -178,7 +183,10 @@ def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[
 
 
 def _badness(aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
-    """Games that are cut off make a length a lower bound. If they are many, the rest tell nothing of who wins."""
+    """Gives the badness of a figure, allowing for games that were cut off at max_turns.
+
+    Such games make a length a lower bound. If they are many, the games that finished tell nothing about who wins.
+    """
     badness, basis = LIMITS[aspect].badness(found), figure.basis
     unfinished = basis.unfinished_share.value if basis else 0
     if aspect == "length" and unfinished > NOTABLY_UNFINISHED:
@@ -186,8 +194,8 @@ def _badness(aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
     return UNKNOWN if basis and basis.finished is not None and unfinished > LIMITS["finishing"].poor else badness
 
 
-def _even_table(rules: BoardRules, players: int) -> dict[str, Any]:
-    """The change that seats so many players evenly: other seats if the board has them, or else another board."""
+def _even_seating(rules: BoardRules, players: int) -> dict[str, Any]:
+    """Gives the change that seats this many players evenly: other seats if the board has them, or another board."""
     sides = rules.board.sides
     if sides % players == 0:
         return {"seats": COLOURS[: sides : sides // players]}
@@ -197,6 +205,7 @@ def _even_table(rules: BoardRules, players: int) -> dict[str, Any]:
 
 
 def _search_for(study: Study, score: Score) -> str | None:
+    """Gives a command that looks for a cure for this score's fault, or None if there is no such command."""
     source, typed = study.as_typed or (study.rules, {})
     settings = inputs.plain_keys(typed)
     rules, good = study.rules, LIMITS[score.aspect].good
@@ -211,7 +220,7 @@ def _search_for(study: Study, score: Score) -> str | None:
         unfair = unfairness_of(score)
         is_by_order_alone = unfair.is_by_order and not unfair.is_by_lot
         if unfair.lot == "place" and not is_by_order_alone:
-            change = assignments(_even_table(rules, score.players))
+            change = assignments(_even_seating(rules, score.players))
             return command_line(
                 ["ask", *options(change=change, pace=study.pace.as_typed), *rules_options(source, settings)]
             )
@@ -227,13 +236,15 @@ def _search_for(study: Study, score: Score) -> str | None:
         "finishing": (f"unfinished<={good:.0%}", f"pawns=1..{rules.pawns}"),
     }[score.aspect]
     worst_off = max(score.figures, key=lambda name: LIMITS[score.aspect].badness(score.figures[name].estimate).value)
-    strategy = score.aspect not in ("skill", "fairness") and worst_off != "greedy" and worst_off
+    strategy = None if score.aspect in ("skill", "fairness") or worst_off == "greedy" else worst_off
     more = options(strategy=strategy, pace=study.pace.as_typed)
     return command_line(["design", *options(goal=goal, vary=vary), *rules_options(source, settings), *more])
 
 
 def scorecard(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Scorecard:
-    scores, base, fair = list(_fairness(study, panels, of_base)), _figures(study, of_base), study.fair_share
+    """Grades a report's findings. `of_base` has the same findings for the edition, if the rules are a variant."""
+    scores = list(_fairness(study, panels, of_base))
+    base, fair = _figures(study, of_base), study.fair_share
     for aspect, (title, figures) in _figures(study, panels).items():
         scale = 1 / fair if aspect == "catching up" else 1
         badness = [_badness(aspect, each, each.estimate.scaled(scale)) for each in figures.values()]

@@ -1,8 +1,8 @@
-"""One set of rules on the bench, and the measurements that both questions and reports use."""
+"""`Study`, which makes the measurements on one set of rules that both questions and reports use."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from simsorry.stats.figures import Basis, Difference, Effect, Figure, Unit
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate, guarded, mean_of, proportion
 from simsorry.stats.outcomes import Outcome
 from simsorry.stats.summaries import outcome_of
-from simsorry.strategies.base import Strategy
 from simsorry.strategies.specs import Spec
 from simsorry.studies import probes
 from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
@@ -29,29 +28,29 @@ from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, m
 from simsorry.studies.probes import Example, Shared
 from simsorry.studies.seat_causes import SeatCauses, causes_from, lot_of, order_label, side_names, wins_in_every_order
 
-_CLASSIC_CARDS = 300
-THINNING = 4
+_CLASSIC_CARDS = 300  # A game of classic plays about this many cards.
+THINNING = 4  # Unless the user sets the number of games, the costlier measurements divide it by this.
 
-Arguments = ParamSpec("Arguments")
+Method = TypeVar("Method", bound=Callable[..., Any])
 Measured = TypeVar("Measured")
 
 
 @dataclass(frozen=True)
 class Equals:
-    """Games with one strategy in every seat."""
+    """The results of games with the same strategy in every seat."""
 
     outcome: Outcome
-    seat_gaps: list[Effect]  # Of each side.
+    seat_gaps: list[Effect]  # This holds how far each side is from its fair share of wins.
 
 
 @dataclass(frozen=True)
 class Alone:
-    """One player among others, over all seats: its share of the finished games, and that as skill and as a gap."""
+    """How one strategy fares among copies of another, taking each seat in turn."""
 
     games: int
-    won: Estimate
-    skill: Estimate
-    edge: Estimate
+    won: Estimate  # This is its share of the finished games.
+    skill: Estimate  # This is that share on a scale where a fair share is 0 and winning every game is 1.
+    edge: Estimate  # This is that share less a fair share.
     basis: Basis
 
     def skill_as(self, metric: str, label: str) -> Effect:
@@ -69,13 +68,13 @@ class Alone:
 
 @dataclass(frozen=True)
 class Variant:
-    """Metrics of one set of rules among several, by name."""
+    """The metrics of one set of rules among several that are compared. Its dictionaries are keyed by metric."""
 
     values: dict[str, Estimate]
     by_side: dict[str, list[Estimate]]
     bases: dict[str, Basis]
     games: dict[str, int]
-    effects: list[Effect]  # Its differences from the first set.
+    effects: list[Effect]  # These are its differences from the first set of rules.
 
     def figure(self, name: str, label: str) -> Figure:
         metric = METRICS[name]
@@ -91,78 +90,75 @@ class Variant:
 
 @dataclass(frozen=True)
 class Altered:
-    """The games in which other rules would ever have offered other moves."""
+    """The share of games in which other rules would ever have offered other moves, with an example."""
 
     share: Estimate
     games: int
     example: Example | None
 
 
-def _key_of(value: object) -> object:
-    if isinstance(value, Ruleset):
-        return value.identity()
-    if isinstance(value, Strategy):
-        return value.stored()
-    return [_key_of(item) for item in value] if isinstance(value, list | tuple) else value
+def _remembered(key_of: Callable[..., list[object]]) -> Callable[[Method], Method]:
+    """Keeps a method's result in the journal, so that it is measured only once, even if its job is resumed.
 
+    `key_of` takes the method's own arguments. It must list all that the result depends on, or a stale result is read
+    back. Keys are stored, so a job that was begun under another key makes that measurement again.
+    """
 
-def _remembered(
-    method: Callable[Concatenate["Study", Arguments], Measured],
-) -> Callable[Concatenate["Study", Arguments], Measured]:
-    """Through the journal, under the method's name and its positional arguments."""
+    def decorate(method: Any) -> Any:
+        def through_journal(study: "Study", *args: Any, **keywords: Any) -> Any:
+            key, result_type = key_of(study, *args, **keywords), method.__annotations__["return"]
+            return study.lab.journal.remember(key, lambda: method(study, *args, **keywords), result_type)
 
-    def through_journal(self: "Study", /, *args: Arguments.args, **keywords: Arguments.kwargs) -> Measured:
-        lists = [each for arg in args if isinstance(arg, list) for each in arg]
-        variants = [each for each in lists if isinstance(each, Ruleset)] or [self.rules]
-        specs = self.cast.playing_for(each for each in ["turns", *lists] if isinstance(each, str))
-        cast = [self.lab.identity(spec, rules) for rules in variants for spec in specs]
-        games = 0 if method.__name__ == "pilot" else astuple(self.games_by_metric)
-        step = _key_of(
-            [method.__name__, self.rules, self.lab.seed, cast, games, self.pace.as_typed, *args, *keywords.items()]
-        )
-        return self.lab.journal.remember(
-            step, lambda: method(self, *args, **keywords), method.__annotations__["return"]
-        )
+        return through_journal
 
-    return through_journal
+    return decorate
 
 
 @dataclass
 class Study:
-    """The same measurement is played once, so it has one value everywhere."""
+    """One set of rules, with the players and the number of games by which it is measured.
+
+    Each measurement is played once and then remembered, so that it has the same value wherever it is shown.
+    """
 
     lab: Lab
     rules: Ruleset
     games: int
     cast: Cast
     pace: Pace = USUAL_PACE
-    as_typed: tuple[RulesSource, Mapping[str, Any]] | None = None  # The rules, for commands that show a game.
-    thinning: int = 1  # The panel, depth and catch_up play that many times fewer games.
-    is_member: bool = False  # Of the panel.
+    # This holds the rules and the settings as the user gave them, for the commands that a result suggests.
+    as_typed: tuple[RulesSource, Mapping[str, Any]] | None = None
+    thinning: int = 1  # The panel, depth and catch_up play `games` divided by this.
+    is_member: bool = False  # This is true in the copy of a study in which a member of the panel plays.
 
     @classmethod
     def sized(cls, lab: Lab, rules: Ruleset, cast: Cast, games: int | None, usual: int, pace: Pace) -> "Study":
-        """Without `games`, as many as take about as long as `usual` games of classic."""
+        """Makes a study of this many `games`, or with None of as many as take as long as `usual` games of classic."""
         study = cls(lab, rules, games or usual, cast, pace, thinning=1 if games else THINNING)
         if not games:
             effort = study.pilot().cards / _CLASSIC_CARDS * (3 if rules.hand else 1) * (2 if rules.teams else 1)
-            effort *= (max(1, rules.pawns / 4) if isinstance(rules, BoardRules) else 1) * lab.load(
-                cast.equal, rules
-            ).cost
+            for_pawns = max(1, rules.pawns / 4) if isinstance(rules, BoardRules) else 1
+            effort *= for_pawns * lab.load(cast.equal, rules).cost
             study.games = max(240, usual // 2 ** int(np.log2(max(effort, 1)) + 0.5) // 24 * 24)
         return study
 
     @property
     def fewer_games(self) -> int:
+        """Gives the number of games for the panel, depth and catch_up. A member's `games` are thinned already."""
         return self.games if self.is_member else max(self.games // self.thinning, 1)
 
     @property
     def games_by_metric(self) -> Games:
-        """Skill and depth have their own players, so the panel shares those games."""
+        """Gives how many games each metric plays.
+
+        Skill and depth have players of their own, so a member of the panel asks for as many games of them as the main
+        study does, and the same games serve both.
+        """
         skill = self.games * self.thinning if self.is_member else self.games
         return Games(self.games, skill, self.fewer_games, self.fewer_games)
 
     def of_member(self, cast: Cast) -> "Study":
+        """Gives the smaller copy of this study in which a member of the panel plays, as `cast` seats it."""
         return replace(self, cast=cast, games=self.fewer_games, is_member=True)
 
     @property
@@ -175,12 +171,24 @@ class Study:
 
     @property
     def logged_games(self) -> int:
+        """Gives the number of games for measurements that look at every move, and so are far slower."""
         return min(max(self.games // 64, min(self.games, 200)), 50_000)
 
     def _equals(self) -> Cell:
         return self.lab.equals(self.rules, self.cast.equal)
 
-    @_remembered
+    def _key(self, name: str, games: object = None, players: list[object] | None = None) -> list[object]:
+        """Gives the part of a journal's key that all measurements have. Each adds its own arguments after it.
+
+        By default a measurement depends on the numbers of games of all metrics, and on the strategy in every seat.
+        """
+        if games is None:
+            games = astuple(self.games_by_metric)
+        if players is None:
+            players = [self.lab.identity(self.cast.equal, self.rules)]
+        return [name, self.rules.identity(), self.lab.seed, players, games, self.pace.as_typed]
+
+    @_remembered(lambda study: study._key("pilot", games=0))  # A pilot's size does not depend on the study's.
     def pilot(self) -> Pilot:
         return pilot_of(self.lab, self.rules, self.cast.equal)
 
@@ -191,6 +199,7 @@ class Study:
         )
 
     def _at_one_draw(self, job: Callable[[Shared, range], Measured]) -> list[Measured]:
+        """Runs a probe that changes one draw of each game, chosen from all the draws that the longest game has."""
         study = replace(self, rules=self.rules.until_won)
         return study._probe(job, self.games, study.pilot().most_cards)
 
@@ -199,12 +208,12 @@ class Study:
         query = read_query(plan, where, None, by, self.pace)
         return count_new(plan, query, Extent(games), self.lab.workers, lambda *example: None).cells[0]
 
-    @_remembered
+    @_remembered(lambda study, games: [*study._key("_unfinished"), games])
     def _unfinished(self, games: int) -> Estimate:
-        """Of the games that a probe looks into."""
+        """Gives the share of unfinished games among the first `games` deals, which a probe looks into."""
         return self.lab.tally([self._equals()], games).unfinished(0)
 
-    @_remembered
+    @_remembered(lambda study: study._key("among_equals"))
     def among_equals(self) -> Equals:
         rules, sides = self.rules, side_names(self.rules)
         balance = Balance(self.lab, [rules], measurable([rules]), self.games_by_metric, self.cast)
@@ -215,13 +224,17 @@ class Study:
         return Equals(outcome_of(balance.tally("turns"), 0), gaps)
 
     def seat_causes(self, gaps: Sequence[Figure]) -> SeatCauses:
-        """Where the order is all that sets the seats apart, their `gaps` are its worth, and nothing more is played."""
+        """Splits the seats' `gaps` from a fair share into what the order of play causes and what else does.
+
+        If the order is all that sets the seats apart, the gaps are its effect, and no more games are played.
+        """
         if lot_of(self.rules):
             return self._in_every_order()
         return SeatCauses([replace(gap, label=order_label(side)) for side, gap in enumerate(gaps)], [], None)
 
-    @_remembered
+    @_remembered(lambda study: study._key("_in_every_order"))
     def _in_every_order(self) -> SeatCauses:
+        """Finds the causes of the seats' gaps from games in which each colour moves first equally often."""
         players = self.rules.players
         games = -(-self.games // players) * players
         shared = (self.rules.until_won, self._equals().strategies[0], self.lab.seed, None)
@@ -229,17 +242,18 @@ class Study:
 
     def alone(self, strategy: Spec, others: Spec, games: int) -> Alone:
         identities = [self.lab.identity(spec, self.rules) for spec in (strategy, others)]
-        step = ["alone", self.rules.identity(), self.lab.seed, identities, games]
-        return self.lab.journal.remember(step, lambda: self._play_alone(strategy, others, games), Alone)
+        key = ["alone", self.rules.identity(), self.lab.seed, identities, games]
+        return self.lab.journal.remember(key, lambda: self._play_alone(strategy, others, games), Alone)
 
     def depth(self) -> Alone | None:
+        """Measures how far a fitted player beats casual ones, or gives None for a game without such strategies."""
         if not self.kind.has(Ability.WEIGHTS):
             return None
         found = self.alone(*DEPTH_PLAYERS, self.fewer_games)
         return replace(found, won=UNKNOWN, skill=UNKNOWN, edge=UNKNOWN) if self._lacks_fit(self.rules) else found
 
     def _lacks_fit(self, rules: Ruleset) -> bool:
-        """Whether the games are too long for the fit that they got, so that their depth would be too low."""
+        """Says whether games under these rules are too long for a good fit, so that their depth would come out low."""
         self.lab.load(DEPTH_PLAYERS[0], rules)
         return self.lab.fitter.rules_to_fit(as_board(rules)) in self.lab.fitter.too_costly
 
@@ -250,8 +264,15 @@ class Study:
         edge = tally.interval(won.rescaled(self.fair_share, 1), 2)
         return Alone(tally.cells[0].total("games"), tally.rate(won), skill, edge, tally.basis())
 
-    @_remembered
+    def _key_of_variants(self, variants: list[Ruleset], names: list[str]) -> list[object]:
+        """Gives the journal's key for `under`. Its players are identified under each variant, since fits differ."""
+        specs = self.cast.playing_for(["turns", *names])
+        players: list[object] = [self.lab.identity(spec, rules) for rules in variants or [self.rules] for spec in specs]
+        return [*self._key("under", players=players), [rules.identity() for rules in variants], names]
+
+    @_remembered(_key_of_variants)
     def under(self, variants: list[Ruleset], names: list[str]) -> list[Variant]:
+        """Measures the named metrics under each of the `variants`, with each one's differences from the first."""
         games = {name: self.games_by_metric.of(name) for name in names}
         balance = Balance(self.lab, variants, names, self.games_by_metric, self.cast, self.pace)
         found = [
@@ -280,9 +301,12 @@ class Study:
                 )
         return found
 
-    @_remembered
+    @_remembered(lambda study: study._key("card_worths"))
     def card_worths(self) -> list[Effect]:
-        """Best first. Each is measured against the deck's mean, so that over the deck they add up to nothing."""
+        """Gives what drawing each card adds to the drawer's chance of winning, the best card first.
+
+        Each is measured against the deck's mean, so that over the whole deck they add up to zero.
+        """
         self.kind.require(Ability.CARDS, "a card's worth")
         results = self._at_one_draw(probes.card_outcomes)
         games, products = sum(count for count, _ in results), np.sum([found for _, found in results], axis=0)
@@ -299,8 +323,9 @@ class Study:
             worths.append(Effect("worth", name, Difference(gain, "points", games), basis))
         return sorted(worths, key=lambda worth: -worth.value)
 
-    @_remembered
+    @_remembered(lambda study: study._key("token_worths"))
     def token_worths(self) -> list[Effect]:
+        """Gives what the step that moves each token adds to the drawer's chance of winning."""
         results, worths = self._at_one_draw(probes.token_gains), []
         for token in results[0]:
             gains = np.concatenate([found[token] for found in results]).astype(float)
@@ -309,8 +334,9 @@ class Study:
             worths.append(Effect("worth", token, Difference(gain, "points", len(gains)), basis))
         return worths
 
-    @_remembered
+    @_remembered(lambda study: study._key("half_time"))
     def half_time(self) -> list[Figure]:
+        """Gives how often the side that is last at half time wins, and then how often the leader does."""
         self.kind.require(Ability.CARDS, "this question")
         counts = half_time_counts(self.lab, self.rules, self.cast.equal, self.games)
         labels = ("last at half time, and wins", "first at half time, and wins")
@@ -322,9 +348,12 @@ class Study:
     def _logged(self, label: str, unit: Unit, found: Estimate) -> Figure:
         return Figure(label, unit, found, self.logged_games, Basis(self._unfinished(self.logged_games)))
 
-    @_remembered
+    @_remembered(lambda study: study._key("first_moves"))
     def first_moves(self) -> list[Figure]:
-        """Each turn counts that begins before its player has moved. One who never does counts all its turns."""
+        """Gives how many turns a player waits for its first move, and the share of games with a wait of over 10.
+
+        Every turn counts that begins before its player has moved, so a player who never moves counts all its turns.
+        """
         self.kind.require(Ability.BOARD, "this question")
         found = self._count(self.logged_games, "moves_made = 0 and go = 0", by="own_turn > 10")
         mean, late = found.whole.of("per_game").scaled(1 / self.rules.players), found.groups.get(True)
@@ -336,8 +365,9 @@ class Study:
             self._logged("games in which someone waits over 10 turns", "share", slow),
         ]
 
-    @_remembered
+    @_remembered(lambda study: study._key("safety_blocks"))
     def safety_blocks(self) -> list[Figure]:
+        """Measures how often an own pawn in the Safety Zone blocks a card: as a share of games, and in cards a game."""
         lost = np.concatenate(self._probe(probes.safety_blocks, self.logged_games))
         # If no card was ever lost, the rules most likely leave no room for it.
         bursts = Bursts(lost.sum(), lost @ lost, room=np.inf if lost.any() else 1)
@@ -347,8 +377,9 @@ class Study:
             self._logged("cards lost to it in a game", "number", in_a_game),
         ]
 
-    @_remembered
+    @_remembered(lambda study, other: [*study._key("altered_moves"), other.identity()])
     def altered_moves(self, other: Ruleset) -> Altered | None:
+        """Finds how often `other` rules would offer other moves. It gives None if they have other positions."""
         if not probes.comparable(self.rules, other):
             return None
         results = self._probe(probes.altered_moves, self.logged_games, other)
