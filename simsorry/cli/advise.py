@@ -1,3 +1,5 @@
+"""The `advise` command, which finds the best move in a position."""
+
 from typing import Annotated
 
 import simsorry
@@ -10,17 +12,25 @@ def advise(
     *,
     spot: Spot,
     discards: Annotated[
-        str | None, option("CARDS", "The cards played since the last shuffle, such as 1,1,sorry.")
+        str | None,
+        option(
+            "CARDS",
+            "The cards that have been played since the last shuffle, such as 1,1,sorry. By default there are none.",
+        ),
     ] = None,
-    precision: Annotated[str, option("SHARE", "How closely to know each chance.")] = "0.5%",
-    games: Annotated[str | None, option("N", "At most this many games for each move.")] = None,
+    precision: Annotated[str, option("SHARE", "Play enough games to know each chance to within this margin.")] = "0.5%",
+    games: Annotated[str | None, option("N", "Play at most this many games for each move.")] = None,
     strategy: Judge = None,
     game: Game,
     seed: Seed = 0,
     work: Work,
     output: Output,
 ) -> None:
-    """Find the best move in a position; without a card, each seat's chances."""
+    """Find the best move in a position.
+
+    Each legal move is played out many times on the same shuffles of the cards, to measure its chance of winning.
+    Without a card or a hand, it gives each player's chance instead.
+    """
     output.give(
         simsorry.advise(
             **vars(spot),

@@ -1,3 +1,5 @@
+"""The `ask` command, which answers a question about the rules."""
+
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,11 +13,30 @@ EXAMPLE = 'simsorry ask "is going first an advantage with 3 players"'
 def ask(
     *,
     words: Annotated[
-        list[str] | None, argument("[QUESTION]...", "A question in plain words. None lists the catalogue.")
+        list[str] | None,
+        argument(
+            "[QUESTION]...",
+            'A question in plain English, such as "what if there were 8 sorry cards", or the id of a ready-made '
+            "question, such as handicap.",
+        ),
     ] = None,
-    change: Annotated[list[str] | None, option("KEY=VALUE", "Ask what this change does; repeatable.")] = None,
-    explain: Annotated[str | None, option("RULE", "Look up a rule, such as slide_riders or cards.7.")] = None,
-    questions: Annotated[Path | None, option("FILE", "More questions, in a TOML file of your own.")] = None,
+    change: Annotated[
+        list[str] | None,
+        option(
+            "KEY=VALUE",
+            "Measure what this change of a setting does, such as overshoot=home. Repeat it for changes that "
+            "belong together.",
+        ),
+    ] = None,
+    explain: Annotated[
+        str | None,
+        option(
+            "RULE", "Look up a rule, such as slide_riders or cards.7, and measure what its other reading would change."
+        ),
+    ] = None,
+    questions: Annotated[
+        Path | None, option("FILE", "A TOML file of your own questions, to add to the ready-made ones.")
+    ] = None,
     game: Game,
     cast: Cast,
     games: Games = None,
@@ -24,7 +45,11 @@ def ask(
     work: Work,
     output: Output,
 ) -> None:
-    """Answer a rules question with numbers."""
+    """Answer a question about the rules by playing games.
+
+    Ask in plain English, or give --change to measure a house rule, or --explain to look a rule up. With none of those,
+    it lists the ready-made questions.
+    """
     if words or change or explain:
         asked: dict[str, Any] = {
             "change": changes_from(change),

@@ -1,3 +1,5 @@
+"""The `count` command, which counts the moves that meet a condition."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -11,28 +13,58 @@ EXAMPLE = """simsorry count "action = 'split'" --given "card = '7'\""""
 
 def count(
     *,
-    where: Annotated[str | None, argument("[CONDITION]", "A SQL expression on a move. None lists the columns.")] = None,
-    given: Annotated[str | None, option("CONDITION", "Look only at the moves that meet this.")] = None,
-    by: Annotated[str | None, option("COLUMN", "Count for each of its values, such as card.")] = None,
+    where: Annotated[
+        str | None,
+        argument("[CONDITION]", 'What to count, as a SQL expression on the columns of a move, such as "bumped > 0".'),
+    ] = None,
+    given: Annotated[
+        str | None,
+        option(
+            "CONDITION",
+            'Look only at the moves that meet this condition, such as "card = 7", and give the answer as a share '
+            "of them.",
+        ),
+    ] = None,
+    by: Annotated[
+        str | None, option("COLUMN", "Count separately for each value of this column or expression, such as card.")
+    ] = None,
     vary: Vary = None,
     strategy: Annotated[
         list[str] | None,
-        option("STRATEGY", "Who plays, greedy by default; repeat it to give each seat its own.", "--strategy"),
+        option(
+            "STRATEGY",
+            "The strategy that plays. Give it once for all seats, or once for each seat. The default is greedy.",
+            "--strategy",
+        ),
     ] = None,
     game: Game,
-    run: Annotated[Path | None, option("DIR", "Count in the games of a saved run.")] = None,
-    plugin: Plugins = None,
-    games: Annotated[str | None, option("N", "For each cell; 100k by default, or all of a saved run.")] = None,
-    precision: Annotated[
-        str | None, option("SHARE", "Play until the answer is known this closely, such as 0.1%.")
+    run: Annotated[
+        Path | None,
+        option("DIR", "Count in the games of the run that is saved in this folder, instead of in new games."),
     ] = None,
-    seed: Annotated[int | None, option("N", "The same seed gives the same games.")] = None,
+    plugin: Plugins = None,
+    games: Annotated[
+        str | None,
+        option(
+            "N", "How many games to count in for each set of rules. The default is 100k, or all the games of --run."
+        ),
+    ] = None,
+    precision: Annotated[
+        str | None, option("SHARE", "Play until the answer is known to within this margin, such as 0.1%.")
+    ] = None,
+    seed: Annotated[
+        int | None, option("N", "The seed of the random numbers. The same seed gives the same games. The default is 0.")
+    ] = None,
     rotate: Rotate = False,
     pace: Pace = None,
     work: Work,
     output: Output,
 ) -> None:
-    """Count how often something happens in play."""
+    """Count how often something happens in play.
+
+    Every move of every game becomes a row of a table, and the rows that meet a condition are counted. With no
+    condition, it lists the columns that a condition can use.
+    """
     if where is not None:
         players = {"strategy": strategy, "rules": game.rules, "settings": game.settings, "rotate": rotate}
         extent = {"games": games, "precision": precision, "seed": seed, "run": run, "plugins": plugin or ()}

@@ -1,3 +1,5 @@
+"""The `design` command, which searches for rules that meet some goals."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -12,33 +14,66 @@ def design(
     goal: Annotated[
         list[str] | None,
         option(
-            "GOAL", "On a metric such as minutes, stuck, depth or per_game(slid): stuck<=15%; repeatable.", "--goal"
+            "GOAL",
+            'A limit that a metric must keep, such as "minutes<=30" or "stuck<=15%". Repeat it for several goals.',
+            "--goal",
         ),
     ] = None,
     maximise: Annotated[
-        str | None, option("METRIC", "Make this as high as the goals allow.", "--maximise", "--maximize")
+        str | None, option("METRIC", "Make this metric as high as the goals allow.", "--maximise", "--maximize")
     ] = None,
     minimise: Annotated[
-        str | None, option("METRIC", "Make this as low as the goals allow.", "--minimise", "--minimize")
+        str | None, option("METRIC", "Make this metric as low as the goals allow.", "--minimise", "--minimize")
     ] = None,
     vary: Annotated[
-        list[str] | None, option("KEY=VALUES", "Also search this, or bound a card: cards.6.copies=0..4.")
+        list[str] | None,
+        option(
+            "KEY=VALUES",
+            "Let the search choose among these values of a setting, such as pawns=2..4, or limit the copies of a "
+            "card, such as cards.6.copies=0..4. It can be repeated.",
+        ),
     ] = None,
     at: Annotated[
-        list[str] | None, option("KEY=VALUES", "The goals must hold for each of these: players=2..4; repeatable.")
+        list[str] | None,
+        option(
+            "KEY=VALUES",
+            "Require the goals to hold for every one of these values, such as players=2..4. It can be repeated.",
+        ),
     ] = None,
-    cards: Annotated[int | None, option("N", "The size of the deck; by default it stays.")] = None,
-    generations: Annotated[int, option("N", "How long to search.")] = 20,
-    games: Annotated[str, option("N", "For each finalist. The search's stages use fractions of it.")] = "200k",
+    cards: Annotated[
+        int | None, option("N", "The number of cards that the new deck must have. By default the deck keeps its size.")
+    ] = None,
+    generations: Annotated[
+        int, option("N", "How many generations of candidates to try. More take longer, and may find better rules.")
+    ] = 20,
+    games: Annotated[
+        str,
+        option(
+            "N",
+            "How many games to play with each of the finalists. Earlier stages of the search play fractions of this.",
+        ),
+    ] = "200k",
     game: Game,
     cast: Cast,
     pace: Pace = None,
     seed: Seed = 0,
-    out: Annotated[Path | None, option("PATH", "A folder, or a .toml file for the best rules.")] = None,
+    out: Annotated[
+        Path | None,
+        option(
+            "PATH", "A folder for the results, or a .toml file for the best rules. The default is a folder under runs/."
+        ),
+    ] = None,
     work: Work,
     output: Output,
 ) -> None:
-    """Search for a deck that gives the game you want."""
+    """Search for a deck and settings that meet your goals.
+
+    The search changes the number of copies of each card, and any setting that --vary names. It saves the best rules as
+    a file that --rules accepts.
+
+    Goals are set on metrics, such as minutes, turns, stuck (the share of turns in which no pawn moves), depth (how much
+    skill counts, from 0 to 1), or per_game(CONDITION) with a condition as `simsorry count` takes it.
+    """
     result = simsorry.design(
         goal or (),
         maximise=maximise,

@@ -1,3 +1,5 @@
+"""The `evaluate` command, which gives the chances of winning in many positions."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -7,22 +9,42 @@ from simsorry.cli.options import Game, Judge, Output, Seed, Work, argument, opti
 from simsorry.errors import InputError, blaming
 
 EXAMPLE = 'simsorry evaluate "red:S,S,14,z2 yellow:S,40,41,H" "red:S,S,S,H yellow:S,40,41,H" --strategy champion'
-_MOST_BYTES = 500_000_000  # This is room for a million positions of the largest table, even in UTF-16.
+_MOST_BYTES = 500_000_000  # This is room for a million positions of the most pawns, even in UTF-16.
 
 
 def evaluate(
     *,
-    positions: Annotated[list[str] | None, argument("[POSITION]...", "Positions at one table.")] = None,
-    file: Annotated[Path | None, option("FILE", "More of them, one on each line.", "--file")] = None,
-    turn: Annotated[str | None, option("COLOUR", "Who moves; the first colour by default.")] = None,
+    positions: Annotated[
+        list[str] | None,
+        argument(
+            "[POSITION]...",
+            'The positions, each such as "red:S,S,14,z2 yellow:S,40,41,H". `simsorry moves --help` explains the '
+            "notation.",
+        ),
+    ] = None,
+    file: Annotated[Path | None, option("FILE", "A text file of more positions, one on each line.", "--file")] = None,
+    turn: Annotated[
+        str | None, option("COLOUR", "The colour that is to move. The default is the first colour.")
+    ] = None,
     strategy: Judge = None,
-    games: Annotated[str | None, option("N", "For each position; 10k by default, or a network's own values.")] = None,
+    games: Annotated[
+        str | None,
+        option(
+            "N",
+            "How many games to play out from each position. The default is 10k, except that a network such as "
+            "champion gives its own values and plays none.",
+        ),
+    ] = None,
     game: Game,
     seed: Seed = 0,
     work: Work,
     output: Output,
 ) -> None:
-    """Give each side's chance in many positions."""
+    """Give each player's chance of winning in many positions.
+
+    The chances are those before the mover draws a card. All the positions must have the same colours and the same
+    number of pawns.
+    """
     texts = list(positions or ())
     if file:
         with blaming(file):

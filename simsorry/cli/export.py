@@ -1,3 +1,5 @@
+"""The `export` command, which writes a saved run as CSV or Parquet."""
+
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
@@ -16,15 +18,35 @@ EXAMPLE = "simsorry export runs/mine --per-move --games 100k --out moves.parquet
 
 def export(
     run: SavedRun,
-    per_game: Annotated[bool, flag("--per-game", "A row for each game, in place of the result's table.")] = False,
-    out: Annotated[Path | None, option("FILE", "By default the CSV is printed. Moves can also be .parquet.")] = None,
-    per_move: Annotated[bool, flag("--per-move", "A row for each move; `simsorry count` lists the columns.")] = False,
-    games: Annotated[str | None, option("N", "With --per-move: only the first games of each cell.")] = None,
-    columns: Annotated[str | None, option("NAMES", "With --per-move: only these, such as turn,card,lead.")] = None,
+    per_game: Annotated[bool, flag("--per-game", "Write a row for each game instead of the table of results.")] = False,
+    out: Annotated[
+        Path | None,
+        option("FILE", "The file to write. With --per-move it may end in .parquet. By default the CSV is printed."),
+    ] = None,
+    per_move: Annotated[
+        bool,
+        flag(
+            "--per-move",
+            "Write a row for each move instead of the table of results. `simsorry count` lists the columns.",
+        ),
+    ] = False,
+    games: Annotated[
+        str | None,
+        option("N", "With --per-move, write only the first N games of each set of rules. The default is all of them."),
+    ] = None,
+    columns: Annotated[
+        str | None,
+        option(
+            "NAMES", "With --per-move, write only these columns, such as turn,card,lead. The default is all of them."
+        ),
+    ] = None,
     plugin: Plugins = None,
     pace: Pace = None,
 ) -> None:
-    """Write a saved result, its games or their moves as CSV; moves also as Parquet."""
+    """Write a saved run's result, games or moves as CSV.
+
+    By default it writes the table of results. The moves can also be written as Parquet.
+    """
     from simsorry.render.flat_rows import table_csv, write_csv, write_parquet
 
     if per_move and per_game:

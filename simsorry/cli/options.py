@@ -1,4 +1,7 @@
-"""Options that mean the same wherever they apply. A command takes a whole group as one parameter."""
+"""The options that several commands share.
+
+A single option is an annotated type. A group of options is a dataclass, which a command takes as one parameter.
+"""
 
 import dataclasses
 import functools
@@ -16,7 +19,7 @@ from simsorry.context import notices
 from simsorry.errors import InputError
 from simsorry.files import make_folder
 
-if TYPE_CHECKING:  # `--help` must not wait for these.
+if TYPE_CHECKING:  # These are slow to import, and `--help` must be quick.
     from simsorry.api.results import Result
     from simsorry.core.ruleset import Ruleset
     from simsorry.render.blocks import Page
@@ -26,7 +29,10 @@ PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def option(metavar: str, text: str, *names: str, **more: Any) -> Any:
-    """One whose metavar is its own name needs that name in `names`, or typer 0.27 spells it in capitals."""
+    """Declares an option that takes a value, with `text` as its help.
+
+    If the metavar is the option's own name, give that name in `names` too, or typer 0.27 spells it in capitals.
+    """
     return typer.Option(*names, metavar=metavar, help=text, **more)
 
 
@@ -42,26 +48,79 @@ def _editions() -> list[str]:
     return [path.stem for path in sorted(Path(__file__).parents[1].glob("rules/edition_files/*.toml"))]
 
 
-RULES = option("NAME_OR_FILE", "An edition or a TOML file; classic by default.", "--rules", autocompletion=_editions)
+RULES = option(
+    "NAME_OR_FILE",
+    "The rules to play: an edition such as modern, or a TOML rules file. The default is classic. "
+    "`simsorry rules` lists the editions.",
+    "--rules",
+    autocompletion=_editions,
+)
 Strategies = Annotated[
-    list[str] | None, argument("[STRATEGY]...", "Names, strategy files or file.py:function; NAME=STRATEGY names one.")
+    list[str] | None,
+    argument(
+        "[STRATEGY]...",
+        "Who plays: built-in strategies such as greedy (`simsorry strategies` lists them), strategy files, or "
+        "Python plug-ins written as file.py:function. NAME=STRATEGY shows one under a name of your choice.",
+    ),
 ]
-SavedRun = Annotated[Path, argument("RUN", "The folder of a saved result.")]
-Games = Annotated[str | None, option("N", "Such as 250000, 250k or 2.5M.")]
-Vary = Annotated[list[str] | None, option("KEY=VALUES", "Such as pawns=1..4 or deck=a.csv,b.csv; repeatable.")]
-Rotate = Annotated[bool, flag("--rotate", "Play every deal in every seating.")]
-Json = Annotated[bool, flag("--json", "Print one JSON object and nothing else.")]
-Seed = Annotated[int, option("N", "The same seed gives the same games.")]
-Plugins = Annotated[list[str] | None, option("FILE", "A plug-in that played in the saved run; repeatable.")]
+SavedRun = Annotated[Path, argument("RUN", "The folder in which run, compare or sweep saved its games.")]
+Games = Annotated[
+    str | None,
+    option("N", "How many games to play for each figure, such as 250k or 2.5M. Most figures get 480k by default."),
+]
+Vary = Annotated[
+    list[str] | None,
+    option(
+        "KEY=VALUES",
+        "Play once with each of these values of a setting, such as pawns=1..4 or deck=a.csv,b.csv. Repeat it "
+        "to play every combination.",
+    ),
+]
+Rotate = Annotated[
+    bool,
+    flag(
+        "--rotate",
+        "Play each shuffle of the cards again with the strategies in other seats, so that none gains by its seat.",
+    ),
+]
+Json = Annotated[bool, flag("--json", "Print the result as one JSON object instead of text.")]
+Seed = Annotated[int, option("N", "The seed of the random numbers. The same seed gives the same games.")]
+Plugins = Annotated[
+    list[str] | None,
+    option(
+        "FILE",
+        "The file of a Python plug-in that played in the saved run, which is needed to play its games again. "
+        "Repeat it for each plug-in.",
+    ),
+]
 Pace = Annotated[
     str | None,
-    option("SECONDS", "For a turn, such as 12, or for a card, such as 12/card; 9.1/card by default."),
+    option(
+        "SECONDS",
+        "How fast people play, for turning games into minutes: 12 means 12 seconds a turn, and 12/card means "
+        "12 seconds a card. The default is 9.1/card.",
+    ),
 ]
-Device = Annotated[str, option("auto|cpu|gpu", "Where the games are played. They are the same games on any device.")]
-Judge = Annotated[str | None, option("STRATEGY", "Who plays the games out; expert by default.", "--strategy")]
+Device = Annotated[
+    str,
+    option(
+        "auto|cpu|gpu",
+        "Whether to play on the CPU or on an NVIDIA GPU. The games are the same on both, and auto keeps to the CPU.",
+    ),
+]
+Judge = Annotated[
+    str | None,
+    option(
+        "STRATEGY",
+        "The strategy that plays on in every seat to measure the chances of winning. The default is expert, "
+        "or greedy in Express.",
+        "--strategy",
+    ),
+]
 
 
 def changes_from(assignments: list[str] | None) -> dict[str, Any]:
+    """Reads texts such as "jump_own=false" into a mapping from each setting to its value."""
     changes: dict[str, Any] = {}
     for text in assignments or ():
         key, value = inputs.assignment(text, "jump_own=false")
@@ -73,12 +132,28 @@ def changes_from(assignments: list[str] | None) -> dict[str, Any]:
 
 @dataclass
 class Changes:
+    """The options that change settings of the rules."""
+
     set: Annotated[
-        list[str] | None, option("KEY=VALUE", "Change a setting, such as cards.7.split=false; repeatable.")
+        list[str] | None,
+        option(
+            "KEY=VALUE",
+            "Change one setting of the rules, such as jump_own=false or cards.7.split=false. Repeat it to change "
+            "several. `simsorry rules classic` shows the settings.",
+        ),
     ] = None
-    players: Annotated[int | None, option("N", "2 to 4; up to 6 with --set board.sides=6.")] = None
-    pawns: Annotated[int | None, option("N", "1 to 8 for each player.")] = None
-    deck: Annotated[str | None, option("COPIES", "Such as 1=5,6=4,sorry=0, or a CSV file of card and copies.")] = None
+    players: Annotated[
+        int | None, option("N", "The number of players: 2 to 4, or up to 6 with --set board.sides=6.")
+    ] = None
+    pawns: Annotated[int | None, option("N", "The number of pawns that each player has, from 1 to 8.")] = None
+    deck: Annotated[
+        str | None,
+        option(
+            "COPIES",
+            "Change how many copies of some cards the deck has, such as 1=5,6=4,sorry=0, or name a CSV file with "
+            "the columns card and copies.",
+        ),
+    ] = None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -91,6 +166,8 @@ class Changes:
 
 @dataclass
 class Game(Changes):
+    """The options that choose the rules: an edition or a file, and changes to it."""
+
     rules: Annotated[str | None, RULES] = None
 
     def loaded(self) -> "Ruleset":
@@ -99,10 +176,11 @@ class Game(Changes):
         return load_rules(self.rules or "classic", **self.settings)
 
     def for_position(self, position: str) -> dict[str, Any]:
-        """The keywords of a call about it."""
+        """Gives the `rules` and `pawns` for a call about a position, after checking that the options agree with it."""
         from simsorry.games.positions import read_position, with_agreed_seats
 
-        rules, pawns = self.loaded(), self.settings.get("pawns", self.settings.get("pawns_per_player"))
+        rules = self.loaded()
+        pawns = self.settings.get("pawns", self.settings.get("pawns_per_player"))
         with_agreed_seats(read_position(position, rules, pawns)[0], rules, self.settings)
         return {"rules": rules, "pawns": pawns}
 
@@ -112,23 +190,54 @@ class Game(Changes):
 
 @dataclass
 class Work:
-    threads: Annotated[int | None, option("N", "Every core by default.")] = None
-    cluster: Annotated[str | None, option("ADDRESS", "A Dask scheduler, or local:N for N processes here.")] = None
+    """The options that say where the games are played: on which threads, cluster or device."""
+
+    threads: Annotated[int | None, option("N", "How many threads to use. The default is one for each core.")] = None
+    cluster: Annotated[
+        str | None,
+        option(
+            "ADDRESS",
+            "Play on a Dask cluster: give its scheduler's address, such as tcp://10.0.0.1:8786, or local:N to "
+            "start N worker processes on this machine.",
+        ),
+    ] = None
     device: Device = "auto"
 
 
 @dataclass
 class Play(Work):
-    games: Annotated[str | None, option("N", "For each cell, such as 250000, 250k or 2.5M; 100k by default.")] = None
-    precision: Annotated[str | None, option("SHARE", "Play until win rates are known this closely, such as 0.1%.")] = (
-        None
-    )
+    """The options of `run`, `compare` and `sweep` that say how many games to play and what to keep of them."""
+
+    games: Annotated[
+        str | None,
+        option(
+            "N", "How many games to play with each set of rules, such as 250000, 250k or 2.5M. The default is 100k."
+        ),
+    ] = None
+    precision: Annotated[
+        str | None,
+        option(
+            "SHARE",
+            "Play until the win rates are known to within this margin, such as 0.1%. --games is then the upper limit.",
+        ),
+    ] = None
     seed: Seed = 0
-    rounds: Annotated[int | None, option("N", "Play matches of this many rounds.")] = None
-    to_score: Annotated[int | None, option("N", "Play matches to this score.")] = None
-    detail: Annotated[bool, flag("--detail", "Also record bumps, stuck turns, lead changes and more.")] = False
-    out: Annotated[Path | None, option("DIR", "By default a folder under runs/.")] = None
-    no_save: Annotated[bool, flag("--no-save", "Keep nothing on disk.")] = False
+    rounds: Annotated[int | None, option("N", "Play matches of this many rounds instead of single games.")] = None
+    to_score: Annotated[
+        int | None, option("N", "Play matches that end when a player reaches this score, instead of single games.")
+    ] = None
+    detail: Annotated[
+        bool, flag("--detail", "Also record each game's bumps, turns without a move, changes of the lead and more.")
+    ] = False
+    out: Annotated[
+        Path | None,
+        option(
+            "DIR",
+            "The folder in which to save the games. The default is a folder under runs/ that is named after the "
+            "command.",
+        ),
+    ] = None
+    no_save: Annotated[bool, flag("--no-save", "Do not save the games.")] = False
 
     def keywords(self) -> dict[str, Any]:
         given = dict(vars(self))
@@ -137,14 +246,33 @@ class Play(Work):
 
 @dataclass
 class Cast:
-    strategy: Annotated[str, option("STRATEGY", "Who plays when all players are equal.", "--strategy")] = "greedy"
+    """The options that choose which strategies play in `ask`, `design` and `report`."""
+
+    strategy: Annotated[
+        str,
+        option(
+            "STRATEGY",
+            "The strategy that plays in every seat when a figure is measured among equal players.",
+            "--strategy",
+        ),
+    ] = "greedy"
     skill: Annotated[
-        str | None, option("STRONG,WEAK", "The pair by which skill is measured; greedy,random by default.")
+        str | None,
+        option(
+            "STRONG,WEAK",
+            "The stronger and the weaker strategy that are set against each other to measure skill. The default "
+            "is greedy,random.",
+        ),
     ] = None
     panel: Annotated[
-        str | None, option("NAMES", "The players whose findings are compared; casual,greedy,fitted by default.")
+        str | None,
+        option(
+            "NAMES",
+            "The strategies with which each finding is measured again, to see whether it depends on how people "
+            "play. The default is casual,greedy,fitted.",
+        ),
     ] = None
-    no_panel: Annotated[bool, flag("--no-panel", "Play only --strategy.")] = False
+    no_panel: Annotated[bool, flag("--no-panel", "Measure with --strategy alone, which is quicker.")] = False
 
     def keywords(self) -> dict[str, Any]:
         if self.no_panel and self.panel:
@@ -155,20 +283,44 @@ class Cast:
 
 @dataclass
 class Spot:
-    position: Annotated[str, argument("POSITION", 'Such as "red:S,S,14,z2 yellow:S,40,41,H".')]
-    turn: Annotated[str | None, option("COLOUR", "Who moves; the first colour by default.")] = None
+    """The position, the mover and the card that `moves` and `advise` are asked about."""
+
+    position: Annotated[
+        str,
+        argument(
+            "POSITION",
+            'Where the pawns stand, such as "red:S,S,14,z2 yellow:S,40,41,H". S is Start, a number is a square as '
+            "`simsorry board` draws it, z2 is the second square of the Safety Zone, and H is Home.",
+        ),
+    ]
+    turn: Annotated[str | None, option("COLOUR", "The colour that is to move. The default is the first colour.")] = None
     card: Annotated[
-        str | None, option("CARD", "The card drawn, such as 7 or sorry, or the roll.", "--card", "--roll")
+        str | None,
+        option(
+            "CARD", "The card that was drawn, such as 7 or sorry, or the number that was rolled.", "--card", "--roll"
+        ),
     ] = None
     hand: Annotated[
-        str | None, option("CARDS", "The cards held, such as 2,7,7,11,sorry; in Express, the faces rolled.")
+        str | None,
+        option(
+            "CARDS",
+            "The cards that the mover holds, such as 2,7,7,11,sorry, under rules with hands. In Express, the "
+            "faces that were rolled.",
+        ),
     ] = None
     step: Annotated[
-        str | None, option("STEP", "With tokens, in place of a card: jump, ice, fire or companion.", "--step")
+        str | None,
+        option(
+            "STEP",
+            "Under rules with the Fire and Ice tokens, ask about this step of the turn instead of a card's move: "
+            "jump, ice, fire or companion.",
+            "--step",
+        ),
     ] = None
 
 
 def picture_path(path: Path) -> Path:
+    """Checks that a path can name a picture, makes its folder, and gives the path back."""
     if path.suffix.lower() not in PICTURE_SUFFIXES or path.is_dir():
         raise InputError(f"{path} cannot be a picture; name a file that ends in {', '.join(PICTURE_SUFFIXES)}")
     make_folder(path.parent)
@@ -183,14 +335,19 @@ def save_picture(figure: "Drawing", path: Path) -> None:
 
 @dataclass
 class Output:
-    plot: Annotated[Path | None, option("FILE", "Also draw it, as PNG, SVG or PDF.")] = None
+    """The options that say how to give a result: as text or JSON, and whether to draw it too."""
+
+    plot: Annotated[
+        Path | None, option("FILE", "Also draw the result in this file, which must end in .png, .svg or .pdf.")
+    ] = None
     json: Json = False
 
     def __post_init__(self) -> None:
-        if self.plot:  # Before the work, not after it.
+        if self.plot:  # A bad path is refused here, before any time is spent on games.
             picture_path(self.plot)
 
     def give(self, result: "Result", page: "Page | None" = None) -> None:
+        """Prints a result, and draws it if that was asked for. A `page` is printed instead of its usual text."""
         if self.plot:
             save_picture(result.plot(), self.plot)
         if self.json:
@@ -200,7 +357,10 @@ class Output:
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows typer each field of a group as an option of its own, and hands the command the group."""
+    """Wraps a command so that typer sees each field of its dataclass parameters as a separate option.
+
+    The wrapper gathers the values into the dataclasses again before it calls the command.
+    """
     own = inspect.signature(command).parameters
     groups: dict[str, Any] = {
         name: each.annotation for name, each in own.items() if dataclasses.is_dataclass(each.annotation)

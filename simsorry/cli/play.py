@@ -1,3 +1,5 @@
+"""The `play` command, which lets a person play, or follows a game on a real board."""
+
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,20 +17,48 @@ def play(
     *,
     strategies: Annotated[
         list[str] | None,
-        argument("[STRATEGY]...", "Your opponents, expert by default. Put `you` among them to pick a seat."),
+        argument(
+            "[STRATEGY]...",
+            "Your opponents. The default is expert. You move first, unless you put the word `you` elsewhere in "
+            "the list. Ann=you Ben=you seats two people.",
+        ),
     ] = None,
-    table: Annotated[bool, flag("--table", "Follow a game on a real board: you enter each card and move.")] = False,
+    table: Annotated[
+        bool, flag("--table", "Follow a game that is played on a real board: you type in each card and each move.")
+    ] = False,
     game: Game,
-    position: Annotated[str | None, option("TEXT", "Begin here.")] = None,
-    turn: Annotated[str | None, option("COLOUR", "With --position: who moves; the first colour by default.")] = None,
-    hints: Annotated[str | None, option("STRATEGY", "Who plays the games out for a hint; expert by default.")] = None,
+    position: Annotated[
+        str | None,
+        option(
+            "TEXT",
+            'Begin from this position, such as "red:S,14 yellow:40,H". `simsorry moves --help` explains the notation.',
+        ),
+    ] = None,
+    turn: Annotated[
+        str | None, option("COLOUR", "The colour that moves first from --position. The default is the first colour.")
+    ] = None,
+    hints: Annotated[
+        str | None,
+        option(
+            "STRATEGY",
+            "The strategy that plays on in every seat to work out a hint. The default is expert, or greedy in Express.",
+        ),
+    ] = None,
     seed: Seed = 0,
-    out: Annotated[Path | None, option("DIR", "Where the game is kept; by default a folder under runs/.")] = None,
-    plain: Annotated[bool, typer.Option("--no-colour", "--no-color", help="Show no colour.")] = False,
-    threads: Annotated[int | None, option("N", "For hints; every core by default.")] = None,
+    out: Annotated[
+        Path | None, option("DIR", "The folder in which to save the game. The default is a folder under runs/.")
+    ] = None,
+    plain: Annotated[bool, typer.Option("--no-colour", "--no-color", help="Draw the board without colours.")] = False,
+    threads: Annotated[
+        int | None, option("N", "How many threads to use for hints. The default is one for each core.")
+    ] = None,
     device: Device = "auto",
 ) -> None:
-    """Play a game yourself, or have a real one followed."""
+    """Play a game yourself, or get hints for one on a real board.
+
+    At each choice, type the number of a move, or hint, undo, help or quit. The game is saved after every move, and the
+    same command goes on with it.
+    """
     begin: dict[str, Any] = {"position": position, "turn": turn, "seed": seed, "out": out} | game.keywords()
     with redirect_stdout(terminal.stdout()):
         simsorry.play(strategies, table=table, hints=hints, colour=not plain, threads=threads, device=device, **begin)

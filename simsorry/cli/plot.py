@@ -1,3 +1,5 @@
+"""The `plot` command, which draws the result of a saved run."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -11,15 +13,28 @@ EXAMPLE = "simsorry plot runs/mine --out mine.svg"
 def plot(
     run: SavedRun,
     out: Annotated[
-        Path | None, option("FILE", "PNG, SVG or PDF; plot.png in the run's folder by default.", "--out", "--plot")
+        Path | None,
+        option(
+            "FILE",
+            "The picture to write, which must end in .png, .svg or .pdf. The default is plot.png in the run's folder.",
+            "--out",
+            "--plot",
+        ),
     ] = None,
     kind: Annotated[
         str | None,
-        option("NAME", "One of win-rates, length, head-to-head, grid, scores, board; by default all that apply."),
+        option(
+            "NAME",
+            "Draw only this plot: win-rates, length, head-to-head, grid, scores or board. By default it draws all "
+            "that apply to the run.",
+        ),
     ] = None,
     json: Json = False,
 ) -> None:
-    """Draw a saved result."""
+    """Draw the result of a saved run.
+
+    It plays no games, and writes one picture.
+    """
     from simsorry.render.blocks import Line
 
     result = simsorry.open_run(run)

@@ -1,3 +1,5 @@
+"""The `rules` command, which lists the editions or prints a set of rules."""
+
 from typing import Annotated
 
 import simsorry
@@ -11,12 +13,18 @@ EXAMPLE = "simsorry rules modern --pawns 4"
 def rules(
     *,
     name: Annotated[
-        str | None, argument("[NAME]", "An edition or a file, to print as a file to start your own from.")
+        str | None,
+        argument(
+            "[NAME]", "The edition or rules file to print. With no name and no other rules, the editions are listed."
+        ),
     ] = None,
     game: Game,
     json: Json = False,
 ) -> None:
-    """List the editions, or print one as a rules file."""
+    """List the editions, or print one as a rules file.
+
+    To begin rules of your own, save the output in a .toml file, edit it, and give it to any command with --rules.
+    """
     from simsorry.render.blocks import Line, Table
     from simsorry.rules.editions import EDITIONS
 
@@ -31,5 +39,8 @@ def rules(
         {key: simsorry.Rules.load(edition).to_dict()[key] for key in ("name", "about", "assumed")}
         for edition in EDITIONS
     ]
-    rows = [[each["name"], each["about"] + " Rests on assumed facts." * bool(each["assumed"])] for each in editions]
+    rows = [
+        [each["name"], f"{each['about']} Rests on assumed facts." if each["assumed"] else each["about"]]
+        for each in editions
+    ]
     terminal.show([Table(["edition", "about"], rows, 2)], {"rules": editions}, json)

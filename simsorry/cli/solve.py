@@ -1,3 +1,5 @@
+"""The `solve` command, which solves a small game exactly."""
+
 import simsorry
 from simsorry.cli.options import Game, Json, Output
 
@@ -5,5 +7,9 @@ EXAMPLE = "simsorry solve --players 2 --pawns 1 --set reshuffle=always"
 
 
 def solve(game: Game, json: Json = False) -> None:
-    """Solve a small two-player game exactly, for the strategy `perfect`."""
+    """Work out perfect play for a small two-player game.
+
+    The rules must have two players, one or two pawns, reshuffle=always, and no hands, tokens or extra tries. The
+    solution is cached, and the strategy `perfect` plays by it.
+    """
     Output(json=json).give(simsorry.solve(rules=game.loaded()))

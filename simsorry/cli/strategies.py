@@ -1,3 +1,5 @@
+"""The `strategies` command, which lists the built-in strategies or shows one."""
+
 from typing import Annotated
 
 from simsorry.cli import terminal
@@ -8,17 +10,26 @@ EXAMPLE = "simsorry strategies cautious"
 
 def strategies(
     *,
-    name: Annotated[str | None, argument("[NAME]", "A strategy to show; one with weights prints as a file.")] = None,
+    name: Annotated[
+        str | None,
+        argument(
+            "[NAME]",
+            "The strategy to show. One that has weights is printed as a strategy file, which you can save and edit.",
+        ),
+    ] = None,
     game: Game,
     json: Json = False,
 ) -> None:
-    """List the strategies and the features that a strategy file can weigh, or show one."""
+    """List the built-in strategies, or show one.
+
+    The list also has the features, which are the things that a strategy file can give weights to.
+    """
     from simsorry.render.blocks import Line, Table
     from simsorry.strategies.catalogue import built_in, load_to_show
     from simsorry.strategies.features import FEATURES
     from simsorry.strategies.weighted import Weighted
 
-    if name == "perfect":  # Showing it should not set the solver going.
+    if name == "perfect":  # Loading this strategy would solve the game, which showing it does not need.
         terminal.show([Line(built_in()[name])], {"kind": name, "name": name, "about": built_in()[name]}, json)
     elif name:
         found = load_to_show(name, game.loaded())

@@ -1,3 +1,5 @@
+"""The `summary` command, which shows the result of a saved run."""
+
 import simsorry
 from simsorry.cli.options import Output, SavedRun
 
@@ -5,5 +7,8 @@ EXAMPLE = "simsorry summary runs/mine"
 
 
 def summary(run: SavedRun, output: Output) -> None:
-    """Show a saved result again."""
+    """Show the result of a saved run again.
+
+    It plays no games, and it names any parts of the run that are damaged or missing.
+    """
     output.give(simsorry.open_run(run))

@@ -1,4 +1,4 @@
-"""Progress and notices go to stderr; the result alone goes to stdout."""
+"""What a command prints. Progress and notices go to stderr, and only the result goes to stdout."""
 
 import io
 import json
@@ -10,11 +10,11 @@ from typing import IO, Any
 from simsorry.context import Advance, Context, Watcher, inside
 from simsorry.inputs import printable
 
-_results: list[IO[str]] = []
+_results: list[IO[str]] = []  # The real stdout is the last of these while `stdout_kept_clean` redirects it.
 
 
 def tell(text: str) -> None:
-    """A message that nobody can receive is no reason to stop."""
+    """Prints a message on stderr. If stderr cannot be written, the message is dropped and the command goes on."""
     with suppress(OSError):
         print(text, file=sys.stderr)
 
@@ -36,7 +36,7 @@ def _new_bars() -> Any:
 
 
 class _Terminal(Watcher):
-    """Shows each notice once, and a bar for the outermost task."""
+    """The watcher of a command, which prints each notice once and shows a progress bar for the outermost task."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,7 +54,8 @@ class _Terminal(Watcher):
             yield lambda done: None
             return
         with _new_bars() as bars:
-            self._shows_a_bar, task = True, bars.add_task(label, total=total, unit=unit)
+            task = bars.add_task(label, total=total, unit=unit)
+            self._shows_a_bar = True
             try:
                 yield lambda done: bars.advance(task, done)
             finally:
@@ -62,13 +63,13 @@ class _Terminal(Watcher):
 
 
 def attached() -> AbstractContextManager[None]:
-    """Inside this block, calls show their notices and progress on the terminal."""
+    """Gives a context manager inside which calls show their notices and progress on the terminal."""
     return inside(Context(_Terminal()))
 
 
 @contextmanager
 def stdout_kept_clean() -> Iterator[None]:
-    """Whatever a plug-in prints goes to stderr."""
+    """Redirects stdout to stderr, so that what a plug-in prints cannot get mixed into the command's result."""
     _results.append(sys.stdout)
     try:
         with redirect_stdout(sys.stderr):
@@ -78,10 +79,12 @@ def stdout_kept_clean() -> Iterator[None]:
 
 
 def stdout() -> IO[str]:
+    """Gives the real stdout, for printing the result from inside `stdout_kept_clean`."""
     return _results[-1]
 
 
 def show(page: Any, data: Any, as_json: bool) -> None:
+    """Prints a result: its `data` if JSON was asked for, and otherwise its `page` of text."""
     if as_json:
         show_json(data)
     else:
@@ -89,7 +92,7 @@ def show(page: Any, data: Any, as_json: bool) -> None:
 
 
 def show_json(data: Any) -> None:
-    """Python would write NaN and Infinity, which are not JSON, so they become null."""
+    """Prints data as JSON, with null for NaN and Infinity, which JSON does not allow."""
     finite = json.loads(json.dumps(data), parse_constant=lambda name: None)
     json.dump(finite, stdout(), indent=1)
     print(file=stdout())
