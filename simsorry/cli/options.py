@@ -261,7 +261,7 @@ class Cast:
         option(
             "STRONG,WEAK",
             "The stronger and the weaker strategy that are set against each other to measure skill. The default "
-            "is greedy,random.",
+            "is greedy,random, except that `ask handicap` takes expert,sloppy:casual.",
         ),
     ] = None
     panel: Annotated[

@@ -25,8 +25,8 @@ def plot(
         str | None,
         option(
             "NAME",
-            "Draw only this plot: win-rates, length, head-to-head, grid, scores or board. By default it draws all "
-            "that apply to the run.",
+            "Draw only this plot: win-rates, length, head-to-head, grid, scores, board, stuck or bumps. By default it "
+            "draws all that apply to the run.",
         ),
     ] = None,
     json: Json = False,
