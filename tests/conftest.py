@@ -39,7 +39,7 @@ def with_small_fits(tmp_path, monkeypatch):
 def without_pictures(monkeypatch):
     """Drawing them is half the time of a small report."""
     monkeypatch.setattr("simsorry.render.report.save", lambda figure, path: None)
-    monkeypatch.setattr("simsorry.render.report.rendered", lambda figure, kind: b"")
+    monkeypatch.setattr("simsorry.render.report.rendered", lambda figure, file_format: b"")
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""Results in words, as JSON, tables, plots, board pictures and reports."""
+"""This package presents results: as sentences, tables, JSON, plots, pictures of the board and reports."""

@@ -1,4 +1,7 @@
-"""A page is a list of blocks. Each format escapes their text, so a user's names stay text."""
+"""The blocks that a page is made of, and how they are written for the terminal, as HTML and as Markdown.
+
+Each format escapes the text of a block, so that a name which the user chose is never read as markup.
+"""
 
 import html
 import io
@@ -18,14 +21,14 @@ from simsorry.inputs import printable
 @dataclass(frozen=True)
 class Line:
     text: str
-    style: str = "plain"  # or title, heading, note, warning, item, verbatim
+    style: str = "plain"  # The other styles are title, heading, note, warning, item and verbatim.
 
 
 @dataclass(frozen=True)
 class Table:
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
-    text_columns: int = 1  # The rest hold numbers, and stand to the right.
+    text_columns: int = 1  # So many columns at the left hold text. The rest hold numbers, which are aligned right.
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ def print_page(page: Page, console: Console) -> None:
         elif isinstance(block, Line):
             text = Text(_printable(block.text), _TERMINAL_STYLES.get(block.style, ""))
             if block.style == "verbatim":
+                # A board that is drawn in text marks each pawn with the initial of its colour.
                 for name, style in _COLOUR_STYLES.items():
                     text.highlight_regex(
                         rf"\[{name[0].upper()}(fi|[fi]?\])|\b[SH]:{name[0].upper()}\d", f"bold reverse {style}"
@@ -85,7 +89,7 @@ def as_text(page: Page) -> str:
 
 
 def _html_cell(text: str) -> str:
-    """On a narrow screen an interval moves to the next line whole."""
+    """Escapes the text of a table's cell, and keeps an interval in it from being split over two lines."""
     return re.sub(r"\([-+\d.,]+ to [-+\d.,]+\)", r'<span style="white-space:nowrap">\g<0></span>', html.escape(text))
 
 

@@ -1,4 +1,4 @@
-"""Whole figures that show the board: by itself, or once for each legal move."""
+"""The pictures of the board: one board by itself, or one board for each legal move."""
 
 from simsorry.core.game_kind import Ability, Position, Record
 from simsorry.core.ruleset import Ruleset
@@ -26,7 +26,7 @@ def draw_titled_move(ax: Axes, now: Situation, option: Record | None, title: str
 
 @plain_text()
 def moves_figure(found: LegalMoves, title: str) -> Drawing:
-    """Draws a board for each move, up to a dozen."""
+    """Draws each of the first twelve legal moves on a board of its own."""
     now, moves = found.situation, found.moves[:_MOST_MOVES_DRAWN]
     kind_of(now.rules).require(Ability.BOARD, "a picture of the moves")
     columns = min(len(moves), 3)

@@ -1,4 +1,4 @@
-"""Whole figures: making them, with their title and notes, and saving them."""
+"""The making and saving of whole matplotlib figures, each with its title and its notes."""
 
 import io
 import re
@@ -16,7 +16,7 @@ from simsorry.context import notices
 from simsorry.files import write_whole
 from simsorry.render.drawing import Axes, Drawing, Plot, literal
 
-# For names that matplotlib's own font cannot spell, as far as these are installed.
+# Those of these fonts that are installed supply the letters that matplotlib's own font lacks.
 _WIDER_FONTS = (
     "Noto Sans CJK JP",
     "Noto Sans CJK SC",
@@ -33,7 +33,7 @@ _NO_GLYPH = r"Glyph \d+ .*missing from|Matplotlib currently does not support"
 
 @contextmanager
 def plain_text() -> Iterator[None]:
-    """For making and drawing figures. Whatever the user's matplotlib settings, labels are text and not TeX."""
+    """Sets matplotlib up to draw labels without TeX, whatever the user's settings, and with the wider fonts."""
     installed = {font.name for font in fontManager.ttflist}
     families = [*matplotlib.rcParams["font.family"], *(name for name in _WIDER_FONTS if name in installed)]
     settings: Any = {"text.usetex": False, "text.parse_math": True, "font.family": list(dict.fromkeys(families))}
@@ -59,11 +59,15 @@ class Canvas(Figure):
 
 
 def canvas(width: float, height: float, title: str = "", assumed: Sequence[str] = (), warning: str = "") -> Canvas:
+    """Gives an empty figure of so many inches, with the title above, and the warning and assumed facts below."""
     figure = Canvas(figsize=(width, height), layout="constrained")
     if title:
         figure.suptitle(literal(title, int(width * 11)), fontsize=11, fontweight="bold")
-    if notes := " ".join(filter(None, [warning, f"Assumed: {'; '.join(assumed)}." * bool(assumed)])):
-        figure.supxlabel(literal(notes, int(width * 15)), fontsize=8, color="#555555")
+    notes = [warning] if warning else []
+    if assumed:
+        notes.append(f"Assumed: {'; '.join(assumed)}.")
+    if notes:
+        figure.supxlabel(literal(" ".join(notes), int(width * 15)), fontsize=8, color="#555555")
     return figure
 
 
@@ -71,6 +75,7 @@ def canvas(width: float, height: float, title: str = "", assumed: Sequence[str] 
 def figure_of(
     plots: Sequence[Plot], columns: int, width: float, ax: Axes | None, title: str, assumed: Sequence[str], warning: str
 ) -> Drawing:
+    """Lays the plots out in a new figure. If `ax` is given, it draws only the first plot, on those axes."""
     if ax is not None:
         plots[0](ax)
         return cast(Figure, ax.figure)
@@ -82,12 +87,12 @@ def figure_of(
     return figure
 
 
-def rendered(figure: Drawing, kind: str) -> bytes:
-    """The same figure gives the same bytes."""
+def rendered(figure: Drawing, file_format: str) -> bytes:
+    """Gives a figure as an svg, pdf or png file. It leaves out dates, so the same figure gives the same bytes."""
     file = io.BytesIO()
-    undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {"Software": None}}[kind]
+    undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {"Software": None}}
     with matplotlib.rc_context({"svg.hashsalt": "simsorry"}):
-        figure.savefig(file, format=kind, dpi=120, metadata=undated)
+        figure.savefig(file, format=file_format, dpi=120, metadata=undated[file_format])
     return file.getvalue()
 
 

@@ -1,4 +1,4 @@
-"""How a finding owns up to games that have no winner, to few deals, and to ratings that cannot be given."""
+"""The sentences that warn of unfinished games, of too few deals, and of ratings that cannot be given."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -15,10 +15,13 @@ _FEW_DEALS = 50
 
 
 def unfinished_sentence(share: Estimate, fate: str, what: str = "games", at_most: bool = False) -> str:
-    """Empty if they are too few to matter. It begins with a space."""
+    """Says what share of the games did not finish, or gives "" if they are too few to matter.
+
+    `fate` is a clause that tells how those games were counted. The sentence begins with a space, to follow another.
+    """
     if share.value <= NOTABLY_UNFINISHED:
         return ""
-    return f" {'Up to ' * at_most}{shown_as(share, 'share')} of the {what} did not finish; {fate}."
+    return f" {'Up to ' if at_most else ''}{shown_as(share, 'share')} of the {what} did not finish; {fate}."
 
 
 def _of_the_largest(shares: Sequence[Estimate], fate: str) -> str:
@@ -26,20 +29,26 @@ def _of_the_largest(shares: Sequence[Estimate], fate: str) -> str:
 
 
 def shares_of(bases: Iterable[Basis | None]) -> list[Estimate]:
+    """Gives the share of unfinished games behind each figure that has a basis."""
     return [basis.unfinished_share for basis in bases if basis]
 
 
 def caption(shares: Sequence[Estimate]) -> str:
-    """For a picture."""
+    """Gives the warning about unfinished games that stands under a picture, or "" if none is needed."""
     return _of_the_largest(shares, "nobody wins them").strip() if shares else ""
 
 
 def qualified(sentence: Callable[[], str], bases: Sequence[Basis | None], topic: str = "") -> str:
-    """The sentence with a word on the unfinished games behind its figures, or in its place why there is none."""
+    """Gives a sentence, followed by a warning if many of the games behind its figures did not finish.
+
+    If the figures need finished games and there are none, `sentence` is not called. The text then names the `topic` and
+    says why there is no answer.
+    """
     if not (shares := shares_of(bases)):
         return sentence()
     if all(basis and basis.finished == 0 for basis in bases):
-        return f"{topic}. " * bool(topic) + (NONE_FINISHED if largest(shares).value == 1 else TOO_FEW)
+        reason = NONE_FINISHED if largest(shares).value == 1 else TOO_FEW
+        return f"{topic}. {reason}" if topic else reason
     left_out = [basis.finished is not None for basis in bases if basis]
     if all(left_out):
         fate = "they are left out, and the rest may not be typical"
@@ -51,7 +60,7 @@ def qualified(sentence: Callable[[], str], bases: Sequence[Basis | None], topic:
 
 
 def few_deals_warnings(cells: Iterable[tuple[int, int]], things: str = "games") -> list[str]:
-    """One warning if the games of some cell rest on few deals, or else none. A cell is its games and its deals."""
+    """Gives one warning if the games of any cell share too few deals. Each cell is given as (games, deals)."""
     few = [(games, deals) for games, deals in cells if deals < min(_FEW_DEALS, games)]
     if not few:
         return []

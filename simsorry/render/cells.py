@@ -1,4 +1,4 @@
-"""Cells, tables and notes that several pages word alike."""
+"""The entries of tables, the small tables and the notes that several pages share, so that they read alike."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,16 +8,17 @@ from simsorry.stats.figures import Difference, Figure
 
 
 def difference_text(found: Difference, short: bool = False) -> str:
+    """Gives a difference with its interval, or with a margin if `short`, and says if it is too close to call."""
     text = (
         plus_minus(found.estimate, found.unit, "+") if short else shown_as(found.estimate, found.unit, True, bare=True)
     )
-    return text + f" {TOO_CLOSE}" * found.is_open
+    return f"{text} {TOO_CLOSE}" if found.is_open else text
 
 
 def unsettled(differences: Iterable[Difference], what: str) -> Page:
-    if not (
-        widest := max((each for each in differences if each.is_open), key=lambda each: each.could_be, default=None)
-    ):
+    """Gives a note on the largest that a difference too close to call could be, and on the games to settle it."""
+    widest = max((each for each in differences if each.is_open), key=lambda each: each.could_be, default=None)
+    if not widest:
         return []
     scale, suffix, _ = UNITS[widest.unit]
     text = f"A difference in {what} that is {TOO_CLOSE} could still be {about(widest.could_be * scale)}{suffix}"
@@ -25,20 +26,23 @@ def unsettled(differences: Iterable[Difference], what: str) -> Page:
 
 
 def is_open(figure: Figure) -> bool:
+    """Says whether a figure is a difference that was measured but is too close to call."""
     return figure.is_difference and figure.estimate.is_known and not figure.estimate.excludes_zero
 
 
 def estimate_cell(figure: Figure) -> str:
-    return shown_as(figure.estimate, figure.unit, figure.is_difference) + f" {TOO_CLOSE}" * is_open(figure)
+    text = shown_as(figure.estimate, figure.unit, figure.is_difference)
+    return f"{text} {TOO_CLOSE}" if is_open(figure) else text
 
 
 def short_cell(figure: Figure) -> str:
-    """For a table with several estimates in a row. `open_note` explains its mark."""
-    return plus_minus(figure.estimate, figure.unit, "+" * figure.is_difference) + "~" * is_open(figure)
+    """Gives a figure briefly, for a table with several in a row. `open_note` explains the ~ that it may end with."""
+    text = plus_minus(figure.estimate, figure.unit, "+" if figure.is_difference else "")
+    return f"{text}~" if is_open(figure) else text
 
 
 def label_with_unit(figure: Figure) -> str:
-    return figure.label + f" ({figure.unit})" * (UNITS[figure.unit][1] not in ("", "%"))
+    return figure.label if UNITS[figure.unit][1] in ("", "%") else f"{figure.label} ({figure.unit})"
 
 
 def open_note(figures: Iterable[Figure]) -> Page:
@@ -46,6 +50,7 @@ def open_note(figures: Iterable[Figure]) -> Page:
 
 
 def games_cell(figure: Figure) -> str:
+    """Gives the number of games behind a figure, as "950 of 1,000" if unfinished games were left out."""
     finished = figure.basis.finished if figure.basis else None
     return (f"{finished:,} of " if finished is not None and finished < figure.games else "") + f"{figure.games:,}"
 

@@ -1,4 +1,4 @@
-"""What `count` found, in sentences."""
+"""The sentences that say what the command `count` found."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -11,24 +11,26 @@ from simsorry.render.caveats import few_deals_warnings, qualified
 from simsorry.render.numbers import UNITS, about, shown_as
 from simsorry.stats.frequencies import Measure
 
-_FINEST = 9  # Decimals. A rare event is still told apart from none.
-_RARE = 0.01
-_MOST_NAMED = 4
-_OF = {"share": "moves", "share_of_games": "games", "games_with": "games"}
+_MOST_DECIMALS = 9  # With this many, a very rare event can still be told apart from one that never happens.
+_RARE = 0.01  # A share below this is also given as "1 in so many".
+_MOST_NAMED = 4  # With more cells than this, the sentence leaves their shares to the table.
+_SHARE_OF = {"share": "moves", "share_of_games": "games", "games_with": "games"}
 
 
 def told(found: Frequency, measure: Measure) -> str:
-    return shown_as(found.of(measure), "number" if measure == "per_game" else "share", most=_FINEST)
+    """Gives one measure of a count with its interval, such as the share of moves that met the condition."""
+    return shown_as(found.of(measure), "number" if measure == "per_game" else "share", most=_MOST_DECIMALS)
 
 
 def value_label(value: Value) -> str:
+    """Gives the label of the group in which the expression of `--by` has this value."""
     if isinstance(value, float):
         return f"{value:.0f}" if value.is_integer() and abs(value) < 1e15 else f"{value:.6g}"
     return "null" if value is None else value_text(value) or "(none)"
 
 
 def _among(query: Query, found: Frequency, measure: Measure) -> str:
-    """What the share is of."""
+    """Names the games or moves that a share is taken of, such as "the 500 moves where card = '7'"."""
     if measure == "games_with" or not query.given:
         return counted(found.games)
     if not query.given.columns:
@@ -40,9 +42,12 @@ def _among(query: Query, found: Frequency, measure: Measure) -> str:
 
 
 def _never(query: Query, found: Frequency, measure: Measure) -> str:
+    """Says that the condition never held, and how common it could be all the same."""
     most = found.of("games_with" if measure == "share" else measure).high
-    where = _among(query, found, measure) + f", in {counted(found.games)}" * (measure == "share")
-    bound = f"{about(most * UNITS['share'][0])}% of {'such ' * (measure == 'share_of_games')}games"
+    where = _among(query, found, measure)
+    if measure == "share":
+        where += f", in {counted(found.games)}"
+    bound = f"{about(most * UNITS['share'][0])}% of {'such games' if measure == 'share_of_games' else 'games'}"
     return f"It was never seen in {where}. If it can happen at all, it does in up to {bound}{_one_in(most, ', or ')}."
 
 
@@ -51,6 +56,7 @@ def _one_in(share: float, joint: str) -> str:
 
 
 def _of_the_whole(query: Query, found: Frequency) -> str:
+    """Says how often the condition held in all the games of one cell."""
     measure, sums = leading_measure(query), found.sums
     if not sums.total("rows_given"):
         most = about(found.of("games_with").high * 100)
@@ -66,7 +72,8 @@ def _of_the_whole(query: Query, found: Frequency) -> str:
         among = lead if measure == "share" else f"{told(found, 'share')} of moves"
         return f"It holds for {among}, in {counted(found.games)}."
     if measure == "share":
-        all_games = ", counting those in which --given does not hold" * bool(query.given and query.given.is_of_the_game)
+        picks_games = query.given and query.given.is_of_the_game
+        all_games = ", counting those in which --given does not hold" if picks_games else ""
         return (
             f"It happens in {lead}. That is {told(found, 'per_game')} times a game, "
             f"and at least once in {told(found, 'games_with')} of {counted(found.games)}{all_games}."
@@ -75,6 +82,7 @@ def _of_the_whole(query: Query, found: Frequency) -> str:
 
 
 def _winning(query: Query, found: Frequency) -> str:
+    """Says how often the first player to meet the condition goes on to win, unless that would tell nothing."""
     if query.where.is_of_the_game or query.tells_the_winner or not (judged := found.sums.total("judged")):
         return ""
     return (
@@ -84,7 +92,10 @@ def _winning(query: Query, found: Frequency) -> str:
 
 
 def _extremes(rows: Mapping[str, Frequency], measure: Measure) -> str:
-    """The two ends are picked by their intervals, so that a value with few games does not win by chance."""
+    """Says in which group or cell the condition is most common, or that this is too close to call.
+
+    The highest and the lowest are picked by their intervals, so that one with few games does not win by chance.
+    """
     together = {label: found.of(measure, len(rows)) for label, found in rows.items() if found.of(measure).is_known}
     if len(together) < 2:
         return ""
@@ -95,10 +106,15 @@ def _extremes(rows: Mapping[str, Frequency], measure: Measure) -> str:
         return ""
     if any(label != top and found.high >= together[top].low for label, found in together.items()):
         return f" It is more common with {top} than with {bottom}, but where it is most common is too close to call."
-    return f" It is most common with {top}: {told(rows[top], measure)} of those {_OF[measure]}."
+    return f" It is most common with {top}: {told(rows[top], measure)} of those {_SHARE_OF[measure]}."
+
+
+def _shares_listed(rows: Mapping[str, Frequency], measure: Measure) -> str:
+    return listed(f"{told(found, measure)} with {label}" for label, found in rows.items())
 
 
 def _of_groups(query: Query, cell: CountedCell) -> str:
+    """Says how the groups of `--by` differ."""
     if not query.by:
         return ""
     rows = {f"{query.by.text} = {value_label(value)}": found for value, found in cell.groups.items()}
@@ -106,40 +122,40 @@ def _of_groups(query: Query, cell: CountedCell) -> str:
     if query.where.is_of_the_game and len({found.of(measure) for found in rows.values()}) == 1 < len(rows):
         return f" It is about how a game ends, and each value of {query.by.text} comes up in the same games."
     if len(rows) == 2:
-        return f" It is {listed(f'{told(found, measure)} with {label}' for label, found in rows.items())}." + _extremes(
-            rows, measure
-        )
+        return f" It is {_shares_listed(rows, measure)}.{_extremes(rows, measure)}"
     return _extremes(rows, measure)
 
 
 def _of_cells(count: Count) -> str:
+    """Says how often the condition held in each cell of `--vary`."""
     query, measure = count.query, count.leading
-    rows = {settings_text(cell.set).replace(", ", " "): cell.whole for cell in count.cells}
-    kind = _OF[measure]
-    among = f"the {kind} where {query.given.text}" if query.given else kind
+    # The cells are listed with commas between them, so the settings of one cell have only spaces.
+    rows = {" ".join(settings_text({key: cell.set[key]}) for key in cell.set): cell.whole for cell in count.cells}
+    things = _SHARE_OF[measure]
+    among = f"the {things} where {query.given.text}" if query.given else things
     games = {found.games for found in rows.values()}
-    each = f"{'at least ' * (len(games) > 1)}{counted(min(games))} each"
+    each = f"{'at least ' if len(games) > 1 else ''}{counted(min(games))} each"
     if len(rows) > _MOST_NAMED:
         return f"The table gives its share of {among} in {len(rows)} cells, over {each}." + _extremes(rows, measure)
-    shares = listed(f"{told(found, measure)} with {label}" for label, found in rows.items())
-    return f"Its share of {among} is {shares}, over {each}." + " Some differences are too close to call." * _overlap(
-        rows, measure
-    )
+    text = f"Its share of {among} is {_shares_listed(rows, measure)}, over {each}."
+    return f"{text} Some differences are too close to call." if _overlap(rows, measure) else text
 
 
 def _overlap(rows: Mapping[str, Frequency], measure: Measure) -> bool:
+    """Says whether the intervals of any two rows overlap."""
     known = sorted((each.low, each.high) for found in rows.values() if (each := found.of(measure, len(rows))).is_known)
     return any(later[0] <= earlier[1] for earlier, later in pairwise(known))
 
 
 def count_sentences(count: Count) -> str:
-    query, [first, *others] = count.query, count.cells
-    if others:
+    if len(count.cells) > 1:
         return _of_cells(count)
+    query, first = count.query, count.cells[0]
     return _of_the_whole(query, first.whole) + (_of_groups(query, first) if query.by else _winning(query, first.whole))
 
 
 def count_text(count: Count) -> str:
+    """Gives the whole answer of a count, with its warnings about unfinished games and about too few deals."""
     text = qualified(lambda: count_sentences(count), [cell.whole.basis for cell in count.cells])
     played = [(cell.whole.games, cell.whole.sums.total("deals")) for cell in count.cells]
     return " ".join([text, *few_deals_warnings(played)])

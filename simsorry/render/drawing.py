@@ -1,6 +1,6 @@
-"""What all plots share: colours that colour-blind readers can tell apart, safe text, and rows of intervals.
+"""The pieces that all plots share: colours that colour-blind readers can tell apart, safe text, and interval bars.
 
-matplotlib takes half a second to import, so only `canvas` does it, when a picture is wanted.
+This module does not import matplotlib, which takes half a second. `canvas` does that when a picture is wanted.
 """
 
 import textwrap
@@ -20,7 +20,7 @@ Axes: TypeAlias = Any
 Drawing: TypeAlias = "matplotlib.figure.Figure"
 Plot = Callable[[Axes], None]
 
-# Okabe and Ito's palette. Series also differ in their markers.
+# This is Okabe and Ito's palette. Series also differ in their markers, so that colour is never the only cue.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#777777")
 MARKERS = "osD^vPX*"
 DASHES = ("-", "--", "-.", ":", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)))
@@ -28,11 +28,12 @@ _AXIS_LABELS = {"share": "per cent", "points": "percentage points", "number": "t
 
 
 def literal(text: object, width: int = 0) -> str:
-    """matplotlib would read text between dollar signs as mathematics."""
+    """Escapes dollar signs, between which matplotlib would read mathematics, and wraps the text if given a width."""
     return (textwrap.fill(str(text), width) if width else str(text)).replace("$", r"\$")
 
 
 def tidy(ax: Axes, title: str = "", x: str = "", y: str = "", grid: str = "") -> None:
+    """Gives a plot its title, the labels of its axes, and the look that all plots share."""
     ax.set_title(literal(title), fontsize=10, loc="left")
     ax.set(xlabel=literal(x), ylabel=literal(y), axisbelow=True)
     ax.spines[["top", "right"]].set_visible(False)
@@ -41,6 +42,7 @@ def tidy(ax: Axes, title: str = "", x: str = "", y: str = "", grid: str = "") ->
 
 
 def style(series: int) -> dict[str, Any]:
+    """Gives the colour and the marker for the series of this number."""
     return {
         "color": PALETTE[series % len(PALETTE)],
         "marker": MARKERS[(series + series // len(PALETTE)) % len(MARKERS)],
@@ -50,14 +52,14 @@ def style(series: int) -> dict[str, Any]:
 def legend(ax: Axes, handles: dict[str, Any], title: str | None = None) -> None:
     if len(handles) > 1 or title:
         labels = [f" {literal(name)}" for name in handles]  # A leading underscore would hide the entry.
-        place = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+        location = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
         ax.legend(
-            list(handles.values()), labels, title=title and literal(title, 16), frameon=False, fontsize=9, **place
+            list(handles.values()), labels, title=title and literal(title, 16), frameon=False, fontsize=9, **location
         )
 
 
 def bars(estimates: Iterable[Estimate], scale: float) -> tuple[np.ndarray, np.ndarray]:
-    """The values, and how far each interval reaches below and above."""
+    """Gives the scaled values of the estimates, and how far each interval reaches below and above its value."""
     low, value, high = np.array([(each.low, each.value, each.high) for each in estimates]).reshape(-1, 3).T * scale
     return value, np.array([value - low, high - value])
 
@@ -69,8 +71,9 @@ def axis_label(unit: Unit, axis: str = "") -> str:
 def draw_intervals(
     ax: Axes, series: dict[str, dict[str, Estimate]], unit: Unit, zero: float | None = None, axis: str = ""
 ) -> None:
-    """A row for each label, and in it a dot with its interval for each series."""
-    labels, handles = list(dict.fromkeys(label for found in series.values() for label in found)), {}
+    """Draws a row for each label, with a dot and its interval for each series, and a dashed line at `zero`."""
+    labels = list(dict.fromkeys(label for found in series.values() for label in found))
+    handles = {}
     for at, (name, found) in enumerate(series.items()):
         value, error = bars(found.values(), UNITS[unit][0])
         rows = np.array([labels.index(label) for label in found]) + (at - (len(series) - 1) / 2) * 0.75 / len(series)

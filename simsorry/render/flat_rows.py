@@ -1,4 +1,4 @@
-"""Results as flat rows, for pandas and for CSV. An estimate becomes three columns."""
+"""Results as flat rows for pandas and for CSV, and the writing of CSV and Parquet files."""
 
 import csv
 import io
@@ -19,6 +19,7 @@ _FORMULA = r"^(\s*[=+\-@\t\r])"
 
 
 def flat(row: Json) -> Json:
+    """Flattens a row: an estimate `x` becomes columns `x`, `x_low` and `x_high`, and a list or dict becomes text."""
     cells: Json = {}
     for key, value in row.items():
         if isinstance(value, Estimate):
@@ -35,9 +36,10 @@ def _csv_cell(value: object) -> object:
 
 
 def table_csv(view: View[Any]) -> str:
-    rows, file = list(map(flat, view.rows())), io.StringIO()
+    rows = list(map(flat, view.rows()))
     if view.assumed():
         rows = [row | {"assumed": "; ".join(view.assumed())} for row in rows]
+    file = io.StringIO()
     writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)), lineterminator="\n")
     writer.writeheader()
     for row in rows:
@@ -46,7 +48,7 @@ def table_csv(view: View[Any]) -> str:
 
 
 def _csv_column(column: Any) -> Any:
-    """A list is written as in JSON."""
+    """Makes an Arrow column fit for CSV: lists are written as in JSON, and text cannot pass for a formula."""
     import pyarrow.compute as pc
 
     if pa.types.is_list(column.type):

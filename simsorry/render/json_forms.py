@@ -1,4 +1,4 @@
-"""The JSON of the pieces that results share. Its keys are promised, so they are spelled out and never derived."""
+"""The JSON of the pieces that results share. Users rely on its keys, so they are spelled out and never derived."""
 
 import math
 from collections.abc import Mapping
@@ -9,11 +9,11 @@ from simsorry.render.numbers import heading_text
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Heading
 from simsorry.stats.intervals import Estimate
 
-Json = dict[str, Any]  # Estimates stay whole in it, until `plain` or a frame takes them apart.
+Json = dict[str, Any]  # It may hold `Estimate` objects, until `plain` or `flat_rows.flat` takes them apart.
 
 
 def plain(data: object) -> Any:
-    """The data as JSON can hold it. JSON has no NaN and no infinity, so those become null."""
+    """Converts data to what JSON can hold. An estimate becomes a dict, and NaN and infinity become null."""
     if isinstance(data, Estimate):
         return {key: plain(getattr(data, key)) if data.is_known else None for key in ("value", "low", "high")}
     if isinstance(data, float) and not math.isfinite(data):
@@ -24,7 +24,7 @@ def plain(data: object) -> Any:
 
 
 def present(**values: object) -> Json:
-    """Keys that are there only where they apply."""
+    """Gives the arguments that are not None as a dict, for keys that appear only where they apply."""
     return {key: value for key, value in values.items() if value is not None}
 
 
@@ -37,6 +37,7 @@ def _basis_json(basis: Basis | None) -> Json:
 
 
 def settling_json(found: Difference) -> Json:
+    """Gives how large a difference could be and how many games would settle it, unless it is clear already."""
     if found.is_shown:
         return {}
     if not found.estimate.is_known:

@@ -1,4 +1,4 @@
-"""Numbers and rules in plain words. Every output uses these, so one number reads the same everywhere."""
+"""The wording of numbers and of sets of rules. Every output uses it, so that one number reads the same everywhere."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -16,8 +16,8 @@ from simsorry.stats.figures import Effect, Figure, Heading, Unit
 from simsorry.stats.intervals import Estimate
 
 INTERVALS = "Brackets and \u00b1 give 95% intervals."
-_MOST_AS_MARGIN = 0.2
-# A unit: its scale, what follows the value, and the most decimals worth showing.
+_MOST_AS_MARGIN = 0.2  # Beyond this margin, a share or a lopsided interval is written with both of its ends.
+# Each unit has a factor to multiply by, the text that follows the value, and the most decimals worth showing.
 UNITS: dict[Unit, tuple[int, str, int]] = {
     "share": (100, "%", 3),
     "points": (100, " points", 3),
@@ -33,7 +33,7 @@ _is_brief = ContextVar("is_brief", default=False)
 
 @contextmanager
 def in_brief() -> Iterator[None]:
-    """For sentences that stand above the table of their figures. Those that are known well lose their brackets."""
+    """Makes `shown_as` round precise estimates and drop their intervals, for sentences above a table that has them."""
     token = _is_brief.set(True)
     try:
         yield
@@ -42,6 +42,7 @@ def in_brief() -> Iterator[None]:
 
 
 def unless_brief(text: str) -> str:
+    """Gives the text, or nothing if the caller is within `in_brief`."""
     return "" if _is_brief.get() else text
 
 
@@ -51,14 +52,14 @@ def decimals_that_matter(found: Estimate, unit: Unit) -> int:
 
 
 def is_rough(found: Estimate, unit: Unit) -> bool:
-    """Then those digits alone would claim too much."""
+    """Says whether an estimate is so uncertain that its rounded value alone would claim too much."""
     last_digit = 10.0 ** -decimals_that_matter(found, unit) / UNITS[unit][0]
     return found.half_width > max(5 * last_digit, abs(found.value) / 20)
 
 
 def rounded(found: Estimate, unit: Unit, signed: bool = False) -> str:
-    """Without its unit or its interval."""
-    return f"{found.value * UNITS[unit][0]:{'+' * signed}z,.{decimals_that_matter(found, unit)}f}"
+    """Gives the value of an estimate to the digits that matter, without its unit or its interval."""
+    return f"{found.value * UNITS[unit][0]:{'+' if signed else ''}z,.{decimals_that_matter(found, unit)}f}"
 
 
 def _is_whole(found: Estimate, unit: Unit) -> bool:
@@ -66,7 +67,10 @@ def _is_whole(found: Estimate, unit: Unit) -> bool:
 
 
 def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = False, most: int | None = None) -> str:
-    """`25.03% (24.95 to 25.12)`, with as many decimals as the interval deserves."""
+    """Gives an estimate as in "25.03% (24.95 to 25.12)", with more decimals the narrower its interval is.
+
+    `signed` puts a plus before positive numbers, `bare` drops any unit but %, and `most` limits the decimals.
+    """
     if not found.is_known:
         return "unknown"
     scale, suffix, usual = UNITS[unit]
@@ -82,44 +86,46 @@ def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = Fal
             rounding(end * 10**decimals) / 10**decimals
             for rounding, end in ((math.floor, ends[1]), (math.ceil, ends[2]))
         )
-    value, low, high = (f"{end:{'+' * signed}z,.{decimals}f}" for end in ends)
+    value, low, high = (f"{end:{'+' if signed else ''}z,.{decimals}f}" for end in ends)
     return f"{value}{'' if bare and suffix != '%' else suffix} ({low} to {high})"
 
 
 def plus_minus(found: Estimate, unit: Unit, sign: str = "") -> str:
-    """`25.03% \u00b10.09`, where that is no less true."""
-    scale, half = UNITS[unit][0], max(found.high - found.value, found.value - found.low)
-    is_lopsided = half > 1.25 * found.half_width  # Then a wide margin would reach past what is possible.
+    """Gives an estimate as in "25.03% \u00b10.09", or with both ends of its interval where a margin would mislead."""
+    scale = UNITS[unit][0]
+    half = max(found.high - found.value, found.value - found.low)
+    is_lopsided = half > 1.25 * found.half_width  # On the short side, a wide margin would reach past what is possible.
     if not found.is_known or _is_whole(found, unit) or (half > _MOST_AS_MARGIN and (scale == 100 or is_lopsided)):
         return shown_as(found, unit, bool(sign), bare=True)
     decimals = 1 if half * scale >= 0.095 else 2 if half * scale >= 0.0095 else 3
-    return (
-        f"{found.value * scale:{sign}z,.{decimals}f}{'%' * (unit == 'share')} "
-        f"\u00b1{max(half * scale, 0.001 * bool(half)):.{decimals}f}"
-    )
+    margin = max(half * scale, 0.001 if half else 0.0)  # Rounding must not make it look exact.
+    return f"{found.value * scale:{sign}z,.{decimals}f}{'%' if unit == 'share' else ''} \u00b1{margin:.{decimals}f}"
 
 
 def told(figure: Figure) -> str:
+    """Gives the estimate of a figure with its unit and its interval."""
     return shown_as(figure.estimate, figure.unit)
 
 
 def signed(effect: Effect) -> str:
+    """Gives the difference that an effect makes, with its sign, its unit and its interval."""
     return shown_as(effect.difference.estimate, effect.difference.unit, signed=True)
 
 
 def size_of(relative: float) -> str:
-    """An effect as a share of what it changes."""
+    """Gives a word such as "slight" for an effect whose size is `relative`, as a share of what it changes."""
     limits = ((0.01, "too small to notice"), (0.05, "slight"), (0.2, "noticeable"))
     return next((word for limit, word in limits if abs(relative) < limit), "large")
 
 
 def about(number: float) -> str:
-    """Two significant digits, and never an exponent."""
+    """Gives a number to two significant digits, and never with an exponent."""
     near = float(f"{number:.2g}")
     return f"{near:,.0f}" if near >= 10 else f"{near:.12f}".rstrip("0").rstrip(".")
 
 
 def _change_text(rules: Ruleset, plain: Ruleset | None, key: str) -> str:
+    """Words one change to the rules. `plain` is the unchanged edition, if the rules are named after one."""
     if key in rules.settings():
         return settings_text({key: getattr(rules, key)})
     if key == "board" and isinstance(rules, BoardRules) and isinstance(plain, BoardRules):
@@ -130,7 +136,10 @@ def _change_text(rules: Ruleset, plain: Ruleset | None, key: str) -> str:
 
 
 def rules_text(rules: Ruleset, without: Iterable[str] = ()) -> str:
-    """The name, the table, and what was changed in the edition or the file. Settings in `without` vary."""
+    """Describes rules in one line: their name, their players and pawns, and what was changed in the edition or file.
+
+    It leaves out the settings in `without`, which are those that vary from cell to cell.
+    """
     varied = {key.split(".")[0].replace("deck", "cards") for key in without}
     if "rules" in varied:
         return "several rule sets"

@@ -1,11 +1,10 @@
-"""What `play` shows between two moves."""
+"""The pages that the command `play` shows between moves: the board, the choices, the moves made and the help."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 from simsorry.core.game_kind import Ability, Position
 from simsorry.core.ruleset import Ruleset
-from simsorry.core.vocabulary import spoken
 from simsorry.kinds.board import as_board
 from simsorry.kinds.registry import kind_of
 from simsorry.render.blocks import Line, Page
@@ -26,21 +25,24 @@ _COMMANDS = [
 def help_page(live: LiveGame) -> Page:
     first = [("1, 2, ...", "play the move of that number")]
     if isinstance(live, Followed):
-        rules, dice = live.rules, 0 if live.kind.has(Ability.BOARD) else live.kind.most_held
-        asked = "the faces rolled, when asked for them" if dice else spoken("any card, when asked for one", rules.noun)
+        rules = live.rules
+        dice = 0 if live.kind.has(Ability.BOARD) else live.kind.most_held
+        asked = "the faces rolled, when asked for them" if dice else f"any {rules.noun}, when asked for one"
         first = [(" ".join(rules.card_names[: dice or 1]), asked), *first]
-        first += [("discards", "what has been played since the last shuffle")] * live.counts_discards
-        first += [("shuffle", "the discards were shuffled early")] * live.counts_discards
+        if live.counts_discards:
+            first.append(("discards", "what has been played since the last shuffle"))
+            first.append(("shuffle", "the discards were shuffled early"))
     return [Line("\n".join(f"{word:10} {does}" for word, does in first + _COMMANDS), "verbatim")]
 
 
 def who(live: LiveGame, names: Sequence[str], seat: int) -> str:
+    """Names a seat by its colour, followed by its player's name if that is known."""
     colour = live.rules.seats[seat]
     return colour if names[seat] == SOMEONE else f"{colour} ({names[seat]})"
 
 
 def moves_made(live: LiveGame, names: Sequence[str], made: Sequence[Made]) -> Page:
-    skipped = [Line(f"... {len(made) - _MOST_TOLD:,} moves ...", "note")] * (len(made) > _MOST_TOLD)
+    skipped = [Line(f"... {len(made) - _MOST_TOLD:,} moves ...", "note")] if len(made) > _MOST_TOLD else []
     return [*skipped, *(Line(each.move.told(who(live, names, each.seat)), "item") for each in made[-_MOST_TOLD:])]
 
 
@@ -64,5 +66,5 @@ def choice_page(live: LiveGame, names: Sequence[str]) -> Page:
 
 def discards_page(live: Followed) -> Page:
     rules, seen = live.rules, Counter(live.discards)
-    left = ", ".join(f"{card.name} x{card.copies - seen[kind]}" for kind, card in enumerate(as_board(rules).deck))
+    left = ", ".join(f"{card.name} x{card.copies - seen[number]}" for number, card in enumerate(as_board(rules).deck))
     return [Line(f"{len(live.discards)} played since the last shuffle. Not yet seen: {left}.")]

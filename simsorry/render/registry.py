@@ -1,4 +1,4 @@
-"""The one list of kinds of result, and of how each is shown."""
+"""The list of all types of result, each with the view that shows it."""
 
 from typing import Any
 
@@ -40,4 +40,5 @@ VIEWS: dict[type, type[View[Any]]] = {
 
 
 def shown(result: object) -> View[Any]:
+    """Gives the view that shows a result."""
     return VIEWS[type(result)](result)

@@ -1,4 +1,4 @@
-"""The balance report, as one HTML file or as Markdown with pictures beside it."""
+"""The writing of a report, either as one HTML file or as Markdown with a folder of pictures beside it."""
 
 import base64
 import re
@@ -22,11 +22,14 @@ _TITLE = "Balance report"
 
 @dataclass(frozen=True)
 class Document:
+    """All that a report says, in a form that can be written as HTML or as Markdown."""
+
     subtitle: str
     chapters: Sequence[Chapter]
-    scorecards: Mapping[str, Sequence[WordedVerdict]] = field(default_factory=dict)  # By the name of the rules.
+    # The keys of these two are the names of the rules. A search is a command that looks for a cure for the worst fault.
+    scorecards: Mapping[str, Sequence[WordedVerdict]] = field(default_factory=dict)
     searches: Mapping[str, str | None] = field(default_factory=dict)
-    players: str = ""
+    players: str = ""  # This text says which strategies played the games behind the scorecards.
 
 
 def _write_html(path: Path, document: Document) -> None:
@@ -42,12 +45,13 @@ def _write_html(path: Path, document: Document) -> None:
 
 
 def _opening(document: Document) -> Iterator[Line | Table]:
+    """Gives the start of a Markdown report: its scorecards or, if it has none, a list of its findings."""
     if not document.scorecards:
         yield Line("Findings", "heading")
         yield from (Line(finding, "item") for chapter in document.chapters for finding in chapter.findings)
         return
     for name, (*scores, fix) in document.scorecards.items():
-        yield Line("Scorecard" + f": {name}" * (len(document.scorecards) > 1), "heading")
+        yield Line(f"Scorecard: {name}" if len(document.scorecards) > 1 else "Scorecard", "heading")
         yield Line(f"What to fix first: {fix.text}")
         yield Table(["topic", "verdict", "finding"], [[each.topic, each.verdict, each.text] for each in scores], 3)
         if search := document.searches[name]:
@@ -71,9 +75,10 @@ def _write_markdown(path: Path, document: Document) -> None:
                 name = f"{path.stem}-pictures/{pictures:02}-{words}.png"
                 save(block.figure, path.parent / name)
                 parts.append(f"![{markdown_text(block.caption)}]({quote(name)})")
+            elif isinstance(block, Line) and block.style == "title":
+                parts.append(f"### {markdown_text(block.text)}")  # A title within a chapter ranks below its heading.
             else:
-                is_title = isinstance(block, Line) and block.style == "title"
-                parts.append("##" * is_title + markdown_of(block))
+                parts.append(markdown_of(block))
     write_whole(path, "\n\n".join(parts) + "\n")
 
 
@@ -89,7 +94,7 @@ def _document(report: BalanceReport | SavedReport) -> Document:
         f"{view.rules_words()}.",
         balance_chapters(view) + closing_chapters(view.assumed(), report.repeat, view.heading.noun),
         view.verdicts(),
-        {name: card.search for name, card in report.scorecards.items()},
+        {name: scorecard.search for name, scorecard in report.scorecards.items()},
         view.players_text(),
     )
 

@@ -1,7 +1,8 @@
-"""The scorecard of a report, in short sentences with only the digits that matter."""
+"""The scorecard of a report, put into short sentences with only the digits that matter."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from simsorry.core.phrases import counted, listed
 from simsorry.render.caveats import shares_of
@@ -16,7 +17,7 @@ from simsorry.studies.seat_causes import ORDINALS
 FIX_FIRST = "what to fix first"
 _NO_DEPTH = "The games are too long for a short fit, so depth is unknown."
 
-# The sentence of each aspect, with {} for its figure.
+# These sentences state what was measured of each aspect. The figure goes in at {}.
 _SENTENCES: dict[Aspect, str] = {
     "length": "The average game takes {}{by_player}.",
     "skill": "Depth is {}, where 0 is pure luck and 1 pure skill.",
@@ -24,6 +25,7 @@ _SENTENCES: dict[Aspect, str] = {
     "catching up": "Whoever is last at half time wins {} of games.",
     "finishing": "{} of games do not finish.",
 }
+# These sentences name the fault that is to be fixed first.
 _FAULTS: dict[Aspect, str] = {
     "fairness": "With {} players, {}.",
     "length": "A game takes too long.",
@@ -36,36 +38,51 @@ _FAULTS: dict[Aspect, str] = {
 
 @dataclass(frozen=True)
 class WordedVerdict:
+    """One line of a scorecard: a topic, the verdict on it, and the sentences that back the verdict."""
+
     topic: str
     verdict: Verdict
     text: str
-    section: str = ""  # The title of the one with its figures.
+    section: str = ""  # This is the title of the part of the report that has the figures, if any has.
 
 
-def _span(estimates: Iterable[Estimate], unit: Unit, decimals: int | None = None) -> str:
-    """`31 to 43 minutes`: from the lowest of the players to the highest."""
+class _Span(NamedTuple):
+    """The values that several strategies gave for one figure, in words such as "31 to 43 minutes"."""
+
+    text: str
+    is_range: bool  # This is false if the lowest and the highest value round to the same number.
+
+
+def _span(estimates: Iterable[Estimate], unit: Unit, decimals: int | None = None) -> _Span:
+    """Words the range from the lowest estimate to the highest, without their intervals."""
     if not (known := sorted((each for each in estimates if each.is_known), key=lambda each: each.value)):
-        return "an unknown share"
+        return _Span("an unknown share", is_range=False)
     scale, suffix, _ = UNITS[unit]
-    digits = decimals_that_matter(known[-1], unit) if decimals is None else decimals
-    digits *= max(each.half_width for each in known) * scale < 1
-    low, high = (f"{each.value * scale:z,.{digits}f}" for each in (known[0], known[-1]))
-    ends = [low + "%" * (suffix == "%")] * (low != high) + [high + suffix]
-    return "roughly " * any(is_rough(each, unit) for each in known) + " to ".join(ends)
+    if max(each.half_width for each in known) * scale >= 1:
+        decimals = 0
+    elif decimals is None:
+        decimals = decimals_that_matter(known[-1], unit)
+    low, high = (f"{each.value * scale:z,.{decimals}f}" for each in (known[0], known[-1]))
+    roughly = "roughly " if any(is_rough(each, unit) for each in known) else ""
+    if low == high:
+        return _Span(f"{roughly}{high}{suffix}", is_range=False)
+    return _Span(f"{roughly}{low}{'%' if suffix == '%' else ''} to {high}{suffix}", is_range=True)
 
 
-def _of_figures(figures: ByPlayer) -> str:
+def _span_of_figures(figures: ByPlayer) -> _Span:
     return _span((each.estimate for each in figures.values()), next(iter(figures.values())).unit)
 
 
 def _shares(gaps: ByPlayer, fair_share: float) -> list[Estimate]:
+    """Turns a seat's gaps from its fair share back into its shares of the wins."""
     return [gap.estimate.scaled(1, fair_share) for gap in gaps.values()]
 
 
 def _unfair_seat(score: Score) -> tuple[Seat, str]:
-    """The seat that is furthest from its fair share, and a clause that says how and why."""
+    """Gives the seat that is furthest from its fair share, and a clause that says in which direction and why."""
     found = unfairness_of(score)
-    seat, how = found.seat, "is favoured" if found.is_favoured else "is at a disadvantage"
+    seat = found.seat
+    how = "is favoured" if found.is_favoured else "is at a disadvantage"
     why = cause_words(found.lot, found.is_by_lot, found.is_by_order)
     text = f"the {ORDINALS[seat.number - 1]} {_side(score)} ({seat.name}) {how} {why}"
     return seat, text if found.is_for_everyone else f"among {listed(seat.gaps)} players, {text}"
@@ -76,15 +93,16 @@ def _side(score: Score) -> str:
 
 
 def _seats_text(score: Score, base: str) -> str:
-    seats, subject, fair, digits = score.seats, f"Each {_side(score)}", score.fair_share, int(score.verdict != "poor")
+    seats, subject, fair = score.seats, f"Each {_side(score)}", score.fair_share
+    digits = 0 if score.verdict == "poor" else 1
     if score.shown_badness > 0:
         seat, fault = _unfair_seat(score)
         seats, subject = [seat], f"{fault}: it"
     own = [share for seat in seats for share in _shares(seat.gaps, fair)]
     theirs = [share for seat in seats for share in _shares(seat.base, fair)]
-    text = f"{subject} wins {_span(own, 'share', digits)} of games"
+    text = f"{subject} wins {_span(own, 'share', digits).text} of games"
     text += f", where {fair:.{digits}%} is fair." if score.shown_badness > 0 else "."
-    return text + f" In {base}: {_span(theirs, 'share', digits)}." * bool(theirs)
+    return f"{text} In {base}: {_span(theirs, 'share', digits).text}." if theirs else text
 
 
 def _text(score: Score, base: str) -> str:
@@ -96,38 +114,42 @@ def _text(score: Score, base: str) -> str:
     if score.aspect == "fairness":
         text = _seats_text(score, base)
     else:
-        span = _of_figures(score.figures)
-        text = _SENTENCES[score.aspect].format(span, by_player=", depending on who plays" * (" to " in span))
-        text += f" A fair share is {score.fair_share:.0%}." * (score.aspect == "catching up")
-        text += f" In {base}: {_of_figures(score.base)}." if score.base else ""
+        span = _span_of_figures(score.figures)
+        text = _SENTENCES[score.aspect].format(span.text, by_player=", depending on who plays" if span.is_range else "")
+        if score.aspect == "catching up":
+            text += f" A fair share is {score.fair_share:.0%}."
+        if score.base:
+            text += f" In {base}: {_span_of_figures(score.base).text}."
+    text = text[0].upper() + text[1:]
     shares = shares_of(each.basis for each in score.figures.values())
     if shares and largest(shares).value > NOTABLY_UNFINISHED:
-        return f"{text[0].upper()}{text[1:]} Up to {rounded(largest(shares), 'share')}% of games did not finish."
+        return f"{text} Up to {rounded(largest(shares), 'share')}% of games did not finish."
     games = counted(min(each.games for each in score.figures.values()))
-    return text[0].upper() + text[1:] + f" The verdict is {TOO_CLOSE} in {games}." * (score.verdict == "unknown")
+    return f"{text} The verdict is {TOO_CLOSE} in {games}." if score.verdict == "unknown" else text
 
 
 def _topic(score: Score) -> str:
     return f"fairness with {score.players} players" if score.aspect == "fairness" else score.aspect
 
 
-def _fix_first(card: Scorecard) -> WordedVerdict:
-    if card.worst:
-        fault = _unfair_seat(card.worst)[1] if card.worst.seats else ""
-        text = _FAULTS[card.worst.aspect].format(card.worst.players, fault)
-        return WordedVerdict(FIX_FIRST, card.worst.verdict, text, card.worst.section)
-    if any(score.verdict == "unknown" and score.figures for score in card.scores):
+def _fix_first(scorecard: Scorecard) -> WordedVerdict:
+    if scorecard.worst:
+        fault = _unfair_seat(scorecard.worst)[1] if scorecard.worst.seats else ""
+        text = _FAULTS[scorecard.worst.aspect].format(scorecard.worst.players, fault)
+        return WordedVerdict(FIX_FIRST, scorecard.worst.verdict, text, scorecard.worst.section)
+    if any(score.verdict == "unknown" and score.figures for score in scorecard.scores):
         return WordedVerdict(FIX_FIRST, "unknown", "Nothing is clearly wrong, but some verdicts need more games.")
     return WordedVerdict(FIX_FIRST, "good", "Nothing that was measured.")
 
 
-def verdicts_of(card: Scorecard, base: str) -> list[WordedVerdict]:
-    """What to fix first comes last."""
-    scores = [WordedVerdict(_topic(each), each.verdict, _text(each, base), each.section) for each in card.scores]
-    return [*scores, _fix_first(card)]
+def verdicts_of(scorecard: Scorecard, base: str) -> list[WordedVerdict]:
+    """Words each score, and last of all what to fix first. `base` names the edition that a variant is set beside."""
+    scores = [WordedVerdict(_topic(each), each.verdict, _text(each, base), each.section) for each in scorecard.scores]
+    return [*scores, _fix_first(scorecard)]
 
 
 def limits_rows() -> list[list[str]]:
+    """Gives a row for each aspect: what is measured, which values count as good, and which as poor."""
     measures: dict[Aspect, tuple[str, int, str]] = {
         "fairness": ("a seat's distance from its fair share, in points", 100, ""),
         "length": ("the minutes of a mean game", 1, ""),
@@ -139,12 +161,8 @@ def limits_rows() -> list[list[str]]:
     rows = []
     for aspect, (measure, scale, suffix) in measures.items():
         good, poor = (f"{limit * scale:g}{suffix}" for limit in (LIMITS[aspect].good, LIMITS[aspect].poor))
-        less_is_better = LIMITS[aspect].good < LIMITS[aspect].poor
-        rows.append(
-            [
-                aspect,
-                measure,
-                *((f"up to {good}", f"over {poor}") if less_is_better else (f"from {good}", f"under {poor}")),
-            ]
-        )
+        if LIMITS[aspect].good < LIMITS[aspect].poor:
+            rows.append([aspect, measure, f"up to {good}", f"over {poor}"])
+        else:
+            rows.append([aspect, measure, f"from {good}", f"under {poor}"])
     return rows

@@ -1,11 +1,10 @@
-"""How one kind of result is shown: as JSON, as a page that fits 80 columns, as rows, and as plots."""
+"""The base class of views. A view shows a result as JSON, as a page that fits 80 columns, as rows, and as plots."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from simsorry.core.vocabulary import spoken
 from simsorry.errors import unknown
 from simsorry.render.blocks import Line, Page
 from simsorry.render.caveats import caption
@@ -21,6 +20,8 @@ Shown = TypeVar("Shown")
 
 @dataclass(frozen=True)
 class View(ABC, Generic[Shown]):
+    """A result together with the ways to show it. Each type of result has a subclass."""
+
     result: Shown
 
     plot_columns: ClassVar[int] = 2
@@ -35,21 +36,21 @@ class View(ABC, Generic[Shown]):
 
     @abstractmethod
     def keys(self) -> Json:
-        """Its JSON, less the command and the rules."""
+        """Gives the JSON of the result, without the command, the rules and the assumed facts, which `json` adds."""
 
     @abstractmethod
     def body(self) -> Page: ...
 
     @abstractmethod
     def plots(self) -> dict[str, Plot]:
-        """By the name that picks each."""
+        """Gives the functions that draw the plots of the result, each under the name by which a user asks for it."""
 
     def rows(self) -> list[Json]:
-        """The main table."""
+        """Gives the rows of the result's main table, for pandas and for CSV."""
         return [self.json()]
 
     def subtitle(self) -> str:
-        """What was played."""
+        """Gives the part of the title that follows the rules, such as the number of games and the seed."""
         return ""
 
     def notes(self) -> Page:
@@ -60,10 +61,8 @@ class View(ABC, Generic[Shown]):
 
     @property
     def out(self) -> str | None:
+        """Gives the path at which the result was saved, or None if it was not saved."""
         return None
-
-    def spoken(self, text: str) -> str:
-        return spoken(text, self.heading.noun)
 
     def rules_words(self) -> str:
         return heading_text(self.heading)
@@ -85,7 +84,7 @@ class View(ABC, Generic[Shown]):
         return [Line(self.title(), "title"), *self.body(), *self.footnotes(), *saved]
 
     def figure(self, kind: str | None = None, ax: Axes | None = None, narrow: bool = False) -> Drawing:
-        """One plot by its `kind`, or all of them. With `ax`, the first is drawn there."""
+        """Draws the plot that `kind` names, or else all of them. If `ax` is given, only the first is drawn, there."""
         from simsorry.render.canvas import figure_of
 
         available = self.plots()

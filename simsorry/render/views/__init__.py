@@ -1,1 +1,1 @@
-"""One view for each kind of result. `render/registry.py` lists them."""
+"""This package has a view for each type of result, which says how to show it. `render/registry.py` lists them."""

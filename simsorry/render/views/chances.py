@@ -1,4 +1,4 @@
-"""The view of `evaluate`."""
+"""The view of the command `evaluate`, which gives each seat's chance of winning in some positions."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ class ChancesView(View[Chances]):
 
     def subtitle(self) -> str:
         found = self.result
-        played = f", {counted(found.games)} each, seed {found.seed}" * bool(found.games)
+        played = f", {counted(found.games)} each, seed {found.seed}" if found.games else ""
         return counted(len(found.chances), "positions") + played
 
     def unfinished_shares(self) -> Sequence[Estimate]:
@@ -64,9 +64,8 @@ class ChancesView(View[Chances]):
         found, count = self.result, len(self.result.chances)
         rows = [[*self._where(at).values(), *map(self._cell, self._seats(at))] for at in range(min(count, _MOST_SHOWN))]
         page: Page = [Table(["position", "to move", *found.positions.rules.seats], rows, 2)]
-        page += [Line(f"{count - _MOST_SHOWN:,} more are left out here; --json has them all.", "warning")] * (
-            count > _MOST_SHOWN
-        )
+        if count > _MOST_SHOWN:
+            page.append(Line(f"{count - _MOST_SHOWN:,} more are left out here; --json has them all.", "warning"))
         return page + (rollout_warning(found.unfinished_share, True) if found.unfinished_share else [])
 
     def notes(self) -> Page:

@@ -1,4 +1,4 @@
-"""The view of `count`, and its list of columns."""
+"""The view of the command `count`, and the page that lists the columns which a condition may use."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -88,7 +88,7 @@ class CountView(View[Count]):
 
     @property
     def _measure(self) -> Measure:
-        """Of the rows of the table."""
+        """Gives the measure that leads each row of the table, and that the plot draws."""
         return leading_measure(self.result.query, grouped=bool(self.result.query.by))
 
     def subtitle(self) -> str:
@@ -105,7 +105,7 @@ class CountView(View[Count]):
         return _frequency_json(cell.whole) | ({"groups": groups} if self.result.query.by else {})
 
     def _pace_json(self) -> Json:
-        """`pace` is always seconds a turn. Where cards are charged, it is what they came to in the games counted."""
+        """Gives the pace in seconds a turn. If time is charged by the card, the games counted give the cards a turn."""
         count = self.result
         seconds, column = count.query.pace.under(count.heading.rule_sets[0])
         if column == "turns":
@@ -120,7 +120,9 @@ class CountView(View[Count]):
         return data | {"seed": count.seed, "strategies": list(count.strategies)} | self.estimates()
 
     def estimates(self) -> Json:
-        count, data = self.result, Json()
+        """Gives the part of the JSON that holds the figures, without the question and the answer in words."""
+        count = self.result
+        data: Json = {}
         if not self._is_varied:
             data |= self._cell_json(count.cells[0])
         else:
@@ -131,6 +133,7 @@ class CountView(View[Count]):
         return data
 
     def _each(self) -> list[tuple[CountedCell, Json, Frequency]]:
+        """Gives the cell, the value of `--by` if there is one, and the frequency, for each row of the table."""
         by = self.result.query.by
         return [
             (cell, value, found)
@@ -143,17 +146,20 @@ class CountView(View[Count]):
 
     def _table(self) -> Page:
         query, lead = self.result.query, self._measure
-        of_moves, each = not (query.where.is_of_the_game or query.where.columns == {"mover_wins"}), self._each()
+        of_moves = not (query.where.is_of_the_game or query.where.columns == {"mover_wins"})
         second: list[Measure] = ["per_game"] if of_moves else []
         if of_moves and not (self._is_varied or query.tells_the_winner):
             second = ["mover_wins"]
         series, noun = {"share": ("rows_given", "moves"), "share_of_games": ("games_given", "games")}.get(
             lead, ("games", "games")
         )
-        keys = [key.removeprefix("cards.").replace(".", " ") for key in self.result.cells[0].set] * self._is_varied
-        names = keys + ([query.by.text] if query.by else [])
+        varied = list(self.result.cells[0].set) if self._is_varied else []
+        names = [key.removeprefix("cards.").replace(".", " ") for key in varied]
+        if query.by:
+            names.append(query.by.text)
+        each = self._each()
         rows = [
-            [*map(value_text, cell.set.values())] * self._is_varied
+            [value_text(cell.set[key]) for key in varied]
             + [*map(value_label, value.values()), f"{found.sums.total(series):,}"]
             + [told(found, measure) if found.of(measure).is_known else "-" for measure in (lead, *second)]
             for cell, value, found in each[:_MOST_ROWS_SHOWN]
@@ -166,10 +172,13 @@ class CountView(View[Count]):
         return page
 
     def _example(self) -> Page:
+        """Describes the first move or game that met the condition, with the command that shows it if there is one."""
+        query = self.result.query
+        is_about_the_ending = all(part.is_of_the_game for part in (query.where, query.given) if part)
         for cell in self.result.cells:
             if found := cell.whole.example:
-                within = f"with {settings_text(cell.set)} " * self._is_varied
-                turn = f", turn {found.turn}" * ("--turn" in (found.command or "--turn"))
+                within = f"with {settings_text(cell.set)} " if self._is_varied else ""
+                turn = "" if is_about_the_ending and found.command else f", turn {found.turn}"
                 text = f"For example, {within}in game {found.game}{turn}, {found.words}."
                 return [Line(f"{text} To see it:"), Line(found.command, "verbatim")] if found.command else [Line(text)]
         return []
@@ -193,7 +202,8 @@ class CountView(View[Count]):
         return [pace_note(pace), *super().notes()]
 
     def _draw(self, ax: Axes, measure: Measure) -> None:
-        query, series = self.result.query, dict[str, dict]()
+        query = self.result.query
+        series: dict[str, dict] = {}
         for cell, value, found in self._each():
             label = settings_text(cell.set)
             name, row = (label, value["value"]) if value else ("", label or "all games")

@@ -1,4 +1,4 @@
-"""The view of `design`."""
+"""The view of the command `design`, which searches for rules that meet the user's goals."""
 
 from collections.abc import Sequence
 
@@ -30,14 +30,17 @@ def _finalist_text(finalist: Finalist) -> str:
 
 
 def _over(cells: Cells, name: str) -> str:
-    """Its value, or its range over the cells."""
+    """Gives the label of the metric `name` with its value, or with its range if the value differs between cells."""
     metric, found = metric_named(name), sorted((each.values[name] for each in cells), key=lambda each: each.value)
     low, high = (shown_as(each, metric.unit) for each in (found[0], found[-1]))
     return f"{metric.label} {low}" if low == high else f"{metric.label} from {low} to {high}"
 
 
 def _own_cell(measured: Measurement, name: str, is_first: bool) -> str:
-    """Skill and depth have players of their own, so they stand once."""
+    """Gives a metric's entry in one strategy's row of a table.
+
+    Skill and depth are measured with strategies of their own, so they are shown only in the first row.
+    """
     metric = metric_named(name)
     return plus_minus(measured.values[name], metric.unit) if is_first or metric.table == "equals" else ""
 
@@ -51,6 +54,7 @@ class DesignView(View[Design]):
 
     @property
     def _has_grid(self) -> bool:
+        """Says whether `--at` was given, so that the rules were measured in cells with settings of their own."""
         return bool(self.result.brief.cells[0])
 
     @property
@@ -68,7 +72,7 @@ class DesignView(View[Design]):
         return self.result.out
 
     def subtitle(self) -> str:
-        return f"{counted(self.result.games)}{' a cell' * self._has_grid}, seed {self.result.seed}"
+        return f"{counted(self.result.games)}{' a cell' if self._has_grid else ''}, seed {self.result.seed}"
 
     def notes(self) -> Page:
         brief = self.result.brief
@@ -80,12 +84,12 @@ class DesignView(View[Design]):
         return [largest(shares_of(self.result.bases))]
 
     def _missed(self, goal: Goal, cells: Cells) -> str:
-        """Empty if it is met in every cell."""
+        """Says in which cells a goal is missed or too close to call, or gives "" if it is met in every cell."""
         failing = [
             (cell, each) for cell, each in zip(self.result.brief.cells, cells, strict=True) if not goal.is_met(each)
         ]
         is_close = all(goal.is_too_close_to_call(each) for _, each in failing)
-        where = f" with {listed(settings_text(cell) for cell, _ in failing)}" * self._has_grid
+        where = f" with {listed(settings_text(cell) for cell, _ in failing)}" if self._has_grid else ""
         return f"{goal.text} is {'too close to call' if is_close else 'missed'}{where}" if failing else ""
 
     def _misses(self, cells: Cells) -> str:
@@ -94,21 +98,24 @@ class DesignView(View[Design]):
     def _sentence(self) -> str:
         design, best = self.result, self._best
         reached = listed(_over(best.found.cells, name) for name in design.brief.metrics)
+        deck = "die" if self.heading.noun == "roll" else "deck"
         if not design.brief.goals:
-            opening = "The best deck is found"
+            opening = f"The best {deck} is found"
         elif best.meets_goals:
-            opening = "The best deck meets the goals" + " in every cell" * self._has_grid
+            opening = f"The best {deck} meets the goals{' in every cell' if self._has_grid else ''}"
         else:
             opening = "No candidate meets all the goals. This is the nearest"
-        text = f"{self.spoken(opening)}: on {counted(design.games, 'fresh games')} it has {reached}."
+        text = f"{opening}: on {counted(design.games, 'fresh games')} it has {reached}."
         return text if best.meets_goals else f"{text} Of the goals, {self._misses(best.found.cells)}."
 
     def _panel_sentence(self) -> str:
+        """Says whether the result holds for every strategy of the panel, or gives "" if there is no panel."""
         design, panel = self.result, self._best.found.panel
         if not panel:
             return ""
         if design.brief.goals:
-            met, misses = self._best.meets_goals_for, {name: self._misses(cells) for name, cells in panel.items()}
+            met = self._best.meets_goals_for
+            misses = {name: self._misses(cells) for name, cells in panel.items()}
             if len(met) == len(panel):
                 return f"The goals are met for everyone: {listed(panel)}."
             opening = f"It depends on how people play: the goals are met for {listed(met)}." if met else ""
@@ -177,21 +184,26 @@ class DesignView(View[Design]):
             ]
             for name in given
         ]
-        where = f" with {settings_text(brief.cells[brief.usual_cell])}" * self._has_grid
+        where = f" with {settings_text(brief.cells[brief.usual_cell])}" if self._has_grid else ""
         return Table([f"metric{where}", "the rules given", "the best found"], rows)
 
     def _by_cell_and_player(self) -> Page:
         brief, found = self.result.brief, self._best.found
-        players, names = {brief.cast.equal: found.cells} | found.panel, list(dict.fromkeys(brief.deciding))
-        rows = [
-            [settings_text(cell) * (not row)] * self._has_grid
-            + [player, *(_own_cell(cells[at], name, is_first=not row) for name in names)]
-            + ["yes" if brief.are_met([cells[at]]) else "no"] * bool(brief.goals)
-            for at, cell in enumerate(brief.cells)
-            for row, (player, cells) in enumerate(players.items())
-        ]
-        headers = ["the best, at"] * self._has_grid + ["player", *names] + ["meets goals"] * bool(brief.goals)
-        return [Table(headers, rows, 1 + self._has_grid)] * (len(rows) > 1)
+        players = {brief.cast.equal: found.cells} | found.panel
+        names = list(dict.fromkeys(brief.deciding))
+        rows = []
+        for at, cell in enumerate(brief.cells):
+            for number, (player, cells) in enumerate(players.items()):
+                is_first = number == 0
+                row = [player, *(_own_cell(cells[at], name, is_first) for name in names)]
+                if self._has_grid:
+                    row.insert(0, settings_text(cell) if is_first else "")
+                if brief.goals:
+                    row.append("yes" if brief.are_met([cells[at]]) else "no")
+                rows.append(row)
+        labels = ["the best, at", "player"] if self._has_grid else ["player"]
+        headers = [*labels, *names, *(["meets goals"] if brief.goals else [])]
+        return [Table(headers, rows, len(labels))] if len(rows) > 1 else []
 
     def body(self) -> Page:
         design, best = self.result, self._best
@@ -208,26 +220,30 @@ class DesignView(View[Design]):
             Line(text),
             self._all_metrics(),
             *self._by_cell_and_player(),
-            Table(["", self.spoken("finalists (card x copies)"), "meets goals"], others, 3),
+            Table(["", f"finalists ({self.heading.noun} x copies)", "meets goals"], others, 3),
             Line(verdict, "title" if best.meets_goals else "warning"),
             *map(Line, more),
         ]
 
     def _draw_trade_off(self, ax: Axes) -> None:
-        """Of one cell, and one size of table."""
-        design, handles, [first, *others] = self.result, {}, self.result.brief.metrics
+        """Plots two metrics against each other, in one cell, for the candidates with as many players as the best."""
+        design = self.result
+        first, *others = design.brief.metrics
         aim = design.brief.objective
         names = [first, aim[0] if aim and aim[0] != first else others[0]]
-        metrics, usual, size = [*map(metric_named, names)], design.brief.usual_cell, self._best.found.rules.players
+        metrics = [*map(metric_named, names)]
+        usual = design.brief.usual_cell
+        player_count = self._best.found.rules.players
         scales = {name: UNITS[metric.unit][0] for name, metric in zip(names, metrics, strict=True)}
 
         def spots(group: Sequence[Measurement]) -> list[tuple[np.ndarray, np.ndarray]]:
             return [bars((each.values[name] for each in group), scales[name]) for name in names]
 
-        if tried := [each for players, each in design.tried if players == size]:
+        handles = {}
+        if tried := [each for players, each in design.tried if players == player_count]:
             (x, _), (y, _) = spots(tried)
             handles[f"tried, {tried[0].games:,} games each"] = ax.scatter(x, y, s=7, color="#bbbbbb")
-        finalists = [each.found.cells[usual] for each in design.finalists if each.found.rules.players == size]
+        finalists = [each.found.cells[usual] for each in design.finalists if each.found.rules.players == player_count]
         for at, (label, group) in enumerate(
             {"the rules given": [self._best.baseline.cells[usual]], "finalists": finalists}.items()
         ):
@@ -238,7 +254,7 @@ class DesignView(View[Design]):
                 line = (ax.axvline, ax.axhline)[names.index(goal.metric)]
                 handles["goal"] = line(goal.limit * scales[goal.metric], color="black", linestyle="--", linewidth=0.9)
         across, up = (f"{each.label} ({axis_label(each.unit, each.axis)})" for each in metrics)
-        where = f" with {settings_text(design.brief.cells[usual])}" * self._has_grid
+        where = f" with {settings_text(design.brief.cells[usual])}" if self._has_grid else ""
         tidy(ax, f"The trade-off{where} (bars: 95% intervals)", across, up, "both")
         legend(ax, handles)
 

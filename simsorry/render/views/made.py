@@ -1,4 +1,4 @@
-"""The views of `tune`, `train` and `solve`."""
+"""The views of the commands that make a strategy: `tune`, `train` and `solve`."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from simsorry.learning.trials import Solution, Trial
 from simsorry.render.blocks import Line, Page
 from simsorry.render.caveats import unfinished_sentence
 from simsorry.render.drawing import Plot, draw_intervals
-from simsorry.render.json_forms import Json, difference_json, present
+from simsorry.render.json_forms import Json, difference_json
 from simsorry.render.numbers import TOO_CLOSE, shown_as
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading
@@ -35,7 +35,7 @@ class TrialView(View[Trial]):
 
     def keys(self) -> Json:
         trial = self.result
-        return {
+        data: Json = {
             "name": trial.name,
             "against": trial.against,
             "games": trial.games,
@@ -44,10 +44,10 @@ class TrialView(View[Trial]):
             "unfinished_share": trial.unfinished_share,
             "seed": trial.seed,
             "out": trial.out,
-        } | present(
-            start=(start := trial.start)
-            and {"name": start.name, "win_rate": start.win_rate} | difference_json(start.gain)
-        )
+        }
+        if start := trial.start:
+            data["start"] = {"name": start.name, "win_rate": start.win_rate} | difference_json(start.gain)
+        return data
 
     def rows(self) -> list[Json]:
         return [{"command": self.command, "name": self.result.name} | self.json()]
@@ -62,9 +62,13 @@ class TrialView(View[Trial]):
         text = f"On fresh deals {trial.name} wins {shown_as(trial.win_rate, 'share')} against {trial.against}"
         text += f"; a fair share is {trial.fair_share:.1%}.{unfinished_sentence(trial.unfinished_share, rest)}"
         if start := trial.start:
-            gain = shown_as(start.gain.estimate, "points", signed=True) + f", {TOO_CLOSE}" * start.gain.is_open
+            gain = shown_as(start.gain.estimate, "points", signed=True)
+            if start.gain.is_open:
+                gain += f", {TOO_CLOSE}"
             text += f" It began from {start.name}, which wins {shown_as(start.win_rate, 'share')}: a change of {gain}."
-        return [Line(text + " More --games should make it stronger." * (trial.win_rate.high < trial.fair_share))]
+        if trial.win_rate.high < trial.fair_share:
+            text += " More --games should make it stronger."
+        return [Line(text)]
 
     def plots(self) -> dict[str, Plot]:
         trial = self.result

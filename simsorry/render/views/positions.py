@@ -1,4 +1,4 @@
-"""The views of `moves` and `advise`."""
+"""The views of the commands `moves` and `advise`, which list and rank the moves in one position."""
 
 from collections.abc import Mapping, Sequence
 
@@ -30,15 +30,18 @@ def _to_play(now: Situation) -> Line:
     return Line(f"{now.position}; {now.in_words}")
 
 
-def _shows_its_card(now: Situation, move: Described) -> bool:
-    return len(set(now.cards)) > 1 and bool(move.card) and not move.text.startswith(f"{move.card}:")
+def _card_prefix(now: Situation, move: Described) -> str:
+    """Gives the card of a move as in "(7) ", if several cards are held and the move's short name does not show it."""
+    is_needed = len(set(now.cards)) > 1 and move.card and not move.text.startswith(f"{move.card}:")
+    return f"({move.card}) " if is_needed else ""
 
 
 def _named(now: Situation, move: Described) -> str:
-    return f"({move.card}) " * _shows_its_card(now, move) + move.text
+    return _card_prefix(now, move) + move.text
 
 
 def rollout_warning(share: Estimate, at_most: bool = False) -> Page:
+    """Gives a warning if many of the games that were played out from a position did not finish."""
     text = unfinished_sentence(share, "nobody wins them", "games played out", at_most)
     return [Line(text.strip(), "warning")] if text else []
 
@@ -90,7 +93,7 @@ class AdviceView(View[Advice]):
     def subtitle(self) -> str:
         if self.result.is_exact:
             return "solved exactly"
-        return f"{counted(self.result.games)}{' a move' * bool(self.result.moves)}, seed {self.result.seed}"
+        return f"{counted(self.result.games)}{' a move' if self.result.moves else ''}, seed {self.result.seed}"
 
     def notes(self) -> Page:
         if self.result.is_exact:
@@ -118,22 +121,25 @@ class AdviceView(View[Advice]):
         return [self.result.unfinished_share]
 
     def ranking(self, numbers: Mapping[Described, int] | None = None) -> Page:
+        """Lists the moves, best first, and names the best. A player picks a move by its entry in `numbers`."""
         advice, best = self.result, self.result.moves[0]
         is_judged = bool(best.gap and best.gap.is_known)
         is_open = is_judged and not advice.wins_at_once  # Nothing comes close to winning at once.
         rows = []
         for each in advice.moves:
             gap = each.gap or UNKNOWN
-            behind = plus_minus(gap, "points") + " too close to call" * (each.too_close_to_call and is_open)
+            behind = plus_minus(gap, "points")
+            if each.too_close_to_call and is_open:
+                behind += " too close to call"
             name = (f"{numbers[each.move]}. " if numbers else "") + _named(advice.situation, each.move)
             rows.append([name, shown_as(each.win_rate, "share"), behind if gap.high else "best"])
         table = Table(["move", "chance of winning", "points behind"], rows)
         if not is_judged:
             return [table, Line(NONE_FINISHED, "warning")]
         close = sum(each.too_close_to_call for each in advice.moves if is_open)
-        others = f" {close} other move{'s are' if close > 1 else ' is'} too close to call." * bool(close)
+        others = f" {close} other move{'s are' if close > 1 else ' is'} too close to call." if close else ""
         number = f" is number {numbers[best.move]}" if numbers else ""
-        card = f"({best.move.card}) " * _shows_its_card(advice.situation, best.move)
+        card = _card_prefix(advice.situation, best.move)
         return [
             table,
             Line(f"Best{number}: {card}{best.move.words}.{others}", "title"),

@@ -1,4 +1,4 @@
-"""The views of `replay`, with and without a review."""
+"""The views of the command `replay`, which shows one game, with or without a review of its moves."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -23,21 +23,23 @@ from simsorry.stats.intervals import Estimate
 from simsorry.studies.replaying import Replay, ReplayedMove
 from simsorry.studies.review import HORIZON, Account, Mistake, Review
 
-_MOST_STEPS_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
+_MOST_MOVES_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
 
 Replayed = TypeVar("Replayed")
 
 
-def _steps_table(steps: list[ReplayedMove]) -> Table:
-    held = any(step.hand for step in steps)
-    rows = [
-        [str(step.turn), step.colour, *[" ".join(step.hand)] * held, step.move.played, step.move.words]
-        for step in steps
-    ]
-    return Table(["turn", "seat", *["holds"] * held, "plays", "move"], rows, 5)
+def _moves_table(moves: list[ReplayedMove]) -> Table:
+    has_hands = any(each.hand for each in moves)
+    rows = []
+    for each in moves:
+        hand = [" ".join(each.hand)] if has_hands else []
+        rows.append([str(each.turn), each.colour, *hand, each.move.played, each.move.words])
+    return Table(["turn", "seat", *(["holds"] if has_hands else []), "plays", "move"], rows, 5)
 
 
 class GameView(View[Replayed]):
+    """The base of the views of one game, which holds what a plain replay and a review have in common."""
+
     command = "replay"
     plot_columns = 1
 
@@ -77,8 +79,8 @@ class GameView(View[Replayed]):
 
     def rows(self) -> list[Json]:
         return [
-            {"turn": step.turn, "colour": step.colour, "hand": step.hand} | move_json(step.move)
-            for step in self.game.steps()
+            {"turn": each.turn, "colour": each.colour, "hand": each.hand} | move_json(each.move)
+            for each in self.game.steps()
         ]
 
     def _opening(self) -> Line:
@@ -96,12 +98,13 @@ class GameView(View[Replayed]):
         return Line(text, "title")
 
     def turn_page(self, turn: object) -> Page:
-        """The board after a turn, and what was played in it."""
-        game, number = self.game, inputs.whole(turn, "--turn", 0, self.game.turns)
+        """Gives a page with the board as it stood after a turn, and the moves that were played in that turn."""
+        game = self.game
+        number = inputs.whole(turn, "--turn", 0, game.turns)
         first, end = game.turn_of_each.searchsorted([number, number + 1])
         text = game.steps(slice(end - 1, end))[0].move.position if end else text_of(game.rules, game.start[0])
         page = board_page(*read_position(text, game.rules), f"{self.title()}, after turn {number}")
-        played = [Line(step.move.told(step.colour)) for step in game.steps(slice(first, end))]
+        played = [Line(each.move.told(each.colour)) for each in game.steps(slice(first, end))]
         return [*page, *played, Line(text, "verbatim")]
 
     def _draw_race(self, ax: Axes) -> None:
@@ -127,12 +130,12 @@ class ReplayView(GameView[Replay]):
 
     def body(self) -> Page:
         game, ends = self.game, _SHOWN_AT_EACH_END
-        if len(game.played) <= _MOST_STEPS_SHOWN:
-            return [self._opening(), _steps_table(game.steps()), self.ending()]
+        if len(game.played) <= _MOST_MOVES_SHOWN:
+            return [self._opening(), _moves_table(game.steps()), self.ending()]
         gap = (
             f"{len(game.played) - 2 * ends:,} moves are left out here; --turn shows any turn, and --json has them all."
         )
-        first, last = (_steps_table(game.steps(end)) for end in (slice(ends), slice(-ends, None)))
+        first, last = (_moves_table(game.steps(end)) for end in (slice(ends), slice(-ends, None)))
         return [self._opening(), first, Line(gap, "warning"), last, self.ending()]
 
 
@@ -143,8 +146,9 @@ def _mistakes_page(mistakes: list[Mistake], noun: str, is_exact: bool) -> Page:
         [str(m.turn), m.colour, m.played.played, m.played.text, m.better.text, plus_minus(m.cost, "points")]
         for m in mistakes
     ]
+    checked = "" if is_exact else f", each checked on {mistakes[0].games:,} fresh games"
     return [
-        Line("The worst mistakes" + f", each checked on {mistakes[0].games:,} fresh games" * (not is_exact), "heading"),
+        Line(f"The worst mistakes{checked}", "heading"),
         Table(["turn", "seat", noun, "played", "better", "points lost"], rows, 5),
     ]
 
@@ -200,7 +204,9 @@ class ReviewView(GameView[Review]):
         return super().keys() | {"review": keys}
 
     def body(self) -> Page:
-        review, some = self.result, self._chances[:: -max(len(self._chances) // 10, 1)][::-1]
+        review, noun = self.result, self.heading.noun
+        stride = max(len(self._chances) // 10, 1)
+        some = self._chances[::-stride][::-1]  # Counting from the end makes sure that the last move is among them.
         chances = [[str(turn), *(plus_minus(rate, "share") for rate in rates)] for turn, rates in some]
         accounts = [
             [
@@ -219,20 +225,21 @@ class ReviewView(GameView[Review]):
             self.ending(),
             *rollout_warning(review.unfinished_share),
             Line("Each player's own play and luck, in points of its chance", "heading"),
-            Table(["seat", "player", "lost by its choices", self.spoken("gained by its cards")], own, 2),
+            Table(["seat", "player", "lost by its choices", f"gained by its {noun}s"], own, 2),
             *(Line(self._verdict(account), "item") for account in review.accounts),
             Line("The chances", "heading"),
             Table(["turn", *self._seats], chances),
-            *_mistakes_page(review.mistakes, self.heading.noun, review.method == "exact"),
+            *_mistakes_page(review.mistakes, noun, review.method == "exact"),
             Line("From the opening chance to the result, in points", "heading"),
-            Table(["seat", "opening", "everyone's choices", self.spoken("the cards")], accounts),
+            Table(["seat", "opening", "everyone's choices", f"the {noun}s"], accounts),
         ]
 
     def _verdict(self, account: Account) -> str:
         judge, lost, luck = self.result.judge, account.mistakes, account.luck
         if lost.low == lost.high == 0:
-            errs = any(mistake.colour == account.colour for mistake in self.result.mistakes)
-            play = f"always chose as {judge} would" + ", which is not always best" * errs
+            play = f"always chose as {judge} would"
+            if any(mistake.colour == account.colour for mistake in self.result.mistakes):
+                play += ", which is not always best"
         elif lost.excludes_zero:
             play = f"chose {'worse' if lost.value > 0 else 'better'} than {judge} would have"
         else:
@@ -245,8 +252,11 @@ class ReviewView(GameView[Review]):
         sums = "Points add up over the moves, and lost chances can be regained, so a sum can pass 100."
         if review.method == "exact":
             return [Line(f"{EXACT} {sums}", "note")]
-        how = f"{HORIZON} cards on, and judges the rest by its own values, whose error is not in the intervals"
-        text = f"{review.judge} plays every seat {self.spoken(how) if review.method == 'network' else 'to the end'}: "
+        how = "to the end"
+        if review.method == "network":
+            noun = self.heading.noun
+            how = f"{HORIZON} {noun}s on, and judges the rest by its own values, whose error is not in the intervals"
+        text = f"{review.judge} plays every seat {how}: "
         departs = any(account.mistakes.half_width for account in review.accounts)
         text += f"{counted(review.games)} after each move"
         text += f", and {review.choice_games:,} for each choice unlike its own." if departs else "."
@@ -260,13 +270,8 @@ class ReviewView(GameView[Review]):
             ax.fill_between(
                 turns, value - error[0], value + error[1], color=SEAT_COLOURS[colour], alpha=0.2, linewidth=0
             )
-        tidy(
-            ax,
-            "Chance of winning" + f" ({self.result.games:,} games a move; bands: 95%)" * bool(self.result.games),
-            "turn",
-            "per cent",
-            "y",
-        )
+        basis = f" ({self.result.games:,} games a move; bands: 95%)" if self.result.games else ""
+        tidy(ax, f"Chance of winning{basis}", "turn", "per cent", "y")
         legend(ax, handles)
 
     def plots(self) -> dict[str, Plot]:

@@ -1,4 +1,4 @@
-"""The views of `report`. `render/report.py` makes the document from them."""
+"""The views of the command `report`. `render/report.py` makes the document from them."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from simsorry.core.game_kind import Ability
 from simsorry.core.phrases import listed
+from simsorry.core.vocabulary import spoken
 from simsorry.kinds.registry import kind_of
 from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Plot
@@ -31,14 +32,16 @@ Reported = TypeVar("Reported", BalanceReport, SavedReport)
 
 @dataclass(frozen=True)
 class WordedSection:
+    """One topic of a report, with its findings put into sentences and the figures that back them."""
+
     title: str
     note: str
     findings: list[str]
-    figures: dict[str, list[Figure]]  # By the name of the rules.
-    is_difference: bool = False
-    is_length: bool = False
+    figures: dict[str, list[Figure]]  # The keys of this and of `panels` are the names of the rules.
+    is_difference: bool = False  # This is true of the topic that shows how two sets of rules differ.
+    is_length: bool = False  # This is true of the topic on the length of games, which is drawn as histograms.
     panels: dict[str, Panel] = field(default_factory=dict)
-    base: list[Figure] = field(default_factory=list)  # Of a variant's edition.
+    base: list[Figure] = field(default_factory=list)  # For a variant, these are the same figures for its edition.
 
     @property
     def holds(self) -> bool | None:
@@ -66,6 +69,7 @@ class ReportView(View[Reported]):
         return [self.outcomes()[0].unfinished_share]
 
     def more_of(self, section: WordedSection) -> Json:
+        """Gives the keys that a subclass adds to the JSON of one topic."""
         return {}
 
     def keys(self) -> Json:
@@ -117,19 +121,22 @@ class BalanceReportView(ReportView[BalanceReport]):
 
     def verdicts(self) -> dict[str, list[WordedVerdict]]:
         base = self.result.base.rules.name if self.result.base else ""
-        return {name: verdicts_of(card, base) for name, card in self.result.scorecards.items()}
+        return {name: verdicts_of(scorecard, base) for name, scorecard in self.result.scorecards.items()}
 
     def players_text(self) -> str:
-        cast, kinds = self.result.cast, [kind_of(rules).has(Ability.WEIGHTS) for rules in self.result.rule_sets]
-        players = list(dict.fromkeys([*cast.panel * any(kinds), cast.equal]))
+        """Says which strategies played the games behind the scorecard, and why any were left out."""
+        cast = self.result.cast
+        has_weights = [kind_of(rules).has(Ability.WEIGHTS) for rules in self.result.rule_sets]
+        players = list(dict.fromkeys([*cast.panel, cast.equal])) if any(has_weights) else [cast.equal]
         text = f"A range runs over the players {listed(players)}." if players[1:] else f"{cast.equal} plays every seat."
-        caveats = {NO_PANEL: not all(kinds), NO_FIT: self.result.lacks_fit}
+        caveats = {NO_PANEL: not all(has_weights), NO_FIT: self.result.lacks_fit}
         return " ".join([text, *(caveat for caveat, applies in caveats.items() if applies)])
 
     def more_of(self, section: WordedSection) -> Json:
         return {"holds": section.holds} | ({"base": list(map(figure_json, section.base))} if self.result.base else {})
 
     def _of_member(self, member: str) -> Json:
+        """Gives the JSON of all the figures that were measured with one strategy of the panel."""
         sections = [
             (
                 section.title,
@@ -144,7 +151,8 @@ class BalanceReportView(ReportView[BalanceReport]):
         return {"sections": [{"title": title, "figures": _by_rules(figures)} for title, figures in sections if figures]}
 
     def keys(self) -> Json:
-        report, members = self.result, {member: self._of_member(member) for member in self.result.cast.panel}
+        report = self.result
+        members = {member: self._of_member(member) for member in report.cast.panel}
         verdicts = [
             {"rules": rules, "topic": each.topic, "verdict": each.verdict, "text": each.text}
             for rules, own in self.verdicts().items()
@@ -165,7 +173,8 @@ class BalanceReportView(ReportView[BalanceReport]):
     def body(self) -> Page:
         page: Page = []
         for name, verdicts in self.verdicts().items():
-            page += [Line(name, "heading")] * (len(self.result.rule_sets) > 1)
+            if len(self.result.rule_sets) > 1:
+                page.append(Line(name, "heading"))
             page.append(
                 Table(["topic", "verdict", ""], [[each.topic, each.verdict, each.text] for each in verdicts], 3)
             )
@@ -177,11 +186,16 @@ class BalanceReportView(ReportView[BalanceReport]):
         return [Line(f"{self.players_text()} The report has the intervals, and the limits of the verdicts.", "note")]
 
     def _worded(self, section: Section) -> WordedSection:
-        title, several, panels = self.spoken(section.topic.title), len(self.result.rule_sets) > 1, section.panels
+        title, note = (spoken(text, self.heading.noun) for text in (section.topic.title, section.topic.note))
+        panels = section.panels
+        findings = []
+        for name, panel in panels.items():
+            text = with_panel(finding_text(panel.main, title), panel)
+            findings.append(f"{name}: {text}" if len(self.result.rule_sets) > 1 else text)
         return WordedSection(
             title,
-            self.spoken(section.topic.note),
-            [f"{name}: " * several + with_panel(finding_text(each.main, title), each) for name, each in panels.items()],
+            note,
+            findings,
             {name: figures_of(each.main) for name, each in panels.items()},
             is_length=any(isinstance(each.main, GameLength) for each in panels.values()),
             panels=panels,
@@ -195,7 +209,8 @@ class BalanceReportView(ReportView[BalanceReport]):
             return sections
         before, after = self.result.outcomes
         note = f"{after} less {before}, on the same deals. These intervals hold together."
-        text, figures = with_panel(finding_text(change.main), change), {"difference": figures_of(change.main)}
+        text = with_panel(finding_text(change.main), change)
+        figures = {"difference": figures_of(change.main)}
         return [
             WordedSection("The difference", note, [text], figures, is_difference=True, panels={"difference": change}),
             *sections,

@@ -1,4 +1,4 @@
-"""The JSON of one cell of a run."""
+"""The JSON of one cell of a run, with its seats, its strategies and the pairs of strategies that were compared."""
 
 from simsorry.render.json_forms import Json, difference_json, heading_json, present, settling_json
 from simsorry.render.views.run_tables import ROTATING

@@ -1,4 +1,4 @@
-"""The plots of `run`, `compare` and `sweep`."""
+"""The plots that the commands `run`, `compare` and `sweep` draw."""
 
 import itertools
 import math
@@ -52,18 +52,20 @@ def _per_cent_by_length(outcome: Outcome, edges: np.ndarray) -> np.ndarray:
 
 
 def draw_lengths(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> None:
-    """It shares its axes with the plots of `among`."""
+    """Draws a histogram of the lengths of games, on axes that also fit those of `among`, so that they compare."""
     every = among or [outcome]
-    end, seats = max(map(_longest_drawn, every)), math.lcm(*(len(each.seats) for each in every))
-    step = 1 if end < 60 else max(1, end // 60 // seats) * seats  # Whole rounds, or the bars would beat.
-    edges = np.arange(0, end + step, step) + 0.5
+    end = max(map(_longest_drawn, every))
+    seats = math.lcm(*(len(each.seats) for each in every))
+    # A wide bar spans the same number of turns of every seat. Otherwise the bars would rise and fall with the seats.
+    width = 1 if end < 60 else max(1, end // 60 // seats) * seats
+    edges = np.arange(0, end + width, width) + 0.5
     shares = _per_cent_by_length(outcome, edges)
     ax.set(xlim=(0, edges[-1] * 1.02), ylim=(0, 1.05 * max(_per_cent_by_length(each, edges).max() for each in every)))
     ax.stairs(shares, edges, fill=True, color=PALETTE[5])
     for name, found, dashes in (("median", outcome.turns_median, "-"), ("95th percentile", outcome.turns_p95, ":")):
         ax.axvline(found.value, color="black", linestyle=dashes, linewidth=1, label=f"{name}: {found.value:,.0f}")
     ax.legend(frameon=False, fontsize=9)
-    tidy(ax, "Length of a game", "turns", f"per cent of games (in steps of {step})")
+    tidy(ax, "Length of a game", "turns", f"per cent of games (in steps of {width})")
 
 
 def _draw_scores(outcome: Outcome, ax: Axes) -> None:
@@ -78,7 +80,7 @@ def _most_landings(outcome: Outcome) -> float:
 
 
 def draw_landings(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> None:
-    """It shares its scale with the maps of `among`."""
+    """Draws a heat map of where pawns landed, on a scale that also fits the maps of `among`, so that they compare."""
     from simsorry.kinds.board import Heat, draw_board
 
     assert outcome.detail
@@ -96,14 +98,15 @@ def draw_landings(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> 
 def _heat(
     ax: Axes, values: np.ndarray, texts: dict[tuple[int, int], str], labels: Sequence[Sequence[Any]], **colours: Any
 ) -> Any:
+    """Draws `values` as a grid of colours, with `texts` on it if there is room. `labels` names rows, then columns."""
     image = ax.imshow(values, aspect="auto", **colours)
     for (row, column), text in texts.items() if values.size <= 150 else ():
         red, green, blue, _ = image.cmap(image.norm(values[row, column]))
         ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
         ax.text(column, row, text, ha="center", va="center", fontsize=8 if max(values.shape) < 7 else 6.5, color=ink)
     for set_ticks, names in zip((ax.set_yticks, ax.set_xticks), labels, strict=True):
-        step = -(-len(names) // 20)
-        set_ticks(range(0, len(names), step), [literal(value_text(name), 18) for name in names[::step]])
+        stride = -(-len(names) // 20)
+        set_ticks(range(0, len(names), stride), [literal(value_text(name), 18) for name in names[::stride]])
     if sum(len(str(name)) for name in labels[1]) > 36:
         ax.tick_params(axis="x", labelrotation=35)
     return image
@@ -121,7 +124,9 @@ def _draw_head_to_head(outcome: Outcome, pairs: Sequence[Pair], ax: Axes) -> Non
         a, b = names.index(pair.a), names.index(pair.b)
         for spot, found in (((a, b), pair.direct.estimate), ((b, a), pair.direct.estimate.scaled(-1))):
             values[spot] = found.value * 100
-            texts[spot] = _compact(found, 100, "+") + "\ntoo close\nto call" * (not pair.direct.is_shown)
+            texts[spot] = _compact(found, 100, "+")
+            if not pair.direct.is_shown:
+                texts[spot] += "\ntoo close\nto call"
     reach = max(np.abs(np.nan_to_num(values)).max(), 1)
     _heat(ax, values, texts, [names, names], cmap="PuOr", vmin=-reach, vmax=reach)
     tidy(ax, "Head to head: row less column, in points")
@@ -139,13 +144,14 @@ def cell_plots(outcome: Outcome, rates: Rates, pairs: Sequence[Pair] = ()) -> di
 
 
 def _axes_of(cells: Sequence[Outcome]) -> dict[str, list[str]]:
+    """Gives each varied setting with the values that it takes in these cells."""
     return {key: list(dict.fromkeys(value_text(cell.set[key]) for cell in cells)) for key in cells[0].set}
 
 
 def _draw_lines(
     cells: Sequence[Outcome], measures: Callable[[Outcome], Rates], unit: Unit, title: str, ax: Axes
 ) -> None:
-    """The first varied setting runs along the axis; the others, and the measures, make the lines."""
+    """Plots measures against the first varied setting, with a line for each measure and each value of the others."""
     (key, ticks), *_ = _axes_of(cells).items()
     lines: dict[str, dict[int, Estimate]] = {}
     for cell in cells:
@@ -156,9 +162,9 @@ def _draw_lines(
     for at, (name, points) in enumerate(list(lines.items())[:_MOST_LINES]):
         value, error = bars(points.values(), UNITS[unit][0])
         handles[name] = ax.errorbar(list(points), value, yerr=error, capsize=3, markersize=5, **style(at))
-    step = -(-len(ticks) // 12)
-    labels = [literal(tick, 14) for tick in ticks[::step]]
-    ax.set_xticks(range(0, len(ticks), step), labels, rotation=30 * (len("".join(ticks[::step])) > 36))
+    stride = -(-len(ticks) // 12)
+    labels = [literal(tick, 14) for tick in ticks[::stride]]
+    ax.set_xticks(range(0, len(ticks), stride), labels, rotation=30 if len("".join(ticks[::stride])) > 36 else 0)
     ax.margins(x=0.08)
     if unit == "points":
         ax.axhline(0, color="#555555", linewidth=0.9, linestyle="--")
@@ -167,7 +173,7 @@ def _draw_lines(
 
 
 def _draw_grid(cells: Sequence[Outcome], name: str | None, ax: Axes) -> None:
-    """Of the win rate of the strategy `name`, or else of the length."""
+    """Draws a heat map over two varied settings: of the win rate of the strategy `name`, or else of the mean turns."""
     (across, columns), (down, rows) = _axes_of(cells).items()
     values, texts = np.full((len(rows), len(columns)), np.nan), {}
     for cell in cells:

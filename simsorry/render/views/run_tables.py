@@ -1,4 +1,4 @@
-"""The tables of `run`, `compare` and `sweep`."""
+"""The tables that the commands `run`, `compare` and `sweep` show."""
 
 from collections.abc import Iterable
 
@@ -19,13 +19,13 @@ SHOWN_DETAIL = {
     "slides": "slides",
     "lead_changes": "lead changes",
 }
-Cells = list[list[str]]
+Rows = list[list[str]]
 
 
 def unfinished_warnings(outcomes: Iterable[Outcome]) -> Page:
     page: Page = []
     for each in outcomes:
-        cell = f"{settings_text(each.set)}: " * bool(each.set)
+        cell = f"{settings_text(each.set)}: " if each.set else ""
         if each.unfinished:
             count, share = counted(each.unfinished, things_played(each)), shown_as(each.unfinished_share, "share")
             fate = "Nobody wins them, and they count in win rates and lengths."
@@ -42,6 +42,7 @@ def unfinished_warnings(outcomes: Iterable[Outcome]) -> Page:
 
 
 def _of_a_game(outcome: Outcome) -> Table:
+    """Gives the table that describes a typical game: its length, and its detailed counts if they were taken."""
     rows = [
         ["mean turns", shown_as(outcome.turns, "turns", bare=True)],
         ["median turns", shown_as(outcome.turns_median, "whole")],
@@ -51,7 +52,8 @@ def _of_a_game(outcome: Outcome) -> Table:
     if outcome.match:
         rows.append(["rounds in a match", shown_as(outcome.match.mean_rounds, "number")])
     for name, found in outcome.detail.means.items() if outcome.detail else ():
-        rows += [[name.replace("_", " "), shown_as(found, Detail.unit_of(name))]] * outcome.has(name)
+        if outcome.has(name):
+            rows.append([name.replace("_", " "), shown_as(found, Detail.unit_of(name))])
     return Table(["a game", "estimate"], rows)
 
 
@@ -70,12 +72,9 @@ def run_tables(outcome: Outcome) -> Page:
         ]
         for seat in outcome.seats
     ]
-    places = ["mean place"] * outcome.rules.places
-    page: Page = [
-        Table(
-            ["seat", "strategy", "wins", "win rate", *["mean score"] * bool(outcome.seats[0].score), *places], rows, 2
-        )
-    ]
+    scores = ["mean score"] if outcome.seats[0].score else []
+    places = ["mean place"] if outcome.rules.places else []
+    page: Page = [Table(["seat", "strategy", "wins", "win rate", *scores, *places], rows, 2)]
     if outcome.is_rotating:
         rates = [
             [found.name, shown_as(found.win_rate, "share"), *_numbers(found.mean_place)] for found in outcome.strategies
@@ -84,11 +83,14 @@ def run_tables(outcome: Outcome) -> Page:
     return [*page, _of_a_game(outcome)]
 
 
-def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Cells], text_columns: int = 0) -> Table:
-    """Each cell's rows under its values, which stand once. A varied key has spaces at which it can wrap."""
+def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Rows], text_columns: int = 0) -> Table:
+    """Joins the rows of all cells into one table, in which each cell's first row begins with its varied settings.
+
+    The headers of those settings have spaces instead of dots, so that they can wrap.
+    """
     keys = [key.removeprefix("cards.").replace(".", " ") for key in summary.outcomes[0].set]
     labelled = [
-        [*(value_text(value) * (not at) for value in outcome.set.values()), *row]
+        [*("" if at else value_text(value) for value in outcome.set.values()), *row]
         for outcome, own in zip(summary.outcomes, rows, strict=True)
         for at, row in enumerate(own)
     ]
@@ -96,18 +98,20 @@ def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Cells], text_c
 
 
 def differ_in_size(outcomes: Iterable[Outcome]) -> bool:
-    """Then win rates cannot be compared, but edges over a fair share can."""
+    """Says whether the cells differ in their number of sides, in which case their win rates cannot be compared."""
     return len({each.fair_share for each in outcomes}) > 1
 
 
 def _edge_text(edge: Estimate) -> str:
-    return plus_minus(edge, "points", "+") + "~" * (edge.is_known and not edge.excludes_zero)
+    """Words an edge, which is a share of the wins less a fair share. A ~ marks one that is too close to call."""
+    text = plus_minus(edge, "points", "+")
+    return f"{text}~" if edge.is_known and not edge.excludes_zero else text
 
 
 def _detail_tables(summary: Summary) -> Page:
     shown = {name: label for name, label in SHOWN_DETAIL.items() if any(each.has(name) for each in summary.outcomes)}
 
-    def row(outcome: Outcome) -> Cells:
+    def row(outcome: Outcome) -> Rows:
         assert outcome.detail
         return [[plus_minus(outcome.detail.means[name], Detail.unit_of(name)) for name in shown]]
 
@@ -118,7 +122,7 @@ def _detail_tables(summary: Summary) -> Page:
 
 
 def _place_tables(summary: Summary, by_seat: bool) -> Page:
-    def rows(outcome: Outcome) -> Cells:
+    def rows(outcome: Outcome) -> Rows:
         places = (
             {each.colour: each.mean_place for each in outcome.seats}
             if by_seat
@@ -133,6 +137,7 @@ def _place_tables(summary: Summary, by_seat: bool) -> Page:
 
 def comparison_tables(comparison: Comparison) -> Page:
     pairs = [pair for cell in comparison.cells for pair in cell.pairs]
+    # If some games did not have both strategies of a pair, those in which the two met get a column of their own.
     both = any(pair.difference.games != pair.direct.games for pair in pairs)
 
     def standing(found: Standing) -> list[str]:
@@ -140,37 +145,37 @@ def comparison_tables(comparison: Comparison) -> Page:
         return [found.name, f"{found.games:,}", shown_as(found.win_rate, "share"), rating]
 
     def gaps(pair: Pair) -> list[str]:
-        return [pair.a, pair.b, *(difference_text(found, both) for found in [pair.difference, *[pair.direct] * both])]
+        differences = [pair.difference, pair.direct] if both else [pair.difference]
+        return [pair.a, pair.b, *(difference_text(found, short=both) for found in differences)]
 
     headers = ["strategy", things_played(comparison.outcomes[0]), "win rate", "rating"]
     page: Page = [_by_cell(comparison, headers, ([*map(standing, each.strategies)] for each in comparison.outcomes), 1)]
     if pairs:
-        headers = ["a", "b", "a less b, in points", *["head to head"] * both]
+        headers = ["a", "b", "a less b, in points", *(["head to head"] if both else [])]
         page.append(_by_cell(comparison, headers, ([*map(gaps, cell.pairs)] for cell in comparison.cells), 2))
     return page + _place_tables(comparison, by_seat=False) + _detail_tables(comparison)
 
 
 def _change(cell: SweptCell, metric: str, label: str | None = None) -> str:
+    """Words how a metric in this cell differs from the first cell of the sweep, which is the baseline."""
     found = (each for each in cell.differences if each.metric == metric and label in (None, each.label))
     return next((difference_text(each.difference, short=True) for each in found), "baseline")
 
 
 def sweep_tables(sweep: Sweep) -> Page:
-    seats, among_equals = max(len(each.seats) for each in sweep.outcomes), len(sweep.outcomes[0].strategies) == 1
+    seats = max(len(each.seats) for each in sweep.outcomes)
+    among_equals = len(sweep.outcomes[0].strategies) == 1
 
     sizes_differ = differ_in_size(sweep.outcomes)
     compares_seats = among_equals and not sizes_differ
 
-    def length(cell: SweptCell) -> Cells:
-        return [
-            [
-                plus_minus(cell.outcome.turns, "turns"),
-                _change(cell, "turns"),
-                *[_change(cell, "win_rate")] * compares_seats,
-            ]
-        ]
+    def length(cell: SweptCell) -> Rows:
+        row = [plus_minus(cell.outcome.turns, "turns"), _change(cell, "turns")]
+        if compares_seats:
+            row.append(_change(cell, "win_rate"))
+        return [row]
 
-    def by_strategy(cell: SweptCell) -> Cells:
+    def by_strategy(cell: SweptCell) -> Rows:
         return [
             [
                 s.name,
@@ -180,13 +185,15 @@ def sweep_tables(sweep: Sweep) -> Page:
             for s in cell.outcome.strategies
         ]
 
-    def by_seat(outcome: Outcome) -> Cells:
+    def by_seat(outcome: Outcome) -> Rows:
         return [[plus_minus(seat.win_rate, "share") for seat in outcome.seats] + [""] * (seats - len(outcome.seats))]
 
-    def edges(outcome: Outcome) -> Cells:
+    def edges(outcome: Outcome) -> Rows:
         return [[_edge_text(seat.edge) for seat in outcome.seats] + [""] * (seats - len(outcome.seats))]
 
-    headers = ["mean turns", "change", *["change in seat 1's share, points"] * compares_seats]
+    headers = ["mean turns", "change"]
+    if compares_seats:
+        headers.append("change in seat 1's share, points")
     page: Page = [_by_cell(sweep, headers, map(length, sweep.cells))]
     if among_equals:
         page.append(_by_cell(sweep, [f"seat {seat + 1} wins" for seat in range(seats)], map(by_seat, sweep.outcomes)))
@@ -198,6 +205,7 @@ def sweep_tables(sweep: Sweep) -> Page:
     if sizes_differ:
         page.append(Line(f"An edge is the share of the wins less a fair share, in points; ~ is {TOO_CLOSE}.", "note"))
     page += _place_tables(sweep, by_seat=among_equals) + _detail_tables(sweep)
-    for metric, what in (("turns", "length"), ("win_rate", "win rate"))[: 2 - sizes_differ]:
+    compared = {"turns": "length"} if sizes_differ else {"turns": "length", "win_rate": "win rate"}
+    for metric, what in compared.items():
         page += unsettled((e.difference for cell in sweep.cells for e in cell.differences if e.metric == metric), what)
     return page

@@ -1,4 +1,4 @@
-"""The views of `run`, `compare` and `sweep`."""
+"""The views of the commands `run`, `compare` and `sweep`."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -25,26 +25,28 @@ Games = TypeVar("Games", bound=Summary)
 
 
 def _precision_note(precision: Precision) -> Line:
-    points, known = (
-        f"{precision.wanted * 100:g}",
-        "are known" if precision.reached else "are not yet known, at the cap on games,",
-    )
-    text = f"Win rates {known} to within {points} point{'s' * (points != '1')}."
+    points = f"{precision.wanted * 100:g}"
+    known = "are known" if precision.reached else "are not yet known, at the cap on games,"
+    text = f"Win rates {known} to within {points} {'point' if points == '1' else 'points'}."
     return Line(text, "note" if precision.reached else "warning")
 
 
 def _left_out_note(fault: str, names: list[str]) -> Line:
-    some = ", ".join(names[:8]) + f" and {len(names) - 8:,} more" * (len(names) > 8)
+    some = ", ".join(names[:8])
+    if len(names) > 8:
+        some += f" and {len(names) - 8:,} more"
     return Line(f"Left out as {fault}: {some}. Repeat the command that made the run to play them.", "warning")
 
 
 class SummaryView(View[Games]):
+    """The base of the views of a run, which holds what `run`, `compare` and `sweep` have in common."""
+
     @abstractmethod
     def main_finding(self) -> str:
-        """In a sentence."""
+        """Gives the chief result of the run in a sentence or two."""
 
     def finding(self) -> str:
-        """What a report says of the run."""
+        """Gives what a report says of the run: its chief result, and a warning if it has too few deals."""
         return " ".join([self.main_finding(), *self._few_deals()])
 
     def _few_deals(self) -> list[str]:
@@ -64,8 +66,10 @@ class SummaryView(View[Games]):
 
     def subtitle(self) -> str:
         counts = sorted({each.games for each in self.result.outcomes})
-        games = f"{counts[0]:,} to " * (len(counts) > 1) + counted(counts[-1], things_played(self.result.outcomes[0]))
-        return f"{games}{' a cell' * self.result.is_grid}, seed {self.result.seed}"
+        games = counted(counts[-1], things_played(self.result.outcomes[0]))
+        if len(counts) > 1:
+            games = f"{counts[0]:,} to {games}"
+        return f"{games}{' a cell' if self.result.is_grid else ''}, seed {self.result.seed}"
 
     def notes(self) -> Page:
         source, precision = self.result.source, self.result.precision
@@ -94,6 +98,7 @@ class SummaryView(View[Games]):
         return {"set": outcome.set} | outcome_json(outcome, self.result.seed) | more | self._where()
 
     def _whole(self, keys: Json) -> Json:
+        """Completes the JSON of a run with the keys that belong to the whole run and not to one cell."""
         precision, health = self.result.precision, self.result.source.health
         keys = {key: value for key, value in keys.items() if key != "set"} | heading_json(self.heading)
         if precision:
@@ -105,6 +110,7 @@ class SummaryView(View[Games]):
 
 
 def _rows_in(outcome: Outcome, rows: Iterable[Json]) -> list[Json]:
+    """Adds the settings, the games and the length of a cell to each of its rows."""
     cell = {f"set_{key}": value for key, value in outcome.set.items()} | {"games": outcome.games}
     return [cell | row | {"turns": outcome.turns, "unfinished": outcome.unfinished} for row in rows]
 
@@ -155,7 +161,8 @@ class ComparisonView(SummaryView[Comparison]):
         result = self.result
         page: Page = [Line(f"Each plays alone against {result.against}.")] if result.against else []
         page += [*unfinished_warnings(result.outcomes), *comparison_tables(result), Line(verdict(result), "title")]
-        if result.is_grid or has_a_clear_best(result.cells[0]):  # Otherwise the verdict tells what is open.
+        # The verdict on a single cell without a clear best already says how many games would settle it.
+        if result.is_grid or has_a_clear_best(result.cells[0]):
             page += unsettled((pair.difference for cell in result.cells for pair in cell.pairs), "win rate")
         return page
 

@@ -1,4 +1,4 @@
-"""The verdict of a comparison, in a sentence."""
+"""The sentences that give the verdict of the command `compare`: which strategy is best, and by how much."""
 
 from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text
@@ -12,8 +12,9 @@ def things_played(outcome: Outcome) -> str:
     return "matches" if outcome.match else "games"
 
 
-def _owning_up(outcomes: list[Outcome]) -> str:
-    share, several = largest(each.unfinished_share for each in outcomes), len(outcomes) > 1
+def _unfinished_sentences(outcomes: list[Outcome]) -> str:
+    share = largest(each.unfinished_share for each in outcomes)
+    several = len(outcomes) > 1
     text = unfinished_sentence(
         share, "nobody wins them, and ratings leave them out", things_played(outcomes[0]), several
     )
@@ -32,9 +33,10 @@ def has_a_clear_best(ranking: Ranking) -> bool:
 
 
 def _standing(ranking: Ranking) -> str:
+    """Says which strategy is best and by how much, or between which strategies it is too close to call."""
     outcome, own = ranking.outcome, _against_the_best(ranking)
     best, games = outcome.strategies[0], counted(outcome.games, things_played(outcome))
-    fair = outcome.fair_share * (1 - outcome.unfinished_share.value)  # Of the wins that there were.
+    fair = outcome.fair_share * (1 - outcome.unfinished_share.value)  # Only finished games have a win to share.
     if not own:
         return f"{best.name} wins {shown_as(best.win_rate, 'share')} of {games}; a fair share is {fair:.1%}."
     if level := [pair for pair in own if not pair.difference.is_shown]:
@@ -52,7 +54,9 @@ def _standing(ranking: Ranking) -> str:
 
 def cell_verdict(ranking: Ranking) -> str:
     outcome = ranking.outcome
-    return NONE_FINISHED if outcome.unfinished == outcome.games else _standing(ranking) + _owning_up([outcome])
+    return (
+        NONE_FINISHED if outcome.unfinished == outcome.games else _standing(ranking) + _unfinished_sentences([outcome])
+    )
 
 
 def verdict(comparison: Comparison) -> str:
@@ -69,4 +73,4 @@ def verdict(comparison: Comparison) -> str:
         for who, cells in leaders.items()
     ]
     text = f"{next(iter(leaders))} in every cell" if len(leaders) == 1 else "; ".join(where)
-    return f"{text}.{_owning_up(comparison.outcomes)}"
+    return f"{text}.{_unfinished_sentences(comparison.outcomes)}"
