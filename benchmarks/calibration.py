@@ -14,12 +14,12 @@ from simsorry.experiments import saved_runs
 from simsorry.experiments.lab import Lab
 from simsorry.experiments.saved_runs import read_extent
 from simsorry.games.matches import Match
-from simsorry.render.json_forms import effect_json, plain
 from simsorry.rules.loading import load_rules
 from simsorry.runs.request import Request
 from simsorry.strategies.base import Strategy
 from simsorry.studies.metrics import Cast
 from simsorry.studies.study import Study
+from simsorry.wording.json_forms import effect_json, plain
 
 SEEDS = range(1, 2001)
 FEWER_SEEDS = range(1, 1001)

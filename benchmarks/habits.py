@@ -12,10 +12,10 @@ from simsorry.core.players import Decisions, Player
 from simsorry.games.plugin_view import view_of
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
-from simsorry.render.numbers import shown_as
 from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import wilson
 from simsorry.strategies.catalogue import load_strategy
+from simsorry.wording.numbers import shown_as
 
 GAMES = 4000
 

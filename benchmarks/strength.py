@@ -7,11 +7,11 @@ from typing import Any
 import simsorry
 from benchmarks.tools import Row, at_most, new_folder, rate, timed, within
 from simsorry.core.setting_text import settings_text
-from simsorry.render.numbers import shown_as
 from simsorry.rules.editions import EDITIONS
 from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import Estimate
 from simsorry.strategies.catalogue import personalities
+from simsorry.wording.numbers import shown_as
 
 SEED = 20_000
 

@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 import simsorry
-from simsorry.render.blocks import Line, markdown_of
-from simsorry.render.cells import assumed_line
-from simsorry.render.numbers import INTERVALS
 from simsorry.studies.questions import catalogue
+from simsorry.wording.blocks import Line, markdown_of
+from simsorry.wording.cells import assumed_line
+from simsorry.wording.numbers import INTERVALS
 
 # Answers that are quoted elsewhere, or that turn on a tenth of a point, get enough games to hold on another seed.
 GAMES = {"first": "20M", "three-seats": "5M", "comeback": "5M", "always-start": "2M"}

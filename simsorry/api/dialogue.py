@@ -4,14 +4,14 @@ from simsorry import inputs
 from simsorry.api.keyboard import Keyboard
 from simsorry.errors import InputError, quoted
 from simsorry.render import play_pages
-from simsorry.render.blocks import Line, Page, print_page
-from simsorry.render.cells import assumed_line
-from simsorry.render.numbers import rules_text
 from simsorry.render.views.positions import AdviceView
 from simsorry.render.views.replays import ReplayView
 from simsorry.rules.options import command_line
 from simsorry.tabletop.game_in_progress import GameInProgress
 from simsorry.tabletop.live_game import Followed
+from simsorry.wording.blocks import Line, Page, print_page
+from simsorry.wording.cells import assumed_line
+from simsorry.wording.numbers import rules_text
 
 _SHORT_FORMS = {"h": "hint", "u": "undo", "b": "board", "q": "quit", "exit": "quit", "?": "help", "back": "undo"}
 _MOVES_RECALLED = 4  # A game that is resumed begins by showing so many of its last moves.

@@ -12,9 +12,7 @@ from simsorry.core.devices import Device
 from simsorry.errors import InputError
 from simsorry.games.columns import read_columns
 from simsorry.games.pace import read_pace
-from simsorry.render.blocks import Picture, as_text, html_of
 from simsorry.render.flat_rows import flat
-from simsorry.render.json_forms import plain
 from simsorry.render.registry import shown
 from simsorry.runs.game_rows import held_to, replayed_tables, stored_tables
 from simsorry.runs.plan import Plan
@@ -22,6 +20,8 @@ from simsorry.runs.reruns import Rerun, table_of_moves
 from simsorry.runs.store import Store
 from simsorry.stats.outcomes import Summary
 from simsorry.strategies.specs import Spec
+from simsorry.wording.blocks import Picture, as_text, html_of
+from simsorry.wording.json_forms import plain
 
 if TYPE_CHECKING:
     import numpy

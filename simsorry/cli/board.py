@@ -15,10 +15,10 @@ def board(
     """Draw the board with its square numbers."""
     from simsorry.games.positions import read_position
     from simsorry.kinds.registry import kind_of
-    from simsorry.render.json_forms import heading_json
-    from simsorry.render.numbers import rules_text
     from simsorry.render.play_pages import board_page
     from simsorry.stats.figures import Heading
+    from simsorry.wording.json_forms import heading_json
+    from simsorry.wording.numbers import rules_text
 
     rules, pawns = read_position(position, **game.for_position(position)) if position else (game.loaded(), None)
     data = heading_json(Heading([rules])) | {

@@ -19,8 +19,8 @@ from simsorry.files import make_folder
 if TYPE_CHECKING:  # `--help` must not wait for these.
     from simsorry.api.results import Result
     from simsorry.core.ruleset import Ruleset
-    from simsorry.render.blocks import Page
     from simsorry.render.drawing import Drawing
+    from simsorry.wording.blocks import Page
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 

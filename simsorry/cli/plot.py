@@ -20,7 +20,7 @@ def plot(
     json: Json = False,
 ) -> None:
     """Draw a saved result."""
-    from simsorry.render.blocks import Line
+    from simsorry.wording.blocks import Line
 
     result = simsorry.open_run(run)
     path = picture_path(out or run / "plot.png")

@@ -17,8 +17,8 @@ def rules(
     json: Json = False,
 ) -> None:
     """List the editions, or print one as a rules file."""
-    from simsorry.render.blocks import Line, Table
     from simsorry.rules.editions import EDITIONS
+    from simsorry.wording.blocks import Line, Table
 
     if name and game.rules not in (None, name):
         notices.warning(f"Both {name} and --rules {game.rules} are given; {name} is shown.")

@@ -13,10 +13,10 @@ def strategies(
     json: Json = False,
 ) -> None:
     """List the strategies and the features that a strategy file can weigh, or show one."""
-    from simsorry.render.blocks import Line, Table
     from simsorry.strategies.catalogue import built_in, load_to_show
     from simsorry.strategies.features import FEATURES
     from simsorry.strategies.weighted import Weighted
+    from simsorry.wording.blocks import Line, Table
 
     if name == "perfect":  # Showing it should not set the solver going.
         terminal.show([Line(built_in()[name])], {"kind": name, "name": name, "about": built_in()[name]}, json)

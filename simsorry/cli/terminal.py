@@ -98,7 +98,7 @@ def show_json(data: Any) -> None:
 def show_page(page: Any) -> None:
     from rich.console import Console
 
-    from simsorry.render.blocks import print_page
+    from simsorry.wording.blocks import print_page
 
     if isinstance(file := stdout(), io.TextIOWrapper):
         # What goes to a file or a pipe is UTF-8 in any locale, so that a printed rules file reads back.

@@ -4,12 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from simsorry.core.vocabulary import spoken
-from simsorry.render.blocks import Line, Page, Picture, Table
 from simsorry.render.canvas import canvas, plain_text
-from simsorry.render.caveats import caption, shares_of
-from simsorry.render.cells import figure_table, games_cell, label_with_unit, open_note, short_cell
 from simsorry.render.drawing import draw_intervals
-from simsorry.render.numbers import rules_text
 from simsorry.render.panel_words import panel_table
 from simsorry.render.rules_page import rules_page
 from simsorry.render.scorecard_words import limits_rows
@@ -19,6 +15,10 @@ from simsorry.stats.figures import Figure, Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
 from simsorry.studies.balance import BalanceReport
+from simsorry.wording.blocks import Line, Page, Picture, Table
+from simsorry.wording.caveats import caption, shares_of
+from simsorry.wording.cells import figure_table, games_cell, label_with_unit, open_note, short_cell
+from simsorry.wording.numbers import rules_text
 
 LIMITS_TITLE = "The limits of the verdicts"
 _OWN = "these rules"

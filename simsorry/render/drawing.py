@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from simsorry.render.numbers import UNITS
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.numbers import UNITS
 
 if TYPE_CHECKING:
     import matplotlib.figure

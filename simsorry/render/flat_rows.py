@@ -10,9 +10,9 @@ from typing import IO, Any
 import pyarrow as pa
 
 from simsorry.core.setting_text import value_text
-from simsorry.render.json_forms import Json
 from simsorry.render.view import View
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.json_forms import Json
 
 # A spreadsheet would run text that begins like this as a formula. A leading apostrophe keeps it text.
 _FORMULA = r"^(\s*[=+\-@\t\r])"

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from simsorry.core.phrases import counted, listed
 from simsorry.core.vocabulary import spoken
-from simsorry.render.blocks import Page, Table
-from simsorry.render.caveats import shares_of, unfinished_sentence
-from simsorry.render.cells import figure_table, label_with_unit, open_note, short_cell
-from simsorry.render.numbers import TOO_CLOSE, shown_as, unless_brief
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure, largest
 from simsorry.studies import findings
 from simsorry.studies.balance import QUICK_GAMES
 from simsorry.studies.findings import Finding
 from simsorry.studies.metrics import SKILL_AXIS
 from simsorry.studies.panel import APART, Panel, agree, have_opposite_signs
+from simsorry.wording.blocks import Page, Table
+from simsorry.wording.caveats import shares_of, unfinished_sentence
+from simsorry.wording.cells import figure_table, label_with_unit, open_note, short_cell
+from simsorry.wording.numbers import TOO_CLOSE, shown_as, unless_brief
 
 NO_PANEL = "Express has no panel and no depth, since casual and fitted need a board."
 NO_FIT = (

@@ -8,10 +8,10 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.core.vocabulary import spoken
 from simsorry.kinds.board import as_board
 from simsorry.kinds.registry import kind_of
-from simsorry.render.blocks import Line, Page
-from simsorry.render.cells import assumed_line
 from simsorry.tabletop.line_up import SOMEONE
 from simsorry.tabletop.live_game import Followed, LiveGame, Made
+from simsorry.wording.blocks import Line, Page
+from simsorry.wording.cells import assumed_line
 
 _MOST_TOLD = 60
 

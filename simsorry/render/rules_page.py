@@ -4,8 +4,8 @@ from simsorry.core.phrases import counted, listed
 from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.board import BoardRules
 from simsorry.kinds.registry import kind_of
-from simsorry.render.blocks import Line, Page, Table
 from simsorry.rules.differences import edition_of
+from simsorry.wording.blocks import Line, Page, Table
 
 
 def rules_page(rules: Ruleset) -> Page:

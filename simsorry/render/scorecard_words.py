@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from simsorry.core.phrases import counted, listed
-from simsorry.render.caveats import shares_of
-from simsorry.render.numbers import TOO_CLOSE, UNITS, decimals_that_matter, is_rough, rounded
 from simsorry.render.panel_words import NO_PANEL
 from simsorry.render.seat_words import cause_words
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Unit, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict, unfairness_of
 from simsorry.studies.seat_causes import ORDINALS
+from simsorry.wording.caveats import shares_of
+from simsorry.wording.numbers import TOO_CLOSE, UNITS, decimals_that_matter, is_rough, rounded
 
 FIX_FIRST = "what to fix first"
 _NO_DEPTH = "The games are too long for a short fit, so depth is unknown."

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from simsorry.core.phrases import counted, listed
-from simsorry.render.numbers import TOO_CLOSE, shown_as, signed, size_of
 from simsorry.stats.figures import Figure
 from simsorry.studies.findings import Fairness, SeatGaps
 from simsorry.studies.seat_causes import Lot, SeatCauses
+from simsorry.wording.numbers import TOO_CLOSE, shown_as, signed, size_of
 
 _WHY: dict[Lot, str] = {
     "place": "The places round the board differ, since the empty sides are not spread evenly.",

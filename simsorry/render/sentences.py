@@ -5,9 +5,6 @@ from functools import singledispatch
 from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text
 from simsorry.core.vocabulary import spoken
-from simsorry.render.caveats import CUT_SHORT, TOO_FEW, qualified
-from simsorry.render.count_words import count_sentences
-from simsorry.render.numbers import TOO_CLOSE, shown_as, signed, size_of, told
 from simsorry.render.seat_words import fairness_sentences, seats_sentences
 from simsorry.stats.figures import Effect
 from simsorry.stats.series import MOST_GAMES
@@ -43,6 +40,9 @@ from simsorry.studies.findings import (
 )
 from simsorry.studies.metrics import METRICS
 from simsorry.studies.study import Alone, Altered
+from simsorry.wording.caveats import CUT_SHORT, TOO_FEW, qualified
+from simsorry.wording.count_words import count_sentences
+from simsorry.wording.numbers import TOO_CLOSE, shown_as, signed, size_of, told
 
 _AS_GOOD_AS_EVEN = 0.02
 

@@ -7,14 +7,14 @@ from typing import ClassVar, Generic, TypeVar
 
 from simsorry.core.vocabulary import spoken
 from simsorry.errors import unknown
-from simsorry.render.blocks import Line, Page
-from simsorry.render.caveats import caption
-from simsorry.render.cells import assumed_line
 from simsorry.render.drawing import Axes, Drawing, Plot
-from simsorry.render.json_forms import Json
-from simsorry.render.numbers import INTERVALS, heading_text
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.blocks import Line, Page
+from simsorry.wording.caveats import caption
+from simsorry.wording.cells import assumed_line
+from simsorry.wording.json_forms import Json
+from simsorry.wording.numbers import INTERVALS, heading_text
 
 Shown = TypeVar("Shown")
 

@@ -19,8 +19,8 @@ from simsorry.core.seats import COLOURS
 from simsorry.counting import database
 from simsorry.counting.conditions import read_condition, read_grouping
 from simsorry.games.columns import ACTION_NAMES
-from simsorry.render.json_forms import plain
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.json_forms import plain
 
 FEW = {"settings": SHORT, "games": 200}
 WORDS = {

@@ -9,11 +9,11 @@ from helpers import SHORT, games_in, parts_in
 
 import simsorry
 from simsorry import InputError
-from simsorry.render.numbers import shown_as
 from simsorry.rules.loading import load_rules
 from simsorry.runs.seating import rotations, tournament
 from simsorry.stats.intervals import FIXED, Confidence, proportion, wilson
 from simsorry.stats.ratings import _linked
+from simsorry.wording.numbers import shown_as
 
 
 def half_of(found):

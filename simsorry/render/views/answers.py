@@ -7,12 +7,7 @@ from typing import Any
 from simsorry.core.phrases import counted
 from simsorry.core.rulings import Ruling
 from simsorry.errors import InputError
-from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.caveats import qualified, shares_of
-from simsorry.render.cells import difference_text, figure_table, pace_note, unsettled
 from simsorry.render.drawing import Axes, Plot, draw_intervals, literal
-from simsorry.render.json_forms import Json, effect_json, figure_json
-from simsorry.render.numbers import plus_minus
 from simsorry.render.panel_words import NO_FIT, NO_PANEL, panel_sentence, panel_table, with_panel
 from simsorry.render.sentences import finding_text, rule_sentences
 from simsorry.render.view import View
@@ -24,6 +19,11 @@ from simsorry.studies.metrics import METRICS, SKILL_AXIS
 from simsorry.studies.probes import Example
 from simsorry.studies.questions import Answer
 from simsorry.studies.study import Altered
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.caveats import qualified, shares_of
+from simsorry.wording.cells import difference_text, figure_table, pace_note, unsettled
+from simsorry.wording.json_forms import Json, effect_json, figure_json
+from simsorry.wording.numbers import plus_minus
 
 
 def _effects_page(effects: Sequence[Effect]) -> Page:

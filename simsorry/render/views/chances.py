@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from simsorry.core.phrases import counted
 from simsorry.errors import InputError
-from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Axes, Plot, draw_intervals
-from simsorry.render.json_forms import Json, present
-from simsorry.render.numbers import plus_minus
 from simsorry.render.view import View
 from simsorry.render.views.positions import EXACT, rollout_warning
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.chances import Chances
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.json_forms import Json, present
+from simsorry.wording.numbers import plus_minus
 
 _MOST_SHOWN, _MOST_DRAWN = 200, 20
 

@@ -11,15 +11,15 @@ from simsorry.core.setting_text import settings_text, value_text
 from simsorry.counting.conditions import FUNCTIONS
 from simsorry.counting.counts import Count, CountedCell, Frequency, Instance, leading_measure
 from simsorry.games.columns import COLUMNS
-from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.cells import pace_note
-from simsorry.render.count_words import count_text, told, value_label
 from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
-from simsorry.render.json_forms import Json
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.frequencies import LABELS, Measure
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.cells import pace_note
+from simsorry.wording.count_words import count_text, told, value_label
+from simsorry.wording.json_forms import Json
 
 EXAMPLES = (
     """simsorry count "minutes > 60" --vary players=2..4""",

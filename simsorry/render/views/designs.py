@@ -6,18 +6,18 @@ import numpy as np
 
 from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text, value_text
-from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.caveats import qualified, shares_of
-from simsorry.render.cells import pace_note
 from simsorry.render.drawing import Axes, Plot, axis_label, bars, legend, style, tidy
-from simsorry.render.json_forms import Json
-from simsorry.render.numbers import UNITS, heading_text, plus_minus, shown_as
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.briefs import TABLE_SIZE, Goal, Measurement, is_copies
 from simsorry.studies.designing import Cells, Design, Finalist
 from simsorry.studies.metrics import metric_named
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.caveats import qualified, shares_of
+from simsorry.wording.cells import pace_note
+from simsorry.wording.json_forms import Json
+from simsorry.wording.numbers import UNITS, heading_text, plus_minus, shown_as
 
 
 def _deck_of(finalist: Finalist) -> dict[str, int]:

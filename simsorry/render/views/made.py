@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from simsorry.core.phrases import counted
 from simsorry.learning.trials import Solution, Trial
-from simsorry.render.blocks import Line, Page
-from simsorry.render.caveats import unfinished_sentence
 from simsorry.render.drawing import Plot, draw_intervals
-from simsorry.render.json_forms import Json, difference_json, present
-from simsorry.render.numbers import TOO_CLOSE, shown_as
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.blocks import Line, Page
+from simsorry.wording.caveats import unfinished_sentence
+from simsorry.wording.json_forms import Json, difference_json, present
+from simsorry.wording.numbers import TOO_CLOSE, shown_as
 
 
 class TrialView(View[Trial]):

@@ -7,15 +7,15 @@ from simsorry.core.phrases import counted
 from simsorry.errors import InputError
 from simsorry.games.positions import Described
 from simsorry.kinds.registry import kind_of
-from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
 from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals
-from simsorry.render.json_forms import Json, move_json, present
-from simsorry.render.numbers import plus_minus, shown_as
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.studies.advice import Advice, JudgedMove, LegalMoves, Situation, legal_moves
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.caveats import NONE_FINISHED, unfinished_sentence
+from simsorry.wording.json_forms import Json, move_json, present
+from simsorry.wording.numbers import plus_minus, shown_as
 
 EXACT = (
     "These chances are exact, for perfect play with no limit on turns, to within 0.01 points unless bounds are shown."

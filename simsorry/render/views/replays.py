@@ -11,10 +11,7 @@ from simsorry.core.phrases import counted, listed
 from simsorry.core.seats import SEAT_COLOURS
 from simsorry.games.positions import read_position, text_of
 from simsorry.kinds.registry import kind_of
-from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import DASHES, Axes, Plot, bars, legend, tidy
-from simsorry.render.json_forms import Json, move_json, present
-from simsorry.render.numbers import INTERVALS, TOO_CLOSE, plus_minus
 from simsorry.render.play_pages import board_page
 from simsorry.render.view import View
 from simsorry.render.views.positions import EXACT, rollout_warning
@@ -22,6 +19,9 @@ from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.replaying import Replay, ReplayedMove
 from simsorry.studies.review import HORIZON, Account, Mistake, Review
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.json_forms import Json, move_json, present
+from simsorry.wording.numbers import INTERVALS, TOO_CLOSE, plus_minus
 
 _MOST_STEPS_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
 

@@ -9,10 +9,7 @@ from typing import Any, TypeVar
 from simsorry.core.game_kind import Ability
 from simsorry.core.phrases import listed
 from simsorry.kinds.registry import kind_of
-from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import Plot
-from simsorry.render.json_forms import Json, figure_json
-from simsorry.render.numbers import in_brief, rules_text
 from simsorry.render.panel_words import NO_FIT, NO_PANEL, with_panel
 from simsorry.render.scorecard_words import WordedVerdict, verdicts_of
 from simsorry.render.sentences import finding_text
@@ -25,6 +22,9 @@ from simsorry.stats.outcomes import Outcome
 from simsorry.studies.balance import BalanceReport, SavedReport, Section
 from simsorry.studies.findings import Finding, GameLength, SeatGaps
 from simsorry.studies.panel import Panel, all_hold
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.json_forms import Json, figure_json
+from simsorry.wording.numbers import in_brief, rules_text
 
 Reported = TypeVar("Reported", BalanceReport, SavedReport)
 

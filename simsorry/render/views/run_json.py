@@ -1,9 +1,9 @@
 """The JSON of one cell of a run."""
 
-from simsorry.render.json_forms import Json, difference_json, heading_json, present, settling_json
 from simsorry.render.views.run_tables import ROTATING
 from simsorry.stats.figures import Heading
 from simsorry.stats.outcomes import Outcome, Pair, SeatOutcome, Standing
+from simsorry.wording.json_forms import Json, difference_json, heading_json, present, settling_json
 
 
 def seat_json(seat: SeatOutcome) -> Json:

@@ -11,12 +11,12 @@ import numpy as np
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.kinds.board import as_board
 from simsorry.render.drawing import PALETTE, Axes, Plot, axis_label, bars, draw_intervals, legend, literal, style, tidy
-from simsorry.render.numbers import UNITS
 from simsorry.render.views.run_tables import ROTATING, SHOWN_DETAIL, differ_in_size
 from simsorry.render.views.verdicts import things_played
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Detail, Outcome, Pair
+from simsorry.wording.numbers import UNITS
 
 _MOST_LINES = 16
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from simsorry.core.phrases import counted
 from simsorry.core.setting_text import settings_text, value_text
-from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.cells import difference_text, unsettled
-from simsorry.render.numbers import TOO_CLOSE, plus_minus, shown_as
 from simsorry.render.views.verdicts import things_played
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.stats.outcomes import Comparison, Detail, Outcome, Pair, Standing, Summary, Sweep, SweptCell
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.cells import difference_text, unsettled
+from simsorry.wording.numbers import TOO_CLOSE, plus_minus, shown_as
 
 ROTATING = "(rotating)"
 SHOWN_DETAIL = {

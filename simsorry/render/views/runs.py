@@ -6,12 +6,7 @@ from typing import Any, TypeVar
 
 from simsorry.core.phrases import counted
 from simsorry.core.setting_text import settings_text
-from simsorry.render.blocks import Line, Page
-from simsorry.render.caveats import few_deals_warnings, qualified, unrated_sentence
-from simsorry.render.cells import unsettled
 from simsorry.render.drawing import Plot
-from simsorry.render.json_forms import Json, effect_json, heading_json
-from simsorry.render.numbers import INTERVALS, about, shown_as, told
 from simsorry.render.view import View
 from simsorry.render.views.run_json import outcome_json, pair_json, seat_json, standing_json
 from simsorry.render.views.run_plots import by_seat, by_strategy, cell_plots, grid_plots
@@ -20,6 +15,11 @@ from simsorry.render.views.verdicts import cell_verdict, has_a_clear_best, thing
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Comparison, Outcome, Precision, SingleRun, Summary, Sweep, SweptCell
+from simsorry.wording.blocks import Line, Page
+from simsorry.wording.caveats import few_deals_warnings, qualified, unrated_sentence
+from simsorry.wording.cells import unsettled
+from simsorry.wording.json_forms import Json, effect_json, heading_json
+from simsorry.wording.numbers import INTERVALS, about, shown_as, told
 
 Games = TypeVar("Games", bound=Summary)
 

@@ -2,10 +2,10 @@
 
 from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text
-from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
-from simsorry.render.numbers import about, shown_as, size_of
 from simsorry.stats.figures import largest
 from simsorry.stats.outcomes import Comparison, Outcome, Pair, Ranking
+from simsorry.wording.caveats import NONE_FINISHED, unfinished_sentence
+from simsorry.wording.numbers import about, shown_as, size_of
 
 
 def things_played(outcome: Outcome) -> str:

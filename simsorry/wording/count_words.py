@@ -7,9 +7,9 @@ from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.counting.counts import Count, CountedCell, Frequency, leading_measure
 from simsorry.counting.tallying import Query, Value
-from simsorry.render.caveats import few_deals_warnings, qualified
-from simsorry.render.numbers import UNITS, about, shown_as
 from simsorry.stats.frequencies import Measure
+from simsorry.wording.caveats import few_deals_warnings, qualified
+from simsorry.wording.numbers import UNITS, about, shown_as
 
 _FINEST = 9  # Decimals. A rare event is still told apart from none.
 _RARE = 0.01

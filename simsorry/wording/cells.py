@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.numbers import TOO_CLOSE, UNITS, about, plus_minus, shown_as
 from simsorry.stats.figures import Difference, Figure
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.numbers import TOO_CLOSE, UNITS, about, plus_minus, shown_as
 
 
 def difference_text(found: Difference, short: bool = False) -> str:

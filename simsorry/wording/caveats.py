@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from simsorry.core.phrases import counted, listed
-from simsorry.render.numbers import shown_as
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Unrated
+from simsorry.wording.numbers import shown_as
 
 CUT_SHORT = "they count only up to max_turns, so lengths and counts are too low"
 TOO_FEW = "Too few games were played to answer this; raise --games."

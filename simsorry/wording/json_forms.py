@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from simsorry.games.positions import Described
-from simsorry.render.numbers import heading_text
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Heading
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.numbers import heading_text
 
 Json = dict[str, Any]  # Estimates stay whole in it, until `plain` or a frame takes them apart.
 
