@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.tools import Row, new_folder, timed, within
+from simsorry.answers.questions import catalogue
 from simsorry.files import cache_folder
-from simsorry.studies.questions import catalogue
 
 VARIANTS = {
     "classic": (),

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import simsorry
-from simsorry.studies.questions import catalogue
+from simsorry.answers.questions import catalogue
 from simsorry.wording.blocks import Line, markdown_of
 from simsorry.wording.cells import assumed_line
 from simsorry.wording.numbers import INTERVALS

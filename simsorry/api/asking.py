@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.answers.questions import Asked, about_change, about_rule, answer, catalogue
 from simsorry.api.call import Call
 from simsorry.api.cast import Members, Pair, read_cast
 from simsorry.api.results import Result
@@ -16,7 +17,6 @@ from simsorry.rules.public import RulesSource
 from simsorry.runs.request import read_seed
 from simsorry.strategies.specs import Spec
 from simsorry.studies.metrics import USUAL_PANEL, USUAL_SKILL
-from simsorry.studies.questions import Asked, about_change, about_rule, answer, catalogue
 
 
 class _Unsaid(tuple[str, ...]):

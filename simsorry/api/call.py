@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, Self
 
+from simsorry.answers.balance import QUICK_GAMES
 from simsorry.context import Context, current_context, inside
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.workers import Workers, threads_for
@@ -17,7 +18,6 @@ from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.specs import Spec
-from simsorry.studies.balance import QUICK_GAMES
 
 
 class Call(Context):

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.answers import balance
+from simsorry.answers.balance import BalanceReport, SavedReport
 from simsorry.api.call import Call
 from simsorry.api.cast import Members, Pair, identities, read_cast
 from simsorry.api.results import Result, Run
@@ -22,8 +24,7 @@ from simsorry.rules.public import RulesSource
 from simsorry.runs.request import Vary, read_seed, read_vary
 from simsorry.runs.workspace import workspace, write_product
 from simsorry.strategies.specs import Spec
-from simsorry.studies import balance, designing
-from simsorry.studies.balance import BalanceReport, SavedReport
+from simsorry.studies import designing
 from simsorry.studies.briefs import Brief
 from simsorry.studies.measuring import check_gpu_can_seat
 from simsorry.studies.metrics import USUAL_PANEL, Cast

@@ -38,7 +38,7 @@ def ask(
             simsorry.ask(" ".join(words or ()), **asked, **cast.keywords(), games=games, seed=seed, **vars(work))
         )
         return
-    from simsorry.studies.questions import catalogue
+    from simsorry.answers.questions import catalogue
     from simsorry.wording.blocks import Table
 
     listed = [{"id": each.id, "question": each.question} for each in catalogue(questions)]

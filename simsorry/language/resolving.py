@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from simsorry import inputs
+from simsorry.answers.questions import Asked, Question, about_change, about_count, about_rule
 from simsorry.core.layers import ALIASES
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
@@ -18,7 +19,6 @@ from simsorry.language.reading import NotUnderstood, Reading, edition_named, nam
 from simsorry.language.terms import terms_of
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
-from simsorry.studies.questions import Asked, Question, about_change, about_count, about_rule
 
 MOST_CHARACTERS = 500
 _FILLER = {"a", "an", "the", "is", "does", "do", "what", "if", "i", "my", "it", "of", "to", "how", "there", "were", "s"}

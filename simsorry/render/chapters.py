@@ -1,9 +1,10 @@
-"""The chapters of a report: their sentences, charts and tables."""
+"""The chapters of a report's document, each a list of blocks with its sentences, charts and tables."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from simsorry.core.vocabulary import spoken
+from simsorry.answers.balance import BalanceReport
+from simsorry.core.vocabulary import vocabulary_for
 from simsorry.render.canvas import canvas, plain_text
 from simsorry.render.drawing import draw_intervals
 from simsorry.render.panel_words import panel_table
@@ -14,7 +15,6 @@ from simsorry.render.views.run_plots import draw_landings, draw_lengths
 from simsorry.stats.figures import Figure, Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
-from simsorry.studies.balance import BalanceReport
 from simsorry.wording.blocks import Line, Page, Picture, Table
 from simsorry.wording.caveats import caption, shares_of
 from simsorry.wording.cells import figure_table, games_cell, label_with_unit, open_note, short_cell
@@ -22,17 +22,18 @@ from simsorry.wording.numbers import rules_text
 
 LIMITS_TITLE = "The limits of the verdicts"
 _OWN = "these rules"
-_WIDTH = 6.0  # Inches: the text of a plot stays legible on a phone.
+_WIDTH = 6.0  # A chart is so many inches wide, which keeps its text legible on a phone.
 _JUDGING = (
     "Between good and poor lies mixed. A verdict is that of the player who comes off worst, and a fault counts only "
     "if its whole interval is past the limit. Where the games neither show a fault nor rule out poor, it is unknown, "
     "as is a verdict on who wins when over 5% of games do not finish. "
     "The limits are simsorry's own, for a family game; they are not measured from people."
 )
+# These are templates, which are filled in with the words of the rules.
 _DEFINITIONS = (
     "Brackets and \u00b1 hold 95% intervals. Those of a family of differences hold together; "
     "a difference is too close to call when its interval includes zero.",
-    "A turn is one player's go, extra cards included.",
+    "A turn is one player's go, extra {cards} included.",
     "An unfinished game counts in lengths and counts up to max_turns, and is left out of what needs a winner.",
     "A fair share is one over the number of players or teams. A seat's gap is its share of the wins less that.",
     "Skill is (w - f) / (1 - f), where w is the stronger player's share of the wins and f its fair share. "
@@ -49,14 +50,17 @@ _DEFINITIONS = (
 
 @dataclass
 class Chapter:
+    """A part of a report under one heading, in a form that both HTML and Markdown are written from."""
+
     title: str
     blocks: Page
-    findings: Sequence[str] = field(default_factory=list)  # For the list that opens a report on saved results.
+    findings: Sequence[str] = field(default_factory=list)  # A report on saved results opens with a list of these.
 
 
 def _series(section: WordedSection, report: BalanceReport) -> dict[str, list[Figure]]:
-    """What a chart sets side by side: rule sets, a variant and its edition, or else the members of the panel."""
-    [main, *others], [panel, *_] = section.figures.values(), section.panels.values()
+    """Picks what a chart sets side by side: the rule sets, a variant and its edition, or else the panel's members."""
+    main, *others = section.figures.values()
+    panel, *_ = section.panels.values()
     if others or (len(report.rule_sets) > 1 and not section.is_difference):
         return section.figures
     if report.base and section.base:
@@ -65,23 +69,20 @@ def _series(section: WordedSection, report: BalanceReport) -> dict[str, list[Fig
 
 
 def _chart(section: WordedSection, report: BalanceReport) -> Page:
-    by_axis, series, runs = (
-        dict[tuple[Unit, str], dict[str, dict[str, Estimate]]](),
-        _series(section, report),
-        report.outcomes,
-    )
+    """Draws a section's figures with their intervals, in one plot for each unit that has more than one figure."""
+    series, runs = _series(section, report), report.outcomes
+    by_axis = dict[tuple[Unit, str], dict[str, dict[str, Estimate]]]()
     for name, figures in series.items():
         for found in figures:
-            by_axis.setdefault((found.unit, found.axis), {each: {} for each in series})[name][found.label] = (
-                found.estimate
-            )
+            on_axis = by_axis.setdefault((found.unit, found.axis), {each: {} for each in series})
+            on_axis[name][found.label] = found.estimate
     dots = {key: sum(map(len, own.values())) for key, own in by_axis.items()}
     heights = {key: 0.75 + (0.3 if len(series) == 1 else 0.14) * count for key, count in dots.items() if count > 1}
     if not heights:
         return []
     every = [found for figures in series.values() for found in figures]
     counts = sorted({found.games for found in every})
-    games = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1)
+    games = f"{counts[0]:,} to {counts[-1]:,}" if len(counts) > 1 else f"{counts[0]:,}"
     subject = rules_text(next(iter(runs.values())).rules) if len(runs) == 1 else f"{len(runs)} rule sets"
     assumed = [f"some facts of {name} (see Assumptions)" for name, run in runs.items() if run.rules.assumed]
     warning = caption(shares_of(found.basis for found in every))
@@ -93,6 +94,7 @@ def _chart(section: WordedSection, report: BalanceReport) -> Page:
 
 
 def _on_shared_axes(draw: Callable[..., None], runs: Sequence[Outcome], height: float, label: str) -> Page:
+    """Draws one picture for each run, all to the same scale so that they can be compared."""
     pictures: Page = []
     for run in runs:
         title = f"{rules_text(run.rules)}: {run.games:,} games"
@@ -103,22 +105,26 @@ def _on_shared_axes(draw: Callable[..., None], runs: Sequence[Outcome], height: 
 
 
 def _runs(report: BalanceReport) -> list[Outcome]:
+    """Gives the games among equal players for each set of rules, and for the edition if they are a variant of one."""
     return [*report.outcomes.values(), *([report.base] if report.base else [])]
 
 
 def _beside_the_base(figures: Sequence[Figure], base: Sequence[Figure], edition: str) -> Table:
-    theirs, rows = {each.label: each for each in base}, []
+    """Sets the figures of a variant beside those of its edition. A dash marks one that the edition lacks."""
+    theirs = {each.label: each for each in base}
+    rows = []
     for own in figures:
-        both = [own, *([theirs[own.label]] if own.label in theirs else [])]
-        games = "; ".join(dict.fromkeys(map(games_cell, both)))
-        rows.append([label_with_unit(own), *map(short_cell, both), *["-"] * (2 - len(both)), games])
+        other = theirs.get(own.label)
+        games = "; ".join(dict.fromkeys(map(games_cell, [own, other] if other else [own])))
+        rows.append([label_with_unit(own), short_cell(own), short_cell(other) if other else "-", games])
     return Table(["figure", _OWN, edition, "games"], rows)
 
 
 def _tables(section: WordedSection, report: BalanceReport) -> Page:
+    """Gives a section's tables: one for several rule sets together, or else the figures and then the panel's."""
     if len(report.rule_sets) > 1 and not section.is_difference:
         tables = {rules: figure_table(figures) for rules, figures in section.figures.items()}
-        rows = [[rules * (not at), *row] for rules, each in tables.items() for at, row in enumerate(each.rows)]
+        rows = [["" if at else rules, *row] for rules, each in tables.items() for at, row in enumerate(each.rows)]
         return [Table(["rules", *next(iter(tables.values())).headers], rows, 2)]
     [figures], [panel] = section.figures.values(), section.panels.values()
     if not report.base:
@@ -139,26 +145,29 @@ def _chapter(section: WordedSection, report: BalanceReport) -> Chapter:
 def _rules_tested(report: BalanceReport) -> Chapter:
     page: Page = []
     for name, rules in zip(report.outcomes, report.rule_sets, strict=True):
-        page += [*[Line(name, "title")] * (len(report.rule_sets) > 1), *rules_page(rules)]
+        if len(report.rule_sets) > 1:
+            page.append(Line(name, "title"))
+        page += rules_page(rules)
     note = Line(f"Unless a finding names other players, {report.cast.equal} plays every seat.", "note")
     return Chapter("The rules tested", [*page, note])
 
 
 @plain_text()
 def balance_chapters(view: BalanceReportView) -> list[Chapter]:
+    """Gives the chapters of a report on rules: the rules, each topic, the board, and the limits of the verdicts."""
     report, sections = view.result, view.sections()
     maps = _on_shared_axes(draw_landings, [run for run in _runs(report) if run.detail], 5.4, "A heat map of the board")
-    slides = ", before any slide. A dot marks where a slide begins" * any(run.has("slides") for run in _runs(report))
-    note = Line(f"How often a move ended on each square{slides}.", "note")
-    return [
-        _rules_tested(report),
-        *(_chapter(section, report) for section in sections),
-        *[Chapter("The board", [note, *maps])] * bool(maps),
-        Chapter(LIMITS_TITLE, [Table(["topic", "measure", "good", "poor"], limits_rows(), 2), Line(_JUDGING)]),
-    ]
+    chapters = [_rules_tested(report), *(_chapter(section, report) for section in sections)]
+    if maps:
+        has_slides = any(run.has("slides") for run in _runs(report))
+        slides = ", before any slide. A dot marks where a slide begins" if has_slides else ""
+        chapters.append(Chapter("The board", [Line(f"How often a move ended on each square{slides}.", "note"), *maps]))
+    limits = Table(["topic", "measure", "good", "poor"], limits_rows(), 2)
+    return [*chapters, Chapter(LIMITS_TITLE, [limits, Line(_JUDGING)])]
 
 
 def saved_chapters(view: SavedReportView) -> list[Chapter]:
+    """Gives a chapter for each saved run, with its plots and its summary."""
     return [
         Chapter(
             run.title(),
@@ -170,9 +179,11 @@ def saved_chapters(view: SavedReportView) -> list[Chapter]:
 
 
 def closing_chapters(assumed: list[str], repeat: str, noun: str) -> list[Chapter]:
+    """Gives the chapters that end every report. `repeat` is its command, and `noun` is the rules' word for a card."""
     facts: Page = [Line(fact, "item") for fact in assumed] or [Line("These results rest on no assumed fact.")]
+    vocabulary = vocabulary_for(noun, has_home_row=False, again_cards=())
     return [
         Chapter("Assumptions", facts),
-        Chapter("Definitions", [Line(spoken(text, noun), "item") for text in _DEFINITIONS]),
+        Chapter("Definitions", [Line(vocabulary.fill(text), "item") for text in _DEFINITIONS]),
         Chapter("To make this report again", [Line(repeat, "verbatim")]),
     ]

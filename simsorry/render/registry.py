@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from simsorry.answers.balance import BalanceReport, SavedReport
+from simsorry.answers.questions import Answer
 from simsorry.counting.counts import Count
 from simsorry.learning.trials import Solution, Trial
 from simsorry.render.view import View
@@ -15,10 +17,8 @@ from simsorry.render.views.replays import ReplayView, ReviewView
 from simsorry.render.views.reports import BalanceReportView, SavedReportView
 from simsorry.render.views.runs import SUMMARY_VIEWS
 from simsorry.studies.advice import Advice, LegalMoves
-from simsorry.studies.balance import BalanceReport, SavedReport
 from simsorry.studies.chances import Chances
 from simsorry.studies.designing import Design
-from simsorry.studies.questions import Answer
 from simsorry.studies.replaying import Replay
 from simsorry.studies.review import Review
 

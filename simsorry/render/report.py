@@ -9,12 +9,12 @@ from urllib.parse import quote
 
 import jinja2
 
+from simsorry.answers.balance import BalanceReport, SavedReport
 from simsorry.files import write_whole
 from simsorry.render.canvas import rendered, save
 from simsorry.render.chapters import LIMITS_TITLE, Chapter, balance_chapters, closing_chapters, saved_chapters
 from simsorry.render.scorecard_words import WordedVerdict
 from simsorry.render.views.reports import BalanceReportView, SavedReportView
-from simsorry.studies.balance import BalanceReport, SavedReport
 from simsorry.wording.blocks import Line, Picture, Table, html_of, markdown_of, markdown_text
 
 _TITLE = "Balance report"

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from simsorry.core.phrases import counted, listed
+from simsorry.findings.seats import cause_words
 from simsorry.render.panel_words import NO_PANEL
-from simsorry.render.seat_words import cause_words
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Unit, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict, unfairness_of

@@ -15,10 +15,10 @@ from simsorry.experiments.lab import Lab
 from simsorry.kinds.board import MAX_CARDS, BoardRules
 from simsorry.stats.figures import Basis
 from simsorry.strategies.fitting import Effort
+from simsorry.studies.agreement import agree, all_hold
 from simsorry.studies.briefs import Brief, Candidate, Measurement, is_copies
 from simsorry.studies.measuring import Balance, Games
 from simsorry.studies.metrics import Cast, counted_by, measurable
-from simsorry.studies.panel import agree, all_hold
 
 CHILDREN, SURVIVORS, PARENTS, FINALISTS = 36, 8, 4, 4
 RACE = (64, 12, 2)  # The games of the stages before the last, as fractions of it.

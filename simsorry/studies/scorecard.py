@@ -7,17 +7,21 @@ from itertools import product
 from typing import Any, Literal, TypeVar
 
 from simsorry import inputs
+from simsorry.answers.panel import Panel
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.seats import COLOURS
+from simsorry.findings.base import Finding, Topic
+from simsorry.findings.comebacks import Lead
+from simsorry.findings.lengths import GameLength
+from simsorry.findings.seats import Fairness
+from simsorry.findings.skill import Luck
+from simsorry.findings.waiting import DeadTurns
 from simsorry.kinds.board import BoardRules
 from simsorry.rules.options import assignments, command_line, options, rules_options
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
-from simsorry.studies.findings import DeadTurns, Fairness, Finding, GameLength, Lead, Luck
-from simsorry.studies.panel import Panel
 from simsorry.studies.seat_causes import Lot, SeatCauses
 from simsorry.studies.study import Study
-from simsorry.studies.topics import Topic
 
 Verdict = Literal["good", "mixed", "poor", "unknown"]
 Aspect = Literal["fairness", "length", "skill", "waiting", "catching up", "finishing"]

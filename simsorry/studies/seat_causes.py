@@ -22,30 +22,33 @@ from simsorry.strategies.base import Strategy
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
-# What sets the seats apart, other than the order of play. In Express it is how often the dice show each colour.
+# A seat's lot is what sets it apart from the others, beside the order of play: where it sits round the board ("place"),
+# where its pawns begin ("opening") or, in Express, how often the dice show its colour.
 Lot = Literal["place", "opening", "place and opening", "colour"]
 
 
 @dataclass(frozen=True)
 class SeatCauses:
-    """Each list has a gap from the fair share for every side, in order of play."""
+    """The two causes of the seats' gaps from a fair share, each measured alone. The lists are in order of play."""
 
-    by_order: list[Figure]
-    by_lot: list[Figure]  # It is empty if the order is all that sets the seats apart.
-    lot: Lot | None
+    by_order: list[Figure]  # These are the worths of going first, second and so on.
+    by_lot: list[Figure]  # These are the worths of each side's lot. There are none if `lot` is None.
+    lot: Lot | None  # It is None if only the order of play sets the seats apart.
 
 
 def side_names(rules: Ruleset) -> list[str]:
+    """Names each side by its colours, such as "red" or "red and yellow", in order of play."""
     return [" and ".join(rules.seats[side :: rules.side_count]) for side in range(rules.side_count)]
 
 
 def sit_evenly(rules: BoardRules) -> bool:
-    """Whether every player is as far from the next one round the board."""
+    """Says whether every player is equally far from the next one round the board."""
     colours = rules.colours
     return len({(colours[seat] - colours[seat - 1]) % rules.board.sides for seat in range(rules.players)}) == 1
 
 
 def lot_of(rules: Ruleset) -> Lot | None:
+    """Says what sets the seats apart beside the order of play, or gives None if nothing does."""
     if not isinstance(rules, BoardRules):
         return "colour" if kind_of(rules).favours_a_colour else None
     if len({tuple(sorted(pawns)) for pawns in rules.first_pawns}) > 1:
@@ -58,7 +61,7 @@ def order_label(side: int) -> str:
 
 
 def wins_in_every_order(shared: tuple[Ruleset, Strategy, int, None], deals: range) -> np.ndarray:
-    """The wins of each side by its turn in the order of play, and in a second row by its colour."""
+    """Plays deals in which the seats take turns to begin. Row 0 has the wins by order of play, and row 1 by colour."""
     rules, strategy, seed, _ = shared
     numbers = np.array(deals)
     first = (numbers % rules.players).astype(np.int8)
@@ -71,9 +74,10 @@ def wins_in_every_order(shared: tuple[Ruleset, Strategy, int, None], deals: rang
 
 
 def causes_from(rules: Ruleset, wins: np.ndarray, games: int) -> SeatCauses:
-    """`wins` is the sum of `wins_in_every_order` over all the games. The intervals of both lists hold together."""
+    """Turns the sum of `wins_in_every_order` over all the games into gaps, whose intervals all hold together."""
     lot, finished = lot_of(rules), int(wins[0].sum())
-    basis, confidence = Basis(proportion(games - finished, games), finished), FIXED.shared_by(wins.size)
+    basis = Basis(proportion(games - finished, games), finished)
+    confidence = FIXED.shared_by(wins.size)
 
     def gaps(labels: Sequence[str], counts: np.ndarray) -> list[Figure]:
         shares = [proportion(count, finished, confidence) for count in counts.tolist()]

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import simsorry
 from simsorry import InputError
+from simsorry.answers.questions import catalogue, explicit_command
 from simsorry.kinds.board.words.fixed_rules import EXPRESS_RULES, FIXED_RULES
 from simsorry.kinds.board.words.rulings import WORDED_SETTINGS, ruling
 from simsorry.language import terms
@@ -20,7 +21,6 @@ from simsorry.language.terms import phrases
 from simsorry.rules.editions import EDITIONS
 from simsorry.rules.loading import load_rules
 from simsorry.studies.metrics import Cast
-from simsorry.studies.questions import catalogue, explicit_command
 
 QUESTIONS = catalogue()
 SAMPLE, WORDINGS, HUNTED = (

@@ -109,8 +109,8 @@ def test_rules_from_python_are_named_where_the_question_has_its_own_edition():
     "sources", [["classic"], [Rules.load("retro", pawns=3)], ["retro", "modern"], [Rules.load(pawns=2), "modern"]]
 )
 def test_a_report_with_slides_is_made_again_by_its_command(sources, rules_of, monkeypatch):
-    kept = [each for each in simsorry.studies.balance.TOPICS if each.title in ("Length", "Fairness at each table size")]
-    monkeypatch.setattr("simsorry.studies.balance.TOPICS", kept)
+    kept = [each for each in simsorry.answers.balance.TOPICS if each.title in ("Length", "Fairness at each table size")]
+    monkeypatch.setattr("simsorry.answers.balance.TOPICS", kept)
     settings = {"board.slides": SLIDES, "name": "it's $1"}
     found = simsorry.report(rules=sources, settings=settings, games=48, pace=90, panel=False, out="a b.md").to_dict()
     wanted = [game_of(Rules.load(source, **settings)) for source in sources]

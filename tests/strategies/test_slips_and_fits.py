@@ -213,7 +213,7 @@ def depth_after(change, **more):
 
 def test_the_games_decide_how_long_a_fit_is(rigged, cli, monkeypatch):
     monkeypatch.setattr("simsorry.api.cast.QUICK_GAMES", 100)
-    monkeypatch.setattr("simsorry.studies.questions.LOOKUP_GAMES", 240)
+    monkeypatch.setattr("simsorry.answers.questions.LOOKUP_GAMES", 240)
     for command in ("--change pawns=1 --games 100", "--change pawns=1 --games 101", "--explain jump_own"):
         assert cli(f"ask {command} --json").json["stand_in"] is False
     assert rigged.efforts == ["short", "full", "short"]

@@ -9,13 +9,13 @@ from helpers import SHORT, write
 
 import simsorry
 from simsorry import InputError
+from simsorry.answers.questions import catalogue
 from simsorry.games.positions import read_position
 from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.language.resolving import listed_question
 from simsorry.rules.loading import load_rules
 from simsorry.strategies.solver import solved
 from simsorry.strategies.valued import CERTAIN
-from simsorry.studies.questions import catalogue
 
 QUESTIONS = catalogue()
 SOLVABLE = load_rules("classic", reshuffle="always", **SHORT)

@@ -13,7 +13,7 @@ from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
-from simsorry.studies.panel import agree
+from simsorry.studies.agreement import agree
 from simsorry.studies.scorecard import LIMITS, Score
 
 pytestmark = pytest.mark.usefixtures("without_pictures")

@@ -117,8 +117,8 @@ def test_the_conclusion_on_going_first_leaves_out_the_place():
     ],
 )
 def test_the_scorecard_names_the_cause(settings, words, cure, monkeypatch):
-    fairness = [each for each in simsorry.studies.balance.TOPICS if "fairness" in each.title.lower()]
-    monkeypatch.setattr("simsorry.studies.balance.TOPICS", fairness)
+    fairness = [each for each in simsorry.answers.balance.TOPICS if "fairness" in each.title.lower()]
+    monkeypatch.setattr("simsorry.answers.balance.TOPICS", fairness)
     found = simsorry.report(settings=settings, games=6000, panel=False, out="seats.md").to_dict()
     verdicts = {each["topic"]: each["text"] for each in found["verdicts"]}
     assert words in verdicts[f"fairness with {settings['players']} players"]

@@ -10,8 +10,8 @@ import pytest
 from helpers import SHORT
 
 import simsorry
+from simsorry.answers.questions import catalogue
 from simsorry.rules.loading import load_rules
-from simsorry.studies.questions import catalogue
 
 CUT = {"max_turns": 200}
 NOTHING = {"value": None, "low": None, "high": None}

@@ -1,72 +1,42 @@
-"""The view of `ask`."""
+"""How the result of `ask` is shown. What differs from one finding to another comes from the finding itself."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from simsorry.answers.questions import Answer
 from simsorry.core.phrases import counted
-from simsorry.core.rulings import Ruling
 from simsorry.errors import InputError
+from simsorry.findings.base import Finding, finding_text
+from simsorry.findings.counts import Counted
 from simsorry.render.drawing import Axes, Plot, draw_intervals, literal
 from simsorry.render.panel_words import NO_FIT, NO_PANEL, panel_sentence, panel_table, with_panel
-from simsorry.render.sentences import finding_text, rule_sentences
 from simsorry.render.view import View
 from simsorry.render.views.counts import CountView
 from simsorry.stats.figures import Effect, Figure, Heading, largest
 from simsorry.stats.intervals import UNKNOWN, Estimate
-from simsorry.studies.findings import Change, Counted, Explained, Finding, Handicap, Lengths, Robustness
 from simsorry.studies.metrics import METRICS, SKILL_AXIS
-from simsorry.studies.probes import Example
-from simsorry.studies.questions import Answer
-from simsorry.studies.study import Altered
 from simsorry.wording.blocks import Line, Page, Table
-from simsorry.wording.caveats import qualified, shares_of
-from simsorry.wording.cells import difference_text, figure_table, pace_note, unsettled
+from simsorry.wording.caveats import shares_of
+from simsorry.wording.cells import difference_text, figure_table, unsettled
 from simsorry.wording.json_forms import Json, effect_json, figure_json
 from simsorry.wording.numbers import plus_minus
 
 
 def _effects_page(effects: Sequence[Effect]) -> Page:
+    """Gives the table of effects, with a note if one on the first metric is too close to call."""
     has_baseline, unit = bool(effects[0].baseline), effects[0].difference.unit
-    rows = [
-        [each.label + f" ({each.difference.unit})" * (each.difference.unit not in (unit, "number"))]
-        + ([plus_minus(each.baseline, METRICS[each.metric].unit)] if each.baseline else [])
-        + [difference_text(each.difference, short=has_baseline)]
-        for each in effects
-    ]
-    alike = [each.difference for each in effects if each.difference.unit == unit]
+    rows = []
+    for each in effects:
+        label = each.label if each.difference.unit in (unit, "number") else f"{each.label} ({each.difference.unit})"
+        before = [plus_minus(each.baseline, METRICS[each.metric].unit)] if each.baseline else []
+        rows.append([label, *before, difference_text(each.difference, short=has_baseline)])
+    has_one_unit = unit != "number" and all(each.difference.unit == unit for each in effects)
+    difference = f"difference, in {unit}" if has_one_unit else "difference"
+    headers = ["metric", "before", difference] if has_baseline else ["metric", difference]
     what = "win rate" if unit == "points" else METRICS[effects[0].metric].label
-    of_that = [each.difference for each in effects if each.metric == effects[0].metric and each.value]
-    in_unit = f", in {unit}" * (len(alike) == len(effects) and unit != "number")
-    return [
-        Table(["metric", *["before"] * has_baseline, f"difference{in_unit}"], rows),
-        *unsettled(of_that, what),
-    ]
-
-
-def _example_page(example: Example) -> Page:
-    return [
-        Line(f"For example: {example.position}; {example.turn} to play {', '.join(example.cards)}"),
-        Line(f"before: {' | '.join(example.moves)}", "item"),
-        Line(f"after: {' | '.join(example.changed_moves)}", "item"),
-    ]
-
-
-def _altered_json(altered: Altered) -> Json:
-    found = altered.example
-    example = found and {
-        "position": found.position,
-        "turn": found.turn,
-        "cards": found.cards,
-        "moves": found.moves,
-        "changed_moves": found.changed_moves,
-    }
-    return {"share": altered.share, "games": altered.games, "example": example}
-
-
-def _ruling_json(rule: Ruling) -> Json:
-    other = {"value": rule.other_value, "words": rule.other} if rule.other else None
-    return {"value": rule.value, "words": rule.in_force, "printed": rule.printed, "sheets": rule.sheets, "other": other}
+    of_first_metric = [each.difference for each in effects if each.metric == effects[0].metric and each.value]
+    return [Table(headers, rows), *unsettled(of_first_metric, what)]
 
 
 def _figures_json(finding: Finding) -> Json:
@@ -75,6 +45,7 @@ def _figures_json(finding: Finding) -> Json:
 
 
 def _member_json(finding: Finding) -> Json:
+    """Gives the JSON of the finding of one member of the panel."""
     counts = CountView(finding.count).estimates() if isinstance(finding, Counted) else {}
     return counts | _figures_json(finding) | {"unfinished_share": largest(shares_of(finding.bases) or [UNKNOWN])}
 
@@ -92,6 +63,8 @@ def _every_figure(finding: Finding) -> list[Figure]:
 
 
 class AnswerView(View[Answer]):
+    """The view of an answer. One that comes from a count is shown just as the command `count` shows it."""
+
     command = "ask"
 
     @property
@@ -110,13 +83,11 @@ class AnswerView(View[Answer]):
         return [text for text, applies in caveats.items() if applies]
 
     def _text(self) -> str:
-        """That of a count is just as `count` gives it."""
+        """Gives the whole answer as one text for the JSON. That of a count leaves out the panel and the caveats."""
         text = finding_text(self.result.finding)
-        return (
-            text
-            if isinstance(self.result.finding, Counted)
-            else " ".join([with_panel(text, self.result.panel), *self._caveats()])
-        )
+        if isinstance(self.result.finding, Counted):
+            return text
+        return " ".join([with_panel(text, self.result.panel), *self._caveats()])
 
     def keys(self) -> Json:
         answer, finding = self.result, self.result.finding
@@ -137,37 +108,24 @@ class AnswerView(View[Answer]):
         }
         if isinstance(finding, Counted):
             data |= {key: value for key, value in CountView(finding.count).keys().items() if key not in data}
-        if isinstance(finding, Lengths):
-            data["minutes"] = list(map(figure_json, finding.minutes))
-        if isinstance(finding, Handicap):
-            data |= {
-                "opening": {finding.colour: finding.pawns} if finding.pawns else {},
-                "win_rate": finding.even.estimate,
-            }
-        if isinstance(finding, Explained):
-            data |= {"rule": finding.ruling.topic, "ruling": _ruling_json(finding.ruling)}
-        if isinstance(change := finding.change if isinstance(finding, Explained) else finding, Change):
-            data["alters_moves"] = change.altered and _altered_json(change.altered)
-        return data | {"unfinished_share": largest(self.unfinished_shares() or [UNKNOWN])}
+        return data | finding.json_keys() | {"unfinished_share": largest(self.unfinished_shares() or [UNKNOWN])}
 
     def rows(self) -> list[Json]:
         return [*map(effect_json, self.result.finding.effects)] or [*map(figure_json, self.result.finding.figures)]
 
     def answer(self) -> Page:
+        """Gives the answer itself, without the question above it or the notes below it."""
         finding, panel = self.result.finding, self.result.panel
         said: Page = [Line(text) for text in [panel_sentence(panel)] if text]
         if isinstance(finding, Counted):
             first, *rest = CountView(finding.count).answer()
             return [first, *said, *rest]
-        if isinstance(finding, Explained):
-            *rule, last = rule_sentences(finding)
-            return [*map(Line, rule), Line(qualified(lambda: last, finding.bases)), *said]
-        page: Page = [Line(finding_text(finding)), *said, *([figure_table(finding.figures)] if finding.figures else [])]
-        page += _effects_page(finding.effects) if finding.effects else []
-        page += panel_table(panel, _every_figure) if not isinstance(finding, Robustness) else []
-        if isinstance(finding, Change) and finding.altered and finding.altered.example:
-            page += _example_page(finding.altered.example)
-        return page
+        page: Page = [*map(Line, finding.paragraphs()), *said]
+        if finding.has_tables:
+            page += [figure_table(finding.figures)] if finding.figures else []
+            page += _effects_page(finding.effects) if finding.effects else []
+            page += panel_table(panel, _every_figure) if finding.has_panel_table else []
+        return page + finding.example()
 
     def body(self) -> Page:
         return [
@@ -181,16 +139,14 @@ class AnswerView(View[Answer]):
         finding = self.result.finding
         if isinstance(finding, Counted):
             return CountView(finding.count).notes()
-        if isinstance(finding, Change):
-            return [pace_note(finding.pace), *super().notes()]
-        return super().notes() if finding.games else []
+        return [*finding.notes(), *super().notes()] if finding.games else []
 
     def _draw(self, ax: Axes, **what: Any) -> None:
         draw_intervals(ax, **what)
-        differences = " (differences)" * isinstance(self.result.finding, Change | Explained)
-        ax.set_title(literal(self.result.question + differences, 50), fontsize=10, loc="left")
+        ax.set_title(literal(self.result.question + self.result.finding.plot_suffix, 50), fontsize=10, loc="left")
 
     def plots(self) -> dict[str, Plot]:
+        """Gives a plot of the figures and of the effects in each unit, with the members of the panel side by side."""
         finding, plots = self.result.finding, dict[str, Plot]()
         if isinstance(finding, Counted):
             return CountView(finding.count).plots()
@@ -204,7 +160,7 @@ class AnswerView(View[Answer]):
                     for player, own in (members | {self.result.strategy: main}).items()
                     if own is main or axis != SKILL_AXIS
                 }
-                kind = f"{name}-{unit}" + "-more" * (f"{name}-{unit}" in plots)
-                zero = 0 if name == "effects" else finding.fair_share if isinstance(finding, Handicap) else None
-                plots[kind] = partial(self._draw, series=series, unit=unit, zero=zero, axis=axis)
+                key = f"{name}-{unit}-more" if f"{name}-{unit}" in plots else f"{name}-{unit}"
+                zero = 0 if name == "effects" else finding.reference_line()
+                plots[key] = partial(self._draw, series=series, unit=unit, zero=zero, axis=axis)
         return plots

@@ -6,22 +6,24 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from simsorry.answers.balance import BalanceReport, SavedReport, Section
+from simsorry.answers.panel import Panel
 from simsorry.core.game_kind import Ability
 from simsorry.core.phrases import listed
+from simsorry.findings.base import Finding, finding_text
+from simsorry.findings.lengths import GameLength
+from simsorry.findings.seats import SeatGaps
 from simsorry.kinds.registry import kind_of
 from simsorry.render.drawing import Plot
 from simsorry.render.panel_words import NO_FIT, NO_PANEL, with_panel
 from simsorry.render.scorecard_words import WordedVerdict, verdicts_of
-from simsorry.render.sentences import finding_text
 from simsorry.render.view import View
 from simsorry.render.views.run_plots import draw_lengths
 from simsorry.render.views.runs import SUMMARY_VIEWS, SummaryView
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
-from simsorry.studies.balance import BalanceReport, SavedReport, Section
-from simsorry.studies.findings import Finding, GameLength, SeatGaps
-from simsorry.studies.panel import Panel, all_hold
+from simsorry.studies.agreement import all_hold
 from simsorry.wording.blocks import Line, Page, Table
 from simsorry.wording.json_forms import Json, figure_json
 from simsorry.wording.numbers import in_brief, rules_text

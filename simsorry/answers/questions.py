@@ -1,4 +1,4 @@
-"""`ask`: the catalogue of questions, and answering one on the rules given."""
+"""The work of `ask`: reading the catalogue of questions, and answering one of them under the rules that were given."""
 
 import inspect
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
+from simsorry.answers.panel import Panel, panel_on
 from simsorry.context import notices
 from simsorry.core.game_kind import Ability
 from simsorry.core.setting_text import settings_text
@@ -17,6 +18,8 @@ from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.experiments.lab import Lab
 from simsorry.experiments.saved_runs import DEFAULT_GAMES
+from simsorry.findings.base import METHODS, Finding, section_of
+from simsorry.findings.changes import Explained, explain
 from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import BoardRules
 from simsorry.rules.loading import load_rules
@@ -26,16 +29,14 @@ from simsorry.runs.request import grid_of
 from simsorry.stats.figures import Heading
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Rehearsal
-from simsorry.studies.findings import Explained, Finding
 from simsorry.studies.measuring import check_gpu_can_seat
-from simsorry.studies.methods import METHODS, explain, section_of
 from simsorry.studies.metrics import FAMILY_SKILL, USUAL_PANEL, USUAL_SKILL, Cast
-from simsorry.studies.panel import Panel, panel_on
 from simsorry.studies.study import THINNING, Study
 
 USUAL_GAMES = 480_000
-LOOKUP_GAMES = 60_000  # Whoever looks up a rule is waiting at the table.
+LOOKUP_GAMES = 60_000  # A rule is explained on fewer games, because whoever asks is in the middle of a game.
 
+# For each value of an entry's key `needs`, this gives its name in a warning and the test of whether the rules have it.
 _NEEDS: dict[str, tuple[str, Callable[[BoardRules], bool]]] = {
     "sorry": ("Sorry! card", lambda rules: any(card.sorry for card in rules.deck)),
     "back": ("move backward", lambda rules: any(card.back for card in rules.deck)),
@@ -48,46 +49,51 @@ _NEEDS: dict[str, tuple[str, Callable[[BoardRules], bool]]] = {
 
 @dataclass(frozen=True)
 class Question:
+    """A question that can be answered, with the way to measure its answer."""
+
     id: str
     question: str
-    method: str
-    arguments: dict[str, Any]
-    words: str = ""
-    rules: str | None = None  # The edition that it is about, unless other rules are given.
-    set: dict[str, Any] = field(default_factory=dict)
-    needs: str | None = None  # One of `_NEEDS`.
-    is_own: bool = False  # From the user's file.
-    is_listed: bool = True  # Otherwise it was made for the occasion.
-    template: str = ""  # A shipped entry is worded anew from this for the game that it is asked of.
+    method: str  # This names the function of `simsorry.findings` that measures the answer.
+    arguments: dict[str, Any]  # The method is given these, after the study.
+    words: str = ""  # A user can pick the question by these words too, beside those of its text and its id.
+    rules: str | None = None  # The question is about this edition, unless other rules are given.
+    set: dict[str, Any] = field(default_factory=dict)  # The question is always asked with these settings.
+    needs: str | None = None  # The question arises only under rules that have this, which is a key of `_NEEDS`.
+    is_own: bool = False  # The question comes from the user's own file.
+    is_listed: bool = True  # It is false for a question that is in no catalogue, such as that of --change.
+    template: str = ""  # The text of a shipped question is filled in from this, for the game that it is asked of.
 
     @property
     def usual_skill(self) -> tuple[str, str]:
+        """Gives the stronger and the weaker strategy that play this question when --skill is not given."""
         return FAMILY_SKILL if self.method == "handicap" else USUAL_SKILL
 
 
 @dataclass(frozen=True)
 class Asked:
-    """A question with the rules as they were given, from which the command that repeats it is written."""
+    """A question with the rules and options as the user gave them, so that the command can be written out again."""
 
     question: Question
     rules: RulesSource | None
     settings: Mapping[str, Any]
-    strategy: str | None = None  # If the question names one.
-    file: str | Path | None = None
+    strategy: str | None = None  # It is None unless the words of the question name a strategy.
+    file: str | Path | None = None  # This is the user's own file of questions, if one was given.
     pace: Pace = USUAL_PACE
 
 
 @dataclass(frozen=True)
 class Answer:
+    """The result of `ask`: a finding with its panel, and what is needed to show and to repeat it."""
+
     heading: Heading
     id: str
     question: str
     seed: int
     strategy: str
-    understood: str  # The explicit command.
+    understood: str  # This command asks the same again, without relying on plain words.
     panel: Panel
-    lacks_panel: bool  # One is asked for, and this kind of game has none.
-    lacks_fit: bool  # The games of some rules are too long for a short fit.
+    lacks_panel: bool  # Games were played, but this kind of game has no panel.
+    lacks_fit: bool  # Under some of the rules, games were too long for a short fit to be made.
 
     @property
     def finding(self) -> Finding:
@@ -95,12 +101,11 @@ class Answer:
 
 
 def _question(entry: object) -> Question:
+    """Reads one entry of a file of questions. Without an id of its own, its last three words make one."""
     if not isinstance(entry, dict) or not {"question", "method"} <= entry.keys():
         raise InputError("an entry lacks its question or its method; give both")
-    text, method = (
-        inputs.line_of_text(entry["question"], "question"),
-        inputs.choice(inputs.key_of(entry["method"]), "method", METHODS),
-    )
+    text = inputs.line_of_text(entry["question"], "question")
+    method = inputs.choice(inputs.key_of(entry["method"]), "method", sorted(METHODS))
     wanted = list(inspect.signature(METHODS[method]).parameters.values())[1:]
     inputs.only_keys(
         entry, "key", ["id", "question", "method", "words", "rules", "set", "needs", *(each.name for each in wanted)]
@@ -117,16 +122,17 @@ def _question(entry: object) -> Question:
 
 
 def _shipped(question: Question) -> Question:
-    """The catalogue lists it in the words of classic."""
+    """Keeps the text of a shipped question as its template, and fills it in with the words of classic."""
     return replace(question, question=Vocabulary().fill(question.question), template=question.question)
 
 
 def catalogue(own_file: str | Path | None = None) -> list[Question]:
-    """A user's question takes the place of a shipped one with the same id."""
+    """Gives the shipped questions and then the user's own, which replace any shipped one with the same id."""
     questions: dict[str, Question] = {}
-    for is_own, path in enumerate(
-        [Path(__file__).with_name("questions.toml"), *([Path(own_file)] if own_file else [])]
-    ):
+    files = [(Path(__file__).with_name("questions.toml"), False)]
+    if own_file:
+        files.append((Path(own_file), True))
+    for path, is_own in files:
         with blaming(path):
             entries = inputs.only_keys(inputs.read_toml(path), "key", ["question"]).get("question")
             if not isinstance(entries, list):
@@ -142,24 +148,30 @@ def catalogue(own_file: str | Path | None = None) -> list[Question]:
 
 
 def about_change(change: dict[str, Any]) -> Question:
+    """Makes the question of what a change of settings does."""
     return Question("change", f"What does {settings_text(change)} do?", "change", {"change": change}, is_listed=False)
 
 
 def about_count(text: str, where: str, given: str | None, by: str | None, vary: dict[str, Any] | None) -> Question:
+    """Makes a question with this text that is answered by a count."""
     return Question("count", text, "count", {"where": where, "given": given, "by": by, "vary": vary}, is_listed=False)
 
 
 def about_rule(topic: str) -> Question:
+    """Makes the question of what a rule says. Its text is left empty, because the ruling brings its own."""
     return Question("rule", "", "explain", {"topic": topic}, is_listed=False)
 
 
-def panel_options(cast: Cast) -> list[str]:
-    return [] if cast.panel == Cast().panel else options(panel=",".join(cast.panel)) if cast.panel else ["--no-panel"]
+def _panel_options(cast: Cast) -> list[str]:
+    if cast.panel == Cast().panel:
+        return []
+    return options(panel=",".join(cast.panel)) if cast.panel else ["--no-panel"]
 
 
 def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> str:
+    """Writes the command that asks the same question again, with only the options that are not the usual ones."""
     question, given, usual = asked.question, asked.question.arguments, Cast()
-    rules, skill = rules_options(asked.rules, asked.settings, question.rules or "classic"), f"{cast.strong},{cast.weak}"
+    rules = rules_options(asked.rules, asked.settings, question.rules or "classic")
     more = options(strategy=cast.equal != usual.equal and cast.equal, games=games, seed=seed or None)
     pace = asked.pace.as_typed
     if question.method == "count":
@@ -171,11 +183,13 @@ def explicit_command(asked: Asked, cast: Cast, games: int | None, seed: int) -> 
         words = [question.id, *options(questions=question.is_own and asked.file)]
     else:
         words = options(change=assignments(given.get("change", {})), explain=given.get("topic"))
+    skill = f"{cast.strong},{cast.weak}"
     more += options(skill=(cast.strong, cast.weak) != question.usual_skill and skill, pace=pace)
-    return command_line(["ask", *words, *rules, *more, *panel_options(cast)])
+    return command_line(["ask", *words, *rules, *more, *_panel_options(cast)])
 
 
 def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
+    """Loads the rules for a question, warns if it suits them badly, and decides how many games are played."""
     question = asked.question
     source = asked.rules or question.rules or "classic"
     given = load_rules(source, **asked.settings)
@@ -188,7 +202,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
         notices.warning(f"This question is always asked with {settings_text(question.set)}.")
     if question.needs and isinstance(rules, BoardRules) and not _NEEDS[question.needs][1](rules):
         notices.warning(f"These rules have no {_NEEDS[question.needs][0]}, so this question does not arise in them.")
-    for member in cast.panel_for([rules]):  # A wrong name must not wait for the games.
+    for member in cast.panel_for([rules]):  # A misspelt member is refused before any game is played.
         load_strategy(member, rules, Rehearsal())
     check_gpu_can_seat(lab.workers.device, cast, rules)
     if question.method == "count":
@@ -203,6 +217,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
 
 
 def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
+    """Measures the finding that answers a question, for the cast and then for each member of the panel."""
     question = asked.question
     if question.method == "explain" and not games:
         lab = replace(lab, fitter=replace(lab.fitter, effort="short"))

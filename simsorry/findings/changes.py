@@ -1,0 +1,201 @@
+"""What a change to the rules does to the metrics, and what one rule says, with the effect of reading it another way."""
+
+from dataclasses import dataclass, replace
+
+from simsorry.core.phrases import counted
+from simsorry.core.ruleset import Ruleset
+from simsorry.core.rulings import Ruling
+from simsorry.core.setting_text import settings_text
+from simsorry.findings.base import Finding, method, section_of
+from simsorry.rules.loading import load_rules
+from simsorry.stats.figures import Effect
+from simsorry.studies.metrics import METRICS, measurable
+from simsorry.studies.study import Altered, Study
+from simsorry.wording.blocks import Line, Page
+from simsorry.wording.caveats import qualified
+from simsorry.wording.cells import pace_note
+from simsorry.wording.json_forms import Json
+from simsorry.wording.numbers import TOO_CLOSE, shown_as, signed, size_of
+
+_PRINTED = {
+    "agree": "Printed rules agree on this.",
+    "differ": "Printed rules differ.",
+    "silent": "Printed rules are silent.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(Finding):
+    """The effect of a change of rules on each metric. The effect on the length of a game comes first."""
+
+    subject: str  # A sentence names the change by this, such as "pawns=3".
+    fair_share: float
+    pace: str  # This is the pace of play in words, such as "9.1 seconds a card".
+    noun: str = "card"  # The rules call a card by this word.
+    altered: Altered | None = None  # It is None unless the legal moves under both rules were compared.
+    is_reversed: bool = False  # The rules already had the change that was asked about, so its opposite was measured.
+
+    plot_suffix = " (differences)"
+
+    def sentence(self) -> str:
+        parts = ["These rules have that already, so this goes the other way."] if self.is_reversed else []
+        games = counted(self.games)
+        if clear := self._worth_telling():
+            moved = "; ".join(
+                f"{each.label} by {signed(each)}, which is {size_of(self._relative(each))}" for each in clear
+            )
+            parts += [f"In {games}, {self.subject} changes {moved}.", self._of_playing_time()]
+            if any(effect.metric == "depth" and effect.difference.is_open for effect in self.effects):
+                parts.append(f"Its effect on depth is {TOO_CLOSE}.")
+            parts.append(self._of_legal_moves())
+        else:
+            length = signed(self.effects[0])
+            parts.append(f"The effect of {self.subject} is {TOO_CLOSE} in {games}: the length changes by {length}.")
+            parts.append(self._of_legal_moves())
+            if all(effect.value == 0 for effect in self.effects):
+                parts.append("No figure moved at all, so it may do nothing under these rules.")
+        return " ".join(filter(None, parts))
+
+    def _relative(self, effect: Effect) -> float:
+        """Gives an effect as a share of the metric's earlier value, or of a fair share where that will not do."""
+        before = effect.baseline.value if effect.baseline and not METRICS[effect.metric].by_fair_share else 0
+        return effect.value / (before or self.fair_share)
+
+    def _worth_telling(self) -> list[Effect]:
+        """Picks the clear effects on the chief metrics, or every clear effect if those metrics have none.
+
+        Of the seats it picks only the one whose gap changes most. Bumps are added if nothing changes more than they do.
+        """
+        clear = [effect for effect in self.effects if effect.difference.is_shown]
+        has_depth = any(effect.metric == "depth" for effect in self.effects)
+        chief = ["turns", "depth" if has_depth else "skill", "stuck", "seat_gap", "unfinished"]
+        widest = {effect.metric: effect for effect in sorted(clear, key=lambda effect: abs(effect.value))}
+        told = [widest[name] for name in chief if name in widest]
+        sizes = {name: abs(self._relative(effect)) for name, effect in widest.items()}
+        if told and max(sizes, key=sizes.__getitem__) == "bumps":
+            told.append(widest["bumps"])
+        return told or clear
+
+    def _of_playing_time(self) -> str:
+        """Tells of the minutes where the turns alone would mislead, as they do when the change gives extra draws."""
+        turns, minutes = (next(each for each in self.effects if each.metric == name) for name in ("turns", "minutes"))
+        in_turns, in_minutes = self._relative(turns), self._relative(minutes)
+        is_either_clear = turns.difference.is_shown or minutes.difference.is_shown
+        if not is_either_clear or abs(in_turns - in_minutes) <= max(abs(in_turns), abs(in_minutes)) / 4:
+            return ""
+        doubt = "" if minutes.difference.is_shown else f", which is {TOO_CLOSE}"
+        return f"Playing time does not follow the turns: at {self.pace} it changes by {signed(minutes)}{doubt}."
+
+    def _of_legal_moves(self) -> str:
+        """Tells in how many games the change alters the legal moves. It is empty if that was not measured."""
+        if not (altered := self.altered):
+            return ""
+        if altered.example:
+            return f"It alters the legal moves in {shown_as(altered.share, 'share')} of {counted(altered.games)}."
+        return f"For a given {self.noun} it altered no legal move in {counted(altered.games)}."
+
+    def example(self) -> Page:
+        if not (self.altered and (case := self.altered.example)):
+            return []
+        return [
+            Line(f"For example: {case.position}; {case.turn} to play {', '.join(case.cards)}"),
+            Line(f"before: {' | '.join(case.moves)}", "item"),
+            Line(f"after: {' | '.join(case.changed_moves)}", "item"),
+        ]
+
+    def notes(self) -> Page:
+        return [pace_note(self.pace)]
+
+    def json_keys(self) -> Json:
+        if not self.altered:
+            return {"alters_moves": None}
+        case = self.altered.example
+        example = case and {
+            "position": case.position,
+            "turn": case.turn,
+            "cards": case.cards,
+            "moves": case.moves,
+            "changed_moves": case.changed_moves,
+        }
+        return {"alters_moves": {"share": self.altered.share, "games": self.altered.games, "example": example}}
+
+    def panel_subject(self, label: str) -> str:
+        return f"The change in {label}"
+
+
+def change_to(study: Study, other: Ruleset, subject: str) -> Change:
+    """Measures how each metric changes when the `other` rules are played in place of the study's, on the same deals."""
+    variants = [study.rules, other]
+    return Change(
+        games=study.games,
+        effects=study.under(variants, measurable(variants))[1].effects,
+        subject=subject,
+        fair_share=study.fair_share,
+        pace=study.pace.in_words(study.rules),
+        noun=study.rules.noun,
+    )
+
+
+@method
+def change(study: Study, change: object, otherwise: object = None) -> Change:
+    """Measures what the settings in `change` do. If the rules already have them, it measures those in `otherwise`."""
+    settings = section_of(change, "change")
+    if is_reversed := bool(otherwise) and load_rules(study.rules, **settings) == study.rules:
+        settings = section_of(otherwise, "otherwise")
+    changed = load_rules(study.rules, **settings)
+    found = change_to(study, changed, settings_text(settings))
+    return replace(found, altered=study.altered_moves(changed), is_reversed=is_reversed)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explained(Finding):
+    """What the rules say on one point, with the effects of the other way to play it, if there is one."""
+
+    edition: str
+    ruling: Ruling
+    change: Change | None = None
+
+    has_tables = False
+    plot_suffix = Change.plot_suffix
+
+    def _parts(self) -> list[str]:
+        """Tells the rule in force, then what the printed rules say, and then what the other reading would do."""
+        rule = self.ruling
+        if rule.printed:
+            parts = [f"In {self.edition}, {rule.in_force} ({settings_text({rule.topic: rule.value})})."]
+            parts.append(f"{_PRINTED[rule.printed]} {rule.sheets}")
+        else:
+            parts = [f"In {self.edition}, {rule.in_force}."]
+        if self.change:
+            parts.append(f"On the other reading, {rule.other}. {self.change.sentence()}")
+        return parts
+
+    def sentence(self) -> str:
+        return " ".join(self._parts())
+
+    def paragraphs(self) -> list[str]:
+        *rule, last = self._parts()
+        return [*rule, qualified(lambda: last, self.bases)]
+
+    def json_keys(self) -> Json:
+        rule = self.ruling
+        ruling = {
+            "value": rule.value,
+            "words": rule.in_force,
+            "printed": rule.printed,
+            "sheets": rule.sheets,
+            "other": {"value": rule.other_value, "words": rule.other} if rule.other else None,
+        }
+        return {"rule": rule.topic, "ruling": ruling} | (self.change.json_keys() if self.change else {})
+
+    def panel_subject(self, label: str) -> str:
+        return f"The change in {label}"
+
+
+def explain(study: Study, topic: str) -> Explained:
+    """Looks up a rule for `ask --explain`, and measures its other reading. A file of questions cannot name this."""
+    found = study.kind.ruling(topic)
+    if not found.other:
+        return Explained(games=0, edition=study.rules.name, ruling=found)
+    other = change(study, {found.topic: found.other_value})
+    return Explained(games=other.games, effects=other.effects, edition=study.rules.name, ruling=found, change=other)
