@@ -35,7 +35,7 @@ def plot(
 
     It plays no games, and writes one picture.
     """
-    from simsorry.render.blocks import Line
+    from simsorry.wording.blocks import Line
 
     result = simsorry.open_run(run)
     path = picture_path(out or run / "plot.png")

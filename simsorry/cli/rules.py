@@ -25,8 +25,8 @@ def rules(
 
     To begin rules of your own, save the output in a .toml file, edit it, and give it to any command with --rules.
     """
-    from simsorry.render.blocks import Line, Table
     from simsorry.rules.editions import EDITIONS
+    from simsorry.wording.blocks import Line, Table
 
     if name and game.rules not in (None, name):
         notices.warning(f"Both {name} and --rules {game.rules} are given; {name} is shown.")

@@ -24,10 +24,10 @@ def strategies(
 
     The list also has the features, which are the things that a strategy file can give weights to.
     """
-    from simsorry.render.blocks import Line, Table
     from simsorry.strategies.catalogue import built_in, load_to_show
     from simsorry.strategies.features import FEATURES
     from simsorry.strategies.weighted import Weighted
+    from simsorry.wording.blocks import Line, Table
 
     if name == "perfect":  # Loading this strategy would solve the game, which showing it does not need.
         terminal.show([Line(built_in()[name])], {"kind": name, "name": name, "about": built_in()[name]}, json)

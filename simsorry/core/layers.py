@@ -37,7 +37,7 @@ def _players(value: object) -> int:
     return inputs.whole(value, "players", 2, len(COLOURS))
 
 
-def keep_seats_and_players_in_step(merged: Layer, changes: Layer) -> None:
+def reconcile_seats_and_players(merged: Layer, changes: Layer) -> None:
     """Makes the seats and the number of players in `merged` agree with whichever of them `changes` sets.
 
     New seats set the number of players, and a new number of players drops the seats that were chosen before.

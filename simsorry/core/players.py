@@ -70,15 +70,15 @@ class Decisions:
 
 
 # A piece of `Decisions` holds some games' indices in their batch, their counts of options, and the options' bytes.
-Run = tuple[np.ndarray, np.ndarray, np.ndarray]
+Piece = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def kept(decisions: Decisions) -> Run:
+def kept(decisions: Decisions) -> Piece:
     """Copies what `in_order` needs of these decisions, since the engine reuses the buffer that holds their options."""
     return decisions.index, decisions.counts, raw(decisions.options).copy()
 
 
-def in_order(rules: Ruleset, key: Key, games: np.ndarray, runs: Iterable[Run], option: np.dtype) -> Decisions:
+def in_order(rules: Ruleset, key: Key, games: np.ndarray, runs: Iterable[Piece], option: np.dtype) -> Decisions:
     """Joins several pieces from `kept` into one `Decisions`, in the order of the batch's `games`."""
     index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
     # NumPy sorts 16-bit numbers by radix, which is much quicker.

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from simsorry import inputs
-from simsorry.core.layers import Layer, keep_seats_and_players_in_step, nested
+from simsorry.core.layers import Layer, nested, reconcile_seats_and_players
 from simsorry.core.seats import COLOURS, read_seats, usual_seats
 from simsorry.core.settings import between, is_a_setting, read_setting
 from simsorry.core.toml_text import toml_key, toml_lines
@@ -58,7 +58,7 @@ class Ruleset(ABC):
     def overlaid(cls, base: Layer, changes: Mapping[str, Any]) -> Layer:
         """Gives a new layer, in which the changes are laid over `base`."""
         layer, merged = cls.known_keys_only(nested(changes)), copy.deepcopy(base)
-        keep_seats_and_players_in_step(merged, layer)
+        reconcile_seats_and_players(merged, layer)
         cls.merge(merged, layer)
         return merged
 

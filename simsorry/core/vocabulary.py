@@ -1,13 +1,10 @@
 """What the output calls a card, and the other words that differ between games. They change no game."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simsorry import inputs
 from simsorry.errors import InputError, quoted
-
-_OF_CARDS = re.compile(r"(?<![\w.-])([Cc]ard|deck|(?<=one )draw)(s?)(?![\w-]|\.\w)")
 
 
 def card_name(text: object) -> str:
@@ -43,14 +40,3 @@ def vocabulary_for(noun: str, has_home_row: bool, again_cards: Sequence[str]) ->
     verb = noun if noun in ("roll", "spin") else "draw"
     zone = "Home row" if has_home_row else "Safety Zone"
     return Vocabulary(noun, f"{noun}s", verb, zone, again_cards[0] if again_cards else noun)
-
-
-def spoken(text: str, noun: str) -> str:
-    """For simsorry's own sentences, before any of the user's words go into them. Keys and options stay as they are."""
-
-    def word(found: re.Match[str]) -> str:
-        if found[1] == "deck":
-            return "die" if noun == "roll" and not found[2] else found[0]
-        return (noun.title() if found[1] == "Card" else noun) + found[2]
-
-    return text if noun == "card" else _OF_CARDS.sub(word, text)

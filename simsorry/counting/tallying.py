@@ -39,6 +39,11 @@ class Query:
         return sorted({name for part in self.parts for name in part.columns})
 
     @property
+    def is_about_the_ending(self) -> bool:
+        """Says whether the conditions read only columns of the whole game, so that no one move is what meets them."""
+        return all(part.is_of_the_game for part in (self.where, self.given) if part)
+
+    @property
     def tells_the_winner(self) -> bool:
         """Says whether the query reads how the game ends, so that how often the mover wins would tell nothing new."""
         return any(name in ("winner", "mover_wins") or name.startswith(("home_", "place_")) for name in self.columns)

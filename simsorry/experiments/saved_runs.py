@@ -33,7 +33,7 @@ def _default_folders(plan: Plan) -> Iterator[Path]:
 
     A numbered one is needed when a plug-in has the same code as in an earlier run, but plays differently.
     """
-    name = default_name([plan.kind, plan.cells[0].rules.name, *plan.names, *plan.cells[0].set], identity_of(plan))
+    name = default_name([plan.command, plan.cells[0].rules.name, *plan.names, *plan.cells[0].set], identity_of(plan))
     return (Path("runs") / (f"{name}-{copy}" if copy > 1 else name) for copy in itertools.count(1))
 
 

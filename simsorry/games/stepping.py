@@ -7,7 +7,7 @@ import numpy as np
 
 from simsorry.core.game_kind import Moves, Stepper
 from simsorry.core.luck import Key
-from simsorry.core.players import Decisions, Player, Run, best_of_each_seat, in_order, kept
+from simsorry.core.players import Decisions, Piece, Player, best_of_each_seat, in_order, kept
 from simsorry.core.records import raw, taken
 from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.registry import kind_of
@@ -51,7 +51,7 @@ class Driver:
 
     def play(self, games: np.ndarray, index: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
         """Plays the games at `index` on, in place, and gives the caller's choices in them. See `Stepper.to_choices`."""
-        runs = list[Run]()
+        runs = list[Piece]()
         while True:
             some = taken(games, index)
             found = self._to_choices(some, firsts, best)
@@ -69,7 +69,7 @@ class Driver:
         """Plays the games at `index`, in which no choice is waiting to be made, up to the caller's first choices."""
         return self.play(games, index, np.full(len(index), -1), np.zeros(0, np.bool_))
 
-    def joined(self, games: np.ndarray, runs: Sequence[Run], like: Decisions) -> Decisions:
+    def joined(self, games: np.ndarray, runs: Sequence[Piece], like: Decisions) -> Decisions:
         """Joins pieces from `kept` into one `Decisions`, in the order of `games`. `like` gives the options' dtype."""
         found = in_order(self.rules, self.key, games, runs, like.options.dtype)
         return replace(found, numbers=found.index)

@@ -155,7 +155,7 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
             table[f"{name}_{seat}"] = (
                 _numbers(column[:, seat], name in _NULL_IF_NEGATIVE) if seat < column.shape[1] else absent
             )
-    if plan.kind != "run" or plan.first_lineup[-1] > 1:
+    if plan.command != "run" or plan.first_lineup[-1] > 1:
         table |= {"lineup": _numbers(lineup), "cell": _numbers(np.full(rows, cell, np.int32))}
     for key in plan.cells[cell].set:
         table[f"set_{key}"] = _setting([other.set[key] for other in plan.cells], cell, rows)

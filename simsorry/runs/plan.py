@@ -43,7 +43,7 @@ class Part:
 class Plan:
     """All that decides the games of a run, apart from how many there are."""
 
-    kind: str  # This is the command: run, compare or sweep.
+    command: str  # This is the command: run, compare or sweep.
     cells: Sequence[Cell]
     names: Sequence[str]
     seed: int

@@ -161,7 +161,7 @@ def _with_varied_weight(strategies: list[Strategy], key: str, value: object) -> 
 class Request:
     """The arguments that `run`, `compare` and `sweep` share, as the user gave them. `plan` checks them."""
 
-    kind: str  # This is the command: run, compare or sweep.
+    command: str  # This is the command: run, compare or sweep.
     strategies: Sequence[Spec] | Spec  # This may also be a mapping from names to strategies.
     rules: RulesSource = "classic"
     settings: Mapping[str, Any] | None = None
@@ -197,7 +197,7 @@ class Request:
             )
         if rules.teams or changes.keys() & {"players", "seats"}:
             return rules
-        if self.kind == "compare":
+        if self.command == "compare":
             return rules if rules.players_chosen or self.against else load_rules(rules, players=2)
         keeps_size = isinstance(source, Ruleset | Rules) and load_rules(source).players_chosen
         if not 1 < count <= MAX_SEATS or count == rules.players or keeps_size:
@@ -205,7 +205,7 @@ class Request:
         if rules.players_chosen:
             notices.warning(
                 f"{rules.name} is for {rules.players} players, but {count} strategies are named, so {count} play; "
-                f"name {rules.players} strategies, or one, to keep its table."
+                f"name {rules.players} strategies, or one, to keep its number of players."
             )
         return load_rules(rules, players=count)
 
@@ -223,7 +223,7 @@ class Request:
         if self.match and (rules.places or rules.position):
             what = "places" if rules.places else "--position"
             raise InputError(f"{what} cannot be played in matches; drop it, or drop --rounds and --to-score")
-        if self.kind == "compare":
+        if self.command == "compare":
             lineups = (seating.against_field if self.against else seating.tournament)(rules, len(specs))
             specs = [*specs, self.against] if self.against else specs
         else:
@@ -254,12 +254,12 @@ class Request:
         return cells
 
     def _check_counts(self, axes: dict[str, list[Any]]) -> None:
-        least = 2 if self.kind == "compare" and not self.against else 1
+        least = 2 if self.command == "compare" and not self.against else 1
         if not least <= len(self.specs) <= MAX_STRATEGIES:
-            raise InputError(f"{self.kind} has {len(self.specs)} strategies; name {least} to {MAX_STRATEGIES}")
+            raise InputError(f"{self.command} has {len(self.specs)} strategies; name {least} to {MAX_STRATEGIES}")
         if self.turn is not None and self.position is None:
             raise InputError("--turn says who moves in a --position; add one, or choose who begins with --set seats")
-        if self.kind == "sweep" and not axes:
+        if self.command == "sweep" and not axes:
             raise InputError("a sweep has nothing to vary; add one such as --vary pawns=1..4")
         _check_size(axes)
         for key in sorted(axes.keys() & self._changes.keys() - {"deck"}):
@@ -275,4 +275,4 @@ class Request:
         names = _unique(cells[0].strategies)
         for strategy in cells[0].strategies:
             strategy.player(cells[0].rules)  # A plug-in that cannot load fails now.
-        return Plan(self.kind, cells, names, seed, bool(self.detail), self.match, bool(self.against))
+        return Plan(self.command, cells, names, seed, bool(self.detail), self.match, bool(self.against))

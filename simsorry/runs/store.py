@@ -54,7 +54,7 @@ def _described(plan: Plan) -> dict[str, Any]:
     distinct = {json.dumps(data): data for data in stored.values()}
     numbers = {key: list(distinct).index(json.dumps(data)) for key, data in stored.items()}
     return {
-        "kind": plan.kind,
+        "kind": plan.command,
         "seed": plan.seed,
         "detail": plan.detail,
         "match": plan.match and dataclasses.asdict(plan.match),
@@ -79,7 +79,7 @@ def identity_of(plan: Plan) -> dict[str, Any]:
     """Gives all that decides a run's games. The keys are the words with which an error says how two runs differ."""
     described = _described(plan)
     return {
-        "command": plan.kind,
+        "command": plan.command,
         "seed": [plan.seed, plan.purpose],
         "--detail": plan.detail,
         "match length": described["match"],
@@ -131,8 +131,10 @@ class Store:
                 for cell in manifest["cells"]
             ]
             match = manifest["match"] and Match(**manifest["match"])
-            fixed = {key: manifest[key] for key in ("kind", "names", "seed", "detail", "field")}
-            self.plan = Plan(cells=cells, match=match, stored_part_deals=manifest["parts"]["deals_each"], **fixed)
+            fixed = {key: manifest[key] for key in ("names", "seed", "detail", "field")}
+            self.plan = Plan(
+                manifest["kind"], cells, match=match, stored_part_deals=manifest["parts"]["deals_each"], **fixed
+            )
             self.extent, self.run_id = Extent(**manifest["parts"]["asked"]), manifest["id"]
         except InputError:
             raise

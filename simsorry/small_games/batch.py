@@ -6,7 +6,7 @@ import numpy as np
 
 from simsorry.core.game_kind import Moves
 from simsorry.core.luck import Key
-from simsorry.core.players import Decisions, Player, Run, best_of_each_seat, check_stop, in_order, kept
+from simsorry.core.players import Decisions, Piece, Player, best_of_each_seat, check_stop, in_order, kept
 from simsorry.core.records import PLAYING, taken
 from simsorry.core.ruleset import Ruleset
 from simsorry.small_games.loop import GameCode
@@ -115,7 +115,7 @@ class SmallStepper:
             batch.work["mode"] = TO_LOG
 
     def to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
-        batch, runs = self.batch, list[Run]()
+        batch, runs = self.batch, list[Piece]()
         batch.games, batch.best = games, np.append(best, False)
         games["answer"], batch.work["next_game"] = firsts, 0
         while not runs or batch.work["next_game"] < len(games):

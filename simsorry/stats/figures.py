@@ -64,14 +64,14 @@ class Difference:
     axis: str = ""
 
     @property
-    def is_shown(self) -> bool:
+    def is_clear(self) -> bool:
         """Says whether the games show a real difference, which they do if its interval excludes zero."""
         return self.estimate.excludes_zero
 
     @property
     def is_open(self) -> bool:
         """Says whether the difference was measured but is too close to call."""
-        return self.estimate.is_known and not self.is_shown
+        return self.estimate.is_known and not self.is_clear
 
     @property
     def could_be(self) -> float:

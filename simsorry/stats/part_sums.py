@@ -50,13 +50,13 @@ def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
     every = np.ones((len(lineups), 1))
     series = {"games": every * np.ones(len(won)), "unfinished": every * ~won.any(axis=1)}
     series["decided"] = every * won.any(axis=1)
-    for at, company in enumerate(companies(cell) if plan.kind == "compare" else ()):
+    for at, company in enumerate(companies(cell) if plan.command == "compare" else ()):
         meets = (np.sort(lineups[:, : rules.side_count]) == company).all(axis=1)
         series[f"decided {at}"] = series["decided"] * meets[:, None]
     series |= {f"seat {seat}": every * won[:, seat] for seat in seats}
     seated = [lineups == strategy for strategy in range(len(plan.names))]
     series |= {f"wins {at}": sits.astype(float) @ won.T for at, sits in enumerate(seated)}
-    for a, b in combinations(range(len(plan.names)), 2) if plan.kind == "compare" else ():
+    for a, b in combinations(range(len(plan.names)), 2) if plan.command == "compare" else ():
         met = seated[a].any(axis=1) & seated[b].any(axis=1)
         if met.any():  # The wins are scaled, so that they stay whole when divided by the seats held.
             each = [series[f"wins {at}"] * DUEL_UNITS / np.maximum(seated[at].sum(axis=1), 1)[:, None] for at in (a, b)]

@@ -180,9 +180,9 @@ def summarise(tally: Tally, source: Source) -> Summary:
     plan, present = tally.plan, [at for at, cell in enumerate(tally.cells) if cell.deals]
     heading = Heading([cell.rules for cell in plan.cells], list(plan.cells[0].set))
     precision = Precision(tally.extent.precision, tally.is_precise()) if tally.extent.precision else None
-    if plan.kind == "run":
+    if plan.command == "run":
         return SingleRun(heading, plan.seed, precision, source, outcome_of(tally, 0))
-    if plan.kind == "sweep":
+    if plan.command == "sweep":
         return Sweep(heading, plan.seed, precision, source, _swept(tally, present))
     against = plan.names[-1].split("#")[0] if plan.field else None
     return Comparison(

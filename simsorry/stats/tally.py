@@ -90,7 +90,7 @@ class Tally:
     def _headline_rates(self, cell: int) -> list[Quantity]:
         rates = [self.ratio(cell, f"seat {seat}") for seat in range(self.plan.cells[cell].rules.players)]
         by_strategy = [self.win_rate(cell, strategy) for strategy in self.seated(cell)]
-        return by_strategy if self.plan.kind == "compare" else rates + by_strategy
+        return by_strategy if self.plan.command == "compare" else rates + by_strategy
 
     def seated(self, cell: int) -> list[int]:
         return sorted({strategy for lineup in self.plan.cells[cell].lineups for strategy in lineup})

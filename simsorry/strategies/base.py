@@ -14,7 +14,7 @@ from simsorry.kinds.board import BoardRules
 class Strategy:
     """A way of playing, loaded for one set of rules. It can be pickled, so that it can be sent to a worker."""
 
-    kind: ClassVar[str] = "random"  # A saved run stores this word, by which `restore` picks the class.
+    stored_as: ClassVar[str] = "random"  # A saved run stores this word, by which `restore` picks the class.
     name: str
     about: str
     stream: int = field(default=0, kw_only=True)  # Copies of a strategy on different streams break ties differently.
@@ -36,7 +36,7 @@ class Strategy:
     def stored(self) -> dict[str, Any]:
         """Gives what a saved run records about the strategy, from which `restore` loads it again."""
         slips = {"slips": self.slips} if self.slips else {}
-        return {"kind": self.kind, "name": self.name, "stream": self.stream, **slips, **self.data()}
+        return {"kind": self.stored_as, "name": self.name, "stream": self.stream, **slips, **self.data()}
 
     @property
     def runs_user_code(self) -> bool:

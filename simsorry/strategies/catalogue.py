@@ -31,7 +31,7 @@ from simsorry.strategies.weighted import Greedy, Weighted, from_weights, read_sl
 # In a wheel the shipped files are inside the package; in a checkout they are beside it.
 _INSIDE = Path(__file__).parent / "shipped"
 SHIPPED = _INSIDE if _INSIDE.is_dir() else Path(__file__).parents[2] / "strategies"
-SEARCHES = {search.kind: search for search in (Lookahead, Forgetful, Rollout)}
+SEARCHES = {search.stored_as: search for search in (Lookahead, Forgetful, Rollout)}
 SLOPPY_SLIPS = 0.15
 _WITHOUT_WEIGHTS = "use random, greedy or a plug-in"
 _MOST_PREFIXES = 8

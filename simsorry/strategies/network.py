@@ -46,7 +46,7 @@ def layer_shapes(rules: BoardRules, sight: Sight) -> dict[str, tuple[int, ...]]:
 
 @dataclass(frozen=True, eq=False)
 class Network(Valued):
-    kind = "network"
+    stored_as = "network"
     layers: dict[str, np.ndarray]
     trained_on: BoardRules
     sight: Sight

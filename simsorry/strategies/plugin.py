@@ -71,7 +71,7 @@ class Plugin(Strategy):
     carries the `function` itself.
     """
 
-    kind = "plug-in"
+    stored_as = "plug-in"
     file: str
     function_name: str
     digest: str

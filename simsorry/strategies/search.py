@@ -83,7 +83,7 @@ def _facing(rules: BoardRules, options: np.ndarray, cards: np.ndarray | int) -> 
 class Lookahead(Search):
     """A search that adds to each option's score the effect of the best reply, averaged over the possible next cards."""
 
-    kind = "lookahead"
+    stored_as = "lookahead"
 
     @property
     def cost(self) -> int:
@@ -147,7 +147,7 @@ class Lookahead(Search):
 class Forgetful(Lookahead):
     """A search like `Lookahead`, by a player who does not remember which cards have been discarded."""
 
-    kind = "forgetful"
+    stored_as = "forgetful"
 
     def next_cards(self, rules: BoardRules, games: np.ndarray) -> np.ndarray:
         return deck_copies(rules) - (own_hands(games) if rules.hand else np.zeros((len(games), 1), int))
@@ -157,7 +157,7 @@ class Forgetful(Lookahead):
 class Rollout(Search):
     """A search that plays each option out on the same deals, and overrules its base only for a clearly better one."""
 
-    kind = "rollout"
+    stored_as = "rollout"
 
     @property
     def cost(self) -> int:

@@ -124,7 +124,7 @@ def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved
 class Perfect(Valued):
     """The strategy that plays by the exact solution."""
 
-    kind = "perfect"
+    stored_as = "perfect"
     chances: np.ndarray  # This is the mover's chance, indexed by view, own pawns and the opponent's pawns.
     opening: tuple[float, float]  # These are the bounds on the first player's chance at the start of the game.
     gap: float  # This is the widest gap between the two bounds of any position.

@@ -71,7 +71,7 @@ def _lookups(strategy: "Greedy", rules: BoardRules) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Greedy(Strategy):
-    kind = "greedy"
+    stored_as = "greedy"
 
     def fixed(self, rules: Ruleset) -> FixedWeights:
         return greedy_weights(rules)
@@ -92,7 +92,7 @@ class Greedy(Strategy):
 
 @dataclass(frozen=True, eq=False)
 class Weighted(Greedy):
-    kind = "weights"
+    stored_as = "weights"
     weights: Weights
 
     def fixed(self, rules: Ruleset) -> FixedWeights:

@@ -1,1 +1,1 @@
-"""Measures and judges rules, positions and games, for commands such as `advise`, `design` and `report`."""
+"""Measures rules, positions and games: for `advise`, `evaluate`, `replay` and `design`, and for the findings."""

@@ -26,7 +26,7 @@ from simsorry.studies.metrics import Cast, metric_named, read_metric
 
 MOST_COPIES = 10
 MOST_CELLS = 24
-TABLE_SIZE = ("players", "seats")
+SEATING_KEYS = ("players", "seats")
 _COMPANIONS_TRIED = 40  # A value is tried with this many random values of the other keys before it is left out.
 _CUT_OFF_WEIGHT = 10  # This penalty keeps games that are cut off at max_turns from passing for short ones.
 _GOAL_WEIGHT = 20  # Missing a goal by some share costs this many times what that share of the objective gains.
@@ -172,7 +172,7 @@ class Brief:
 
     def baseline_for(self, candidate: Candidate) -> Candidate:
         """Gives the fewest changes that seat the candidate's players under the given rules, for a fair comparison."""
-        for keys in (TABLE_SIZE, (*TABLE_SIZE, "teams", "board.sides")):
+        for keys in (SEATING_KEYS, (*SEATING_KEYS, "teams", "board.sides")):
             with suppress(InputError):
                 self.in_cells(seated := {key: value for key, value in candidate.items() if key in keys})
                 return seated
@@ -225,7 +225,7 @@ def _cells_of(rules: BoardRules, at: dict[str, list[Any]], axes: dict[str, list[
     for key in at:
         if key in ("rules", "deck") or is_copies(key):
             raise InputError(f"--at cannot take {key}, since the deck is what is searched; use it for settings")
-        if key in axes or (key in TABLE_SIZE and axes.keys() & TABLE_SIZE):
+        if key in axes or (key in SEATING_KEYS and axes.keys() & SEATING_KEYS):
             raise InputError(f"{key} is in both --at and --vary; keep --at if the goals must hold for every value")
     if (count := math.prod(map(len, at.values()))) > MOST_CELLS:
         raise InputError(f"--at has {count:,} cells, over the limit of {MOST_CELLS}; give fewer values")

@@ -19,14 +19,10 @@ from simsorry.strategies.specs import Named, Spec
 from simsorry.studies.replaying import Replay, replay, replay_anew
 
 
-def _is_about_the_ending(query: Query) -> bool:
-    return all(part.is_of_the_game for part in (query.where, query.given) if part)
-
-
 def _words(query: Query, game: Replay, row: int) -> str:
     """Tells the example in words: the move in this `row` of the game, or for a condition on whole games the ending."""
     rules = game.rules
-    if _is_about_the_ending(query):
+    if query.is_about_the_ending:
         ending = "nobody has won after" if game.winner is None else f"{rules.seats[game.winner]} wins in"
         turns = "turns" if game.won_in > 1 else "turn"
         rest = f", and the game lasts {game.turns:,}" if game.won_in != game.turns else ""
@@ -39,7 +35,7 @@ def _instance(query: Query, game: int, moment: Moment, replayed: Replay | None, 
 
     `words` are the arguments of `replay`. The first two say which game it is, and `--turn` is put after them.
     """
-    turn = options(turn=None if _is_about_the_ending(query) else moment.turn)
+    turn = options(turn=None if query.is_about_the_ending else moment.turn)
     command = command_line(["replay", *words[:2], *turn, *words[2:]])
     return Instance(game, moment.turn, moment.step, command, _words(query, replayed, moment.step) if replayed else None)
 

@@ -94,7 +94,7 @@ class Games:
         return cls(games, games, games, games)
 
     def of(self, name: str) -> int:
-        return self.catch_up if name == "catch_up" else int(getattr(self, metric_named(name).table))
+        return self.catch_up if name == "catch_up" else int(getattr(self, metric_named(name).seating))
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Balance:
 
     def tally(self, name: str) -> Tally:
         """Gives the sums of the games that this metric is measured on. Metrics with the same seating share them."""
-        if (seating := metric_named(name).table) not in self._tallies:
+        if (seating := metric_named(name).seating) not in self._tallies:
             seated = self.lab.equals if seating == "equals" else self.lab.alone_against
             cells = [seated(rules, *self.cast.at(seating)) for rules in self.rule_sets]
             detail = seating == "equals" and any(metric_named(each).needs == Ability.DETAIL for each in self.names)

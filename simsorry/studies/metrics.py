@@ -36,7 +36,7 @@ class Metric:
     # This works the metric out from a cell's sums, as one quantity or one for each side. It is None for a metric that
     # needs more than those sums, which `measuring.Balance` then measures in its own way.
     quantities: Callable[[Tally, int], list[Quantity]] | None
-    table: Seating = "equals"  # This says who plays the games in which it is measured.
+    seating: Seating = "equals"  # This says who plays the games in which it is measured.
     needs: Ability | None = None  # Only a kind of game with this ability has the metric.
     counts_games: bool = False  # It is a share of games, and so takes Wilson's interval.
     needs_winner: bool = False  # It is measured only on the games that finished.
@@ -47,7 +47,7 @@ class Metric:
 
     @property
     def axis(self) -> str:
-        return "" if self.table == "equals" else SKILL_AXIS
+        return "" if self.seating == "equals" else SKILL_AXIS
 
     @property
     def unit_of_change(self) -> Unit:
@@ -148,7 +148,7 @@ class Cast:
 
     def playing_for(self, names: Iterable[str]) -> list[str]:
         """Gives each strategy that plays in the games of the named metrics, once."""
-        return list(dict.fromkeys(spec for name in names for spec in self.at(metric_named(name).table)))
+        return list(dict.fromkeys(spec for name in names for spec in self.at(metric_named(name).seating)))
 
     def panel_for(self, rule_sets: Iterable[Ruleset]) -> tuple[str, ...]:
         """Gives the panel, or no members if one of the games lacks strategies with weights, which the panel needs."""

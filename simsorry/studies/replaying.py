@@ -77,7 +77,7 @@ class Replay:
         kind = kind_of(self.rules)
         return np.concatenate([kind.standing(records)[1] for records in (self.start, self.taken[self.played])])
 
-    def steps(self, which: slice = slice(None)) -> list[ReplayedMove]:
+    def moves(self, which: slice = slice(None)) -> list[ReplayedMove]:
         """Puts the moves that are shown into words, or only the slice of them in `which`."""
         return [
             ReplayedMove(

@@ -1,14 +1,22 @@
 """Rules files, decks and positions as people write them, and their refusals."""
 
+import dataclasses
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from generators import board_rules
 from helpers import write
 from hypothesis import given
 
 from simsorry import InputError, Rules
-from simsorry.games.positions import position_text, read_position
+from simsorry.games.positions import read_position
 from simsorry.inputs import game_count, share
+from simsorry.kinds.registry import kind_of
 from simsorry.rules.editions import EDITIONS
+from simsorry.rules.loading import load_rules
 
 FILE = 'base = "classic"\npawns = 3\njump_own = false\n[cards.6]\ncopies = 4\nsplit = true\n'
 
@@ -137,8 +145,8 @@ def test_bad_files_are_refused(text, cause):
 
 
 def test_positions_take_any_order_and_case():
-    rules, position = read_position("Yellow: h, 41,S,40   RED:Z2,s,14,start", Rules.load())
-    assert position_text(rules, position) == "red:S,S,14,z2 yellow:S,40,41,H"
+    rules, position = read_position("Yellow: h, 41,S,40   RED:Z2,s,14,start", load_rules())
+    assert kind_of(rules).position_text(position) == "red:S,S,14,z2 yellow:S,40,41,H"
     assert rules.seats == ("red", "yellow")
 
 
@@ -157,7 +165,7 @@ def test_positions_take_any_order_and_case():
 )
 def test_impossible_positions(text, cause):
     with pytest.raises(InputError, match=cause):
-        read_position(text, Rules.load())
+        read_position(text, load_rules())
 
 
 def test_counts_and_shares_as_typed():
@@ -166,3 +174,37 @@ def test_counts_and_shares_as_typed():
     for text in ("0", "-5", "1.5", "nan", "inf", "1e999999", "lots", "5B"):
         with pytest.raises(InputError, match="whole number"):
             game_count(text)
+
+
+def test_express_shows_the_attributes_that_it_lacks_as_classic_has_them():
+    express, classic = Rules.load("express", players=3), Rules.load()
+    assert not hasattr(load_rules(express), "board")
+    assert (express.board, express.pawns, express.overshoot, express.noun) == (classic.board, 4, "blocked", "card")
+    assert (express.cards, express.opening, len(express.dice), classic.dice) == ((), (), 3, ())
+    assert repr(express) == "<Rules express: 3 players, 4 pawns>"
+
+
+def test_public_rules_can_be_replaced_compared_and_pickled():
+    changed = dataclasses.replace(Rules.load(), pawns=3)
+    assert changed == Rules.load(pawns=3) == pickle.loads(pickle.dumps(changed)) != Rules.load()
+    assert (hash(changed), changed.to_dict()["pawns"]) == (hash(Rules.load(pawns=3)), 3)
+    with pytest.raises(InputError, match="pawns"):
+        Rules.load(dataclasses.replace(changed, pawns=99))
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ('kind = "chess"', "unknown kind of game"),
+        ('base = "classic"\nkind = "express"', "its base is of the kind board"),
+    ],
+)
+def test_a_file_may_name_only_the_kind_of_game_that_it_is(text, fault):
+    Path("mine.toml").write_text(text)
+    with pytest.raises(InputError, match=fault):
+        Rules.load("mine.toml")
+
+
+def test_reading_rules_does_not_wait_for_numba():
+    code = "import sys, simsorry; simsorry.Rules.load('express'); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -33,7 +33,7 @@ def table(run, **more):
 
 def pawns_of(text, rules):
     """Each seat's steps to Home, nearest first."""
-    return [sorted(rules.board.distances()[pawn] for pawn in seat) for seat in read_position(text, rules)[1].pawns]
+    return [sorted(rules.board.distances()[pawn] for pawn in seat) for seat in read_position(text, rules)[1]]
 
 
 @pytest.mark.parametrize("rules", BOARDS, ids=lambda rules: rules.name)

@@ -9,12 +9,12 @@ from helpers import SHORT, write
 
 import simsorry
 from simsorry import InputError
+from simsorry.answers.scorecard import LIMITS, Score
 from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import UNKNOWN, Estimate
 from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
-from simsorry.studies.panel import agree
-from simsorry.studies.scorecard import LIMITS, Score
+from simsorry.studies.agreement import agree
 
 pytestmark = pytest.mark.usefixtures("without_pictures")
 

@@ -11,15 +11,15 @@ from simsorry.core.setting_text import settings_text, value_text
 from simsorry.counting.conditions import FUNCTIONS
 from simsorry.counting.counts import Count, CountedCell, Frequency, Instance, leading_measure
 from simsorry.games.columns import COLUMNS
-from simsorry.render.blocks import Line, Page, Table
-from simsorry.render.cells import pace_note
-from simsorry.render.count_words import count_text, told, value_label
 from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
-from simsorry.render.json_forms import Json
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.frequencies import LABELS, Measure
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.cells import pace_note
+from simsorry.wording.count_words import count_text, told, value_label
+from simsorry.wording.json_forms import Json
 
 EXAMPLES = (
     """simsorry count "minutes > 60" --vary players=2..4""",
@@ -173,12 +173,10 @@ class CountView(View[Count]):
 
     def _example(self) -> Page:
         """Describes the first move or game that met the condition, with the command that shows it if there is one."""
-        query = self.result.query
-        is_about_the_ending = all(part.is_of_the_game for part in (query.where, query.given) if part)
         for cell in self.result.cells:
             if found := cell.whole.example:
                 within = f"with {settings_text(cell.set)} " if self._is_varied else ""
-                turn = "" if is_about_the_ending and found.command else f", turn {found.turn}"
+                turn = "" if self.result.query.is_about_the_ending and found.command else f", turn {found.turn}"
                 text = f"For example, {within}in game {found.game}{turn}, {found.words}."
                 return [Line(f"{text} To see it:"), Line(found.command, "verbatim")] if found.command else [Line(text)]
         return []

@@ -11,10 +11,7 @@ from simsorry.core.phrases import counted, listed
 from simsorry.core.seats import SEAT_COLOURS
 from simsorry.games.positions import read_position, text_of
 from simsorry.kinds.registry import kind_of
-from simsorry.render.blocks import Line, Page, Table
 from simsorry.render.drawing import DASHES, Axes, Plot, bars, legend, tidy
-from simsorry.render.json_forms import Json, move_json, present
-from simsorry.render.numbers import INTERVALS, TOO_CLOSE, plus_minus
 from simsorry.render.play_pages import board_page
 from simsorry.render.view import View
 from simsorry.render.views.positions import EXACT, rollout_warning
@@ -22,6 +19,9 @@ from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.replaying import Replay, ReplayedMove
 from simsorry.studies.review import HORIZON, Account, Mistake, Review
+from simsorry.wording.blocks import Line, Page, Table
+from simsorry.wording.json_forms import Json, move_json, present
+from simsorry.wording.numbers import INTERVALS, TOO_CLOSE, plus_minus
 
 _MOST_MOVES_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
 
@@ -80,7 +80,7 @@ class GameView(View[Replayed]):
     def rows(self) -> list[Json]:
         return [
             {"turn": each.turn, "colour": each.colour, "hand": each.hand} | move_json(each.move)
-            for each in self.game.steps()
+            for each in self.game.moves()
         ]
 
     def _opening(self) -> Line:
@@ -102,9 +102,9 @@ class GameView(View[Replayed]):
         game = self.game
         number = inputs.whole(turn, "--turn", 0, game.turns)
         first, end = game.turn_of_each.searchsorted([number, number + 1])
-        text = game.steps(slice(end - 1, end))[0].move.position if end else text_of(game.rules, game.start[0])
+        text = game.moves(slice(end - 1, end))[0].move.position if end else text_of(game.rules, game.start[0])
         page = board_page(*read_position(text, game.rules), f"{self.title()}, after turn {number}")
-        played = [Line(each.move.told(each.colour)) for each in game.steps(slice(first, end))]
+        played = [Line(each.move.told(each.colour)) for each in game.moves(slice(first, end))]
         return [*page, *played, Line(text, "verbatim")]
 
     def _draw_race(self, ax: Axes) -> None:
@@ -131,11 +131,11 @@ class ReplayView(GameView[Replay]):
     def body(self) -> Page:
         game, ends = self.game, _SHOWN_AT_EACH_END
         if len(game.played) <= _MOST_MOVES_SHOWN:
-            return [self._opening(), _moves_table(game.steps()), self.ending()]
+            return [self._opening(), _moves_table(game.moves()), self.ending()]
         gap = (
             f"{len(game.played) - 2 * ends:,} moves are left out here; --turn shows any turn, and --json has them all."
         )
-        first, last = (_moves_table(game.steps(end)) for end in (slice(ends), slice(-ends, None)))
+        first, last = (_moves_table(game.moves(end)) for end in (slice(ends), slice(-ends, None)))
         return [self._opening(), first, Line(gap, "warning"), last, self.ending()]
 
 

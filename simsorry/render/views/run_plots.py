@@ -11,12 +11,12 @@ import numpy as np
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.kinds.board import as_board
 from simsorry.render.drawing import PALETTE, Axes, Plot, axis_label, bars, draw_intervals, legend, literal, style, tidy
-from simsorry.render.numbers import UNITS
 from simsorry.render.views.run_tables import ROTATING, SHOWN_DETAIL, differ_in_size
 from simsorry.render.views.verdicts import things_played
 from simsorry.stats.figures import Unit
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Detail, Outcome, Pair
+from simsorry.wording.numbers import UNITS
 
 _MOST_LINES = 16
 
@@ -125,7 +125,7 @@ def _draw_head_to_head(outcome: Outcome, pairs: Sequence[Pair], ax: Axes) -> Non
         for spot, found in (((a, b), pair.direct.estimate), ((b, a), pair.direct.estimate.scaled(-1))):
             values[spot] = found.value * 100
             texts[spot] = _compact(found, 100, "+")
-            if not pair.direct.is_shown:
+            if not pair.direct.is_clear:
                 texts[spot] += "\ntoo close\nto call"
     reach = max(np.abs(np.nan_to_num(values)).max(), 1)
     _heat(ax, values, texts, [names, names], cmap="PuOr", vmin=-reach, vmax=reach)

@@ -2,10 +2,10 @@
 
 from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text
-from simsorry.render.caveats import NONE_FINISHED, unfinished_sentence
-from simsorry.render.numbers import about, shown_as, size_of
 from simsorry.stats.figures import largest
 from simsorry.stats.outcomes import Comparison, Outcome, Pair, Ranking
+from simsorry.wording.caveats import NONE_FINISHED, unfinished_sentence
+from simsorry.wording.numbers import about, shown_as, size_of
 
 
 def things_played(outcome: Outcome) -> str:
@@ -29,7 +29,7 @@ def _against_the_best(ranking: Ranking) -> list[Pair]:
 
 def has_a_clear_best(ranking: Ranking) -> bool:
     outcome = ranking.outcome
-    return outcome.unfinished < outcome.games and all(pair.difference.is_shown for pair in _against_the_best(ranking))
+    return outcome.unfinished < outcome.games and all(pair.difference.is_clear for pair in _against_the_best(ranking))
 
 
 def _standing(ranking: Ranking) -> str:
@@ -39,7 +39,7 @@ def _standing(ranking: Ranking) -> str:
     fair = outcome.fair_share * (1 - outcome.unfinished_share.value)  # Only finished games have a win to share.
     if not own:
         return f"{best.name} wins {shown_as(best.win_rate, 'share')} of {games}; a fair share is {fair:.1%}."
-    if level := [pair for pair in own if not pair.difference.is_shown]:
+    if level := [pair for pair in own if not pair.difference.is_clear]:
         return (
             f"Between {listed([best.name, *(pair.b for pair in level)])} it is too close to call in {games}. "
             f"The difference could still be {about(max(pair.difference.could_be for pair in level) * 100)} points; "

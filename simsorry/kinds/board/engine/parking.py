@@ -6,7 +6,7 @@ import numpy as np
 
 from simsorry.core.game_kind import Moves
 from simsorry.core.luck import Key
-from simsorry.core.players import Decisions, Player, Run, in_order
+from simsorry.core.players import Decisions, Piece, Player, in_order
 from simsorry.core.records import raw
 from simsorry.kinds.board.engine import loop, stepping
 from simsorry.kinds.board.engine.batch import BUDGET, BoardBatch
@@ -36,7 +36,7 @@ class BoardStepper(BoardBatch):
         self._drained = self._start_log(_LOGGED_AT_ONCE) if logs else None
         self.moves: list[Moves] = []
 
-    def _handed_out(self) -> Run:
+    def _handed_out(self) -> Piece:
         offers, arrays = self.tile.offers, self.tile.arrays
         games, rows, offers.game_count, offers.row_count = offers.game_count, offers.row_count, 0, 0
         counts = np.diff(arrays["first_row"][:games].astype(np.intp), append=rows)

@@ -7,9 +7,9 @@ from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.counting.counts import Count, CountedCell, Frequency, leading_measure
 from simsorry.counting.tallying import Query, Value
-from simsorry.render.caveats import few_deals_warnings, qualified
-from simsorry.render.numbers import UNITS, about, shown_as
 from simsorry.stats.frequencies import Measure
+from simsorry.wording.caveats import few_deals_warnings, qualified
+from simsorry.wording.numbers import UNITS, about, shown_as
 
 _MOST_DECIMALS = 9  # With this many, a very rare event can still be told apart from one that never happens.
 _RARE = 0.01  # A share below this is also given as "1 in so many".

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from simsorry.games.positions import Described
-from simsorry.render.numbers import heading_text
 from simsorry.stats.figures import Basis, Difference, Effect, Figure, Heading
 from simsorry.stats.intervals import Estimate
+from simsorry.wording.numbers import heading_text
 
 Json = dict[str, Any]  # It may hold `Estimate` objects, until `plain` or `flat_rows.flat` takes them apart.
 
@@ -38,7 +38,7 @@ def _basis_json(basis: Basis | None) -> Json:
 
 def settling_json(found: Difference) -> Json:
     """Gives how large a difference could be and how many games would settle it, unless it is clear already."""
-    if found.is_shown:
+    if found.is_clear:
         return {}
     if not found.estimate.is_known:
         return {"could_be": None, "games_to_settle": None}
@@ -46,7 +46,7 @@ def settling_json(found: Difference) -> Json:
 
 
 def difference_json(found: Difference) -> Json:
-    return {"difference": found.estimate, "shown": found.is_shown, "games": found.games}
+    return {"difference": found.estimate, "shown": found.is_clear, "games": found.games}
 
 
 def effect_json(effect: Effect) -> Json:
