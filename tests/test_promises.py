@@ -295,7 +295,7 @@ def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(
 def test_default_folders_and_solutions_keep_the_names_of_the_first_release(cli):
     assert cli("run greedy random --games 9 --json").json["out"] == "runs/run-classic-greedy-random-8d687cd9"
     assert (
-        solution_path(simsorry.Rules.load("classic", players=2, pawns=1, reshuffle="always")).name
+        solution_path(load_rules("classic", players=2, pawns=1, reshuffle="always")).name
         == "01f17b59a3e2bd0095f43288.npz"
     )
 

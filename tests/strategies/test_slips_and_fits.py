@@ -171,7 +171,7 @@ def test_a_cache_that_cannot_be_written_costs_one_fit(rigged, cli):
 
 
 def test_a_question_on_tables_fits_each_up_to_four_players(rigged, monkeypatch):
-    monkeypatch.setattr("simsorry.api.cast.QUICK_GAMES", 0)
+    monkeypatch.setattr("simsorry.api.call.QUICK_GAMES", 0)
     six_sides = load_rules("classic", pawns=1, **{"board.sides": 6})
     simsorry.ask("six-players", rules=six_sides, games=100)
     assert [rules.players for rules in rigged] == [4]
@@ -212,7 +212,7 @@ def depth_after(change, **more):
 
 
 def test_the_games_decide_how_long_a_fit_is(rigged, cli, monkeypatch):
-    monkeypatch.setattr("simsorry.api.cast.QUICK_GAMES", 100)
+    monkeypatch.setattr("simsorry.api.call.QUICK_GAMES", 100)
     monkeypatch.setattr("simsorry.answers.questions.LOOKUP_GAMES", 240)
     for command in ("--change pawns=1 --games 100", "--change pawns=1 --games 101", "--explain jump_own"):
         assert cli(f"ask {command} --json").json["stand_in"] is False
@@ -304,7 +304,7 @@ def test_games_too_long_for_a_short_fit_have_no_depth_except_in_design(rigged, m
 
 @pytest.mark.usefixtures("without_pictures")
 def test_each_number_of_pawns_in_a_report_has_its_own_fit(rigged, monkeypatch):
-    monkeypatch.setattr("simsorry.api.cast.QUICK_GAMES", 0)
+    monkeypatch.setattr("simsorry.api.call.QUICK_GAMES", 0)
     simsorry.report(settings={"players": 2}, games=24, panel=False, out="report.md")
     assert [(rules.pawns, effort) for rules, effort in zip(rigged, rigged.efforts, strict=True)] == [
         (pawns, "short") for pawns in (2, 3, 5)
@@ -312,7 +312,7 @@ def test_each_number_of_pawns_in_a_report_has_its_own_fit(rigged, monkeypatch):
 
 
 def test_design_fits_once_for_each_size_and_then_each_finalist(rigged, monkeypatch):
-    monkeypatch.setattr("simsorry.api.cast.QUICK_GAMES", 0)
+    monkeypatch.setattr("simsorry.api.call.QUICK_GAMES", 0)
     rules = load_rules("classic", pawns=1)
     found = simsorry.design(maximise="depth", at="players=2,3", rules=rules, games=200, generations=2).to_dict()
     made = list(zip(rigged, rigged.efforts, strict=True))
