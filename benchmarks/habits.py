@@ -11,7 +11,6 @@ from simsorry.core.luck import key_for
 from simsorry.core.players import Decisions, Player
 from simsorry.games.plugin_view import view_of
 from simsorry.games.whole_games import play_games
-from simsorry.kinds.board.plugin_fields import BOARD_FIELDS
 from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import wilson
 from simsorry.strategies.catalogue import load_strategy
@@ -54,7 +53,7 @@ def _counts(name: str) -> np.ndarray:
     strategy, counts = load_strategy(name, rules), np.zeros((len(HABITS), 2, GAMES))
 
     def ask(decisions: Decisions) -> np.ndarray:
-        scores, options = strategy.scores(decisions), view_of(decisions, BOARD_FIELDS)
+        scores, options = strategy.scores(decisions), view_of(decisions)
         best = decisions.highest(scores)
         for habit, test in zip(counts, HABITS.values(), strict=True):
             has, liked, both = (

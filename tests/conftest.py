@@ -28,7 +28,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def with_small_fits(tmp_path, monkeypatch):
-    """And with none cached, whatever this machine has."""
+    """Makes every fit tiny, and starts each test with no fit cached, whatever this machine has."""
     monkeypatch.setattr(fitting, "cache_folder", lambda: tmp_path.with_name(f"{tmp_path.name}-cache"))
     monkeypatch.setattr(fitting, "BUDGET", 5_000_000)
     monkeypatch.setattr(tuning, "BRIEF_GENERATIONS", 1)
@@ -36,8 +36,14 @@ def with_small_fits(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def with_shared_fits(with_small_fits, tmp_path_factory, monkeypatch):
+    """Lets tests that are not about fitting reuse each other's fits, since no answer depends on what is cached."""
+    monkeypatch.setattr(fitting, "cache_folder", lambda: tmp_path_factory.getbasetemp() / "shared-fits")
+
+
+@pytest.fixture
 def without_pictures(monkeypatch):
-    """Drawing them is half the time of a small report."""
+    """Leaves out a report's pictures, which take half the time of a small one."""
     monkeypatch.setattr("simsorry.render.report.save", lambda figure, path: None)
     monkeypatch.setattr("simsorry.render.report.rendered", lambda figure, file_format: b"")
 

@@ -38,3 +38,28 @@ def test_a_table_is_that_of_the_code(page, table):
     if os.environ.get("RECORD"):
         path.write_text(text)
     assert (found, text) == (1, path.read_text())
+
+
+# Each sample is named by its page and by words that only it has, and then comes the command that printed it.
+# The samples with `fitted` in them are left out, since tests make only tiny fits.
+SAMPLES = [
+    ("docs/tutorial.md", "Read as:", 'ask "do I need an exact count to get home" --games 24'),
+    ("docs/rules.md", "$ simsorry board", "board"),
+    ("docs/commands.md", "$ simsorry advise", 'advise "red:S,S,14,z2 yellow:S,40,41,H" --turn red --card 7'),
+    *(
+        pytest.param(*each, marks=pytest.mark.slow)
+        for each in [
+            ("README.md", "$ simsorry ask", 'ask "do I need an exact count to get home"'),
+            ("docs/commands.md", "wins  ", "run greedy random --games 1M"),
+            ("docs/count.md", "It happens in", "count \"action = 'pass'\" --given \"card = 'sorry'\""),
+        ]
+    ),
+]
+
+
+@pytest.mark.parametrize(("page", "words", "command"), SAMPLES)
+def test_a_sample_of_output_is_what_its_command_prints(page, words, command, cli):
+    [sample] = [block for block in re.findall(r"```text\n(.*?)```", (ROOT / page).read_text(), re.S) if words in block]
+    printed = " ".join(cli(command).out.split())
+    lines = [" ".join(line.split()).removesuffix("...") for line in sample.splitlines() if not line.startswith("$ ")]
+    assert [line for line in lines if line.strip() not in printed] == []

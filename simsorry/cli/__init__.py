@@ -11,6 +11,7 @@ import os
 import shlex
 import sys
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
@@ -83,6 +84,11 @@ def build() -> typer.Typer:
     return app
 
 
+@cache
+def _command() -> Any:
+    return typer.main.get_command(build())
+
+
 def _fail(message: str, status: int) -> int:
     """Prints an error on one line, and gives back the exit status."""
     terminal.tell("simsorry: " + " ".join(printable(message).split()))
@@ -112,7 +118,7 @@ def status_of(arguments: list[str]) -> int:
     """Runs one command and gives its exit status. An error that the user can mend is printed as one line."""
     try:
         with terminal.attached():
-            app = typer.main.get_command(build())
+            app = _command()
             _tell_of_repeats(app, arguments)
             status = app(arguments or ["--help"], prog_name="simsorry", standalone_mode=False)
         sys.stdout.flush()

@@ -92,7 +92,7 @@ def spans(frame: str, text: str) -> list[tuple[int, int]]:
 
 
 def has(text: str, frame: str) -> bool:
-    return bool(spans(frame, text))
+    return bool(_within(frame).search(f"{text} "))
 
 
 def cards_in(text: str) -> list[str]:

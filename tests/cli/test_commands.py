@@ -14,6 +14,8 @@ from helpers import COMMAND, EXAMPLE, ROOT, write
 
 from simsorry.cli import COMMANDS, build
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 POSITION = "'red:S,S,14,z2 yellow:S,40,41,H'"
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -11,6 +11,8 @@ import simsorry
 from simsorry.kinds.board.pictures import shapes
 from simsorry.rules.loading import load_rules
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 SIX = "--set board.sides=6"
 
 

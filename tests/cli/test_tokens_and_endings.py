@@ -12,6 +12,8 @@ from simsorry.games.whole_games import play_games
 from simsorry.rules.loading import load_rules
 from simsorry.strategies.catalogue import load_strategy
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 TOKENS = "--rules fire-and-ice"
 POSITION = "red:S,14f,z2 yellow:40i,41,H"
 CLEAN = """base = "modern"

@@ -7,6 +7,9 @@ import pytest
 import simsorry
 from simsorry import InputError, Rules
 from simsorry.games.pace import read_pace
+from simsorry.rules.loading import load_rules
+
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
 
 AGAIN = {f"cards.{card}.again": "must" for card in (3, 5, 8)}
 
@@ -22,7 +25,7 @@ AGAIN = {f"cards.{card}.again": "must" for card in (3, 5, 8)}
     ],
 )
 def test_a_pace_is_read_and_can_be_typed_again(typed, rules, words):
-    assert read_pace(typed).in_words(Rules.load(rules)) == words
+    assert read_pace(typed).in_words(load_rules(rules)) == words
     assert read_pace(read_pace(typed).as_typed) == read_pace(typed)
 
 

@@ -23,6 +23,8 @@ from simsorry.rules.editions import EDITIONS
 from simsorry.rules.loading import load_rules
 from simsorry.studies.metrics import Cast
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 QUESTIONS = catalogue()
 SAMPLE, WORDINGS, HUNTED = (
     [json.loads(line) for line in (ROOT / "tests/cases" / name).read_text().splitlines()]

@@ -12,6 +12,8 @@ from simsorry import Rules
 from simsorry.rules.options import command_line, grid_options, rules_options
 from simsorry.runs.request import read_vary
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
 SLIDES = [{"first": first, "last": first + 1, "riders": "all"} for first in (0, 2, 5, 8, 11)]

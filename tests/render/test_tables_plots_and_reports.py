@@ -16,6 +16,8 @@ import simsorry
 from simsorry.rules.editions import EDITIONS
 from simsorry.rules.loading import load_rules
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 AWKWARD = ["<b>x<b>", "=1+1", "a|b", "$x^$", "[red]_y"]
 
 

@@ -78,9 +78,7 @@ def test_no_choice_changes_when_hidden_cards_do(name):
     one, two = (options_of(rules, each, KEY, [player] * 4) for each in (games, shuffled))
     assert np.array_equal(*(best_options(d, player) if player.ask else d.options["score"] for d in (one, two)))
     for field in BOARD_FIELDS:
-        assert np.array_equal(getattr(view_of(one, BOARD_FIELDS), field), getattr(view_of(two, BOARD_FIELDS), field)), (
-            field
-        )
+        assert np.array_equal(getattr(view_of(one), field), getattr(view_of(two), field)), field
 
 
 def options_in(text, cards, weights=None, **changes):
@@ -159,7 +157,7 @@ def test_rollouts_improve_random():
 
 def test_what_a_plug_in_sees():
     found, texts = options_in("red:S,21,26 blue:S,S,z5 yellow:S,27,H", "3")
-    view = view_of(found, BOARD_FIELDS)
+    view = view_of(found)
     assert texts == ["21->28", "26->29"]
     assert view.own.tolist() == [[40, 66, 66], [39, 47, 66]]
     assert view.own_before.tolist() == [[42, 47, 66]] * 2

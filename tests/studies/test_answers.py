@@ -17,6 +17,8 @@ from simsorry.rules.loading import load_rules
 from simsorry.strategies.solver import solved
 from simsorry.strategies.valued import CERTAIN
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 QUESTIONS = catalogue()
 SOLVABLE = load_rules("classic", reshuffle="always", **SHORT)
 

@@ -16,6 +16,8 @@ from simsorry.strategies.catalogue import load_strategy
 from simsorry.strategies.fitting import Fitter
 from simsorry.studies.agreement import agree
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
 PANEL = ["casual", "greedy", "fitted"]

@@ -9,6 +9,8 @@ import simsorry
 from simsorry.rules.loading import load_rules
 from simsorry.studies.seat_causes import lot_of
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 pytestmark = pytest.mark.usefixtures("without_pictures")
 
 THREE = {"players": 3, "pawns": 2}

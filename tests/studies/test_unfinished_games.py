@@ -12,6 +12,8 @@ import simsorry
 from simsorry.answers.questions import catalogue
 from simsorry.rules.loading import load_rules
 
+pytestmark = pytest.mark.usefixtures("with_shared_fits")
+
 CUT = {"max_turns": 200}
 NOTHING = {"value": None, "low": None, "high": None}
 ONE_OF_EACH_METHOD = list({question.method: question.id for question in reversed(catalogue())}.values())

@@ -1,6 +1,7 @@
 """Where a board's squares lie in a picture: on a grid if it has two or four sides, and otherwise on a polygon."""
 
 import math
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -61,6 +62,7 @@ def _private(board: Board, colour: int) -> list[Spot]:
     return [(x, y) for x, y in (start, *(spots[turn_off] + _inward(spots, turn_off) * depth for depth in depths))]
 
 
+@lru_cache(16)  # `play` draws the same board after every move.
 def layout_of(rules: BoardRules) -> list[list[Spot]]:
     """Gives, for each seat, the spot at which a pawn with each progress is drawn.
 

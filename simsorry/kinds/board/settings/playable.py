@@ -159,7 +159,8 @@ def _may_reach_home(rules: BoardRules, colour: int, pawns: Sequence[int]) -> boo
             at = on_track(at + rides.get(on_track(at), 0))
         if at not in seen:
             seen.add(at)
-            landings += [at + count for count in forward] + [at - count for count in back]
             if rules.may_pass_turn_off and at <= board.track:
                 landings += [on_track(at + count) for count in forward]
+            # The longest move forward goes last, and so is tried first. Most searches then end within one lap.
+            landings += [at - count for count in back] + [at + count for count in sorted(forward)]
     return False
