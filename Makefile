@@ -14,7 +14,7 @@ test: .venv/ready-dev
 	$(BIN)/python tests/compile_kernels.py
 	$(BIN)/$(PYTEST) -m "not slow"
 
-# These tests start clusters, browsers and compilers.
+# These tests start clusters, browsers or compilers, or run whole jobs that take several seconds each.
 test-slow: .venv/ready-dev
 	$(BIN)/python tests/compile_kernels.py
 	$(BIN)/$(PYTEST) -m slow

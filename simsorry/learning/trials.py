@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from simsorry.core.game_kind import Ability
 from simsorry.core.ruleset import Ruleset
 from simsorry.experiments.lab import Lab
 from simsorry.kinds.board import as_board
+from simsorry.kinds.registry import kind_of
 from simsorry.stats.figures import Difference, Heading
 from simsorry.stats.intervals import Estimate, estimate
 from simsorry.strategies.base import Strategy
@@ -85,6 +87,7 @@ def trial_of(
 
 
 def solution_of(rules: Ruleset) -> Solution:
+    kind_of(rules).require(Ability.WEIGHTS, "solving")
     perfect = solved(as_board(rules))
     chance = estimate(sum(perfect.opening) / 2, *perfect.opening)
     return Solution(Heading([rules]), chance, perfect.chances.size, perfect.sweeps, perfect.gap)

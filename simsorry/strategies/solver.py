@@ -13,11 +13,9 @@ from typing import Any
 import numpy as np
 
 from simsorry.context import notices, progress
-from simsorry.core.game_kind import Ability
 from simsorry.errors import InputError
 from simsorry.files import cache_folder, fingerprint
 from simsorry.kinds.board import TURN_ENDS, BoardRules, deck_copies, new_games, options_of
-from simsorry.kinds.registry import kind_of
 from simsorry.simd.jit import kernel, wide
 from simsorry.strategies.archives import read_archive, write_archive
 from simsorry.strategies.valued import CERTAIN, Valued, views
@@ -39,7 +37,6 @@ def _index(pawns: np.ndarray) -> np.ndarray:
 
 
 def check_solvable(rules: BoardRules) -> None:
-    kind_of(rules).require(Ability.WEIGHTS, "solving")
     if rules.tokens or rules.tries > 1:
         name, off = ("tokens", "false") if rules.tokens else ("tries", 1)
         raise InputError(f"solving cannot follow {name}; set {name}={off}, or measure with `simsorry compare`")

@@ -184,6 +184,13 @@ def test_what_it_says_it_can_do_works_and_the_rest_is_refused(kind, ability, cli
     assert (outcome.status, "has no meaning in" in outcome.err) == ((0, False) if kind.has(ability) else (2, True))
 
 
+@pytest.mark.parametrize("command", ["solve", "tune", "train", "design --goal turns<=9", "run perfect", "ask handicap"])
+@pytest.mark.parametrize("edition", ["express", "pig"])
+def test_what_only_a_board_game_can_do_is_refused_in_one_line(command, edition, with_pig, cli):
+    outcome = cli(command, "--rules", edition)
+    assert (outcome.status, outcome.err.count("\n"), "has no meaning in" in outcome.err) == (2, 1, True)
+
+
 @pytest.mark.parametrize("command", ["moves 'red:1 yellow:2'", "play --table", "run --position 'red:1 yellow:2'"])
 def test_a_game_whose_positions_cannot_be_typed_says_so(command, with_pig, cli):
     outcome = cli(command, "--rules", "pig")

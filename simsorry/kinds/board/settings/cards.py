@@ -78,7 +78,7 @@ def read_cards(data: dict[str, Any]) -> tuple[Card, ...]:
     cards = tuple(_card(name, data[name]) for name in order)
     different, total = sum(card.copies > 0 for card in cards), sum(card.copies for card in cards)
     if different > MAX_CARD_TYPES:
-        raise InputError(f"{different} kinds of card are over the limit of {MAX_CARD_TYPES}; give some 0 copies")
+        raise InputError(f"{different} different cards are over the limit of {MAX_CARD_TYPES}; give some 0 copies")
     if total > MAX_CARDS:
         raise InputError(f"{total} cards are over the limit of {MAX_CARDS}; use fewer copies")
     if not total:
