@@ -14,7 +14,7 @@ test: .venv/ready-dev
 	$(BIN)/python tests/compile_kernels.py
 	$(BIN)/$(PYTEST) -m "not slow"
 
-# These tests start clusters, browsers or compilers, or run whole jobs that take several seconds each.
+# These tests start clusters, browsers or compilers, or take long, as whole reports and the manual's commands do.
 test-slow: .venv/ready-dev
 	$(BIN)/python tests/compile_kernels.py
 	$(BIN)/$(PYTEST) -m slow

@@ -115,7 +115,7 @@ def _with_its_card(now: Situation) -> Situation:
     cards = [number for number, card in enumerate(as_board(now.rules).deck) if getattr(card, now.step)]
     if len(cards) != 1:
         fix = "say which was drawn with --card" if cards else f"set cards.1.{now.step}=true"
-        raise InputError(f"{len(cards)} kinds of card move the {now.step}; {fix}")
+        raise InputError(f"{len(cards)} different cards move the {now.step}; {fix}")
     kind = with_typed_positions(now.rules)
     game = kind.game_at(kind.position_of(now.game[0]), now.seat, cards, now.step)
     return replace(now, game=game, held=cards)

@@ -16,6 +16,7 @@ POSITION = "red:S,S,14,z2 yellow:S,40,41,H"
 ODD = Rules.load("classic", may_pass_turn_off=True, must_move=False, places=True, hand=2, **{"cards.2.again": "may"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [*EDITIONS, ODD], ids=[*EDITIONS, "odd"])
 @pytest.mark.parametrize("opponent", [None, "greedy", score])
 def test_env_gives_the_rows_of_simulate(rules, opponent):
@@ -161,6 +162,7 @@ def test_names_weights_and_a_sweep_over_a_weight(cli):
     assert "weights.greedy.bumps" in cli("sweep greedy --vary weights.bold.bumps=1,2").err
 
 
+@pytest.mark.slow
 def test_a_function_plays_in_ask_and_report(without_pictures):
     rules = Rules.load("classic", players=2, pawns=2)
     asked = simsorry.ask("first", rules=rules, strategy=score, panel=[score, "random"], games=200).to_dict()

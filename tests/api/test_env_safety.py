@@ -40,6 +40,7 @@ def future_of(env, steps=3):
     return states
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("call", CALLS)
 @pytest.mark.parametrize(("rules", "opponent"), [("classic", "greedy"), ("points", score), ("express", "random")])
 def test_an_interrupted_call_is_made_in_every_game_or_in_none(rules, opponent, call):

@@ -28,6 +28,7 @@ def steps_in(cli, folder):
     return cli("replay --json", folder).json["steps"]
 
 
+@pytest.mark.slow
 def test_a_whole_game_through_a_terminal(cli):
     ours, theirs = pty.openpty()
     env = {key: value for key, value in os.environ.items() if key != "NO_COLOR"} | {"TERM": "xterm-256color"}
@@ -58,6 +59,7 @@ def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
     assert "paused" not in cli("replay parts --json").json
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
     """It is told each card when it asks for one, and each move by its words."""
@@ -186,6 +188,7 @@ def test_a_review_gives_each_player_its_own_mistakes_and_luck(cli):
     assert found["low"] - 0.05 < you["mistakes"] < found["high"] + 0.05
 
 
+@pytest.mark.slow
 def test_with_hands_a_review_finds_no_luck_on_average():
     """A review that counted the cards that a player keeps as new luck at every go would find a steady gain."""
     rules = load_rules("points", players=2, pawns=1)

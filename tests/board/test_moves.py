@@ -71,6 +71,7 @@ def test_engine_agrees_with_reference(rules, seed):
         assert Counter(found) == Counter(expected), (text, colour, hand, rules.to_toml())
 
 
+@pytest.mark.slow
 @given(board_rules(most_pawns=5), st.integers(0, 2**32))
 def test_order_depends_on_the_position_alone(rules, seed):
     chance = random.Random(seed)

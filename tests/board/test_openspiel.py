@@ -22,6 +22,7 @@ def their_actions(found):
     return moves * (1 + pawns[np.arange(len(pawns)), found.options["a"]["pawn"] * moves].astype(int))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_every_list_of_legal_moves_agrees(players):
     theirs = pytest.importorskip("pyspiel").load_game("maedn", {"players": players})

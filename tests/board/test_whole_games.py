@@ -29,6 +29,7 @@ def test_every_step_of_an_edition(edition):
     check_games(load_rules(edition), range(4))
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 3)
 @given(board_rules(most_pawns=3), st.integers(0, 2**31))
 def test_every_step_under_random_rules(rules, deal):
@@ -46,6 +47,7 @@ def test_every_step_of_games_that_reach_their_end_under_random_rules(rules):
     check_games(rules, [ended[rows["turns"][ended].argmin()]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "changes",
     [
@@ -82,6 +84,7 @@ def test_counters_carry_past_one_byte():
     check_games(load_rules("classic", pawns=8, max_turns=700), [0])
 
 
+@pytest.mark.slow
 def test_more_options_than_a_byte_counts():
     rules = load_rules(
         "partnership", pawns=8, start_move="count", max_turns=40, cards={"7": {"copies": 60, "forward": 12}}

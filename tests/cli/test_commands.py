@@ -117,6 +117,7 @@ def small(command):
     return words + ["--generations", "1"] * (words[0] == "design")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_help_has_an_example_that_runs(name, cli, without_pictures):
     example = import_module(f"simsorry.cli.{name}").EXAMPLE
@@ -126,6 +127,7 @@ def test_every_help_has_an_example_that_runs(name, cli, without_pictures):
     assert outcome.status == 0, outcome.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
 def test_the_manual_runs(page, cli, without_pictures):
     """Saves each block that opens with a file's name, and runs each command and each Python block."""

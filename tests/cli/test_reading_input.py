@@ -64,6 +64,7 @@ def test_what_is_read_otherwise_than_written_gets_a_notice(command, notice, cli)
     assert (outcome.status, notice in outcome.err) == (0, True), outcome.err
 
 
+@pytest.mark.slow
 def test_values_that_need_each_other_stay_in_a_search(cli):
     outcome = cli(f"design --goal turns<=50 --generations 1 --players 2 --vary teams=true --vary players=4 {FEW}")
     assert (outcome.status, "leaves out" in outcome.err) == (0, False)

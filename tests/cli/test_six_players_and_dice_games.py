@@ -109,6 +109,7 @@ def test_the_noun_changes_words_and_no_game(cli):
     assert "What is each spin worth?" in cli("ask card-worth --rules spin.toml --games 99 --no-panel").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", ["trouble", "maedn"])
 def test_a_dice_game_speaks_of_rolls_and_leaves_out_what_it_lacks(edition, cli, without_pictures):
     few = f"--rules {edition} --players 2 --games 48"

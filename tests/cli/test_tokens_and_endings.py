@@ -141,6 +141,7 @@ def test_advice_plays_the_card_after_its_token_and_the_companion_after_the_card(
     assert best("red:S,z3,H yellow:H,H,z5", card=3)["win_rate"]["value"] < 0.6
 
 
+@pytest.mark.slow
 def test_casual_ices_the_leader():
     position, hits = "red:S,S,S blue:S,S,10 yellow:40,H,H green:S,20,21", 0
     run = simsorry.simulate("casual", rules="fire-and-ice", settings={"deck": "1=200"}, position=position, games=40)
@@ -157,6 +158,7 @@ def test_each_step_has_luck_of_its_own():
     assert len({(ice["text"], card["text"]) for ice, card in (g for g in games if g[0]["step"] == "ice")}) == 4
 
 
+@pytest.mark.slow
 def test_a_plug_in_sees_the_tokens_and_no_card_before_the_jump():
     seen = {}
 
@@ -241,6 +243,7 @@ def test_guarded_pawns_that_block_for_ever_show_as_unfinished(cli):
     assert "50 games did not finish, 100" in outcome.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changes", [{"board.safe": [4, 9], "opening.red": "20"}, {"pawns": 2, "pawns_to_win": 1}])
 def test_the_solver_knows_safe_squares_openings_and_shorter_finishes(changes, monkeypatch, tmp_path):
     monkeypatch.setattr("simsorry.strategies.solver.cache_folder", lambda: tmp_path)
@@ -270,6 +273,7 @@ def test_a_token_that_can_do_nothing_is_worth_nothing_and_the_fire_is_worth_more
     assert [(each["label"], each["difference"]["low"] > 0) for each in real["effects"]][1] == ("fire", True)
 
 
+@pytest.mark.slow
 def test_report_and_design_know_the_new_rules(cli, without_pictures):
     changes = f"{TOKENS} --pawns 2 --set places=true --set board.safe=4 --set opening.red=5 --games 96 --no-panel"
     titles = [section["title"] for section in cli(f"report {changes} --out r.md --json").json["sections"]]

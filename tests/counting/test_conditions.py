@@ -122,6 +122,7 @@ def a_truth(rng, depth):
     return rng.choice(makers)()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_random_conditions_and_groups_mean_what_they_do_in_python(seed):
     rng, rows = random.Random(seed), moves().to_pylist()

@@ -40,6 +40,7 @@ def figures(found):
     return pytest.approx((found["games"], found["matches"], *estimates))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_counts_are_those_of_the_table(edition):
     settings = {"max_turns": 20 if edition == "express" else 200}
@@ -101,6 +102,7 @@ def test_intervals_are_over_deals_not_moves_or_seatings():
     assert twins["games_with"] == pytest.approx(games["games_with"])
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth():
     asked = {"given": "card = 7", "settings": SHORT}
     truth = counted("slid", games=200_000, seed=999, **asked)

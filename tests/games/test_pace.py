@@ -94,6 +94,7 @@ def test_a_design_for_minutes_names_its_pace(cli):
     assert "12 seconds a card" in cli(command).out
 
 
+@pytest.mark.slow
 def test_a_report_charges_by_the_card_and_repeats_only_a_pace_that_was_given(cli, without_pictures, tmp_path):
     few = "--players 2 --pawns 1 --games 48 --no-panel"
     assert cli(f"report {few} --out usual.md").status == cli(f"report {few} --pace 7/card --out own.md").status == 0
@@ -102,6 +103,7 @@ def test_a_report_charges_by_the_card_and_repeats_only_a_pace_that_was_given(cli
     assert ("at 7 seconds a card" in own, "--pace 7/card" in own) == (True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pace", ["", "--pace 10"])
 @pytest.mark.parametrize("command", ["design --goal minutes<=9 --generations 1", "report"])
 def test_a_job_keeps_the_folder_that_release_1_1_0_gave_it(command, pace, cli, without_pictures, tmp_path):

@@ -85,12 +85,14 @@ def check_records(rules, games=None):
         assert twin.landings() is None or np.array_equal(ended.landings, twin.landings())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SIGNATURES)
 def test_the_signature(gpu, name):
     with on_the_gpu():
         assert signature(name) == SIGNATURES[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", BOARD_EDITIONS)
 def test_an_edition_ends_as_the_reference_and_the_processor_have_it(gpu, edition):
     with on_the_gpu():
@@ -98,6 +100,7 @@ def test_an_edition_ends_as_the_reference_and_the_processor_have_it(gpu, edition
     check_records(load_rules(edition), 200)
 
 
+@pytest.mark.slow
 @settings(max_examples=settings().max_examples // 5)
 @given(rules=board_rules(most_pawns=4), deal=st.integers(0, 2**31))
 def test_random_rules_end_as_the_reference_and_the_processor_have_it(gpu, monkeypatch, rules, deal):
@@ -182,6 +185,7 @@ def test_a_run_begun_on_one_device_extends_on_the_other(gpu, cli, monkeypatch):
     assert games_in("mixed").equals(games_in("plain"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

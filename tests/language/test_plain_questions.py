@@ -80,6 +80,7 @@ def test_a_sorry_card_counts_as_a_way_out_of_start():
     assert simsorry.ask("how often does a sorry card get a pawn out", games=50, panel=False).to_dict()["matches"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", SAMPLE, ids=lambda case: case["ask"])
 def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     outcome = cli("ask --games 24 --json", case["ask"])
@@ -99,6 +100,7 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     assert answer["understood"] in cli("ask --games 24", case["ask"]).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "word", ["never", "chess", "17", "tuesdays", "not not", "my son", "by 2", "unless", "per turn"]
 )

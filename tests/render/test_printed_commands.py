@@ -81,6 +81,7 @@ def rules_of(cli, monkeypatch):
     return read
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("source", "settings"), AWKWARD, ids=str)
 def test_rules_are_read_back_from_their_options(source, settings, rules_of):
     rules = Rules.load(source, **settings)
@@ -107,6 +108,7 @@ def test_rules_from_python_are_named_where_the_question_has_its_own_edition():
     assert "--rules classic" in found["understood"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sources", [["classic"], [Rules.load("retro", pawns=3)], ["retro", "modern"], [Rules.load(pawns=2), "modern"]]
 )

@@ -61,6 +61,7 @@ def test_the_report_in_a_browser(edition, browser):
         assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
 
 
+@pytest.mark.slow
 def test_one_number_is_the_same_everywhere_and_the_command_makes_it_again(cli):
     result = cli("report --rules classic --rules retro --players 2 --games 480 --out report.md --json").json
     lengths = [
@@ -113,6 +114,7 @@ def test_a_plot_draws_the_numbers_on_the_axes_given():
     assert run.plot().get_suptitle() == "classic, 2 players, 4 pawns: 500 games, seed 0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

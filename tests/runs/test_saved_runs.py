@@ -150,6 +150,7 @@ def test_damaged_and_missing_parts_are_named_and_played_again(cli):
     assert games_in("run").equals(rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_is_finished_by_the_same_command(how, cli):
     arguments = [*SHORT_RUN, "--games", "4M", "--out", "run"]
@@ -190,6 +191,7 @@ def test_ctrl_c_stops_endless_games():
     assert process.returncode == 130
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -235,6 +237,7 @@ def check_replays(run, plugins=()):
         assert game["seats"][0]["strategy"] == row.strategy_0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_every_edition_replays_with_every_kind_of_strategy(edition):
     kinds = ["random", "greedy", EXAMPLE] + ["expert", "lookahead:expert"] * (edition != "express")
@@ -257,6 +260,7 @@ def test_a_run_keeps_its_rules_and_strategies():
     check_replays(run)
 
 
+@pytest.mark.slow
 def test_opening_a_run_runs_no_code(cli):
     source = "open('ran', 'w').close()\ndef score(options):\n    print('noise')\n    return options.random\n"
     assert (

@@ -97,6 +97,7 @@ def test_rows_never_contradict_their_summary(monkeypatch):
         saved.to_pandas()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -119,6 +120,7 @@ JOBS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", JOBS)
 def test_another_jobs_result_is_never_lost(command, cli):
     command, file = f"{command} --players 2 --pawns 1", Path("mine" + JOBS[command])
@@ -155,6 +157,7 @@ def test_rounding_that_depends_on_the_batch_is_no_change_and_a_new_model_is(cli)
     assert cli(command, 5000).status == 2
 
 
+@pytest.mark.slow
 def test_a_report_notices_new_data_for_another_size_of_table():
     write("agent.py", AGENT.replace("return w *", "return w[options.rules.players] *"))
     findings = []

@@ -80,6 +80,7 @@ def test_a_file_for_another_table_is_described_but_not_seated(cli):
     assert "trained for 2 players, not 4" in cli("run", file, "--players", "4").err
 
 
+@pytest.mark.slow
 def test_a_search_on_champion_keeps_its_strength_with_tokens_and_warns_with_hands(caplog):
     rules = load_rules("fire-and-ice", players=2)
     assert win_rate("lookahead:champion", "champion", 1200, rules=rules)["low"] > 0.46

@@ -69,6 +69,7 @@ def test_slips_are_the_same_inside_the_tile_and_through_python(rules):
     assert sloppy != sober
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["greedy", EXAMPLE])
 def test_slips_lose_games_and_a_run_keeps_them(name):
     assert win_rate(f"sloppy:{name}", name, 8000)["high"] < 0.25
@@ -110,6 +111,7 @@ def test_fitted_is_the_shipped_file_where_there_is_one():
     assert not fits()
 
 
+@pytest.mark.slow
 def test_a_fit_beats_expert_and_is_the_same_on_any_threads(monkeypatch, cli):
     monkeypatch.setattr(fitting, "BUDGET", 100_000_000)
     found = simsorry.compare(["fitted", "expert"], against="greedy", settings=SMALL_BOARD, games=40_000, threads=1)
@@ -219,6 +221,7 @@ def test_the_games_decide_how_long_a_fit_is(rigged, cli, monkeypatch):
     assert rigged.efforts == ["short", "full", "short"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("without_pictures")
 @pytest.mark.parametrize(
     "command",
@@ -286,6 +289,7 @@ def test_stretched_weights_keep_both_ends_of_the_route(side_length, safety):
     assert (squares[0], squares[safety + 1], squares[-2:]) == (0, old.safety + 1, [old.home - 2, old.home - 1])
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("without_pictures")
 def test_games_too_long_for_a_short_fit_have_no_depth_except_in_design(rigged, monkeypatch):
     monkeypatch.setattr(fitting, "_COSTLIEST_SHORT", 1)

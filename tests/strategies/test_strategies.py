@@ -171,6 +171,7 @@ def test_what_a_plug_in_sees():
         view.own[0] = 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", ["classic", "partnership", "rivals", "express"])
 def test_greedy_can_be_written_as_a_plug_in(edition):
     rules = load_rules(edition, max_turns=300)
@@ -229,6 +230,7 @@ def plain_threat(rules, position, square):
     return min(total, 255)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("feature", ["danger", "risk"])
 def test_danger_and_risk_are_what_the_manual_says(feature):
     rules, chance, changes = load_rules("classic", players=3), random.Random(0), []
@@ -251,6 +253,7 @@ def test_danger_and_risk_are_what_the_manual_says(feature):
     assert np.count_nonzero(np.abs(changes) > 40) > 200
 
 
+@pytest.mark.slow
 def test_the_solution_is_what_perfect_players_get():
     solved, games = simsorry.solve(rules=SOLVABLE).to_dict()["win_rate"], 400_000
     played = simsorry.simulate("perfect", rules=SOLVABLE, games=games, save=False).to_dict()["seats"][0]["win_rate"]
@@ -259,6 +262,7 @@ def test_the_solution_is_what_perfect_players_get():
     assert win_rate("greedy", "perfect", 100_000, rules=SOLVABLE)["high"] < 0.5
 
 
+@pytest.mark.slow
 def test_the_solver_on_a_small_lopsided_board_with_two_pawns():
     board = {"side_length": 5, "turn_off": 1, "entry": 3, "safety": 2, "slides": [{"first": 0, "last": 2}]}
     rules = load_rules(SOLVABLE, pawns=2, seats="blue,red", board=board, overshoot="bounce")
@@ -277,6 +281,7 @@ def test_what_cannot_be_solved_is_refused(changes, cause):
         simsorry.solve(rules=load_rules(SOLVABLE, **changes))
 
 
+@pytest.mark.slow
 def test_tuning_beats_its_opponent_and_resumes():
     rules = load_rules("classic", players=2, pawns=2)
     first = simsorry.tune(rules=rules, games="600k", start="greedy", out="work").to_dict()
@@ -287,6 +292,7 @@ def test_tuning_beats_its_opponent_and_resumes():
     assert load_strategy("work/tuned.toml", rules).to_toml() == tuned
 
 
+@pytest.mark.slow
 def test_training_learns_and_resumes(monkeypatch):
     rules = load_rules("classic", players=2, pawns=2)
     whole = simsorry.train(rules=rules, games=14_000, out="whole.npz").to_dict()

@@ -23,6 +23,7 @@ QUESTIONS = catalogue()
 SOLVABLE = load_rules("classic", reshuffle="always", **SHORT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.id)
 def test_every_question_answers(question):
     result = simsorry.ask(question.question, games=240, settings={"max_turns": 600})
@@ -176,6 +177,7 @@ def test_advice_in_express():
     assert moves[1]["win_rate"]["value"] < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edition", ["classic", "rivals", "express"])
 def test_a_review_blames_the_random_player(edition):
     run = simsorry.simulate(["greedy" if edition == "express" else "expert", "random"], rules=edition, games=4)
@@ -216,6 +218,7 @@ def test_a_review_splits_a_solved_game_as_the_solution_does():
         assert abs(found["value"] - exact) < found["high"] - found["low"] < 0.12, key
 
 
+@pytest.mark.slow
 def test_design_meets_a_goal_that_holds_on_other_deals():
     rules = load_rules("classic", players=2, pawns=2)
     result = simsorry.design(

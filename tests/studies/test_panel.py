@@ -77,6 +77,7 @@ def test_with_goals_alone_one_setting_is_all_that_changes():
     assert found["baseline"]["seat_gap"]["low"] >= 0
 
 
+@pytest.mark.slow
 def test_games_that_are_cut_off_earn_no_verdict():
     found = simsorry.report(settings={"max_turns": 150}, games=480, out="a.md").to_dict()
     verdicts = {each["topic"]: each["verdict"] for each in found["verdicts"]}
@@ -148,6 +149,7 @@ def test_a_habit_is_taken_from_a_player_who_has_it():
     assert all(member["leading"]["estimate"]["low"] > 0 for member in found["panel"].values())
 
 
+@pytest.mark.slow
 def test_goals_must_hold_in_every_cell():
     brief = {"vary": "pawns=1..3", "at": "players=2,4", "games": 2000, "generations": 3, "pace": 20}
     found = simsorry.design("minutes<=25", maximise="turns", **brief).to_dict()
@@ -164,6 +166,7 @@ def test_goals_must_hold_in_every_cell():
     assert "greedy" in best["meets_goals_for"] == meeting
 
 
+@pytest.mark.slow
 def test_a_goal_that_is_missed_is_named_with_its_cell():
     rules, goals = load_rules(pawns=2), ["turns<=65", "stuck<=90%"]
     found = simsorry.design(goals, at="players=2,4", rules=rules, games=1000, generations=6, panel=False).to_dict()
@@ -171,12 +174,14 @@ def test_a_goal_that_is_missed_is_named_with_its_cell():
     assert found["answer"].count("Of the goals, turns<=65 is missed with players=4.") == 1
 
 
+@pytest.mark.slow
 def test_a_varied_table_is_compared_with_its_own_size():
     found = simsorry.design(minimise="turns", vary="players=2..4", games=1000, generations=4, panel=False).to_dict()
     assert (found["finalists"][0]["set"]["players"], found["rules"]) == (2, "classic, 2 players, 4 pawns")
     assert 145 < found["baseline"]["turns"]["value"] < 165
 
 
+@pytest.mark.slow
 def test_a_count_can_be_a_goal():
     name, rules = "per_game(card = 'sorry' and bumped > 0)", load_rules(**TWO)
     goals = ["Per_Game( card = 'sorry' and bumped > 0 ) <= 1", "games_with(slid)>=50%"]
@@ -220,6 +225,7 @@ def test_a_fault_counts_only_if_it_is_shown(ends, verdict):
     assert Score("length", "", badness, {}, {}, 0.25, 4).verdict == verdict
 
 
+@pytest.mark.slow
 def test_the_report_on_a_variant(cli):
     write("ours.toml", 'base = "retro"\npawns = 2\n[cards.6]\ncopies = 2')
     found = simsorry.report(rules="ours.toml", games=4000, out="ours.md").to_dict()

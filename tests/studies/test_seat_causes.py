@@ -110,6 +110,7 @@ def test_the_conclusion_on_going_first_leaves_out_the_place():
     assert "going first is worth under a point, or is too close to call; that survives" in found["answer"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "words", "cure"),
     [

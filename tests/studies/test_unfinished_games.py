@@ -58,6 +58,7 @@ def test_ratings_fit_the_finished_games():
     assert 230 < strategies[0]["rating"]["value"] < 250 < strategies[0]["rating"]["high"] < 260
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("question", ONE_OF_EACH_METHOD)
 def test_every_kind_of_answer_names_the_unfinished_and_invents_nothing(question):
     some = simsorry.ask(
@@ -80,6 +81,7 @@ def test_an_answer_with_few_unfinished_does_not_dwell_on_them():
     assert "finish" not in answer["answer"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turns", [5, 200])
 def test_every_finding_of_a_report_names_them(turns, without_pictures):
     result = simsorry.report(rules=["classic", "retro"], settings={"max_turns": turns}, games=96, out="r.md").to_dict()
@@ -88,6 +90,7 @@ def test_every_finding_of_a_report_names_them(turns, without_pictures):
     assert all(re.search("did not finish|No game finished", finding) for finding in findings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
@@ -114,6 +117,7 @@ def test_with_none_finished_a_rating_is_null_and_a_win_rate_nought(cli):
     assert ",,," in cli("export run").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
