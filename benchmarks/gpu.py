@@ -23,7 +23,7 @@ from simsorry.core.workers import Workers
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.game import BoardGame
 from simsorry.kinds.board.gpu.finding import find_hardware, why_no_gpu
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import editions_of
 from simsorry.rules.loading import load_rules
 from simsorry.runs.plan import PART_GAMES
 from simsorry.strategies import fitting
@@ -98,7 +98,7 @@ def rows() -> Iterator[Row]:
     if reason := why_no_gpu():
         yield Row("a GPU", reason)
         return
-    jobs = [("greedy", "classic", "100M"), *(("expert", edition, "1M") for edition in EDITIONS if edition != "express")]
+    jobs = [("greedy", "classic", "100M"), *(("expert", edition, "1M") for edition in editions_of("board"))]
     for strategy, edition, games in jobs:
         is_same = _same_files(strategy, rules=edition, games=games)
         yield Row(

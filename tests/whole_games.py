@@ -13,9 +13,9 @@ from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.rules import records
 from simsorry.kinds.board.rules.records import GIVE_ICE
 from simsorry.kinds.registry import kind_of
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import editions_of
 
-BOARD_EDITIONS = [edition for edition in EDITIONS if edition != "express"]
+BOARD_EDITIONS = editions_of("board")
 KEY = (11, 12)
 
 

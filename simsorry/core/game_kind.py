@@ -154,7 +154,11 @@ class GameKind(ABC):
 
     @abstractmethod
     def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
-        """Gives the options of a few games as they stand, and leaves their records untouched."""
+        """Gives the options of a few games as they stand, and leaves their records untouched.
+
+        With a `scorer`, `scores` can then tell what that player's weights make of each option. A small game has no
+        weights, and always scores as `greedy` does.
+        """
 
     @abstractmethod
     def scores(self, decisions: Decisions) -> np.ndarray:

@@ -1,15 +1,18 @@
 """The columns of the table of moves: their types, and what each holds. Each kind of game fills those that it has."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from simsorry import inputs
 from simsorry.core.records import MAX_SEATS
 from simsorry.errors import InputError, unknown
 from simsorry.kinds.board import NAMES
-from simsorry.kinds.express import ExpressRules
+from simsorry.kinds.registry import KINDS
 
-ACTION_NAMES = tuple(dict.fromkeys((*NAMES, *ExpressRules.card_names)))
+# A small game has the same cards under all of its rules, and a move's action is the name of its card.
+_FIXED_CARDS = [names for kind in KINDS.values() if isinstance(names := vars(kind.ruleset).get("card_names"), tuple)]
+ACTION_NAMES = tuple(dict.fromkeys(chain(NAMES, *_FIXED_CARDS)))
 
 
 class Column(NamedTuple):

@@ -7,9 +7,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from simsorry.core.layers import reconcile_seats_and_players
 from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.board import Board, Card, Opening, Settings, as_board
-from simsorry.rules.loading import load_rules, rules_from_dict
+from simsorry.rules.loading import load_rules
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -42,17 +43,31 @@ class Rules(Settings):
         return public_rules(load_rules(source, **changes))
 
     @cached_property
+    def _replaced(self) -> dict[str, Any]:
+        """Gives the attributes that the user has changed through `dataclasses.replace`, which checks nothing."""
+        loaded = public_rules(self._loaded)
+        names = (each.name for each in fields(self))
+        return {name: getattr(self, name) for name in names if getattr(self, name) != getattr(loaded, name)}
+
+    @cached_property
     def _ruleset(self) -> Ruleset:
-        """Gives the internal rules, with any attribute that the user has changed through `dataclasses.replace`."""
-        loaded = _attributes_of(self._loaded)
-        changes = {name: getattr(self, name) for name, value in loaded.items() if getattr(self, name) != value}
-        return replace(self._loaded, **changes) if changes else self._loaded
+        """Gives the internal rules with those changes, still unchecked. They serve to show and compare the rules."""
+        own = {name: value for name, value in self._replaced.items() if name in _attributes_of(self._loaded)}
+        return replace(self._loaded, **own) if own else self._loaded
 
     def _checked(self) -> Ruleset:
-        """Gives the internal rules, after checking any values from `dataclasses.replace`, since kernels trust them."""
-        if self._ruleset is not self._loaded:
-            rules_from_dict(self.to_dict())
-        return self._ruleset
+        """Gives the internal rules for playing. Replaced values are read and checked as those of a rules file are."""
+        if not (changes := self._replaced):
+            return self._loaded
+        foreign = {name: value for name, value in changes.items() if name not in _attributes_of(self._loaded)}
+        load_rules(self._loaded, **foreign)  # This refuses an attribute that only another kind of game has.
+        layer = self._ruleset.as_layer() | {"edition": self._loaded.edition}
+        layer |= {key: changes[key] for key in ("players", "seats") if key in changes}
+        if "seats" in changes:
+            reconcile_seats_and_players(layer, changes)
+        elif "players" in changes:
+            layer.pop("seats", None)
+        return self._loaded.from_layer(layer, self._loaded.changed_keys)
 
     def to_dict(self) -> dict[str, Any]:
         """Gives all of the rules as a dictionary, in the shape of a rules file."""

@@ -71,7 +71,8 @@ class GameCode:
     """The rules of a small game, as four functions that are marked with `simd.jit.inline`.
 
     Each is given the game's record of `state`, and a record of the `settings` that the rules have.
-    A move is a whole number. Its lowest byte is the index of its card in `Ruleset.card_names`.
+    A move is a whole number. Its lowest byte is the index of its card in `Ruleset.card_names`. There can be 32 cards.
+    `max_turns` counts only whole turns, so the rules themselves must see to it that every turn ends.
     """
 
     state: np.dtype

@@ -106,7 +106,11 @@ def _rounded(value: Any) -> Any:
 
 
 def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
-    """Turns weights into whole numbers, scaled by the number of opponents and by the largest safe power of two."""
+    """Turns weights into whole numbers, scaled by the largest power of two with which no score overflows.
+
+    A weight on the opponents' pawns counts as an average over the opponents. To do without dividing it, every other
+    weight is multiplied by their number.
+    """
     opponents, get = rules.side_count - 1, weights.get
     longest_distance = rules.board.home + 2
     own = {

@@ -114,8 +114,8 @@ def _note_kept(held: Any, owners: Any, seats: Any, played: Any, columns: Any, ha
 def board_of(rules: BoardRules, sight: Sight) -> tuple[Shape, np.ndarray, np.ndarray, np.ndarray]:
     """Gives the shape of the inputs, and three lookups for `list_inputs`.
 
-    They give the square for a seat and a progress, the quarter of the track for a progress, and the offset of a pair's
-    input for the difference of its two squares.
+    The first maps `seat * 256 + progress` to a square, and the second maps a progress to its quarter of the track. The
+    third maps the gap between two pawns to the offset of their input, or to `_FAR` if they are out of reach.
     """
     track, progress = rules.board.track, np.arange(256)
     squares = np.concatenate([(progress + rules.board.square(colour, 0)) % track for colour in rules.colours])

@@ -13,10 +13,10 @@ from simsorry.core.devices import Device
 from simsorry.core.game_kind import Ability
 from simsorry.core.luck import key_for
 from simsorry.core.ruleset import Ruleset
-from simsorry.counting.counts import Count, count_new, read_query
 from simsorry.experiments.lab import Lab
 from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import as_board
+from simsorry.move_queries.counts import Count, count_new, read_query
 from simsorry.runs.devices import check_gpu_can_play
 from simsorry.runs.plan import Plan
 from simsorry.runs.store import Extent

@@ -8,11 +8,11 @@ import numpy as np
 
 from simsorry.core.game_kind import Ability, GameKind
 from simsorry.core.ruleset import Ruleset
-from simsorry.counting.counts import CountedCell, count_new, read_query
 from simsorry.experiments.lab import Lab
 from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import BoardRules, as_board
 from simsorry.kinds.registry import kind_of
+from simsorry.move_queries.counts import CountedCell, count_new, read_query
 from simsorry.rules.public import RulesSource
 from simsorry.runs.plan import Cell, Plan
 from simsorry.runs.store import Extent

@@ -1,6 +1,8 @@
 """One harness for every edition and for the example Pig, through the interface of a kind of game and nothing else."""
 
 import importlib.util
+import json
+import subprocess
 import sys
 
 import numpy as np
@@ -63,7 +65,7 @@ def test_the_log_tells_the_game_that_is_played(kind):
     assert np.array_equal(winners(games), rows["winner"])
     for at, moves in enumerate(logs):
         texts = [text_of(kind.rules, record) for move in moves for record in move]
-        if kind.rules.kind != "pig":  # There the die changes the pot between two moves.
+        if isinstance(kind, TypedPositions):  # In other games a roll may change the position between two moves.
             assert texts[1:-1:2] == texts[2::2]
         assert texts[-1] == text_of(kind.rules, games[at])
         assert rows["cards"][at] == sum(describe(kind.rules, *move).card is not None for move in moves)
@@ -195,6 +197,13 @@ def test_what_only_a_board_game_can_do_is_refused_in_one_line(command, edition, 
 def test_a_game_whose_positions_cannot_be_typed_says_so(command, with_pig, cli):
     outcome = cli(command, "--rules", "pig")
     assert (outcome.status, "cannot be typed in" in outcome.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_pig_runs_as_a_script_and_has_a_column_for_each_of_its_cards():
+    words = ["count", "could_roll or not could_bust", "--given", "action = 'bust'", "--rules", "pig", "--games", "50"]
+    done = subprocess.run([sys.executable, PIG_FOLDER / "pig.py", *words, "--json"], capture_output=True, check=True)
+    assert json.loads(done.stdout)["matches"] == 0
 
 
 def test_pig_fits_in_120_lines():

@@ -108,7 +108,7 @@ def test_seats_follow_the_number_of_players():
         ({"cards.2.again": "may"}, "needs a hand"),
         ({"cards.4.split": True}, "splits"),
         ({"hand": 8, "deck": "1=1,3=0,5=0"}, "end a turn"),
-        ({"dice": []}, "Express"),
+        ({"dice": []}, "use the rules express"),
         ({"board": 3}, "is a table"),
     ],
 )
@@ -203,6 +203,19 @@ def test_a_file_may_name_only_the_kind_of_game_that_it_is(text, fault):
     Path("mine.toml").write_text(text)
     with pytest.raises(InputError, match=fault):
         Rules.load("mine.toml")
+
+
+@pytest.mark.parametrize(
+    "changes", [{"teams": "false"}, {"pawns": "3"}, {"players": 2}, {"seats": ("blue", "green")}, {"overshoot": "HOME"}]
+)
+def test_a_replaced_attribute_means_what_the_same_change_does(changes):
+    replaced = dataclasses.replace(Rules.load(), **changes)
+    assert Rules.load(replaced, max_turns=9) == Rules.load(**changes, max_turns=9)
+
+
+def test_an_attribute_of_another_kind_of_game_cannot_be_replaced():
+    with pytest.raises(InputError, match="teams has no meaning in Express"):
+        Rules.load(dataclasses.replace(Rules.load("express"), teams=True))
 
 
 def test_reading_rules_does_not_wait_for_numba():

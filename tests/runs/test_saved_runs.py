@@ -17,7 +17,7 @@ from helpers import EXAMPLE, SHORT, contents, games_in, parts_in, started, wait_
 import simsorry
 from simsorry import InputError, Rules
 from simsorry.games.positions import describe
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import EDITIONS, editions_of
 from simsorry.runs.journal import Journal
 from simsorry.runs.locks import claimed
 from simsorry.studies import replaying
@@ -240,7 +240,7 @@ def check_replays(run, plugins=()):
 @pytest.mark.slow
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_every_edition_replays_with_every_kind_of_strategy(edition):
-    kinds = ["random", "greedy", EXAMPLE] + ["expert", "lookahead:expert"] * (edition != "express")
+    kinds = ["random", "greedy", EXAMPLE] + ["expert", "lookahead:expert"] * (edition in editions_of("board"))
     check_replays(simsorry.compare(kinds, rules=edition, games=1, settings={"max_turns": 150}), [EXAMPLE])
     check_replays(simsorry.simulate(rules=edition, games=3, rounds=3))
 

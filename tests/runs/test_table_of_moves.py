@@ -17,11 +17,11 @@ from simsorry.games.columns import COLUMNS
 from simsorry.games.positions import read_position
 from simsorry.kinds.board.rules.actions import NAMES, action_name
 from simsorry.kinds.registry import kind_of
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import EDITIONS, editions_of
 from simsorry.rules.loading import load_rules
 
 BOARDS = [
-    *(load_rules(name, max_turns=300) for name in EDITIONS if name != "express"),
+    *(load_rules(name, max_turns=300) for name in editions_of("board")),
     load_rules("modern", pawns=5, land_on_own="bump", may_pass_turn_off=True, must_move=False, max_turns=150),
     load_rules("classic", players=6, must_bump=True, tries=3, max_turns=300, **{"board.sides": 6}),
 ]

@@ -63,7 +63,8 @@ def _tagged(builder: Any, access: Any, memory: Memory, name: str) -> Any:
 def _stored_as(item: Any, memory: Memory) -> Any:
     """Gives the LLVM type with which a number is read and written. Outside shared arrays, an int64 uses only 32 bits.
 
-    Reading those extends their sign. That does no harm to the unsigned key of the luck, which is only used as words.
+    Such a value is sign-extended when it is read. The key of the random numbers may then look negative, but only its
+    low 32 bits are used.
     """
     return REGISTER if item == NUMBER and memory is not Memory.SHARED else ir.IntType(item.bitwidth)
 

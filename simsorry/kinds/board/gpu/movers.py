@@ -40,7 +40,7 @@ def fits_a_thread(rules: BoardRules) -> bool:
 
 
 def blank_mover(rules: BoardRules) -> Any:
-    """Gives a mover that has the rules written into it, but no seat, player or key yet."""
+    """Gives the struct that the GPU reads to play one seat, with the rules in it. The caller adds the player."""
     mover, memory = Mover.create(), own_memory(rules)
     setup.write_rules(mover.tile, rules)
     mover.stock[:] = running_totals(rules, deck_copies(rules))

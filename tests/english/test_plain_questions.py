@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 import simsorry
 from simsorry import InputError
 from simsorry.answers.questions import catalogue, explicit_command
+from simsorry.english import terms
+from simsorry.english.resolving import resolve
+from simsorry.english.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
+from simsorry.english.terms import phrases
 from simsorry.kinds.board.words.fixed_rules import FIXED_RULES
 from simsorry.kinds.board.words.rulings import WORDED_SETTINGS
 from simsorry.kinds.registry import kind_of
-from simsorry.language import terms
-from simsorry.language.resolving import resolve
-from simsorry.language.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
-from simsorry.language.terms import phrases
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import editions_of
 from simsorry.rules.loading import load_rules
 from simsorry.studies.metrics import Cast
 
@@ -45,8 +45,8 @@ def meaning(text):
 @pytest.fixture
 def quick_refusals(monkeypatch):
     """Finding the words in the way and the nearest questions is slow, and other tests read the message."""
-    monkeypatch.setattr("simsorry.language.reading._in_the_way", lambda *_: [])
-    monkeypatch.setattr("simsorry.language.resolving._not_understood", lambda *_: InputError())
+    monkeypatch.setattr("simsorry.english.reading._in_the_way", lambda *_: [])
+    monkeypatch.setattr("simsorry.english.resolving._not_understood", lambda *_: InputError())
 
 
 @pytest.mark.parametrize("cases", [WORDINGS, HUNTED], ids=["wordings", "hunted"])
@@ -164,7 +164,7 @@ def test_ones_own_entry_is_found_by_half_of_the_words_and_shadows_no_plain_quest
     assert (found["question"], found["understood"]) == ("How much is luck?", "simsorry ask luck --games 8")
 
 
-@pytest.mark.parametrize("edition", [name for name in EDITIONS if name != "express"])
+@pytest.mark.parametrize("edition", editions_of("board"))
 def test_every_rule_has_words_and_its_other_reading_is_another_game(edition):
     rules = load_rules(edition)
     for topic in (*WORDED_SETTINGS, *FIXED_RULES, *(f"cards.{card.name}" for card in rules.cards)):

@@ -10,9 +10,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from simsorry import inputs
-from simsorry.counting.database import Node, UnknownWord, parsed, unreadable_tree
-from simsorry.counting.meanings import Meanings, list_in, truth
-from simsorry.counting.terms import (
+from simsorry.errors import InputError, blaming, quoted, unknown
+from simsorry.games.columns import COLUMNS
+from simsorry.move_queries.database import Node, UnknownWord, parsed, unreadable_tree
+from simsorry.move_queries.meanings import Meanings, list_in, truth
+from simsorry.move_queries.terms import (
     Term,
     Type,
     as_group,
@@ -24,8 +26,6 @@ from simsorry.counting.terms import (
     text_term,
     type_of_all,
 )
-from simsorry.errors import InputError, blaming, quoted, unknown
-from simsorry.games.columns import COLUMNS
 
 # The SQL may have this many characters. It repeats whatever DuckDB would copy, so its length bounds the work.
 _MOST_SQL = 20_000

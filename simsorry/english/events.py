@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from simsorry.core.ruleset import Ruleset
-from simsorry.kinds.board import BoardRules
-from simsorry.language.endings import ENDINGS
-from simsorry.language.facts import (
+from simsorry.english.endings import ENDINGS
+from simsorry.english.facts import (
     CHANCES,
     DEEDS,
     EFFECTS,
@@ -25,7 +24,8 @@ from simsorry.language.facts import (
     compared,
     condition_of,
 )
-from simsorry.language.frames import cards_in, fits, has, numbers_in, the_only
+from simsorry.english.frames import cards_in, fits, has, numbers_in, the_only
+from simsorry.kinds.board import BoardRules
 
 _A_GAME = "((a|each|1) average? game)"
 _WHO = "who=(i|you|we|people|someone|anyone|player|a player|COLOUR)"

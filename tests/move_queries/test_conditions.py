@@ -16,9 +16,9 @@ import simsorry
 from simsorry import InputError
 from simsorry.cli import terminal
 from simsorry.core.seats import COLOURS
-from simsorry.counting import database
-from simsorry.counting.conditions import read_condition, read_grouping
 from simsorry.games.columns import ACTION_NAMES
+from simsorry.move_queries import database
+from simsorry.move_queries.conditions import read_condition, read_grouping
 from simsorry.stats.intervals import Estimate
 from simsorry.wording.json_forms import plain
 

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from simsorry.core.records import side_won, winners
-from simsorry.counting.conditions import Expression
-from simsorry.counting.database import queried
 from simsorry.errors import InputError
 from simsorry.games.pace import Pace
 from simsorry.kinds.registry import kind_of
+from simsorry.move_queries.conditions import Expression
+from simsorry.move_queries.database import queried
 from simsorry.runs import arrow
 from simsorry.runs.move_table import DealBatch, Stretch, fresh_deal_batches, stretches
 from simsorry.runs.plan import Plan
