@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.tools import Row, at_least
 from simsorry.games.pace import USUAL_PACE
-from simsorry.move_queries.counts import read_query
-from simsorry.move_queries.tallying import Piece, series_by_deal
+from simsorry.move_counts.counts import read_query
+from simsorry.move_counts.tallying import Piece, series_by_deal
 from simsorry.runs.request import Request
 from simsorry.stats.frequencies import LABELS, SERIES, Measure, Sums
 

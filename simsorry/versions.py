@@ -21,7 +21,7 @@ KERNEL_MODULES = {
     "learning": "gradient",
     "simd": "*",
     "simd/cpu": "*",
-    "small_games": "loop records",
+    "small_game_driver": "loop records",
     "strategies": "network_inputs network_kernels solver valued weighted",
 }
 # The code that is cached for a GPU depends on these modules as well.

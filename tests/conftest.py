@@ -21,6 +21,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Puts the longest test first. It compiles every kernel on one core, and at the end the other would stand idle."""
+    items.sort(key=lambda item: item.name != "test_an_untested_numba_plays_the_same_games_through_its_public_calls")
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -15,8 +15,8 @@ from simsorry.core.settings import between
 from simsorry.kinds.registry import KINDS, Kind
 from simsorry.rules.editions import EDITIONS
 from simsorry.simd.jit import inline, wide
-from simsorry.small_games.game import SmallGame
-from simsorry.small_games.loop import GameCode, roll_die, won_by
+from simsorry.small_game_driver.game import SmallGame
+from simsorry.small_game_driver.loop import GameCode, roll_die, won_by
 
 ROLL, BANK, BUST = range(3)
 # Only the mover has a pot or is rolling. `face` is what the die has just shown, or 0.

@@ -217,7 +217,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
 
 
 def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
-    """Measures the finding that answers a question, for the cast and then for each member of the panel."""
+    """Measures the finding that answers a question, with the strategies in `cast` and then with each panel member."""
     question = asked.question
     if question.method == "explain" and not games:
         lab = replace(lab, fitter=replace(lab.fitter, effort="short"))

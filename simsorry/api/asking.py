@@ -10,9 +10,9 @@ from simsorry.api.call import Call
 from simsorry.api.cast import Members, Pair, read_cast
 from simsorry.api.results import Result
 from simsorry.api.simulating import Count, Settings
-from simsorry.english.resolving import resolve
 from simsorry.errors import InputError
 from simsorry.games.pace import read_pace
+from simsorry.question_parsing.resolving import resolve
 from simsorry.rules.public import RulesSource
 from simsorry.runs.request import read_seed
 from simsorry.strategies.specs import Spec

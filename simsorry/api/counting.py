@@ -10,7 +10,7 @@ from simsorry.api.results import Result, Run, store_of
 from simsorry.api.simulating import Count, Settings, open_run
 from simsorry.errors import InputError
 from simsorry.experiments.saved_runs import read_extent
-from simsorry.move_queries.counts import read_query
+from simsorry.move_counts.counts import read_query
 from simsorry.rules.public import RulesSource
 from simsorry.runs.devices import cpu_only
 from simsorry.runs.request import Request, Vary

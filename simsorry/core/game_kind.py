@@ -99,7 +99,7 @@ class Stepper(Protocol):
 
 @dataclass(frozen=True)
 class GameKind(ABC):
-    """A kind of game under one set of rules. For a small game, `small_games.game.SmallGame` supplies most of it."""
+    """A kind of game under one set of rules. For a small game, `small_game_driver.game.SmallGame` supplies most of it."""
 
     rules: Ruleset
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from simsorry.findings.base import Finding, method, section_of
-from simsorry.move_queries.counts import Count, read_query
+from simsorry.move_counts.counts import Count, read_query
 from simsorry.runs.request import Request, grid_of
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Figure

@@ -5,7 +5,7 @@ from typing import Any
 from simsorry.answers.balance import BalanceReport, SavedReport
 from simsorry.answers.questions import Answer
 from simsorry.learning.trials import Solution, Trial
-from simsorry.move_queries.counts import Count
+from simsorry.move_counts.counts import Count
 from simsorry.render.view import View
 from simsorry.render.views.answers import AnswerView
 from simsorry.render.views.chances import ChancesView

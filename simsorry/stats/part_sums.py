@@ -110,7 +110,10 @@ def _by_deal(plan: Plan, part: Part, columns: Columns, design: np.ndarray, rows:
 
 
 def _sums_of_lone_games(winner: np.ndarray, design: np.ndarray, rows: Columns) -> tuple[np.ndarray, np.ndarray]:
-    """Gives the sums and products of the series when each deal is one game, several times faster than `_by_deal`."""
+    """Sums each series, such as wins or turns, and each product of two, where each deal has only one game.
+
+    This is several times faster than `_by_deal`.
+    """
     values = np.array(list(rows.values()), float)
     won = [winner == seat for seat in range(-1, design.shape[1] - 1)]
     counts = np.array(list(map(np.count_nonzero, won)))

@@ -123,7 +123,10 @@ class Tally:
         return dataclasses.replace(self.ratio(cell, f"wins {strategy}", over).rescaled(0, share), span=1, limits=(0, 1))
 
     def share_won(self, cell: int, strategy: int) -> Quantity:
-        """Gives a strategy's win rate in the finished games. It must hold the same number of seats in every line-up."""
+        """Gives a strategy's win rate for each seat that it holds, in finished games.
+
+        Every line-up must give it the same number of seats.
+        """
         return self.win_rate(cell, strategy, "decided")
 
     def mean_place(self, cell: int, places: str, count: str) -> Estimate | None:

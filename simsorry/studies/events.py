@@ -8,8 +8,8 @@ from typing import Any
 from simsorry.core.workers import Workers
 from simsorry.errors import InputError
 from simsorry.games.positions import describe
-from simsorry.move_queries.counts import Count, Instance, count_again, count_new
-from simsorry.move_queries.tallying import Moment, Query
+from simsorry.move_counts.counts import Count, Instance, count_again, count_new
+from simsorry.move_counts.tallying import Moment, Query
 from simsorry.rules.options import command_line, options, rules_options
 from simsorry.runs.plan import Plan
 from simsorry.runs.request import Request, is_a_weight

@@ -16,7 +16,7 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.experiments.lab import Lab
 from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import as_board
-from simsorry.move_queries.counts import Count, count_new, read_query
+from simsorry.move_counts.counts import Count, count_new, read_query
 from simsorry.runs.devices import check_gpu_can_play
 from simsorry.runs.plan import Plan
 from simsorry.runs.store import Extent

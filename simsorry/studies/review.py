@@ -173,7 +173,7 @@ class _Bench:
     streams: Iterator[int] = field(default_factory=itertools.count)
 
     def measure(self, label: str, asked: Sequence[tuple[np.ndarray, np.ndarray]], games: int) -> list[_Measured]:
-        """Measures each pair of starts and mixtures that is `asked` for, on this many games from each start."""
+        """Plays `games` games from each start, and gives each mixture's mean: a weighted sum of the starts' results."""
         pieces = []
         for (starts, mixtures), stream in zip(asked, self.streams, strict=False):
             size = max(SLICE_GAMES // len(starts), 1)

@@ -12,7 +12,7 @@ from simsorry.experiments.lab import Lab
 from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import BoardRules, as_board
 from simsorry.kinds.registry import kind_of
-from simsorry.move_queries.counts import CountedCell, count_new, read_query
+from simsorry.move_counts.counts import CountedCell, count_new, read_query
 from simsorry.rules.public import RulesSource
 from simsorry.runs.plan import Cell, Plan
 from simsorry.runs.store import Extent
@@ -158,7 +158,7 @@ class Study:
         return Games(self.games, skill, self.fewer_games, self.fewer_games)
 
     def of_member(self, cast: Cast) -> "Study":
-        """Gives the smaller copy of this study in which a member of the panel plays, as `cast` seats it."""
+        """Copies this study with fewer games, played by the strategies in `cast`, which include one panel member."""
         return replace(self, cast=cast, games=self.fewer_games, is_member=True)
 
     @property

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text, value_text
-from simsorry.move_queries.counts import Count, CountedCell, Frequency, leading_measure
-from simsorry.move_queries.tallying import Query, Value
+from simsorry.move_counts.counts import Count, CountedCell, Frequency, leading_measure
+from simsorry.move_counts.tallying import Query, Value
 from simsorry.stats.frequencies import Measure
 from simsorry.wording.caveats import few_deals_warnings, qualified
 from simsorry.wording.numbers import UNITS, about, shown_as

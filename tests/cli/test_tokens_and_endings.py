@@ -1,5 +1,6 @@
 """Tokens, safe squares, openings, positions and places, as the commands show them."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import simsorry
 from simsorry import InputError
 from simsorry.games.whole_games import play_games
 from simsorry.rules.loading import load_rules
+from simsorry.strategies import catalogue
 from simsorry.strategies.catalogue import load_strategy
 
 pytestmark = pytest.mark.usefixtures("with_shared_fits")
@@ -159,7 +161,9 @@ def test_each_step_has_luck_of_its_own():
 
 
 @pytest.mark.slow
-def test_a_plug_in_sees_the_tokens_and_no_card_before_the_jump():
+def test_a_plug_in_sees_the_tokens_and_no_card_before_the_jump(monkeypatch):
+    # Each of the replays would otherwise play trial games again, to find the same hash for the function.
+    monkeypatch.setattr(catalogue, "wrap_function", cache(catalogue.wrap_function))
     seen = {}
 
     def score(options):

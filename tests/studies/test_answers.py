@@ -10,9 +10,9 @@ from helpers import SHORT, write
 import simsorry
 from simsorry import InputError
 from simsorry.answers.questions import catalogue
-from simsorry.english.resolving import listed_question
 from simsorry.games.positions import read_position
 from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.question_parsing.resolving import listed_question
 from simsorry.rules.loading import load_rules
 from simsorry.strategies.solver import solved
 from simsorry.strategies.valued import CERTAIN

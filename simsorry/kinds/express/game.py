@@ -19,7 +19,7 @@ from simsorry.kinds.express.plugin_fields import EXPRESS_FIELDS, express_numberi
 from simsorry.kinds.express.rules import CODE, HOME_COLOUR, STATE, holdings_in, packed
 from simsorry.kinds.express.ruleset import FACES, MAX_DICE, MAX_FACES, ExpressRules
 from simsorry.kinds.express.words import Holdings
-from simsorry.small_games.game import SmallGame
+from simsorry.small_game_driver.game import SmallGame
 
 
 class ExpressGame(SmallGame, TypedPositions):

@@ -11,7 +11,7 @@ import numpy as np
 
 from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS, PAWNS_OF_A_COLOUR
 from simsorry.simd.jit import inline
-from simsorry.small_games.loop import GameCode, roll_die, won_by
+from simsorry.small_game_driver.loop import GameCode, roll_die, won_by
 
 STATE = np.dtype([("position", "<i8"), ("faces", "u1", (8,))])  # `faces` counts the unused dice that show each face.
 HOME_COLOUR = len(PAWN_COLOURS)  # This is the index of the last holding.

@@ -9,8 +9,8 @@ import numpy as np
 from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.games.columns import COLUMNS
-from simsorry.move_queries.conditions import FUNCTIONS
-from simsorry.move_queries.counts import Count, CountedCell, Frequency, Instance, leading_measure
+from simsorry.move_counts.conditions import FUNCTIONS
+from simsorry.move_counts.counts import Count, CountedCell, Frequency, Instance, leading_measure
 from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading, largest

@@ -75,7 +75,10 @@ class Board:
         return [self.home - self.entry_progress + 2, *range(self.home - 1, -1, -1)]
 
     def rides(self, colour: int, riders: str) -> dict[int, int]:
-        """Gives the length of each slide that the colour may ride, by the progress of the slide's first square."""
+        """Gives the length of each slide that the colour may ride, by the progress of the slide's first square.
+
+        `riders` is the setting `slide_riders`, which says who may ride. With "board", each slide has its own rule.
+        """
         return {
             self.progress(colour, side * self.side_length + slide.first): slide.last - slide.first
             for side in range(self.sides)

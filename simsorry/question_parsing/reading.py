@@ -10,15 +10,15 @@ from itertools import product
 from typing import Any
 
 from simsorry.core.ruleset import Ruleset
-from simsorry.english.changes import changes_meant
-from simsorry.english.entries import entry_meant
-from simsorry.english.events import event_meant
-from simsorry.english.facts import Event
-from simsorry.english.frames import cards_in, fits, has, numbers_in, spans
-from simsorry.english.lookups import rule_meant
-from simsorry.english.terms import Terms, terms_of
 from simsorry.errors import InputError
 from simsorry.kinds.board import BoardRules, as_board
+from simsorry.question_parsing.changes import changes_meant
+from simsorry.question_parsing.entries import entry_meant
+from simsorry.question_parsing.events import event_meant
+from simsorry.question_parsing.facts import Event
+from simsorry.question_parsing.frames import cards_in, fits, has, numbers_in, spans
+from simsorry.question_parsing.lookups import rule_meant
+from simsorry.question_parsing.terms import Terms, terms_of
 from simsorry.rules.loading import load_rules
 
 _MOST_PREMISES = 5

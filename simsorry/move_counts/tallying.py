@@ -10,8 +10,8 @@ from simsorry.core.records import side_won, winners
 from simsorry.errors import InputError
 from simsorry.games.pace import Pace
 from simsorry.kinds.registry import kind_of
-from simsorry.move_queries.conditions import Expression
-from simsorry.move_queries.database import queried
+from simsorry.move_counts.conditions import Expression
+from simsorry.move_counts.database import queried
 from simsorry.runs import arrow
 from simsorry.runs.move_table import DealBatch, Stretch, fresh_deal_batches, stretches
 from simsorry.runs.plan import Plan

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from simsorry.core.ruleset import Ruleset
-from simsorry.english.frames import cards_in, fits, numbers_in, the_only
+from simsorry.question_parsing.frames import cards_in, fits, numbers_in, the_only
 
 SHARE = "(what? share all?)"
 _SIGNS = {"over": ">", "past": ">", "under": "<", "atleast": ">=", "ormore": ">=", "atmost": "<=", "orless": "<="}

@@ -3,8 +3,8 @@
 The answer states the rule, so "can I" and "can't I" are the same question.
 """
 
-from simsorry.english.frames import cards_in, fits, has, meaning_among, spans
 from simsorry.kinds.board import BoardRules
+from simsorry.question_parsing.frames import cards_in, fits, has, meaning_among, spans
 
 _WHO = "(YOU|A_PAWN)"
 _MAY = f"((CAN {_WHO}?|{_WHO} not? CAN|banned) not? (still|ever|also)?)"

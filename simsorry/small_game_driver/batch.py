@@ -9,8 +9,8 @@ from simsorry.core.luck import Key
 from simsorry.core.players import Decisions, Piece, Player, best_of_each_seat, check_stop, in_order, kept
 from simsorry.core.records import PLAYING, taken
 from simsorry.core.ruleset import Ruleset
-from simsorry.small_games.loop import GameCode
-from simsorry.small_games.records import ASKING, AT_RANDOM, GREEDILY, NOTE, TO_LIST, TO_LOG
+from simsorry.small_game_driver.loop import GameCode
+from simsorry.small_game_driver.records import ASKING, AT_RANDOM, GREEDILY, NOTE, TO_LIST, TO_LOG
 
 _OPTIONS_IN_A_CALL = 1 << 17
 _MOVES_LOGGED_IN_A_CALL = 1 << 16

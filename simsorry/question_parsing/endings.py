@@ -1,8 +1,8 @@
 """The frames of questions about how often a game ends in some way: how long it takes, or who wins it."""
 
 from simsorry.core.ruleset import Ruleset
-from simsorry.english.facts import SHARE, Event, EventFrames, Parts, compared
-from simsorry.english.frames import has, numbers_in, the_only
+from simsorry.question_parsing.facts import SHARE, Event, EventFrames, Parts, compared
+from simsorry.question_parsing.frames import has, numbers_in, the_only
 
 _LENGTH = (
     "((over|past|under|atleast|atmost|within) N (minute|turn)|N ormore (minute|turn)|N (minute|turn) (ormore|orless))"

@@ -9,7 +9,7 @@ from simsorry import inputs
 from simsorry.context import notices
 from simsorry.core.vocabulary import card_name
 from simsorry.errors import InputError, quoted, unknown
-from simsorry.move_queries.terms import Term, Type, as_whole, finite, is_numeral, numeral, text_term, type_of_all
+from simsorry.move_counts.terms import Term, Type, as_whole, finite, is_numeral, numeral, text_term, type_of_all
 
 _MOST_WILDCARDS = 3
 _FIXED_WORDS = ("action", "colour")

@@ -1,6 +1,6 @@
 """The frames of questions that an entry in the catalogue of questions answers, other than changes of rules."""
 
-from simsorry.english.frames import meaning_among
+from simsorry.question_parsing.frames import meaning_among
 
 _IN_ORDER = (
     "((go|move|play|start) (first|second|last)|first|(first|second|start) player|player? who (start|(go|move) first))"

@@ -17,8 +17,8 @@ from simsorry import InputError
 from simsorry.cli import terminal
 from simsorry.core.seats import COLOURS
 from simsorry.games.columns import ACTION_NAMES
-from simsorry.move_queries import database
-from simsorry.move_queries.conditions import read_condition, read_grouping
+from simsorry.move_counts import database
+from simsorry.move_counts.conditions import read_condition, read_grouping
 from simsorry.stats.intervals import Estimate
 from simsorry.wording.json_forms import plain
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from simsorry import inputs
-from simsorry.english.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
+from simsorry.question_parsing.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
 
 
 @dataclass(frozen=True)

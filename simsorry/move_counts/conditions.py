@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from simsorry import inputs
 from simsorry.errors import InputError, blaming, quoted, unknown
 from simsorry.games.columns import COLUMNS
-from simsorry.move_queries.database import Node, UnknownWord, parsed, unreadable_tree
-from simsorry.move_queries.meanings import Meanings, list_in, truth
-from simsorry.move_queries.terms import (
+from simsorry.move_counts.database import Node, UnknownWord, parsed, unreadable_tree
+from simsorry.move_counts.meanings import Meanings, list_in, truth
+from simsorry.move_counts.terms import (
     Term,
     Type,
     as_group,

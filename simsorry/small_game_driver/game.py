@@ -19,9 +19,9 @@ from simsorry.core.rulings import Ruling
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.core.settings import setting_code
 from simsorry.errors import InputError, quoted
-from simsorry.small_games.batch import SmallBatch, SmallStepper
-from simsorry.small_games.loop import GameCode, greedy_score
-from simsorry.small_games.records import as_one_record
+from simsorry.small_game_driver.batch import SmallBatch, SmallStepper
+from simsorry.small_game_driver.loop import GameCode, greedy_score
+from simsorry.small_game_driver.records import as_one_record
 
 
 class SmallGame(GameKind):

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from simsorry.core.ruleset import Ruleset
-from simsorry.english.endings import ENDINGS
-from simsorry.english.facts import (
+from simsorry.kinds.board import BoardRules
+from simsorry.question_parsing.endings import ENDINGS
+from simsorry.question_parsing.facts import (
     CHANCES,
     DEEDS,
     EFFECTS,
@@ -24,8 +25,7 @@ from simsorry.english.facts import (
     compared,
     condition_of,
 )
-from simsorry.english.frames import cards_in, fits, has, numbers_in, the_only
-from simsorry.kinds.board import BoardRules
+from simsorry.question_parsing.frames import cards_in, fits, has, numbers_in, the_only
 
 _A_GAME = "((a|each|1) average? game)"
 _WHO = "who=(i|you|we|people|someone|anyone|player|a player|COLOUR)"

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from simsorry.english.frames import cards_in, fits, has, numbers_in, the_only
 from simsorry.kinds.board import BoardRules
+from simsorry.question_parsing.frames import cards_in, fits, has, numbers_in, the_only
 
 Changes = dict[str, Any]
 

@@ -12,11 +12,11 @@ from simsorry.answers.questions import Asked, Question, about_change, about_coun
 from simsorry.core.layers import ALIASES
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
-from simsorry.english.frames import fits
-from simsorry.english.reading import NotUnderstood, Reading, edition_named, names_a_token, read
-from simsorry.english.terms import terms_of
 from simsorry.errors import InputError, quoted
 from simsorry.kinds.board import SETTINGS, BoardRules, value_in_force
+from simsorry.question_parsing.frames import fits
+from simsorry.question_parsing.reading import NotUnderstood, Reading, edition_named, names_a_token, read
+from simsorry.question_parsing.terms import terms_of
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
 

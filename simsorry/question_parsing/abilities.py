@@ -1,8 +1,8 @@
 """The reading of a clause that changes what a card can do, such as "8s can be split"."""
 
-from simsorry.english.amounts import Changes
-from simsorry.english.frames import cards_in, fits, has
 from simsorry.kinds.board import MOVING_ACTIONS, BoardRules, Card
+from simsorry.question_parsing.amounts import Changes
+from simsorry.question_parsing.frames import cards_in, fits, has
 
 _CARDS = "cards=(ALL_OF_CARDS|N)"
 _LETS = "(also? (can|could) also?|also? let (you|us) also?)"

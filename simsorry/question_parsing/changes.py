@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from simsorry.english.abilities import ability_meant
-from simsorry.english.amounts import Changes, amount_meant, deck_meant
-from simsorry.english.frames import fits, has, the_only
-from simsorry.english.house_rules import house_rule_meant
 from simsorry.kinds.board import BoardRules
+from simsorry.question_parsing.abilities import ability_meant
+from simsorry.question_parsing.amounts import Changes, amount_meant, deck_meant
+from simsorry.question_parsing.frames import fits, has, the_only
+from simsorry.question_parsing.house_rules import house_rule_meant
 
 _CLAUSES = "clauses=(TERM+)"
 _THEN = "(what_then|happens|what effect|effect game)"

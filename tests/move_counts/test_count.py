@@ -86,7 +86,7 @@ def test_someone_starts_in_the_first_round_as_often_as_the_deck_says():
 def test_the_answer_does_not_depend_on_threads_or_pieces(monkeypatch):
     asked = {"by": "rank", "strategy": ["greedy", "random"], "rotate": True, "vary": "pawns=1,2", "games": 3000}
     one = counted("bumped > 0", **asked, threads=1)
-    monkeypatch.setattr("simsorry.move_queries.counts._DEALS_WITH_GROUPS", 333)
+    monkeypatch.setattr("simsorry.move_counts.counts._DEALS_WITH_GROUPS", 333)
     assert counted("bumped > 0", **asked, threads=3) == one
     assert [cell["set"] for cell in one["cells"]] == [{"pawns": 1}, {"pawns": 2}]
 

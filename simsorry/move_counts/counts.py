@@ -17,8 +17,8 @@ from simsorry.errors import InputError
 from simsorry.games.columns import ACTION_NAMES
 from simsorry.games.pace import read_pace
 from simsorry.kinds.registry import kind_of
-from simsorry.move_queries.conditions import read_condition, read_grouping
-from simsorry.move_queries.tallying import Moment, Piece, Query, Seen, Value, check_groups, tally_piece
+from simsorry.move_counts.conditions import read_condition, read_grouping
+from simsorry.move_counts.tallying import Moment, Piece, Query, Seen, Value, check_groups, tally_piece
 from simsorry.runs.move_table import columns_under, deal_batches_in
 from simsorry.runs.plan import Plan
 from simsorry.runs.reruns import Rerun

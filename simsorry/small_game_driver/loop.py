@@ -13,7 +13,7 @@ from simsorry.core.luck import threefry
 from simsorry.core.players import ALL_SLIPS
 from simsorry.core.records import NOBODY, PLAYING, UNFINISHED, WON
 from simsorry.simd.jit import inline, kernel, wide
-from simsorry.small_games.records import ASKING, GREEDILY, TO_LIST, TO_LOG, Records, records_for
+from simsorry.small_game_driver.records import ASKING, GREEDILY, TO_LIST, TO_LOG, Records, records_for
 
 _MOVES_IN_A_CALL = 200_000  # The kernel then returns, so that Ctrl-C never waits long.
 _SCORE_OF_A_WIN = 1 << 40

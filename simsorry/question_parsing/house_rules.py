@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from simsorry.english.amounts import Changes
-from simsorry.english.frames import fits, the_only
 from simsorry.kinds.board import BoardRules
+from simsorry.question_parsing.amounts import Changes
+from simsorry.question_parsing.frames import fits, the_only
 
 _WHO = "(ALL_OF_US|a player|anyone|a? pawn)"
 _ANY_SLIDE = "(any|each|all) slide (even MY own colour)?"

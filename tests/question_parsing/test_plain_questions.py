@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 import simsorry
 from simsorry import InputError
 from simsorry.answers.questions import catalogue, explicit_command
-from simsorry.english import terms
-from simsorry.english.resolving import resolve
-from simsorry.english.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
-from simsorry.english.terms import phrases
 from simsorry.kinds.board.words.fixed_rules import FIXED_RULES
 from simsorry.kinds.board.words.rulings import WORDED_SETTINGS
 from simsorry.kinds.registry import kind_of
+from simsorry.question_parsing import terms
+from simsorry.question_parsing.resolving import resolve
+from simsorry.question_parsing.rewrites import JOINS, QUANTITIES, SPELLINGS, rewritten
+from simsorry.question_parsing.terms import phrases
 from simsorry.rules.editions import editions_of
 from simsorry.rules.loading import load_rules
 from simsorry.studies.metrics import Cast
@@ -45,8 +45,8 @@ def meaning(text):
 @pytest.fixture
 def quick_refusals(monkeypatch):
     """Finding the words in the way and the nearest questions is slow, and other tests read the message."""
-    monkeypatch.setattr("simsorry.english.reading._in_the_way", lambda *_: [])
-    monkeypatch.setattr("simsorry.english.resolving._not_understood", lambda *_: InputError())
+    monkeypatch.setattr("simsorry.question_parsing.reading._in_the_way", lambda *_: [])
+    monkeypatch.setattr("simsorry.question_parsing.resolving._not_understood", lambda *_: InputError())
 
 
 @pytest.mark.parametrize("cases", [WORDINGS, HUNTED], ids=["wordings", "hunted"])
