@@ -27,7 +27,7 @@ def kind_of(rules: Ruleset) -> "GameKind":
 
 
 def with_typed_positions(rules: Ruleset) -> "TypedPositions":
-    """Gives the kind of game like `kind_of`, but refuses one whose positions cannot be typed in."""
+    """Gives the object that plays the rules' kind of game, or raises InputError if its positions cannot be typed in."""
     from simsorry.core.game_kind import TypedPositions
 
     if not isinstance(kind := kind_of(rules), TypedPositions):

@@ -23,7 +23,11 @@ from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 
 
 class _Family(NamedTuple):
-    """All options of one action of one card. They are numbered by their first slot, second slot and then variety."""
+    """All the options of one action of one card, which get consecutive numbers.
+
+    They are ordered by the slot of their first pawn, then of their second, and then by variety, such as how a split
+    shares its count. A slot is a pawn's rank in the order that the module's docstring gives.
+    """
 
     card: int
     code: int
@@ -84,14 +88,17 @@ def _seat_order(rules: BoardRules) -> list[int]:
 
 
 def _seat_slots(rules: BoardRules) -> np.ndarray:
-    """Gives the first slot of each seat's pawns, indexed by how many seats clockwise of the mover that seat is."""
+    """Gives the slot (the agent's number for a pawn) at which each seat's pawns begin.
+
+    It is indexed by how many seats clockwise of the player to move that seat is.
+    """
     return np.argsort(_seat_order(rules)) * rules.pawns
 
 
 def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
-    """Turns the engine's number of a pawn into its slot, for each option. NOBODY gets slot 0.
+    """Turns the engine's number of each option's pawn into its slot, the number that a learning agent knows it by.
 
-    Pawns that stand together take their slots in the engine's order.
+    NOBODY gets slot 0. Pawns that stand together take their slots in the engine's order.
     """
     rules = as_board(d.rules)
     seat, own = np.divmod(np.where(pawn == NOBODY, 0, pawn).astype(np.intp), rules.pawns)
@@ -102,7 +109,7 @@ def _slots(d: Decisions, pawn: np.ndarray) -> np.ndarray:
 
 
 def _victims(d: Decisions, rows: np.ndarray) -> np.ndarray:
-    """Gives, for each of the options in `rows`, the engine's number of the pawn on the square that it lands on."""
+    """Gives the engine's number of the pawn that is landed on, for each option whose index is in `rows`."""
     board, pawns = as_board(d.rules).board, d.games["pawns"][d.owners[rows]].astype(np.int64)
     squares = (pawns + np.array([board.square(colour, 0) for colour in d.rules.colours])[:, None]) % board.track
     is_there = (pawns > 0) & (pawns <= board.track) & (squares == d.options["a"]["first"][rows, None, None])
@@ -139,7 +146,10 @@ def board_numbering(rules: BoardRules) -> Numbering:
 
 
 def board_observed(rules: BoardRules, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-    """Gives all that each game's viewer can see, as named groups of columns. Pawns come in the order of their slots."""
+    """Gives all that the seat in `viewers` can see of each game, as named groups of columns for a learning agent.
+
+    The viewer's side comes first and then the other colours clockwise, each with its leading pawn first.
+    """
     rows, cards = np.arange(len(games)), len(rules.card_names)
     numbers = np.arange(rules.players * rules.pawns).reshape(rules.players, rules.pawns)
     keys = games["pawns"].astype(np.int16) << 2  # The two low bits carry a pawn's tokens through the sort.

@@ -59,9 +59,9 @@ def _bumped(d: Decisions, own: bool) -> np.ndarray:
 
 
 def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
-    """Says for each own pawn, or each opposing one, whether it has the token after the option.
+    """Says, for each option, whether each pawn has `token` ("fire" or "ice") after that option.
 
-    The pawns are in the same order as in `_distances`.
+    With `own` it covers the chooser's own pawns, and otherwise the opposing ones, in the same order as `_distances`.
     """
     pawns = d.options["pawns"]
     carrier = d.options[token] if as_board(d.rules).tokens else np.full(len(pawns), NOBODY)

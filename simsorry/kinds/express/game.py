@@ -141,7 +141,10 @@ class ExpressGame(SmallGame, TypedPositions):
 
 
 def _with_dice(game: np.ndarray, faces: Sequence[int]) -> np.ndarray:
-    """Makes these faces the roll of the game's turn. With none, the dice are still to be rolled."""
+    """Writes these die faces into the game's record as the roll of its turn, and gives that record.
+
+    With no faces, the record is left with the dice still to be rolled.
+    """
     if faces:
         game["state"]["faces"], game["has_rolled"] = np.bincount(faces, minlength=STATE["faces"].shape[0]), 1
     return game

@@ -23,7 +23,11 @@ EXPRESS_FIELDS: dict[str, Field] = {
 
 
 def express_numbering(rules: Ruleset) -> Numbering:
-    """Options are numbered by face, then by source, clockwise from the mover with the pool last, and then by colour."""
+    """Gives a fixed number and a name for every possible option of Express, for agents that learn it.
+
+    Options are ordered by the die's face, then by where the pawn is taken from, and then by its colour. The players
+    come clockwise from the one to move, and the shared pool of pawns comes last.
+    """
     sources = [*(f"player {step}" for step in range(rules.players)), "the pool"]
     names = [f"{face}: {source}, {colour}" for face in FACES for source in sources for colour in PAWN_COLOURS]
 

@@ -32,7 +32,10 @@ def _held(position: Any, seat: Any, holding: Any) -> Any:
 
 
 def holdings_in(states: np.ndarray) -> np.ndarray:
-    """Unpacks the positions, to an array by state, seat and holding."""
+    """Unpacks the position of each state, into an array that is indexed by state, seat and holding.
+
+    A seat's holdings are its count of pawns of each colour, and then the colour that its Home is set to.
+    """
     return np.asarray(
         _held(states["position"][..., None, None], np.arange(_SEATS)[:, None], np.arange(HOME_COLOUR + 1))
     )
@@ -44,7 +47,10 @@ def packed(holdings: Any) -> int:
 
 @inline
 def parts_of(move: Any) -> tuple[Any, Any, Any]:
-    """Gives the face, the source and the colour."""
+    """Unpacks a move into the die's face, where the pawn is taken from (a seat or the pool), and the pawn's colour.
+
+    For a slide, the last two are the seat whose Home changes colour, and its new colour.
+    """
     return move & 0xFF, move >> 8 & 7, move >> 11
 
 
@@ -59,16 +65,20 @@ def roll(state: Any, settings: Any, seat: int, go: int, luck: Any) -> None:
 
 @inline
 def _add(moves: Any, end: int, is_legal: bool, face: int, source: int, colour: int) -> int:
-    """The move is written in any case and counted only if it is legal, since a branch could not be predicted."""
+    """Appends a move to the list `moves`, which ends at `end`, if it is legal, and gives the list's new end.
+
+    The move is written in any case and counted only if it is legal, since a branch could not be predicted.
+    """
     moves[end] = face | source << 8 | colour << 11
     return end + is_legal
 
 
 @inline
 def _add_takings(moves: Any, end: int, position: int, mover: int, face: int, colour: int) -> int:
-    """A colour takes from the pool, or from waiting pawns once the pool has none. A wild takes from either.
+    """Appends to `moves` each way to take a pawn of `colour` with the die's `face`, and gives the list's new end.
 
-    A Sorry! takes only from a Home.
+    A colour's face takes from the shared pool or, once that has none, from the pawns that wait outside another player's
+    Home. A wild takes from either. A Sorry! takes only from another player's Home.
     """
     in_pool = PAWNS_OF_A_COLOUR
     for seat in range(_SEATS):
@@ -98,13 +108,17 @@ def legal(state: Any, settings: Any, mover: int, moves: Any) -> int:
 
 @inline
 def distance(state: Any, settings: Any, seat: int) -> int:
-    """This is how many pawns the seat's Home still lacks."""
+    """Gives how many pawns the seat's Home still lacks."""
     return int(PAWNS_OF_A_COLOUR - _held(state.position, seat, _held(state.position, seat, HOME_COLOUR)))
 
 
 @inline
 def play(state: Any, settings: Any, mover: int, move: int) -> int:
-    """The mover goes on until no die can be played. A slide can make another player win."""
+    """Plays one die's move in `state`, and gives the seat to move next, or the code of a win.
+
+    The same player goes on until no die can be played. A slide changes the colour of a Home, so it can make another
+    player win.
+    """
     face, source, colour = parts_of(move)
     state.faces[face] -= 1
     if face == SLIDE_FACE:

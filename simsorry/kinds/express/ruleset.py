@@ -29,7 +29,10 @@ class ExpressRules(Ruleset):
 
     @classmethod
     def merge(cls, merged: Layer, changes: Layer) -> None:
-        """`dice` replaces all the dice, and `dice.2` replaces or adds one."""
+        """Lays `changes` over the rules in `merged`, in place.
+
+        A list under `dice` replaces all the dice, and a key such as `dice.2` replaces or adds that one die.
+        """
         dice = list(merged.get("dice", ())) if isinstance(changes.get("dice"), dict) else None
         merged.update(changes)
         if dice is not None:

@@ -52,7 +52,7 @@ def holdings_text(rules: ExpressRules, holdings: Holdings) -> str:
 
 
 def homes_text(rules: ExpressRules, holdings: Holdings) -> str:
-    """Express has no track, so its picture shows each player's Home and the pawns that wait beside it."""
+    """Draws a position as text, with a line for each player: the pawns in its Home and those that wait beside it."""
     lines = []
     for name, (*held, home) in zip(rules.seats, holdings, strict=False):
         pawns = [f"[{colour[0].upper()}]" * count for colour, count in zip(PAWN_COLOURS, held, strict=True)]

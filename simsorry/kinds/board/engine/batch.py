@@ -67,7 +67,10 @@ class BoardBatch:
         self.tile.watch.after_move = address_of(after, self.handle)
 
     def _open_log(self, entry: np.dtype, limit: int) -> tuple[np.ndarray, np.ndarray]:
-        """Gives room for a log, and for the offset of each entry's game. The loop returns once it has over `limit`."""
+        """Allocates and gives two arrays: a log of `entry` records, and the byte offset of the game of each entry.
+
+        The compiled loop returns to Python once the log has more than `limit` entries.
+        """
         state, size = self.tile.watch, limit + self.tile.queues.window + 2 * WIDTH
         state.log_limit = limit
         return (
@@ -105,7 +108,10 @@ class BoardBatch:
         )
 
     def _calls(self) -> Iterator[None]:
-        """Calls the loop until every game is over, answers what it asks, and yields after each call."""
+        """Calls the compiled loop until every game is over, and yields after each call.
+
+        When the loop hands out the options of a seat that chooses in Python, this has that seat's player mark its best.
+        """
         while loop.advance(self.handle, BUDGET) != loop.FINISHED:
             check_stop()
             if self.tile.offers.tile_count:
@@ -114,14 +120,17 @@ class BoardBatch:
             yield
 
     def play(self, pause_at: int = 0) -> np.ndarray:
-        """With `pause_at`, a game stops once that many cards have been drawn."""
+        """Plays every game to its end, in place, and gives the games' records.
+
+        If `pause_at` is not 0, a game stops early once that many cards have been drawn in it.
+        """
         self.tile.pause_at = pause_at
         for _ in self._calls():
             pass
         return self.games
 
     def landings(self) -> np.ndarray | None:
-        """Gives how often each square was landed on. It is counted only with detail."""
+        """Gives how often a pawn landed on each square, or None unless the games keep the counters of `--detail`."""
         landings: np.ndarray | None = self.tile.arrays.get("landings")
         return landings
 

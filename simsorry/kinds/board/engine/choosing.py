@@ -90,7 +90,11 @@ def score_alike(t: Tile) -> None:
 
 @routine
 def let_slip(t: Tile) -> None:
-    """Where the player slips, gives all moves one score and a pass a lower one. Nothing else uses this luck."""
+    """Makes the player choose at random in some games of the tile, at the player's rate of such "slips".
+
+    In those games every move gets the same score, and a pass gets a lower one. The random bits that decide a slip are
+    used for nothing else.
+    """
     slips = (((t.choice_luck & 255) << 8) | (t.card_luck & 255)) < t.seats[t.seat].slips
     for i in range(t.option_count):
         option = t.options[i]

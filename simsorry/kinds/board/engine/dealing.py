@@ -10,7 +10,7 @@ from simsorry.simd.jit import inline
 
 @inline
 def deal(t: Tile) -> None:
-    """Fills the hands of the tile's games, or draws their card unless one is given."""
+    """Deals to the tile's games: it fills every hand or, without hands, draws a card for each game that has none."""
     rules = t.rules
     t.seat = 0
     load(t)

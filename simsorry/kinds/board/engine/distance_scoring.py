@@ -32,7 +32,10 @@ def _list_targets(t: Tile, number: int, targets: int) -> int:
 
 @inline
 def _distance_lost(t: Tile, option: Option, first: int, end: int) -> Lanes:
-    """Gives the distance that these targets lose together if the option bumps them. The sum stops at 255."""
+    """Gives the total distance lost by the pawns that the option bumps, among `t.scoring.targets[first:end]`.
+
+    The sum stops at 255.
+    """
     lost, a_first, a_length = as_bytes(0), option.a.first, option.a.length
     if option.pawn_b == NOBODY:
         for target in range(first, end):
@@ -49,7 +52,11 @@ def _distance_lost(t: Tile, option: Option, first: int, end: int) -> Lanes:
 
 @inline
 def _take_up(t: Tile, pawn: int, landing: Landing) -> Lanes:
-    """Gives what a pawn's own journey is worth, and leaves that pawn out of the bumped until it is noted again."""
+    """Gives the score for the distance that `pawn` gains or loses by moving as `landing` says.
+
+    It also sets the distance that the pawn would lose by a bump to 0, since the pawn has left its square. The caller
+    restores that with `_note_distance`.
+    """
     weights, is_own = t.seats[t.seat].weights, t.seats[t.owner[pawn]].side == t.seats[t.seat].side
     t.scoring.gained[pawn] = as_bytes(0)
     gain = distance_gained(t, landing.to) - distance_gained(t, t.pawns[pawn])
@@ -58,7 +65,10 @@ def _take_up(t: Tile, pawn: int, landing: Landing) -> Lanes:
 
 @routine
 def score_by_distance(t: Tile) -> bool:
-    """Scores every option. It gives False, and useless scores, if one bumps so much that a sum may have been cut."""
+    """Scores each of the tile's options by the distance that pawns gain and lose, and says whether that worked.
+
+    It gives False, and useless scores, if an option bumps so much that a sum of bytes may have overflowed.
+    """
     rules, mover = t.rules, t.seats[t.seat]
     own, missing, most = 0, as_bytes(0), as_bytes(0)
     for member in range(rules.team_size):

@@ -52,7 +52,7 @@ def _choose_and_play(t: Tile, chooser: int) -> None:
 
 @inline
 def _play_answered(t: Tile) -> None:
-    """Plays the tiles for which Python has just chosen."""
+    """Plays the moves that Python has just chosen, in the tiles of games that were set aside to wait for it."""
     offers, first = t.offers, 0
     for tile in range(offers.tile_count):
         t.card, count = offers.tiles[2 * tile], offers.tiles[2 * tile + 1]
@@ -89,9 +89,11 @@ def _must_return(t: Tile, budget: int) -> bool:
 
 @kernel
 def advance(t: Tile, budget: int) -> int:
-    """Plays until about `budget` options have been looked at, a seat asks, or a buffer is full.
+    """Plays the batch's games for a while, and gives FINISHED if all are over, or else UNDER_WAY.
 
-    A queue usually waits until it fills a tile. Fewer games will do as the batch empties, or if no queue is full.
+    It returns when about `budget` options have been looked at, a seat needs Python to choose, or a buffer is full. A
+    queue of games usually waits until it fills a tile. Fewer games will do as the batch empties, or if no queue is
+    full.
     """
     queues, tops = t.queues, t.queues.tops
     if t.offers.tile_count:

@@ -20,7 +20,10 @@ _LOGGED_AT_ONCE = 1 << 12
 
 
 class BoardStepper(BoardBatch):
-    """The stepper of the board games. It works on a copy of up to `size` records, and keeps none between two calls."""
+    """An engine that plays board games up to the next choice that its caller must make, and then returns.
+
+    It works on a copy of up to `size` game records, and keeps none of them between two calls.
+    """
 
     def __init__(self, rules: BoardRules, players: Sequence[Player], size: int, key: Key, logs: bool) -> None:
         record = record_type(rules)

@@ -12,7 +12,10 @@ from simsorry.simd.rows import spill
 
 @inline
 def fill_lanes(t: Tile, starts: Span[int], first: int, count: int) -> None:
-    """Gives each lane a game. Spare lanes repeat the first, so they store the same bytes; they are never queued."""
+    """Assigns `count` games to the tile's lanes, from the record offsets in `starts` that begin at index `first`.
+
+    Spare lanes repeat the first game, so they store the same bytes as its lane. They are never queued.
+    """
     t.lanes_used = count
     if count == WIDTH:
         spill(t.starts, reload(starts, first))
@@ -23,7 +26,10 @@ def fill_lanes(t: Tile, starts: Span[int], first: int, count: int) -> None:
 
 @inline
 def enqueue(t: Tile) -> None:
-    """Puts each game into its next queue. Those that are over or parked go to one last queue, which is emptied."""
+    """Puts each of the tile's games into the queue in which it waits for its next move.
+
+    Games that are over, or parked to wait for the caller's choice, go to one last queue, which is then emptied.
+    """
     queues, game = t.queues, t.game
     queue = next_queue(t, queues.live > queues.sorted_from)
     over = t.rules.players * queues.per_seat

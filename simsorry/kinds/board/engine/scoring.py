@@ -56,7 +56,11 @@ def _scale(t: Tile, seat: Seat) -> Worth:
 
 @routine
 def _find_attackers(t: Tile) -> None:
-    """Notes the progress from which each opposing pawn would count a card. Of those in Start, at most one counts."""
+    """Notes the progress from which each opposing pawn could move to bump a pawn of the player who is choosing.
+
+    Pawns that cannot move are marked as out of reach. Where a forward move may begin in Start, one pawn of each Start
+    counts as standing just before its entry. It also notes which opponents have a pawn in Start.
+    """
     rules = t.rules
     for opponent in range(rules.opponents):
         seat = t.seats[t.seats[t.seat].opponents[opponent]]
@@ -72,7 +76,10 @@ def _find_attackers(t: Tile) -> None:
 
 @routine
 def _danger(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
-    """Gives in 256ths the chance that the opponents' next cards land on this square, from where they stand now."""
+    """Gives the chance, in 256ths, that an opponent's next card lands on a pawn of `seat` that is at `progress`.
+
+    The opponents' pawns are taken to be where they stand now.
+    """
     rules, threats, chance = t.rules, t.threats, as_bytes(0)
     square = square_of(rules, seat, progress)
     for opponent in range(rules.opponents):
@@ -88,7 +95,10 @@ def _danger(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
 
 @routine
 def _extras(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
-    """Gives what a pawn is worth beyond the distance that it has gained: its square, less the danger there."""
+    """Gives what a pawn of `seat` at `progress` is worth, apart from the distance that it has gained.
+
+    That is the weight of its square, less a cost for the risk of being bumped there if it is on the choosing side.
+    """
     weights = t.seats[t.seat].weights
     worth = _read(_scale(t, seat).square, progress)
     if (weights.danger or weights.danger_step) and _is_own(t, seat) and anywhere(on_track(t.rules, progress)):
@@ -99,7 +109,10 @@ def _extras(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
 
 @routine
 def _add_extras(t: Tile) -> None:
-    """Completes what each pawn is worth as it stands, and what bumping it or bringing it Home would be worth."""
+    """Adds to each pawn's worth the terms other than distance, such as its square and its risk of being bumped.
+
+    It also notes how the score would change if a pawn were bumped or brought Home.
+    """
     rules, mover = t.rules, t.seats[t.seat]
     if mover.weights.danger or mover.weights.danger_step:
         _find_attackers(t)

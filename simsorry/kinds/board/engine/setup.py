@@ -139,7 +139,10 @@ def _write_weights(target: Any, weights: FixedWeights) -> None:
 
 @lru_cache(64)
 def _image(struct: Any, write: Any, source: Any) -> bytes:
-    """Gives the bytes of a struct that `write` has filled. A search copies them for each batch, fifty times faster."""
+    """Creates a blank `struct`, fills it by calling `write(blank, source)`, and gives its bytes.
+
+    A search copies these bytes for each of its batches, which is fifty times faster than filling the struct again.
+    """
     blank = struct.create()
     write(blank, source)
     return bytes(blank)
@@ -168,5 +171,8 @@ def write_player(seat: Any, player: Player) -> None:
 
 
 def build_for(tile: Any) -> tuple[str, ...]:
-    """Of the builds that can play the tile's rules, gives the one that takes most for granted."""
+    """Picks the most specialised build of the kernels that can play the tile's rules.
+
+    A build is given as the names of the settings whose usual values it has compiled in as constants.
+    """
     return next(names for names in BUILDS if all(getattr(tile.rules, name) == USUAL[name] for name in names))

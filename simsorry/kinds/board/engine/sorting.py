@@ -33,9 +33,10 @@ def _burdens(t: Tile) -> Lanes:
 
 @routine
 def _next_hand(t: Tile) -> Lanes:
-    """Gives the costly actions in the hand of whoever moves next, since a tile pays for one if any lane holds it.
+    """Gives a bit for each slow action (split, swap, and Sorry! or push) in the hand of whoever moves next.
 
-    This overwrites `t.hand`, so the mover's hand must have been stored.
+    Games are queued by these bits, since a whole tile pays for such an action if any of its games holds it. This
+    overwrites `t.hand`, so the hand of the seat that has just moved must have been stored.
     """
     own = _burdens(t)
     load_block(t, hand_at(t, t.seats[t.seat].next), t.hand, 0)
@@ -44,9 +45,10 @@ def _next_hand(t: Tile) -> Lanes:
 
 @inline
 def next_queue(t: Tile, sorts_finely: bool) -> Lanes:
-    """Gives each game's queue among those of its next seat. Call it once the games are stored.
+    """Gives the number of the queue that each game joins, among the queues of the seat that moves next in it.
 
-    Sorting finely, by the pawns out and by the hand, only keeps a tile's loops short. No result rests on it.
+    Call it once the games are stored. With `sorts_finely`, games are also separated by their number of pawns out and by
+    the hand. That only keeps a tile's loops short, and changes no result.
     """
     queues, game, out = t.queues, t.game, as_bytes(0)
     if sorts_finely:

@@ -58,7 +58,10 @@ def _write_options(t: Tile, lanes: int) -> None:
 
 @routine
 def _read_marks(t: Tile) -> None:
-    """Scores 1 for the options that Python marked as best. Each lane's marks begin at its cursor."""
+    """Reads Python's answer into the tile: an option that Python marked as best scores 1, and any other scores 0.
+
+    Each game's marks lie in `t.offers.best`, from the index that `t.offers.cursors` has for its lane.
+    """
     offers = t.offers
     for i in range(t.option_count):
         bits = lane_bits(t.options[i].legal)
@@ -72,7 +75,7 @@ def _read_marks(t: Tile) -> None:
 
 @kernel
 def offer(t: Tile) -> None:
-    """Hands out every game of the tile, and sets the tile aside."""
+    """Writes out the options of every game in the tile for Python, and sets the tile aside until Python has chosen."""
     offers = t.offers
     _write_options(t, used_lanes(t))
     offers.tiles[2 * offers.tile_count], offers.tiles[2 * offers.tile_count + 1] = t.card, t.lanes_used
@@ -94,7 +97,10 @@ def _game_in(t: Tile, lane: int) -> int:
 
 @kernel
 def reply_to_each_card(t: Tile) -> None:
-    """Writes a row for each game and each card: the first of the options that the mover's weights score highest."""
+    """Writes, for each game and each card of the deck, the position after the best move with that card.
+
+    The best move is the first of the options that the weights of the player to move score highest.
+    """
     offers, cards = t.offers, t.rules.card_count
     t.choice_luck = as_words(0)
     for lane in range(WIDTH):
@@ -114,7 +120,10 @@ def reply_to_each_card(t: Tile) -> None:
 
 @kernel
 def park(t: Tile) -> None:
-    """Hands out the games that have a choice and no answer. The rest of the tile is played, by its answers."""
+    """Parks the tile's games that have a choice for which Python has given no answer yet.
+
+    Their options are written out for Python, and their records stay unchanged. The tile's other games are played on.
+    """
     offers = t.offers
     for lane in range(WIDTH):
         offers.marks[lane] = offers.answers[_game_in(t, lane)] != 0
@@ -129,7 +138,10 @@ def park(t: Tile) -> None:
 
 @kernel
 def recall_parked(t: Tile) -> None:
-    """Reads the answers of parked games. A lane with none reads the first marks, which cannot change its move."""
+    """Scores the tile's options by the choices that Python has made for the games that were waiting (parked).
+
+    A game with no answer reads the start of the array of marks, which cannot change its move.
+    """
     offers = t.offers
     for lane in range(WIDTH):
         offers.cursors[lane] = max(offers.answers[_game_in(t, lane)] - 1, 0)

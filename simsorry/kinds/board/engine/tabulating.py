@@ -151,7 +151,10 @@ def _could_column(bit: int, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
 
 
 def _distance_of_each(name: str, rules: BoardRules, rows: np.ndarray) -> np.ndarray:
-    """Each colour is sorted, as for plug-ins, so that a row does not depend on how its position arose."""
+    """Gives each pawn's distance to Home, from the field `name` of these rows of the table of moves.
+
+    Each colour's pawns are sorted with the leader first, so that a row does not depend on how its position arose.
+    """
     pawns = rows[name][:, : rules.players * rules.pawns].reshape(len(rows), rules.players, rules.pawns)
     return np.array(rules.board.distances(), np.int16)[np.sort(pawns, axis=2)[:, :, ::-1].reshape(len(rows), -1)]
 

@@ -24,7 +24,10 @@ def _fire_at(t: Tile, progress: Lanes) -> Lanes:
 
 @inline
 def fire_worth(t: Tile, pawn: int, to: Lanes) -> Lanes:
-    """Gives what the fire adds to the worth of an own pawn that comes to `to`."""
+    """Gives what the fire token adds to the worth of the player's own `pawn` if it moves to the progress `to`.
+
+    It is 0 in the games where that pawn does not have the fire.
+    """
     return where(has_fire(t, pawn), _fire_at(t, to) + where(to == t.rules.home, t.scoring.companion, 0), 0)
 
 

@@ -31,7 +31,7 @@ def store_position(t: Tile, records: Span[int], starts: Span[int], offset: int, 
 
 @inline
 def used_lanes(t: Tile) -> int:
-    """Gives a bit for each lane that holds a game of its own."""
+    """Gives a bit mask of the tile's lanes that hold a real game, and are not just padding."""
     return lane_bits(lane_numbers() < t.lanes_used)
 
 

@@ -50,7 +50,7 @@ SORRY = CODES["sorry"]
 
 @kernel
 def note_position(t: Tile) -> None:
-    """Notes what the choice and the move are about to overwrite."""
+    """Saves each game's position, and whether the player has a choice, before the move overwrites them."""
     for row in range(t.rules.position_rows):
         t.watch.before[row] = t.pawns[row]
     t.watch.had_choice = has_choice(t)
@@ -58,7 +58,10 @@ def note_position(t: Tile) -> None:
 
 @routine
 def _carry(t: Tile, counter: int, carries: Lanes) -> None:
-    """The tile holds only a counter's low byte. Where that has wrapped round, this adds 256 in the game's record."""
+    """Adds 256 to a counter of `--detail` in the record of each game that the mask `carries` selects.
+
+    The tile holds only the low byte of a counter, so this is called for the games in which that byte has wrapped round.
+    """
     bits = lane_bits(carries) & used_lanes(t)
     while bits:
         t.watch.counters[((t.starts[lowest_lane(bits)] + t.detail_at) >> 2) + t.watch.carried_at + counter] += 256
@@ -94,7 +97,10 @@ def _count_waits(t: Tile) -> None:
 
 @inline
 def _count_bumps(t: Tile) -> None:
-    """Counts the bumps by cause. A pawn on the landing square counts for the landing, any other for a slide."""
+    """Adds the bumps of the move just played to the counters of `--detail`, by seat and by cause.
+
+    A pawn on the landing square counts as bumped by the landing or by a Sorry!, and any other as bumped by a slide.
+    """
     move, watch, players, anyone = t.move, t.watch, t.rules.players, nowhere()
     for number in range(players):
         first, hit, swept = t.seats[number].first_pawn, as_bytes(0), as_bytes(0)

@@ -44,7 +44,10 @@ def _needs_of(rules: BoardRules) -> _Needs:
 
 
 def landings_when_played(rules: BoardRules, orders: Sequence[Order]) -> np.ndarray:
-    """Waits until the orders' records are back, and gives their counts of landings, or raises GpuFailed."""
+    """Waits until the GPU has played the batches in `orders`, and gives how often each square was landed on.
+
+    It raises GpuFailed if the GPU could not finish them.
+    """
     futures = [order.done for order in orders]
     while wait(futures, _POLL_SECONDS).not_done:
         check_stop()

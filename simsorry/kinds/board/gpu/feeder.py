@@ -114,7 +114,10 @@ class Feeder:
         return arrivals
 
     def _tasks_of_arrivals(self, arrivals: list[Order]) -> list[np.ndarray]:
-        """Cuts the new batches into tasks for the kernel `admit`. Each batch gets an array with a row for each task."""
+        """Cuts the new batches into tasks for the kernel `admit`. A task is as many games as one warp takes at once.
+
+        Each batch gets an array with a row for each of its tasks.
+        """
         by_order, entry = [], 0
         most = self.room.games_in_a_task
         for order in arrivals:

@@ -55,13 +55,20 @@ _BLANK_RECORD = 0  # A record of zeros lies at this offset, and lanes without a 
 
 @inline
 def _game_in(w: Window, thread: int, lane: int) -> int:
-    """Gives the index, among a task's games, of the game in a lane. Neighbouring threads take neighbouring games."""
+    """Gives which game a thread holds in `lane`, as an index among the games that its warp plays together.
+
+    Neighbouring threads take neighbouring games.
+    """
     return (lane << w.warp_bits) + (thread & ((1 << w.warp_bits) - 1))
 
 
 @inline
 def _fresh_tile(w: Window, mover: Mover, thread: int, games: int) -> Tile:
-    """Sets up a thread's tile for a task, as Python does on a processor. A thread's own memory begins full of junk."""
+    """Gives a thread's tile, set up for its share of the `games` games that its warp is about to play.
+
+    `mover` holds the rules and the seat's player. The thread's own memory begins full of junk, so this sets the fields
+    that Python sets on a processor.
+    """
     t = mover.tile
     t.seat, t.card, t.lanes_used = mover.seat, 0, 0
     t.game.may_stop = nowhere()  # `load` does not set this row under rules in which nobody may stop.
@@ -81,7 +88,10 @@ def _note_next_queues(w: Window, t: Tile) -> None:
 
 @inline
 def _enter(w: Window, t: Tile, lane: int, batch: int, entry: int) -> None:
-    """Writes the entry of a lane's game, and counts the game in its next queue or among those that have ended."""
+    """Writes the game in `lane` at index `entry` of the list of games in play, and counts it in its next queue.
+
+    A game that is over, or whose batch is no longer wanted, is counted among the ended games of `batch` instead.
+    """
     seat, among_seats_queues = t.queues.keys[lane] >> QUEUE_BITS, t.queues.keys[lane] & 255
     if seat == NOBODY or not w.batches[batch * BATCH_WORDS + IS_WANTED]:
         w.entry_queue[entry] = NO_QUEUE
@@ -94,7 +104,7 @@ def _enter(w: Window, t: Tile, lane: int, batch: int, entry: int) -> None:
 
 @kernel
 def admit(w: Window, thread: int, threads: int) -> None:
-    """Deals the cards of the games that arrive, and writes their entries after those of the games already in play."""
+    """Deals the first cards of newly arrived games, and appends those games to the list of games in play."""
     if thread == 0:
         w.counts[ENTRIES] = w.counts[ARRANGED_GAMES] + w.agenda[ARRIVING_GAMES]
     task = thread >> w.warp_bits
@@ -113,7 +123,7 @@ def admit(w: Window, thread: int, threads: int) -> None:
 
 @kernel
 def plan(w: Window, thread: int, threads: int) -> None:
-    """Gives each queue a run of slots for its games, and cuts that run into tasks."""
+    """Reserves consecutive array slots for the games of each queue, and cuts them into tasks of one warp each."""
     queue, games_in_a_task = thread, WIDTH << w.warp_bits
     while queue < w.agenda[MOVERS_IN_USE] << QUEUE_BITS:
         size = w.sizes[queue * SIZE_SPACING]
@@ -130,7 +140,10 @@ def plan(w: Window, thread: int, threads: int) -> None:
 
 @kernel
 def arrange(w: Window, thread: int, threads: int) -> None:
-    """Moves each game from its entry to its slot, which puts the games of each queue side by side."""
+    """Copies each game in play from the unsorted list to the slot that `plan` reserved for it.
+
+    That puts the games of each queue side by side.
+    """
     if thread == 0:
         w.counts[ARRANGED_GAMES], w.counts[ARRANGED_TASKS] = w.counts[PLANNED_GAMES], w.counts[PLANNED_TASKS]
         w.counts[PLANNED_GAMES], w.counts[PLANNED_TASKS] = 0, 0
@@ -173,7 +186,7 @@ def _play_a_go(t: Tile, mover: Mover) -> None:
 
 @kernel
 def play(w: Window, thread: int, threads: int) -> None:
-    """Plays one go of the game in each slot, and leaves the game in the entry of the same number."""
+    """Plays one move in every game that `arrange` has sorted, and lists each game again with its next queue."""
     if thread == 0:
         w.counts[ENTRIES] = w.counts[ARRANGED_GAMES]
     task = thread >> w.warp_bits

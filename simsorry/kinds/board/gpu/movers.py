@@ -40,7 +40,7 @@ def fits_a_thread(rules: BoardRules) -> bool:
 
 
 def blank_mover(rules: BoardRules) -> Any:
-    """Gives the struct that the GPU reads to play one seat, with the rules in it. The caller adds the player."""
+    """Gives a `Mover`, the struct that the GPU reads to play one seat, with the rules in it but no player yet."""
     mover, memory = Mover.create(), own_memory(rules)
     setup.write_rules(mover.tile, rules)
     mover.stock[:] = running_totals(rules, deck_copies(rules))
@@ -50,7 +50,10 @@ def blank_mover(rules: BoardRules) -> Any:
 
 
 def mover_images(room: Room, rules: BoardRules, players: Sequence[Player], record: np.dtype, key: Key) -> list[bytes]:
-    """Gives each seat's mover as bytes for the GPU. Each holds only its own player, so other line-ups can share it."""
+    """Gives, for each seat, the bytes of the `Mover` struct from which the GPU reads the rules and that seat's player.
+
+    Each holds only its own seat's player, so batches with other players in the other seats can share it.
+    """
     images = []
     for seat, player in enumerate(players):
         mover = blank_mover(rules)

@@ -1,4 +1,4 @@
-"""The GPU's memory for the games in play, and which batch or mover has each part of it.
+"""The GPU's memory for the games in play, and which batch or seat's player (`Mover`) has each part of it.
 
 It takes about 700 MB. The driver reserves the threads' own memory besides.
 """
@@ -36,7 +36,10 @@ class Booking:
 
 
 class Room:
-    """The GPU's memory, shared out among batches. Only the feeder's thread may book parts of it or copy to it."""
+    """The GPU's memory, shared out among batches of games.
+
+    Only the thread that keeps the GPU playing (see feeder.py) may book parts of it or copy to it.
+    """
 
     def __init__(self, hardware: Hardware) -> None:
         self.hardware, self.games_in_a_task = hardware, GPU_LANES << hardware.warp_bits
@@ -69,14 +72,17 @@ class Room:
         self._seats_of_movers = Counter[int]()
 
     def bind(self, tile: Any) -> None:
-        """Points a mover's tile at the records and at the counts of landings."""
+        """Writes into `tile` the GPU's addresses of the game records and of the counts of landings on each square."""
         tile.records[:] = self._records, RECORD_BYTES
         tile.watch.counters[:] = self._records, RECORD_BYTES // 4
         tile.watch.landings[:] = self._landings, MOST_BATCHES * window.LANDING_SQUARES
 
     @property
     def movers_in_use(self) -> int:
-        """This is one more than the highest number of any mover in use, so the kernels need look no further."""
+        """Gives one more than the highest index of any `Mover` (a seat's player with its rules) that is on the GPU.
+
+        The kernels need look no further than that.
+        """
         return max(self._movers.values(), default=-1) + 1
 
     def _free_start(self, size: int) -> int | None:
@@ -100,7 +106,10 @@ class Room:
         return self._landings + booking.number * window.LANDING_SQUARES * 8
 
     def move_in(self, games: np.ndarray, movers: Sequence[bytes]) -> Booking | None:
-        """Copies a batch to the GPU. It gives None if there is no room until another batch has moved out."""
+        """Copies a batch's records, and the bytes of each seat's `Mover` struct, to the GPU, and gives where they lie.
+
+        It gives None if there is no room until another batch has moved out.
+        """
         start = self._free_start(games.nbytes)
         if (
             start is None

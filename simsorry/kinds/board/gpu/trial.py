@@ -34,9 +34,10 @@ def _every_feature(rules: BoardRules) -> FixedWeights:
 
 
 def trial_batches(rules: BoardRules) -> list[tuple[list[Player], np.ndarray]]:
-    """Gives the players and the new games of the trial's two batches.
+    """Gives the players and the new games of the two batches with which a GPU is checked against the processor.
 
-    Between them the players choose by weights, at random and with slips. Only the second batch keeps detail.
+    Between them the players choose by weights, at random, and by weights with occasional random moves. Only the second
+    batch keeps the counters of `--detail`.
     """
     ways = [
         Player(greedy_weights(rules)),

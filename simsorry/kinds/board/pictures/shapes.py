@@ -108,7 +108,10 @@ def in_characters(board: Board) -> list[tuple[int, int]]:
 
 
 def inner_characters(rules: BoardRules) -> list[list[tuple[int, int]]] | None:
-    """Gives `layout_of` as columns and lines of a terminal, or None unless it all fits within a rectangular track."""
+    """Gives, for each seat and progress, the column and line at which a pawn is drawn in a terminal.
+
+    It gives None unless the track is rectangular and every Start, Safety Zone and Home fits inside it.
+    """
     board, layout = rules.board, layout_of(rules)
     spots = [[(round(CELL * x), round(y)) for x, y in own] for own in layout]
     track = in_characters(board)

@@ -16,7 +16,7 @@ Adder = Callable[[Tile, Seat, int, int, Lanes], None]
 
 
 class Crowd(NamedTuple):
-    """The numbers on which a bound on an action's options may depend."""
+    """The counts of pawns, and of routes that a pawn may take, that bound how many options an action can give."""
 
     own: int  # The mover's side has this many pawns, and the other sides have `others`.
     others: int
@@ -90,7 +90,10 @@ def actions_of(card: Card) -> list[Action]:
 
 @lru_cache(64)
 def most_options(rules: BoardRules) -> int:
-    """Gives a bound on a tile's options: every action's, a pass for each card, a stop, and one being written."""
+    """Gives an upper bound on the length of a tile's list of options.
+
+    It allows for the options of every action, a pass for each card, a stop, and one option that is being written.
+    """
     own = rules.pawns * rules.players // rules.side_count
     crowd = Crowd(own, rules.players * rules.pawns - own, 1 + rules.may_pass_turn_off)
     counts = [1 + sum(action.most_options(card, crowd) for action in actions_of(card)) for card in rules.deck]
@@ -100,7 +103,7 @@ def most_options(rules: BoardRules) -> int:
 
 @lru_cache(64)
 def most_legs(rules: BoardRules) -> int:
-    """Gives a bound on a tile's legs.
+    """Gives an upper bound on how many legs (journeys of one pawn) a tile must hold while it lists options.
 
     A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, part and route.
     """

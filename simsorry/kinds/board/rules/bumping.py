@@ -1,7 +1,6 @@
 """Who is bumped. All code that plays, scores, counts or describes a move asks this module.
 
 `bumps` says before a move whom it would send to Start, and `was_bumped` says afterwards whom it did send there.
-Numbers in brackets are those of the rules under "Moving" in docs/rules.md.
 """
 
 import numpy as np
@@ -18,13 +17,20 @@ from simsorry.simd.masks import everywhere, nowhere, within, zero_where
 
 @inline
 def reach_of(t: Tile, slide: Lanes, is_own: Lanes) -> Lanes:
-    """[5] Gives how far beyond its landing square a move bumps a pawn. A slide may spare the slider's own colour."""
+    """Gives how many squares beyond its landing square a move bumps a pawn, if it then slides `slide` squares.
+
+    `is_own` is set where that pawn has the sliding pawn's colour, which the rules may spare (rule 5 of Moving in
+    docs/rules.md).
+    """
     return slide if t.rules.slide_bumps_own else zero_where(is_own, slide)
 
 
 @inline
 def is_in_reach(square: Lanes, landed_on: Lanes, reach: Lanes) -> Lanes:
-    """[4, 5] A pawn is bumped if it is exposed on the square that is landed on, or up to `reach` squares further."""
+    """Says whether a pawn on `square` is bumped by a move that lands on `landed_on` and slides `reach` squares on.
+
+    See rules 4 and 5 of Moving in docs/rules.md.
+    """
     return within(square, landed_on, reach)
 
 
@@ -49,7 +55,11 @@ def sent_to_start(bumped: Lanes, progress: Lanes) -> Lanes:
 
 @inline
 def _is_back_in_start(before: Lanes, after: Lanes, has_moved: Lanes) -> Lanes:
-    """A pawn can leave Start and be bumped within one split. This serves lanes and NumPy's arrays alike."""
+    """Says whether a move bumped a pawn, from its progress before and after, and whether the pawn itself moved.
+
+    `has_moved` is needed because a pawn can leave Start and be bumped within one split. The arguments may be lanes of a
+    tile or NumPy arrays.
+    """
     return (after == START) & ((before != START) | has_moved)
 
 

@@ -1,4 +1,7 @@
-"""With `places` the game goes on after it is won. A player who has finished is passed over, until one is left."""
+"""Playing on after a win, to decide second and later places, as the setting `places` asks.
+
+A player who has finished is passed over, until only one is left.
+"""
 
 from simsorry.core.records import NOBODY, PLAYING, WON
 from simsorry.kinds.board.rules.records import TURN_ENDS
@@ -16,7 +19,7 @@ def has_finished(t: Tile, seat: int) -> Lanes:
 
 @routine
 def take_place(t: Tile, after: Rows) -> None:
-    """Writes the places as `t.move` leaves them, and whose turn is next."""
+    """Writes each seat's finishing place after `t.move` into the position `after`, and notes whose turn is next."""
     rules, move, place, following = t.rules, t.move, as_bytes(1), as_bytes(t.seat)
     for opponent in range(rules.opponents - 1, -1, -1):
         other = t.seats[t.seat].opponents[opponent]
@@ -32,7 +35,10 @@ def take_place(t: Tile, after: Rows) -> None:
 
 @routine
 def name_the_winner(t: Tile) -> None:
-    """A game that stops, also at max_turns, was won by whoever finished first."""
+    """Marks each game that has stopped as won by the seat that finished first, if any seat has finished.
+
+    That includes a game that was cut off at `max_turns` while the others played on for their places.
+    """
     game, first = t.game, as_bytes(NOBODY)
     for seat in range(t.rules.players):
         first = where(t.pawns[t.rules.places_row + seat] == 1, seat, first)

@@ -72,7 +72,10 @@ _add_card = _every_action()
 
 @inline
 def _sort_pawns(t: Tile, seat: Seat) -> None:
-    """Sorts a seat's pawns by progress, but with Start last: one is taken from each, so that Start wraps to 255."""
+    """Sorts a seat's pawns by rising progress, but with those in Start last, and notes how many may be out.
+
+    It compares each progress less 1, so that Start wraps round to 255.
+    """
     first, end, pawns = seat.first_pawn, seat.first_pawn + t.rules.pawns, t.pawns
     out = 0
     for pawn in range(first, end):
@@ -100,7 +103,10 @@ def _sort_with_tokens(t: Tile, seat: Seat) -> None:
 
 @routine
 def _hide_zone(t: Tile, seat: Seat) -> None:
-    """Hides the Safety Zone of a seat that shares its codes with another and is not moving. Nothing can reach it."""
+    """Sets the square of each of this seat's pawns that is past the track to NOWHERE, so that none can be bumped.
+
+    It is for a seat that is not moving and whose Safety Zone has the same square codes as another seat's.
+    """
     for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
         t.square[pawn] = nowhere_if(t.pawns[pawn] > t.rules.track, t.square[pawn])
 

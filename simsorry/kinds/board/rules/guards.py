@@ -1,6 +1,6 @@
-"""Guarded pawns: those on a safe square, and the one with the ice.
+"""Guarded pawns, which cannot be bumped: those on a safe square, and the one with the ice token.
 
-Numbers in brackets are those of the rules under "Guarded pawns" in docs/rules.md.
+The rules that are cited here are under "Guarded pawns" in docs/rules.md.
 """
 
 from simsorry.kinds.board.rules.records import NOWHERE, Landing
@@ -18,7 +18,7 @@ def is_safe(t: Tile, square: Lanes) -> Lanes:
 
 @inline
 def is_iced(t: Tile, pawn: int) -> Lanes:
-    """[4] Says whether the pawn has the ice, and so does not move."""
+    """Says whether the pawn has the ice token, and so cannot move (rule 4 of Guarded pawns in docs/rules.md)."""
     return t.pawns[t.rules.ice_row] == pawn if t.rules.tokens else nowhere()
 
 
@@ -38,31 +38,46 @@ def find_guards(t: Tile) -> None:
 
 @inline
 def exposed(t: Tile, pawn: int) -> Lanes:
-    """[3] Gives the square on which a pawn that has not moved can be bumped, or NOWHERE if it is guarded."""
+    """Gives the square on which a pawn that has not moved can be bumped.
+
+    That is NOWHERE if the pawn is on a safe square or has the ice (rule 3 of Guarded pawns in docs/rules.md).
+    """
     return t.guards.exposed[pawn] if t.rules.guards else t.square[pawn]
 
 
 @inline
 def exposed_at(t: Tile, square: Lanes) -> Lanes:
-    """[3] Gives the square, or NOWHERE if it is safe. This is `exposed` for a pawn that has just moved there."""
+    """Gives the square on which a pawn that has just moved to `square` can be bumped.
+
+    That is `square` itself, or NOWHERE if it is a safe square (rule 3 of Guarded pawns in docs/rules.md).
+    """
     return top_where(is_safe(t, square), square)
 
 
 @inline
 def is_guarded(t: Tile, pawn: int) -> Lanes:
-    """[2] Says whether a pawn that is on the track is on a safe square or has the ice."""
+    """Says whether a pawn that is on the track is protected, by standing on a safe square or by having the ice.
+
+    See rule 2 of Guarded pawns in docs/rules.md.
+    """
     return t.guards.exposed[pawn] == NOWHERE if t.rules.guards else nowhere()
 
 
 @inline
 def ends_on(leg: Leg | Landing, square: Lanes) -> Lanes:
-    """[1, 3] Says whether the leg lands on the square, or ends its slide there."""
+    """Says whether a pawn's journey, `leg`, lands on `square` or ends its slide there.
+
+    A guarded pawn on either square forbids the move (rules 1 and 3 of Guarded pawns in docs/rules.md).
+    """
     return (square == leg.first) | (square == leg.first + leg.length)
 
 
 @routine
 def meets_sheltered(t: Tile, leg: Leg, a: int, b: int) -> Lanes:
-    """Says whether the leg ends on a pawn that stands on a safe square, apart from `a` and `b`, which have left."""
+    """Says whether a pawn's journey, `leg`, lands or ends its slide on a pawn that stands on a safe square.
+
+    The pawns `a` and `b` are ignored, since they move and so have left their squares.
+    """
     meets = nowhere()
     for pawn in range(t.rules.all_pawns):
         if pawn != a and pawn != b:
@@ -72,5 +87,8 @@ def meets_sheltered(t: Tile, leg: Leg, a: int, b: int) -> Lanes:
 
 @inline
 def meets_newly_sheltered(t: Tile, leg: Leg, square: Lanes) -> Lanes:
-    """Says whether the leg ends on the move's other pawn, which has just come to `square` and is safe there."""
+    """Says whether `square` is a safe square on which a pawn's journey, `leg`, lands or ends its slide.
+
+    It is for a split or a swap, whose other pawn has just come to `square` and may not be landed on there.
+    """
     return is_safe(t, square) & ends_on(leg, square)

@@ -1,7 +1,7 @@
-"""What each action of a card allows. Numbers in brackets are those of the rules under "Moving" in docs/rules.md.
+"""Lists the options that each action of a card allows, by the rules under "Moving" in docs/rules.md.
 
 Every `add_` function takes the tile, the colour that acts, the action's code, the card's number, and the lanes that
-hold it. A colour's pawns are sorted: the first `seat.out` may be out, and if any is in Start, the last is.
+hold the card. A colour's pawns are sorted: the first `seat.out` may be out, and if any is in Start, the last is.
 """
 
 from simsorry.kinds.board.rules.bumping import bumps, sent_to_start
@@ -53,7 +53,11 @@ def _is_target(t: Tile, pawn: int) -> Lanes:
 
 @inline
 def _add_counts(t: Tile, seat: Seat, action: int, card: int, held: Lanes, distance: int) -> None:
-    """[1] Any pawn that is out may move forward. [6] If leaving Start is counted, so may one from Start."""
+    """Lists the options that move one of the seat's pawns `distance` squares forward, in the lanes of `held`.
+
+    Any pawn that is out may move. With `start_move = "count"`, so may one from Start (rules 1 and 6 of Moving in
+    docs/rules.md).
+    """
     rules, leg, last = t.rules, t.legs[0], _last_pawn(t, seat)
     counted = rules.start_move == COUNTED_START
     for pawn in range(seat.first_pawn, last + 1 if counted else seat.first_pawn + seat.out):
@@ -78,7 +82,11 @@ def add_or_forwards(t: Tile, seat: Seat, action: int, card: int, held: Lanes) ->
 
 @inline
 def add_starts(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None:
-    """[6] A pawn may go from Start to its entry, or `start_steps` on, unless leaving Start is counted."""
+    """Lists the option that takes a pawn out of Start: to its entry, or as far as the card's `start_steps` says.
+
+    It lists nothing with `start_move = "count"`, where pawns leave Start by forward moves (rule 6 of Moving in
+    docs/rules.md).
+    """
     if t.rules.start_move != COUNTED_START:
         pawn, leg = _last_pawn(t, seat), t.legs[0]
         for stays in range(1 + t.rules.may_pass_turn_off):
@@ -88,7 +96,10 @@ def add_starts(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None
 
 @inline
 def add_backs(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None:
-    """[2] Any pawn that is out may move backward."""
+    """Lists the options that move one of the seat's pawns backward by the card's count.
+
+    Any pawn that is on the track or in the Safety Zone may move (rule 2 of Moving in docs/rules.md).
+    """
     leg = t.legs[0]
     for pawn in range(seat.first_pawn, seat.first_pawn + seat.out):
         go_back(t, leg, pawn, held & is_out(t.rules, t.pawns[pawn]), t.cards[card].back)
@@ -103,7 +114,11 @@ def _resting_square(leg: Leg) -> Lanes:
 
 @inline
 def _in_order(t: Tile, a: int, one: Leg, b: int, two: Leg) -> tuple[Lanes, Lanes]:
-    """[7] Says whether pawn `a` may play `one` and then pawn `b` play `two`, and gives where that leaves `a`."""
+    """Checks one order of a split: pawn `a` makes the journey `one`, and then pawn `b` makes the journey `two`.
+
+    It gives the lanes where that is legal, and the final progress of `a`, which `b` may have bumped (rule 7 of Moving
+    in docs/rules.md).
+    """
     rules, seat = t.rules, t.seats[t.owner[b]]
     legal = one.free & two.fits & ~bumps(t, one, a, exposed(t, b), b)
     if t.owner[a] == t.owner[b]:
@@ -126,7 +141,11 @@ def _add_parts(t: Tile, legal: Lanes, action: int, card: int, a: int, one: Leg, 
 
 @inline
 def _add_split(t: Tile, allowed: Lanes, action: int, card: int, a: int, one: Leg, b: int, two: Leg) -> None:
-    """Lists a split in both orders only if its two pawns then end differently. Others are bumped in either order."""
+    """Lists the split in which pawn `a` makes the journey `one` and pawn `b` makes the journey `two`.
+
+    It is listed in both orders only if those two pawns then end differently. Any other pawns that it bumps are the same
+    in either order.
+    """
     a_first, a_to = _in_order(t, a, one, b, two)
     b_first, b_to = _in_order(t, b, two, a, one)
     same = (a_to == one.rest) & (b_to == two.rest)
@@ -141,7 +160,10 @@ def _add_split(t: Tile, allowed: Lanes, action: int, card: int, a: int, one: Leg
 
 @inline
 def _may_split(t: Tile, pawn: int) -> Lanes:
-    """A pawn that is out may share a split. If leaving Start is counted, so may a colour's last two in Start."""
+    """Says whether a pawn may play one part of a split.
+
+    A pawn that is out may. With `start_move = "count"`, so may a colour's last two pawns if they are in Start.
+    """
     allowed = is_out(t.rules, t.pawns[pawn])
     if t.rules.start_move == COUNTED_START and pawn >= _last_pawn(t, t.seats[t.owner[pawn]]) - 1:
         allowed |= in_start(t.pawns[pawn])
@@ -150,7 +172,10 @@ def _may_split(t: Tile, pawn: int) -> Lanes:
 
 @inline
 def _spare_in_start(t: Tile, pawn: int) -> Lanes:
-    """Says whether this is a colour's second pawn in Start, which only ever shares a split with the first."""
+    """Says whether the pawn is in Start but is not its colour's last pawn, which stands for all those in Start.
+
+    Such a pawn only ever shares a split with that last pawn.
+    """
     return nowhere() if pawn == _last_pawn(t, t.seats[t.owner[pawn]]) else in_start(t.pawns[pawn])
 
 
@@ -167,7 +192,11 @@ def _list_splitters(t: Tile, seat: Seat, held: Lanes) -> int:
 
 @inline
 def _leg_number(t: Tile, distance: int, stays: int) -> int:
-    """In a split a pawn has a leg for each distance, and next to it a second if it may stay on the track."""
+    """Gives the index, among one pawn's possible parts of a split, of the part that goes `distance` squares.
+
+    `stays` is 1 if the pawn passes its turn-off to stay on the track. Where the rules allow that, each distance has two
+    indexes, side by side.
+    """
     return ((distance - 1) << t.rules.may_pass_turn_off) + stays
 
 
@@ -183,13 +212,20 @@ def _stays_in(t: Tile, leg: int) -> int:
 
 @inline
 def parts_of(t: Tile, one: int, two: int) -> int:
-    """Packs two legs into one number: the first's distance less 1, then a bit for each if it may stay on the track."""
+    """Packs how a split is shared into one number. `one` and `two` are the `_leg_number` of each pawn's part.
+
+    The number holds the first pawn's distance less 1. If the rules let pawns pass their turn-off, a bit follows for
+    each pawn that says whether it does.
+    """
     return (one << t.rules.may_pass_turn_off) + _stays_in(t, two)
 
 
 @routine
 def add_splits(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None:
-    """[7] Two different pawns of the side share the whole count. Each pawn's legs are found once, then paired."""
+    """Lists the options in which two different pawns of the side share the card's whole forward count.
+
+    Each pawn's possible journeys are found once, and then paired (rule 7 of Moving in docs/rules.md).
+    """
     splitters, count = _list_splitters(t, seat, held), t.cards[card].forward
     if splitters < 2:
         return
@@ -228,7 +264,10 @@ def _add_sorry_on(t: Tile, seat: Seat, victims: Seat, action: int, card: int, he
 
 @routine
 def add_sorries(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None:
-    """[9] A pawn goes from Start onto an opponent on the track. A team with no such target must take its partner."""
+    """Lists the Sorry! options, in which a pawn goes from Start onto an opponent's pawn on the track.
+
+    A team that has no such target must take the partner's pawn. See rule 9 of Moving in docs/rules.md.
+    """
     rules, no_opponent = t.rules, held
     for opponent in range(rules.opponents):
         victims = t.seats[seat.opponents[opponent]]
@@ -242,7 +281,10 @@ def add_sorries(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> Non
 
 @routine
 def add_pushes(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None:
-    """[10] An opponent's pawn on the track goes back, as if its owner had moved it."""
+    """Lists the pushes, in which an opponent's pawn on the track goes back as if its owner had moved it.
+
+    See rule 10 of Moving in docs/rules.md.
+    """
     leg = t.legs[0]
     for opponent in range(t.rules.opponents):
         others = t.seats[seat.opponents[opponent]]
@@ -253,7 +295,11 @@ def add_pushes(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None
 
 @inline
 def _add_swap(t: Tile, action: int, card: int, a: int, one: Leg, b: int, two: Leg) -> None:
-    """Lists one swap. Slides never overlap, so a pawn that the first one's slide catches has no slide of its own."""
+    """Lists the swap of pawn `a` with pawn `b`, whose journeys to each other's square are `one` and `two`.
+
+    Either pawn's slide may bump the other. Slides never overlap, so if the slide of `a` catches `b`, then `b` has no
+    slide of its own.
+    """
     b_is_caught = bumps(t, one, a, exposed(t, a), b)
     a_is_caught = bumps(t, two, b, exposed_at(t, _resting_square(one)), a) & ~b_is_caught
     legal = one.free & two.free
@@ -268,7 +314,11 @@ def _add_swap(t: Tile, action: int, card: int, a: int, one: Leg, b: int, two: Le
 
 @routine
 def add_swaps(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None:
-    """[8] Two pawns on the track swap. Where one lands depends on its colour alone, so a leg serves every pairing."""
+    """Lists the swaps of one of the seat's pawns with an opponent's, both on the track.
+
+    Where a pawn ends depends only on its colour and the square that it takes, so one journey is worked out for all the
+    pawns of a colour. See rule 8 of Moving in docs/rules.md.
+    """
     rules = t.rules
     t.pairs = 1
     for opponent in range(rules.opponents):

@@ -9,7 +9,10 @@ from simsorry.simd.lanes import Lanes, anywhere, as_bytes
 
 @inline
 def next_option(t: Tile) -> Option:
-    """Gives the free option at the end of the list. Its landings are written first, and `keep` may then add it."""
+    """Gives the unused entry at the end of the tile's list of options, in which the next option is built.
+
+    The caller writes where its pawns land, and `keep` may then add it to the list.
+    """
     return t.options[t.option_count]
 
 
@@ -20,7 +23,10 @@ def note_landing(landing: Landing, leg: Leg, to: Lanes) -> None:
 
 @inline
 def keep(t: Tile, legal: Lanes, action: int, card: int, a: int, b: int) -> None:
-    """Adds the next option, which moves the pawn `a` and then `b`. Whoever gives a `b` must also set `t.pairs`."""
+    """Adds the option that was built in `next_option(t)` to the tile's list, if it is legal in any lane.
+
+    The option moves the pawn `a` and then `b`, which may be NOBODY. Whoever gives a `b` must also set `t.pairs`.
+    """
     if anywhere(legal):
         option = next_option(t)
         option.legal, option.action, option.card, option.pawn_a, option.pawn_b = legal, action, card, a, b
@@ -29,7 +35,7 @@ def keep(t: Tile, legal: Lanes, action: int, card: int, a: int, b: int) -> None:
 
 @inline
 def add_leg(t: Tile, leg: Leg, action: int, card: int, pawn: int) -> None:
-    """Adds a move of one pawn. Wherever it is legal, the player may no longer pass."""
+    """Lists the option in which `pawn` alone makes the journey `leg`. Where it is legal, the player may not pass."""
     note_landing(next_option(t).a, leg, leg.rest)
     t.must_move |= leg.free
     keep(t, leg.free, action, card, pawn, NOBODY)

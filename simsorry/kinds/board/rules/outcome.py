@@ -31,13 +31,16 @@ def moves_a_pawn(move: Move) -> Lanes:
 
 @inline
 def _reach_among(t: Tile, landing: Landing, seat: Seat) -> Lanes:
-    """Gives how far along its slide the landing bumps the pawns of this seat."""
+    """Gives how many squares beyond its landing square the pawn of `landing` bumps this seat's pawns as it slides."""
     return reach_of(t, landing.length, between(landing.pawn, seat.first_pawn, seat.first_pawn + t.rules.pawns - 1))
 
 
 @inline
 def _goes_again(t: Tile) -> Lanes:
-    """Gives whether the mover must, may or may not go again. With hands, a discard ends the turn whatever the card."""
+    """Gives, for each game, what follows the move: MUST_GO_AGAIN, MAY_GO_AGAIN or TURN_ENDS.
+
+    With hands, a discard ends the turn whatever the card.
+    """
     rules, move = t.rules, t.move
     if step_of(t):
         return goes_again_after_step(t)
@@ -52,7 +55,7 @@ def _goes_again(t: Tile) -> Lanes:
 
 @inline
 def _is_closed_up(t: Tile, seat: Seat) -> Lanes:
-    """Says whether the seat's pawns in the row for Home fill its last squares."""
+    """Says whether the seat's pawns in its finishing row (`board.home_row`) fill the row's last squares with no gap."""
     in_row, closed_up = count_home(t, seat, t.pawns), everywhere()
     for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
         closed_up &= ~is_home(t.rules, t.pawns[pawn]) | (t.pawns[pawn] + in_row >= t.rules.home)
@@ -61,7 +64,11 @@ def _is_closed_up(t: Tile, seat: Seat) -> Lanes:
 
 @routine
 def _try_again(t: Tile, after: Rows) -> None:
-    """Gives another try to a player who passed with no pawn on the track. If any is there, the first is, by sorting."""
+    """Lets a player draw again who passed with no pawn on the track, up to the setting `tries` in one turn.
+
+    It writes the count of tries into the position `after`. The pawns are sorted, so if any is on the track, the first
+    is.
+    """
     rules, move = t.rules, t.move
     used = top_where(moves_a_pawn(move), t.pawns[rules.tries_row])
     tries = (move.action == PASS) & (move.again == TURN_ENDS) & (used < rules.tries - 1)
@@ -105,7 +112,10 @@ def play_move(t: Tile, after: Rows) -> None:
 
 @inline
 def end_go(t: Tile) -> None:
-    """The turn passes unless the card goes again. The card is discarded, and the next is drawn."""
+    """Finishes a move: it passes the turn unless the player goes again, notes if the game is over, and draws a card.
+
+    With hands, the card that was played is discarded first.
+    """
     rules, game, move = t.rules, t.game, t.move
     ends = (move.again == TURN_ENDS) & ~t.is_last
     out_of_turns = ends & (game.turns == rules.max_turns)

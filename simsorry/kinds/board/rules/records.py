@@ -32,7 +32,10 @@ STAYING = 64  # This is added to an action whose pawn goes past its turn-off.
 
 
 class Header(Struct):
-    """The first block of a game's record. The pile and the position follow, then what hands and detail need."""
+    """The first block of a game's record: its deal, its counts of draws and turns, who moves, the card and the status.
+
+    The pile and the position follow it, and then any hands and any counters of `--detail`.
+    """
 
     deal: Lanes = one(WORD_ROW)
     draws: Lanes = one(WORD_ROW)  # It counts the cards drawn, and is the counter of the random numbers.
@@ -107,7 +110,10 @@ def _in_blocks(record: np.dtype, padding: str) -> list[Any]:
 
 @lru_cache(8)
 def detail_type(players: int) -> np.dtype:
-    """Gives the record that --detail keeps. The tile loads the part before `carried`, with each counter's low byte."""
+    """Gives the NumPy type of the counters that `--detail` adds to a game's record.
+
+    A tile loads only the fields before `carried`, which have the low byte of each counter.
+    """
     in_tile: list[Any] = [
         ("counts", "u1", (len(COUNTERS),)),
         ("leader", "u1"),  # This side, counted from 1, was the last to lead alone.
@@ -132,12 +138,18 @@ def offset_of(record: np.dtype, name: str) -> int:
 
 
 def safety_square(seat: int, depth: int) -> int:
-    """Gives the code of a square in a Safety Zone. In a tile, the fifth and sixth seats share the first two's codes."""
+    """Gives the square number that stands for the place `depth` squares into this seat's Safety Zone.
+
+    A byte has room for only four zones, so in a tile the fifth and sixth seats share the numbers of the first two.
+    """
     return SAFETY_SQUARES + 32 * seat + depth
 
 
 def counted_squares(rules: BoardRules) -> int:
-    """Gives the number of squares on which --detail counts landings. There, every Safety Zone has codes of its own."""
+    """Gives the length of the array in which `--detail` counts the landings on each square.
+
+    In that array every seat's Safety Zone has square numbers of its own.
+    """
     return safety_square(max(rules.players, ZONES), 0)
 
 
@@ -229,7 +241,11 @@ def own_hands(games: np.ndarray) -> np.ndarray:
 
 
 def games_after(rules: BoardRules, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
-    """Gives for each option its game as the mover knows it after that move. A batch deals the unseen cards anew."""
+    """Gives, for each option, the record of its game after that move, as the player who made it knows the game.
+
+    `owners` has the index in `games` of each option's game. The other hands go back into the pile, and a batch that
+    plays these records deals them anew.
+    """
     after = taken(games, owners)
     if rules.hand:
         hide_other_hands(rules, after)
@@ -256,7 +272,10 @@ def hide_other_hands(rules: BoardRules, games: np.ndarray) -> None:
 
 
 def show_hand(rules: BoardRules, games: np.ndarray, seat: int, hand: np.ndarray) -> None:
-    """Gives a hidden hand these cards from the pile, as far as it has them."""
+    """Fills the empty hand of `seat` in each game from the pile. `hand` has the wanted number of copies of each card.
+
+    The hand gets no more copies of a card than the pile has.
+    """
     pile = pile_counts(rules, games["pile"])
     games["hands"][:, seat] = np.minimum(hand, pile)
     games["pile"] = running_totals(rules, pile - games["hands"][:, seat])
@@ -269,7 +288,11 @@ def copy_position(rules: BoardRules, target: np.ndarray, source: np.ndarray) -> 
 
 
 def before_the_draw(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    """Gives the games as they were before their last draw, since the step that one has reached gives its card away."""
+    """Gives the games with their step set back to where it was before the last draw, so that it hides the card.
+
+    With Fire and Ice, the step that a game has reached shows whether its card moves a token. Under other rules the
+    games are given back unchanged.
+    """
     if rules.has_steps:
         games = taken(games, np.arange(len(games)))
         games["step"][games["card"] != NO_CARD] = ICE_STEP
@@ -294,5 +317,8 @@ def decision_numbers(rules: BoardRules, games: np.ndarray) -> np.ndarray:
 
 
 def luck_marks(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    """Gives the bits by which `pile.find_luck` gives a choice that draws no card random numbers of its own."""
+    """Gives, for each game, the bits that mark its random counter when its choice is a stop or a token's step.
+
+    Such a choice draws no card, so `pile.find_luck` adds these bits to the count of draws to get fresh random numbers.
+    """
     return (games["may_stop"].astype(np.int64) & 1) << 31 | steps_of(rules, games).astype(np.int64) << STEP_SHIFT

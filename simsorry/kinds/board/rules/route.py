@@ -1,6 +1,6 @@
 """Where one pawn goes: counting, landing, sliding, and which own pawns are in its way.
 
-Numbers in brackets are those of the rules under "Moving" in docs/rules.md.
+The rules that are cited here are under "Moving" in docs/rules.md.
 """
 
 from typing import Any
@@ -24,13 +24,17 @@ def in_start(progress: Lanes) -> Lanes:
 
 @inline
 def is_out(rules: Any, progress: Lanes) -> Lanes:
-    """A pawn is out if it is neither in Start nor in Home."""
+    """Says whether a pawn at this progress is out, which means that it is neither in Start nor in Home."""
     return between(progress, 1, rules.home - 1)
 
 
 @inline
 def is_home(rules: Any, progress: Lanes) -> Lanes:
-    """A pawn in a row for Home counts as Home. Since it can still move, `is_out` holds for it as well."""
+    """Says whether a pawn at this progress counts as Home.
+
+    With `board.home_row`, every square of the finishing row counts. A pawn there can still move, so `is_out` holds for
+    it as well.
+    """
     return progress > rules.track if rules.home_row else progress == rules.home
 
 
@@ -66,13 +70,19 @@ def _within_a_lap(rules: Any, distance: Lanes) -> Lanes:
 
 @inline
 def _counted_back(rules: Any, progress: Lanes, distance: Lanes) -> Lanes:
-    """[2] Back across its own turn-off, a pawn stays on the track."""
+    """Gives the progress of a pawn that moves `distance` squares backward from `progress`.
+
+    A pawn that backs across its own turn-off stays on the track (rule 2 of Moving in docs/rules.md).
+    """
     return where(distance < progress, progress - distance, rules.track - _within_a_lap(rules, distance - progress))
 
 
 @inline
 def obstructs(rules: Any, leg: Leg, progress: Lanes) -> Lanes:
-    """[3, 4] Says whether a pawn of the leg's own colour that stands at `progress` makes the leg illegal."""
+    """Says whether a pawn that stands at `progress` blocks the journey `leg` of another pawn of its colour.
+
+    See rules 3 and 4 of Moving in docs/rules.md.
+    """
     blocks = progress == leg.blocked_at
     if rules.blocks_on_the_way:
         if not rules.slide_bumps_own:
@@ -86,14 +96,20 @@ def obstructs(rules: Any, leg: Leg, progress: Lanes) -> Lanes:
 
 @inline
 def _passes(leg: Leg, low: Lanes, high: Lanes, low_again: Lanes, high_again: Lanes) -> None:
-    """Notes that the leg passes what lies strictly between each pair. The second pair is for beyond the turn-off."""
+    """Notes in `leg` that its pawn passes each progress strictly between `low` and `high`.
+
+    `low_again` and `high_again` bound a second such range, for a journey that crosses the turn-off on the track.
+    """
     path = leg.path
     path[0], path[1], path[2], path[3] = low, high, low_again, high_again
 
 
 @inline
 def check_way(t: Tile, leg: Leg, pawn: int, swapped: int) -> None:
-    """Finds the lanes in which neither its own colour nor a pawn on a safe square obstructs the pawn."""
+    """Sets `leg.free` in the lanes where no pawn of its own colour, and none on a safe square, blocks `pawn`.
+
+    `swapped` is the pawn that it swaps with, which has left its square, or else NOBODY.
+    """
     seat, free = t.seats[t.owner[pawn]], leg.fits
     for friend in range(seat.first_pawn, seat.first_pawn + seat.out):
         if friend != pawn:
@@ -103,7 +119,11 @@ def check_way(t: Tile, leg: Leg, pawn: int, swapped: int) -> None:
 
 @inline
 def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
-    """[4, 5] Any number of pawns share Home. On the first square of a slide that it rides, a pawn goes to the last."""
+    """Fills in `leg` for a pawn that lands at the progress `to`: its square, any slide, and where that is legal.
+
+    `fits` has the lanes in which the pawn may get that far. Any number of pawns share Home. A pawn that lands on the
+    first square of a slide that it rides goes to the last (rules 4 and 5 of Moving in docs/rules.md).
+    """
     rules, seat = t.rules, t.seats[t.owner[pawn]]
     at_home = to == rules.home
     slide = lookup(seat.slides, rules.track + 1, to)
@@ -130,7 +150,11 @@ def put_on(t: Tile, leg: Leg, pawn: int, allowed: Lanes, to: Lanes) -> None:
 
 @inline
 def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, distance: int | Lanes, stays: int) -> None:
-    """[1, 6] Counts a pawn forward. With `stays` it passes its turn-off. From Start, the entry counts as the first."""
+    """Fills in `leg` with the journey of `pawn` going `distance` squares forward, in the lanes of `allowed`.
+
+    With `stays` the pawn passes its turn-off and stays on the track. From Start, the entry counts as the first square
+    (rules 1 and 6 of Moving in docs/rules.md).
+    """
     rules, nothing = t.rules, as_bytes(0)
     origin = where(in_start(t.pawns[pawn]), rules.entry - 1, t.pawns[pawn])
     reach = origin + distance
@@ -155,7 +179,10 @@ def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, distance: int | Lan
 
 @inline
 def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, distance: int) -> None:
-    """[2] Counts a pawn backward."""
+    """Fills in `leg` with the journey of `pawn` going `distance` squares backward, in the lanes of `allowed`.
+
+    See rule 2 of Moving in docs/rules.md.
+    """
     rules, origin = t.rules, t.pawns[pawn]
     allowed &= ~is_iced(t, pawn)
     if rules.home_row or not rules.leave_safety:
@@ -187,7 +214,10 @@ def count_home(t: Tile, seat: Seat, pawns: Rows) -> Lanes:
 
 @inline
 def has_won(t: Tile, pawns: Rows) -> Lanes:
-    """[12] Says whether the mover's side has won if the pawns stand as given."""
+    """Says whether the side that is moving has won if the pawns stand as in `pawns`.
+
+    See rule 12 of Moving in docs/rules.md.
+    """
     rules, seat, hindmost = t.rules, t.seats[t.seat], as_bytes(EVERY)
     if rules.spare_pawns:
         return count_home(t, seat, pawns) >= rules.pawns_to_win

@@ -38,7 +38,7 @@ from simsorry.simd.rows import lookup
 
 @routine
 def add_options_of_step(t: Tile, seat: Seat) -> None:
-    """Lists the options of the tile's step, which is not the card's."""
+    """Lists the options of games that are at a step of Fire and Ice: the jump, the ice, the fire or the companion."""
     step = step_of(t)
     if step == JUMP_STEP:
         add_jumps(t, seat)
@@ -52,7 +52,11 @@ def add_options_of_step(t: Tile, seat: Seat) -> None:
 
 @inline
 def goes_again_after_step(t: Tile) -> Lanes:
-    """The mover keeps the turn after every step but a companion. That ends the go, so the card decides."""
+    """Gives whether the player goes again after a step of Fire and Ice, as a code such as MUST_GO_AGAIN.
+
+    The player keeps the turn after the jump, the ice and the fire. Taking a companion Home is the last step of a card,
+    so then the card decides.
+    """
     if step_of(t) == COMPANION_STEP:
         return lookup(t.by_card.again, MAX_CARD_TYPES, t.game.card)
     return as_bytes(MUST_GO_AGAIN)
@@ -60,7 +64,7 @@ def goes_again_after_step(t: Tile) -> Lanes:
 
 @routine
 def finish_step(t: Tile, after: Rows) -> None:
-    """Once `after` has the pawns as `t.move` leaves them, this moves the tokens and writes the next step there."""
+    """Writes the tokens and the next step into the position `after`, which already has the pawns after `t.move`."""
     rules, move, step = t.rules, t.move, step_of(t)
     fire_came_home = move_tokens(t, after) if rules.tokens else nowhere()
     if step in (CARD_STEP, COMPANION_STEP):
@@ -74,7 +78,10 @@ def finish_step(t: Tile, after: Rows) -> None:
 
 @routine
 def pass_idle_steps(t: Tile, has_card: Lanes) -> None:
-    """Passes over the step of each token that the drawn card does not move."""
+    """Skips the ice step and the fire step in the games whose drawn card does not move that token.
+
+    `has_card` selects the games that have drawn a card.
+    """
     card, step = t.game.card, t.pawns[t.rules.step_row]
     step = where(has_card & (step == ICE_STEP) & ~lookup(t.by_card.ice, MAX_CARD_TYPES, card), FIRE_STEP, step)
     is_idle = has_card & (step == FIRE_STEP) & ~lookup(t.by_card.fire, MAX_CARD_TYPES, card)
@@ -83,7 +90,10 @@ def pass_idle_steps(t: Tile, has_card: Lanes) -> None:
 
 @routine
 def reach_next_step(t: Tile, needs_card: Lanes) -> None:
-    """Passes over the steps that do not apply. A card is drawn only after the jump, so that the jump cannot see it."""
+    """Brings each game to its next step of Fire and Ice that applies, and draws a card in the lanes of `needs_card`.
+
+    A game whose fire pawn may jump draws only after the jump, so that the player chooses without seeing the card.
+    """
     game, step = t.game, t.pawns[t.rules.step_row]
     jumps = (step == JUMP_STEP) & may_jump(t) & (game.status == PLAYING) if t.rules.tokens else nowhere()
     draw(t, needs_card & ~jumps)

@@ -132,7 +132,10 @@ class Curve(Struct):
 
 
 class Worth(Struct):
-    """What a pawn is worth to the mover, against one in Start, in fixed point."""
+    """The weights that give what a pawn is worth to the player who is choosing, compared with a pawn in Start.
+
+    They are fixed-point numbers.
+    """
 
     square: Curve = one(Curve)  # This is indexed by the pawn's progress.
     next_in_start: Curve = one(Curve)  # This and the next are indexed by how many of its colour are there already.
@@ -178,7 +181,10 @@ class Seat(Struct):
 
 
 class Guards(Struct):
-    """Who is guarded as the position stands. A square is NOWHERE in the lanes where it does not apply."""
+    """Which pawns are now protected from bumps by a safe square or by the ice, kept as the squares that they are on.
+
+    A square is NOWHERE in the lanes where it does not apply.
+    """
 
     is_safe: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)  # This has a mask for each square.
     exposed: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn that is not guarded.
@@ -195,7 +201,10 @@ class CardLookups(Struct):
 
 
 class Threats(Struct):
-    """The share of the deck, in 256ths, that lands an opponent on a pawn."""
+    """The chances, in 256ths, that one card lets an opponent land on a pawn.
+
+    There is one for each gap between the two pawns, one for entering from Start, and one for a Sorry!.
+    """
 
     by_gap: Span[int] = fixed_array(BYTE, 64)  # It is indexed by the pawn's lead over the opponent, plus `behind`.
     behind: int = fixed()
@@ -352,5 +361,8 @@ class Tile(Struct):
 
 @inline
 def step_of(t: Tile) -> int:
-    """Gives the step that the tile's games are at. Each step but the card's queues as a card beyond the deck's last."""
+    """Gives the step that the tile's games are at: CARD_STEP, or a step of Fire and Ice such as the jump.
+
+    The step is read from `t.card`, since each step but the card's is queued as a card beyond the deck's last.
+    """
     return max(t.card + 1 - t.rules.card_count, CARD_STEP) if t.rules.has_steps else CARD_STEP

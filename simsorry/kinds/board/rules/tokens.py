@@ -37,7 +37,10 @@ def progress_of(t: Tile, seat: Seat, pawns: Rows, token: Lanes) -> Lanes:
 
 @inline
 def follow(t: Tile, seat: Seat, row: int, progress: Lanes) -> None:
-    """Finds a token's pawn again by its progress, once the seat's pawns have been sorted."""
+    """Updates which pawn has a token, after the seat's pawns have been sorted and so renumbered.
+
+    `row` is the token's row in the position, and `progress` is where the token's pawn stands.
+    """
     token = t.pawns[row]
     for pawn in range(seat.first_pawn, seat.first_pawn + seat.out):
         token = where((t.pawns[pawn] == progress) & ~in_start(progress), pawn, token)
@@ -72,7 +75,10 @@ def add_carriers_for_fire(t: Tile, seat: Seat) -> None:
 
 @inline
 def add_companions(t: Tile, seat: Seat) -> None:
-    """Pawns in Start are interchangeable, so the last stands for them all."""
+    """Lists the options of which pawn goes Home as a companion, after the pawn with the fire has reached Home.
+
+    Pawns in Start are interchangeable, so the last stands for them all. If no pawn can go, the only option is to stay.
+    """
     rules, leg, last = t.rules, t.legs[0], seat.first_pawn + t.rules.pawns - 1
     for pawn in range(seat.first_pawn, last + 1):
         may_go = t.pawns[pawn] != rules.home if pawn == last else is_out(rules, t.pawns[pawn])
@@ -98,7 +104,10 @@ def move_tokens(t: Tile, after: Rows) -> Lanes:
 
 @inline
 def may_jump(t: Tile) -> Lanes:
-    """Says whether the seat to move has the fire on the track and free of the ice. Otherwise it could only stay."""
+    """Says whether the seat to move may jump a pawn ahead to the next fire square.
+
+    The seat's pawn with the fire token must be on the track, and must not have the ice.
+    """
     rules, fire, progress = t.rules, t.pawns[t.rules.fire_row], as_bytes(0)
     for number in range(rules.players):
         progress |= only_where(t.game.seat == number, progress_of(t, t.seats[number], t.pawns, fire))

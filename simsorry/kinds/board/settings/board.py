@@ -49,12 +49,12 @@ class Board:
 
     @property
     def goal(self) -> int:
-        """A pawn counts as Home once its progress is at least this."""
+        """The least progress at which a pawn counts as Home."""
         return self.track + 1 if self.home_row else self.home
 
     @property
     def farthest(self) -> int:
-        """This is the highest progress that a pawn can have."""
+        """The highest progress that a pawn can have."""
         return self.home - 1 if self.home_row else self.home
 
     @property

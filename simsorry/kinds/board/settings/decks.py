@@ -63,7 +63,10 @@ def _deck_in(rows: list[list[str]], columns: tuple[int, int]) -> dict[str, int]:
 
 
 def _either_way(path: Path, header: list[str], rows: list[list[str]], likelier: tuple[int, int]) -> dict[str, int]:
-    """Reads a deck whose header does not settle which column has the cards, and warns of how it was read."""
+    """Reads a CSV deck whose header does not settle which column has the cards, and warns of how it was read.
+
+    `likelier` has the columns of the cards and of the copies to try first. If that fails, it tries them exchanged.
+    """
     try:
         columns, deck = likelier, _deck_in(rows, likelier)
     except InputError:

@@ -52,7 +52,11 @@ def _wording() -> dict[str, Any]:
 
 
 def _templates(name: str, rules: BoardRules | None) -> dict[str, Any]:
-    """Gives a setting's section of rulings.toml, with the variants that apply to these rules laid over it."""
+    """Gives the templates from rulings.toml that put the setting `name` into words.
+
+    Where the file has other wording for rules like these, such as for a game with a die, that wording replaces the
+    plain.
+    """
     plain = _wording()[name]
     templates = dict(plain)
     if rules and _VARIANTS["die"](rules) and "sheets" not in plain.get("die", {}):
