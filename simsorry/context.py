@@ -17,7 +17,10 @@ Advance = Callable[[int], None]  # A task calls it with the amount of work that 
 
 
 class Watcher:
-    """Whoever waits for a call. This plain one shows no progress, and gives notices to the logger "simsorry"."""
+    """The receiver of a public call's progress and notices, through which the call can also be cancelled.
+
+    This base class shows no progress, and sends notices to the logger "simsorry".
+    """
 
     def __init__(self) -> None:
         self.cancelled = threading.Event()  # Once it is set, the call's games soon stop with `core.players.Stopped`.
@@ -54,12 +57,15 @@ def inside(context: Context) -> Iterator[None]:
 
 
 def progress(label: str, total: int | None, unit: str) -> AbstractContextManager[Advance]:
-    """Shows a task of `total` units, such as games, for as long as the block lasts."""
+    """Shows the progress of a task of `total` units, such as games, for as long as the `with` block lasts."""
     return current_context().watcher.task(label, total, unit)
 
 
 class _Notices:
-    """A notice is a sentence for the user that is no part of the result, and does not stop the call."""
+    """Sends notices to the watcher of the current call.
+
+    A notice is a sentence for the user that is no part of the result, and does not stop the call.
+    """
 
     def info(self, text: str) -> None:
         current_context().watcher.notice(logging.INFO, text)

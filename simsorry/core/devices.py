@@ -44,7 +44,10 @@ _job = threading.local()
 
 @contextmanager
 def playing_on(device: Device, cores: threading.Semaphore | None = None) -> Iterator[None]:
-    """Sends the games that this thread plays inside the block to `device`, and holds one of the `cores` meanwhile."""
+    """Sends the games that this thread plays inside the `with` block to `device`.
+
+    `cores` is a semaphore that counts the free processor cores. The thread holds one of them during the block.
+    """
     _job.device, _job.cores = device, cores or threading.Semaphore()
     try:
         with _job.cores:

@@ -78,28 +78,32 @@ class Batch(Protocol):
         """Plays the games, and yields their moves a group at a time. Each game's moves come in order."""
 
     def tabulate(self, wanted: Container[str], room: int) -> tuple[np.ndarray, np.ndarray] | None:
-        """Plays up to 65,536 games, and gives each move's game and a row from which the `wanted` columns follow.
+        """Plays up to 65,536 games, and gives two arrays indexed by move: its game's index, and a row of data.
 
-        Every row has `turn` and `seat`. If there are more moves than there is `room` for, it gives None.
+        The `wanted` columns of the table of moves can be worked out from these rows, which always have `turn` and
+        `seat`. If more than `room` moves are played, it gives None.
         """
 
 
 class Stepper(Protocol):
-    """Plays games only as far as the next choice of a seat that has an `ask`, and leaves that choice to its caller."""
+    """An engine that plays games only until a seat must choose in Python, and leaves that choice to its caller.
+
+    Such a seat is one whose `Player` has an `ask` function.
+    """
 
     moves: list[Moves]  # A stepper that logs adds each move that it plays to this list.
 
     def to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
-        """Makes each game's last choice, plays on in place, and gives the next choices.
+        """Plays the move chosen in each game, plays on in place to the next choice, and gives those next choices.
 
-        `best` marks the options that were chosen. A game's marks begin at its entry in `firsts`, which is -1 if the
-        game has no choice to make yet.
+        `best` has a flag for each option that was offered last time, which is set if the option was chosen. `firsts`
+        gives the index in `best` of each game's first option, or -1 if the game has no choice waiting.
         """
 
 
 @dataclass(frozen=True)
 class GameKind(ABC):
-    """A kind of game under one set of rules. For a small game, `small_game_driver.game.SmallGame` supplies most of it."""
+    """A kind of game under one set of rules. For a small game, `small_game_driver.game.SmallGame` does most of it."""
 
     rules: Ruleset
 
@@ -111,7 +115,10 @@ class GameKind(ABC):
         return ability in self.abilities
 
     def require(self, ability: Ability, what: str, fix: str = "drop it, or use another edition") -> None:
-        """Refuses `what` the user asked for, with a hint at the `fix`, if this kind of game lacks the ability."""
+        """Raises `InputError` if this kind of game lacks the ability.
+
+        The message names `what` the user asked for, and `fix` tells them what to do instead.
+        """
         if not self.has(ability):
             lack = "cards" if self.has(Ability.BOARD) and ability is Ability.CARDS else "board"
             raise InputError(f"{what} has no meaning in {self.rules.title}, which has no {lack}; {fix}")
@@ -120,19 +127,25 @@ class GameKind(ABC):
 
     @abstractmethod
     def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
-        """Gives a record for each deal, of a game that is about to begin."""
+        """Gives the record of a game that is about to begin for each deal, which is the number that decides its luck.
+
+        With `detail`, the games also keep the extra counters that the method `detail` reads.
+        """
 
     def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
-        """Gives the games as a run begins them, which is in the `--position` if the rules have one."""
+        """Gives a new game's record for each deal, as `set_up` does, but in the `--position` if the rules have one."""
         return self.set_up(deals, first_seat, detail)
 
     @abstractmethod
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> Batch:
-        """Seats a player in each seat of these games, ready to be played with the luck that `key` decides."""
+        """Gives a `Batch` of these games with a player for each seat. `key` is the key of the random numbers."""
 
     @abstractmethod
     def stepper(self, players: Sequence[Player], size: int, key: Key, logs: bool = False) -> Stepper:
-        """Gives a stepper for up to `size` games at a time. With `logs` it keeps the moves that it plays."""
+        """Gives a `Stepper`, which plays up to `size` games at a time as far as their next choices.
+
+        `key` is the key of the random number generator. With `logs`, the stepper keeps the moves that it plays.
+        """
 
     def why_not_on_gpu(self) -> str:
         """Says why a GPU cannot play these rules, or gives an empty text if it can."""
@@ -143,7 +156,7 @@ class GameKind(ABC):
         return not (any(player.ask for player in players) or self.why_not_on_gpu())
 
     def start(self, players: Sequence[Player], new_games: Callable[[], np.ndarray], key: Key) -> Callable[[], Ended]:
-        """Starts a batch of games, and gives a function that waits for them and gives them at their end.
+        """Starts the games whose records `new_games()` gives, and gives a function that waits for the finished games.
 
         The CPU plays them when that function is called. A GPU begins at once, so a caller that starts several batches
         before it waits for any lets them share the GPU. `new_games` is called again if the GPU fails.
@@ -154,34 +167,46 @@ class GameKind(ABC):
 
     @abstractmethod
     def options(self, games: np.ndarray, scorer: Player | None = None) -> Decisions:
-        """Gives the options of a few games as they stand, and leaves their records untouched.
+        """Gives the legal moves of a few games as they stand, and leaves their records untouched.
 
-        With a `scorer`, `scores` can then tell what that player's weights make of each option. A small game has no
-        weights, and always scores as `greedy` does.
+        If a player is given as `scorer`, the method `scores` can then tell how that player's weights score each move. A
+        small game has no weights, and always scores as the strategy `greedy` does.
         """
 
     @abstractmethod
     def scores(self, decisions: Decisions) -> np.ndarray:
-        """Gives the score of each option by the weights of the `scorer` that `options` was given."""
+        """Gives the score of each legal move in `decisions`, which must come from the method `options`.
+
+        The scores are by the weights of the player that was passed to that method as `scorer`.
+        """
 
     @abstractmethod
     def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
-        """Gives for each option its game as the mover knows it after that move, ready to be played on."""
+        """Gives for each option the record of its game after that move, with only what the player who moved can know.
+
+        `owners` holds each option's index in `games`. The records are ready to be played on.
+        """
 
     @property
     @abstractmethod
     def plugin_fields(self) -> Mapping[str, Field]:
-        """Gives, by name, the function that works out each array that a plug-in can read from its options."""
+        """Gives the arrays that a plug-in strategy can read about its moves, as a function for each array's name."""
 
     @abstractmethod
     def numbering(self) -> Numbering: ...
 
     @abstractmethod
     def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-        """Gives all that each game's viewer knows of it, as named groups of columns."""
+        """Gives all that one seat can know of each game, as named groups of columns.
+
+        `viewers` has that seat for each game.
+        """
 
     def hide(self, games: np.ndarray) -> None:  # noqa: B027
-        """Takes from each game what its mover cannot see, so that it is dealt anew when play goes on."""
+        """Removes from each game's record what the seat to move cannot see, such as the other players' hands.
+
+        What was removed is dealt anew when play goes on.
+        """
 
     # Measuring.
 
@@ -212,7 +237,10 @@ class GameKind(ABC):
         return False
 
     def detail(self, games: np.ndarray) -> Columns:
-        """Gives the counters of games that were set up with `detail`. A kind with `Ability.DETAIL` overrides this."""
+        """Gives the extra counters of each game, as columns. Only games that were set up with `detail=True` keep them.
+
+        A kind of game that has `Ability.DETAIL` overrides this method.
+        """
         raise NotImplementedError
 
     # Words and pictures.
@@ -233,7 +261,10 @@ class GameKind(ABC):
         return ()
 
     def held(self, game: Record) -> Iterable[int]:
-        """Gives the mover's copies of each card. Gives nothing under rules that play a card as soon as it is drawn."""
+        """Gives how many copies of each card the seat to move holds.
+
+        It gives nothing under rules that play a card as soon as it is drawn.
+        """
         return ()
 
     def held_cards(self, game: Record) -> list[str]:
@@ -241,7 +272,7 @@ class GameKind(ABC):
         return [name for name, count in zip(self.rules.card_names, self.held(game), strict=False) for _ in range(count)]
 
     def step_of(self, game: Record) -> str:
-        """Names the step of its go that the mover is at, such as "card" or "ice"."""
+        """Names the stage of its move that the current player is at, such as "card", or "ice" for the ice token."""
         return "card"
 
     def choice_in_words(self, game: Record) -> str:
@@ -285,7 +316,7 @@ class TypedPositions(GameKind):
 
     @abstractmethod
     def read_position(self, typed: Mapping[str, Typed]) -> Position:
-        """Reads a position from its text, which has been split by colour. This is the reverse of `position_text`."""
+        """Reads a position from the text that a user typed for each colour. This is the reverse of `position_text`."""
 
     @abstractmethod
     def put(self, games: np.ndarray, position: Position) -> None:
@@ -306,19 +337,28 @@ class TypedPositions(GameKind):
 
     @abstractmethod
     def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
-        """Gives one game in which `seat` holds these cards or is at this `step`, so that its options can be listed."""
+        """Gives one game in this position with `seat` to move, so that its legal moves can be listed.
+
+        `held` has the numbers of the seat's cards. `step` names the stage of the move, as `step_of` does.
+        """
 
     @abstractmethod
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        """Gives the game with the `held` cards and the `discards` taken out of its pile, ready to be played out."""
+        """Gives the game with the `held` cards and the `discards` removed from its draw pile, ready to play out."""
 
     @abstractmethod
     def awaiting(self, game: np.ndarray) -> bool:
-        """Moves a game on a real board past what needs no choice, and says whether it must now be told the cards."""
+        """Says whether a game that is followed on a real board now needs the user to enter what was drawn or rolled.
+
+        It first moves the game on, in place, past a stage or a turn in which there is nothing to choose.
+        """
 
     def check_told(self, held: Sequence[int]) -> None:
-        """Refuses cards that cannot have been dealt together."""
+        """Raises `InputError` if the cards or dice faces entered cannot have been dealt or rolled together."""
 
     @abstractmethod
     def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
-        """Gives the game on a real board once its mover has drawn, or is known to hold, these cards."""
+        """Gives a copy of a game that is followed on a real board, in which the seat to move has the `held` cards.
+
+        Those cards and the `discards` are taken out of the draw pile.
+        """

@@ -38,7 +38,7 @@ def _players(value: object) -> int:
 
 
 def reconcile_seats_and_players(merged: Layer, changes: Layer) -> None:
-    """Makes the seats and the number of players in `merged` agree with whichever of them `changes` sets.
+    """Makes `seats` and `players` in the unchecked rules `merged` agree with whichever of the two `changes` sets.
 
     New seats set the number of players, and a new number of players drops the seats that were chosen before.
     """

@@ -59,11 +59,17 @@ def words(key: tuple[Any, Any], x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]
 
 @inline
 def below(luck: Lanes, bound: Lanes) -> Lanes:
-    """Gives a uniform random byte that is less than `bound` in each lane, from the top 24 bits of `luck`."""
+    """Gives a uniform random byte that is less than `bound` in each vector lane.
+
+    `luck` holds a random 32-bit word for each lane, of which the top 24 bits are used.
+    """
     return as_bytes((luck >> 8) * as_words(bound) >> 24)
 
 
 @inline
 def word_below(luck: Lanes, bound: Lanes) -> Lanes:
-    """Gives the same random number as `below`, but as a 32-bit word, so that `bound` may be larger than a byte."""
+    """Turns the random bits in `luck` into a uniform number that is less than `bound`, as the function `below` does.
+
+    The result is a 32-bit word, so `bound` may be larger than a byte.
+    """
     return high_half(luck >> 8 << 8, bound)

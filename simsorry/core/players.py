@@ -20,7 +20,10 @@ _ROWS_AT_ONCE = 100_000  # A player is shown about this many options at a time, 
 
 @dataclass
 class Decisions:
-    """The open choices of many games, with their options. Game `i` has consecutive options, from `firsts[i]` on."""
+    """The choices that are waiting to be made in many games, with the legal moves (the options) of each.
+
+    `options` holds those of all games, one game after another. Those of game `i` begin at `firsts[i]`.
+    """
 
     rules: Ruleset
     key: Key
@@ -74,12 +77,18 @@ Piece = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def kept(decisions: Decisions) -> Piece:
-    """Copies what `in_order` needs of these decisions, since the engine reuses the buffer that holds their options."""
+    """Gives the games' indexes, their numbers of options and a copy of the options, for `in_order` to join later.
+
+    The copy is needed because the engine reuses the buffer that holds the options.
+    """
     return decisions.index, decisions.counts, raw(decisions.options).copy()
 
 
 def in_order(rules: Ruleset, key: Key, games: np.ndarray, runs: Iterable[Piece], option: np.dtype) -> Decisions:
-    """Joins several pieces from `kept` into one `Decisions`, in the order of the batch's `games`."""
+    """Joins several groups of waiting choices into one `Decisions`, sorted by each game's index in `games`.
+
+    `runs` has the groups, each as the function `kept` gave it. `option` is the dtype of an option's record.
+    """
     index, counts, rows = (np.concatenate(column) for column in zip(*runs, strict=True))
     # NumPy sorts 16-bit numbers by radix, which is much quicker.
     order = np.argsort(index.astype(np.uint16) if len(games) <= 1 << 16 else index, kind="stable")
@@ -91,9 +100,9 @@ def in_order(rules: Ruleset, key: Key, games: np.ndarray, runs: Iterable[Piece],
 
 @dataclass(frozen=True)
 class Player:
-    """How the engine chooses moves for a seat: by `weights`, by asking Python, or with neither of them at random.
+    """How the engine chooses a seat's moves: by `weights`, by calling the Python function `ask`, or else at random.
 
-    If it has both, the options that `ask` is shown carry the scores that the weights gave them.
+    If a player has both, the options that `ask` is shown carry the scores that the weights gave them.
     """
 
     weights: FixedWeights | None = None
@@ -148,7 +157,10 @@ def best_options(decisions: Decisions, player: Player) -> np.ndarray:
 
 
 def best_of_each_seat(decisions: Decisions, players: Sequence[Player | None]) -> np.ndarray:
-    """Says for each option whether the player in its mover's seat would take it. A seat with None takes none."""
+    """Says for each option whether the player whose turn it is would take it.
+
+    `players` has an entry for each seat. No option is marked for a seat whose entry is None.
+    """
     best = np.zeros(len(decisions.options), np.bool_)
     for seat in np.unique(decisions.games["seat"]):
         if player := players[seat]:

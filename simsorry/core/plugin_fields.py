@@ -13,7 +13,10 @@ Field = Callable[[Decisions], np.ndarray]
 
 
 def clockwise(by_seat: np.ndarray, viewers: np.ndarray, offsets: Sequence[int] | np.ndarray) -> np.ndarray:
-    """Picks from each row of `by_seat` the values of the seats that lie these `offsets` clockwise from its viewer."""
+    """Picks from each row of `by_seat` the values of the seats that lie these `offsets` clockwise from a given seat.
+
+    `viewers` gives that seat for each row.
+    """
     players = by_seat.shape[1]
     if len(viewers) and (viewers == viewers[0]).all():
         return by_seat[:, (int(viewers[0]) + np.array(offsets)) % players]
@@ -21,12 +24,18 @@ def clockwise(by_seat: np.ndarray, viewers: np.ndarray, offsets: Sequence[int] |
 
 
 def seats_round(rules: Ruleset, own: bool) -> list[int]:
-    """Gives the offsets, clockwise from any seat, of the seats of its `own` side, or else of the other sides."""
+    """Gives how many seats clockwise from a player each member of its side sits, or each opponent if `own` is false.
+
+    The player's own side includes the player, at offset 0.
+    """
     return [offset for offset in range(rules.players) if (offset % rules.side_count == 0) == own]
 
 
 def seen(d: Decisions, by_seat: np.ndarray, own: bool) -> np.ndarray:
-    """Picks for each option the values of the mover's `own` side, or else of the others, clockwise from the mover."""
+    """Picks from each option's row of `by_seat` the values of the side that is to move, or else those of its opponents.
+
+    `own` is true for the side that is to move. The seats come clockwise, counted from the seat whose turn it is.
+    """
     return clockwise(by_seat[:, : d.rules.players], d.movers, seats_round(d.rules, own))
 
 
@@ -36,13 +45,20 @@ def in_a_row(by_seat: np.ndarray) -> np.ndarray:
 
 
 def still_held(d: Decisions, held: np.ndarray) -> np.ndarray:
-    """Gives the copies of each card that the mover has left after each option, from the copies `held` in each game."""
+    """Gives for each option in `d` how many copies of each card the player still holds after playing it.
+
+    `held` has the copies of each card that the player holds before the move, with a row for each game.
+    """
     numbers = np.arange(len(d.rules.card_names))
     return held[d.owners][:, numbers].astype(np.int64) - (d.options["card"][:, None] == numbers)
 
 
 def _random(d: Decisions, marks: int | np.ndarray) -> np.ndarray:
-    """Gives each option a random number in [0, 1), which depends only on the key, the deal, the go and the option."""
+    """Gives each option in `d` a random number in [0, 1), which is the same whenever that game is played again.
+
+    It depends only on the generator's key, the deal, the count of draws, the option's index and `marks`. `marks` has
+    bits that tell apart choices between which no card is drawn.
+    """
     keys = words((d.key[0], d.key[1] ^ 0xFFFFFFFF), d.games["deal"], d.games["draws"] | marks)
     high, low = words((keys[0][d.owners], keys[1][d.owners]), np.arange(len(d.options)) - d.firsts[d.owners], 0)
     return (high << 21 | low >> 11) / 2.0**53
@@ -60,10 +76,11 @@ def common_fields(
     decisions: Field,
     luck_marks: Callable[[Decisions], int | np.ndarray] = lambda d: 0,
 ) -> dict[str, Field]:
-    """Gives the fields that every kind of game offers to plug-ins, from the functions that differ between kinds.
+    """Gives the arrays that every kind of game offers to plug-in strategies, as a function for each array's name.
 
-    `distances` is also told whether the mover's own side is wanted, and whether before the move. `luck_marks` tells
-    apart the goes that draw no card, so that each gets random numbers of its own.
+    The arguments are the functions that differ between kinds. `distances` is also told whether the side to move is
+    wanted or its opponents, and whether before the move or after it. `luck_marks` gives bits that tell apart choices
+    between which no card is drawn, so that each gets random numbers of its own.
     """
     return {
         "own": lambda d: distances(d, True, False),

@@ -20,7 +20,7 @@ LABELS = ("name", "about", "assumed", "noun")  # These keys describe the rules, 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Ruleset(ABC):
-    """One whole set of rules, which has been checked. The public `Rules` is a face on one of these."""
+    """One whole set of rules, which has been checked. The public class `Rules` wraps one of these."""
 
     kind: ClassVar[str]  # Editions name their kind of game by this word.
     title: ClassVar[str]  # Messages call the kind of game by this name.
@@ -56,7 +56,7 @@ class Ruleset(ABC):
 
     @classmethod
     def overlaid(cls, base: Layer, changes: Mapping[str, Any]) -> Layer:
-        """Gives a new layer, in which the changes are laid over `base`."""
+        """Gives new unchecked rules, as a dictionary, in which the `changes` replace the values of `base`."""
         layer, merged = cls.known_keys_only(nested(changes)), copy.deepcopy(base)
         reconcile_seats_and_players(merged, layer)
         cls.merge(merged, layer)
@@ -68,7 +68,10 @@ class Ruleset(ABC):
 
     @classmethod
     def merge(cls, merged: Layer, changes: Layer) -> None:
-        """Writes the changes into `merged`. A kind whose parts can be changed piece by piece overrides this."""
+        """Writes the changes into `merged`, which is a dictionary of unchecked rules.
+
+        A kind of game overrides this if it has nested values, such as a board, that can be changed piece by piece.
+        """
         merged.update(changes)
 
     @classmethod
@@ -77,12 +80,19 @@ class Ruleset(ABC):
 
     @classmethod
     def read_parts(cls, layer: Layer, players: int) -> dict[str, Any]:
-        """Gives the seats and the `parts`, by the names of their fields."""
+        """Reads the seats, and the fields that are more than a simple setting, such as a board or dice, from `layer`.
+
+        `layer` is a dictionary of unchecked rules. The result has the values by the names of their fields.
+        """
         return {"seats": read_seats(layer.get("seats", usual_seats(players)))}
 
     @classmethod
     def from_layer(cls, layer: Layer, changed_keys: Sequence[str] = ()) -> Self:
-        """Reads and checks every value. It opens no file, so it is safe to call on the rules of a stored run."""
+        """Makes rules from a dictionary in the shape of a rules file, and checks every value.
+
+        It opens no file, so it is safe to call on the rules of a stored run. `changed_keys` lists the keys that were
+        set on top of the edition or file.
+        """
         settings = {name: read_setting(each, layer[name]) for name, each in cls.settings().items() if name in layer}
         assumed = layer.get("assumed", [])
         facts = assumed if isinstance(assumed, list) else [assumed]
@@ -120,16 +130,17 @@ class Ruleset(ABC):
         return data | self.parts_as_layer()
 
     def parts_as_layer(self) -> Layer:
-        """Gives the entries of `to_dict` that are no settings.
+        """Gives the entries of `to_dict` that are more than a simple setting, such as the kind of game or its board.
 
-        `rules.loading.kind_in` tells the kind of game by them.
+        `rules.loading.kind_in` tells the kind of game by these entries.
         """
         return {"kind": self.kind}
 
     def as_layer(self) -> Layer:
-        """Gives `to_dict`, but leaves out the seats and the number of players unless the user chose them.
+        """Gives the rules as `to_dict` does, but without the seats if they are the usual ones.
 
-        They then stay free to change when other changes are laid over these rules.
+        The number of players is left out too, unless the user chose it. What is left out stays free to change when
+        other changes are applied to these rules.
         """
         data = self.to_dict()
         if self.has_usual_seats:
@@ -166,9 +177,9 @@ class Ruleset(ABC):
 
     @property
     def pawns_needed(self) -> int:
-        """Gives the pawns that a side needs Home to win.
+        """Gives the number of pawns that a side must bring Home to win.
 
-        In a game without pawns, only the winner counts as having one.
+        In a game without pawns it is 1, and only the winner is counted as having a pawn Home.
         """
         return 1
 
@@ -216,9 +227,10 @@ class Ruleset(ABC):
         return inputs.key_of(text).removesuffix("!") in self.card_names
 
     def card_numbers_in(self, cards: object, what: str) -> list[int]:
-        """Gives the numbers of some cards, from a list or from names with commas or spaces between them.
+        """Gives the index in `card_names` of each card in a list, or in a text with commas or spaces between the names.
 
-        A name may contain spaces too, so the longest name that fits is taken first.
+        A name may contain spaces too, so the longest name that fits is taken first. An error message calls the list
+        `what`.
         """
         if not isinstance(cards, str):
             return [self.card_number(name) for name in inputs.words(cards, what)]

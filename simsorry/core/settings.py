@@ -25,7 +25,7 @@ def is_a_setting(declared: Field[Any]) -> bool:
 
 
 def read_setting(setting: Field[Any], value: Any) -> Any:
-    """Gives a value that a user typed in its plain form, or refuses it if the setting does not allow it."""
+    """Converts a value that a user typed to the setting's flag, number or word, or refuses it if it is not allowed."""
     if "choices" in setting.metadata:
         return inputs.choice(value, f"{setting.name} value", setting.metadata["choices"])
     if "range" in setting.metadata:

@@ -24,7 +24,10 @@ def read_noun(value: object) -> str:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The words with which one game fills the blanks of a template. Each field is named after classic's word for it."""
+    """The words that one game uses in the templates of messages, such as "roll" in place of "card".
+
+    Each field is named after the word that the classic edition uses.
+    """
 
     card: str = "card"
     cards: str = "cards"

@@ -19,7 +19,10 @@ TOKEN_FEATURES = {
 
 @dataclass
 class PawnWorth:
-    """What one pawn adds to the score of a move. It is copied into the board engine's `Worth`, field by field."""
+    """The weights by which one pawn adds to the score of a move, such as for each step or for being bumped.
+
+    They are copied into the board engine's `Worth`, field by field.
+    """
 
     step: int = 0
     bumped: int = 0

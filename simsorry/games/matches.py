@@ -34,6 +34,7 @@ def play_matches(
     """Plays one match for each deal, and gives a row for each round. A match that is tied at its end goes on.
 
     The winner of a round begins the next. The rounds of all matches that are still open are played as one batch.
+    `purpose` is a label that decides the luck together with the seed, and `detail` adds each game's extra counters.
     """
     totals = np.zeros((len(deals), rules.side_count), np.int64)
     first, champion = np.zeros(len(deals), np.int8), np.full(len(deals), NO_WINNER, np.int8)

@@ -24,9 +24,9 @@ class Pace:
     column: Literal["turns", "cards"] = "cards"  # This names the column of a game's row that the seconds are for.
 
     def under(self, rules: Ruleset) -> tuple[float, Literal["turns", "cards"]]:
-        """Gives the seconds under these rules, and the column that they are for: "turns" or "cards".
+        """Gives the seconds for each turn or each card under these rules, and then the unit: "turns" or "cards".
 
-        At the usual pace a game with cards is timed by its cards, so that an extra draw takes time.
+        If the user gave no pace, a game with cards is timed by its cards, so that an extra draw takes time.
         """
         if self.seconds is not None:
             return self.seconds, self.column

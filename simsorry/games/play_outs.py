@@ -20,7 +20,10 @@ def _by_start(starts: np.ndarray, deals: Deals) -> np.ndarray:
 
 
 def games_from(starts: np.ndarray, deals: Deals) -> np.ndarray:
-    """Copies each starting record once for each of its deals, and gives the copies as games that are ready to play."""
+    """Gives new games that begin from saved positions: a copy of each record in `starts` for each of its deals.
+
+    A deal is the number that decides a game's luck.
+    """
     deals = _by_start(starts, deals)
     games = taken(starts, np.repeat(np.arange(len(starts)), deals.shape[1]))
     games["deal"], games["draws"] = deals.reshape(-1), 0
@@ -30,9 +33,10 @@ def games_from(starts: np.ndarray, deals: Deals) -> np.ndarray:
 def play_out(
     rules: Ruleset, player: Player, starts: np.ndarray, deals: Deals, key: Key, on_cpu: bool = False
 ) -> np.ndarray:
-    """Plays each start to its end on each deal, with `player` in every seat, and gives the winners by start and deal.
+    """Plays each game record in `starts` to its end once for each deal, and gives the winning seats by record and deal.
 
-    A search stays `on_cpu`, since it must wait for each small batch before it can make the next.
+    `player` sits in every seat. `on_cpu` keeps the games off the GPU. A search sets it, since it must wait for each
+    small batch before it can make the next.
     """
     kind, players = kind_of(rules), [player] * rules.players
     deals, found = _by_start(starts, deals), []

@@ -18,7 +18,11 @@ from simsorry.rules.loading import load_rules
 
 
 def _pawns_implied(groups: Mapping[str, Typed], rules: BoardRules, is_fixed: bool) -> int:
-    """Gives the number of pawns for each player in a typed position. It `is_fixed` if an option has set it."""
+    """Gives the number of pawns for each player in a typed position. `groups` has what was typed for each colour.
+
+    `is_fixed` says that an option has set the number. The rules' number is then given, and a position with more pawns
+    is refused.
+    """
     counts = {sum(word != "-" for word in pawns) for _, pawns in groups.values()}
     if is_fixed or (len(counts) > 1 and "pawns" in rules.changed_keys):
         if max(counts) > rules.pawns:
@@ -30,7 +34,7 @@ def _pawns_implied(groups: Mapping[str, Typed], rules: BoardRules, is_fixed: boo
 
 
 def read_position(text: str, rules: Ruleset, pawns: object = None) -> tuple[Ruleset, Position]:
-    """Gives the rules with the position's own seats and number of pawns, and then the position.
+    """Reads a typed position, and gives a pair: the rules changed to its seats and number of pawns, and the position.
 
     If the number of `pawns` is given, the text may leave out those that are in Start.
     """
@@ -49,7 +53,10 @@ def read_position(text: str, rules: Ruleset, pawns: object = None) -> tuple[Rule
 
 
 def read_alike(text: str, rules: Ruleset, has_fixed_pawns: bool) -> Position:
-    """Reads a position that must have the same colours and number of pawns as these rules."""
+    """Reads a typed position, and refuses it unless it has the same colours and number of pawns as these rules.
+
+    With `has_fixed_pawns` an option has set the number of pawns, so the text may leave out those in Start.
+    """
     groups = colours_typed(text)
     has_other_pawns = isinstance(rules, BoardRules) and _pawns_implied(groups, rules, has_fixed_pawns) != rules.pawns
     if has_other_pawns or set(groups) != set(rules.seats):
@@ -58,7 +65,11 @@ def read_alike(text: str, rules: Ruleset, has_fixed_pawns: bool) -> Position:
 
 
 def with_agreed_seats(implied: Ruleset, given: Ruleset, options: Container[str]) -> Ruleset:
-    """Gives the rules that a position `implied`, unless an option has set other players or seats, which is refused."""
+    """Gives back `implied`, the rules as a typed position changed them, after checking them against the user's options.
+
+    `options` names the keys that the user set in the rules `given`. If `players` or `seats` is among them and the
+    position disagrees, it raises `InputError`.
+    """
     for key in ("players", "seats"):
         if key in options and getattr(implied, key) != getattr(given, key):
             value = value_text(getattr(implied, key))
@@ -81,7 +92,11 @@ def check_not_won(rules: Ruleset, game: np.ndarray) -> None:
 
 
 def beginning_at(rules: Ruleset, text: str, turn: object, pawns: object) -> Ruleset:
-    """Gives rules under which every game begins in this position."""
+    """Gives rules under which every game begins in the position that `text` describes.
+
+    `turn` is the colour that moves first, or None for the first seat. `pawns` is the number of pawns for each player,
+    or None to take it from the text.
+    """
     rules, position = read_position(text, rules, pawns)
     kind, seat = with_typed_positions(rules), 0 if turn is None else rules.seat_of(turn)
     check_not_won(rules, kind.game_at(position, seat, ()))

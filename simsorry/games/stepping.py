@@ -18,7 +18,7 @@ def _left_to_the_caller(decisions: Decisions) -> np.ndarray:
 
 
 class Driver:
-    """Plays games on until a seat of the caller's must choose. Those are the seats whose player is None.
+    """Plays games on until a seat that the caller controls must choose. Such a seat has None in `players`.
 
     The driver holds no game between two calls. A call may be interrupted, and several may be under way at once, from
     threads or from inside a plug-in.
@@ -33,10 +33,11 @@ class Driver:
         self._idle_steppers: list[Stepper] = []
 
     def _to_choices(self, games: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
-        """Plays the games to their next choices on an idle stepper, which is kept for reuse only if the call ends well.
+        """Plays the games to their next choices by calling `Stepper.to_choices` on a stepper that nobody else is using.
 
-        One that was stopped half way still has games in its queues, and its kernels would write past their buffers if
-        it were used again, or by two threads at once. A lock would not do, since an interrupt releases it.
+        The stepper is kept for reuse only if the call ends well. One that was stopped half way still has games in its
+        queues, and its kernels would write past their buffers if it were used again, or by two threads at once. A lock
+        would not do, since an interrupt releases it.
         """
         try:
             stepper = self._idle_steppers.pop()
@@ -50,7 +51,11 @@ class Driver:
         return found
 
     def play(self, games: np.ndarray, index: np.ndarray, firsts: np.ndarray, best: np.ndarray) -> Decisions:
-        """Plays the games at `index` on, in place, and gives the caller's choices in them. See `Stepper.to_choices`."""
+        """Plays the caller's chosen moves in `games[index]`, plays on in place, and gives the caller's next choices.
+
+        `best` flags the options that were chosen. `firsts` gives the index in `best` of each game's first option, or -1
+        if the game has no choice waiting.
+        """
         runs = list[Piece]()
         while True:
             some = taken(games, index)
@@ -70,6 +75,9 @@ class Driver:
         return self.play(games, index, np.full(len(index), -1), np.zeros(0, np.bool_))
 
     def joined(self, games: np.ndarray, runs: Sequence[Piece], like: Decisions) -> Decisions:
-        """Joins pieces from `kept` into one `Decisions`, in the order of `games`. `like` gives the options' dtype."""
+        """Joins several groups of waiting choices into one `Decisions`, sorted by each game's index in `games`.
+
+        `runs` has the groups, each as `core.players.kept` gave it. `like` only supplies the dtype of the options.
+        """
         found = in_order(self.rules, self.key, games, runs, like.options.dtype)
         return replace(found, numbers=found.index)

@@ -51,9 +51,9 @@ def as_edition_and_changes(rules: Ruleset) -> tuple[str, dict[str, Any]]:
 
 
 def edition_of(rules: Ruleset) -> Ruleset:
-    """Gives the edition that the rules are built on, with their seats if it can take them.
+    """Gives the edition that the rules are built on, with the same seats as the rules if the edition allows them.
 
-    For a file that is built on no edition, it gives the edition that differs from it least.
+    For a file that is built on no edition, it gives the edition that differs from the file least.
     """
     names = [rules.edition] if rules.edition else editions_of(rules.kind)
     edition = min(map(load_rules, names), key=lambda each: len(differences(each, rules).keys() - _NOT_COMPARED))

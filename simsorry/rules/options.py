@@ -19,9 +19,10 @@ _READ_AS_TEXT = ("deck", "name", "about")
 
 
 def _word(word: str, after: str) -> str:
-    """Quotes one word for a shell, if it needs that. `after` is the word before it.
+    """Quotes one word of a command line for a shell, if it needs that. `after` is the word before it.
 
-    A condition is always quoted. Double quotes are used where they are safe, since conditions are full of single ones.
+    A condition on games, which follows `count` or `--given`, is always quoted. Double quotes are used where they are
+    safe, since conditions are full of single ones.
     """
     is_bare = shlex.quote(word) == word and after not in ("count", "--given")
     return shlex.quote(word) if is_bare or re.search(r'["$`\\]|!(?!=)', word) else f'"{word}"'
@@ -33,7 +34,10 @@ def command_line(words: Iterable[object]) -> str:
 
 
 def options(**values: object) -> list[str]:
-    """Turns keywords into the words of options. None and False are left out, and a list repeats its option."""
+    """Turns keyword arguments into the words of a command line, so that `games=5` gives `["--games", "5"]`.
+
+    None and False are left out, True gives the bare option, and a list repeats its option.
+    """
     words = []
     for name, given in values.items():
         for value in given if isinstance(given, list) else [given]:
@@ -95,10 +99,10 @@ def _name_of(source: RulesSource) -> str | None:
 
 
 def can_be_typed(sources: Sequence[RulesSource], settings: Mapping[str, Any]) -> bool:
-    """Says whether the rules can be given as options just as they are.
+    """Says whether these rules can be written as `--rules` and `--set` options just as they were given.
 
-    For that each source needs a name or a path, and no card in the settings may have a name that KEY=VALUE would cut in
-    two.
+    Each of the `sources` must be an edition or a file, or equal an edition. No key or card in `settings`, the changes
+    to those rules, may have a name that KEY=VALUE would cut in two.
     """
     changes = inputs.plain_keys(settings)
     deck = changes["deck"] if isinstance(changes.get("deck"), Mapping) else {}
@@ -109,9 +113,10 @@ def can_be_typed(sources: Sequence[RulesSource], settings: Mapping[str, Any]) ->
 def rules_options(
     sources: RulesSource | Sequence[RulesSource] | None, settings: Mapping[str, Any] | None, usual: str = "classic"
 ) -> list[str]:
-    """Gives the options that select these rules. `usual` is what the command plays without `--rules`.
+    """Gives the command-line options that select the rules in `sources` with the changes in `settings`.
 
-    Several sources share their options, so for those `can_be_typed` must hold.
+    `usual` is the edition that the command plays without `--rules`. If there are several sources, they share the same
+    `--set` options, so `can_be_typed` must be true of them.
     """
     listed = [sources] if isinstance(sources, RulesSource) else list(sources or [usual])
     changes = {ALIASES.get(key, key): value for key, value in inputs.plain_keys(settings or {}).items()}

@@ -51,7 +51,10 @@ class Rules(Settings):
 
     @cached_property
     def _ruleset(self) -> Ruleset:
-        """Gives the internal rules with those changes, still unchecked. They serve to show and compare the rules."""
+        """Gives the internal `Ruleset`, with any values that the user changed through `dataclasses.replace`.
+
+        Those values are not checked, so the result serves only to show and compare the rules.
+        """
         own = {name: value for name, value in self._replaced.items() if name in _attributes_of(self._loaded)}
         return replace(self._loaded, **own) if own else self._loaded
 

@@ -46,9 +46,10 @@ def row_adder(width: int) -> Any:
 
 
 def multiplier(sources: int, units: int) -> Any:
-    """Makes `multiply(levels, weights, sums)`, which sets each unit's sum to the weighted sum of the sources' levels.
+    """Makes `multiply(levels, weights, sums)`, which works out one dense layer of a neural network.
 
-    The weights are indexed by pair of sources, then by unit, and then by the source within the pair.
+    The layer has `sources` inputs, whose values are `levels`, and `units` outputs, whose weighted sums go to `sums`.
+    The weights are indexed by pair of inputs, then by output, and then by the input within the pair.
     """
     parts = 2 * units // _REGISTER  # The weights of one pair of sources fill this many registers.
     stride = 2 * _TOTALS // parts
@@ -81,7 +82,10 @@ def multiplier(sources: int, units: int) -> Any:
 
 
 def weigher(units: int) -> Any:
-    """Makes `weigh(levels, floors, weights, row)`, which sums `maximum(levels, floors) * weights[row]` in 64 bits."""
+    """Makes `weigh(levels, floors, weights, row)`, which sums `maximum(levels, floors) * weights[row]` in 64 bits.
+
+    This gives one output of a neural network from the values (`levels`) of a layer of `units` neurons.
+    """
 
     @intrinsic
     def weigh(typer: Any, levels: Any, floors: Any, weights: Any, row: Any) -> Any:

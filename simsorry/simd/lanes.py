@@ -39,7 +39,7 @@ def _common(*numba_types: Any) -> Any:
 
 
 def _define(name: str, *functions: Any) -> None:
-    """Teaches numba that these functions of two values do the operation `name` in each lane.
+    """Teaches numba to compile the given two-argument functions, on vectors, as the operation `name` in each lane.
 
     numba's `overload` would give the same code, but compiles more slowly.
     """

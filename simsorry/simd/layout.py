@@ -57,7 +57,7 @@ class Memory(enum.Enum):
 class StructType(types.Type):
     """numba's type for a struct. It is identified by its name alone, so that a cached kernel finds it again.
 
-    `usual` names the `fixed` numbers that the kernel is compiled to treat as constants.
+    `usual` names the read-only fields, declared with `fixed`, that the kernel is compiled to treat as constants.
     """
 
     def __init__(self, struct: str, usual: tuple[str, ...] = ()) -> None:
@@ -123,9 +123,10 @@ def number() -> Any:
 
 
 def fixed(usual: int | None = None) -> Any:
-    """Declares a number that no kernel writes, so that the compiler may keep it in a register.
+    """Declares a field for a number that no kernel writes, so that the compiler may keep it in a register.
 
-    If a `Handle` lists the field among its `usual` ones, the kernel is compiled with the constant given here instead.
+    `usual` is the field's most common value. If the struct is passed in a `Handle` that names this field, the kernel is
+    compiled with that value as a constant.
     """
     field = Field(types.int64, memory=Memory.FIXED)
     field.usual = usual
@@ -142,7 +143,10 @@ def pair_of_rows() -> Any:
 
 
 def in_transit(item: Any) -> Any:
-    """Declares a row that only carries other rows to and from a record, and is not itself a field of the record."""
+    """Declares a vector field that is only a buffer for copying other fields to and from a game's record.
+
+    The record itself has no such field.
+    """
     field = Field(item)
     field.is_stored = False
     return field
@@ -191,7 +195,10 @@ class Struct:
 
     @classmethod
     def record(cls) -> np.dtype:
-        """Gives the NumPy type of one lane of a struct of rows, with the same field names as the struct."""
+        """Gives the NumPy dtype of one game's record, for a struct whose fields are vectors with a lane for each game.
+
+        The record has the same field names as the struct, except for those declared with `in_transit`.
+        """
         return np.dtype([(name, _lane_of(field)) for name, field in cls.fields.items() if field.is_stored])
 
     @classmethod
@@ -202,7 +209,10 @@ class Struct:
 
 
 class Handle:
-    """The form in which a struct is passed to a kernel. The `fixed` numbers named in `usual` become constants."""
+    """A struct's address and numba type, which is the form in which the struct is passed to a kernel.
+
+    `usual` names fields that were declared with `fixed(value)`. The kernel is compiled with those values as constants.
+    """
 
     def __init__(self, struct: Any, usual: tuple[str, ...] = ()) -> None:
         self.address = ctypes.addressof(struct)
@@ -242,7 +252,10 @@ class _Fields(templates.AttributeTemplate):
 
 
 def check_index(context: Any, builder: Any, span_type: SpanType, length: Any, index: Any, reach: int) -> None:
-    """In checked mode, raises IndexError unless a span of this length has `reach` items from `index` on."""
+    """Emits code that raises IndexError unless a span of this length has `reach` items from `index` on.
+
+    It emits nothing unless bounds checks are on (`CHECKED`).
+    """
     if CHECKED:
         room = builder.sub(length, index.type(reach))
         beyond = builder.or_(builder.icmp_signed(">", index, room), cgutils.is_neg_int(builder, index))

@@ -144,7 +144,7 @@ def compiled(function: Callable[..., Any]) -> Any:
 
 
 def whole_module(function: Any, signature: tuple[Any, ...]) -> tuple[Any, str]:
-    """Gives a fragment and all that it calls as one LLVM module, not yet optimised, and the fragment's name in it."""
+    """Compiles a function, and gives it with all that it calls as one unoptimised LLVM module, and its name there."""
     function.compile(signature)
     result = function.overloads[signature]
     with compiler_lock.global_compiler_lock:

@@ -42,7 +42,10 @@ def sources(modules: Mapping[str, str]) -> list[Path]:
 
 @cache
 def source_hash(for_gpu: bool = False) -> str:
-    """Hashes the tools and all source that can end up in a kernel. numba alone would miss an edit to a callee."""
+    """Gives a hash of all that compiled kernels depend on: their source, the versions of the tools, and their switches.
+
+    numba's own cache would miss an edit to a function that a kernel calls.
+    """
     tools = [sys.implementation.cache_tag, numba.__version__, llvmlite.__version__]
     switches = [CHECKED, *(getattr(numba.config, name, None) for name in _NUMBA_SWITCHES)]
     digest = hashlib.sha256(repr([tools, switches]).encode())
@@ -84,7 +87,10 @@ def processor_features() -> str:
 
 @cache
 def lanes() -> int:
-    """Gives the number of games in a tile. It is 64 by default only with VBMI: older AVX-512 slows a processor."""
+    """Gives the number of games that one vector holds. On a processor it is 32 or 64, and SIMSORRY_LANES can set it.
+
+    The default is 64 only if the processor has AVX-512 VBMI, since older AVX-512 slows a processor down.
+    """
     if TARGET == "gpu":
         return GPU_LANES
     wanted = os.environ.get("SIMSORRY_LANES", "").strip()

@@ -57,7 +57,10 @@ class SmallBatch:
         return Decisions(self.rules, self.key, index, taken(self.games, index), firsts, options)
 
     def _calls(self) -> Iterator[None]:
-        """Passes over all games until none is left, and yields after each call. A pass plays the last one's answers."""
+        """Calls the compiled loop until every game is over, and yields after each call.
+
+        The choices that one pass over the games leaves to players in Python are answered, and played in the next pass.
+        """
         if not len(self.games):
             self._call()  # An empty batch is only there to load the kernel.
         while (self.games["status"] == PLAYING).any():
@@ -77,7 +80,11 @@ class SmallBatch:
         return self.games
 
     def _logged(self) -> Iterator[list[np.ndarray]]:
-        """Yields the games, options and notes of the moves of each call. The next call writes over them."""
+        """Plays the games, and yields the log of moves after each call of the compiled loop.
+
+        A log has three arrays: the game before each move, the option played, and notes on it. The next call writes over
+        them.
+        """
         self.work["mode"] = TO_LOG
         for _ in self._calls():
             if count := self.work["logged"]:
@@ -106,7 +113,7 @@ class SmallBatch:
 
 
 class SmallStepper:
-    """Lends the records of each call to one batch, which plays them only as far as their next choices."""
+    """Plays small games only as far as their next choices, by handing each call's games to the same `SmallBatch`."""
 
     def __init__(self, batch: SmallBatch, logs: bool) -> None:
         self.batch = batch

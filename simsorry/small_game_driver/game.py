@@ -25,9 +25,10 @@ from simsorry.small_game_driver.records import as_one_record
 
 
 class SmallGame(GameKind):
-    """A subclass gives its `code`, its `distance_unit`, `position_text` and `move_in_words`. The rest has defaults.
+    """The base class of a kind of game whose rules are a few plain functions on one record of state.
 
-    Its position is its record of state, unless it overrides `position_of`.
+    A subclass supplies `code` (those functions), `distance_unit`, `position_text` and `move_in_words`. The rest has
+    defaults. A position is the record of state, unless the subclass overrides `position_of`.
     """
 
     code: ClassVar[GameCode]
@@ -101,11 +102,17 @@ class SmallGame(GameKind):
         )
 
     def numbering(self) -> Numbering:
-        """A game in which one card can be played in several ways overrides this."""
+        """Numbers each option by its card, so that a learning agent can pick a move by number.
+
+        A game in which one card can be played in several ways overrides this.
+        """
         return Numbering(self.rules.card_names, lambda d: d.options["card"].astype(np.int64))
 
     def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-        """Shows the whole state. A field with an entry for each seat is turned so that the viewer's comes first."""
+        """Gives the whole state of each game as named groups of columns, as the seat in `viewers` sees it.
+
+        A field with an entry for each seat is rotated so that the viewer's entry comes first.
+        """
         groups, players = {}, self.rules.players
         for name in self.code.state.names or ():
             values = games["state"][name]

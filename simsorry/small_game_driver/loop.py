@@ -21,15 +21,19 @@ _SCORE_OF_A_WIN = 1 << 40
 
 @inline
 def won_by(seat: int) -> int:
-    """A game's `play` gives this, in place of the seat that moves next, when the move ends the game."""
+    """Gives the negative number that means that `seat` has won.
+
+    A game's `play` function gives it in place of the seat that moves next, when the move ends the game.
+    """
     return -1 - seat
 
 
 @inline
 def _two_words(work: Any, game: Any, number: int, stream: int) -> tuple[int, int]:
-    """The counter is the turn and a number within it, so a deal rolls the same in a turn whatever was played before.
+    """Gives two random 32-bit words for draw `number` of the game's current turn. Each `stream` gives other words.
 
-    It has room for eight numbers a turn. Each further eight use a key of their own.
+    The generator's counter is the turn and the number, so a deal rolls the same in a turn whatever was played before.
+    The counter has room for eight numbers a turn. Each further eight use a key of their own.
     """
     counter = wide(game.turns) * 8 + (number & 7)
     return threefry(work.key[0] ^ number >> 3, work.key[1] ^ stream, wide(game.deal), counter)
@@ -45,7 +49,11 @@ def roll_die(luck: Any, sides: int) -> int:
 
 @inline
 def greedy_score(wins: Any, own_distance: Any, all_distances: Any, players: int) -> Any:
-    """A win comes first. Otherwise a step nearer for the mover is worth as much as a step back for every opponent."""
+    """Gives the score of a move for the strategy `greedy`, from whether it wins and the distances still to go after it.
+
+    `all_distances` is the sum over all seats. A win scores highest. Otherwise a step nearer for the player who moves is
+    worth as much as a step back for every opponent.
+    """
     return wins * _SCORE_OF_A_WIN + (1 - wins) * (all_distances - players * own_distance)
 
 
@@ -93,7 +101,10 @@ class GameCode:
         return records_for(self.state, self.most_moves)
 
     def _compiled(self, function: Callable[..., None]) -> Callable[..., None]:
-        """Compiled code is kept under the function's name, so the name must change whenever the game's file does."""
+        """Makes `function` a cached kernel, and adds a hash of the source file of the game's rules to its name.
+
+        Compiled code is cached under the function's name, so the name must change whenever that file does.
+        """
         source = inspect.getsource(inspect.getmodule(inspect.unwrap(self.play)) or self.play)
         function.__name__ = function.__qualname__ = (
             f"{function.__name__}_{hashlib.sha256(source.encode()).hexdigest()[:16]}"
@@ -117,7 +128,10 @@ class GameCode:
 
 
 def _loop_for(roll: Any, legal: Any, play: Any, distance: Any) -> Callable[..., None]:
-    """The game's functions are compiled into the loop, which is why it is made anew for each game."""
+    """Makes the loop that plays a batch of one small game, from the four functions that are that game's rules.
+
+    The functions are compiled into the loop, which is why it is made anew for each game.
+    """
 
     @inline
     def score_of(work: Any, game: Any, settings: Any, move: int) -> int:
@@ -130,7 +144,10 @@ def _loop_for(roll: Any, legal: Any, play: Any, distance: Any) -> Callable[..., 
 
     @inline
     def choose(work: Any, game: Any, settings: Any, count: int, best: Any) -> int:
-        """Gives the index of a move in the list. Ties are broken by the game's own luck."""
+        """Gives the index of the move to play among the first `count` of `work.moves`.
+
+        `best` flags the moves that a player in Python chose. Ties are broken by the game's own luck.
+        """
         mover, top, ties = wide(game.seat), -_SCORE_OF_A_WIN, 0
         if count == 1:
             return 0
@@ -167,7 +184,11 @@ def _loop_for(roll: Any, legal: Any, play: Any, distance: Any) -> Callable[..., 
         work.logged += 1
 
     def advance(works: Any, all_settings: Any, games: Any, best: Any, questions: Any, log: Any) -> None:
-        """Plays each game from `next_game` on until it ends or must ask. It stops early if time or room runs out."""
+        """Plays each game, from index `work.next_game` on, until it ends or a player in Python must choose.
+
+        The waiting choices are written to `questions`, and `best` flags the options chosen in earlier ones. It returns
+        early if a buffer is full, or after a fixed number of moves.
+        """
         work, settings, budget = works[0], all_settings[0], _MOVES_IN_A_CALL
         asked, firsts, options = questions
         while work.next_game < len(games):

@@ -22,7 +22,10 @@ def _person(name: str) -> Person:
 
 
 def _seated(spec: Spec, on_a_real_board: bool) -> Spec:
-    """Gives a `Person` if the spec is `you` or NAME=you, or a bare name at a real board, and otherwise the spec."""
+    """Gives a `Person` if an entry of the line-up names a person, and otherwise gives the entry, `spec`, unchanged.
+
+    A person is written as `you` or NAME=you, or as a bare name when a game on a real board is followed.
+    """
     if isinstance(spec, Named):
         name, word = str(spec), spec.spec
     elif isinstance(spec, str):
@@ -43,8 +46,8 @@ def line_up(
 ) -> list[Spec]:
     """Gives the person or strategy for each seat, from those that the user named.
 
-    If no person is named, one takes the first seat. If there is a single opponent and the rules fix the number of
-    players, that opponent fills all the other seats.
+    If no person is named, one takes the first seat. A single opponent fills all the other seats if the rules fix the
+    number of players, unless the game begins from a typed position (`has_position`).
     """
     seated = [_seated(spec, on_a_real_board) for spec in specs_in([] if given is None else given)]
     people = [each for each in seated if isinstance(each, Person)]

@@ -40,7 +40,11 @@ class SavedGame:
         return {"rules": self.rules.identity(), "players": self.names, "seed": self.seed, "--table": self.at_a_table}
 
     def resumed(self, players: list[Player | None] | None = None) -> LiveGame:
-        """Plays the saved events again. Without `players`, the game then stops at the next choice of any seat."""
+        """Rebuilds the game in progress by playing its saved events again.
+
+        `players` has a player for each seat, or None for a person. Without it, the game stops at the next choice of any
+        seat.
+        """
         if self.at_a_table:
             return Followed(self.rules, self.events)
         seated = players or [None] * self.rules.players
@@ -74,9 +78,10 @@ def read_game(folder: str | Path) -> SavedGame:
 
 
 def _default_folder(game: SavedGame) -> tuple[Path, int]:
-    """Gives the folder and deal for a game with no `--out`: those of an unfinished game, or else of the next deal.
+    """Gives the folder for a game with no `--out`, and its deal, which is the number that decides its luck.
 
-    All the folders are looked at, since the user may have deleted any of the earlier ones.
+    They are those of an unfinished game with the same set-up, or else a new folder with the next deal. All the folders
+    are looked at, since the user may have deleted any of the earlier ones.
     """
     words = ["table", game.rules.name] if game.at_a_table else ["play", game.rules.name, *game.names]
     name, runs = default_name(words, game.identity), Path("runs")
@@ -94,7 +99,11 @@ def _default_folder(game: SavedGame) -> tuple[Path, int]:
 
 @contextmanager
 def game_folder(out: str | Path | None, game: SavedGame) -> Iterator[tuple[Path, SavedGame]]:
-    """Locks the folder for a game, and gives it with the game as far as it has been played there."""
+    """Locks the folder `out`, or a default one, and gives it together with the game to play there.
+
+    That is the saved game if the folder holds one, and otherwise `game`. A folder that holds a game with another
+    set-up, or other files, is refused.
+    """
     folder, deal = _default_folder(game) if out is None else (user_path(out), 0)
     with claimed(folder):
         if holds_a_game(folder):

@@ -95,9 +95,10 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
 
 
 def item_pointer(context: Any, builder: Any, span_type: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
-    """Gives the address of item `index` of a span. Checked mode first tests that `reach` items lie there.
+    """Emits code for the address of item `index` of a span, which is a struct's field of several items.
 
-    All indexing in kernels comes through here.
+    If bounds checks are on, the code first tests that the span has `reach` items from there on. All indexing in kernels
+    comes through here.
     """
     check_index(context, builder, span_type, builder.extract_value(span, 1), index, reach)
     offset = builder.mul(index, index.type(ctypes.sizeof(ctype_of(span_type.item))))

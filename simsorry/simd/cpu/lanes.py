@@ -38,7 +38,10 @@ def joined(builder: Any, *parts: Any) -> Any:
 
 
 def lane_order(bits: int) -> list[int]:
-    """Gives the game that each item of a vector belongs to. `widened` leaves lanes wider than a byte out of order."""
+    """Gives, for each item of a vector whose items have this many bits, the index of the game that it belongs to.
+
+    Bytes are in the order of the games. Wider items are not, because the function `widened` shuffles them.
+    """
     if bits == 8:
         return list(range(WIDTH))
     narrow, group, in_a_register = lane_order(bits // 2), 256 // bits, 16 * WIDTH // bits

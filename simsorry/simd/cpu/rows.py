@@ -34,9 +34,10 @@ def _item(context: Any, builder: Any, span_type: Any, span: Any, index: Any) -> 
 
 
 def _squares(context: Any, builder: Any, span_type: Any, rows: Any, top: Any) -> list[tuple[range, list[Any]]]:
-    """Cuts a block of rows into squares to transpose, and gives each square's lanes and pointers to its registers.
+    """Cuts the block of vectors that begins at `rows[top]` into squares that can be transposed.
 
-    For each 16 lanes, rows of bytes make one square of 16 by 16, and rows of words make four squares of 4 by 4.
+    It gives each square's range of lanes and the pointers to its registers. For each 16 lanes, rows of bytes make one
+    square of 16 by 16, and rows of words make four squares of 4 by 4.
     """
     size = span_type.item.bits // 8
     side, register = BLOCK // size, vector(span_type.item.bits, WIDTH // size)
@@ -86,7 +87,11 @@ def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: 
 
 @intrinsic
 def push_each(typer: Any, slots: Any, tops: Any, keys: Any, starts: Any) -> Any:
-    """Pushes each lane's start onto its queue, without a loop: `slots[tops[key]] = start`, then `tops[key] += 1`."""
+    """Appends each lane's number in `starts` to the queue that its number in `keys` selects, with unrolled code.
+
+    All queues lie in `slots`, and `tops` has the next free slot of each. For each lane it does `slots[tops[key]] =
+    start`, then `tops[key] += 1`.
+    """
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def item(which: int, index: Any) -> Any:
@@ -121,7 +126,7 @@ def spill(typer: Any, numbers: Any, value: Any) -> Any:
 
 @intrinsic
 def reload(typer: Any, numbers: Any, first: Any) -> Any:
-    """Reads WIDTH numbers, from index `first` on, as lanes. It is the reverse of `spill`."""
+    """Loads one vector from `numbers[first : first + WIDTH]`. It is the reverse of `spill`, which stores a vector."""
     bits = numbers.item.bitwidth
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -1,7 +1,8 @@
 """Reading and writing a struct's fields on a GPU.
 
-A struct or a span is held as a *location*: an address for each of the two halves that `image.py` describes, and a
-length, which only a span uses.
+A struct there has two halves: the fields that each thread writes, and the read-only image that all threads share. So a
+struct or a span (a field of several items) is held as a *location*: an address for each half, and a length, which only
+a span uses.
 """
 
 import operator
@@ -31,7 +32,10 @@ class _LocationModel(models.PrimitiveModel):
 
 
 def _moved(builder: Any, location: Any, stride: Halves, times: Any = None) -> Any:
-    """Moves a location on by `stride`, once or `times` times. Every offset is below 2 GB, so it fits one register."""
+    """Gives a location, which is a pair of addresses, with each advanced by its number of bytes in `stride`.
+
+    The stride is multiplied by `times` if that is given. Every offset is below 2 GB, so it fits one register.
+    """
     for half, size in enumerate(stride):
         if size:
             offset = REGISTER(size) if times is None else builder.mul(times, REGISTER(size), flags=["nsw", "nuw"])
@@ -50,7 +54,11 @@ def pointer_to(builder: Any, location: Any, memory: Memory, llvm_type: Any) -> A
 
 
 def _tagged(builder: Any, access: Any, memory: Memory, name: str) -> Any:
-    """Tells LLVM that accesses under different names never overlap, so that it may keep numbers in registers."""
+    """Adds metadata to a load or store, so that LLVM may keep numbers in registers, and gives the instruction back.
+
+    A load from read-only memory is marked as invariant. An access to a thread's own memory is tagged with `name`, and
+    accesses under different names never overlap.
+    """
     metadata = builder.module.add_metadata
     if memory is Memory.FIXED:
         access.set_metadata("invariant.load", metadata([]))
@@ -98,17 +106,19 @@ def store(builder: Any, item: Any, location: Any, memory: Memory, value: Any, na
 
 
 def _name_of(struct_type: StructType, name: str) -> str:
-    """Gives the name that `_tagged` puts on accesses to a field.
+    """Gives the name under which LLVM's alias analysis knows the loads and stores of a struct's field.
 
-    Only a number has a name of its own, since rows and arrays are also reached through spans that cover several fields.
+    Only a number has a name of its own. Rows and arrays all share one, since they are also reached through spans that
+    cover several fields.
     """
     return f"{struct_type.struct}.{name}" if struct_type.field(name).item == NUMBER else "items"
 
 
 def _bound_span(builder: Any, struct: Any, binding: Any, memory: Memory) -> Any:
-    """Gives the span that an `outside` or `scratch` field points to.
+    """Gives the location and length of the array that a field declared with `outside` or `scratch` points to.
 
-    Such a field holds an address and a length. For `scratch` the address is an offset from the struct's own half.
+    `binding` is the location of that field, which holds an address and a length. For `scratch` the address is an offset
+    from the start of the struct in the thread's own memory.
     """
     length = load(builder, NUMBER, _moved(builder, binding, Halves(0, 8)), Memory.FIXED)
     if memory is Memory.OWN:
@@ -139,9 +149,10 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
 
 
 def item_location(context: Any, builder: Any, span_type: SpanType, span: Any, index: Any, reach: int = 1) -> Any:
-    """Gives the location of item `index` of a span. Checked mode first tests that `reach` items lie there.
+    """Emits code for the location (the addresses) of item `index` of a span, which is a field of several items.
 
-    All indexing in kernels comes through here.
+    If bounds checks are on, the code first tests that the span has `reach` items from there on. All indexing in kernels
+    comes through here.
     """
     index = cgutils.intp_t(index) if isinstance(index, int) else builder.zext(index, cgutils.intp_t)
     check_index(context, builder, span_type, builder.extract_value(span, _LENGTH), index, reach)

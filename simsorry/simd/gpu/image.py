@@ -19,14 +19,20 @@ _OWN_ALIGNMENT, _IMAGE_ALIGNMENT = 4, 8
 
 
 class Halves(NamedTuple):
-    """A size or an offset in bytes, given separately for a thread's own memory and for the image."""
+    """A size or an offset in bytes for each half of a struct on a GPU.
+
+    `own` is for the fields that each thread keeps for itself, and `image` for the read-only ones that all share.
+    """
 
     own: int
     image: int
 
 
 def size_of(item: Any, memory: Memory = Memory.OWN) -> Halves:
-    """Gives the size of one item. A thread's own numbers have 32 bits, which is the size of its registers."""
+    """Gives the bytes that an item takes on a GPU, in a thread's own memory and in the shared, read-only part.
+
+    An int64 in a thread's own memory takes only 32 bits, which is the size of a register.
+    """
     if isinstance(item, StructType):
         return _layout(item.struct)[1]
     if isinstance(item, LanesType):
@@ -58,7 +64,7 @@ def offset_in(struct: str, name: str) -> Halves:
 
 @cache
 def _sources(struct: str) -> np.ndarray:
-    """Gives, for each byte of a struct's image, the offset of the byte in the processor's struct that it copies."""
+    """Gives, for each byte of a struct's read-only part on a GPU, the offset in the CPU's struct that it copies."""
     sources = np.zeros(_layout(struct)[1].image, np.intp)
     for name, field in STRUCTS[struct].declared.items():
         if field.fixed:

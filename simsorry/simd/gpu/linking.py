@@ -118,7 +118,11 @@ define i1 @{VOTE}(i1 %own) alwaysinline {{
 
 
 def _frame(target: str, functions: Mapping[str, str]) -> str:
-    """Gives the LLVM code that enters each kernel and defines the instructions PERMUTE, SPREAD_TOPS and VOTE."""
+    """Gives LLVM code that defines an entry point for each kernel, and the three instructions that only a GPU has.
+
+    Those are PERMUTE, SPREAD_TOPS and VOTE, which are emulated if `target` is this processor. `functions` maps the name
+    of each entry point to the compiled function that it calls.
+    """
     picks = "".join(Template(_HOST_PICK).substitute(k=k, next=k + 1, digit=4 * k) for k in range(4))
     instructions = Template(_HOST_INSTRUCTIONS).substitute(picks=picks) if target == HOST else _GPU_INSTRUCTIONS
     entry = Template(_CALL + (_HOST_ENTRY if target == HOST else _GPU_ENTRY))
@@ -147,7 +151,10 @@ def lowered(kernel: Any, struct: StructType) -> tuple[bytes, str]:
 
 
 def linked(target: str, kernels: Mapping[str, tuple[bytes, str]]) -> bytes:
-    """Links kernels that `lowered` gave, and compiles them for `target`. Each kernel takes its key as its name."""
+    """Links kernels into one module, and compiles it to PTX for a GPU or to an object file, as `target` says.
+
+    `kernels` maps the name of each entry point to the bitcode and function name that `lowered` gave.
+    """
     machine = _machine(target)
     module = llvm.parse_assembly(_frame(target, {name: function for name, (_, function) in kernels.items()}))
     for part in (module, *(llvm.parse_bitcode(bitcode) for bitcode, _ in kernels.values())):

@@ -19,7 +19,10 @@ _BLOCK = vector(32, _WORDS)
 
 
 def _blocks(context: Any, builder: Any, signature: Any, values: Any) -> list[tuple[Any, Any]]:
-    """Gives, for each lane, the offset of its record and the address of the block to copy within that record."""
+    """Gives, for each lane, the offset of its game's record and the address of the block to copy within that record.
+
+    `values` are the LLVM values of the arguments of `gather` or `scatter`, which copy between records and vectors.
+    """
     (records, starts, *_), found = signature.args, []
     for lane in range(WIDTH):
         start = load(builder, WORD, item_location(context, builder, starts, values[1], lane), Memory.OWN)
@@ -29,7 +32,10 @@ def _blocks(context: Any, builder: Any, signature: Any, values: Any) -> list[tup
 
 
 def _rows(context: Any, builder: Any, signature: Any, values: Any, word: int) -> Iterator[Any]:
-    """Yields the locations of the rows that hold one word of a block: four rows of bytes, or one row of words."""
+    """Yields the locations of the vectors (rows) that hold 32-bit word number `word` of a block copied from records.
+
+    They are four rows of bytes, or one row of words. `values` are the arguments of `gather` or `scatter`.
+    """
     rows, count = signature.args[3], 32 // signature.args[3].item.bits
     for row in range(word * count, (word + 1) * count):
         yield item_location(context, builder, rows, values[3], builder.add(values[4], cgutils.intp_t(row)))
@@ -56,7 +62,11 @@ def gather(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: A
 
 @intrinsic
 def scatter(typer: Any, records: Any, starts: Any, offset: Any, rows: Any, top: Any) -> Any:
-    """Copies rows into the lanes' records. A lane without a game writes nothing, so the record at 0 stays blank."""
+    """Copies a block of vectors, from `rows[top]` on, into the record of each lane's game, at `offset` within it.
+
+    `starts` has the offset in `records` of each lane's record. A lane without a game has 0 there and writes nothing, so
+    the record at 0 stays blank.
+    """
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         by_word = []
