@@ -20,9 +20,10 @@ from simsorry.studies.metrics import USUAL_PANEL, USUAL_SKILL
 
 
 class _Unsaid(tuple[str, ...]):
-    """Marks the default value of `skill`, so that it can be told from the same pair given on purpose.
+    """A tuple that marks the default of `ask`'s argument `skill`, to tell it from the same pair given on purpose.
 
-    A question about handicaps has another default pair, which it uses only if the caller named none.
+    `skill` is a stronger and a weaker strategy. A question about handicaps has another default pair, which it uses only
+    if the caller named none.
     """
 
 

@@ -1,4 +1,4 @@
-"""`Call` holds all that one public call works with: its workers, its fits, its plug-ins and whoever watches it."""
+"""`Call` holds what one use of a public function works with: its workers, tuned weights, plug-ins and progress."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -21,9 +21,9 @@ from simsorry.strategies.specs import Spec
 
 
 class Call(Context):
-    """The context of one public call, which does its work inside `with Call(...) as call`.
+    """The context of one use of a public function, which does its work inside `with Call(...) as call`.
 
-    Progress and notices go to the same watcher as those of the code that made the call.
+    Its progress and notices are reported to the same listener as those of the code that called the function.
     """
 
     def __init__(
@@ -53,12 +53,18 @@ class Call(Context):
         check_gpu_can_play(self.device, rules, strategies)
 
     def judge(self, spec: Spec | None, rules: Ruleset) -> Strategy:
-        """Gives the strategy that plays games out, which is the usual one for the kind of game unless one is named."""
+        """Loads the strategy that judges positions by playing games on from them.
+
+        That is `spec`, or for None the default of this kind of game.
+        """
         judge = self.load(spec or kind_of(rules).judge, rules)
         self.check_can_play(rules, [judge])
         return judge
 
     def lab(self, seed: int, games: int | None = None, journal: Journal | None = None) -> Lab:
-        """Gives a lab on the call's workers. With so few `games` that fitting would dominate, its fits are short."""
+        """Gives a `Lab`, which plays the games of measurements, on this call's workers.
+
+        If `games` is at most `QUICK_GAMES`, the lab tunes weights only briefly, or tuning would take most of the time.
+        """
         is_quick = games is not None and games <= QUICK_GAMES
         return Lab(self.workers, seed, journal or Journal(), Fitter(self.workers, "short" if is_quick else "full"))

@@ -43,9 +43,10 @@ def read_cast(strategy: Spec, skill: Pair, panel: Members) -> Cast:
 
 
 def identities(cast: Cast, rules: Ruleset) -> list[Any]:
-    """Gives what identifies each strategy of the cast, for the key that names a job's folder.
+    """Gives data that identifies each strategy that a study uses, for the hash that names a job's folder.
 
-    `fitted` is identified only by its name, so that a job has the same key before its fit is made and after.
+    The strategy `fitted`, whose weights are tuned for the rules on demand, is identified only by its name. A job thus
+    has the same hash before the tuning and after.
     """
 
     def identity(spec: str) -> Any:

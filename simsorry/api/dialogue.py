@@ -64,7 +64,10 @@ class Dialogue:
         self._show([*page, Line(f"{view.subtitle()}.", "note"), *view.notes()])
 
     def _enter(self, word: str) -> None:
-        """Takes a typed word that is no command as the number of a move, or on a real board as the cards that came."""
+        """Handles typed input that is not a command: it plays the move with that number, if moves are on offer.
+
+        Otherwise, in a game on a real board, it takes the input as the cards that were drawn.
+        """
         live, count = self.game.live, len(self.game.live.options)
         if live.is_over:
             raise InputError("the game is over; type undo or quit")

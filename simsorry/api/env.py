@@ -45,7 +45,11 @@ def _opponents(rules: Ruleset, opponents: object) -> dict[int, Strategy]:
 
 
 def _numbers(values: object, what: str, dtype_codes: str, count: int | None, each: str) -> np.ndarray:
-    """Reads a flat array of `count` numbers, one for `each` thing, whose dtype has one of NumPy's `dtype_codes`."""
+    """Gives `values` as a one-dimensional array of `count` numbers, or of any length for None, or else refuses it.
+
+    `dtype_codes` holds the allowed letters of NumPy's `dtype.kind`. In errors, `what` names the argument and `each`
+    names the thing that one number is for, such as a game.
+    """
     try:
         array = np.asarray(values)
     except ValueError:

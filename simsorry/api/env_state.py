@@ -81,16 +81,17 @@ class Moment:
 
     @classmethod
     def resumed(cls, seating: Seating, key: Key, games: np.ndarray, shown: np.ndarray, choosers: np.ndarray) -> Moment:
-        """Makes a moment from games that already stand at a choice of the caller's, or are over.
+        """Makes the state of an `Env` from `games` that each stand at a choice of the caller's already, or are over.
 
-        It keeps the arrays.
+        `key` decides the cards. `shown` is `games`, except that it keeps a game which has just ended and been replaced.
+        `choosers` holds the caller's seat that chose last in each game. The arrays are not copied.
         """
         driver = seating.driver(len(games), key)
         found = driver.begin(games, np.flatnonzero(games["status"] == PLAYING))
         return cls(seating, driver, games, found, shown, choosers)
 
     def after(self, best: np.ndarray) -> Moment:
-        """Gives the moment after each game has played one of the options that are marked in `best`."""
+        """Gives the next state of the `Env`, after each game has played one of its options that `best` marks."""
         driver, every, choosers = self.driver, np.arange(len(self.games)), self.choosers.copy()
         choosers[self.found.index] = self.found.games["seat"]
         games = shown = taken(self.games, every)
@@ -102,7 +103,10 @@ class Moment:
         return Moment(self.seating, driver, games, found, shown, choosers)
 
     def copied(self, index: np.ndarray, new_key: Key | None) -> Moment:
-        """Gives a moment with copies of the games at `index`. With a `new_key`, their hidden cards are dealt anew."""
+        """Gives an `Env`'s state with copies of the games at `index`.
+
+        With a `new_key`, which seeds the random cards, the cards that the mover cannot see are dealt anew.
+        """
         games, choosers = taken(self.games, index), self.choosers[index]
         if new_key is None:
             return Moment.resumed(self.seating, self.driver.key, games, taken(self.shown, index), choosers)
@@ -124,7 +128,10 @@ class Moment:
         return np.asarray(self.shown["status"] != PLAYING)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickles only what it takes to make a new driver, since a driver holds addresses in this process."""
+        """Pickles the games and the settings without the `Driver` that plays them, which is made anew on loading.
+
+        A driver holds memory addresses, which are valid only in this process.
+        """
         seating = self.seating.rules, self.seating.opponents, self.seating.auto_reset
         records = self.games.dtype, raw(self.games), raw(self.shown)
         return _unpickled, (__version__, seating, self.driver.key, records, self.choosers)

@@ -18,7 +18,10 @@ _ONLY_ACTION = 0  # This is the one action that is offered in a deal that ended 
 
 
 def _worth_of_places(places: np.ndarray) -> np.ndarray:
-    """Gives each seat's reward, evenly from 1 for first to -1 for last. Seats with no place share those left."""
+    """Gives each seat's reward for its finishing place, in even steps from 1 for first to -1 for last.
+
+    Seats whose place is negative did not finish, and each gets the mean reward of the places that are left.
+    """
     is_open = places < 0
     mean_of_the_rest = len(places) - (is_open.sum() - 1) / 2
     return 1 - 2 * (np.where(is_open, mean_of_the_rest, places) - 1) / (len(places) - 1)

@@ -132,7 +132,10 @@ class Run(Result):
         return Rerun(store.plan, source.deals, store)
 
     def _tables(self) -> Iterator[pyarrow.Table]:
-        """Yields the rows of the games, and ends in an error unless they are those that the summary was made from."""
+        """Yields Arrow tables with a row for each game, which are read from the run's folder or played again.
+
+        It ends in an error if their totals differ from those of the games that this result was made from.
+        """
         source = self._summary.source
         if self._folder:
             tables = stored_tables(Store(self._folder), source.deals, source.health.damaged if source.health else ())

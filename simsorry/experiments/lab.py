@@ -39,9 +39,10 @@ class Lab:
         return load_strategy(spec, rules, replace(self.fitter, workers=self.workers))
 
     def fitting_to(self, rules: Ruleset) -> "Lab":
-        """Gives a lab in which other rules than these get at most a short fit.
+        """Gives a copy of the lab that tunes the weights of the strategy `fitted` thoroughly only for these rules.
 
-        If these rules have four players or more, the same rules with still more players share their fit.
+        Other rules get at most a short tuning. If these rules have four players or more, the same rules with still more
+        players use the same weights.
         """
         return replace(self, fitter=replace(self.fitter, like=rules if isinstance(rules, BoardRules) else None))
 

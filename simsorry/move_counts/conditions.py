@@ -63,7 +63,7 @@ class Expression:
 
     @property
     def is_of_the_game(self) -> bool:
-        """Says whether it reads only columns that describe the whole game, and none that describe a single move."""
+        """Says whether the expression reads columns that describe the whole game, and none that describe one move."""
         return bool(self.columns) and all(COLUMNS[name].is_of_game for name in self.columns)
 
 
@@ -98,7 +98,7 @@ class _Writer:
         return found
 
     def lacks_quotes(self, name: str) -> bool:
-        """Says whether a bare word is a value that a column of text can hold, such as sorry."""
+        """Says whether an unquoted name is really a value of a text column, as `sorry` is in `card = sorry`."""
         return any(name.lower() in known for known in self.meanings.words.values())
 
     def unknown_name(self, name: str) -> InputError:
@@ -258,7 +258,10 @@ def _is_cast_to_flag(node: Node) -> bool:
 
 
 def _one_of(values: Sequence[Term], sql: str) -> Term:
-    """Gives the term for SQL whose result is one of `values`, which must all be of one type or null."""
+    """Gives `sql` as a typed term, where `sql` picks one of `values`, as CASE or `coalesce` does.
+
+    The values must all be of one type or null, and the term takes its type from them.
+    """
     if any(value.is_number for value in values):
         return as_whole(sql) if type_of_all(values) == "whole" else Term(sql, "fraction")
     value_type: Type = next((value.type for value in values if value.type != "null"), "null")

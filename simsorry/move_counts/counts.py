@@ -85,7 +85,10 @@ class Count:
 
     @property
     def figures(self) -> list[Figure]:
-        """Gives the leading measure of each cell and group. A lone count of moves gives its other measures too."""
+        """Gives the estimates to show for this count: the main one for each cell and each value of `--by`.
+
+        If nothing is varied or grouped and the condition is about moves, the other measures of moves follow.
+        """
         query = self.query
         figures = []
         for cell in self.cells:
@@ -102,7 +105,12 @@ class Count:
 
 
 def leading_measure(query: Query, grouped: bool = False) -> Measure:
-    """Gives the measure that answers the query best. A group is measured as if its value were part of `--given`."""
+    """Gives the name of the main figure to report for a query.
+
+    That is the share of games in which the condition ever holds. With `--given`, or if the count is `grouped` by
+    `--by`, it is the share of the selected moves that meet the condition, or of the selected games for a condition on
+    the whole game.
+    """
     if not (query.given or grouped):
         return "games_with"
     return "share_of_games" if query.where.is_of_the_game else "share"
@@ -133,9 +141,10 @@ def read_query(plan: Plan, where: object, given: object, by: object, pace: objec
 
 
 def _piece_size(plan: Plan, query: Query, deals: int, workers: Workers, is_fixed: bool) -> int:
-    """Gives how many deals a worker counts at a time, which changes no sum.
+    """Gives how many of the `deals` a worker counts at a time.
 
-    A count that may stop early stops after a piece, so `is_fixed` then makes the size the same on any workers.
+    With `is_fixed`, the size does not depend on the number of workers. A count with a precision needs that, since it
+    stops at the end of such a piece and must give the same result on any machine.
     """
     most = min(_DEALS_WITH_GROUPS if query.by else _DEALS_A_PIECE, plan.part_deals)
     return most if is_fixed else min(most, max(-(-deals // (2 * workers.count)), min(_FEWEST_DEALS, most // 16), 1))
@@ -176,7 +185,11 @@ class Counter:
         extent: Extent,
         point_at: Callable[[Moment, bool], Instance | None],
     ) -> CountedCell:
-        """Counts the pieces of one cell. `point_at` makes an example of a match, and its flag asks for it in words."""
+        """Counts the condition in the plan's cell `at`, whose deals come in `pieces`, and gives the frequencies.
+
+        It stops early once the precision of `extent` is reached. `point_at` turns the first move that meets the
+        condition into an example, and its second argument says whether to describe that move in words.
+        """
         whole, groups = Seen(), dict[Value, Seen]()
         precision = extent.precision
         confidence = Confidence(extent.planned / len(plan.cells[at].lineups)) if extent.planned else FIXED
@@ -208,7 +221,11 @@ def _heading(plan: Plan) -> Heading:
 
 
 def count_new(plan: Plan, query: Query, extent: Extent, workers: Workers, pointer: Pointer) -> Count:
-    """Counts in new games. Each cell is played as a plan of its own, to number its games as `run` does."""
+    """Plays new games of a plan, and counts how often the query's condition holds in them.
+
+    Each cell is played as a plan of its own, so that its games are numbered as `run` would number them. `pointer` turns
+    a move that meets the condition into an example.
+    """
     cells = []
     with progress("Counting", None if extent.precision else plan.total_games(extent.games), "games") as advance:
         for own in (replace(plan, cells=[cell]) for cell in plan.cells):

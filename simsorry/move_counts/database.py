@@ -86,7 +86,7 @@ def parsed(text: str, names: Collection[str]) -> Node:
 
 
 class _Stream:
-    """A table that DuckDB sees only as a stream. Given the table itself, it would first import Arrow's datasets."""
+    """A wrapper that shows an Arrow table to DuckDB only as a stream, so that Arrow's datasets are not imported."""
 
     def __init__(self, table: pa.Table) -> None:
         self.__arrow_c_stream__ = table.__arrow_c_stream__

@@ -68,7 +68,10 @@ def _check_comparable(terms: Sequence[Term]) -> None:
 
 @dataclass(frozen=True)
 class Meanings:
-    """The conversions that need to know which values the columns of text can hold."""
+    """The conversions that bring the parts of a typed condition to the type that an operator or function needs.
+
+    They use the values that each text column can hold, such as the names of the cards and the colours.
+    """
 
     words: Mapping[str, Collection[str]]  # These are the values that each column of text can hold.
 
@@ -103,7 +106,10 @@ class Meanings:
         return list(dict.fromkeys([*of_columns, *(label for term in texts for label in term.labels)]))
 
     def _spelling(self, typed: str, texts: Sequence[Term]) -> str | None:
-        """Gives the value of the terms `texts` that `typed` stands for, whatever its letter case, or None."""
+        """Gives the proper spelling of the word `typed`, whatever its letter case, or None if it matches nothing.
+
+        The word is looked for among the values that the text expressions `texts` can have.
+        """
         values = self._values_of(texts)
         if typed in values:
             return typed
@@ -112,7 +118,11 @@ class Meanings:
         return next((value for value in values if inputs.key_of(value) == key), None)
 
     def _sought(self, typed: str, texts: Sequence[Term]) -> Term:
-        """Gives the term for a typed constant that is compared with `texts`, and refuses one that looks misspelt."""
+        """Gives the term for the word `typed`, which a condition compares with the text expressions `texts`.
+
+        A word that they can never equal is refused if it looks misspelt or their values are a fixed list. Otherwise it
+        causes a warning.
+        """
         if (found := self._spelling(typed, texts)) is not None:
             return text_term(found)
         values, key = list(filter(None, self._values_of(texts))), inputs.key_of(typed)
@@ -146,7 +156,10 @@ class Meanings:
         return [term.sql if is_spelt_alike else f"lower({term.sql})" for term in terms]
 
     def alternatives(self, terms: Sequence[Term]) -> list[Term]:
-        """Brings the results of a CASE, `if` or `coalesce` to one type. A constant among them may be any label."""
+        """Converts the possible results of a CASE, `if` or `coalesce` to one type, and refuses those that do not mix.
+
+        A text constant among them need not be a value that any column holds.
+        """
         given = [term for term in terms if term.type != "null"]
         varying = [term for term in given if term.constant is None]
         if {term.type for term in varying} == {"text"}:

@@ -40,17 +40,24 @@ class Query:
 
     @property
     def is_about_the_ending(self) -> bool:
-        """Says whether the conditions read only columns of the whole game, so that no one move is what meets them."""
+        """Says whether `where` and `given` read only columns that describe the whole game, such as its winner."""
         return all(part.is_of_the_game for part in (self.where, self.given) if part)
 
     @property
     def tells_the_winner(self) -> bool:
-        """Says whether the query reads how the game ends, so that how often the mover wins would tell nothing new."""
+        """Says whether the query reads a column that can reveal who won, such as `winner` or a seat's place.
+
+        How often the mover goes on to win would then tell nothing new.
+        """
         return any(name in ("winner", "mover_wins") or name.startswith(("home_", "place_")) for name in self.columns)
 
     @property
     def sql(self) -> str:
-        """Gives SQL that finds, for each game and value of `by`, the rows given, the matches and the first match."""
+        """The SQL that runs the query on the table of moves, and gives a row for each game and value of `by`.
+
+        Each row has the number of moves that meet `given`, how many of those also meet `where`, and the index of the
+        first that does.
+        """
         value, given = self.by.sql if self.by else "0", self.given.sql if self.given else "true"
         return (
             f"SELECT _game, count(*) AS given, count(hit) AS matches, coalesce(min(hit), {_NO_ROW}) AS first, value "
@@ -124,7 +131,12 @@ class _Ledger:
         self.cards += int(stretch.cards.sum())
 
     def add(self, stretch: Stretch, group: np.ndarray, game: np.ndarray, found: Sequence[np.ndarray]) -> None:
-        """Adds what the query found for each pair of a group and a game. No pair may come twice."""
+        """Adds the query's results for the games in `stretch` to the counts of their deals.
+
+        Each result has an entry in `group`, for its value of `--by`, and in `game`, for its game's index in `stretch`.
+        No such pair may come twice. `found` holds three arrays: the number of moves that meet `--given`, the number
+        that also meet the condition, and the row of the first of those.
+        """
         given, matches, first = found
         winner = winners(stretch.ended)[game]
         hit = matches > 0
@@ -178,7 +190,10 @@ def _ledger_of(shared: tuple[Plan, Query], piece: Piece) -> _Ledger:
 
 
 def series_by_deal(shared: tuple[Plan, Query], piece: Piece) -> np.ndarray:
-    """Gives the numbers that `tally_piece` sums, with a row for each series and a column for each deal."""
+    """Counts the query in the deals of `piece`, and gives each deal's counts without summing them.
+
+    The array has a column for each deal, and a row for each of `SERIES`, such as the moves that meet the condition.
+    """
     return np.asarray(_ledger_of(shared, piece).series[0])
 
 

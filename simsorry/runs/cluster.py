@@ -51,15 +51,19 @@ def _refusal(worker: Any, what: str, theirs: Any, ours: Any) -> InputError:
 
 @lru_cache(2)
 def _unpacked(parcel: bytes | str) -> Any:
-    """Gives the job, shared data and device in a parcel. A string names a parcel that the scheduler keeps."""
+    """Gives the function to run, its shared data and the device to play on, from a compressed pickle of the three.
+
+    `parcel` is that pickle, or the name under which the Dask scheduler keeps it.
+    """
     content = distributed.get_client().get_metadata(parcel) if isinstance(parcel, str) else parcel
     return cloudpickle.loads(zlib.decompress(content))
 
 
 def _run(build: dict[str, Any], parcel: bytes | str, item: Any) -> tuple[Any, Device]:
-    """Does one item of a job on a worker, and gives the result and the device that played.
+    """Runs the function pickled in `parcel` on one item at a worker, and gives the result and the device.
 
-    It first checks the worker's versions, since a worker can join after the client has checked the others.
+    It first checks that the worker has the versions in `build`, which are the client's, since a worker can join after
+    the client has checked the others.
     """
     for what, wanted in build.items():
         if (found := pkgutil.resolve_name(_BUILD[what])) != wanted:

@@ -31,7 +31,7 @@ def _fields_of(annotation: Any) -> dict[str, Any]:
 def shape_of_type(annotation: Any) -> object:
     """Gives the names of the fields of every dataclass within a type.
 
-    They go into a journal's keys, so that a value that was stored with other fields is not read back.
+    The names go into a journal's keys, so that a value that was stored with other fields is not read back.
     """
     if annotation is not Ruleset and isinstance(annotation, type) and dataclasses.is_dataclass(annotation):
         return {name: shape_of_type(inner) for name, inner in _fields_of(annotation).items()}

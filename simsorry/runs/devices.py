@@ -37,7 +37,10 @@ def check_gpu_can_play(device: Device, rules: Ruleset, strategies: Iterable[Stra
 
 
 def cpu_only(device: object, work: str) -> str:
-    """Reads the device of a call whose games can only be played on the CPU."""
+    """Checks the option `--device` for work that only a CPU can do: it refuses "gpu", and otherwise gives "cpu".
+
+    `work` names that work in the error.
+    """
     if inputs.choice(device, "device", DEVICES) == "gpu":
         raise InputError(f"{work} runs only on the CPU; drop --device gpu")
     return "cpu"

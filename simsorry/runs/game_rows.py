@@ -41,7 +41,10 @@ def replayed_tables(plan: Plan, deals: Sequence[int], kept: Mapping[int, bytes])
 
 
 def held_to(tables: Iterable[pa.Table], totals: Mapping[str, int], fault: str) -> Iterator[pa.Table]:
-    """Yields the tables, and then raises the message `fault` unless their columns add up to `totals`."""
+    """Yields the tables, and checks at the end that each column named in `totals` adds up to its value there.
+
+    If a sum differs or a table cannot be read, it raises an `InputError` with the message `fault`.
+    """
     found = dict.fromkeys(totals, 0)
     try:
         for table in tables:

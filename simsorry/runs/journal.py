@@ -47,7 +47,7 @@ class Journal:
 
     @property
     def owner(self) -> str | None:
-        """The job that last worked in the folder, or None if the journal does not say, as in release 1.0.0."""
+        """The hash of the job that last used the journal's folder, or None if it is not noted, as in release 1.0.0."""
         return self.known.get(_OWNER)
 
     def sign(self) -> None:

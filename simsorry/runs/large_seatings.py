@@ -14,9 +14,10 @@ _LEAST_TRIES = 20_000
 
 
 def _gaps(lineup: list[int], count: int) -> Counter[tuple[bool, int]]:
-    """Counts the gaps in a line-up. A gap is the difference of two strategies' numbers, modulo `count`.
+    """Counts how often each gap occurs in a line-up that is drawn from `count` strategies, numbered from 0.
 
-    Keys with True count the gaps from each seat to the next, and keys with False those between any two seats.
+    A gap is the difference of the numbers of two seats' strategies, modulo `count`. The key `(True, gap)` counts it
+    from each seat to the next, and `(False, gap)` between any two seats.
     """
     gaps = Counter((True, (lineup[seat] - lineup[seat - 1]) % count) for seat in range(len(lineup)))
     for a, b in combinations(lineup, 2):
@@ -29,9 +30,10 @@ def _unevenness(gaps: Counter[tuple[bool, int]]) -> int:
 
 
 def _even_lineups(count: int, seats: int) -> list[list[int]]:
-    """Finds line-ups in which every gap between neighbours comes equally often, and the other gaps nearly so.
+    """Finds line-ups of `count` strategies in which every gap between neighbouring seats comes equally often.
 
-    The search is random but seeded, so it always finds the same line-ups.
+    A gap is the difference of the numbers of two seats' strategies, modulo `count`. The gaps between other seats come
+    nearly equally often. The search is random but seeded, so it always finds the same line-ups.
     """
     size = count - 1
     if count % 2 == 0 and seats % 2:  # The gaps of a line-up add up to whole laps, so twice as many are needed here.
@@ -55,7 +57,10 @@ def _even_lineups(count: int, seats: int) -> list[list[int]]:
 
 @cache
 def balanced_seatings(count: int, seats: int) -> list[Lineup]:
-    """Gives line-ups in which each of `count` strategies has each seat, and precedes each other, equally often."""
+    """Gives line-ups of `seats` seats for a fair tournament among `count` strategies.
+
+    Every strategy has each seat equally often, and sits directly before each other strategy equally often.
+    """
     if count == 2:
         return [lineup for lineup in product(range(2), repeat=seats) if abs(2 * sum(lineup) - seats) <= 1]
     if count <= _FEW:

@@ -36,7 +36,10 @@ _PLAIN_TYPES = {"text": pa.string(), "list": pa.list_(pa.int32())}
 
 @dataclass(frozen=True)
 class DealBatch:
-    """Games that can be played together: those of one line-up in one round. Each array has a value for each game."""
+    """Games that can be played together, as they share a line-up and, in a run of matches, a round of the match.
+
+    Each array has a value for each game.
+    """
 
     cell: int
     lineup: int
@@ -136,7 +139,7 @@ class Stretch:
         return by_seat[:, int(seat)]
 
     def _earlier_of_the_mover(self, rows: np.ndarray, counted: np.ndarray) -> np.ndarray:
-        """Gives, for each row, how many earlier rows of the same game and seat are marked in `counted`."""
+        """Gives, for each move in `rows`, how many of the same seat's earlier moves in that game `counted` marks."""
         found = np.zeros(len(rows), np.int32)
         for own in (rows["seat"] == seat for seat in range(self.rules.players)):
             so_far = np.concatenate([[0], counted & own], dtype=np.int32).cumsum(dtype=np.int32)
@@ -208,7 +211,10 @@ def _check_endings(rules: Ruleset, stretch: Stretch) -> None:
 
 
 def _in_order(whole: Stretch, owners: np.ndarray, rows: np.ndarray) -> Iterator[Stretch]:
-    """Sorts rows by their games, which `owners` gives, and yields them in stretches of limited length."""
+    """Sorts the moves in `rows` by game, and yields the games of `whole` a few at a time, each with its moves.
+
+    `owners` holds, for each row, the index in `whole` of the game that the move belongs to.
+    """
     order, ends = np.argsort(owners, kind="stable"), whole.lengths.cumsum()
     cuts = [0, *(np.flatnonzero(np.diff(whole.firsts // _STRETCH_ROWS)) + 1).tolist(), len(ends)]
     for games in map(slice, cuts, cuts[1:]):
@@ -219,9 +225,10 @@ def _in_order(whole: Stretch, owners: np.ndarray, rows: np.ndarray) -> Iterator[
 def stretches(
     plan: Plan, deal_batch: DealBatch, wanted: Collection[str] | None, pace: Pace = USUAL_PACE
 ) -> Iterator[Stretch]:
-    """Plays a batch of games, and yields them in stretches from which the `wanted` columns can be computed.
+    """Plays a batch of games, and yields them a few at a time with their moves, for the table of moves.
 
-    If `wanted` is None, no moves are noted, and each game's length is taken to be its number of cards.
+    `wanted` names the columns of that table which will be needed. If it is None, no moves are noted, and each game's
+    length is taken to be its number of cards.
     """
     rules, players = plan.cells[deal_batch.cell].rules, players_at(plan, deal_batch.cell, deal_batch.lineup)
     kind, key = kind_of(rules), key_for(plan.seed, plan.purpose, deal_batch.round)

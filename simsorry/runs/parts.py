@@ -30,7 +30,10 @@ def _rounds(seed: int, purpose: str) -> dict[Key, int]:
 
 
 def _numbering(plan: Plan, lineup_in_plan: int, player: Player) -> Player:
-    """Wraps a player that is asked for its choices, so that it is also told each game's number in the run."""
+    """Gives a copy of `player` whose `ask` callback is also told the number that each game has in the run.
+
+    `lineup_in_plan` is the index of the games' line-up among those of all the plan's cells.
+    """
 
     def ask(decisions: Decisions) -> np.ndarray:
         assert player.ask
@@ -61,7 +64,10 @@ def warm_up(plan: Plan, cell: int) -> None:
 
 
 def _start_slice(plan: Plan, piece: tuple[int, int, range]) -> Callable[[], Played]:
-    """Starts the games of `piece`, and gives a function that finishes them and returns their rows."""
+    """Starts to play some deals in one line-up, and gives a function that finishes them and returns their rows.
+
+    `piece` holds the index of the cell, the index of the line-up, and the deals.
+    """
     cell, lineup, deals = piece
     rules, players = plan.cells[cell].rules, players_at(plan, cell, lineup)
     numbers = np.arange(deals.start, deals.stop, deals.step)
@@ -85,7 +91,10 @@ def play_slice(plan: Plan, piece: tuple[int, int, range]) -> Played:
 
 
 def slices_of(plan: Plan, part: Part, at_least: int = 1) -> list[tuple[int, int, range]]:
-    """Cuts a part into pieces for `play_slice`: one for each line-up, or more in order to have about `at_least`."""
+    """Cuts a part into slices that workers can play separately, each a cell, a line-up and a range of deals.
+
+    There is one slice for each line-up, or more where that is needed to have about `at_least` slices in all.
+    """
     lineups = range(len(plan.cells[part.cell].lineups))
     size = -(-len(part.deals) // -(-at_least // len(lineups)))
     return [
@@ -113,9 +122,10 @@ def _numbers(values: np.ndarray, nullable: bool = False) -> pa.Array:
 
 
 def _setting(values: list[Any], cell: int, rows: int) -> pa.Array:
-    """Gives the column that holds one cell's value of a varied key. `values` holds the value in every cell.
+    """Gives an Arrow column that repeats, `rows` times, the value that a varied setting has in one cell.
 
-    The column has the same type in all cells: boolean, integer, float, or else text.
+    `values` holds the setting's value in every cell, so that the column has the same type in all of them: boolean,
+    integer, float, or else text.
     """
     if all(isinstance(value, bool) for value in values):
         return _numbers(np.full(rows, values[cell]))
@@ -163,7 +173,10 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
 
 
 def to_parquet(plan: Plan, part: Part, played: Played, run_id: str) -> bytes:
-    """Gives the bytes of a part's file. Its footer says which run and part it is, and seals the whole file."""
+    """Gives the games of a part as the bytes of a Parquet file.
+
+    The footer says which run and part it is, and holds a checksum of the whole file.
+    """
     table, sink = to_table(plan, part.cell, played), pa.BufferOutputStream()
     footer = {"run": run_id, "part": part.number, "deals": len(part.deals), "whole": BLANK_SEAL}
     footer["landings"] = None if played.landings is None else played.landings.tolist()
@@ -189,10 +202,11 @@ def footer_of(file: pq.ParquetFile) -> dict[str, Any]:
 
 
 def from_parquet(plan: Plan, part: Part, content: bytes, run_id: str, to_sum: bool = False) -> tuple[Played, int]:
-    """Gives a part's games and the number of deals in its file, and raises an error if any of the file is damaged.
+    """Reads a part's games from the bytes of its Parquet file, and gives them with the number of deals in the file.
 
-    With `to_sum`, only the columns that a tally needs are read. Files of release 1.0.0 have no seal over the whole, so
-    they are always read in full, which checks every page.
+    It raises an error if the file is damaged, or belongs to another run or part. With `to_sum`, only the columns that a
+    tally needs are read. Files of release 1.0.0 have no checksum over the whole, so they are always read in full, which
+    checks every page.
     """
     file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
     footer = footer_of(file)

@@ -102,7 +102,10 @@ class Plan:
                     yield Part(block * len(deals) + cell, cell, range(first, min(first + self.part_deals, end)))
 
     def locate(self, game: int) -> tuple[Part, int, int]:
-        """Finds a game by its number, and gives a part that holds only its deal, its line-up, and its round."""
+        """Gives the part, the line-up within its cell and the round of the match for the game with this number.
+
+        The part is narrowed to that game's deal. The round is 0 in a run without matches.
+        """
         number, round_number = divmod(game, MAX_ROUNDS) if self.match else (game, 0)
         deal, lineup_in_plan = divmod(number, self.first_lineup[-1])
         cell = max(at for at, first in enumerate(self.first_lineup) if first <= lineup_in_plan)

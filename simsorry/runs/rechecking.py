@@ -30,7 +30,11 @@ Endings = dict[tuple[int, int], bytes]
 
 
 def identity_in_play(strategy: Strategy, rules: Ruleset) -> dict[str, Any]:
-    """Gives a strategy's stored form, and for user code also a hash of some games that it plays against itself."""
+    """Gives JSON data that identifies a strategy, so that a later change in it can be noticed.
+
+    The data is the form in which a run stores the strategy. For user code it also has a hash of how some games end in
+    which the strategy plays against itself.
+    """
     if not strategy.runs_user_code:
         return strategy.stored()
     deals = np.arange(max(CHECKED_EFFORT // strategy.cost // rules.players, 1))
@@ -44,7 +48,11 @@ def _lineups_with_user_code(plan: Plan, cell: int) -> list[int]:
 
 
 def _samples(plan: Plan, store: Store) -> Iterator[tuple[Part, list[int]]]:
-    """Yields the first deals of each cell's first, middle and last parts, with the line-ups that have user code."""
+    """Yields the saved games to play again in order to see whether a plug-in has changed.
+
+    Each sample is the first few deals of a cell's first, middle or last part, with the indices of those line-ups of the
+    cell that have user code.
+    """
     by_cell: dict[int, list[int]] = {}
     for number in store.numbers():
         by_cell.setdefault(number % len(plan.cells), []).append(number)
@@ -64,7 +72,10 @@ def _wavers(plan: Plan, cell: int) -> bool:
 
 
 def _endings(played: Played, rows: np.ndarray) -> Endings:
-    """Gives how the games in `rows` ended, by deal and round, since a replayed match may have other rounds."""
+    """Maps the deal and round of each game at the indices `rows` to bytes that say how the game ended.
+
+    Games are keyed, not listed, since a match that is played again may have another number of rounds.
+    """
     columns = {name: column[rows] for name, column in played.columns.items()}
     marks = np.column_stack([columns[name] for name in _COMPARED]).astype(np.int64)
     games = zip(columns["deal"].tolist(), columns.get("round", np.zeros(len(marks), int)).tolist(), strict=True)
@@ -72,7 +83,10 @@ def _endings(played: Played, rows: np.ndarray) -> Endings:
 
 
 def _replayed(plan: Plan, workers: Workers, samples: list[tuple[Part, int]], batches: int) -> list[Endings]:
-    """Plays each sample's deals in its line-up, split into this many batches, and gives how the games ended."""
+    """Plays the samples again, and gives for each how its games ended.
+
+    A sample is a part and the index of a line-up. Its deals are divided among `batches` separate batches.
+    """
     pieces = [
         [(part.cell, lineup, part.deals[at::batches]) for at in range(min(batches, len(part.deals)))]
         for part, lineup in samples
@@ -87,7 +101,10 @@ def _deals_that_differ(one: list[Endings], two: list[Endings]) -> int:
 
 
 def plays_as_stored(plan: Plan, store: Store, workers: Workers) -> bool:
-    """Says whether the plan's user code still plays a sample of the stored games alike. Damaged parts are skipped."""
+    """Says whether the plan's plug-ins are unchanged, by playing a sample of the saved games again.
+
+    The games must end as they did in `store`, except for ties that rounding decides. Damaged parts are skipped.
+    """
     plan = replace(plan, is_trial=True)
     samples, stored = [], []
     for part, lineups in _samples(plan, store):

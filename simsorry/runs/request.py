@@ -109,7 +109,11 @@ def grid_of(vary: Mapping[str, Any]) -> dict[str, list[Any]]:
 
 
 def playable_cells(rules: Ruleset, vary: Mapping[str, Any]) -> tuple[dict[str, Ruleset], dict[str, InputError]]:
-    """Gives the rules of each playable cell of a question's grid, and the error of each other cell, both by label."""
+    """Builds the rules for each combination of the values in `vary`, and separates the valid from the invalid.
+
+    The first dict holds the valid rules, and the second the error of each other combination. Both are keyed by the
+    combination's settings as text.
+    """
     axes, playable, refused = grid_of(vary), {}, {}
     _check_size(axes)
     for values in product(*axes.values()):

@@ -22,9 +22,10 @@ def rotations(rules: Ruleset, lineup: Lineup) -> list[Lineup]:
 
 
 def _third_player(a: int, b: int, count: int) -> int:
-    """Gives the strategy for the third seat when `a` and `b` have the first two.
+    """Gives the strategy for the third seat of a balanced line-up whose first two seats have `a` and `b`.
 
-    The results form a Latin square with x at (x, x), so any two seats see each pair of strategies exactly once.
+    The strategies are numbered from 0 to `count` - 1. The results form a Latin square with x at (x, x), so any two
+    seats see each pair of strategies exactly once.
     """
     odd = count if count % 2 else count - 1
 
@@ -37,9 +38,10 @@ def _third_player(a: int, b: int, count: int) -> int:
 
 
 def _second_gaps(count: int, chosen: tuple[int, ...] = ()) -> tuple[int, ...] | None:
-    """Finds a different e for each d from 1 to `count` - 1, such that 0, d, d + e and e all differ modulo `count`.
+    """Finds the offsets from which balanced line-ups of four seats are built for `count` strategies, or gives None.
 
-    Those four numbers are the strategies of a line-up, and d and e are the gaps between neighbours in it.
+    For each d from 1 to `count` - 1 it finds a different e, such that the strategies 0, d, d + e and e, which make a
+    line-up, all differ modulo `count`. The search is recursive, and `chosen` holds the values of e so far.
     """
     gap = len(chosen) + 1
     if gap == count:
@@ -76,7 +78,10 @@ def tournament(rules: Ruleset, count: int) -> list[Lineup]:
 
 
 def against_field(rules: Ruleset, count: int) -> list[Lineup]:
-    """Gives line-ups that put each of `count` strategies on each side in turn, against copies of one more strategy."""
+    """Gives line-ups in which each of `count` strategies plays alone against a common opponent, from every side.
+
+    The opponent fills all the other seats, and has the index `count`.
+    """
     sides = range(rules.side_count)
     return [
         _by_seat(rules, [alone if side == seat else count for side in sides])

@@ -172,7 +172,10 @@ class Store:
             )
 
     def _as_it_played(self, strategy: Strategy, stored: dict[str, Any], rules: Ruleset) -> Strategy:
-        """Gives the stored version of a built-in strategy that has changed since the run, or else `strategy`."""
+        """Gives a built-in strategy as the run saved it in `stored`, if simsorry has changed the strategy since then.
+
+        Any other `strategy` is given back as it is.
+        """
         today = strategy.stored()
         # Release 1.0.0 did not store which were built in, so there a file of the same name and type passes for one.
         was_shipped = strategy.name in self.manifest.get("built_in", [strategy.name])
@@ -202,7 +205,10 @@ class Store:
         return dataclasses.replace(plan, cells=cells)
 
     def playable(self, cell: int, lineup: int | None, plugins: Sequence[Spec]) -> Plan:
-        """Gives the plan with the stored strategies of one line-up loaded, or of the whole cell if `lineup` is None."""
+        """Gives the run's plan with its saved strategies loaded, so that the games of one line-up can be played again.
+
+        If `lineup` is None, all the strategies of the cell are loaded. `plugins` supplies any user code that played.
+        """
         self.check_engine("replay")
         old, numbers = self.plan.cells[cell], self.manifest["cells"][cell]["strategies"]
         seated = {
@@ -217,9 +223,9 @@ class Store:
 
 
 def _under_seal(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Gives the entries of `run.json` that its seal covers, which are all but the versions and the seal itself.
+    """Gives the entries of `run.json` that its checksum covers, which are all but the versions and the checksum.
 
-    Kernels do not check the plan that they are given, so a plan is used only exactly as it was written.
+    The checksum is needed since the compiled code does not validate a plan, so an edited plan must not be used.
     """
     free = ("checksum", "format", "engine_version", "simsorry")
     return {key: value for key, value in manifest.items() if key not in free}

@@ -18,7 +18,10 @@ from simsorry.runs.store import default_name
 
 
 def _keep_beside(path: Path, content: bytes) -> None:
-    """Copies a file to the first free name beside it, unless such a copy has that content already."""
+    """Saves `content`, the old bytes of `path`, beside it as `NAME.earlier-N`, and warns the user of the copy.
+
+    No new copy is made if one with that content is there already.
+    """
     for number in itertools.count(1):
         copy = path.with_name(f"{path.stem}.earlier-{number}{path.suffix}")
         if not copy.exists():
@@ -49,11 +52,13 @@ def _check_suffix(target: Path, suffixes: Sequence[str]) -> None:
 def workspace(
     out: str | Path | None, words: Sequence[str], job: Any, product: str, suffixes: Sequence[str], shared: bool = False
 ) -> Iterator[tuple[Path, Journal]]:
-    """Locks a folder for a job, and gives the path for the job's product and its journal.
+    """Locks a folder for a long job, and gives the path of the file that the job is to write, and its journal.
 
-    `job` holds all that decides the product. `out` is either a folder for both, or the product's own file, in which
-    case the journal lies in a hidden folder beside it until the job is done. A folder that holds another job's product
-    is refused, unless it is `shared`, in which case that product is kept as a copy.
+    `job` holds all that decides that file's content. `out` is either a folder, in which the file is named `product`, or
+    a file with one of the `suffixes`, in which case the journal lies in a hidden folder beside it until the job is
+    done. Without `out`, a folder under runs/ is named from `words`.
+
+    A folder that holds another job's file is refused, unless it is `shared`, in which case that file is kept as a copy.
     """
     target = user_path(out) if out else Path("runs") / default_name(words, job)
     _check_suffix(target, suffixes)

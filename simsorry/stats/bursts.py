@@ -39,16 +39,20 @@ class Bursts:
 
     @property
     def unseen(self) -> float:
-        """The size of the one further burst that an interval allows for. If none was seen, it may fill a whole deal."""
+        """The number of events in one more burst (a deal that has events), which the interval's upper end allows for.
+
+        If no event was seen, it is as many as a deal can hold.
+        """
         if not self.total:
             return max(self.room, 1)
         size, seen = self.squares / self.total, self.total**2 / self.squares  # Large bursts weigh more in both.
         return min(size * (_UNSEEN_AT_LEAST + _UNSEEN_AFTER_FEW / seen), max(self.room, size))
 
     def _ends(self, scatter: float, of_others: float, z: float) -> tuple[float, float]:
-        """Gives the interval of the total divided by another count, with both ends multiplied by that count as seen.
+        """Gives the lower and upper bounds of the total of events, for use as the numerator of a ratio.
 
-        `scatter` is the variance of the total, and `of_others` is the variance of the other count over its square.
+        `scatter` is the variance of the total, and `z` is the interval's half-width in standard errors. The bounds also
+        allow for the uncertainty of the denominator, whose variance divided by its square is `of_others`.
         """
         low = self.total * _least_ratio(scatter / self.total**2, of_others, z) if self.total else 0
         most = self.total + self.unseen
@@ -66,9 +70,10 @@ class Bursts:
         return estimate(self.total / games, low / games, high / games)
 
     def share(self, chances: float, variance: float, deals: float, confidence: Confidence = FIXED) -> Estimate:
-        """Estimates the share of `chances` at which the event happened, for a share of up to one half.
+        """Estimates how often the event happens when it can, as its total divided by its number of `chances`.
 
-        The interval is never narrower than Wilson's.
+        The share must be at most one half, and `variance` is its variance, measured over the deals. The interval is
+        never narrower than Wilson's.
         """
         value, others = self.total / chances, chances - self.total
         # The variance of the odds is shared between the events and the others as it would be for tosses of a coin.

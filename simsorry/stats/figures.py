@@ -20,20 +20,23 @@ def largest(estimates: Iterable[Estimate]) -> Estimate:
 
 @dataclass(frozen=True)
 class Heading:
-    """The rules that a result is about. Its title describes the first set, without the settings in `varied`."""
+    """The sets of rules that a result is about, from which its title is made.
+
+    The title describes the first set, and leaves out the settings named in `varied`.
+    """
 
     rule_sets: Sequence[Ruleset]
     varied: Sequence[str] = ()
 
     @property
     def noun(self) -> str:
-        """The word that these rules use for a card, or "card" if they do not agree."""
+        """The word for what a move is played with under these rules, or "card" if the sets of rules disagree."""
         nouns = {rules.noun for rules in self.rule_sets}
         return nouns.pop() if len(nouns) == 1 else "card"
 
     @property
     def assumed(self) -> list[str]:
-        """The facts that any of these rules had to assume, each listed once."""
+        """The details of these rules that had to be guessed for want of a rule sheet, each listed once."""
         return list(dict.fromkeys(fact for rules in self.rule_sets for fact in rules.assumed))
 
 

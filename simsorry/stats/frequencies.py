@@ -38,9 +38,11 @@ _RATIOS: dict[Measure, tuple[str, str]] = {
 
 @dataclass
 class Sums:
-    """The sum over deals of each series, and of the product of each two series.
+    """The sums over deals from which `count` makes its estimates.
 
-    The values are whole numbers, so the order in which deals are added makes no difference.
+    Each deal gives one number for each of `SERIES`, such as its games or its moves that meet the condition. The sums
+    are of those numbers, and of the product of each two. They are whole, so the order in which deals are added makes no
+    difference.
     """
 
     totals: np.ndarray = field(default_factory=lambda: np.zeros(len(SERIES)))
@@ -55,9 +57,9 @@ class Sums:
         return Sums(self.totals + other.totals, self.products + other.products)
 
     def within(self, whole: "Sums") -> "Sums":
-        """Gives the sums of one group of `--by`, with the deals, games and rows counted over the `whole` run.
+        """Gives these sums, which may be for one value of `--by`, with the totals of deals, games and moves of `whole`.
 
-        That includes the deals in which the group never came up.
+        `whole` holds the sums over all values, so deals in which this value never came up are counted too.
         """
         totals, products = self.totals.copy(), self.products.copy()
         totals[OF_PLAY], products[OF_PLAY, OF_PLAY] = whole.totals[OF_PLAY], whole.products[OF_PLAY, OF_PLAY]
@@ -72,7 +74,10 @@ class Sums:
         return float(self.products[at, at] / self.totals[at]) if self.totals[at] else 0
 
     def _room(self, top: str, bottom: str) -> float:
-        """Gives the most that one deal is assumed to add to the series `top`, in the ratio of `top` to `bottom`."""
+        """Gives the most that one deal is assumed to add to the count `top`, for the interval of `top` / `bottom`.
+
+        Both are names from `SERIES`. The result limits how large a deal that was not seen is taken to be.
+        """
         if top != "matches":
             return self._size(bottom)
         return LONG_GAME * (self._size("rows_given") or self._size("rows"))

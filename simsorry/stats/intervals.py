@@ -57,10 +57,10 @@ def estimate(value: float, low: float, high: float) -> Estimate:
 
 @dataclass(frozen=True)
 class Confidence:
-    """How wide an interval must be to hold 95% of the time.
+    """The rule for how many standard errors wide an interval must be to hold 95% of the time.
 
-    Without `planned`, the number of deals is fixed in advance. With it, the interval stays valid however often it is
-    looked at while a run goes on.
+    If `planned` is None, the number of deals is fixed in advance. Otherwise the interval stays valid however often it
+    is looked at while a run goes on, and is tightest at `planned` deals.
     """
 
     planned: float | None = None  # The interval is made to be tightest at this number of deals.
@@ -115,9 +115,10 @@ def proportion(hits: float, count: int, confidence: Confidence = FIXED) -> Estim
 
 
 def guarded(value: float, variance: float, deals: float, span: float, confidence: Confidence = FIXED) -> Estimate:
-    """Gives a normal interval that is widened so that it still holds when few deals differ, or none.
+    """Gives a mean with a normal interval that is widened so that it still holds when the deals hardly vary.
 
-    It allows for z squared unseen deals that each move the total by `span`, as Wilson's interval does at zero.
+    `variance` is that of the mean `value`. The interval allows for z squared unseen deals (about four) that each move
+    the total by `span`, as Wilson's interval does at zero.
     """
     if not deals:
         return UNKNOWN

@@ -86,7 +86,7 @@ class Outcome:
         return 1 / self.rules.side_count
 
     def has(self, detail: str) -> bool:
-        """Says whether the event that a counter of `--detail` counts can happen under these rules."""
+        """Says whether these rules allow the event, such as "slides", that the `--detail` counter `detail` counts."""
         rules = self.rules
         if not isinstance(rules, BoardRules):
             return False
@@ -119,9 +119,10 @@ class Pair:
 
 @dataclass(frozen=True)
 class Unrated:
-    """The reason why some strategies have no rating: only those in `group` have all beaten each other.
+    """The strategies of a comparison that could not be rated, because they never beat the rest or never lost to them.
 
-    A win through other strategies counts. The members of `group` are rated, unless there is only one.
+    `group` is the largest set whose members have all beaten each other, directly or through other strategies. They are
+    rated, unless there is only one. `below` and `above` name the unrated strategies on either side of the group.
     """
 
     group: list[str]

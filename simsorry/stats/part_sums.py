@@ -65,7 +65,10 @@ def _outcome_series(plan: Plan, cell: Cell) -> dict[str, np.ndarray]:
 
 
 def _place_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarray]:
-    """Gives each game's series of finishing places. Only games played to the last place count, so the means add up."""
+    """Gives what each game adds to the sums of finishing places, for each seat and each strategy, keyed by name.
+
+    Only games in which every player got a place count, so that all the mean places come from the same games.
+    """
     placed = np.asarray((columns["place"] > 0).all(axis=1))
     places, seated = columns["place"] * placed[:, None], np.array(cell.lineups)[columns["lineup"]]
     series = {"placed": placed} | {f"place {seat}": places[:, seat] for seat in range(cell.rules.players)}
@@ -99,7 +102,11 @@ def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarra
 
 
 def _by_deal(plan: Plan, part: Part, columns: Columns, design: np.ndarray, rows: Columns) -> np.ndarray:
-    """Gives an array with a row for each series and a column for each deal, summed over that deal's games."""
+    """Gives an array with a row for each series, such as wins or turns, and a column for each deal of a part.
+
+    Each entry is summed over the deal's games, which `columns` holds. For the first series, the matrix `design` says
+    what each pair of a line-up and a winner adds. For the others, `rows` holds each game's value.
+    """
     deal, outcomes = columns["deal"] - part.deals.start, design.shape[1]
     deals = int(deal[-1]) + 1
     winner, once = (columns["match_winner"], columns["round"] == 0) if plan.match else (columns["winner"], ...)
@@ -112,7 +119,8 @@ def _by_deal(plan: Plan, part: Part, columns: Columns, design: np.ndarray, rows:
 def _sums_of_lone_games(winner: np.ndarray, design: np.ndarray, rows: Columns) -> tuple[np.ndarray, np.ndarray]:
     """Sums each series, such as wins or turns, and each product of two, where each deal has only one game.
 
-    This is several times faster than `_by_deal`.
+    For the first series, the matrix `design` says what each possible `winner` adds. For the others, `rows` holds each
+    game's value. This is several times faster than `_by_deal`.
     """
     values = np.array(list(rows.values()), float)
     won = [winner == seat for seat in range(-1, design.shape[1] - 1)]

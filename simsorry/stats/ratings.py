@@ -18,14 +18,23 @@ _PRIOR_WINS = 0.5  # Without these, the rating of a strategy that seldom wins wo
 
 
 def _information(seats: np.ndarray, games: np.ndarray, level: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Gives each strategy's chance of winning in each company, and the Fisher information of the levels."""
+    """Gives each strategy's chance of winning in each company, and the Fisher information of the log-strengths.
+
+    A company is a set of strategies that meet in a game. `seats` has a row for each, which counts the sides that each
+    strategy holds, and `games` counts each company's games. `level` holds each strategy's log-strength.
+    """
     chances = seats * np.exp(level)
     chances /= chances.sum(axis=1, keepdims=True)
     return chances, np.diag(games @ chances) - chances.T @ (games[:, None] * chances)
 
 
 def _fitted(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Fits the levels by Newton's method, and gives them, the chances of winning and the inverse of the information."""
+    """Fits each strategy's Bradley-Terry log-strength to its `wins`, by Newton's method.
+
+    `seats` has a row for each company (the strategies that meet in a game), which counts the sides that each strategy
+    holds, and `games` counts each company's games. It gives the log-strengths, each strategy's chance of winning in
+    each company, and the inverse of the Fisher information.
+    """
     level = np.zeros(len(wins))
     for _ in range(200):
         chances, information = _information(seats, games, level)
@@ -39,8 +48,9 @@ def _fitted(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> tuple[np.
 
 
 def _never_winning_outside(seats: np.ndarray, games: np.ndarray, wins: np.ndarray) -> np.ndarray:
-    """Gives every set of strategies that won no game in which an outsider played, with a bit for each member.
+    """Gives, as bit masks, every set of strategies that won no game in which a strategy outside the set played.
 
+    `seats` has a row for each company (the strategies that meet in a game), and `games` counts each company's games.
     There are at most 17 strategies, so all sets can be tried.
     """
     bits = 1 << np.arange(len(wins))
@@ -99,7 +109,9 @@ def ratings(tally: Tally, cell: int) -> tuple[list[Estimate], Unrated | None]:
 def _rated(tally: Tally, cell: int, seats: np.ndarray, lineups: np.ndarray, series: np.ndarray) -> list[Estimate]:
     """Gives the ratings, with their intervals, of a group of strategies that have all beaten each other.
 
-    `series` holds the indices in the tally of each strategy's wins, and then of each company's finished games.
+    A company is the strategies that meet in a game. For each company, `seats` counts the sides that each strategy
+    holds, and `lineups` counts its line-ups. `series` holds the indices in the tally of each strategy's wins, and then
+    of each company's finished games.
     """
     sums, rules, count = tally.cells[cell], tally.plan.cells[cell].rules, seats.shape[1]
     wins, games = np.split(sums.sums[series], [count])

@@ -11,7 +11,10 @@ SURE = 0.95
 
 
 def chances_to_lead(chance: float, sides: int, longest: int) -> np.ndarray:
-    """Gives, for each series of 1 to `longest` games, the chance of winning more than a fair share of them."""
+    """Gives, for each n from 1 to `longest`, the probability of winning more than n / `sides` of n games.
+
+    `chance` is the probability of winning one game.
+    """
     games, log_factorial = np.arange(longest + 1), np.append(0, np.log(np.arange(1, longest + 1)).cumsum())
     fair = games // sides
     level = np.exp(  # This is the chance of exactly `fair` wins, which is one short of leading.
@@ -26,9 +29,10 @@ def chances_to_lead(chance: float, sides: int, longest: int) -> np.ndarray:
 
 
 def _enough(chance: float, sides: int) -> float:
-    """Gives the number of games from which on the player leads with a chance of `SURE`, or infinity if too many.
+    """Gives the fewest games from which on a player who wins each with `chance` is 95% sure to be ahead.
 
-    The chance of leading dips whenever the fair share reaches a whole number, so the last dip decides.
+    To be ahead is to have won more than 1 / `sides` of them. The probability of that dips whenever this share reaches a
+    whole number, so the last dip decides. The result is infinity if more than `MOST_GAMES` are needed.
     """
     for longest in (1000, 2 * MOST_GAMES) if chance > 1 / sides else ():
         dips = np.flatnonzero(chances_to_lead(min(chance, 1 - 1e-12), sides, longest) < SURE)
@@ -38,9 +42,10 @@ def _enough(chance: float, sides: int) -> float:
 
 
 def games_to_lead(won: Estimate, sides: int) -> Estimate:
-    """Estimates from how many games on a player with the win rate `won` has over a fair share, 19 times in 20.
+    """Estimates how many games a player with the win rate `won` needs in order to be ahead 19 times in 20.
 
-    The estimate is unknown if the low end of the win rate would need more than `MOST_GAMES`.
+    To be ahead is to have won more than 1 / `sides` of the games. The estimate is unknown if the low end of the win
+    rate would need more than `MOST_GAMES`.
     """
     if (most := _enough(won.low, sides)) > MOST_GAMES:
         return UNKNOWN

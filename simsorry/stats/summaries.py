@@ -63,7 +63,10 @@ def _game_series(tally: Tally) -> str:
 
 
 def _times_a_game(tally: Tally, cell: int, counter: str) -> Estimate:
-    """Estimates a counter's mean for a game, allowing for events that are rare and come in bursts, as waits can."""
+    """Estimates how many times a game the event happens that the `--detail` counter `counter` counts.
+
+    The interval allows for events that are rare but then come many times in one deal.
+    """
     sums, games = tally.cells[cell], _game_series(tally)
     if not sums.total(counter):  # Nearly always the rules leave no room for it, so no burst is allowed for.
         return tally.mean(cell, counter, games)

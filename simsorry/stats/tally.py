@@ -50,7 +50,11 @@ class CellTally:
             self.landings, self.landing_deals = self.landings + part.landings, self.landing_deals + part.landing_deals
 
     def pair(self, series: np.ndarray, baseline: np.ndarray) -> None:
-        """Adds the sums that link this cell to the baseline, from the series of the deals that both have played."""
+        """Adds to the sums from which this cell's covariance with the run's first cell, the baseline, is computed.
+
+        `series` holds this cell's numbers and `baseline` the first cell's, with a row for each series and a column for
+        each deal. Only the deals that both have played count.
+        """
         shared = min(series.shape[1], baseline.shape[1])
         self.shared_deals += shared
         self.shared_sums += series[:, :shared].sum(axis=1)
@@ -100,9 +104,10 @@ class Tally:
         return sum(lineup.count(strategy) for lineup in self.plan.cells[cell].lineups)
 
     def ratio(self, cell: int, top: str, bottom: str = "games", span: float | None = 1) -> Quantity:
-        """Gives the sum of the series `top` divided by the sum of the series `bottom`.
+        """Gives a cell's sum of the series `top`, such as a seat's wins, divided by its sum of the series `bottom`.
 
-        `span` is the most that one deal can add to the ratio. With None, a deal is taken to add about the mean.
+        `span` is the most that one deal's own ratio can be, which is 1 for a rate. None is for a mean with no upper
+        limit, where an unseen deal is taken to be about as large as the mean.
         """
         tally = self.cells[cell]
         above, below = tally.names.index(top), tally.names.index(bottom)
@@ -136,7 +141,11 @@ class Tally:
         return self.interval(dataclasses.replace(place, limits=(1, rules.players)))
 
     def basis(self, cells: Sequence[int] = (0,), finished_only: bool = True) -> Basis:
-        """Says how many games of these cells were unfinished. Of several cells, it gives the figures of the worst."""
+        """Gives the share of games that were unfinished, in whichever of these cells has the largest share.
+
+        `finished_only` says that a figure leaves such games out. The result then also has the smallest number of
+        finished games in any of the cells.
+        """
         finished = min(self.cells[cell].total("decided") for cell in cells)
         return Basis(largest(map(self.unfinished, cells)), finished if finished_only else None)
 
