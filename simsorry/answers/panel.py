@@ -20,11 +20,14 @@ class Panel:
 
     @property
     def holds(self) -> bool | None:
-        """Says whether the members agree on the leading figure. It is None if no member has a value for it."""
+        """Says whether the panel's strategies agree on the finding's chief figure, or None if none has a value."""
         return agree(figure.estimate for figure in self.leading.values())
 
     def side_by_side(self, figures_of: Callable[[Finding], list[Figure]]) -> dict[str, list[Figure]]:
-        """Gives each member's figures, or nothing unless every member has the same labels as `main`."""
+        """Gives the figures that `figures_of` picks from the finding of each strategy in the panel, by strategy.
+
+        It gives an empty dict unless they all have the same labels as the figures of the main finding.
+        """
         members = {name: figures_of(found) for name, found in self.findings.items()}
         labels = {each.label for each in figures_of(self.main)}
         return members if all({each.label for each in own} == labels for own in members.values()) else {}

@@ -122,7 +122,10 @@ def _question(entry: object) -> Question:
 
 
 def _shipped(question: Question) -> Question:
-    """Keeps the text of a shipped question as its template, and fills it in with the words of classic."""
+    """Gives a built-in question with placeholders such as {card} filled in with the words of the classic game.
+
+    The text with its placeholders is kept as the question's `template`.
+    """
     return replace(question, question=Vocabulary().fill(question.question), template=question.question)
 
 
@@ -158,7 +161,10 @@ def about_count(text: str, where: str, given: str | None, by: str | None, vary: 
 
 
 def about_rule(topic: str) -> Question:
-    """Makes the question of what a rule says. Its text is left empty, because the ruling brings its own."""
+    """Makes the question for `ask --explain`, which asks what the rules say on `topic`.
+
+    Its text is left empty, because the ruling that is looked up has the wording of the question.
+    """
     return Question("rule", "", "explain", {"topic": topic}, is_listed=False)
 
 

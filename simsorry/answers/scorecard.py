@@ -66,7 +66,10 @@ class Seat:
 
 @dataclass(frozen=True)
 class Unfairness:
-    """The seat that is shown to be furthest from its fair share, with the gaps of only the strategies that show it."""
+    """The seat that is furthest from its fair share of wins, with the causes of that.
+
+    It keeps the gaps of only those strategies whose intervals show the seat to be unfair in that direction.
+    """
 
     seat: Seat
     is_favoured: bool
@@ -91,7 +94,10 @@ class Score:
 
     @property
     def shown_badness(self) -> float:
-        """Gives the worst badness that is certain, which is the highest of the lower ends of the intervals."""
+        """Gives how bad this aspect is shown to be at least, where 0 is the limit of good and 1 that of poor.
+
+        It is the highest of the lower ends of its figures' intervals.
+        """
         return max((found.low for found in self.badness if found.is_known), default=0)
 
     @property
@@ -102,7 +108,10 @@ class Score:
 
 
 def unfairness_of(score: Score) -> Unfairness:
-    """Finds the most unfair seat in a score of fairness, and whether the order of play or its lot makes it so."""
+    """Finds the most unfair seat in a score of fairness, and whether the order of play or something else makes it so.
+
+    The other cause can be where the player sits, where its pawns begin, or its colour.
+    """
 
     def beyond(seat: Seat, sign: int) -> dict[str, float]:
         return {name: low for name, gap in seat.gaps.items() if (low := gap.estimate.scaled(sign).low) > 0}
@@ -153,7 +162,10 @@ def _gaps(findings: Mapping[str, Fairness], players: int, seat: int) -> ByPlayer
 
 
 def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Iterator[Score]:
-    """Yields a score of fairness for each number of players that was measured."""
+    """Yields a grade of how fair the seats are, for each number of players that was measured.
+
+    `panels` has the report's findings by topic. `of_base` has those of the edition, if the rules are a variant of one.
+    """
     (title, found), (_, base) = (_by_player(study, each, Fairness) for each in (panels, of_base))
     for players, sides in found[study.cast.equal].sides.items():
         alike = {name: each for name, each in base.items() if each.sides.get(players) == sides}
@@ -167,7 +179,10 @@ def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topi
 
 
 def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[str, ByPlayer]]:
-    """Gives, for each aspect but fairness, the title of its section and the figure that it is judged by."""
+    """Gives the report section's title and each strategy's figure, for every aspect that is graded except fairness.
+
+    The aspects are length, skill, waiting, catching up and finishing. `panels` has the report's findings by topic.
+    """
     (of_length, lengths), (of_luck, lucks) = _by_player(study, panels, GameLength), _by_player(study, panels, Luck)
     (of_waits, waits), (of_leads, leads) = _by_player(study, panels, DeadTurns), _by_player(study, panels, Lead)
     depth = lucks[study.cast.equal].depth if lucks else None
@@ -185,9 +200,10 @@ def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[
 
 
 def _badness(aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
-    """Gives the badness of a figure, allowing for games that were cut off at max_turns.
+    """Rescales the estimate `found` so that 0 is the aspect's limit of good, and 1 its limit of poor.
 
-    Such games make a length a lower bound. If they are many, the games that finished tell nothing about who wins.
+    It allows for the games behind `figure` that were cut off at max_turns. They make a length a lower bound. If they
+    are many, a figure from only the finished games counts as unknown.
     """
     badness, basis = LIMITS[aspect].badness(found), figure.basis
     unfinished = basis.unfinished_share.value if basis else 0

@@ -23,7 +23,7 @@ _GOING_FIRST = {1: "helps", -1: "hurts", 0: f"is worth under a point, or is {TOO
 
 @dataclass(frozen=True)
 class Conclusions:
-    """The two conclusions about a set of rules that should not depend on an assumed fact."""
+    """Two conclusions that should not depend on an assumed rule: whether skill shows, and whether going first helps."""
 
     skill_shows: bool
     going_first: int  # It is 1 if going first clearly gains over a point, -1 if it clearly costs that, and otherwise 0.
@@ -71,7 +71,10 @@ class Robustness(Finding):
         return "The worth of going first"
 
     def panel_names(self, labels: Sequence[str]) -> dict[str, str]:
-        """Leaves out the effects on the length of a game, since the conclusions are not about that."""
+        """Gives the labels of the effects to mention if the panel disagrees on them, each mapped to itself.
+
+        The effects on the length of a game are left out, since the conclusions are only about skill and going first.
+        """
         return {each.label: each.label for each in self.effects if each.metric != "turns"}
 
 
@@ -80,7 +83,10 @@ def _going_first(study: Study, rules: Ruleset, variant: Variant) -> Figure:
 
 
 def _conclusions(variant: Variant, first: Estimate) -> Conclusions | None:
-    """Draws the conclusions from a variant's metrics and the worth of going first, unless some figure is unknown."""
+    """Concludes whether skill shows and whether going first helps, or gives None if some figure is unknown.
+
+    `variant` has the metrics of one set of rules, and `first` is what going first adds to the chance of winning.
+    """
     if not all(found.is_known for found in (*variant.values.values(), first)):
         return None
     return Conclusions(variant.values["skill"].low > 0, (first.low > 0.01) - (first.high < -0.01))
@@ -88,7 +94,11 @@ def _conclusions(variant: Variant, first: Estimate) -> Conclusions | None:
 
 @method
 def assumptions(study: Study, alternatives: object, untested: object = "") -> Robustness:
-    """Measures the rules as they are and with each of the `alternatives`, which are changes of settings by a label."""
+    """Checks whether the conclusions on skill and on going first survive other values of the rules that were assumed.
+
+    `alternatives` maps a label to some changes of settings. `untested` names the assumed rules that no setting can
+    vary.
+    """
     variants = {_AS_ASSUMED: study.rules}
     for label, changes in section_of(alternatives, "alternatives").items():
         with blaming(label):

@@ -63,15 +63,24 @@ class Finding(ABC):
         return None
 
     def leading(self, main: Self) -> Figure:
-        """Gives the figure by which the members of a panel are compared. `main` is the finding for --strategy."""
+        """Gives the figure by which the panel's strategies are compared: by default the first effect or figure.
+
+        `main` is the same finding as measured for --strategy, by which a subclass may choose the figure.
+        """
         return self.effects[0].as_figure() if self.effects else self.figures[0]
 
     def panel_subject(self, label: str) -> str:
-        """Names the leading figure, which has this label, as the subject of a sentence: "... holds for everyone"."""
+        """Names the figure by which the panel's strategies are compared, given its label, as the subject of a sentence.
+
+        The sentence goes on in words such as "holds for everyone".
+        """
         return f"The figure for {label}"
 
     def panel_names(self, labels: Sequence[str]) -> dict[str, str]:
-        """Picks the other figures that are worth a mention if the panel disagrees on them, and names each by label."""
+        """Picks the figures to mention if the panel disagrees on them, and maps each label to the name to use.
+
+        `labels` are those of all the figures but the leading one. By default each is picked, and is named by its label.
+        """
         return {label: label for label in labels}
 
 
@@ -117,7 +126,10 @@ class Topic:
     measure: Measure
 
     def worded(self, vocabulary: Vocabulary) -> "Topic":
-        """Gives the topic with its templates filled in. Beside the vocabulary, they may use {one_draw}."""
+        """Copies the topic with its title and note filled in with one game's words, such as its word for a card.
+
+        The note may also use {one_draw}, which becomes "one draw", or the like for a game without cards.
+        """
         one_draw = "one draw" if vocabulary.card == "card" else f"one {vocabulary.card}"
         return replace(self, title=vocabulary.fill(self.title), note=vocabulary.fill(self.note, one_draw=one_draw))
 
@@ -128,7 +140,10 @@ def topic(title: str, note: str, needs: Ability | None = None) -> Callable[[Meas
 
 
 def detail_figures(study: Study, **labels: str) -> dict[str, Figure]:
-    """Gives means of --detail among equal players, under the labels given. A key that the rules lack is left out."""
+    """Gives some of the means that --detail records, such as bumps, from games with one strategy in every seat.
+
+    Each keyword names a mean, and its value is the label for that figure. A mean that the rules lack is left out.
+    """
     run = study.among_equals().outcome
     assert run.detail
     of_winners = Basis(run.unfinished_share, run.games - run.unfinished)

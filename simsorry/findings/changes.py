@@ -57,14 +57,19 @@ class Change(Finding):
         return " ".join(filter(None, parts))
 
     def _relative(self, effect: Effect) -> float:
-        """Gives an effect as a share of the metric's earlier value, or of a fair share where that will not do."""
+        """Gives an effect as a share of the metric's value before the change of rules.
+
+        It divides by a fair share of the wins instead if that value is 0 or missing, or if the metric is seat_gap or
+        unfinished.
+        """
         before = effect.baseline.value if effect.baseline and not METRICS[effect.metric].by_fair_share else 0
         return effect.value / (before or self.fair_share)
 
     def _worth_telling(self) -> list[Effect]:
-        """Picks the clear effects on the chief metrics, or every clear effect if those metrics have none.
+        """Picks the effects to tell: the clear ones on the chief metrics, or all clear ones if those metrics have none.
 
-        Of the seats it picks only the one whose gap changes most. Bumps are added if nothing changes more than they do.
+        An effect is clear if its interval excludes zero. Of the seats it picks only the one whose gap changes most. The
+        effect on bumps is added if it is the largest in relative terms.
         """
         clear = [effect for effect in self.effects if effect.difference.is_clear]
         has_depth = any(effect.metric == "depth" for effect in self.effects)
@@ -77,7 +82,10 @@ class Change(Finding):
         return told or clear
 
     def _of_playing_time(self) -> str:
-        """Tells of the minutes where the turns alone would mislead, as they do when the change gives extra draws."""
+        """Gives a sentence on how the minutes of play change, or "" if they change much as the number of turns does.
+
+        The two can differ when the new rules give extra draws, for example.
+        """
         turns, minutes = (next(each for each in self.effects if each.metric == name) for name in ("turns", "minutes"))
         in_turns, in_minutes = self._relative(turns), self._relative(minutes)
         is_either_clear = turns.difference.is_clear or minutes.difference.is_clear

@@ -24,9 +24,10 @@ class Counted(Finding):
         return count_sentences(self.count)
 
     def leading(self, main: Self) -> Figure:
-        """Gives the first figure or, with --by, that of the value for which `main` found the event most often.
+        """Gives the figure by which the panel's strategies are compared: the first, or with --by that of one group.
 
-        The figure is unknown if that value never came up in this member's games.
+        The group is the one in which `main`, the count for --strategy, found the event most often. The figure is
+        unknown if that group never came up in this count's games.
         """
         known = [each for each in main.figures if each.estimate.is_known and main.count.query.by]
         first = max(known, key=lambda each: each.estimate.low, default=main.figures[0])
@@ -38,7 +39,10 @@ class Counted(Finding):
 
 @method
 def count(study: Study, where: object, given: object = None, by: object = None, vary: object = None) -> Counted:
-    """Counts in new games among equal players. The keys mean the same as the options of the command `count`."""
+    """Counts how often the condition `where` holds, in new games with the same strategy in every seat.
+
+    The arguments mean the same as the options of the command `count`.
+    """
     grid = None if vary is None else grid_of(section_of(vary, "vary", "players = [2, 3]"))
     source, settings = study.as_typed or (study.rules, None)
     request = Request("run", study.cast.equal, source, settings, grid, study.lab.seed, fitter=study.lab.fitter)

@@ -16,7 +16,7 @@ from simsorry.wording.numbers import shown_as
 
 @dataclass(frozen=True, kw_only=True)
 class GameSizes(Finding):
-    """The length, skill and depth of the game at several numbers of pawns, or of players."""
+    """The length of the game and how much better play wins in it, at several numbers of pawns or of players."""
 
     key: str  # This is the setting that varies, "pawns" or "players".
     variants: Mapping[int, Variant]  # These are the metrics at each value of that setting.
@@ -44,7 +44,10 @@ def player_counts(study: Study) -> range:
 
 
 def at_sizes(study: Study, key: str, counts: Sequence[int]) -> dict[Ruleset, Variant]:
-    """Measures the rules with the setting `key` at its own value, and at each of the counts that makes a game."""
+    """Measures length, skill, depth and seat gap with the setting `key`, such as "pawns", at each of the `counts`.
+
+    The rules' own value is measured too, and a count that gives unplayable rules is left out.
+    """
     playable = list(playable_cells(study.rules, {key: sorted({*counts, getattr(study.rules, key)})})[0].values())
     names = measurable(playable, ["turns", "skill", "depth", "seat_gap"])
     return dict(zip(playable, study.under(playable, names), strict=True))

@@ -56,7 +56,10 @@ class Habit(Finding):
         return f"{each} Each figure is of {counted(self.effects[0].difference.games)}."
 
     def leading(self, main: Self) -> Figure:
-        """Gives what the first player loses by dropping the habit or, if it lacks it, gains by taking it up."""
+        """Gives the worth of the habit to the first strategy tested, by which the panel's strategies are compared.
+
+        That is the wins which it loses by dropping the habit or, if it lacks the habit, gains by taking it up.
+        """
         first = self.players[0]
         if not first.dropped:
             return replace(first.added.as_figure(), label="the worth of the habit")
@@ -129,7 +132,11 @@ def _habit_of(study: Study, name: str, habit: Weights) -> HabitOf:
 
 @method
 def habit(study: Study, weights: object) -> Habit:
-    """Measures what each player gains when the `weights` are added, and loses without the habit if it has it."""
+    """Measures whether a habit of play helps. The habit is given as `weights`, which are added to a strategy's own.
+
+    Each strategy tested gets a figure for what it gains with them and, if it has the habit already, for what it loses
+    without it.
+    """
     study.kind.require(Ability.WEIGHTS, "this question")
     extra = read_weights(section_of(weights, "weights", "bumps = 30"))
     players = [_habit_of(study, name, extra) for name in ([study.cast.equal] if study.is_member else _PLAYERS)]

@@ -94,9 +94,11 @@ class _Bench:
     games: int
 
     def wins(self, starts: Sequence[HeadStart], divisor: int, purpose: str) -> dict[HeadStart, Figure]:
-        """Gives the weaker player's share of the wins with each head start, on the bench's games over `divisor`.
+        """Gives the weaker player's share of the wins with each head start in `starts`.
 
-        A head start that the rules refuse, such as one on another player's pawn, is left out.
+        Each plays `self.games // divisor` games, but no fewer than `_FEWEST_GAMES`, unless `self.games` is fewer.
+        `purpose` picks the deals. A head start that the rules refuse, such as one on another player's pawn, is left
+        out.
         """
         rules, lab, cast = as_board(self.study.rules), self.study.lab, self.study.cast
         players = [lab.load(spec, rules) for spec in (cast.weak, cast.strong)]

@@ -103,7 +103,10 @@ class SeatGaps(Finding):
         return f"In {counted(first.games)} in which the colours take turns to begin, {worths}."
 
     def _of_the_lot(self, lot: Lot) -> str:
-        """Tells what sets the seats apart beside the order of play, and whom that helps and hurts most."""
+        """Tells what sets the seats apart beside the order of play, and whom that helps and hurts most.
+
+        `lot` names that cause, such as "place" for where the players sit round the board.
+        """
         best, worst = _best_and_worst(self.causes.by_lot)
         clear = [gap for gap in (best, worst) if gap.estimate.excludes_zero]
         return f"{_WHY[lot]} Whoever begins, {listed(map(_worth, clear or [best]))}."
@@ -121,7 +124,11 @@ class SeatGaps(Finding):
 
 @method
 def seats(study: Study, about: object = "order") -> SeatGaps:
-    """Measures the seats' gaps. `about` names the cause that the answer begins with, and that the panel compares."""
+    """Measures how far each seat's wins are from a fair share, and why.
+
+    `about` is "order" for the order of play, or "place" for where the players sit. The answer begins with that cause,
+    and the panel's strategies are compared on it.
+    """
     is_about_sitting = inputs.choice(about, "about", ("order", "place")) == "place"
     gaps = study.among_equals().seat_gaps
     causes = study.seat_causes([gap.as_figure() for gap in gaps])
@@ -167,7 +174,10 @@ class Fairness(Finding):
         return f"{text}: {_worth(causes.by_lot[side])}, and {_worth(causes.by_order[side])}."
 
     def leading(self, main: Self) -> Figure:
-        """Gives the gap of the seat that is furthest from its fair share in `main`."""
+        """Gives this finding's gap for the seat that is furthest from its fair share in `main`.
+
+        `main` is the finding for --strategy. The panel's strategies are compared by that figure.
+        """
         widest = _widest([gap for gaps in main.gaps.values() for gap in gaps])
         return next(gap for gap in self.figures if gap.label == widest.label)
 

@@ -29,7 +29,10 @@ class Matchup:
 
 
 def _matchups(study: Study) -> list[Matchup]:
-    """Plays the pair of --skill, and then expert against greedy if this kind of game has an expert."""
+    """Plays one stronger player among weaker ones, for each of up to two pairs of strategies.
+
+    The first pair is the one given by --skill. The second is expert among greedy, if this kind of game has them.
+    """
     pairs = [(study.cast.strong, study.cast.weak)]
     if study.kind.has(Ability.WEIGHTS):
         pairs.append(("expert", "greedy"))

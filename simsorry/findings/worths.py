@@ -35,7 +35,10 @@ class CardWorths(Finding):
         )
 
     def leading(self, main: Self) -> Figure:
-        """Gives the worth of the card that is best in `main`."""
+        """Gives this finding's worth for the card that is best in `main`, the finding for --strategy.
+
+        The panel's strategies are compared by that figure.
+        """
         return next(worth for worth in self.effects if worth.label == main.effects[0].label).as_figure()
 
     def panel_subject(self, label: str) -> str:

@@ -38,7 +38,11 @@ def _hide_some_hands(seen: Seen) -> None:
 
 
 def _lessons(shared: tuple[Network, int, int], deals: range) -> tuple[np.ndarray, ...]:
-    """Plays some games, and gives the arrays of `Seen` for the position after each move, followed by the targets."""
+    """Plays some training games, and gives the position after each move as the network sees it, with its target.
+
+    The result has the arrays of a `Seen` and then the targets, which are the chances of winning to learn. `shared`
+    holds the network, the seed and the number of the round.
+    """
     network, seed, number = shared
     rules = load_rules(network.trained_on, max_turns=min(network.trained_on.max_turns, LONGEST_GAME))
     player = (load_strategy("greedy", rules) if number < WARM_UP_ROUNDS else network).player(rules)

@@ -25,7 +25,10 @@ class Start:
 
 @dataclass(frozen=True)
 class Trial:
-    """The results of a strategy that `command` has made, on deals that it never met, with the seats rotated."""
+    """How a strategy that `tune`, `train` or `solve` has just made does against another one.
+
+    It is measured on deals that it never met, with the seats rotated.
+    """
 
     command: str
     heading: Heading

@@ -93,7 +93,10 @@ class Advice:
 
 
 def _token_step(rules: Ruleset, position: Position, typed: object, held: list[int]) -> str:
-    """Reads the name of a token's step, and refuses one that cannot occur in this position with these cards."""
+    """Checks the value `typed` for `--step`, which names a step of Fire and Ice such as "jump", and gives that name.
+
+    It refuses a step that cannot occur in the position, or with the cards `held` by the mover.
+    """
     step = inputs.choice(typed, "step", STEPS[1:])
     if not (isinstance(rules, BoardRules) and rules.tokens):
         raise InputError(
@@ -109,7 +112,11 @@ def _token_step(rules: Ruleset, position: Position, typed: object, held: list[in
 
 
 def _with_its_card(now: Situation) -> Situation:
-    """Gives a mover at the ice or fire step the card that moves that token, since the card is played afterwards."""
+    """Gives the situation with the card that moves the ice or the fire put in the mover's hand, if it is needed.
+
+    It is needed when the user asks about one of those two steps and names no card, since the card is played after the
+    step. Unless exactly one card of the deck moves that token, the situation is refused.
+    """
     if now.held or now.step not in TOKENS:
         return now
     cards = [number for number, card in enumerate(as_board(now.rules).deck) if getattr(card, now.step)]
@@ -151,7 +158,7 @@ def legal_moves(now: Situation) -> LegalMoves:
 
 
 def games_for(precision: object, cap: object) -> int:
-    """Gives the number of games that tells any win rate to this `precision`, but no more than `cap`.
+    """Gives the number of games that measures any win rate to within `precision`, but no more than `cap`.
 
     The number is fixed before any game is played, so that no interval has to allow for stopping early.
     """
@@ -177,7 +184,10 @@ class _Exact(Wins):
 
 
 def _judged(lab: Lab, rules: Ruleset, strategy: Strategy, starts: np.ndarray, seats: Sequence[int], games: int) -> Wins:
-    """Gives the chance of each of the `seats` from its start: exactly for `perfect`, or else by playing games out."""
+    """Gives each listed seat's chance of winning from its position in `starts`, or from the only position there.
+
+    The chances are exact if the strategy is `perfect`. Otherwise each position is played out `games` times.
+    """
     if not (isinstance(strategy, Perfect) and knows_its_chances(strategy)):
         return wins_of(lab, rules, strategy, starts, seats, games)
     values = np.broadcast_to(values_of(rules, strategy, starts), (len(seats), rules.players))
@@ -198,7 +208,10 @@ def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games
 def hint(
     lab: Lab, rules: Ruleset, game: np.ndarray, choice: Decisions | None, strategy: Strategy, games: int
 ) -> Advice:
-    """Gives advice in a game that is under way: on the open `choice`, or without one on each seat's chance."""
+    """Gives advice in a game that is under way, by ranking the options of the `choice` that the mover faces.
+
+    If `choice` is None, it gives each seat's chance of winning instead.
+    """
     if not choice:
         return _without_a_choice(lab, Situation(rules, game, []), game, strategy, games)
     held = [number for number, count in enumerate(kind_of(rules).held(game[0])) for _ in range(count)]

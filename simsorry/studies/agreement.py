@@ -14,7 +14,11 @@ def have_opposite_signs(estimates: Iterable[Estimate]) -> bool:
 
 
 def agree(estimates: Iterable[Estimate]) -> bool | None:
-    """Says whether no two intervals have opposite signs or lie over a tenth apart. It is None if none is known."""
+    """Says whether all the known estimates agree with each other, or gives None if none is known.
+
+    Two disagree if one interval is wholly below zero and the other wholly above it, or if the gap between their
+    intervals is over a tenth of the larger value.
+    """
     known = [found for found in estimates if found.is_known]
     are_apart = any(
         other.low - one.high > APART * max(abs(one.value), abs(other.value)) for one, other in permutations(known, 2)

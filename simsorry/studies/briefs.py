@@ -36,14 +36,17 @@ Candidate = dict[str, Any]  # A candidate has a value for each key that may vary
 
 @dataclass(frozen=True)
 class Measurement:
-    """The metrics of one candidate in one cell of `--at`. The dictionaries are keyed by the metrics' names."""
+    """The measured metrics of one candidate set of rules, under one combination of the values in `design --at`.
+
+    The dictionaries are keyed by the metrics' names.
+    """
 
     values: dict[str, Estimate]
     bases: dict[str, Basis]
     games: int
 
     def is_cut_off_by(self, metric: str) -> float:
-        """Gives how far the share of unfinished games behind this metric is above what can be overlooked, or 0."""
+        """Gives by how much the share of this metric's games that hit max_turns exceeds `NOTABLY_UNFINISHED`, or 0."""
         return max(0, self.bases[metric].unfinished_share.value - NOTABLY_UNFINISHED)
 
 
@@ -150,7 +153,7 @@ class Brief:
         return list(dict.fromkeys(names if len(set(names)) > 1 else [*names, "turns", "skill"]))
 
     def current(self) -> Candidate:
-        """Gives the rules that the search begins from, as a candidate."""
+        """Gives the value that each key which may vary has in the given rules. The search begins from these."""
         data, found = self.rules.to_dict(), {}
         for key in self.axes:
             value: Any = data
@@ -167,11 +170,18 @@ class Brief:
 
     @cached_property
     def usual_cell(self) -> int:
-        """Gives the index of the cell that is shown if only one can be: that of the given rules, or else the last."""
+        """Gives the index of the combination of `--at` values to show where there is room for only one.
+
+        It is the combination that leaves the given rules unchanged, or the last one if none does.
+        """
         return next((at for at, rules in enumerate(self.in_cells({})) if rules == self.rules), len(self.cells) - 1)
 
     def baseline_for(self, candidate: Candidate) -> Candidate:
-        """Gives the fewest changes that seat the candidate's players under the given rules, for a fair comparison."""
+        """Gives the changes that make the baseline for a candidate: the given rules, with the candidate's players.
+
+        The candidate's teams and board sides are taken too if its players cannot be seated without them. If that also
+        fails, the candidate is its own baseline.
+        """
         for keys in (SEATING_KEYS, (*SEATING_KEYS, "teams", "board.sides")):
             with suppress(InputError):
                 self.in_cells(seated := {key: value for key, value in candidate.items() if key in keys})
@@ -182,7 +192,11 @@ class Brief:
         return all(goal.is_met(measured) for goal in self.goals for measured in cells)
 
     def _missed_by(self, measured: Measurement, margin: float) -> float:
-        """Gives the penalty for missed goals, each as a share of its limit, and for games that were cut off."""
+        """Gives a candidate's penalty for missed goals, each by a share of its limit, and for cut-off games.
+
+        A goal must be cleared by `margin` times the width of the metric's interval. Games that were cut off at
+        max_turns count against it if a metric that should be low grows with the length of a game.
+        """
         values = measured.values
         missed = sum(
             max(0, goal.excess(values[goal.metric].value) + 2 * margin * values[goal.metric].half_width)
@@ -198,8 +212,8 @@ class Brief:
     def merit(self, candidate: Candidate, cells: Sequence[Measurement], margin: float) -> float:
         """Gives the score by which candidates are ranked: the gain in the objective, less the penalty for missed goals.
 
-        Goals must hold with the narrow intervals of the last stage, and `margin` scales this stage's intervals to
-        those.
+        `cells` has the candidate's metrics for each combination of `--at`. Goals must hold with the narrow intervals of
+        the search's last stage, and `margin` scales the intervals in `cells` to that width.
         """
         if not all(each.values[name].is_known for name in self.deciding for each in cells):
             return -math.inf
@@ -237,7 +251,10 @@ def _cells_of(rules: BoardRules, at: dict[str, list[Any]], axes: dict[str, list[
 
 
 def _refusal_of(rules: BoardRules, axes: dict[str, list[Any]], key: str, value: Any) -> InputError | None:
-    """Gives the error that this value causes, or None if it can be played alone or with some values of other keys."""
+    """Gives the error that setting `key` to `value` causes, or None if some playable rules with that value are found.
+
+    The value is tried alone, and then with random values from `axes`, which lists the values of each key that may vary.
+    """
     chance, first = random.Random(0), None
     for attempt in range(_COMPANIONS_TRIED):
         others = {other: chance.choice(values) for other, values in axes.items() if attempt and chance.random() < 0.5}

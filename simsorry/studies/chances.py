@@ -58,17 +58,20 @@ class Chances:
 
 
 def bracket(value: float, gap: float, low: float = 0) -> Estimate:
-    """Gives an exact value as an estimate whose interval is `gap` wide, cut to lie between `low` and 1."""
+    """Gives a solver's value as an estimate, with an interval of width `gap` around it, cut to between `low` and 1."""
     return estimate(value, value - gap / 2, value + gap / 2).clipped(low, 1)
 
 
 def knows_its_chances(strategy: Strategy) -> bool:
-    """Says whether the strategy's values are its chances of winning. With slips it would not play as they assume."""
+    """Says whether the strategy can tell its chances of winning without playing games, as a network or a solver can.
+
+    One that sometimes picks a random option cannot, since its values assume that it never does.
+    """
     return isinstance(strategy, Valued) and not strategy.slips
 
 
 def values_of(rules: Ruleset, strategy: Strategy, games: np.ndarray) -> np.ndarray:
-    """Gives each seat's chance in each game, as the strategy values the position before the draw.
+    """Gives each seat's chance of winning in each game, as the strategy estimates it before the next card is drawn.
 
     In a game that is over, the winners have 1 and the other seats 0.
     """
@@ -123,7 +126,11 @@ def _pieces(positions: int, games: int, size: int) -> Iterator[tuple[np.ndarray,
 
 
 def chances_in(lab: Lab, positions: Positions, strategy: Strategy, games: int | None) -> Chances:
-    """Gives the chances in the positions. If a number of `games` is given, they are played out by any strategy."""
+    """Gives each seat's chance of winning in each position, when all the seats play `strategy`.
+
+    If `games` is None and the strategy is a network or a solver, its own values are used. Otherwise each position is
+    played out `games` times, or `USUAL_GAMES` times.
+    """
     rules, starts = positions.rules, positions.games
     if knows_its_chances(strategy) and not games:
         values = values_of(rules, strategy, starts)

@@ -52,7 +52,7 @@ class Finalist:
 
 @dataclass(frozen=True)
 class Design:
-    """The result of a search."""
+    """The result of `design`: the best sets of rules that the search found, and the metrics of all that it tried."""
 
     brief: Brief
     games: int
@@ -63,7 +63,10 @@ class Design:
 
     @property
     def holds(self) -> bool | None:
-        """Says whether the panel agrees on the best finalist's first metric in every cell. With no panel it is None."""
+        """Says whether the panel's strategies agree on the first metric of the best rules that the search found.
+
+        They must agree for every combination of the values in `--at`. With no panel it gives None.
+        """
         panel, name = self.finalists[0].found.panel.values(), self.brief.metrics[0]
         return all_hold(agree(each.values[name] for each in cell) for cell in zip(*panel, strict=True))
 
@@ -74,7 +77,7 @@ class Design:
 
     @property
     def bases(self) -> list[Basis]:
-        """Gives the `Basis` of each metric of the best finalist, which tells how many of its games were unfinished."""
+        """Tells, for each metric of the best rules that were found, how many of the games behind it were unfinished."""
         return [cell.bases[name] for cell in self.finalists[0].found.cells for name in self.brief.metrics]
 
 
@@ -138,7 +141,10 @@ def _single_changes(brief: Brief, parents: list[Candidate], seen: set[str], chan
 def _measure(
     lab: Lab, brief: Brief, candidates: list[Candidate], names: list[str], games: int, purpose: str, cast: Cast
 ) -> list[Cells]:
-    """Measures the named metrics for each candidate in each cell, or reads them back from the journal."""
+    """Measures the named metrics of each candidate for each combination of `--at`, or reads them from the journal.
+
+    `purpose` names the stage of the search, and gives that stage deals of its own.
+    """
     rule_sets = [rules for candidate in candidates for rules in brief.in_cells(candidate)]
     family = FINALISTS * max(len(brief.goals), 1) if purpose == "confirmation" else 1
 
@@ -167,10 +173,11 @@ def _measure(
 
 
 def _labs_by_stage(lab: Lab, brief: Brief) -> list[Lab]:
-    """Gives the lab for each of the three stages of the search. They differ in how they fit strategies to the rules.
+    """Gives a copy of the lab for each of the search's three stages, with its own way to tune strategies to the rules.
 
-    The first two stages see too many decks to fit each, so decks with the same settings share a fit there. Settings
-    such as a hand change good play far more than copies do, so no fit is shared between settings.
+    The first two stages see too many decks to tune weights for each, so decks with the same settings share weights
+    there. Settings such as a hand change good play far more than copies do, so weights are never shared between
+    settings.
     """
     settings = math.prod(len(values) for key, values in brief.axes.items() if not is_copies(key))
     effort: Effort = "short" if settings * len(brief.cells) <= _MOST_SHORT_FITS else "rough"
@@ -181,7 +188,10 @@ def _labs_by_stage(lab: Lab, brief: Brief) -> list[Lab]:
 def _search(
     lab: Lab, brief: Brief, games: int, generations: int
 ) -> tuple[list[Candidate], list[tuple[int, Measurement]]]:
-    """Runs the generations, and gives the finalists and then what `Design.tried` holds."""
+    """Runs the evolutionary search, and gives the best candidates and a list of all that were tried.
+
+    That list has each candidate's number of players and its first measurement.
+    """
     chance = random.Random(lab.seed)
     seen: set[str] = set()
     tried: list[tuple[int, Measurement]] = []

@@ -20,7 +20,10 @@ from simsorry.studies.replaying import Replay, replay, replay_anew
 
 
 def _words(query: Query, game: Replay, row: int) -> str:
-    """Tells the example in words: the move in this `row` of the game, or for a condition on whole games the ending."""
+    """Describes an example of a counted condition: the move with index `row` in the game.
+
+    If the condition is about how the game ends, it tells who won and after how many turns instead.
+    """
     rules = game.rules
     if query.is_about_the_ending:
         ending = "nobody has won after" if game.winner is None else f"{rules.seats[game.winner]} wins in"
@@ -31,9 +34,9 @@ def _words(query: Query, game: Replay, row: int) -> str:
 
 
 def _instance(query: Query, game: int, moment: Moment, replayed: Replay | None, words: Sequence[Any]) -> Instance:
-    """Makes an example, with the command that shows it.
+    """Makes an example of a counted condition from one `moment` of a game, with the `replay` command that shows it.
 
-    `words` are the arguments of `replay`. The first two say which game it is, and `--turn` is put after them.
+    `words` are the arguments of that command. The first two say which game it is, and `--turn` is put after them.
     """
     turn = options(turn=None if query.is_about_the_ending else moment.turn)
     command = command_line(["replay", *words[:2], *turn, *words[2:]])

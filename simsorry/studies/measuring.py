@@ -59,7 +59,10 @@ def pilot_of(lab: Lab, rules: Ruleset, strategy: Spec) -> Pilot:
 def probed(
     lab: Lab, job: Callable[[Any, range], Measured], shared: tuple[Ruleset, Strategy, int, Any], games: int
 ) -> list[Measured]:
-    """Runs a job from `probes` on the workers, over `games` deals in slices, and gives the result of each slice."""
+    """Calls `job(shared, deals)` on the workers for slices of the first `games` deals, and gives each slice's result.
+
+    A job is a function from `probes`, which plays the deals and measures something inside the games.
+    """
     size = min(_SLICE, max(games // 4, 1))
     slices, results = [range(at, min(at + size, games)) for at in range(0, games, size)], []
     with progress("Looking inside games", games, "games") as advance:
@@ -82,7 +85,7 @@ def half_time_counts(lab: Lab, rules: Ruleset, strategy: str, games: int, purpos
 
 @dataclass(frozen=True)
 class Games:
-    """How many games are played for the metrics among equal players, and for skill, depth and catch_up."""
+    """The numbers of games to play for the metrics among equal players, and for each of skill, depth and catch_up."""
 
     equals: int
     skill: int
@@ -116,7 +119,10 @@ class Balance:
     _counts: dict[str, Count] = field(default_factory=dict)
 
     def tally(self, name: str) -> Tally:
-        """Gives the sums of the games that this metric is measured on. Metrics with the same seating share them."""
+        """Gives the summed results of the games on which the named metric is measured, and plays them if necessary.
+
+        Metrics that have the same strategies in the seats share their games.
+        """
         if (seating := metric_named(name).seating) not in self._tallies:
             seated = self.lab.equals if seating == "equals" else self.lab.alone_against
             cells = [seated(rules, *self.cast.at(seating)) for rules in self.rule_sets]
@@ -138,7 +144,10 @@ class Balance:
         return self._counts[where]
 
     def _without_a_ratio(self, name: str, cell: int, family: int) -> Estimate:
-        """Measures a metric that is no ratio of two sums: a counted condition, catch_up, or a percentile of length."""
+        """Measures a metric that needs more than sums of results: a counted condition, catch_up, or turns_p95.
+
+        `cell` is the index of the set of rules, and `family` is the number of intervals that must all hold together.
+        """
         confidence = FIXED.shared_by(family)
         if counted := counted_by(name):
             return self._count(counted[1]).cells[cell].whole.of(counted[0], family)
@@ -149,7 +158,7 @@ class Balance:
         return quantile(sums.lengths, 0.95, sums.deals, self.rule_sets[cell].max_turns, confidence)
 
     def basis(self, name: str, *cells: int) -> Basis:
-        """Tells how many of the games behind a metric finished, in the worst of these cells."""
+        """Tells how many games behind the named metric finished, in the worst of the rule sets indexed by `cells`."""
         if counted := counted_by(name):
             return Basis(largest(self._count(counted[1]).cells[cell].whole.of("unfinished") for cell in cells))
         found = self.tally(name).basis(cells, metric_named(name).needs_winner)
@@ -165,7 +174,10 @@ class Balance:
         return metric.quantities(self.tally(name), cell) if metric.quantities else []
 
     def each(self, name: str, cell: int, family: int = 1) -> list[Estimate]:
-        """Gives a metric's one estimate, or an estimate for each side if it has several, as seat_gap does."""
+        """Gives a list with the named metric's one estimate, or with one for each side for a metric such as seat_gap.
+
+        `cell` is the index of the set of rules, and `family` is the number of intervals that must all hold together.
+        """
         metric, quantities = metric_named(name), self._quantities(name, cell)
         if not quantities:
             return [self._without_a_ratio(name, cell, family)]
@@ -173,16 +185,21 @@ class Balance:
         return [interval(each, family * len(quantities)).clipped(*metric.limits) for each in quantities]
 
     def value(self, name: str, cell: int, family: int = 1) -> Estimate:
-        """Gives a metric as one estimate, which is the largest of the sides' if it has one for each.
+        """Gives the named metric as one estimate. For seat_gap, which has one for each side, it is the largest of them.
 
-        The sides' gaps add up to zero, so the largest of them cannot be negative.
+        The sides' gaps add up to zero, so the largest cannot be negative. `cell` is the index of the set of rules, and
+        `family` is the number of intervals that must all hold together.
         """
         found = self.each(name, cell, family)
         widest = Estimate(*map(max, zip(*map(dataclasses.astuple, found), strict=True)))
         return widest.clipped(0, 1) if len(found) > 1 else widest
 
     def changes(self, name: str, cell: int, family: int) -> list[Estimate]:
-        """Gives the change in a metric from the baseline to this cell: one, or one for each side that both have."""
+        """Gives how the named metric changes from the first set of rules to the one with the index `cell`.
+
+        The list has one estimate or, for a metric such as seat_gap, one for each side that both sets have. `family` is
+        the number of intervals that must all hold together.
+        """
         if not self._quantities(name, cell):
             return [self._without_a_ratio(name, cell, family).less(self._without_a_ratio(name, 0, family))]
         both = zip(self._quantities(name, 0), self._quantities(name, cell), strict=False)

@@ -81,9 +81,10 @@ def _per_game(series: str) -> Callable[[Tally, int], list[Quantity]]:
 
 
 def _journeys(share: float) -> Callable[[Ruleset], float]:
-    """Gives a `Metric.scale`: this `share` of a pawn's distance from Start to Home, times the number of players.
+    """Gives a function that guesses the size of a metric under any rules, so that `design` can weigh it against goals.
 
-    A game without a board is taken to be as long as classic, whose pawns have 66 steps to go.
+    The guess is `share` times a pawn's distance from Start to Home, times the number of players. A game without a board
+    is taken to be as long as classic, whose pawns have 66 steps to go.
     """
     return lambda rules: share * (rules.board.home if isinstance(rules, BoardRules) else 66) * rules.players
 
@@ -91,7 +92,10 @@ def _journeys(share: float) -> Callable[[Ruleset], float]:
 def _of_a_game(
     label: str, unit: Unit, quantities: Callable[[Tally, int], list[Quantity]] | None, size: float
 ) -> Metric:
-    """Makes a metric of something that adds up as a game goes on. `size` is roughly how much of it comes in a turn."""
+    """Makes a metric of something that adds up as a game goes on. `size` is roughly how much of it comes in a turn.
+
+    `quantities` works the metric out from the summed results of games, and is None if those are not enough.
+    """
     return Metric(label, unit, (0, math.inf), quantities, grows_with_length=True, scale=_journeys(size))
 
 
@@ -151,7 +155,10 @@ class Cast:
         return list(dict.fromkeys(spec for name in names for spec in self.at(metric_named(name).seating)))
 
     def panel_for(self, rule_sets: Iterable[Ruleset]) -> tuple[str, ...]:
-        """Gives the panel, or no members if one of the games lacks strategies with weights, which the panel needs."""
+        """Gives the strategies with which a finding is measured again, or none if they cannot play some rule set.
+
+        They choose their moves by weights, which not every kind of game supports.
+        """
         return self.panel if all(kind_of(rules).has(Ability.WEIGHTS) for rules in rule_sets) else ()
 
 

@@ -61,7 +61,11 @@ def _batch(shared: Shared, games: np.ndarray) -> BoardBatch:
 
 
 def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Plays each deal for this many draws after the opening ones. Gives the games that last, and who drew last."""
+    """Plays each deal until `draws` cards have been drawn after the opening ones, and pauses the game there.
+
+    It gives the records of the games that have not ended by then, and for each the seat that drew last. `shared` holds
+    the rules, the strategy in every seat and the seed.
+    """
     rules, pause = shared[0], 1 << 24
     assert not rules.places, "a game that is won already must not count as one that lasts"
     games = new_games(rules, np.array(deals))
@@ -74,11 +78,12 @@ def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.n
 
 
 def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
-    """Replaces one draw of each game by each card of the deck in turn, and plays the game on from there.
+    """Replaces one draw of each game by each card of the deck in turn, and plays on, to find what each card is worth.
 
-    Each game gets a 0 or 1 for each card that says whether the drawer won, and then one for each card that says whether
-    the game finished. This gives the number of games, and the sums of the products of each pair of those marks. The
-    draw is chosen before the game is played, so that every draw is equally likely to be the one.
+    Each game gets two marks of 0 or 1 for each card: whether the drawer won, and whether the game finished, with all
+    the marks of the first sort first. It gives the number of games, and a matrix that sums the product of each pair of
+    marks over the games. The draw is chosen before the game is played, so that every draw is equally likely to be the
+    one.
     """
     rules, _, seed, longest = shared
     games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
@@ -99,9 +104,10 @@ def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
 
 
 def token_gains(shared: Shared, deals: range) -> dict[str, np.ndarray]:
-    """Replaces one draw of each game by a card that moves a token, and plays on both with that step and without it.
+    """Measures what moving the ice or the fire token is worth to the player who draws a card that allows it.
 
-    For each token it gives what the step adds to the drawer's wins (1, 0 or -1) in each game that finishes both ways.
+    One draw of each game is replaced by such a card, and the game is played on both with the token's step and without
+    it. For each token it gives the difference in the drawer's wins (1, 0 or -1) in each game that finishes both ways.
     """
     rules, _, seed, longest = shared
     games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
@@ -140,7 +146,10 @@ def _log(shared: Shared, deals: range) -> Iterator[Moves]:
 
 
 def _by_game(rules: BoardRules, games: np.ndarray, measure: Callable[[Decisions], np.ndarray]) -> np.ndarray:
-    """Gives the number that `measure` finds in each game's options, which are too many to hold all at once."""
+    """Gives one number for each game, which `measure` works out from that game's legal moves.
+
+    The moves are listed for some of the games at a time, since there are too many to hold all at once.
+    """
     found = np.zeros(len(games), np.uint64)
     for run in runs_of_options(rules, taken(games, np.arange(len(games)))):
         found[run.index] = measure(run)
@@ -188,7 +197,10 @@ def comparable(rules: Ruleset, other: Ruleset) -> bool:
 
 
 def _under(other: BoardRules, rules: BoardRules, games: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Gives the records with their cards numbered as in `other`, and marks those whose cards are in both decks."""
+    """Copies the games, which were played under `rules`, with their cards renumbered for the deck of the `other` rules.
+
+    It also gives a boolean for each game, which is true if the mover's cards all exist in that deck.
+    """
     numbers = np.array([other.card_names.index(name) if name in other.card_names else -1 for name in rules.card_names])
     games = taken(games, np.arange(len(games)))
     if not rules.hand:
@@ -203,7 +215,11 @@ def _under(other: BoardRules, rules: BoardRules, games: np.ndarray) -> tuple[np.
 
 
 def _marks(found: Decisions, names: list[str]) -> np.ndarray:
-    """Gives a hash for each game of its options' cards and resulting positions, which ignores the options' order."""
+    """Gives a hash of each game's legal moves, so that two sets of rules can be checked for offering the same ones.
+
+    It covers each move's card and resulting position, and ignores the moves' order. A card is known by the index of its
+    name in `names`.
+    """
     rules, chance = as_board(found.rules), np.random.default_rng(0)
     by_pawn = chance.integers(0, 2**64, (rules.players, 256), np.uint64)
     by_card = chance.integers(0, 2**64, 256, np.uint64)

@@ -45,7 +45,10 @@ class Replay:
 
     @cached_property
     def played(self) -> np.ndarray:
-        """Gives the indices of the moves that are shown. A stop, by which a player with a hand ends a turn, is not."""
+        """Gives the indices of the moves that a replay shows.
+
+        It leaves out those by which a player with a hand only ends a turn.
+        """
         if self.rules.hand and len(self.taken):
             return np.flatnonzero(self.taken["card"] != NOBODY)
         return np.arange(len(self.taken))
@@ -73,7 +76,7 @@ class Replay:
 
     @property
     def distances(self) -> np.ndarray:
-        """Gives each seat's distance, in a row for the start and then a row after each move that is shown."""
+        """Gives how far each seat still has to go, in a row for the opening and one after each move that is shown."""
         kind = kind_of(self.rules)
         return np.concatenate([kind.standing(records)[1] for records in (self.start, self.taken[self.played])])
 
@@ -122,7 +125,7 @@ def _stored_row(store: Store, game: int) -> dict[str, Any]:
 
 
 def _played_again(plan: Plan, game: int, first_seat: int) -> tuple[Replay, list[int]]:
-    """Plays one game of the plan, and gives its replay and each seat's distance at the end."""
+    """Plays the game with this number in the plan, and gives its replay and how far each seat has to go at the end."""
     part, lineup, round_number = plan.locate(game)
     rules = plan.cells[part.cell].rules
     kind = kind_of(rules)

@@ -64,7 +64,10 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Account:
-    """Where one seat's result came from. `opening`, `choices` and `cards` add up to 1 if it won, or else to 0."""
+    """One seat's result in a reviewed game, split into its opening chance, players' choices and the cards drawn.
+
+    `opening`, `choices` and `cards` add up to 1 if the seat won, and otherwise to 0.
+    """
 
     colour: str
     opening: Estimate  # This is its chance before the first move.
@@ -89,7 +92,7 @@ class Review:
 
 @dataclass(frozen=True)
 class _Choice:
-    """The distinct outcomes that were open at one move of the game."""
+    """One move of the reviewed game, with the distinct positions that the mover could reach and the one it chose."""
 
     before: Record
     starts: np.ndarray  # This holds the game's record after each outcome.
@@ -100,7 +103,10 @@ class _Choice:
 
 
 class _Suspect(NamedTuple):
-    """A move that may be a mistake, since the outcome with the index `better` seems to be ahead of it by `gap`."""
+    """A move that may be a mistake, since another of its outcomes seems to raise the chance of winning by `gap`.
+
+    `move` is the index of the move in the game, and `better` is the index of that outcome.
+    """
 
     gap: float
     move: int
@@ -108,7 +114,11 @@ class _Suspect(NamedTuple):
 
 
 class _Sums(NamedTuple):
-    """The sums over some deals of each mixture and of its square, with a row for a mixture and a column for a seat."""
+    """The sums, over some deals, of the quantities that a review measures and of their squares.
+
+    Each quantity is a weighted sum of the results of play from some positions, such as one move's result less
+    another's. The arrays have a row for each quantity and a column for each seat.
+    """
 
     totals: np.ndarray
     squares: np.ndarray
@@ -123,10 +133,10 @@ class _Job(NamedTuple):
 
 
 def _method(rules: Ruleset, judge: Strategy) -> Method:
-    """Says how the chances are found: from the solver's values, from a network's, or by playing whole games.
+    """Says how a review finds chances of winning: from the solver's values, a network's values, or whole games.
 
-    A network's values are not used with hands, which they leave out, nor with tokens, where they lean towards the
-    mover. Those errors would add up over a game.
+    `judge` is the strategy that does the review. A network's values are not used with hands, which they leave out, nor
+    with tokens, where they lean towards the mover. Those errors would add up over a game.
     """
     if not knows_its_chances(judge) or rules.hand or as_board(rules).tokens:
         return "games"
@@ -136,7 +146,11 @@ def _method(rules: Ruleset, judge: Strategy) -> Method:
 def _worths(
     rules: Ruleset, judge: Strategy, starts: np.ndarray, deals: range, key: Key
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Plays each start on each deal, and gives the result for each seat, and then whether the game was unfinished."""
+    """Plays on from each position in `starts` on each deal, with the strategy `judge` in every seat.
+
+    It gives an array of every seat's result, and an array that marks the unfinished games. A result is 1 or 0 if whole
+    games are played, and otherwise the judge's own estimate of the seat's chance.
+    """
     player, shape = judge.player(rules), (len(starts), len(deals))
     if _method(rules, judge) == "games":
         winner = play_out(rules, player, starts, deals, key)
@@ -156,7 +170,11 @@ def _summed(shared: tuple[Ruleset, Strategy, int], job: _Job) -> _Sums:
 
 @dataclass(frozen=True)
 class _Measured:
-    """The means of some mixtures over many deals, with a row for each mixture and a column for each seat."""
+    """The means, over many deals, of some quantities that a review measures, with the variances of those means.
+
+    Each quantity is a weighted sum of the results of play from some positions, such as one move's result less
+    another's. The arrays have a row for each quantity and a column for each seat.
+    """
 
     means: np.ndarray
     variances: np.ndarray  # These are the variances of the means, and not of single games.
@@ -165,7 +183,7 @@ class _Measured:
 
 @dataclass
 class _Bench:
-    """Plays the games of one review, and gives each of its measurements luck of its own."""
+    """Plays the games that one review needs, with independent random draws for each of its measurements."""
 
     lab: Lab
     rules: Ruleset
@@ -173,7 +191,11 @@ class _Bench:
     streams: Iterator[int] = field(default_factory=itertools.count)
 
     def measure(self, label: str, asked: Sequence[tuple[np.ndarray, np.ndarray]], games: int) -> list[_Measured]:
-        """Plays `games` games from each start, and gives each mixture's mean: a weighted sum of the starts' results."""
+        """Plays `games` games from each of some positions, and gives the means of weighted sums of their results.
+
+        Each item of `asked` is an array of positions with a matrix, which has a row of weights for each sum. `label` is
+        the text of the progress bar.
+        """
         pieces = []
         for (starts, mixtures), stream in zip(asked, self.streams, strict=False):
             size = max(SLICE_GAMES // len(starts), 1)
@@ -193,14 +215,17 @@ class _Bench:
         return found
 
     def interval(self, value: float, variance: float, games: int, family: int = 1, terms: int = 1) -> Estimate:
-        """Gives a value with its interval. An exact value is a sum of `terms` chances, each within the solver's gap."""
+        """Gives a measured value with its interval, which is widened so that `family` intervals all hold together.
+
+        If the solver does the review, the interval is instead its error bound for a sum of `terms` chances.
+        """
         if isinstance(self.judge, Perfect) and knows_its_chances(self.judge):
             return estimate(value, value - terms * self.judge.gap / 2, value + terms * self.judge.gap / 2)
         return guarded(value, variance, games, 1, FIXED.shared_by(family))
 
 
 def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
-    """Says for each option whether the judge would take it."""
+    """Says for each legal move in `found` whether `judge`, the strategy that does the review, would take it."""
     player = judge.player(found.rules)
     if player.ask:
         return best_options(found, player)
@@ -208,7 +233,11 @@ def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
 
 
 def _keep_the_clock(rules: Ruleset, starts: np.ndarray, before: np.ndarray) -> None:
-    """Sets the turn of each start to follow the game `before` it, so that it has only the turns that were left."""
+    """Sets the turn count of each position in `starts` to carry on from `before`, the game's record before the move.
+
+    Play from such a position then has only the turns that were left. One that is past max_turns and not won is marked
+    as unfinished.
+    """
     turns = before["turns"] + ((starts["seat"] != before["seat"]) & (starts["status"] == PLAYING))
     starts["status"][(turns > rules.max_turns) & ~kind_of(rules).is_won(starts)] = UNFINISHED
     starts["turns"] = np.minimum(turns, rules.max_turns)
@@ -237,7 +266,7 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
 
 
 def _positions_after(rules: Ruleset, choices: list[_Choice]) -> list[np.ndarray]:
-    """Gives the start after each move that was made, in which every hand that has been seen stays known.
+    """Gives the game's record after each move that was made, in which every hand that has been seen so far stays known.
 
     If those hands were dealt anew, each go would count the same kept cards as luck again.
     """
@@ -254,7 +283,10 @@ def _positions_after(rules: Ruleset, choices: list[_Choice]) -> list[np.ndarray]
 
 
 def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[_Suspect]:
-    """Plays every outcome of every real choice out a few times, and gives each move's gap to the best."""
+    """Looks for mistakes by playing `games` games from every outcome of each move that had more than one.
+
+    For each such move it gives the best outcome, and how far the mover's own choice was behind it in chance of winning.
+    """
     open_ones, suspects = [move for move, choice in enumerate(choices) if len(choice.starts) > 1], []
     asked = [(choices[move].starts, np.eye(len(choices[move].starts))) for move in open_ones]
     for move, found in zip(open_ones, bench.measure("Looking for mistakes", asked, games), strict=True):
@@ -264,7 +296,11 @@ def _screened(bench: _Bench, choices: list[_Choice], games: int) -> list[_Suspec
 
 
 def _weighed(choices: list[_Choice], changes: dict[int, _Measured]) -> list[_Suspect]:
-    """Gives the departures from the judge as suspects, since their gaps are known far better than by screening."""
+    """Lists as possible mistakes the moves that differ from the one that the reviewing strategy would most likely make.
+
+    Their costs come from `changes`, which has by move index what each added to the chances of winning. Those are
+    measured far more closely than in `_screened`.
+    """
     return [
         _Suspect(-found.means[0, choices[move].before["seat"]], move, int(choices[move].odds.argmax()))
         for move, found in changes.items()
@@ -273,18 +309,19 @@ def _weighed(choices: list[_Choice], changes: dict[int, _Measured]) -> list[_Sus
 
 
 def _worst(choices: list[_Choice], *searches: list[_Suspect]) -> list[tuple[int, _Choice]]:
-    """Gives the worst suspects of each search, each as the better outcome's index and the choice.
+    """Picks the costliest few from each list of possible mistakes, and gives each as (better outcome's index, choice).
 
-    If two searches found the same move, the later one says which outcome is better.
+    If two lists have the same move, the later one says which outcome is better.
     """
     better = {each.move: each.better for found in searches for each in sorted(found)[-SUSPECTS:] if each.gap > 0}
     return [(outcome, choices[move]) for move, outcome in better.items()]
 
 
 def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) -> list[Mistake]:
-    """Measures the suspects again on fresh deals, and gives those that are shown to be mistakes, the worst first.
+    """Measures possible mistakes again on fresh deals, and gives those that are confirmed, the costliest first.
 
-    The second measurement is needed because chance exaggerates the largest of many noisy gaps.
+    Each of the `suspects` is the index of an outcome that seemed better, with the choice that offered it. The second
+    measurement is needed because chance exaggerates the largest of many noisy gaps.
     """
     asked = [(each.starts[[better, each.chosen]], np.array([[1.0, -1.0]])) for better, each in suspects]
     mistakes = []
@@ -297,13 +334,20 @@ def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) ->
 
 
 def _departure(choice: _Choice) -> tuple[np.ndarray, np.ndarray]:
-    """Gives the starts and the one mixture that measure the move that was made less the judge's own choice."""
+    """Gives positions and a row of weights that compare the move that was made with the reviewing strategy's choice.
+
+    The weighted sum of the results from those positions is what the move gained over that choice.
+    """
     weights = (np.arange(len(choice.odds)) == choice.chosen) - choice.odds
     return choice.starts[weights != 0], weights[None, weights != 0]
 
 
 def _affordable(bench: _Bench, game: Replay, departures: dict[int, _Choice]) -> tuple[int, int]:
-    """Gives how many games to play after each move, and then for each outcome of a departure, within the budget."""
+    """Gives two numbers of games that keep a review within its budget of work.
+
+    The first is played from the position after each move. The second is played from each compared outcome of the
+    `departures`, which are the moves that the reviewing strategy might not have made.
+    """
     rules, judge, moves = bench.rules, bench.judge, len(game.taken)
     effort = (
         judge.cost
@@ -335,7 +379,9 @@ def _accounts(
 ) -> list[Account]:
     """Splits each seat's result into its opening chance, what choices added, and what cards added.
 
-    `values` has the chances at the opening and after each move, and `changes` has each departure by its move's index.
+    `movers` has the seat of each move, and `values` has the chances at the opening and after each move. `changes` has,
+    by move index, what a move gained over the reviewing strategy's choice. `games` has the numbers of games behind
+    `values` and `changes`.
     """
     means, doubts = (np.array([getattr(each, name)[0] for each in values]) for name in ("means", "variances"))
     gains, gain_doubts = np.zeros((2, len(movers), bench.rules.players))
@@ -343,7 +389,10 @@ def _accounts(
         gains[move], gain_doubts[move] = found.means[0], found.variances[0]
 
     def chosen(seat: int, moves: np.ndarray, sign: int = 1) -> Estimate:
-        """Gives what the choices at the marked `moves` added to the seat's chance."""
+        """Gives what the players' choices added to the seat's chance of winning, at the moves where `moves` is true.
+
+        With a `sign` of -1 it gives what they cost instead.
+        """
         if not moves[list(changes)].any():
             return Estimate(0.0, 0.0, 0.0)
         return bench.interval(
@@ -351,9 +400,9 @@ def _accounts(
         )
 
     def drawn(seat: int, moves: np.ndarray) -> Estimate:
-        """Gives what the cards at the marked `moves` added to the seat's chance.
+        """Gives what the cards drawn added to the seat's chance of winning, at the moves where `moves` is true.
 
-        A position between two marked moves counts for one and against the other, and so its error drops out.
+        A position between two such moves counts for one and against the other, and so its error drops out.
         """
         signs = -np.diff(moves.astype(int), prepend=0, append=0)
         value = signs @ means[:, seat] - gains[moves, seat].sum()
@@ -375,7 +424,10 @@ def _accounts(
 
 
 def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review:
-    """Reviews a game. `games` are played from each position, or with None as many as the budget allows."""
+    """Follows the chances of winning through a game, and finds each player's mistakes and luck.
+
+    The strategy `judge` plays `games` games from each position, or with None as many as the review's budget allows.
+    """
     if not 0 < len(game.taken) <= MAX_MOVES:
         raise InputError(f"a game of {len(game.taken):,} moves cannot be reviewed; choose one of 1 to {MAX_MOVES:,}")
     bench, choices = _Bench(lab, game.rules, judge), _choices(game, judge)

@@ -59,7 +59,10 @@ class Wins:
         return proportion(self.unfinished.max(), self.games)
 
     def gaps_behind(self, best: int, family: int) -> list[Estimate]:
-        """Gives how far each start's win rate is behind that of `best`, with `family` intervals holding together."""
+        """Gives how far the win rate from each starting position is behind that from the one with the index `best`.
+
+        The intervals are widened so that `family` of them all hold together.
+        """
         both = (
             sum(won @ won[best] for won in map(self._unpacked, self._bits))
             if self._pairs is None

@@ -29,7 +29,10 @@ Lot = Literal["place", "opening", "place and opening", "colour"]
 
 @dataclass(frozen=True)
 class SeatCauses:
-    """The two causes of the seats' gaps from a fair share, each measured alone. The lists are in order of play."""
+    """How far the seats are from a fair share of wins through the order of play alone, and through all else alone.
+
+    All else is what `lot` names, such as where the players sit. The lists are in order of play.
+    """
 
     by_order: list[Figure]  # These are the worths of going first, second and so on.
     by_lot: list[Figure]  # These are the worths of each side's lot. There are none if `lot` is None.
@@ -48,7 +51,11 @@ def sit_evenly(rules: BoardRules) -> bool:
 
 
 def lot_of(rules: Ruleset) -> Lot | None:
-    """Says what sets the seats apart beside the order of play, or gives None if nothing does."""
+    """Names what sets the seats apart beside the order of play, or gives None if nothing does.
+
+    It is where they sit round the board ("place"), where their pawns begin ("opening"), both of those, or their
+    "colour".
+    """
     if not isinstance(rules, BoardRules):
         return "colour" if kind_of(rules).favours_a_colour else None
     if len({tuple(sorted(pawns)) for pawns in rules.first_pawns}) > 1:
@@ -74,7 +81,10 @@ def wins_in_every_order(shared: tuple[Ruleset, Strategy, int, None], deals: rang
 
 
 def causes_from(rules: Ruleset, wins: np.ndarray, games: int) -> SeatCauses:
-    """Turns the sum of `wins_in_every_order` over all the games into gaps, whose intervals all hold together."""
+    """Splits the seats' gaps from a fair share of wins into what the order of play causes and what the colour does.
+
+    `wins` is the sum of `wins_in_every_order` over all `games` games. The intervals all hold together.
+    """
     lot, finished = lot_of(rules), int(wins[0].sum())
     basis = Basis(proportion(games - finished, games), finished)
     confidence = FIXED.shared_by(wins.size)

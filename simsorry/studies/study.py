@@ -133,7 +133,10 @@ class Study:
 
     @classmethod
     def sized(cls, lab: Lab, rules: Ruleset, cast: Cast, games: int | None, usual: int, pace: Pace) -> "Study":
-        """Makes a study of this many `games`, or with None of as many as take as long as `usual` games of classic."""
+        """Makes a study that plays this number of `games`.
+
+        With None, it plays about as many as take the time of `usual` games of classic.
+        """
         study = cls(lab, rules, games or usual, cast, pace, thinning=1 if games else THINNING)
         if not games:
             effort = study.pilot().cards / _CLASSIC_CARDS * (3 if rules.hand else 1) * (2 if rules.teams else 1)
@@ -144,21 +147,27 @@ class Study:
 
     @property
     def fewer_games(self) -> int:
-        """Gives the number of games for the panel, depth and catch_up. A member's `games` are thinned already."""
+        """Gives the reduced number of games that is played for each strategy of the panel, and for depth and catch_up.
+
+        The study of a panel member has that number as its `games` already, so it is not reduced again.
+        """
         return self.games if self.is_member else max(self.games // self.thinning, 1)
 
     @property
     def games_by_metric(self) -> Games:
-        """Gives how many games each metric plays.
+        """Gives how many games are played for the metrics among equal players, and for skill, depth and catch_up.
 
-        Skill and depth have players of their own, so a member of the panel asks for as many games of them as the main
-        study does, and the same games serve both.
+        Skill and depth have players of their own. So the study of a panel member asks for as many games of them as the
+        main study does, and the same games serve both.
         """
         skill = self.games * self.thinning if self.is_member else self.games
         return Games(self.games, skill, self.fewer_games, self.fewer_games)
 
     def of_member(self, cast: Cast) -> "Study":
-        """Copies this study with fewer games, played by the strategies in `cast`, which include one panel member."""
+        """Copies this study with fewer games, to measure a finding again with one of the panel's strategies.
+
+        `cast` names the strategies that play in the copy, with that one among them.
+        """
         return replace(self, cast=cast, games=self.fewer_games, is_member=True)
 
     @property
@@ -178,9 +187,10 @@ class Study:
         return self.lab.equals(self.rules, self.cast.equal)
 
     def _key(self, name: str, games: object = None, players: list[object] | None = None) -> list[object]:
-        """Gives the part of a journal's key that all measurements have. Each adds its own arguments after it.
+        """Gives the start of the key under which the measurement `name` is kept in the journal.
 
-        By default a measurement depends on the numbers of games of all metrics, and on the strategy in every seat.
+        Each measurement adds its own arguments after it. `games` defaults to the numbers of games of all metrics, and
+        `players` to the strategy in every seat.
         """
         if games is None:
             games = astuple(self.games_by_metric)
@@ -199,7 +209,10 @@ class Study:
         )
 
     def _at_one_draw(self, job: Callable[[Shared, range], Measured]) -> list[Measured]:
-        """Runs a probe that changes one draw of each game, chosen from all the draws that the longest game has."""
+        """Runs `job`, a probe that changes one draw of each game, and gives its result for each slice of deals.
+
+        The job is told about how many draws the longest game has, and picks the draw from that many.
+        """
         study = replace(self, rules=self.rules.until_won)
         return study._probe(job, self.games, study.pilot().most_cards)
 
@@ -210,7 +223,7 @@ class Study:
 
     @_remembered(lambda study, games: [*study._key("_unfinished"), games])
     def _unfinished(self, games: int) -> Estimate:
-        """Gives the share of unfinished games among the first `games` deals, which a probe looks into."""
+        """Gives the share of unfinished games among the first `games` deals, with the same strategy in every seat."""
         return self.lab.tally([self._equals()], games).unfinished(0)
 
     @_remembered(lambda study: study._key("among_equals"))
@@ -265,7 +278,11 @@ class Study:
         return Alone(tally.cells[0].total("games"), tally.rate(won), skill, edge, tally.basis())
 
     def _key_of_variants(self, variants: list[Ruleset], names: list[str]) -> list[object]:
-        """Gives the journal's key for `under`. Its players are identified under each variant, since fits differ."""
+        """Gives the key under which the journal keeps the result of the method `under` for these rules and metrics.
+
+        The strategies are identified under each set of rules in `variants`, since their tuned weights differ between
+        them.
+        """
         specs = self.cast.playing_for(["turns", *names])
         players: list[object] = [self.lab.identity(spec, rules) for rules in variants or [self.rules] for spec in specs]
         return [*self._key("under", players=players), [rules.identity() for rules in variants], names]

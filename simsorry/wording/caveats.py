@@ -29,7 +29,10 @@ def _of_the_largest(shares: Sequence[Estimate], fate: str) -> str:
 
 
 def shares_of(bases: Iterable[Basis | None]) -> list[Estimate]:
-    """Gives the share of unfinished games behind each figure that has a basis."""
+    """Gives the share of unfinished games from each `Basis`, which describes the games behind a figure.
+
+    An entry that is None is skipped.
+    """
     return [basis.unfinished_share for basis in bases if basis]
 
 

@@ -16,7 +16,10 @@ def difference_text(found: Difference, short: bool = False) -> str:
 
 
 def unsettled(differences: Iterable[Difference], what: str) -> Page:
-    """Gives a note on the largest that a difference too close to call could be, and on the games to settle it."""
+    """Gives a note on how large the differences that are too close to call could be, or no lines if there are none.
+
+    The note also says how many games would settle the widest. `what` names the quantity that differs.
+    """
     widest = max((each for each in differences if each.is_open), key=lambda each: each.could_be, default=None)
     if not widest:
         return []
@@ -36,7 +39,10 @@ def estimate_cell(figure: Figure) -> str:
 
 
 def short_cell(figure: Figure) -> str:
-    """Gives a figure briefly, for a table with several in a row. `open_note` explains the ~ that it may end with."""
+    """Writes a figure as a value with its margin, for a table with several in a row.
+
+    A difference that is too close to call ends with ~, which `open_note` explains.
+    """
     text = plus_minus(figure.estimate, figure.unit, "+" if figure.is_difference else "")
     return f"{text}~" if is_open(figure) else text
 

@@ -56,7 +56,7 @@ def _one_in(share: float, joint: str) -> str:
 
 
 def _of_the_whole(query: Query, found: Frequency) -> str:
-    """Says how often the condition held in all the games of one cell."""
+    """Says in words how often the counted condition held, over all the games of one set of rules."""
     measure, sums = leading_measure(query), found.sums
     if not sums.total("rows_given"):
         most = about(found.of("games_with").high * 100)
@@ -127,7 +127,7 @@ def _of_groups(query: Query, cell: CountedCell) -> str:
 
 
 def _of_cells(count: Count) -> str:
-    """Says how often the condition held in each cell of `--vary`."""
+    """Says how often the counted condition held under each combination of the values in `--vary`."""
     query, measure = count.query, count.leading
     # The cells are listed with commas between them, so the settings of one cell have only spaces.
     rows = {" ".join(settings_text({key: cell.set[key]}) for key in cell.set): cell.whole for cell in count.cells}

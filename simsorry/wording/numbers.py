@@ -33,7 +33,10 @@ _is_brief = ContextVar("is_brief", default=False)
 
 @contextmanager
 def in_brief() -> Iterator[None]:
-    """Makes `shown_as` round precise estimates and drop their intervals, for sentences above a table that has them."""
+    """Opens a context in which `shown_as` rounds precise estimates and leaves out their intervals.
+
+    It is for sentences that stand above a table with the full figures.
+    """
     token = _is_brief.set(True)
     try:
         yield
@@ -42,7 +45,7 @@ def in_brief() -> Iterator[None]:
 
 
 def unless_brief(text: str) -> str:
-    """Gives the text, or nothing if the caller is within `in_brief`."""
+    """Gives the text, or "" inside an `in_brief` context, where sentences are written without their details."""
     return "" if _is_brief.get() else text
 
 
