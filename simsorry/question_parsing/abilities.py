@@ -17,7 +17,7 @@ _ACTIONS = {
 
 
 def _named(terms: str, rules: BoardRules) -> list[Card]:
-    """Gives the cards that the terms name, or none at all if the deck lacks any of them."""
+    """Gives the cards named in `terms`, a piece of a question, or an empty list if the deck lacks any of them."""
     deck, names = {card.name: card for card in rules.deck}, cards_in(terms)
     return [deck[name] for name in names] if deck.keys() >= set(names) else []
 
@@ -27,7 +27,10 @@ def _has_other_moves(card: Card, way: str) -> bool:
 
 
 def _distance_meant(clause: str, rules: BoardRules) -> Changes | None:
-    """Reads a clause that changes how far a card moves. With "also" it adds a move, and otherwise it replaces one."""
+    """Gives the changes of settings for a clause such as "3s move back 2", or None if it is not clearly such a clause.
+
+    With "also" the card gains the move, and otherwise the move replaces the card's own in that direction.
+    """
     found = fits(
         f"cards=(CARD|N) modal=({_LETS}|also)? (go|move|moved) {_OBJECT} way=(back|forward)? count=(N) square? "
         "way_after=(back|forward)? ending=(also|instead (old=(N) square?)?)?",

@@ -23,7 +23,7 @@ _THE_DECK = "((from|into)? deck)?"
 
 @dataclass(frozen=True)
 class _Amount:
-    """A number in the rules that a question can change, with the frames that speak of it."""
+    """A number in the rules that a question can change, with the word patterns (frames) that refer to it."""
 
     key: str
     name: str  # This frame names the number, as "hand" does in "increase the hand by 2".
@@ -92,7 +92,10 @@ def _count(term: str) -> int:
 
 
 def _is_as_stated(found: dict[str, str], now: int) -> bool:
-    """Says whether an old number, as in "instead of 5", is the one in force. If not, other rules were meant."""
+    """Says whether the old number that a question states, as in "instead of 5", equals `now`, the one in the rules.
+
+    `found` holds the words captured from the question. The result is also true if they state no old number.
+    """
     return not found.get("old") or int(found["old"]) == now
 
 

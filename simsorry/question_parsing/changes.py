@@ -32,7 +32,7 @@ def _clause_meant(clause: str, rules: BoardRules) -> Changes | None:
 
 
 def _borrows_the_verb(first: str, rest: str) -> bool:
-    """Says whether the text after a clause relies on that clause's verb, so that it cannot be read alone.
+    """Says whether `rest`, the text after the clause `first`, relies on that clause's verb and cannot be read alone.
 
     In "add two 7s and three 8s", the second clause on its own would leave the deck with three 8s.
     """

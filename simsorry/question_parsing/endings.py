@@ -1,4 +1,4 @@
-"""The frames of questions about how often a game ends in some way: how long it takes, or who wins it."""
+"""The word patterns (frames) of questions about how often a game ends in some way: how long it takes, or who wins."""
 
 from simsorry.core.ruleset import Ruleset
 from simsorry.question_parsing.facts import SHARE, Event, EventFrames, Parts, compared

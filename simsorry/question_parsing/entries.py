@@ -1,4 +1,7 @@
-"""The frames of questions that an entry in the catalogue of questions answers, other than changes of rules."""
+"""The word patterns (frames) by which a typed question is matched to a ready-made question in the catalogue of `ask`.
+
+Questions about changes of rules are read elsewhere.
+"""
 
 from simsorry.question_parsing.frames import meaning_among
 
@@ -112,8 +115,9 @@ _FRAMES = {
 
 
 def entry_meant(text: str) -> str | None:
-    """Gives the name of the catalogue's entry that the text asks for.
+    """Gives the name of the ready-made question in the catalogue of `ask` that `text` matches, or None.
 
-    `seats` and `assumptions` each stand for several entries. The caller picks one by the players or the edition.
+    The names `seats` and `assumptions` each stand for several questions, of which the caller picks one by the number of
+    players or by the edition.
     """
     return meaning_among(_FRAMES, text)

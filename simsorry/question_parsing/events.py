@@ -1,7 +1,8 @@
-"""The reading of a question about how often something happens, as conditions for `count`.
+"""The reading of a question about how often something happens, as conditions for the command `count`.
 
-A condition sees one row of the table of moves. So every frame here is about one move of one player, or about how a game
-ends. Each reading also says what its share is of: all games, or the moves that meet `given`.
+A condition sees one row of the table of moves. So every word pattern (frame) here is about one move of one player, or
+about how a game ends. Each reading also says what its share is of: all games, or the moves that meet the condition
+`given`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -42,14 +43,22 @@ _PERSONS = {"i": "i", "me": "i", "my": "i", "you": "you", "your": "you", "we": "
 
 
 def _event(where: list[str | None], given: list[str | None] | None = None, by: str | None = None) -> Event | None:
-    """Joins conditions into an event. Empty ones are left out, and None, for words that were not read, gives None."""
+    """Makes an `Event` for the command `count`, by joining the conditions in `where`, and those in `given`, with "and".
+
+    Empty conditions are left out. A condition of None stands for words that were not understood, and makes the result
+    None.
+    """
     if None in where or None in (given or []):
         return None
     return Event(" and ".join(filter(None, where)), " and ".join(filter(None, given or [])) or None, by)
 
 
 def _mover(parts: Parts, is_one_player: str = "i") -> str:
-    """Gives the condition on who moves. Words that fit `is_one_player` mean the first seat, and "someone" has none."""
+    """Gives the condition for `count` that selects the player whom a question names, or "" if any player will do.
+
+    `parts["who"]` holds the question's words for that player. A colour selects that colour, and words that match the
+    pattern `is_one_player` select the first seat.
+    """
     who = parts.get("who", "")
     if fits("COLOUR", who):
         return f"colour = '{who}'"
@@ -57,7 +66,10 @@ def _mover(parts: Parts, is_one_player: str = "i") -> str:
 
 
 def _act(text: str, rules: BoardRules, cards: str = "") -> str | None:
-    """Gives the condition for what a player does or could do. `cards` holds the cards that the question names."""
+    """Gives the condition for `count` that means the action in `text`, such as "bump", or None if there is none.
+
+    `cards` holds the words of the question that name cards, if any.
+    """
     condition = condition_of(text, DEEDS, EFFECTS, CHANCES)
     may_be_sorry = any(card.sorry and (not cards or card.name in cards_in(cards)) for card in rules.deck)
     if may_be_sorry and condition in _WITH_SORRY:
@@ -97,7 +109,10 @@ def _first_move_starts(rules: BoardRules) -> bool:
 
 
 def _move(parts: Parts, rules: BoardRules) -> Event | None:
-    """Reads how often a player makes some move. If a card is named, the share is of the moves with that card."""
+    """Makes the event to count for a question on how often a player makes some move, from its captured words, `parts`.
+
+    If a card is named, the share is of the moves with that card.
+    """
     act = _act(parts["act"], rules, parts.get("card", ""))
     mover, card = _mover(parts), _card(parts, rules)
     return _event([act], [mover, card]) if card else _event([mover, act])
@@ -125,12 +140,18 @@ def _back_by_a_number(parts: Parts, rules: BoardRules) -> Event | None:
 
 
 def _is_drawn(parts: Parts, rules: BoardRules) -> Event | None:
-    """Reads how often a card is drawn. The share is of all draws, since nearly every game sees every card."""
+    """Makes the event to count for a question on how often a card is drawn, from its captured words, `parts`.
+
+    The share is of all draws, since nearly every game sees every card. Rules with ice and fire tokens give None.
+    """
     return None if rules.tokens else _event([_card(parts, rules)], [_mover(parts) or "true"])
 
 
 def _early(parts: Parts, rules: BoardRules) -> Event | None:
-    """Reads how often something happens on a given turn of a player, or within that player's first few turns."""
+    """Makes the event to count for a question about a given turn of a player, or about that player's first few turns.
+
+    `parts` holds the words captured from the question. The result is None if they cannot be counted exactly.
+    """
     deed, time = parts.get("act", ""), _turn(parts["time"])
     act = _act(deed, rules) if deed else _card(parts, rules)
     is_a_span = "<=" in time
@@ -166,7 +187,10 @@ def _standing(parts: Parts, rules: BoardRules) -> Event | None:
 
 
 def _chain(parts: Parts, rules: BoardRules) -> Event | None:
-    """Reads how often one sort of move, such as a slide, also has some effect or is made with some card."""
+    """Makes the event to count for a question such as how often a slide also bumps, or is made with a certain card.
+
+    `parts` holds the words captured from the question. The share is of the moves of the first sort, here the slides.
+    """
     first = condition_of(parts["first"], NOUNS) or _act(parts["first"], rules)
     then = _card(parts, rules) if parts.get("is") else _act(parts["effect"], rules)
     if first in (then, "action = 'pass'") and not parts.get("is"):
@@ -184,7 +208,10 @@ def _fate(parts: Parts, rules: BoardRules) -> Event | None:
 
 
 def _says(where: str, given: str | None, parts: Parts, rules: BoardRules) -> Event | None:
-    """Makes an event by filling the templates `where` and `given` with the conditions for the captured words."""
+    """Makes an event to count from `where` and `given`, templates of conditions such as "{effect} and {noun}".
+
+    Each placeholder is filled with the condition that is meant by the words captured under that name in `parts`.
+    """
     said: dict[str, str | None] = {
         name: condition_of(parts[name], NOUNS) for name in ("noun", "other") if name in parts
     }
@@ -199,7 +226,10 @@ def _says(where: str, given: str | None, parts: Parts, rules: BoardRules) -> Eve
 
 
 def _turns_passed(parts: Parts, rules: BoardRules) -> Event | None:
-    """Reads what share of turns are passed. It counts each turn's first row, so it refuses tokens and extra tries."""
+    """Makes the event to count for a question on what share of turns are passed without a move.
+
+    It looks only at the first move of each turn, so it gives None for rules with tokens or with several tries a turn.
+    """
     return None if rules.tokens or rules.tries > 1 else _event(["action = 'pass'"], ["go = 0"])
 
 
@@ -295,7 +325,10 @@ def _is_about_a_draw(text: str) -> bool:
 
 
 def _has_one_mover(parts: Parts) -> bool:
-    """Says whether every pronoun stands for the player who moves. The table of moves names nobody else."""
+    """Says whether all the pronouns in a question, whose captured words are `parts`, refer to the same player.
+
+    A question about two players cannot be counted, since a row of the table of moves names only the one who moves.
+    """
     persons = {_PERSONS[term] for term in parts["all"].split() if term in _PERSONS}
     if who := parts.get("who"):
         persons.add(_PERSONS.get(who, "they"))

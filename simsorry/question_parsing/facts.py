@@ -16,7 +16,10 @@ _TO_START = "(back start?|start)"
 
 @dataclass(frozen=True)
 class Event:
-    """Something whose frequency is asked for, as the arguments `where`, `given` and `by` of `count`."""
+    """Something whose frequency a question asks for, in the form of the arguments of the command `count`.
+
+    `where` is the condition to count, `given` limits the moves that the share is of, and `by` groups the result.
+    """
 
     where: str
     given: str | None = None
@@ -30,7 +33,10 @@ EventFrames = tuple[tuple[str, Callable[[Parts, Ruleset], Event | None]], ...]
 
 @dataclass(frozen=True)
 class Fact:
-    """A frame and the condition that it means, in which `{compared}` stands for a comparison with the number said."""
+    """A word pattern (frame) that a question may contain, and the condition for the command `count` that it means.
+
+    In the condition, `{compared}` stands for a comparison with the number in the question, such as `>= 2`.
+    """
 
     frame: str
     condition: str
@@ -117,6 +123,9 @@ def condition_of(text: str, *groups: tuple[Fact, ...]) -> str | None:
 
 
 def card_is(text: str, rules: Ruleset) -> str:
-    """Gives the condition that the card is one of those in the text. A roll is written as a number, without quotes."""
+    """Gives a condition for `count`, such as `card = '7'`, that selects moves made with any card named in `text`.
+
+    In a game with dice the number is written without quotes.
+    """
     names = [name if name.isdecimal() and rules.noun == "roll" else f"'{name}'" for name in cards_in(text)]
     return f"card = {names[0]}" if len(names) == 1 else f"card in ({', '.join(names)})"

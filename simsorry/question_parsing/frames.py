@@ -79,7 +79,10 @@ def _within(frame: str) -> re.Pattern[str]:
 
 
 def fits(frame: str, text: str) -> dict[str, str] | None:
-    """Gives the captures if the frame fits the whole text. An unused capture is empty, and `all` holds the text."""
+    """Matches the word pattern `frame` against the whole of `text`, and gives its captures by name, or else None.
+
+    A capture that took no part in the match is "", and the capture `all` holds the whole text.
+    """
     found = _whole(frame).fullmatch(f"{text} ".lstrip())
     if not found:
         return None
@@ -87,7 +90,7 @@ def fits(frame: str, text: str) -> dict[str, str] | None:
 
 
 def spans(frame: str, text: str) -> list[tuple[int, int]]:
-    """Gives the start and the end of each match of the frame in the text. The end includes the following space."""
+    """Gives the start and end offsets of each match of the word pattern `frame` in `text`, with the space after it."""
     return [found.span() for found in _within(frame).finditer(f"{text} ")]
 
 
@@ -105,7 +108,10 @@ def numbers_in(text: str) -> list[int]:
 
 
 def the_only(meanings: Iterable[Meaning | None]) -> Meaning | None:
-    """Gives the meaning on which all readings agree, or None: a text that can be read in two ways is not understood."""
+    """Gives the one value that all of `meanings` share, ignoring empty ones, or None if they differ or there are none.
+
+    They are the possible readings of a text, and a text that can be read in two ways counts as not understood.
+    """
     found = [meaning for meaning in meanings if meaning]
     return found[0] if found and all(meaning == found[0] for meaning in found) else None
 

@@ -15,7 +15,10 @@ _CANNOT_MOVE = "(stuck|(can|could) not (move|use|play))"
 
 @dataclass(frozen=True)
 class _Deed:
-    """Something that a player does, with a setting's value for when it is allowed, banned, forced or optional."""
+    """An action that a house rule can allow, ban, force or make optional, with the value of `setting` for each case.
+
+    `frame` is the word pattern by which a question names the action.
+    """
 
     setting: str
     frame: str

@@ -41,7 +41,7 @@ _WITH_ASSUMED_FACTS = ("rivals", "modern", "fire-and-ice", "trouble", "express")
 
 
 class NotUnderstood(Exception):
-    """The error for a question that cannot be read. `words` holds those that are in the way."""
+    """The error for a question that cannot be read. `words` lists the words that kept it from being understood."""
 
     def __init__(self, words: list[str]) -> None:
         self.words = words
@@ -49,7 +49,11 @@ class NotUnderstood(Exception):
 
 @dataclass(frozen=True)
 class Reading:
-    """What a question was understood to ask. When complete, it has one of `entry`, `changes`, `event` and `rule`."""
+    """What a question was understood to ask, and under which edition, settings and strategy.
+
+    A complete reading has one of `entry` (a ready-made question), `changes` (of the rules), `event` (something to
+    count) and `rule` (a rule to look up).
+    """
 
     edition: str | None = None
     settings: dict[str, Any] = field(default_factory=dict)  # The question is asked under these settings.
@@ -108,9 +112,10 @@ def _with_phrase(premises: Reading, key: str, phrase: str) -> Reading | None:
 
 
 def _what_may_stay(phrase: str) -> tuple[str | None, ...]:
-    """Gives the texts that may replace a premise, where None means that the phrase stays as it is.
+    """Gives the texts that may be left in a question in place of a premise, a phrase such as "with two players".
 
-    "A game of Trouble" may be the subject of the question as well as a premise, so it may leave "a game" behind.
+    None means that the phrase stays as it is, and "" that it is removed. "A game of Trouble" may be the subject of the
+    question as well as a premise, so it may leave "a game" behind.
     """
     if has(phrase, "a TERM* game"):
         return (None, "", "a game ")
@@ -118,10 +123,11 @@ def _what_may_stay(phrase: str) -> tuple[str | None, ...]:
 
 
 def _without_premises(text: str) -> Iterator[tuple[str, Reading]]:
-    """Gives the text with each choice of premises taken out, the fewest first, and a `Reading` that holds them.
+    """Yields each way of removing premises, phrases that say in what game a question is asked, from `text`.
 
-    "With two players" is the change in "what if we play with two players", and a premise in most other questions. So a
-    phrase is taken for a premise only if the question cannot be read with it left in.
+    Each result is the remaining text and a `Reading` of the removed phrases, and those that remove the fewest come
+    first. "With two players" is the change in "what if we play with two players", and a premise in most other
+    questions. So a phrase is taken for a premise only if the question cannot be read with it left in.
     """
     phrases = _premises_in(text)
     if len(phrases) > _MOST_PREMISES:
@@ -140,10 +146,10 @@ def _without_premises(text: str) -> Iterator[tuple[str, Reading]]:
 
 
 def _on_a_board(rules: Ruleset) -> BoardRules:
-    """Gives the board rules against which a question is read: these rules, or classic for another kind of game.
+    """Gives the board rules against which a question is read: `rules`, or `classic` if they are not a board game's.
 
-    The frames know only the board games. The question is still asked of the game's own rules, which refuse a change or
-    a look-up that they lack.
+    The patterns that read questions know only the board games. The question is still asked of the game's own rules,
+    which refuse a change or a look-up that they lack.
     """
     if isinstance(rules, BoardRules):
         return rules
@@ -227,7 +233,10 @@ def _reading(text: str, base: Ruleset) -> Reading | None:
 
 
 def _in_the_way(terms: Terms, base: Ruleset) -> list[str]:
-    """Gives one or two terms, as typed, without which the question could be read. Failing that, it gives them all."""
+    """Finds the words to blame for a question that was not understood, and gives them as the user typed them.
+
+    They are one or two adjacent words whose removal makes the question readable or, failing that, all of its words.
+    """
     every = terms.text.split()
     if len(every) <= _MOST_TERMS_SEARCHED:
         for length in (1, 2):

@@ -41,7 +41,10 @@ def _stems(text: str) -> frozenset[str]:
 
 
 def _best_fits(questions: Sequence[Question], text: str) -> tuple[int, list[Question]]:
-    """Gives the most words that any entry shares with the text, and those entries. Words of an id break ties."""
+    """Gives the largest number of words that any of `questions` shares with `text`, and the questions that do so.
+
+    A tie goes to the question that has the largest share of the words of its id in the text.
+    """
     asked = _stems(text)
 
     def fit(question: Question) -> tuple[int, float]:
@@ -59,7 +62,10 @@ def _the_one(found: Sequence[Question], text: str) -> Question:
 
 
 def listed_question(questions: Sequence[Question], text: str) -> Question | None:
-    """Finds an entry by its id, its wording or a few keywords. A user's own entry needs only half of the words."""
+    """Finds the one of `questions` that `text` names by its id, its exact wording or a few keywords, or gives None.
+
+    A shipped question must contain all the keywords, but one that the user defined needs only half of them.
+    """
     for question in questions:
         if inputs.key_of(text) in (inputs.key_of(question.id), inputs.key_of(question.question)):
             return question
@@ -112,7 +118,10 @@ def _with_its_settings(asked: Asked, reading: Reading) -> Asked:
 
 
 def _as_listed(changes: Mapping[str, Any], rules: Ruleset, shipped: Sequence[Question]) -> Question:
-    """Gives the shipped entry that asks about exactly these changes, or else makes a question about them."""
+    """Gives the question in `shipped` that asks about exactly these changes of rules, or else makes a new one.
+
+    It raises `InputError` if the changes would leave `rules` as they are.
+    """
     [(key, value), *others] = changes.items()
     if isinstance(rules, BoardRules) and key in SETTINGS and value_in_force(rules, key) == value and not others:
         raise InputError(f"{rules.name} already has {settings_text(changes)}; `ask --explain {key}` has the other way")
@@ -148,10 +157,10 @@ def resolve(
     rules: RulesSource | None,
     settings: Mapping[str, Any],
 ) -> Asked:
-    """Gives the question that the text asks, with the rules and the settings to ask it under.
+    """Gives the question that `text` asks, with the rules and the settings to ask it under.
 
-    `questions` includes the user's own entries, which only an id, a wording or keywords can find. A sentence that has
-    to be read never leads to any entry but one of `shipped`.
+    `shipped` holds the ready-made questions that come with simsorry, and `questions` adds the user's own. The user's
+    own are found only by id, exact wording or keywords, and never by parsing a sentence.
     """
     if question := listed_question(questions, text):
         return Asked(question, rules, settings)

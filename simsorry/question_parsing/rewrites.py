@@ -52,7 +52,10 @@ def _hundreds(found: re.Match[str]) -> str:
 
 
 def _minutes(found: re.Match[str]) -> str:
-    """Writes a time in hours as minutes. If they are no whole number it writes a fraction, which no frame fits."""
+    """Rewrites a matched duration in hours, such as "an hour and a half", as "90 minutes".
+
+    If the minutes are not a whole number they are written as a fraction, so that the question is not understood.
+    """
     hours = Fraction(1 if found["hours"] in ("a", "an") else found["hours"])
     if found["half"] or found["and_a_half"]:
         hours += Fraction(1, 2)

@@ -13,7 +13,7 @@ from simsorry.question_parsing.rewrites import JOINS, QUANTITIES, SPELLINGS, rew
 
 @dataclass(frozen=True)
 class Terms:
-    """A question as terms, with the words in it that the vocabulary lacks."""
+    """A question rewritten in terms (standard words that stand for their synonyms), with any words that are unknown."""
 
     text: str  # This holds the terms, separated by spaces.
     typed: dict[str, str]  # For each term, these are the words that first gave it.
@@ -39,7 +39,10 @@ def _choices(slot: str) -> list[str]:
 
 @cache
 def phrases() -> dict[tuple[str, ...], str | None]:
-    """Gives the term for each known phrase, or None if it is ignored. A spelt-out phrase beats an inflection."""
+    """Maps each phrase in `vocabulary.toml`, as a tuple of words, to its standard word, or to None if it is ignored.
+
+    A phrase that is listed in full overrides the same phrase when it arises as an inflection of a word marked `*`.
+    """
     data = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
     lists = [*((None, text) for text in data["ignored"].values()), *data["terms"].items()]
     listed = [(term, phrase) for term, text in lists for phrase in text.split(",")]

@@ -33,7 +33,7 @@ _NO_GLYPH = r"Glyph \d+ .*missing from|Matplotlib currently does not support"
 
 @contextmanager
 def plain_text() -> Iterator[None]:
-    """Sets matplotlib up to draw labels without TeX, whatever the user's settings, and with the wider fonts."""
+    """Makes matplotlib, within this context, draw labels without TeX and fall back on fonts with more characters."""
     installed = {font.name for font in fontManager.ttflist}
     families = [*matplotlib.rcParams["font.family"], *(name for name in _WIDER_FONTS if name in installed)]
     settings: Any = {"text.usetex": False, "text.parse_math": True, "font.family": list(dict.fromkeys(families))}
@@ -59,7 +59,10 @@ class Canvas(Figure):
 
 
 def canvas(width: float, height: float, title: str = "", assumed: Sequence[str] = (), warning: str = "") -> Canvas:
-    """Gives an empty figure of so many inches, with the title above, and the warning and assumed facts below."""
+    """Gives an empty figure of `width` by `height` inches, with the title above and a footnote below.
+
+    The footnote holds `warning` and then `assumed`, the facts about the rules that are assumed and not confirmed.
+    """
     figure = Canvas(figsize=(width, height), layout="constrained")
     if title:
         figure.suptitle(literal(title, int(width * 11)), fontsize=11, fontweight="bold")

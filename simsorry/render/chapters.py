@@ -58,7 +58,11 @@ class Chapter:
 
 
 def _series(section: WordedSection, report: BalanceReport) -> dict[str, list[Figure]]:
-    """Picks what a chart sets side by side: the rule sets, a variant and its edition, or else the panel's members."""
+    """Gives the lists of figures (labelled estimates) that the chart of a report's section compares, by legend name.
+
+    There is a list for each set of rules if the report has several, or one each for a variant and its edition, or else
+    one for each strategy with which the figures were measured.
+    """
     main, *others = section.figures.values()
     panel, *_ = section.panels.values()
     if others or (len(report.rule_sets) > 1 and not section.is_difference):
@@ -69,7 +73,10 @@ def _series(section: WordedSection, report: BalanceReport) -> dict[str, list[Fig
 
 
 def _chart(section: WordedSection, report: BalanceReport) -> Page:
-    """Draws a section's figures with their intervals, in one plot for each unit that has more than one figure."""
+    """Draws the figures (labelled estimates) of a report's section with their intervals, in one plot for each unit.
+
+    A unit with only one estimate gets no plot.
+    """
     series, runs = _series(section, report), report.outcomes
     by_axis = dict[tuple[Unit, str], dict[str, dict[str, Estimate]]]()
     for name, figures in series.items():
@@ -94,7 +101,7 @@ def _chart(section: WordedSection, report: BalanceReport) -> Page:
 
 
 def _on_shared_axes(draw: Callable[..., None], runs: Sequence[Outcome], height: float, label: str) -> Page:
-    """Draws one picture for each run, all to the same scale so that they can be compared."""
+    """Gives a picture of each run, made by calling `draw`, with all to the same scale so that they can be compared."""
     pictures: Page = []
     for run in runs:
         title = f"{rules_text(run.rules)}: {run.games:,} games"
@@ -105,12 +112,18 @@ def _on_shared_axes(draw: Callable[..., None], runs: Sequence[Outcome], height: 
 
 
 def _runs(report: BalanceReport) -> list[Outcome]:
-    """Gives the games among equal players for each set of rules, and for the edition if they are a variant of one."""
+    """Gives the results of the report's games in which every seat plays alike, one for each set of rules.
+
+    If the rules are a variant of an edition, the result for the unchanged edition comes last.
+    """
     return [*report.outcomes.values(), *([report.base] if report.base else [])]
 
 
 def _beside_the_base(figures: Sequence[Figure], base: Sequence[Figure], edition: str) -> Table:
-    """Sets the figures of a variant beside those of its edition. A dash marks one that the edition lacks."""
+    """Gives a table of the `figures` of changed rules beside `base`, the same figures for the unchanged `edition`.
+
+    A dash marks a figure that the edition lacks.
+    """
     theirs = {each.label: each for each in base}
     rows = []
     for own in figures:
@@ -121,7 +134,11 @@ def _beside_the_base(figures: Sequence[Figure], base: Sequence[Figure], edition:
 
 
 def _tables(section: WordedSection, report: BalanceReport) -> Page:
-    """Gives a section's tables: one for several rule sets together, or else the figures and then the panel's."""
+    """Gives the tables of figures for one section of a report.
+
+    Several sets of rules share one table. Otherwise a table of the main figures is followed by one that repeats them
+    for each strategy of the panel.
+    """
     if len(report.rule_sets) > 1 and not section.is_difference:
         tables = {rules: figure_table(figures) for rules, figures in section.figures.items()}
         rows = [["" if at else rules, *row] for rules, each in tables.items() for at, row in enumerate(each.rows)]
@@ -179,7 +196,11 @@ def saved_chapters(view: SavedReportView) -> list[Chapter]:
 
 
 def closing_chapters(assumed: list[str], repeat: str, noun: str) -> list[Chapter]:
-    """Gives the chapters that end every report. `repeat` is its command, and `noun` is the rules' word for a card."""
+    """Gives the chapters that end every report: its assumptions, its definitions, and how to make it again.
+
+    `assumed` lists the unconfirmed facts about the rules, `repeat` is the command that makes the report, and `noun` is
+    the rules' word for a card, such as "roll".
+    """
     facts: Page = [Line(fact, "item") for fact in assumed] or [Line("These results rest on no assumed fact.")]
     vocabulary = vocabulary_for(noun, has_home_row=False, again_cards=())
     return [

@@ -42,7 +42,7 @@ def tidy(ax: Axes, title: str = "", x: str = "", y: str = "", grid: str = "") ->
 
 
 def style(series: int) -> dict[str, Any]:
-    """Gives the colour and the marker for the series of this number."""
+    """Gives the colour and the marker, as matplotlib arguments, for a plot's data series number `series`."""
     return {
         "color": PALETTE[series % len(PALETTE)],
         "marker": MARKERS[(series + series // len(PALETTE)) % len(MARKERS)],
@@ -71,7 +71,10 @@ def axis_label(unit: Unit, axis: str = "") -> str:
 def draw_intervals(
     ax: Axes, series: dict[str, dict[str, Estimate]], unit: Unit, zero: float | None = None, axis: str = ""
 ) -> None:
-    """Draws a row for each label, with a dot and its interval for each series, and a dashed line at `zero`."""
+    """Draws estimates as dots with their 95% intervals, and a dashed vertical line at the value `zero`, if given.
+
+    `series` maps each name in the legend to its estimates by label. Each label gets one row of the plot.
+    """
     labels = list(dict.fromkeys(label for found in series.values() for label in found))
     handles = {}
     for at, (name, found) in enumerate(series.items()):

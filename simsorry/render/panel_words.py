@@ -1,4 +1,7 @@
-"""The sentence that says whether a finding holds for the whole panel, and the table of each member's figures."""
+"""The sentence and the table that tell whether a finding holds however people play.
+
+They compare the members of the *panel*: the strategies with which the finding was measured again.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -25,7 +28,10 @@ _SMALL = 0.01  # A difference in a chance that is within this for every member i
 
 
 def _verdict(panel: Panel, known: Sequence[Figure]) -> str:
-    """Says how far the members agree on their `known` leading figures, in words that can follow a subject."""
+    """Gives a phrase such as "holds for everyone", which says how far the strategies of the panel agree on a finding.
+
+    `known` holds the finding's chief figure for each strategy that has a value for it.
+    """
     estimates = [figure.estimate for figure in known]
     is_one_way = all(each.is_difference and each.estimate.excludes_zero for each in known)
     is_one_way &= not have_opposite_signs(estimates)
@@ -45,7 +51,11 @@ def _verdict(panel: Panel, known: Sequence[Figure]) -> str:
 
 
 def _exceptions(panel: Panel, leading: str) -> str:
-    """Names the other figures on which the members differ more than the verdict on the `leading` one suggests."""
+    """Gives a sentence that names the lesser figures of a finding on which the panel's strategies disagree, or "".
+
+    `leading` is the label of the chief figure, which is left out. If the strategies disagree on that one too, only
+    figures with opposite signs are named.
+    """
     estimates = panel.on_each_figure()
     others = panel.main.panel_names([label for label in estimates if label != leading])
     if panel.holds:
@@ -59,7 +69,10 @@ def _exceptions(panel: Panel, leading: str) -> str:
 
 
 def _unfinished(panel: Panel) -> str:
-    """Warns of the member with the most unfinished games, unless the main finding has as many, or they are few."""
+    """Gives a warning about the strategy of the panel that left the largest share of its games unfinished.
+
+    It gives "" if that share is small, or is no larger than in the games behind the main finding.
+    """
     shares = {name: largest(found) for name, each in panel.findings.items() if (found := shares_of(each.bases))}
     told = max((share.value for share in shares_of(panel.main.bases)), default=0)
     name = max(shares, key=lambda member: shares[member].value, default=None)
@@ -69,7 +82,11 @@ def _unfinished(panel: Panel) -> str:
 
 
 def _comparison(panel: Panel, known: dict[str, Figure]) -> list[str]:
-    """Tells the verdict on the leading figure with its range over the `known` members, and then the exceptions."""
+    """Gives two sentences on whether the strategies of the panel agree about a finding.
+
+    The first has the verdict on the chief figure, with its lowest and highest values. The second, which may be empty,
+    names other figures on which they disagree. `known` holds the chief figure by strategy.
+    """
     order = sorted(known, key=lambda name: known[name].estimate.value)
     low, high = (
         f"{shown_as(known[name].estimate, known[name].unit, known[name].is_difference)} for {name}"
@@ -84,7 +101,10 @@ def _comparison(panel: Panel, known: dict[str, Figure]) -> list[str]:
 
 
 def panel_sentence(panel: Panel) -> str:
-    """Says whether the finding holds for every member of the panel. It is empty if there is nothing to compare."""
+    """Says in words whether a finding holds for every strategy with which it was measured again (the panel).
+
+    It gives "" if there is nothing to compare.
+    """
     known = {name: figure for name, figure in panel.leading.items() if figure.estimate.is_known}
     if len(panel.leading) < 2 or not known:
         return ""
@@ -95,12 +115,15 @@ def panel_sentence(panel: Panel) -> str:
 
 
 def with_panel(text: str, panel: Panel) -> str:
-    """Follows the text of a finding with the sentence on its panel, if there is one."""
+    """Gives `text`, which states a finding, followed by any sentence on whether it holds for the panel's strategies."""
     return " ".join(filter(None, [text, panel_sentence(panel)]))
 
 
 def panel_table(panel: Panel, figures_of: Callable[[Finding], Sequence[Figure]]) -> Page:
-    """Gives a table with a column for each member or, if their figures differ, a row for each one's leading figure."""
+    """Gives a table of a finding's figures, as `figures_of` picks them, with a column for each strategy of the panel.
+
+    If some strategy lacks one of those figures, the table instead has a row with each strategy's chief figure.
+    """
     members = {name: {each.label: each for each in figures_of(found)} for name, found in panel.findings.items()}
     if not members:
         return []

@@ -45,7 +45,7 @@ def _write_html(path: Path, document: Document) -> None:
 
 
 def _opening(document: Document) -> Iterator[Line | Table]:
-    """Gives the start of a Markdown report: its scorecards or, if it has none, a list of its findings."""
+    """Gives the start of a Markdown report: its scorecards (tables of verdicts on the rules), or else its findings."""
     if not document.scorecards:
         yield Line("Findings", "heading")
         yield from (Line(finding, "item") for chapter in document.chapters for finding in chapter.findings)

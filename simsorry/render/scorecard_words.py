@@ -1,4 +1,7 @@
-"""The scorecard of a report, put into short sentences with only the digits that matter."""
+"""The wording of a report's scorecard, which grades the rules on fairness, length, skill and other aspects.
+
+The sentences are short, and their numbers have only the digits that matter.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -74,12 +77,12 @@ def _span_of_figures(figures: ByPlayer) -> _Span:
 
 
 def _shares(gaps: ByPlayer, fair_share: float) -> list[Estimate]:
-    """Turns a seat's gaps from its fair share back into its shares of the wins."""
+    """Gives a seat's win rate under each strategy, by adding `fair_share` to its `gaps` from that share of the wins."""
     return [gap.estimate.scaled(1, fair_share) for gap in gaps.values()]
 
 
 def _unfair_seat(score: Score) -> tuple[Seat, str]:
-    """Gives the seat that is furthest from its fair share, and a clause that says in which direction and why."""
+    """Gives the seat whose wins are furthest from a fair share, and a clause on whether it gains or loses, and why."""
     found = unfairness_of(score)
     seat = found.seat
     how = "is favoured" if found.is_favoured else "is at a disadvantage"
@@ -143,13 +146,16 @@ def _fix_first(scorecard: Scorecard) -> WordedVerdict:
 
 
 def verdicts_of(scorecard: Scorecard, base: str) -> list[WordedVerdict]:
-    """Words each score, and last of all what to fix first. `base` names the edition that a variant is set beside."""
+    """Gives a line in words for each graded aspect of the rules, and a last line that says what to fix first.
+
+    If the rules are a variant, `base` names the edition with which they are compared.
+    """
     scores = [WordedVerdict(_topic(each), each.verdict, _text(each, base), each.section) for each in scorecard.scores]
     return [*scores, _fix_first(scorecard)]
 
 
 def limits_rows() -> list[list[str]]:
-    """Gives a row for each aspect: what is measured, which values count as good, and which as poor."""
+    """Gives a row for each aspect that a report grades, such as fairness: its measure, and what is good or poor."""
     measures: dict[Aspect, tuple[str, int, str]] = {
         "fairness": ("a seat's distance from its fair share, in points", 100, ""),
         "length": ("the minutes of a mean game", 1, ""),

@@ -36,7 +36,7 @@ class View(ABC, Generic[Shown]):
 
     @abstractmethod
     def keys(self) -> Json:
-        """Gives the JSON of the result, without the command, the rules and the assumed facts, which `json` adds."""
+        """Gives the JSON that is particular to this result. `json` adds the command, rules and assumptions."""
 
     @abstractmethod
     def body(self) -> Page: ...
@@ -84,7 +84,10 @@ class View(ABC, Generic[Shown]):
         return [Line(self.title(), "title"), *self.body(), *self.footnotes(), *saved]
 
     def figure(self, kind: str | None = None, ax: Axes | None = None, narrow: bool = False) -> Drawing:
-        """Draws the plot that `kind` names, or else all of them. If `ax` is given, only the first is drawn, there."""
+        """Gives a figure with the plot that `kind` names, or else with all plots, in one column if `narrow` is true.
+
+        If `ax` is given, only the first plot is drawn, on those axes.
+        """
         from simsorry.render.canvas import figure_of
 
         available = self.plots()

@@ -23,7 +23,10 @@ class Strategy:
     is_shipped: bool = field(default=False, kw_only=True)
 
     def chooser(self, rules: Ruleset) -> Player:
-        """Gives the player that makes this strategy's choices, without its slips or its stream."""
+        """Gives the `Player` by which the engine makes this strategy's choices.
+
+        `player` adds the slips (the share of choices made at random) and the random stream that breaks ties.
+        """
         return Player()
 
     def player(self, rules: Ruleset) -> Player:
@@ -40,11 +43,14 @@ class Strategy:
 
     @property
     def runs_user_code(self) -> bool:
-        """Says whether it calls a user's code. Such code may read anything, so `data` cannot fully describe it."""
+        """Says whether the strategy calls a user's code, which may read anything, even what `data` does not record."""
         return False
 
     def wavers(self, rules: Ruleset) -> bool:
-        """Says whether the rounding of an option's score depends on the batch, as it does in a matrix product."""
+        """Says whether an option's score can change with the other options that are scored in the same call.
+
+        This happens in a user's code that rounds differently for arrays of different sizes, as a matrix product does.
+        """
         return False
 
     def attachments(self) -> dict[str, bytes]:
@@ -53,7 +59,10 @@ class Strategy:
 
     @property
     def part_cost(self) -> int:
-        """Gives the factor by which the parts of a run are made smaller when this strategy plays in it."""
+        """Gives the factor by which a run shrinks its parts (the groups of deals played together) for this strategy.
+
+        A slow strategy has a high factor, so that a part does not take too long.
+        """
         return self.cost
 
     @property
@@ -62,11 +71,17 @@ class Strategy:
         return 1
 
     def scores(self, decisions: Decisions) -> np.ndarray:
-        """Scores each option in the units of `evaluate`. The options must have been listed with its own `player`."""
+        """Gives a score for each legal move in `decisions`, on the same scale as `evaluate`. Higher is better.
+
+        The moves must have been listed with the `Player` that this strategy's method `player` gives.
+        """
         raise NotImplementedError
 
     def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        """Gives the worth of each position to the seat in `viewer`. Built-in strategies give whole numbers."""
+        """Gives the worth of each position to its seat in `viewer`, when its seat in `to_move` plays next.
+
+        Built-in strategies give whole numbers.
+        """
         raise NotImplementedError
 
     @property

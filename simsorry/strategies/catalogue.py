@@ -70,7 +70,7 @@ def _without_prefixes() -> dict[str, str]:
 
 
 def built_in() -> dict[str, str]:
-    """Gives the name of every built-in strategy and prefix, with a line that says how it plays."""
+    """Gives a one-line description of each built-in strategy and each prefix, such as `sloppy:NAME`, by name."""
     prefixed = {f"{prefix}:NAME": about.format(base="NAME") for prefix, about in _ABOUT_PREFIXES.items()}
     return _without_prefixes() | prefixed
 
@@ -122,9 +122,9 @@ def _weights_in(file: str) -> Weights:
 
 @lru_cache(64)
 def _starts(rules: BoardRules) -> list[Weights]:
-    """Gives the weights from which a fit may begin, stretched to this board.
+    """Gives the shipped sets of weights from which tuning for these rules may begin, adapted to this board.
 
-    The expert of the nearest edition often plays other rules badly, so those of the other editions are tried too.
+    The weights of `expert` come first. They often play other rules badly, so those of other editions follow.
     """
     own = _expert_file(rules)
     players = 2 if rules.side_count == 2 else 4
@@ -138,7 +138,10 @@ def _starts(rules: BoardRules) -> list[Weights]:
 
 
 def _with_plain_riders(rules: BoardRules) -> BoardRules:
-    """Resets a `slide_riders` that only repeats what the board says, so that equal games get the same fit."""
+    """Resets the setting `slide_riders` (who may ride a slide) to "board" if every slide already has that value.
+
+    Two sets of rules that play alike are then equal, and so share their tuned weights.
+    """
     if all(slide.riders == rules.slide_riders for slide in rules.board.slides):
         return dataclasses.replace(rules, slide_riders="board")
     return rules
@@ -180,7 +183,7 @@ def _searching(prefix: str, base: Strategy, rules: Ruleset) -> Strategy:
 
 
 def _sloppy(base: Strategy) -> Strategy:
-    """Gives a copy of `base` that makes more random choices, on top of any slips that it already has."""
+    """Gives the strategy `sloppy:NAME`: a copy of `base` that makes a further share of its choices at random."""
     slips = 1 - (1 - base.slips) * (1 - SLOPPY_SLIPS)
     about = f"{base.name}, with {slips:.0%} of its choices made at random."
     return dataclasses.replace(base, name=f"sloppy:{base.name}", about=about, slips=round(slips, 6))
@@ -248,7 +251,10 @@ def load_strategy(spec: Spec, rules: Ruleset, fitter: Fitter | None = None) -> S
 
 
 def load_to_show(text: str, rules: Ruleset) -> Strategy:
-    """Loads a strategy only to describe it. A network's file names its own rules, so it need not fit `rules`."""
+    """Loads the strategy whose name or path is `text`, in order to describe it and not to play it.
+
+    A network's file names its own rules, so it is not checked against `rules`.
+    """
     path = Path(text)
     return _from_file(path) if _is_network(path) and path.is_file() else load_strategy(text, rules)
 
@@ -271,7 +277,11 @@ def _matching_plugin(stored: dict[str, Any], plugins: Sequence[Spec], rules: Rul
 
 
 def restore(stored: dict[str, Any], rules: Ruleset, folder: Path, plugins: Sequence[Spec]) -> Strategy:
-    """Loads a strategy again from what `Strategy.stored` gave. `folder` holds its attachments."""
+    """Loads a strategy of a saved run again, from the dict that `Strategy.stored` gave.
+
+    `folder` holds the files that were saved with it, such as a network. If the strategy was a plug-in, the user must
+    have given it again in `plugins`.
+    """
     stored_as, name = stored["kind"], stored["name"]
     if stored_as in SEARCHES:
         strategy = _searching(stored_as, restore(stored["base"], rules, folder, plugins), rules)

@@ -1,4 +1,4 @@
-"""The test of whether a GPU can play some strategies, and the count of games by which `auto` takes one."""
+"""The check of whether a GPU can play given strategies, and the count of games by which `--device auto` decides."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,9 @@ def runs_on_gpu(rules: Ruleset, strategies: Iterable[Strategy]) -> bool:
 
 
 def expect_games(workers: Workers, games: int, rules: Ruleset, strategies: Iterable[Strategy]) -> None:
-    """Notes games that are about to be played. `--device auto` takes a GPU once enough of them could run on it."""
+    """Adds `games` to the count of coming games that a GPU could play, if it can play these rules and strategies.
+
+    `--device auto` switches to a GPU once that count is high enough for the number of workers.
+    """
     if workers.device.wanted == "auto" and runs_on_gpu(rules, strategies):
         workers.device.games_for_each_core += games / workers.count

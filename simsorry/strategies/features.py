@@ -67,13 +67,19 @@ def padded(values: Any, size: int) -> np.ndarray:
 
 
 def written_out(name: str, values: Sequence[float], size: int) -> np.ndarray:
-    """Extends a list of weights to `size`. A list of squares goes on with zeros, and any other with its last value."""
+    """Pads or cuts `values`, the list of weights of the feature `name`, to `size` entries.
+
+    `squares` and `opponent_squares` are padded with zeros, and any other feature with its last value.
+    """
     ending = values[-1] if len(values) and not name.endswith("squares") else 0.0
     return np.array([*values, *[ending] * size][:size], float)
 
 
 def unused(weights: Weights, rules: BoardRules) -> list[str]:
-    """Gives the cards to which the weights give a worth but which the deck lacks. Without hands it gives none."""
+    """Gives the names of the cards that `weights` gives a worth to but that are not in the deck.
+
+    The list is empty if players hold no hands, since the worths of cards then play no part.
+    """
     return [card for card in weights.get("cards", ()) if card not in rules.card_names] if rules.hand else []
 
 
@@ -96,12 +102,15 @@ def _own_squares(weights: Weights, rules: BoardRules) -> np.ndarray:
 
 
 def _increments(values: Any, rules: BoardRules) -> np.ndarray:
-    """Turns worths by number of pawns into what each further pawn adds. Past the end of the list that is zero."""
+    """Turns `values`, the worths of having 0, 1, 2 ... pawns somewhere, into what each further pawn adds.
+
+    A pawn beyond the end of the list adds zero.
+    """
     return padded(np.diff(values), rules.pawns) if len(values) else np.zeros(rules.pawns)
 
 
 def _rounded(value: Any) -> Any:
-    """Rounds to whole numbers, but never rounds a weight to zero, since even a tiny one breaks ties."""
+    """Rounds weights to whole numbers. One that is not zero becomes at least 1 or -1, so that it still breaks ties."""
     return (np.sign(value) * np.maximum(np.rint(np.abs(value)), 1)).astype(int).tolist()
 
 
@@ -153,7 +162,7 @@ def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
 
 
 def added(weights: Weights, habit: Weights, times: float = 1) -> Weights:
-    """Gives `weights` with the weights of `habit`, multiplied by `times`, added to them."""
+    """Gives the sum, feature by feature, of `weights` and `times` times a second set of weights, `habit`."""
     merged = dict(weights)
     for name, more in habit.items():
         old = weights.get(name)

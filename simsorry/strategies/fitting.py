@@ -1,8 +1,8 @@
 """Makes the weights of the strategy `fitted`, which are tuned for exactly the rules in play.
 
-A fit starts from the best of the shipped weights, and has a fixed seed and budget. The command alone decides how much
-effort a fit gets. Each effort has its own file in the cache, and none ever stands in for another, so the cache saves
-time and changes no answer.
+Such a tuning is called a *fit*. It starts from the best of the shipped weights, and has a fixed seed and budget. The
+command alone decides its *effort*: rough, short or full. Each effort has its own file in the cache, and none ever
+stands in for another, so the cache saves time and changes no answer.
 """
 
 import json
@@ -61,10 +61,10 @@ _known: dict[Path, Weights] = {}  # This holds the fits that could not be writte
 
 
 def _for_fitting(rules: BoardRules) -> BoardRules:
-    """Gives the rules that a fit plays by: those given, with the usual opening and the usual limit on turns.
+    """Gives the rules under which weights are tuned: `rules` with the default opening position and limit on turns.
 
-    One fit then serves every opening. A lower limit would leave too few winners to learn from, and a higher one could
-    allow endless games.
+    One set of tuned weights then serves every opening. A lower limit would leave too few winners to learn from, and a
+    higher one could allow endless games.
     """
     rules = replace(rules, position=None)
     with suppress(InputError):  # A deck may need its opening to finish at all.
@@ -74,9 +74,10 @@ def _for_fitting(rules: BoardRules) -> BoardRules:
 
 @lru_cache(256)
 def _cost_of_a_game(rules: BoardRules, expert: str) -> tuple[float, float]:
-    """Gives the mean number of cards in a game, and how long each takes to play compared with a card of classic.
+    """Estimates the cards played in a game, and the time for each card as a multiple of that in `classic`.
 
-    `expert` holds that strategy's weights as JSON text, so that the result can be cached.
+    The cards are counted in a few trial games of the strategy `expert`. The argument `expert` holds its weights as JSON
+    text, so that the result can be cached.
     """
     sides = list(in_each_seat(rules, json.loads(expert), _OPPONENT, _PILOT_GAMES, key_for(_SEED, "pilot")))
     cards = max(sum(int(rows["cards"].sum()) for rows in sides) / _PILOT_GAMES, _SHORTEST_GAME)
@@ -101,9 +102,10 @@ def _wins_by_deal(shared: tuple[BoardRules, int], weights: Weights) -> np.ndarra
 
 
 def _if_ahead(rules: BoardRules, new: Weights, old: Weights, games: int, workers: Workers, lead: float = 0) -> Weights:
-    """Gives the new weights if they clearly beat the old ones on fresh deals, and otherwise the old ones.
+    """Gives the weights `new` if they clearly win more often than `old` on fresh deals, and otherwise `old`.
 
-    They must be ahead by two standard errors, and by `lead` as a share of the games.
+    They must be ahead by two standard errors, and by `lead` as a share of the games. `games` is the budget of the whole
+    tuning, of which this trial uses a small part.
     """
     if new is old:
         return old
@@ -125,7 +127,10 @@ def _fit(rules: BoardRules, starts: Starts, workers: Workers, effort: Effort) ->
 
 
 def _path_of(rules: BoardRules, starts: Starts, effort: Effort) -> Path:
-    """Gives the file that caches a fit. `rules` must be the result of `_for_fitting`."""
+    """Gives the cache file for the weights that are tuned for `rules` with this effort.
+
+    `starts` holds the sets of weights from which the tuning may begin. `rules` must come from `_for_fitting`.
+    """
     key = fingerprint([ENGINE_VERSION, BUDGET, _SEED, rules.identity_of_play(), rules.seated_openings, starts, effort])
     return cache_folder() / "fitted" / f"{key[:24]}.json"
 
@@ -152,7 +157,10 @@ _WAITS: dict[Effort, str] = {"short": "a few seconds", "full": "10 to 30 s"}
 
 @dataclass(frozen=True)
 class Fitter:
-    """The source of a command's fitted weights. It decides how much effort each fit gets, and uses the cache."""
+    """The source of the weights of the strategy `fitted`, which it tunes for given rules or reads from the cache.
+
+    It also decides how much effort each tuning gets: rough, short or full.
+    """
 
     workers: Workers | None = None
     effort: Effort = "full"
@@ -164,7 +172,7 @@ class Fitter:
     too_costly: set[BoardRules] = field(default_factory=set)
 
     def rules_to_fit(self, rules: BoardRules) -> BoardRules:
-        """Gives the rules whose fit is used for `rules`. Similar rules may share one fit, to save time."""
+        """Gives the rules to tune weights for when `rules` are played: `rules` or, to save time, similar ones."""
         if self.deck_of:
             copies = {card.name: card.copies for card in self.deck_of.cards}
             with suppress(InputError):  # That deck may make no game with these settings.
@@ -174,7 +182,7 @@ class Fitter:
         return rules
 
     def _is_like(self, rules: BoardRules) -> bool:
-        """Says whether the rules differ from `like` only in their seats and teams. With no `like`, all rules pass."""
+        """Says whether `rules` equal the reference rules `self.like` apart from seats and teams, or `like` is None."""
         with suppress(InputError):
             return not self.like or rules == load_rules(self.like, seats=rules.seats, teams=rules.teams)
         return False
@@ -199,9 +207,10 @@ class Fitter:
 
 @dataclass(frozen=True)
 class Rehearsal(Fitter):
-    """A fitter that fits nothing, so that strategies can be loaded quickly to check a command or to name its job.
+    """A `Fitter` that tunes nothing, and only notes the rules for which weights were wanted.
 
-    The weights that it gives are stand-ins, and must not play.
+    It lets strategies be loaded quickly, to check a command or to name its job. The weights that it gives are
+    stand-ins, and must not be used to play.
     """
 
     wanted: list[BoardRules] = field(default_factory=list)  # This collects the rules that would have needed a fit.

@@ -98,13 +98,19 @@ class Network(Valued):
         return file.getvalue()
 
     def _known_weakness(self, rules: BoardRules) -> str:
-        """Names the case in which the benchmark `champion` finds a shipped network weak, if these rules are one."""
+        """Gives a phrase such as "With hands in teams" if shipped networks play such rules badly, or else "".
+
+        The benchmark `champion` measures these weaknesses.
+        """
         if (rules.pawns_to_win or rules.pawns) > self.trained_on.pawns:
             return f"With more than {self.trained_on.pawns} pawns"
         return "With hands in teams" if rules.hand and not self.sight.cards else ""
 
     def _mismatch(self, rules: BoardRules) -> str:
-        """Says how the network's training keeps it from playing these rules at all, or gives an empty text."""
+        """Gives the reason why the network cannot play these rules, or "" if it can.
+
+        The reason is a phrase that says how it was trained, such as "for 2 players, not 4".
+        """
         own = self.trained_on
         if rules.players != own.players:
             return f"for {own.players} players, not {rules.players}"

@@ -23,7 +23,7 @@ unsigned: Any = np.uint64  # An index of this type needs no test for a negative 
 
 
 class Sight(NamedTuple):
-    """What a network can see besides the pawns: some cards of a hand, and the tokens."""
+    """What a neural network is told besides the pawns: which cards of a hand, and whether the ice and fire tokens."""
 
     cards: tuple[str, ...] = ()  # These are the names of the cards that it recognises in a hand.
     tokens: bool = False
@@ -34,10 +34,10 @@ def full_sight(rules: BoardRules) -> Sight:
 
 
 class Shape(NamedTuple):
-    """The sizes of a game, and the index at which each group of a network's inputs begins.
+    """The layout of a neural network's inputs: the sizes of the game, and the index at which each group begins.
 
-    Each view of the board has its own set of inputs, and the indexes count from its first. The index of a group that
-    the network does not see is 0.
+    If the seats are unevenly spaced, each sees the board differently and has its own set of inputs. The indexes count
+    from the start of such a set. The index of a group that the network does not have is 0.
     """
 
     players: int
@@ -64,7 +64,7 @@ def shape_of(rules: BoardRules, sight: Sight) -> Shape:
 
 
 class Seen(NamedTuple):
-    """Some positions as a network sees them, with one row for each position."""
+    """The facts about some positions from which a neural network's inputs are made, with a row for each position."""
 
     pawns: np.ndarray
     seats: np.ndarray  # Each is seen from the seat that moves next or, with hands, from the one that has just moved.
@@ -92,7 +92,11 @@ def seen_without_hands(rules: BoardRules, sight: Sight, positions: np.ndarray, t
 
 
 def seen_after(rules: BoardRules, sight: Sight, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> Seen:
-    """Gives the position after each option as its mover knows it. `owners` holds the game of each option."""
+    """Gives what a network is told about the position after each legal move in `options`.
+
+    `owners` holds the index in `games` of each move's game. `sight` says which cards and tokens the network takes in.
+    The only hand that it is shown is that of the player who moves.
+    """
     if not (sight.cards and rules.hand):
         return seen_without_hands(rules, sight, options, options["next"])
     seats, hands = games["seat"][owners], np.zeros((len(options), 1 + len(sight.cards)), np.uint8)
@@ -112,10 +116,11 @@ def _note_kept(held: Any, owners: Any, seats: Any, played: Any, columns: Any, ha
 
 @lru_cache(64)
 def board_of(rules: BoardRules, sight: Sight) -> tuple[Shape, np.ndarray, np.ndarray, np.ndarray]:
-    """Gives the shape of the inputs, and three lookups for `list_inputs`.
+    """Gives the layout of a network's inputs, and three lookup arrays that `list_inputs` needs for this board.
 
-    The first maps `seat * 256 + progress` to a square, and the second maps a progress to its quarter of the track. The
-    third maps the gap between two pawns to the offset of their input, or to `_FAR` if they are out of reach.
+    `sight` says which cards and tokens the network takes in. The first array maps `seat * 256 + progress` to a square,
+    and the second maps a progress to its quarter of the track. The third maps the gap between two pawns to the offset
+    of their input, or to `_FAR` if they are out of reach.
     """
     track, progress = rules.board.track, np.arange(256)
     squares = np.concatenate([(progress + rules.board.square(colour, 0)) % track for colour in rules.colours])
@@ -131,7 +136,11 @@ def most_inputs(rules: BoardRules) -> int:
 
 @inline
 def _list_tokens(shape: Shape, seen: Seen, row: int, first: int, active: Any, at: int) -> int:
-    """Lists the tokens' inputs. No token is ever in Start, so the input for Start means that the colour has it."""
+    """Writes the indexes of the network's inputs for the ice and fire tokens in position `row` into `active`.
+
+    It writes from `at`, and gives the index after the last. `first` is the index of the first input for tokens. No
+    token is ever in Start, so the input for Start is used to mean that some pawn of that colour has the token.
+    """
     pawns, ice, fire = seen.pawns.shape[2], wide(seen.tokens[row, 0]), wide(seen.tokens[row, 1])
     for token in range(2):
         pawn = fire if token else ice
@@ -164,9 +173,10 @@ def _list_cards(shape: Shape, seen: Seen, row: int, first: int, active: Any, at:
 
 @inline
 def list_inputs(board: Any, seen: Seen, row: int, active: Any, at: int, spots: Any) -> int:
-    """Writes the inputs that are on in one position into `active`, from `at`, and gives the index after the last.
+    """Writes the indexes of the network's inputs that are on in position `row` of `seen` into `active`.
 
-    To avoid branches, an input that is off is written too, and the next one overwrites it.
+    It writes from `at`, and gives the index after the last. `board` comes from `board_of`, and `spots` is scratch
+    space. To avoid branches, an input that is off is written too, and the next one overwrites it.
     """
     (shape, squares, stages, gaps), pawns, seat = board, seen.pawns, wide(seen.seats[unsigned(row)])
     base, on_track = (shape.bias_at + 1) * (seat if shape.views > 1 else 0), 0
@@ -206,7 +216,10 @@ def _list_each(board: Any, seen: Seen, active: Any, ends: Any, spots: Any) -> No
 
 
 def active_inputs(rules: BoardRules, sight: Sight, seen: Seen) -> tuple[np.ndarray, np.ndarray]:
-    """Gives the inputs that are on in each position. Those of position `i` are `active[ends[i]:ends[i + 1]]`."""
+    """Gives `(active, ends)`, which list the indexes of the network's inputs that are on in each position of `seen`.
+
+    Those of position `i` are `active[ends[i]:ends[i + 1]]`. `sight` says which cards and tokens the network takes in.
+    """
     count = len(seen.pawns)
     active, ends = np.empty(count * most_inputs(rules), np.uint16), np.zeros(count + 1, np.int64)
     _list_each(board_of(rules, sight), seen, active, ends, np.empty(rules.players * rules.pawns + 1, np.int64))

@@ -68,7 +68,7 @@ def _scratch(rules: BoardRules) -> tuple[np.ndarray, ...]:
 
 @inline
 def _think(board: Any, layers: Layers, seen: Seen, row: int, scratch: Any) -> None:
-    """Runs the network on one position as far as its last hidden layer, which it leaves in `scratch`."""
+    """Runs the network on position `row` of `seen` as far as its last hidden layer, which it leaves in `scratch`."""
     active, spots, sums, hidden, levels = scratch
     at, end = 0, list_inputs(board, seen, row, active, 0, spots)
     for unit in range(WIDE):
@@ -97,7 +97,11 @@ def _judge(board: Any, layers: Layers, seen: Seen, scratch: Any, chances: Any) -
 
 
 def chances_of(rules: BoardRules, sight: Sight, layers: Layers, seen: Seen) -> np.ndarray:
-    """Gives each side's chance of winning in each position, beginning with the side from which it is seen."""
+    """Gives the network's estimate of each side's chance of winning, as whole numbers, for each position in `seen`.
+
+    A row begins with the side from whose seat the position is seen. `sight` says which cards and tokens the network
+    takes in.
+    """
     chances = np.empty((len(seen.pawns), rules.side_count), np.int64)
     _judge(board_of(rules, sight), layers, seen, _scratch(rules), chances)
     return chances
@@ -126,7 +130,10 @@ def seen_options(sight: Sight, found: Decisions) -> Seen:
 
 
 def marker(rules: BoardRules, sight: Sight, layers: Layers) -> Callable[[Decisions], np.ndarray]:
-    """Gives a function that marks, in each game, the options that leave the mover the highest chance of winning."""
+    """Gives a function that flags, in each game, the legal moves that the network rates best for the player to move.
+
+    `layers` holds the network's weights, and `sight` says which cards and tokens it takes in.
+    """
     board = board_of(rules, sight)
 
     def marks(found: Decisions) -> np.ndarray:

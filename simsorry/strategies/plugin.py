@@ -91,7 +91,10 @@ class Plugin(Strategy):
         return {"file": Path(self.file).name, "function": self.function_name, "sha256": self.digest}
 
     def _module(self) -> types.ModuleType:
-        """Runs the source and gives its module. Equal files at two paths get two, as each may load data beside it."""
+        """Gives the plug-in's Python module, and runs its source first if that has not been loaded yet.
+
+        Identical files at two paths get separate modules, since each may load data from its own folder.
+        """
         name = f"simsorry_plugin_{fingerprint([self.file, self.digest])[:16]}"
         with _loading.setdefault(name, threading.RLock()):
             if getattr(sys.modules.get(name), "__reading__", None) != self.reading:
@@ -135,7 +138,10 @@ class Plugin(Strategy):
         return values.astype(np.float64)
 
     def scores(self, decisions: Decisions) -> np.ndarray:
-        """Scores options for a search, which uses the plug-in's `evaluate` and not its `score`."""
+        """Scores each legal move by calling the plug-in's `evaluate` on the position after it. A win scores highest.
+
+        A search that is built on the plug-in uses this. The plug-in's own `score` function is not called.
+        """
         options = decisions.options
         values = self.evaluate(as_board(decisions.rules), options, options["next"], decisions.movers)
         return np.where(options["wins"], 2 * _LARGEST_VALUE, values)
@@ -195,10 +201,10 @@ def read_plugin(path: Path, function_name: str) -> Plugin:
 
 
 def wrap_function(function: Score, rules: Ruleset) -> Plugin:
-    """Makes a plug-in of a Python function.
+    """Makes a plug-in strategy of a Python function that scores moves, with a hash that identifies it in saved runs.
 
-    A function's play can change with its globals and its closure, so the hash covers its scores in a few games as well
-    as its source.
+    A function's play can change with its globals and its closure, so the hash covers its scores in a few games under
+    `rules` as well as its source.
     """
     name = getattr(function, "__name__", type(function).__name__)
     file = getattr(getattr(function, "__code__", None), "co_filename", "<python>")

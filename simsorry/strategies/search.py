@@ -81,7 +81,11 @@ def _facing(rules: BoardRules, options: np.ndarray, cards: np.ndarray | int) -> 
 
 @dataclass(frozen=True, eq=False)
 class Lookahead(Search):
-    """A search that adds to each option's score the effect of the best reply, averaged over the possible next cards."""
+    """A strategy that looks one card ahead, to improve on another strategy, its `base`.
+
+    To the base's score for each move it adds the effect of the next player's best reply, averaged over the cards that
+    could be drawn next.
+    """
 
     stored_as = "lookahead"
 
@@ -91,7 +95,10 @@ class Lookahead(Search):
 
     @property
     def part_cost(self) -> int:
-        """Keeps parts large when the base plays by weights, since a small part would spend its time in Python."""
+        """Gives the factor by which a run shrinks its parts (the groups of deals played together) for this search.
+
+        It is only 2 if the base strategy plays by weights, since a small part would then spend its time in Python.
+        """
         return 2 if isinstance(self.base, Greedy) else self.cost
 
     def next_cards(self, rules: BoardRules, games: np.ndarray) -> np.ndarray:
@@ -103,7 +110,11 @@ class Lookahead(Search):
     def _after_replies(
         self, rules: BoardRules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray
     ) -> np.ndarray:
-        """Gives, for each option and next card, the worth to the mover of the position after the best reply."""
+        """Gives, for each move in `options` and each next card, the position's worth after the best reply.
+
+        The worth is to the seat in `movers`, which made the move. `cards` has a row for each move, with the number of
+        copies of each card that could be drawn next.
+        """
         player = self.base.player(rules)
         if isinstance(self.base, Greedy):  # Weights choose inside the kernel, and do not care who moves next.
             replies = BoardBatch(rules, [player] * rules.players, _facing(rules, options, 0), (0, 0)).replies()
@@ -119,9 +130,10 @@ class Lookahead(Search):
         return worths
 
     def _replies(self, rules: BoardRules, options: np.ndarray, movers: np.ndarray, cards: np.ndarray) -> np.ndarray:
-        """Gives what the replies to each option gain its mover, summed over the copies of the possible next cards.
+        """Gives, for each move in `options`, how the next player's best reply changes its worth to its maker.
 
-        The next player's hand is hidden, so that player is taken to draw one card and play it.
+        The changes are summed over the possible next cards, each weighted by its number of copies in `cards`. The next
+        player's hand is hidden, so that player is taken to draw one card and play it.
         """
         rules, cards = _without_hands(rules), cards[:, : len(rules.deck)]
         before = self.base.evaluate(rules, options, options["next"].astype(np.int64), movers)
@@ -155,7 +167,10 @@ class Forgetful(Lookahead):
 
 @dataclass(frozen=True, eq=False)
 class Rollout(Search):
-    """A search that plays each option out on the same deals, and overrules its base only for a clearly better one."""
+    """A strategy that judges each legal move by playing many games on from it, with the same cards for every move.
+
+    Another strategy, its `base`, plays those games. The base's own choice stands unless another move wins clearly more.
+    """
 
     stored_as = "rollout"
 

@@ -59,7 +59,11 @@ def _have_won(rules: BoardRules, pawns: np.ndarray) -> np.ndarray:
 
 
 def _possible(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Marks those of the opponent's ways of standing in which nobody has won and no two pawns share a square."""
+    """Gives a boolean for each placing of the opponent's pawns in `others`: whether it can occur together with `own`.
+
+    `own` holds the progress of the pawns of the seat `mover`. A position can occur if nobody has won yet and no two
+    pawns share a square.
+    """
     board = rules.board
 
     def squares(seat: int, pawns: np.ndarray) -> np.ndarray:
@@ -89,9 +93,11 @@ def _moves_from(rules: BoardRules, mover: int, own: np.ndarray, others: np.ndarr
 
 @kernel
 def _sweep_row(moves: Any, others: Any, odds: Any, own: int, to_move: Any, moved: Any, moved_other: Any) -> float:
-    """Updates both bounds of the states in which the mover's pawns stand at `own`, and gives the widest gap.
+    """Does one step of value iteration for the states in which the pawns of the player to move have the index `own`.
 
-    `moved` holds the same bounds as `to_move`, but as the player who has just moved sees them, so that reads run along
+    It updates the lower and upper bounds on the chance of winning in `to_move`, and gives the widest gap between them.
+    `others` holds the indexes of the opponent's placings, `odds` the chance of each card, and `moves` the packed legal
+    moves. `moved` and `moved_other` hold the bounds as each player sees them just after moving, so that reads run along
     a row.
     """
     at, widest = 0, 0.0
@@ -197,7 +203,7 @@ def _kept(rules: BoardRules, path: Path) -> Perfect | None:
 
 
 def solved(rules: BoardRules) -> Perfect:
-    """Solves the rules, or reads the solution that an earlier call kept in the cache."""
+    """Gives the strategy that plays these rules perfectly, by solving them or by reading a cached solution."""
     check_solvable(rules)
     path = solution_path(rules)
     if perfect := _kept(rules, path):

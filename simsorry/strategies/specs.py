@@ -14,7 +14,10 @@ MOST_LETTERS = 40
 
 
 class Named(str):
-    """A strategy that has been given a name. It is a string, so that it serves as that name in labels and keys."""
+    """The name that a strategy was given, as a string that also carries the strategy itself in `spec`.
+
+    Being a string, it can be used directly in labels and as a key.
+    """
 
     spec: Spec
     loaded: dict[Any, Strategy]  # This keeps a function's strategy by rules, since loading a function plays some games.
@@ -37,7 +40,10 @@ def are_weights(given: Mapping[Any, Any]) -> bool:
 
 
 def specs_in(given: Any) -> list[Spec]:
-    """Turns one strategy, a list of them or a mapping from names into a list of specs that can be hashed."""
+    """Turns one strategy, a list of strategies or a dict of them by name into a list of hashable specs.
+
+    A spec is a strategy as the user gave it, such as a name, a path or a function.
+    """
     if isinstance(given, Mapping) and not are_weights(given):
         return [Named(name, spec) for name, spec in given.items()]
     return [
@@ -47,7 +53,10 @@ def specs_in(given: Any) -> list[Spec]:
 
 
 def labelled(specs: Sequence[Spec], taken: Collection[str]) -> list[str]:
-    """Gives a label for each spec. A function or a set of weights gets an unused name, the same each time it comes."""
+    """Gives a label for each strategy in `specs`. A name or a path is its own label.
+
+    A function or a set of weights gets a name that is not in `taken`, and the same one wherever it recurs in `specs`.
+    """
     named = [spec for spec in specs if isinstance(spec, Named)]
     for one in named:
         if any(

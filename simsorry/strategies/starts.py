@@ -1,4 +1,4 @@
-"""The stretching of weights to another board, so that a fit can begin from any shipped file."""
+"""The adapting of a strategy's weights to a board of another size, so that tuning can begin from any shipped file."""
 
 import numpy as np
 

@@ -34,9 +34,9 @@ Remember = Callable[[object, Callable[[], list[float]]], list[float]]
 
 
 def _bases(rules: BoardRules) -> dict[str, np.ndarray]:
-    """Gives, for each feature, the matrix that turns its genes into changes of its weights.
+    """Gives, for each feature, the matrix that turns its genes (the numbers being tuned) into changes of its weights.
 
-    One unit of a gene is a change worth trying. Besides a gene each, squares have genes that raise a whole
+    One unit of a gene is a change of a size worth trying. Besides a gene each, squares have genes that raise a whole
     neighbourhood smoothly, so that broad shapes are found first.
     """
     distances = np.arange(rules.board.home)
@@ -81,7 +81,10 @@ def _started(
 
 
 def in_each_seat(rules: BoardRules, weights: Weights, opponents: Strategy, games: int, key: Key) -> Iterator[Columns]:
-    """Plays the same deals with the weights on each side in turn, and gives the columns of each side's games."""
+    """Plays `weights` against `opponents` from each side in turn, on the same deals, for about `games` games in all.
+
+    It gives the results of each side's games as columns, such as `winner`. `key` seeds the deals.
+    """
     started = [
         _started(rules, weights, opponents, side, games // rules.side_count, key) for side in range(rules.side_count)
     ]
@@ -89,7 +92,11 @@ def in_each_seat(rules: BoardRules, weights: Weights, opponents: Strategy, games
 
 
 def _merit(rules: BoardRules, rows: Columns, side: int, margin_weight: int = 1) -> float:
-    """Gives a side's win rate plus a bonus for its lead in distance, which ranks candidates in far fewer games."""
+    """Gives the score by which tuning ranks weights: the win rate of `side` in the games `rows`, plus a bonus.
+
+    The bonus, which `margin_weight` scales, is for how much nearer to Home the side ended than its best opponent. With
+    it, far fewer games are needed than by wins alone.
+    """
     left, reach = by_side(rules, rows["distance"]), rules.board.home
     margin = np.clip(np.delete(left, side, axis=1).min(axis=1) - left[:, side], -reach, reach)
     return float(side_won(rules, rows["winner"], side).mean() + margin_weight * margin.mean() / (2 * reach))
@@ -147,10 +154,11 @@ def _brief_fitness(shared: tuple[BoardRules, Strategy, int, Key], trial: tuple[W
 def tuned_briefly(
     rules: BoardRules, opponents: Strategy, start: Weights, games: int, seed: int, workers: Workers
 ) -> Weights:
-    """Tries random changes, each beside its opposite on the same deals, and moves towards the better of each pair.
+    """Tunes the weights `start` to beat `opponents`, on a small budget of about `games` games.
 
-    On a small budget this gains more than CMA-ES does, which has too few generations to learn how far to move.
-    Each pair plays from only one side, since the engine is slow on small batches.
+    It tries random changes, each beside its opposite on the same deals, and moves towards the better of each pair. On a
+    small budget this gains more than CMA-ES does, which has too few generations to learn how far to move. Each pair
+    plays from only one side, since the engine is slow on small batches.
     """
     chance = np.random.default_rng(seed)
     trials_each = 2 * BRIEF_PAIRS

@@ -14,7 +14,10 @@ CERTAIN = 1 << 24  # Chances are whole numbers, and this one stands for a chance
 
 @dataclass(frozen=True, eq=False)
 class Valued(Strategy):
-    """A strategy that moves to the position with its best chance. `evaluate` gives that chance, out of CERTAIN."""
+    """A strategy that picks the move after which its chance of winning is highest.
+
+    `evaluate` gives that chance as a whole number, in which `CERTAIN` stands for 1.
+    """
 
     def option_chances(self, decisions: Decisions) -> np.ndarray:
         options = decisions.options

@@ -51,7 +51,11 @@ def _worth_lookups(rules: BoardRules, worth: PawnWorth) -> np.ndarray:
 
 @kernel
 def _add_up(lookups: Any, positions: Any, shape: Any, viewers: Any, worths: Any) -> None:
-    """Writes each position's worth to its viewer. It reads the records themselves, as a copy would hold the GIL."""
+    """Writes into `worths` what each position is worth to its seat in `viewers`, by summing over all pawns.
+
+    `lookups` holds the arrays of `_worth_lookups` for own and for opposing pawns. `positions` holds the raw records,
+    which are read in place because a copy would hold the GIL, and `shape` says how their pawns are laid out.
+    """
     pawns_at, players, pawns, sides = shape
     for row in range(len(positions)):
         total = 0
@@ -83,7 +87,10 @@ class Greedy(Strategy):
         return kind_of(decisions.rules).scores(decisions)
 
     def evaluate(self, rules: BoardRules, positions: np.ndarray, to_move: np.ndarray, viewer: np.ndarray) -> np.ndarray:
-        """Gives the worth of each position from its squares and counts alone. Bumps and danger belong to a move."""
+        """Gives the worth of each position to its seat in `viewer`, from where the pawns stand alone.
+
+        The weights for bumps and for danger are left out, since they score a move and not a position.
+        """
         worths = np.empty(len(positions), np.int64)
         shape = offset_of(positions.dtype, "pawns"), rules.players, rules.pawns, rules.side_count
         _add_up(_lookups(self, rules), raw(positions), shape, np.ascontiguousarray(viewer, np.int64), worths)
@@ -153,7 +160,10 @@ def from_weights(given: Mapping[str, Any], name: str = "weights") -> Weighted:
 
 
 def with_weight(strategy: Strategy, path: list[str], value: object) -> Weighted:
-    """Gives the strategy with one value changed. `path` names a feature, or `cards` and a card, or `slips`."""
+    """Gives a copy of a strategy of weights in which the entry at `path` is set to `value`.
+
+    `path` is `[feature]`, `["cards", card]`, or `["slips"]` for the share of choices that are made at random.
+    """
     if not isinstance(strategy, Greedy):
         raise InputError(f"{strategy.name} has no weights to vary; name greedy, expert, a strategy file or weights")
     weights = {"slips": strategy.slips, **weights_of(strategy)}

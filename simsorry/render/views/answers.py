@@ -1,4 +1,4 @@
-"""How the result of `ask` is shown. What differs from one finding to another comes from the finding itself."""
+"""The view of the command `ask`. The wording and figures of each type of answer come from its `Finding`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,7 +24,10 @@ from simsorry.wording.numbers import plus_minus
 
 
 def _effects_page(effects: Sequence[Effect]) -> Page:
-    """Gives the table of effects, with a note if one on the first metric is too close to call."""
+    """Gives a table of effects, each of which is the difference that some change makes to a metric.
+
+    A note follows if a difference in the first metric is too small to tell from chance.
+    """
     has_baseline, unit = bool(effects[0].baseline), effects[0].difference.unit
     rows = []
     for each in effects:
@@ -45,7 +48,7 @@ def _figures_json(finding: Finding) -> Json:
 
 
 def _member_json(finding: Finding) -> Json:
-    """Gives the JSON of the finding of one member of the panel."""
+    """Gives the JSON of a finding as it was measured with one of the strategies that cross-check it (the panel)."""
     counts = CountView(finding.count).estimates() if isinstance(finding, Counted) else {}
     return counts | _figures_json(finding) | {"unfinished_share": largest(shares_of(finding.bases) or [UNKNOWN])}
 
@@ -63,7 +66,7 @@ def _every_figure(finding: Finding) -> list[Figure]:
 
 
 class AnswerView(View[Answer]):
-    """The view of an answer. One that comes from a count is shown just as the command `count` shows it."""
+    """The view of an answer to `ask`. One found by counting events is shown as the command `count` shows it."""
 
     command = "ask"
 
@@ -83,7 +86,10 @@ class AnswerView(View[Answer]):
         return [text for text, applies in caveats.items() if applies]
 
     def _text(self) -> str:
-        """Gives the whole answer as one text for the JSON. That of a count leaves out the panel and the caveats."""
+        """Gives the answer as one text for the JSON, with whether it holds for other strategies and with its caveats.
+
+        An answer that was found by counting events has neither of those additions.
+        """
         text = finding_text(self.result.finding)
         if isinstance(self.result.finding, Counted):
             return text
@@ -146,7 +152,10 @@ class AnswerView(View[Answer]):
         ax.set_title(literal(self.result.question + self.result.finding.plot_suffix, 50), fontsize=10, loc="left")
 
     def plots(self) -> dict[str, Plot]:
-        """Gives a plot of the figures and of the effects in each unit, with the members of the panel side by side."""
+        """Gives the functions that draw the answer's plots, by name: one for each unit of its figures and effects.
+
+        An effect is the difference that a change makes. Each plot sets the strategies that were measured side by side.
+        """
         finding, plots = self.result.finding, dict[str, Plot]()
         if isinstance(finding, Counted):
             return CountView(finding.count).plots()

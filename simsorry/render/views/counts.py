@@ -88,7 +88,7 @@ class CountView(View[Count]):
 
     @property
     def _measure(self) -> Measure:
-        """Gives the measure that leads each row of the table, and that the plot draws."""
+        """Gives the statistic of the counted event that leads each row of the table, and that the plot draws."""
         return leading_measure(self.result.query, grouped=bool(self.result.query.by))
 
     def subtitle(self) -> str:
@@ -105,7 +105,11 @@ class CountView(View[Count]):
         return _frequency_json(cell.whole) | ({"groups": groups} if self.result.query.by else {})
 
     def _pace_json(self) -> Json:
-        """Gives the pace in seconds a turn. If time is charged by the card, the games counted give the cards a turn."""
+        """Gives the JSON of the assumed speed of play: `pace`, in seconds a turn, and `seconds_per_card`.
+
+        If the speed is set in seconds a card, `pace` is worked out from the mean cards a turn in the games that were
+        played.
+        """
         count = self.result
         seconds, column = count.query.pace.under(count.heading.rule_sets[0])
         if column == "turns":
@@ -133,7 +137,10 @@ class CountView(View[Count]):
         return data
 
     def _each(self) -> list[tuple[CountedCell, Json, Frequency]]:
-        """Gives the cell, the value of `--by` if there is one, and the frequency, for each row of the table."""
+        """Gives, for each row of the table, its set of rules (cell), its group, and how often the event happened.
+
+        The group is `{"value": ...}` with a value of `--by`, or is empty without `--by`.
+        """
         by = self.result.query.by
         return [
             (cell, value, found)

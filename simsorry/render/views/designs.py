@@ -30,16 +30,16 @@ def _finalist_text(finalist: Finalist) -> str:
 
 
 def _over(cells: Cells, name: str) -> str:
-    """Gives the label of the metric `name` with its value, or with its range if the value differs between cells."""
+    """Gives the label of the metric `name` with its value, or with its range if the measurements in `cells` differ."""
     metric, found = metric_named(name), sorted((each.values[name] for each in cells), key=lambda each: each.value)
     low, high = (shown_as(each, metric.unit) for each in (found[0], found[-1]))
     return f"{metric.label} {low}" if low == high else f"{metric.label} from {low} to {high}"
 
 
 def _own_cell(measured: Measurement, name: str, is_first: bool) -> str:
-    """Gives a metric's entry in one strategy's row of a table.
+    """Gives the text for the metric `name` in one strategy's row of a table. `is_first` is true in the top row.
 
-    Skill and depth are measured with strategies of their own, so they are shown only in the first row.
+    Skill and depth are measured with strategies of their own, so they are left blank in the other rows.
     """
     metric = metric_named(name)
     return plus_minus(measured.values[name], metric.unit) if is_first or metric.seating == "equals" else ""
@@ -54,7 +54,7 @@ class DesignView(View[Design]):
 
     @property
     def _has_grid(self) -> bool:
-        """Says whether `--at` was given, so that the rules were measured in cells with settings of their own."""
+        """Says whether `--at` was given, so that candidate rules were measured under further settings."""
         return bool(self.result.brief.cells[0])
 
     @property
@@ -84,7 +84,10 @@ class DesignView(View[Design]):
         return [largest(shares_of(self.result.bases))]
 
     def _missed(self, goal: Goal, cells: Cells) -> str:
-        """Says in which cells a goal is missed or too close to call, or gives "" if it is met in every cell."""
+        """Says in words that a goal is missed or too close to call, and under which settings, or gives "" if it is met.
+
+        `cells` holds a measurement for each combination of the settings of `--at`.
+        """
         failing = [
             (cell, each) for cell, each in zip(self.result.brief.cells, cells, strict=True) if not goal.is_met(each)
         ]
@@ -109,7 +112,10 @@ class DesignView(View[Design]):
         return text if best.meets_goals else f"{text} Of the goals, {self._misses(best.found.cells)}."
 
     def _panel_sentence(self) -> str:
-        """Says whether the result holds for every strategy of the panel, or gives "" if there is no panel."""
+        """Says in words whether the result for the best rules holds for every strategy of the panel.
+
+        The panel is the strategies with which those rules were measured again. Without one, the text is empty.
+        """
         design, panel = self.result, self._best.found.panel
         if not panel:
             return ""
@@ -226,7 +232,10 @@ class DesignView(View[Design]):
         ]
 
     def _draw_trade_off(self, ax: Axes) -> None:
-        """Plots two metrics against each other, in one cell, for the candidates with as many players as the best."""
+        """Draws a scatter plot of two metrics for the candidate rules that have as many players as the best candidate.
+
+        If `--at` gave several combinations of settings, the plot shows only one of them.
+        """
         design = self.result
         first, *others = design.brief.metrics
         aim = design.brief.objective

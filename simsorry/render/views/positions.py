@@ -41,7 +41,10 @@ def _named(now: Situation, move: Described) -> str:
 
 
 def rollout_warning(share: Estimate, at_most: bool = False) -> Page:
-    """Gives a warning if many of the games that were played out from a position did not finish."""
+    """Gives a warning if `share`, the share of unfinished games among those played out from a position, is notable.
+
+    `at_most` means that `share` is the largest of several shares.
+    """
     text = unfinished_sentence(share, "nobody wins them", "games played out", at_most)
     return [Line(text.strip(), "warning")] if text else []
 
@@ -121,7 +124,10 @@ class AdviceView(View[Advice]):
         return [self.result.unfinished_share]
 
     def ranking(self, numbers: Mapping[Described, int] | None = None) -> Page:
-        """Lists the moves, best first, and names the best. A player picks a move by its entry in `numbers`."""
+        """Gives a table of the legal moves with their chances of winning, best first, and a line that names the best.
+
+        `numbers`, if given, holds the number to show beside each move, which a player types to pick it.
+        """
         advice, best = self.result, self.result.moves[0]
         is_judged = bool(best.gap and best.gap.is_known)
         is_open = is_judged and not advice.wins_at_once  # Nothing comes close to winning at once.

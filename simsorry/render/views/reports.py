@@ -125,7 +125,7 @@ class BalanceReportView(ReportView[BalanceReport]):
         return {name: verdicts_of(scorecard, base) for name, scorecard in self.result.scorecards.items()}
 
     def players_text(self) -> str:
-        """Says which strategies played the games behind the scorecard, and why any were left out."""
+        """Says in words which strategies played the games behind the report's verdicts, and why any were left out."""
         cast = self.result.cast
         has_weights = [kind_of(rules).has(Ability.WEIGHTS) for rules in self.result.rule_sets]
         players = list(dict.fromkeys([*cast.panel, cast.equal])) if any(has_weights) else [cast.equal]
@@ -137,7 +137,7 @@ class BalanceReportView(ReportView[BalanceReport]):
         return {"holds": section.holds} | ({"base": list(map(figure_json, section.base))} if self.result.base else {})
 
     def _of_member(self, member: str) -> Json:
-        """Gives the JSON of all the figures that were measured with one strategy of the panel."""
+        """Gives the JSON of all the report's figures that were measured with the strategy named `member`."""
         sections = [
             (
                 section.title,

@@ -1,4 +1,4 @@
-"""The JSON of one cell of a run, with its seats, its strategies and the pairs of strategies that were compared."""
+"""The JSON of a run's results for one set of rules: by seat, by strategy, and for each pair of strategies compared."""
 
 from simsorry.render.views.run_tables import ROTATING
 from simsorry.stats.figures import Heading

@@ -52,7 +52,7 @@ def _per_cent_by_length(outcome: Outcome, edges: np.ndarray) -> np.ndarray:
 
 
 def draw_lengths(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> None:
-    """Draws a histogram of the lengths of games, on axes that also fit those of `among`, so that they compare."""
+    """Draws a histogram of the turns that games took. Its axes also fit the outcomes in `among`, for comparison."""
     every = among or [outcome]
     end = max(map(_longest_drawn, every))
     seats = math.lcm(*(len(each.seats) for each in every))
@@ -144,14 +144,17 @@ def cell_plots(outcome: Outcome, rates: Rates, pairs: Sequence[Pair] = ()) -> di
 
 
 def _axes_of(cells: Sequence[Outcome]) -> dict[str, list[str]]:
-    """Gives each varied setting with the values that it takes in these cells."""
+    """Gives the values, as text, that each varied setting takes in `cells`, the results of a sweep's sets of rules."""
     return {key: list(dict.fromkeys(value_text(cell.set[key]) for cell in cells)) for key in cells[0].set}
 
 
 def _draw_lines(
     cells: Sequence[Outcome], measures: Callable[[Outcome], Rates], unit: Unit, title: str, ax: Axes
 ) -> None:
-    """Plots measures against the first varied setting, with a line for each measure and each value of the others."""
+    """Plots the estimates that `measures` gives for each result of a sweep, against the first setting that is varied.
+
+    There is a line for each named estimate and each combination of values of the other varied settings.
+    """
     (key, ticks), *_ = _axes_of(cells).items()
     lines: dict[str, dict[int, Estimate]] = {}
     for cell in cells:

@@ -84,9 +84,10 @@ def run_tables(outcome: Outcome) -> Page:
 
 
 def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Rows], text_columns: int = 0) -> Table:
-    """Joins the rows of all cells into one table, in which each cell's first row begins with its varied settings.
+    """Makes one table of `rows`, which holds a list of rows for each set of rules (cell) in a run.
 
-    The headers of those settings have spaces instead of dots, so that they can wrap.
+    The values of the varied settings are put before the first row of each list. The headers of those settings have
+    spaces instead of dots, so that they can wrap.
     """
     keys = [key.removeprefix("cards.").replace(".", " ") for key in summary.outcomes[0].set]
     labelled = [
@@ -98,12 +99,12 @@ def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Rows], text_co
 
 
 def differ_in_size(outcomes: Iterable[Outcome]) -> bool:
-    """Says whether the cells differ in their number of sides, in which case their win rates cannot be compared."""
+    """Says whether the outcomes differ in their number of players or teams, so that their win rates do not compare."""
     return len({each.fair_share for each in outcomes}) > 1
 
 
 def _edge_text(edge: Estimate) -> str:
-    """Words an edge, which is a share of the wins less a fair share. A ~ marks one that is too close to call."""
+    """Formats an edge (a win rate minus a fair share) in percentage points, with a ~ if its interval includes zero."""
     text = plus_minus(edge, "points", "+")
     return f"{text}~" if edge.is_known and not edge.excludes_zero else text
 
@@ -157,7 +158,10 @@ def comparison_tables(comparison: Comparison) -> Page:
 
 
 def _change(cell: SweptCell, metric: str, label: str | None = None) -> str:
-    """Words how a metric in this cell differs from the first cell of the sweep, which is the baseline."""
+    """Formats how a metric differs between one set of rules in a sweep and the first, which itself gets "baseline".
+
+    `label` picks one difference if the metric has several.
+    """
     found = (each for each in cell.differences if each.metric == metric and label in (None, each.label))
     return next((difference_text(each.difference, short=True) for each in found), "baseline")
 

@@ -98,7 +98,7 @@ class SummaryView(View[Games]):
         return {"set": outcome.set} | outcome_json(outcome, self.result.seed) | more | self._where()
 
     def _whole(self, keys: Json) -> Json:
-        """Completes the JSON of a run with the keys that belong to the whole run and not to one cell."""
+        """Gives the JSON `keys` with the facts about the whole run added, such as its rules, seed and warnings."""
         precision, health = self.result.precision, self.result.source.health
         keys = {key: value for key, value in keys.items() if key != "set"} | heading_json(self.heading)
         if precision:
@@ -110,7 +110,7 @@ class SummaryView(View[Games]):
 
 
 def _rows_in(outcome: Outcome, rows: Iterable[Json]) -> list[Json]:
-    """Adds the settings, the games and the length of a cell to each of its rows."""
+    """Gives `rows` with columns added from `outcome`: its varied settings, games, mean turns and unfinished games."""
     cell = {f"set_{key}": value for key, value in outcome.set.items()} | {"games": outcome.games}
     return [cell | row | {"turns": outcome.turns, "unfinished": outcome.unfinished} for row in rows]
 
