@@ -34,7 +34,7 @@ def test_a_printed_edition_reads_back(edition):
 
 @given(board_rules())
 def test_any_printed_rules_read_back(tmp_path_factory, rules):
-    assert Rules.load(write(tmp_path_factory.getbasetemp() / "any.toml", rules.to_toml())) == rules
+    assert load_rules(write(tmp_path_factory.getbasetemp() / "any.toml", rules.to_toml())) == rules
 
 
 @pytest.mark.parametrize(
