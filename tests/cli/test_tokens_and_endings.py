@@ -81,7 +81,7 @@ def test_the_new_keys_as_people_save_them(saved):
         ("moves 'red:3 yellow:4' --step ice", "ice tokens"),
         (f"moves '{POSITION}' --step jump --card 3 {TOKENS}", "jump --card"),
         (f"moves '{POSITION}' --step companion {TOKENS}", "companion still"),
-        (f"advise '{POSITION}' --step ice --set cards.3.ice=true {TOKENS}", "2 kinds --card"),
+        (f"advise '{POSITION}' --step ice --set cards.3.ice=true {TOKENS}", "2 different --card"),
         ("moves 'red:3,4 yellow:5' --card 1", "unequal --pawns"),
         ("moves 'red:3,4 yellow:5' --card 1 --pawns 1", "pawns = 2"),
         ("moves 'red:green.entry blue:5' --card 1 --rules rivals", "side green"),

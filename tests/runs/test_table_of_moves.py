@@ -33,7 +33,7 @@ def table(run, **more):
 
 def pawns_of(text, rules):
     """Each seat's steps to Home, nearest first."""
-    return [sorted(rules.board.distances()[pawn] for pawn in seat) for seat in read_position(text, rules)[1]]
+    return [sorted(rules.board.distances()[pawn] for pawn in seat) for seat in read_position(text, rules)[1].pawns]
 
 
 @pytest.mark.parametrize("rules", BOARDS, ids=lambda rules: rules.name)
@@ -119,7 +119,7 @@ def test_express_agrees_with_its_replay_and_lacks_the_board():
         position = game["start"]
         for row, step in zip(own.to_dict("records"), game["steps"], strict=True):
             homes = [
-                [seat[seat[-1]] for seat in read_position(text, rules)[1].pawns]
+                [seat[seat[-1]] for seat in read_position(text, rules)[1]]
                 for text in (position, step["position"])
             ]
             moves = simsorry.moves(position, step["colour"], hand=step["hand"], rules=rules).to_dict()["moves"]
