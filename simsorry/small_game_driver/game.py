@@ -74,8 +74,8 @@ class SmallGame(GameKind):
 
     def scores(self, decisions: Decisions) -> np.ndarray:
         distances, movers = self._distances(decisions.options).astype(np.int64), decisions.movers
-        own, wins = distances[np.arange(len(movers)), movers], decisions.options["winner"] == movers
-        return np.asarray(greedy_score(wins.astype(np.int64), own, distances.sum(axis=1), self.rules.players))
+        own = distances[np.arange(len(movers)), movers]
+        return np.asarray(greedy_score(own, distances.sum(axis=1), self.rules.players))
 
     def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
         after = taken(games, owners)

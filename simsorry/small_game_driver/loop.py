@@ -11,9 +11,9 @@ import numpy as np
 
 from simsorry.core.luck import threefry
 from simsorry.core.players import ALL_SLIPS
-from simsorry.core.records import NOBODY, PLAYING, UNFINISHED, WON
+from simsorry.core.records import MAX_SEATS, NOBODY, PLAYING, UNFINISHED, WON
 from simsorry.simd.jit import inline, kernel, wide
-from simsorry.small_game_driver.records import ASKING, GREEDILY, TO_LIST, TO_LOG, Records, records_for
+from simsorry.small_game_driver.records import ASKING, AT_RANDOM, GREEDILY, TO_LIST, TO_LOG, Records, records_for
 
 _MOVES_IN_A_CALL = 200_000  # The kernel then returns, so that Ctrl-C never waits long.
 _SCORE_OF_A_WIN = 1 << 40
@@ -48,13 +48,13 @@ def roll_die(luck: Any, sides: int) -> int:
 
 
 @inline
-def greedy_score(wins: Any, own_distance: Any, all_distances: Any, players: int) -> Any:
-    """Gives the score of a move for the strategy `greedy`, from whether it wins and the distances still to go after it.
+def greedy_score(own_distance: Any, all_distances: Any, players: int) -> Any:
+    """Gives the score of a move for the strategy `greedy`, from the distances that are still to go after it.
 
-    `all_distances` is the sum over all seats. A win scores highest. Otherwise a step nearer for the player who moves is
-    worth as much as a step back for every opponent.
+    `all_distances` is the sum over all seats. A win, at a distance of 0, scores highest. Otherwise a step nearer for
+    the mover is worth as much as a step back for every opponent.
     """
-    return wins * _SCORE_OF_A_WIN + (1 - wins) * (all_distances - players * own_distance)
+    return (own_distance == 0) * _SCORE_OF_A_WIN + (own_distance != 0) * (all_distances - players * own_distance)
 
 
 @inline
@@ -134,13 +134,15 @@ def _loop_for(roll: Any, legal: Any, play: Any, distance: Any) -> Callable[..., 
     """
 
     @inline
-    def score_of(work: Any, game: Any, settings: Any, move: int) -> int:
-        mover, everyones = wide(game.seat), 0
-        work.trial = game.state
-        wins = play(work.trial, settings, mover, move) == won_by(mover)
-        for seat in range(settings.players):
-            everyones += distance(work.trial, settings, seat)
-        return greedy_score(wins, distance(work.trial, settings, mover), everyones, settings.players)
+    def score_of(trial: Any, settings: Any, players: int, mover: int, move: int) -> int:
+        """Plays the move on `trial`, which is a copy of the state, and gives its score for the greedy player."""
+        play(trial, settings, mover, move)
+        everyones = distance(trial, settings, 0) + distance(trial, settings, 1)
+        for seat in range(2, MAX_SEATS):  # A loop of a fixed length is unrolled, so that each seat is a constant.
+            if seat >= players:
+                break
+            everyones += distance(trial, settings, seat)
+        return greedy_score(distance(trial, settings, mover), everyones, players)
 
     @inline
     def choose(work: Any, game: Any, settings: Any, count: int, best: Any) -> int:
@@ -154,10 +156,15 @@ def _loop_for(roll: Any, legal: Any, play: Any, distance: Any) -> Callable[..., 
         luck = _two_words(work, game, wide(game.go), work.stream[mover])[1]
         if luck % ALL_SLIPS < work.slips[mover]:
             return int(luck // ALL_SLIPS * count // ALL_SLIPS)
+        chooser, answer, players = work.chooser[mover], wide(game.answer), settings.players
+        if chooser == AT_RANDOM and answer < 0:
+            return int(luck * count >> 32)
         for at in range(count):
-            score = wide(best[game.answer + at]) if game.answer >= 0 else 0
-            if work.chooser[mover] == GREEDILY:
-                score = score_of(work, game, settings, work.moves[at])
+            if chooser == GREEDILY:
+                move, work.trial = work.moves[at], game.state
+                score = score_of(work.trial, settings, players, mover, move)
+            else:
+                score = wide(best[answer + at])
             # The list of ties is kept without a branch, since the processor could not predict one here.
             ties *= score <= top
             top = max(top, score)

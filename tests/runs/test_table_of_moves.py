@@ -119,8 +119,7 @@ def test_express_agrees_with_its_replay_and_lacks_the_board():
         position = game["start"]
         for row, step in zip(own.to_dict("records"), game["steps"], strict=True):
             homes = [
-                [seat[seat[-1]] for seat in read_position(text, rules)[1]]
-                for text in (position, step["position"])
+                [seat[seat[-1]] for seat in read_position(text, rules)[1]] for text in (position, step["position"])
             ]
             moves = simsorry.moves(position, step["colour"], hand=step["hand"], rules=rules).to_dict()["moves"]
             mine, others = homes[0][row["seat"]], homes[0][: row["seat"]] + homes[0][row["seat"] + 1 :]

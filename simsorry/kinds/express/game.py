@@ -16,7 +16,7 @@ from simsorry.core.rulings import Equipment, Ruling
 from simsorry.errors import InputError
 from simsorry.kinds.express import words
 from simsorry.kinds.express.plugin_fields import EXPRESS_FIELDS, express_numbering, express_observed
-from simsorry.kinds.express.rules import CODE, HOME_COLOUR, STATE, holdings_in, packed
+from simsorry.kinds.express.rules import CODE, HOME_COLOUR, STATE, dice_in, holdings_in, one_die, packed
 from simsorry.kinds.express.ruleset import FACES, MAX_DICE, MAX_FACES, ExpressRules
 from simsorry.kinds.express.words import Holdings
 from simsorry.small_game_driver.game import SmallGame
@@ -65,7 +65,7 @@ class ExpressGame(SmallGame, TypedPositions):
         return words.die_in_words(self.rules, int(option["move"]))
 
     def held(self, game: Record) -> Iterable[int]:
-        return game["state"]["faces"]
+        return dice_in(np.asarray(game["state"]))
 
     def choice_in_words(self, game: Record) -> str:
         return f"has the dice {listed(self.held_cards(game))}"
@@ -146,5 +146,5 @@ def _with_dice(game: np.ndarray, faces: Sequence[int]) -> np.ndarray:
     With no faces, the record is left with the dice still to be rolled.
     """
     if faces:
-        game["state"]["faces"], game["has_rolled"] = np.bincount(faces, minlength=STATE["faces"].shape[0]), 1
+        game["state"]["dice"], game["has_rolled"] = sum(map(one_die, faces)), 1
     return game

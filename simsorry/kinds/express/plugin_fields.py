@@ -6,7 +6,7 @@ from simsorry.core.game_kind import Numbering
 from simsorry.core.players import Decisions
 from simsorry.core.plugin_fields import Field, clockwise, in_a_row, still_held
 from simsorry.core.ruleset import Ruleset
-from simsorry.kinds.express.rules import HOME_COLOUR, POOL, SORRY_FACE, holdings_in, parts_of
+from simsorry.kinds.express.rules import HOME_COLOUR, POOL, SORRY_FACE, dice_in, holdings_in, parts_of
 from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS
 
 
@@ -16,7 +16,7 @@ def _holdings_seen(rules: Ruleset, records: np.ndarray, viewers: np.ndarray) -> 
 
 EXPRESS_FIELDS: dict[str, Field] = {
     "bumped": lambda d: (d.options["card"] == SORRY_FACE).astype(np.int64),
-    "hand": lambda d: still_held(d, d.games["state"]["faces"]),
+    "hand": lambda d: still_held(d, dice_in(d.games["state"])),
     "held": lambda d: _holdings_seen(d.rules, d.options, d.movers)[:, :, :HOME_COLOUR],
     "homes": lambda d: _holdings_seen(d.rules, d.options, d.movers)[:, :, HOME_COLOUR],
 }
@@ -44,5 +44,5 @@ def express_observed(rules: Ruleset, games: np.ndarray, viewers: np.ndarray) -> 
     return {
         "pawns": in_a_row(holdings[:, :, :HOME_COLOUR]),
         "home": in_a_row(holdings[:, :, HOME_COLOUR:] == np.arange(len(PAWN_COLOURS))),
-        "held": games["state"]["faces"][:, : len(FACES)],
+        "held": dice_in(games["state"]),
     }

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS, PAWNS_OF_A_COLOUR
-from simsorry.simd.jit import inline
+from simsorry.simd.jit import inline, wide
 from simsorry.small_game_driver.loop import GameCode, roll_die, won_by
 
-STATE = np.dtype([("position", "<i8"), ("faces", "u1", (8,))])  # `faces` counts the unused dice that show each face.
+STATE = np.dtype(
+    [("position", "<i8"), ("dice", "<i8")]
+)  # `dice` has a byte for each face, which counts its unused dice.
 HOME_COLOUR = len(PAWN_COLOURS)  # This is the index of the last holding.
 POOL = 7  # A pawn's source is either a seat or this.
 WILD_FACE, SORRY_FACE, SLIDE_FACE = (FACES.index(face) for face in ("wild", "sorry", "slide"))
@@ -46,6 +48,22 @@ def packed(holdings: Any) -> int:
 
 
 @inline
+def one_die(face: int) -> int:
+    """Gives what one unused die that shows this face adds to the state's `dice`."""
+    return 1 << 8 * face
+
+
+@inline
+def _showing(dice: Any, face: Any) -> Any:
+    return dice >> 8 * face & 0xFF
+
+
+def dice_in(states: np.ndarray) -> np.ndarray:
+    """Unpacks the unused dice, to an array that counts them by state and face."""
+    return np.asarray(_showing(states["dice"][..., None], np.arange(_FACES)))
+
+
+@inline
 def parts_of(move: Any) -> tuple[Any, Any, Any]:
     """Unpacks a move into the die's face, where the pawn is taken from (a seat or the pool), and the pawn's colour.
 
@@ -57,10 +75,10 @@ def parts_of(move: Any) -> tuple[Any, Any, Any]:
 @inline
 def roll(state: Any, settings: Any, seat: int, go: int, luck: Any) -> None:
     if go == 0:
-        for face in range(_FACES):
-            state.faces[face] = 0
+        dice = 0
         for die in range(settings.dice):
-            state.faces[settings.faces[die, roll_die(luck, settings.sides[die])]] += 1
+            dice += one_die(settings.faces[die, roll_die(luck, settings.sides[die])])
+        state.dice = dice
 
 
 @inline
@@ -93,16 +111,17 @@ def _add_takings(moves: Any, end: int, position: int, mover: int, face: int, col
 
 @inline
 def legal(state: Any, settings: Any, mover: int, moves: Any) -> int:
-    position, end = state.position, 0
+    position, dice, players, end = state.position, state.dice, settings.players, 0
     for colour in range(_COLOURS):
-        if state.faces[colour]:
+        if _showing(dice, colour):
             end = _add_takings(moves, end, position, mover, colour, colour)
     for face in range(WILD_FACE, SORRY_FACE + 1):
-        for colour in range(_COLOURS if state.faces[face] else 0):
+        for colour in range(_COLOURS if _showing(dice, face) else 0):
             end = _add_takings(moves, end, position, mover, face, colour)
-    for colour in range(_COLOURS if state.faces[SLIDE_FACE] else 0):
-        for seat in range(settings.players):
-            end = _add(moves, end, _held(position, seat, HOME_COLOUR) != colour, SLIDE_FACE, seat, colour)
+    for colour in range(_COLOURS if _showing(dice, SLIDE_FACE) else 0):
+        for seat in range(_SEATS):
+            changes_a_home = (seat < players) & (_held(position, seat, HOME_COLOUR) != colour)
+            end = _add(moves, end, changes_a_home, SLIDE_FACE, seat, colour)
     return end
 
 
@@ -120,11 +139,12 @@ def play(state: Any, settings: Any, mover: int, move: int) -> int:
     player win.
     """
     face, source, colour = parts_of(move)
-    state.faces[face] -= 1
-    if face == SLIDE_FACE:
-        state.position += colour - _held(state.position, source, HOME_COLOUR) << _bit(source, HOME_COLOUR)
-    else:
-        state.position += (1 << _bit(mover, colour)) - (0 if source == POOL else 1 << _bit(source, colour))
+    state.dice -= one_die(face)
+    # Both changes are worked out and one is picked, since the processor could not predict a branch here.
+    seat = source & 3  # This keeps the shifts in range when the source is the pool.
+    slid = colour - _held(state.position, seat, HOME_COLOUR) << _bit(seat, HOME_COLOUR)
+    taken = (1 << _bit(mover, colour)) - (wide(source != POOL) << _bit(seat, colour))
+    state.position += slid if face == SLIDE_FACE else taken
     gainer = source if face == SLIDE_FACE else mover
     return won_by(gainer) if distance(state, settings, gainer) == 0 else mover
 
