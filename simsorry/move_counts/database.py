@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from simsorry.errors import InputError, WorkLost
 
-KNOWN_VERSIONS = "duckdb>=2,<3"
+KNOWN_VERSIONS = "duckdb>=2.0.1,<3"
 MOST_CHARACTERS = 1000
 _MOST_CASES = 3  # The parser copies the subject of a CASE for every WHEN, so nesting them costs it exponentially.
 _KEYWORDS = "and or not in is null true false between case when then else end like ilike distinct from as cast"
