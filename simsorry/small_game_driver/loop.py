@@ -193,8 +193,8 @@ def _loop_for(roll: Any, legal: Any, play: Any, distance: Any) -> Callable[..., 
     def advance(works: Any, all_settings: Any, games: Any, best: Any, questions: Any, log: Any) -> None:
         """Plays each game, from index `work.next_game` on, until it ends or a player in Python must choose.
 
-        The waiting choices are written to `questions`, and `best` flags the options chosen in earlier ones. It returns
-        early if a buffer is full, or after a fixed number of moves.
+        The waiting choices are written to `questions`, and `best` flags the options that Python chose when it was last
+        asked. It returns early if a buffer is full, or after a fixed number of moves.
         """
         work, settings, budget = works[0], all_settings[0], _MOVES_IN_A_CALL
         asked, firsts, options = questions

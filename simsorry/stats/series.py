@@ -29,7 +29,7 @@ def chances_to_lead(chance: float, sides: int, longest: int) -> np.ndarray:
 
 
 def _enough(chance: float, sides: int) -> float:
-    """Gives the fewest games from which on a player who wins each with `chance` is 95% sure to be ahead.
+    """Gives the least n such that a player with the win rate `chance` is 95% sure to be ahead after n or more games.
 
     To be ahead is to have won more than 1 / `sides` of them. The probability of that dips whenever this share reaches a
     whole number, so the last dip decides. The result is infinity if more than `MOST_GAMES` are needed.

@@ -128,7 +128,7 @@ class Tally:
         return dataclasses.replace(self.ratio(cell, f"wins {strategy}", over).rescaled(0, share), span=1, limits=(0, 1))
 
     def share_won(self, cell: int, strategy: int) -> Quantity:
-        """Gives a strategy's win rate for each seat that it holds, in finished games.
+        """Gives a strategy's win rate in finished games, averaged over the seats that it holds.
 
         Every line-up must give it the same number of seats.
         """

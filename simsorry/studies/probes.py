@@ -130,6 +130,7 @@ def comebacks(shared: Shared, deals: range) -> np.ndarray:
     """Gives [games, wins] for a side that is alone in last place at half time, and then for one alone in the lead.
 
     Only games that finish are counted.
+    Half time is a number of cards drawn, which is the last item of `shared`.
     """
     rules, _, _, half_time = shared
     games, _ = _paused(shared, deals, half_time)

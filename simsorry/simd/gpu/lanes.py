@@ -142,7 +142,7 @@ def select(builder: Any, mask: Any, yes: Any, no: Any) -> Any:
 
 
 def mask_bits(builder: Any, mask: Any) -> Any:
-    """Gives a mask as one bit for each lane. Each byte keeps its own bit, and a product sums them in the top byte."""
+    """Gives a mask as one bit for each lane. Byte i keeps bit i, and multiplying sums the bytes into the top one."""
     own_bits = builder.and_(*registers(builder, mask), REGISTER(0x08040201))
     return builder.zext(builder.lshr(builder.mul(own_bits, _ONES), REGISTER(24)), cgutils.intp_t)
 

@@ -105,7 +105,8 @@ def most_options(rules: BoardRules) -> int:
 def most_legs(rules: BoardRules) -> int:
     """Gives an upper bound on how many legs (journeys of one pawn) a tile must hold while it lists options.
 
-    A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, part and route.
+    A swap needs one for each own pawn and one more. A split needs one for each pawn of the side, each distance
+    that a share of the count can have, and each route.
     """
     own, routes = rules.pawns * rules.players // rules.side_count, 1 + rules.may_pass_turn_off
     return max(rules.pawns + 1, *(own * (card.forward - 1) * routes * card.split for card in rules.deck))
