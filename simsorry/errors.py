@@ -18,17 +18,23 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def closest_name(name: object, choices: list[str]) -> str | None:
+    """Gives the choice that a user who typed `name` most likely meant, or None if no choice is near it."""
+    word = str(name)[:100].lower()
+    close = [meant for start, meant in _OTHER_NAMES.items() if word.startswith(start) and meant in choices]
+    close += [meant for meant in choices if meant in (f"board.{word}", f"game_{word}")]
+    close += difflib.get_close_matches(word, choices, n=1)
+    return close[0] if close else None
+
+
 def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") -> InputError:
     """Makes the error for a name that is not among the `known` ones, and suggests the nearest of them.
 
     If none is near, the message lists them all, or gives the advice in `otherwise`.
     """
     choices = list(known)
-    word = str(name)[:100].lower()
-    close = [meant for start, meant in _OTHER_NAMES.items() if word.startswith(start) and meant in choices]
-    close += [meant for meant in choices if meant in (f"board.{word}", f"game_{word}")]
-    close += difflib.get_close_matches(word, choices, n=1)
-    fix = f"did you mean '{close[0]}'?" if close else otherwise or f"choose from {', '.join(choices)}"
+    close = closest_name(name, choices)
+    fix = f"did you mean '{close}'?" if close is not None else otherwise or f"choose from {', '.join(choices)}"
     return InputError(f"unknown {what} {quoted(name)}; {fix}")
 
 

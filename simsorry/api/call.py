@@ -12,7 +12,6 @@ from simsorry.core.workers import Workers, threads_for
 from simsorry.experiments.lab import Lab
 from simsorry.kinds.registry import kind_of
 from simsorry.runs.devices import check_gpu_can_play, read_device
-from simsorry.runs.journal import Journal
 from simsorry.runs.workers import workers_for
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
@@ -61,10 +60,10 @@ class Call(Context):
         self.check_can_play(rules, [judge])
         return judge
 
-    def lab(self, seed: int, games: int | None = None, journal: Journal | None = None) -> Lab:
+    def lab(self, seed: int, games: int | None = None) -> Lab:
         """Gives a `Lab`, which plays the games of measurements, on this call's workers.
 
         If `games` is at most `QUICK_GAMES`, the lab tunes weights only briefly, or tuning would take most of the time.
         """
         is_quick = games is not None and games <= QUICK_GAMES
-        return Lab(self.workers, seed, journal or Journal(), Fitter(self.workers, "short" if is_quick else "full"))
+        return Lab(self.workers, seed, fitter=Fitter(self.workers, "short" if is_quick else "full"))

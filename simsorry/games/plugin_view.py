@@ -1,6 +1,7 @@
 """The object that a plug-in or the user of an `Env` is handed: the options of many games, with a row for each."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Options:
         self.cards, self.trial = rules.card_names, trial
         self._rules, self._names, self._rows, self._source = rules, list(names), rows, source
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return public_rules(self._rules)
 

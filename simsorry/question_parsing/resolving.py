@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher, get_close_matches
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +12,7 @@ from simsorry.answers.questions import Asked, Question, about_change, about_coun
 from simsorry.core.layers import ALIASES
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
-from simsorry.errors import InputError, quoted
+from simsorry.errors import InputError, closest_name, quoted
 from simsorry.kinds.board import SETTINGS, BoardRules, value_in_force
 from simsorry.question_parsing.frames import fits
 from simsorry.question_parsing.reading import NotUnderstood, Reading, edition_named, names_a_token, read
@@ -102,9 +102,9 @@ def _not_understood(questions: Sequence[Question], text: str, words: Sequence[st
         return len(terms & own) / max(len(terms | own), 1) + spelling
 
     nearest = ", ".join(f"{each.id} ({each.question})" for each in sorted(questions, key=nearness, reverse=True)[:3])
-    misspelt = get_close_matches(text[:100].lower(), [each.id for each in questions], n=1)
+    misspelt = closest_name(text, [each.id for each in questions])
     cause = f"cannot place {', '.join(map(quoted, words[:8]))}" if words else "too little is said"
-    near = f"did you mean '{misspelt[0]}'? the nearest are {nearest}" if misspelt else f"the nearest are {nearest}"
+    near = f"did you mean '{misspelt}'? the nearest are {nearest}" if misspelt else f"the nearest are {nearest}"
     ways = 'For a house rule use --change pawns=3, for a rule --explain cards.7, for an event `count "bumped > 0"`'
     return InputError(f"no question is like {quoted(text)}: {cause}; {near}. {ways}")
 

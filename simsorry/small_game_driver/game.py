@@ -1,6 +1,5 @@
 """`SmallGame` meets the interface of a kind of game, given only that game's rules and words."""
 
-from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any, ClassVar
@@ -41,9 +40,6 @@ class SmallGame(GameKind):
     def parts_in_numbers(self) -> dict[str, Any]:
         """Gives what the compiled rules need to know beside the settings, as numbers and arrays of a fixed shape."""
         return {}
-
-    @abstractmethod
-    def position_text(self, position: Position) -> str: ...
 
     @cached_property
     def _settings(self) -> np.ndarray:

@@ -55,7 +55,7 @@ class GameInProgress:
 
     def choose(self, number: int) -> None:
         """Plays one of `live.options`, counted from 0, and then plays on until a person must choose again."""
-        if not 0 <= number < len(self.live.options):
+        if not (self.live.choice and 0 <= number < len(self.live.choice.options)):
             raise InputError("there is no such move; choose one of the options")
         self.live.choose(number)
         self._save()
