@@ -12,6 +12,10 @@ class InputError(ValueError):
     """Raised when something that the user gave cannot be used. Its message is one line: the cause, then the fix."""
 
 
+class UnknownName(InputError):
+    """Raised for a name that means nothing, such as a mistyped key, as opposed to a value that cannot be used."""
+
+
 def quoted(value: object) -> str:
     """Gives a user's value in quotes, and cut short if need be, so that it can stand in a one-line message."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)
@@ -35,7 +39,14 @@ def unknown(what: str, name: object, known: Iterable[str], otherwise: str = "") 
     choices = list(known)
     close = closest_name(name, choices)
     fix = f"did you mean '{close}'?" if close is not None else otherwise or f"choose from {', '.join(choices)}"
-    return InputError(f"unknown {what} {quoted(name)}; {fix}")
+    return UnknownName(f"unknown {what} {quoted(name)}; {fix}")
+
+
+def unknown_key(what: str, name: object, known: Iterable[str]) -> InputError:
+    """Makes the error for a mistyped key. It lists the valid keys, even if it can suggest one of them."""
+    choices = list(known)
+    error = unknown(what, name, choices)
+    return UnknownName(f"{error} Choose from {', '.join(choices)}") if closest_name(name, choices) else error
 
 
 @contextmanager
@@ -44,7 +55,7 @@ def blaming(source: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+        raise (UnknownName if isinstance(error, UnknownName) else InputError)(f"{source}: {error}") from None
 
 
 class WorkLost(RuntimeError):

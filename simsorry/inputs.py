@@ -13,7 +13,7 @@ from decimal import Decimal, InvalidOperation
 from pathlib import Path
 from typing import Any
 
-from simsorry.errors import InputError, quoted, unknown
+from simsorry.errors import InputError, quoted, unknown, unknown_key
 from simsorry.files import user_path
 
 MAX_FILE_BYTES = 1_000_000
@@ -66,6 +66,22 @@ def key_of(name: object) -> str:
     return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", word_of(name))
 
 
+class Key(str):
+    """A key in its plain form that remembers how it was typed, so that a card can keep its inventor's spelling."""
+
+    typed: str
+
+
+def as_typed(key: object) -> str:
+    return key.typed if isinstance(key, Key) else " ".join(printable(unicodedata.normalize("NFKC", str(key))).split())
+
+
+def plain_key(name: object) -> Key:
+    key = Key(key_of(name))
+    key.typed = as_typed(name)
+    return key
+
+
 def plain_keys(data: Any) -> Any:
     """Copies nested data with every key in its plain form, and refuses two keys that come to the same."""
     if isinstance(data, list | tuple):
@@ -76,7 +92,7 @@ def plain_keys(data: Any) -> Any:
     for name, value in data.items():
         if key_of(name) in plain:
             raise InputError(f"{quoted(name)} is given twice; keep one")
-        plain[key_of(name)] = plain_keys(value)
+        plain[plain_key(name)] = plain_keys(value)
     return plain
 
 
@@ -119,7 +135,7 @@ def only_keys(data: object, what: str, known: Iterable[str]) -> dict[str, Any]:
     allowed = list(known)
     for key in data:
         if key not in allowed:
-            raise unknown(what, key, allowed)
+            raise unknown_key(what, key, allowed)
     return data
 
 
@@ -142,7 +158,7 @@ def assignment(text: str, example: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not equals or not key.strip() or not value.strip():
         raise InputError(f"{quoted(text)} is not KEY=VALUE; write it like {example}")
-    return key_of(key), value.strip()
+    return plain_key(key), value.strip()
 
 
 def _decimal(value: object) -> Decimal | None:

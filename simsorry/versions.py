@@ -6,17 +6,17 @@ ENGINE_VERSION = 1
 # These are the modules, by folder, whose code or constants can end up in a kernel. A change in one starts a new cache.
 # tests/kernel_sources.py works the same list out from the source, so a test fails if one is missing here.
 KERNEL_MODULES = {
-    ".": "errors files inputs",
-    "core": "game_kind luck players records seats settings weights",
+    ".": "context errors files inputs",
+    "core": "game_kind luck phrases players records seats settings weights",
     "kinds/board/engine": (
-        "choosing dealing distance_scoring loop queues race scoring sorting stepping tabulating "
-        "token_scoring transposing watch"
+        "choosing dealing distance_scoring effect_scoring loop pawn_worth queues race scoring sorting stepping "
+        "tabulating token_scoring transposing watch"
     ),
     "kinds/board/rules": (
-        "actions bumping finishing generator guards moves options outcome pile priorities records route steps "
-        "tile tokens"
+        "actions bumping deeds effects finishing generator guards moves options outcome pile priorities records route "
+        "standing steps tile tokens turn_start"
     ),
-    "kinds/board/settings": "board cards house_rules",
+    "kinds/board/settings": "board cards effects house_rules inventions",
     "kinds/express": "rules ruleset",
     "learning": "gradient",
     "simd": "*",

@@ -8,6 +8,7 @@ from simsorry.core.seats import COLOURS
 from simsorry.errors import InputError
 from simsorry.kinds.board.settings.board import RIDERS
 from simsorry.kinds.board.settings.cards import ACTIONS, MOVING_ACTIONS, TOKENS
+from simsorry.kinds.board.settings.effects import CONDITIONS, DEEDS, PAWNS, WHO
 from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.rules.loading import load_rules
 
@@ -47,20 +48,49 @@ def cards(draw, hand):
 
 
 @st.composite
-def board_rules(draw, most_pawns=8):
+def effects(draw, carrier, track):
+    does = draw(st.sampled_from([deed for deed in DEEDS if (deed, carrier) != ("again", "turn")]))
+    counts = {"forward": st.sampled_from([1, 2, 3, 6, 30]), "back": st.sampled_from([1, 4, 10, 30])}
+    effect = {does: draw(counts.get(does, st.integers(1, track - 1) if does == "warp" else st.just(True)))}
+    if does not in ("again", "spin"):
+        effect["who"] = draw(st.sampled_from(["me", *WHO]))
+    if does in ("forward", "back", "warp", "to_start"):
+        effect["pawn"] = draw(st.sampled_from(PAWNS if (carrier, effect["who"]) == ("square", "me") else PAWNS[:2]))
+    return effect | {"if": draw(st.sampled_from(["always", "always", *CONDITIONS]))}
+
+
+def add_effects(draw, changes):
+    length = changes["board"].get("side_length", 15)
+
+    def some(carrier, least=0):
+        return draw(st.lists(effects(carrier, length * changes["board"].get("sides", 4)), min_size=least, max_size=4))
+
+    for name in sorted(draw(st.sets(st.sampled_from([*changes["cards"], "11", "sorry", "x"]), min_size=1))):
+        changes["cards"][name] = changes["cards"].get(name, {"copies": 4}) | {"effects": some("card", 1)}
+    changes["board"]["squares"] = [
+        {"at": at, "riders": draw(st.sampled_from(["all", *RIDERS])), "effects": some("square")}
+        for at in draw(st.lists(st.integers(0, length - 1), unique=True, max_size=8))
+    ]
+    changes["each_turn"] = some("turn") if draw(st.booleans()) else []
+
+
+@st.composite
+def board_rules(draw, most_pawns=8, with_effects=False):
     players, hand = draw(st.sampled_from([2, 3, 4, 4, 4, 5, 6])), draw(st.sampled_from([0, 0, 0, 0, 1, 3, 8]))
     changes = {
         "pawns": draw(st.integers(1, min(most_pawns, 32 // players))),
         "hand": hand,
-        "teams": players == 4 and draw(st.booleans()),
+        "teams": players == 4 and not with_effects and draw(st.booleans()),
     }
     for name in HOUSE_RULES:
         choices = SETTINGS[name].metadata.get("choices")
         changes[name] = draw(st.sampled_from(choices) if choices else st.booleans())
     changes["bonus_stacks"] &= changes["scoring"]
     changes["points_per_home_pawn"] = draw(st.integers(0, 3)) * changes["scoring"]
-    changes["tokens"] = not (hand or changes["teams"]) and draw(st.sampled_from([True, True, False]))
-    changes["places"] &= not (changes["teams"] or changes["scoring"])
+    changes["tokens"] = not (hand or changes["teams"] or with_effects) and draw(st.sampled_from([True, True, False]))
+    changes["places"] &= not (changes["teams"] or changes["scoring"] or with_effects)
+    if not (changes["places"] or changes["scoring"]):
+        changes["time_limit"] = draw(st.sampled_from([0, 0, 0, 1, 7]))
     if not (changes["teams"] or changes["places"]):
         changes["pawns_to_win"] = draw(st.integers(0, changes["pawns"]))
     board = draw(boards(players)) if players > 4 or draw(st.booleans()) else {}
@@ -77,8 +107,12 @@ def board_rules(draw, most_pawns=8):
     seats = sorted(draw(st.permutations(range(sides)))[:players])
     first = draw(st.integers(0, players - 1))
     changes["seats"] = [COLOURS[seat] for seat in seats[first:] + seats[:first]]
-    changes["cards"] = {name: draw(cards(hand)) for name in draw(st.sets(st.sampled_from("abcde")))}
+    changes["cards"] = {
+        name: draw(cards(hand)) for name in sorted(draw(st.sets(st.sampled_from("abcd" if with_effects else "abcde"))))
+    }
     changes["cards"] |= {"1": {"ice": True}, "2": {"fire": True}, "7": {"fire": draw(st.booleans())}}
+    if with_effects:
+        add_effects(draw, changes)
     if draw(st.booleans()):
         pawns = draw(st.lists(st.sampled_from(["H", "H", "S", 0, 4, 5]), min_size=1, max_size=changes["pawns"]))
         changes["opening"] = {changes["seats"][-1]: pawns}
@@ -115,4 +149,6 @@ def crowded_position(rules, random):
     out = [(colour, i) for colour, pawns in position.items() for i, at in enumerate(pawns) if at not in ("S", "H")]
     if rules.tokens:
         position.ice, position.fire = (random.choice([None, *out, *out]) for _ in TOKENS)
+    for mark in sorted(rules.deeds & {"shield", "skip"}):
+        setattr(position, mark, frozenset(colour for colour in rules.seats if random.random() < 0.4))
     return position

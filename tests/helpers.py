@@ -12,6 +12,13 @@ from simsorry.simd.jit import USES_PRIVATE_NUMBA
 COMMAND = [sys.executable, "-m", "simsorry"]
 ROOT = Path(__file__).parents[1]
 EXAMPLE = str(ROOT / "strategies/example.py")
+EFFECTS = ROOT / "examples/effects.toml"
+# These changes to that file add the effects that it lacks, and let the start of a turn have a row of its own.
+EVERY_EFFECT = {
+    "cards.3.effects": [{"shield": True}],
+    "cards.8.effects": [{"who": "next", "skip": True}, {"if": "leading", "pawn": "rear", "to_start": True}],
+    "cards.12.effects": [{"spin": True}],
+}
 SHORT = {"players": 2, "pawns": 1}
 
 needs_private_numba = pytest.mark.skipif(not USES_PRIVATE_NUMBA, reason="it needs the numba that simd/jit.py lists")

@@ -4,6 +4,7 @@ It shares nothing with the engine but the `Rules` record. A pawn is "S", "H", a 
 and it moves one step at a time. A position maps each colour to a list of pawns.
 """
 
+import dataclasses
 from itertools import permutations
 
 COLOURS = ["red", "blue", "yellow", "green", "orange", "purple"]
@@ -14,11 +15,18 @@ class Position(dict):
 
     ice = fire = None
     started = False  # The move that led here took a pawn out of Start, other than by Sorry!.
+    shield = skip = frozenset()  # These are the colours that have a shield, and those that lose their next turn.
+    moved = ()  # The card moved these pawns.
+    again, winner, effect_moves = False, None, 0  # This is what effects have done.
+    bumps = slides = 0  # These are counted since the position was parsed.
 
 
 def parse(text):
     position = Position()
     for colour, pawns in (group.split(":") for group in text.split()):
+        if colour in ("shield", "skip"):
+            setattr(position, colour, frozenset(pawns.split(",")))
+            continue
         position[colour] = []
         for i, pawn in enumerate(pawns.split(",")):
             position.ice = (colour, i) if "i" in pawn else position.ice
@@ -41,7 +49,9 @@ def show(position):
             burns = position.fire == (colour, i) and pawn not in ("S", "H")
             yield f"{pawn}{'f' * burns}{'i' * (position.ice == (colour, i))}"
 
-    return " ".join(f"{colour}:{','.join(texts(colour))}" for colour in COLOURS if colour in position)
+    groups = {colour: texts(colour) for colour in COLOURS if colour in position}
+    groups |= {mark: sorted(has, key=COLOURS.index) for mark in ("shield", "skip") if (has := getattr(position, mark))}
+    return " ".join(f"{name}:{','.join(words)}" for name, words in groups.items())
 
 
 def is_home(rules, at):
@@ -54,7 +64,9 @@ def at_home(rules, position, colour):
 
 def is_guarded(rules, position, colour, pawn):
     at = position[colour][pawn]
-    return position.ice == (colour, pawn) or (isinstance(at, int) and at % rules.board.side_length in rules.board.safe)
+    if position.ice == (colour, pawn):
+        return True
+    return isinstance(at, int) and (at % rules.board.side_length in rules.board.safe or colour in position.shield)
 
 
 def own_square(rules, colour, offset):
@@ -115,15 +127,18 @@ def back_paths(rules, colour, at, count):
     return [path[1:]]
 
 
+def is_for(riders, colour, side):
+    is_owner = side == COLOURS.index(colour)
+    return riders == "all" or (riders == "owner" and is_owner) or (riders == "others" and not is_owner)
+
+
 def slide_from(rules, colour, square):
     """The squares of the slide that begins here and that this colour rides."""
     if isinstance(square, int):
         side, offset = divmod(square, rules.board.side_length)
         for slide in rules.board.slides:
             riders = slide.riders if rules.slide_riders == "board" else rules.slide_riders
-            is_owner = side == COLOURS.index(colour)
-            rides = riders == "all" or (riders == "owner" and is_owner) or (riders == "others" and not is_owner)
-            if slide.first == offset and rides:
+            if slide.first == offset and is_for(riders, colour, side):
                 return list(range(square, square + slide.last - slide.first + 1))
     return []
 
@@ -136,10 +151,12 @@ def slide(rules, position, colour, pawn):
             if at in squares and (other, i) != (colour, pawn):
                 if (other != colour or rules.slide_bumps_own) and not is_guarded(rules, position, other, i):
                     pawns[i] = "S"
+                    position.bumps += 1
                 elif at == squares[-1]:
                     return False
     if squares:
         position[colour][pawn] = squares[-1]
+        position.slides += 1
     return True
 
 
@@ -167,7 +184,9 @@ def travel(rules, position, colour, pawn, path):
             ):
                 return None
             pawns[pawns.index(to)] = "S"
+            position.bumps += 1
     position[colour][pawn] = to
+    position.moved += ((colour, pawn),)
     return position if slide(rules, position, colour, pawn) else None
 
 
@@ -190,7 +209,7 @@ def splits(rules, position, movers, count):
 def swaps(rules, position, own, targets):
     for c1, p1 in own:
         for c2, p2 in targets:
-            after = copied(position)
+            after = copied(position, moved=((c1, p1), (c2, p2)))
             after[c1][p1], after[c2][p2] = position[c2][p2], position[c1][p1]
             if slide(rules, after, c1, p1) and (not rules.swapped_pawn_slides or slide(rules, after, c2, p2)):
                 yield after
@@ -229,20 +248,126 @@ def card_moves(rules, position, colour, card):
     return moves, list(swaps(rules, position, own, targets)) if card.swap else []
 
 
-def options(rules, position, colour, hand, may_stop=False):
-    """Each option as (card, whether a pawn moves, position text). The card of a stop is None."""
+def outcomes(rules, position, colour, hand, may_stop=False):
+    """Each option as (card, whether it is played, position after its effects). The card of a stop is None."""
     found, compulsory = [], False
     kinds = [card for card in rules.cards if card.name in hand]
     for card in kinds:
         moves, swapped = card_moves(rules, position, colour, card)
+        if card.effects and not (moves or (swapped and not rules.swap_optional)):
+            moves = [position]
         compulsory |= rules.must_move and bool(moves or (swapped and not rules.swap_optional))
-        found += [(card.name, True, after) for after in moves + swapped]
+        found += [(card, True, after) for after in moves + swapped]
     if not compulsory:
-        found += [(card.name, False, position) for card in kinds]
+        found += [(card, False, position) for card in kinds]
     found += [(None, False, position)] * may_stop
     for keeps in priorities(rules, position, colour):
         found = [option for option in found if keeps(option[2])] or found
-    return [(name, moved, show(after)) for name, moved, after in found]
+    return [
+        (card and card.name, played, after_effects(rules, after, colour, card) if played else after)
+        for card, played, after in found
+    ]
+
+
+def options(*question):
+    return [(name, played, show(after)) for name, played, after in outcomes(*question)]
+
+
+def in_turn_order(rules, colour):
+    at = rules.seats.index(colour)
+    return rules.seats[at:] + rules.seats[:at]
+
+
+def players_hit(rules, position, mover, effect):
+    everyone = in_turn_order(rules, mover)
+    left = {colour: distance(rules, position, colour) for colour in everyone}
+    own, others = left[mover], [left[colour] for colour in everyone[1:]]
+    if not {"always": True, "leading": own < min(others), "last": own > max(others)}[effect.condition]:
+        return []
+    return {
+        "me": [mover],
+        "next": [everyone[1]],
+        "opponents": everyone[1:],
+        "everyone": everyone,
+        "leader": [min(everyone[1:], key=left.get)],
+        "last": [max(everyone[1:], key=left.get)],
+    }[effect.who]
+
+
+def pawn_after_effect(rules, position, mover, effect, colour, pawn):
+    """The position after this pawn has taken the effect, or None if it cannot."""
+    at = position[colour][pawn]
+    if effect.does == "start":
+        paths = [[own_square(rules, colour, rules.board.entry)]] if at == "S" else []
+    elif effect.does == "forward":
+        turning_off = dataclasses.replace(rules, may_pass_turn_off=False)
+        paths = [] if at in ("S", "H") else forward_paths(turning_off, colour, at, effect.count)
+    elif not isinstance(at, int) or (colour != mover and is_guarded(rules, position, colour, pawn)):
+        paths = []
+    elif effect.does == "to_start":
+        after = copied(position, bumps=position.bumps + 1)
+        after[colour][pawn] = "S"
+        return after
+    elif effect.does == "back":
+        paths = back_paths(rules, colour, at, effect.count)
+    else:
+        paths = [[(at + effect.count) % rules.board.track]]
+    return travel(rules, position, colour, pawn, paths[0]) if paths else None
+
+
+def after_effect_on(rules, position, mover, effect, colour, moved):
+    if effect.does in ("shield", "skip"):
+        return copied(position, **{effect.does: getattr(position, effect.does) | {colour}})
+    if effect.does == "again":
+        return copied(position, again=True)
+    if effect.does == "spin":
+        after = copied(position)
+        for pawns in after.values():
+            for i in (i for i, at in enumerate(pawns) if isinstance(at, int)):
+                pawns[i] = (pawns[i] + rules.board.side_length) % rules.board.track
+                after.effect_moves += 1
+        return after
+    front_first = sorted(range(rules.pawns), key=lambda i: steps_to_home(rules, colour, position[colour][i]))
+    for pawn in {"front": front_first, "rear": front_first[::-1], "moved": [moved]}[effect.pawn]:
+        if after := pawn_after_effect(rules, position, mover, effect, colour, pawn):
+            winner = colour if has_won(rules, after, colour) and effect.does == "forward" else None
+            return copied(after, effect_moves=position.effect_moves + 1, winner=winner)
+    return position
+
+
+def after_list(rules, position, mover, effects, moved=None):
+    for effect in effects:
+        for colour in players_hit(rules, position, mover, effect):
+            if not position.winner:
+                position = after_effect_on(rules, position, mover, effect, colour, moved)
+    return position
+
+
+def after_effects(rules, position, mover, card):
+    """`position` is the one after the card's own move."""
+    position = copied(position, winner=mover if has_won(rules, position, mover) else None)
+    resting = {pawn: position[mover][pawn] for colour, pawn in position.moved if colour == mover}
+    for pawn, at in sorted(resting.items(), key=lambda item: steps_to_home(rules, mover, item[1])):
+        for square in rules.board.squares if isinstance(at, int) and position[mover][pawn] == at else ():
+            side, offset = divmod(at, rules.board.side_length)
+            if offset == square.at and is_for(square.riders, mover, side):
+                position = after_list(rules, position, mover, square.effects, pawn)
+    return after_list(rules, position, mover, card.effects)
+
+
+def turn_start(rules, position, colour):
+    """Whether the turn is lost, and the position with which it goes on."""
+    after = copied(position, shield=position.shield - {colour}, skip=position.skip - {colour})
+    return (True, after) if colour in position.skip else (False, after_list(rules, after, colour, rules.each_turn))
+
+
+def winner_on_time(rules, position, turns):
+    """The seat whose side wins by the time limit after so many turns, or None."""
+    if not rules.time_limit or turns < rules.time_limit * rules.players or turns % rules.players:
+        return None
+    sides = rules.seats[: 2 if rules.teams else rules.players]
+    left = [sum(distance(rules, position, member) for member in team_of(rules, colour)) for colour in sides]
+    return left.index(min(left)) if left.count(min(left)) == 1 else None
 
 
 def priorities(rules, position, colour):
@@ -274,8 +399,8 @@ def jumps(rules, position, colour):
     return []
 
 
-def step_options(rules, position, colour, step):
-    """The options of a token step, as `options` gives those of a card."""
+def step_outcomes(rules, position, colour, step):
+    """The options of a token step, as `outcomes` gives those of a card."""
     own, stay = [((colour, i), at) for i, at in enumerate(position[colour])], [(False, position)]
     if step == "jump":
         found = [(True, after) for after in jumps(rules, position, colour)] + stay
@@ -288,7 +413,11 @@ def step_options(rules, position, colour, step):
     else:
         able = {at: pawn for pawn, at in own if at != "H" and pawn != position.ice}
         found = [(True, travel(rules, position, *pawn, ["H"])) for pawn in able.values()] or stay
-    return [(None, moved, show(after)) for moved, after in found]
+    return [(None, moved, after) for moved, after in found]
+
+
+def step_options(*question):
+    return [(name, moved, show(after)) for name, moved, after in step_outcomes(*question)]
 
 
 def first_steps(rules, position, colour):
@@ -331,16 +460,20 @@ def goes_again(rules, card_name, moved):
     return again if moved or (rules.again_when_stuck and not rules.hand) else "no"
 
 
+def steps_to_home(rules, colour, at):
+    steps = at == "S"
+    while at != "H":
+        at, steps = step_forward(rules, colour, at, stay=False), steps + 1
+    return steps
+
+
 def distance(rules, position, colour):
-    total = 0
-    for at in position[colour]:
-        total += at == "S"
-        while at != "H":
-            at, total = step_forward(rules, colour, at, stay=False), total + 1
-    return total
+    return sum(steps_to_home(rules, colour, at) for at in position[colour])
 
 
 def greedy_cost(rules, position, colour):
+    if position.winner not in (None, colour):
+        return 1e9
     team = team_of(rules, colour)
     own = sum(distance(rules, position, member) for member in team)
     others = sum(distance(rules, position, other) for other in position if other not in team)

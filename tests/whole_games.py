@@ -11,7 +11,7 @@ from simsorry.core.weights import greedy_weights
 from simsorry.games.positions import describe, text_of
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board.rules import records
-from simsorry.kinds.board.rules.records import GIVE_ICE
+from simsorry.kinds.board.rules.records import MUST_GO_AGAIN, is_played
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.editions import editions_of
 
@@ -48,65 +48,140 @@ def check_cards(rules, record, discards):
     return discards
 
 
-def check_board_game(rules, names, steps, row):
-    text, seat, turn, may_stop, finished = reference.show(reference.opening(rules)), 0, 1, False, []
-    discards, seen, moved_this_turn, due, card = np.zeros(16, int), Counter(), False, [], None
-    passes, finishers = 0, rules.players - 1 if rules.places else 1
-    for (record, option), (following, _) in zip(steps, [*steps[1:], (None, None)], strict=True):
-        assert len(finished) < finishers
-        assert (text_of(rules, record), record["seat"], record["turns"]) == (text, seat, turn)
-        colour, told, before = rules.seats[seat], describe(rules, record, option), reference.parse(text)
-        if not due:
-            card, discards = rules.card_names[record["card"]], check_cards(rules, record, discards)
-            due = reference.steps_of_a_card(rules, card)
-        step = due.pop(0)
-        assert told.step == step
+class Follower:
+    """Keeps the state of one game by the reference alone, and checks each of the engine's steps against it."""
+
+    def __init__(self, rules, names):
+        self.rules, self.names, self.seen = rules, names, Counter()
+        self.text, self.seat, self.turn = reference.show(reference.opening(rules)), 0, 1
+        self.finished, self.finishers = [], rules.players - 1 if rules.places else 1
+        self.discards, self.card, self.again, self.is_cut_off = np.zeros(16, int), None, "no", False
+        self.begin_turn()
+
+    @property
+    def colour(self):
+        return self.rules.seats[self.seat]
+
+    @property
+    def is_over(self):
+        return len(self.finished) == self.finishers or self.is_cut_off
+
+    def begin_turn(self):
+        self.has_moved, self.passes, self.may_stop, self.is_at_turn_start = False, 0, False, self.rules.has_effects
+        self.due = reference.first_steps(self.rules, reference.parse(self.text), self.colour)
+
+    def end_turn(self):
+        self.seen.update(stuck_turns=not self.has_moved)
+        if (winner := reference.winner_on_time(self.rules, reference.parse(self.text), self.turn)) is not None:
+            self.finished = self.finished or [winner]
+        if not self.is_over:
+            self.is_cut_off = self.turn == self.rules.max_turns
+        if not self.is_over:
+            later = (seat % self.rules.players for seat in range(self.seat + 1, 99))
+            self.seat, self.turn = next(seat for seat in later if seat not in self.finished), self.turn + 1
+            self.begin_turn()
+
+    def go_to(self, after):
+        self.text = reference.show(after)
+        self.seen.update(bumps=after.bumps, slides=after.slides)
+
+    def follow_turn_start(self, told):
+        """The engine may pass over a start of a turn in which nothing happens."""
+        is_lost, after = reference.turn_start(self.rules, reference.parse(self.text), self.colour)
+        self.is_at_turn_start = False
+        if told.step != "turn_start":
+            assert (is_lost, reference.show(after), after.effect_moves) == (False, self.text, 0)
+            return
+        assert (told.text == "lost turn", told.position) == (is_lost, reference.show(after))
+        self.go_to(after)
+        if after.winner:
+            self.finished = [self.rules.seat_of(after.winner)]
+        elif is_lost:
+            self.end_turn()
+
+    def taken_outcome(self, record, option, told, step):
+        """Gives the position after the engine's option, by the reference, and whether a card was played."""
+        rules, before = self.rules, reference.parse(self.text)
         if step == "card":
-            legal = reference.options(rules, before, colour, kind_of(rules).held_cards(record) or [card], may_stop)
+            hand = kind_of(rules).held_cards(record) or [self.card]
+            legal = reference.outcomes(rules, before, self.colour, hand, self.may_stop)
         else:
-            legal = reference.step_options(rules, before, colour, step)
+            legal = reference.step_outcomes(rules, before, self.colour, step)
             assert step != "jump" or record["card"] == NO_CARD
-        moved, text = option["action"] < GIVE_ICE, told.position
-        assert (told.card, moved, text) in legal
-        if names[seat] == "greedy":
-            costs = {after: reference.greedy_cost(rules, reference.parse(after), colour) for _, _, after in legal}
-            assert costs[text] == min(costs.values())
+        self.seen.update(cards=bool(told.card), choices=len(legal) > 1)
+        played, bumps = bool(is_played(option["action"])), sum(pawn.is_bumped for pawn in told.pawns)
+        wanted = told.card, played, told.position, bumps, told.words.count("sliding") + told.words.count("slides")
+        alike = [
+            after
+            for card, is_a_play, after in legal
+            if (card, is_a_play, reference.show(after), after.bumps, after.slides) == wanted
+        ]
+        # Two options may differ only in whether an effect draws again.
+        after = max(alike, key=lambda each: each.again == (option["again"] == MUST_GO_AGAIN))
+        if self.names[self.seat] == "greedy":
+            costs = [reference.greedy_cost(rules, each, self.colour) for _, _, each in legal]
+            assert reference.greedy_cost(rules, after, self.colour) == min(costs)
+        return after, played
+
+    def follow(self, record, option, following):
+        rules, colour, before = self.rules, self.colour, reference.parse(self.text)
+        assert not self.is_over
+        assert (text_of(rules, record), record["seat"], record["turns"]) == (self.text, self.seat, self.turn)
+        told = describe(rules, record, option)
+        if self.is_at_turn_start:
+            self.follow_turn_start(told)
+            if told.step == "turn_start":
+                return
+        if not self.due:
+            self.card, self.discards = rules.card_names[record["card"]], check_cards(rules, record, self.discards)
+            self.due = reference.steps_of_a_card(rules, self.card)
+        step = self.due.pop(0)
+        assert told.step == step
+        after, played = self.taken_outcome(record, option, told, step)
+        self.go_to(after)
         if told.card:
-            discards[option["card"]] += 1
-        seen.update(cards=bool(told.card), choices=len(legal) > 1, slides=told.words.count("sliding"))
-        seen.update(bumps=told.words.count(" on "))
-        wins, moved_this_turn = reference.has_won(rules, reference.parse(text), colour), moved_this_turn or moved
+            self.discards[option["card"]] += 1
+        self.has_moved |= bool(after.moved or after.effect_moves)
+        wins = reference.has_won(rules, after, colour)
         if step == "card":
-            again = reference.goes_again(rules, told.card, moved)
-            if again == "no" and not moved_this_turn:
-                passes += 1
-                again = "must" if reference.may_try_again(rules, before, colour, passes) else "no"
+            self.again = "must" if after.again else reference.goes_again(rules, told.card, played)
+            if self.again == "no" and not (self.has_moved or played):
+                self.passes += 1
+                self.again = "must" if reference.may_try_again(rules, before, colour, self.passes) else "no"
             if rules.tokens and not wins:
                 follows = following is not None and kind_of(rules).step_of(following) == "companion"
-                assert follows in reference.may_take_companion(rules, before, colour, card, text)
-                due = ["companion"] * follows
-        if step in ("card", "companion") and not due:
-            finished += [seat] * wins
-            may_stop = again == "may" and not wins
-            if (wins or again == "no") and len(finished) < finishers:
-                seen.update(stuck_turns=not moved_this_turn)
-                seat = next(s % rules.players for s in range(seat + 1, 99) if s % rules.players not in finished)
-                turn, moved_this_turn, passes = turn + 1, False, 0
-                due = reference.first_steps(rules, reference.parse(text), rules.seats[seat])
-    assert len(finished) == finishers or turn == rules.max_turns + 1
-    winner, last = finished[0] if finished else None, rules.players if len(finished) == finishers else -1
+                assert follows in reference.may_take_companion(rules, before, colour, self.card, self.text)
+                self.due = ["companion"] * follows
+        if step in ("card", "companion") and not self.due:
+            self.end_go(colour if wins else after.winner, record)
+
+    def end_go(self, winner, record):
+        self.finished += [self.rules.seat_of(winner)] if winner else []
+        self.may_stop = self.again == "may" and not winner
+        if self.rules.has_effects and record["draws"] >= 100 * self.rules.max_turns and not winner:
+            self.is_cut_off = True
+        if (winner or self.again == "no") and len(self.finished) < self.finishers:
+            self.end_turn()
+
+
+def check_board_game(rules, names, steps, row):
+    game = Follower(rules, names)
+    for (record, option), (following, _) in zip(steps, [*steps[1:], (None, None)], strict=True):
+        game.follow(record, option, following)
+    assert game.is_over
+    finished, end = game.finished, reference.parse(game.text)
+    winner, last = finished[0] if finished else None, rules.players if len(finished) == game.finishers else -1
     places = [finished.index(seat) + 1 if seat in finished else last for seat in range(rules.players)]
     assert not rules.places or list(row["place"]) == places
-    end = reference.parse(text)
     home = [reference.at_home(rules, end, colour) for colour in rules.seats]
-    assert (row["winner"], row["turns"]) == (-1 if winner is None else winner, min(turn, rules.max_turns))
+    assert (row["winner"], row["turns"]) == (-1 if winner is None else winner, game.turn)
     assert list(row["home"]) == home
     assert list(row["distance"]) == [reference.distance(rules, end, colour) for colour in rules.seats]
     assert not rules.scoring or list(row["score"]) == reference.scores(rules, home, winner)
     for name in ("cards", "choices", "slides", "stuck_turns"):
-        assert row[name] == seen[name], name
+        assert row[name] == game.seen[name], name
     for way in ("given", "taken"):
-        assert sum(row[f"bumps_{way}_{cause}"].sum() for cause in ("landing", "slide", "sorry")) == seen["bumps"]
+        assert sum(row[name].sum() for name in row if name.startswith(f"bumps_{way}")) == game.seen["bumps"]
 
 
 def check_games(rules, deals):

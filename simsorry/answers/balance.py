@@ -15,6 +15,7 @@ from simsorry.findings.bumps import bumps_topic
 from simsorry.findings.changes import change_to
 from simsorry.findings.comebacks import lead_topic
 from simsorry.findings.game_sizes import pawns_topic, players_topic
+from simsorry.findings.inventions import inventions_topic, without_inventions_topic
 from simsorry.findings.lengths import length_topic
 from simsorry.findings.places import places_topic
 from simsorry.findings.seats import fairness_topic, seats_topic
@@ -42,6 +43,8 @@ TOPICS = [
     lead_topic,
     cards_topic,
     tokens_topic,
+    inventions_topic,
+    without_inventions_topic,
     places_topic,
     pawns_topic,
     players_topic,

@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import simsorry
 from simsorry.cli import terminal
 from simsorry.cli.options import Game, Json, argument
 from simsorry.context import notices
@@ -25,7 +24,7 @@ def rules(
 
     To begin rules of your own, save the output in a .toml file, edit it, and give it to any command with --rules.
     """
-    from simsorry.rules.editions import EDITIONS
+    from simsorry.rules.editions import EDITIONS, edition
     from simsorry.wording.blocks import Line, Table
 
     if name and game.rules not in (None, name):
@@ -35,10 +34,7 @@ def rules(
         loaded = game.loaded()
         terminal.show([Line(loaded.to_toml().rstrip(), "verbatim")], loaded.to_dict(), json)
         return
-    editions = [
-        {key: simsorry.Rules.load(edition).to_dict()[key] for key in ("name", "about", "assumed")}
-        for edition in EDITIONS
-    ]
+    editions = [{key: edition(each).to_dict()[key] for key in ("name", "about", "assumed")} for each in EDITIONS]
     rows = [
         [each["name"], f"{each['about']} Rests on assumed facts." if each["assumed"] else each["about"]]
         for each in editions

@@ -9,7 +9,8 @@ EXAMPLE = "simsorry solve --players 2 --pawns 1 --set reshuffle=always"
 def solve(game: Game, json: Json = False) -> None:
     """Work out perfect play for a small two-player game.
 
-    The rules must have two players, one or two pawns, reshuffle=always, and no hands, tokens or extra tries. The
+    The rules must have two players, one or two pawns, reshuffle=always, and no hands, tokens, extra tries, effects
+    or time limit. The
     solution is cached, and the strategy `perfect` plays by it.
     """
     Output(json=json).give(simsorry.solve(rules=game.loaded()))

@@ -11,10 +11,9 @@ import numpy as np
 from simsorry.core.luck import Key
 from simsorry.core.players import Decisions, Player
 from simsorry.core.plugin_fields import Field
-from simsorry.core.position_text import Typed, colours_typed
 from simsorry.core.records import Columns, by_side
 from simsorry.core.ruleset import Ruleset
-from simsorry.core.rulings import Equipment, Ruling
+from simsorry.core.rulings import Equipment, Passage, Ruling
 from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError
 
@@ -260,6 +259,10 @@ class GameKind(ABC):
         """Gives each pawn that the option moves or bumps. A kind without `Ability.BOARD` has none."""
         return ()
 
+    def worth_telling(self, before: np.ndarray, options: np.ndarray) -> np.ndarray:
+        """Says for each move, given as the game's record before it and the option taken, whether to show it."""
+        return np.ones(len(options), np.bool_)
+
     def held(self, game: Record) -> Iterable[int]:
         """Gives how many copies of each card the seat to move holds.
 
@@ -307,6 +310,10 @@ class GameKind(ABC):
     def equipment(self) -> Equipment | None:
         return None
 
+    def rule_sheet(self) -> list[Passage]:
+        """Gives the rules in words from which people could learn the game, or nothing if this kind has none."""
+        return []
+
 
 class TypedPositions(GameKind):
     """A kind of game whose positions and cards people can type in.
@@ -315,8 +322,8 @@ class TypedPositions(GameKind):
     """
 
     @abstractmethod
-    def read_position(self, typed: Mapping[str, Typed]) -> Position:
-        """Reads a position from the text that a user typed for each colour. This is the reverse of `position_text`."""
+    def read_position(self, text: str) -> Position:
+        """Reads a position that a user typed for the colours of these rules. This is the reverse of `position_text`."""
 
     @abstractmethod
     def put(self, games: np.ndarray, position: Position) -> None:
@@ -327,7 +334,7 @@ class TypedPositions(GameKind):
             return self.set_up(deals, first_seat, detail)
         text, turn = self.rules.position
         games = self.set_up(deals, self.rules.seat_of(turn), detail)
-        self.put(games, self.read_position(colours_typed(text)))
+        self.put(games, self.read_position(text))
         return games
 
     @property

@@ -14,3 +14,12 @@ def listed(items: Iterable[str], joint: str = "and") -> str:
     """Joins the items into an English list, such as "red, blue and green"."""
     words = list(items)
     return f" {joint} ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def capitalised(text: str) -> str:
+    """Gives the text with a capital first letter. Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+def sentence(clause: str) -> str:
+    return f"{capitalised(clause)}."

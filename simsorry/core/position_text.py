@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from simsorry import inputs
 from simsorry.core.seats import COLOURS
-from simsorry.errors import InputError, quoted
+from simsorry.errors import InputError, quoted, unknown
+
+MARKS = ("shield", "skip")  # After the pawns, a position may list the colours that have each of these.
 
 
 class Typed(NamedTuple):
@@ -21,17 +23,29 @@ def pawns_typed(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", re.sub(r"(?<=[yfr])\s*([+-])\s*(?=\d)", r"\1", plain))
 
 
-def colours_typed(text: str) -> dict[str, Typed]:
-    """Gives each colour that the position lists, with the words that follow it."""
+def _groups(text: str) -> dict[str, Typed]:
+    """Gives each colour and each mark that the position lists, with the words that follow it."""
     before, *pieces = re.split(r"([a-z]+)(?:\s*/\s*([a-z]+))?\s*:", str(text).lower())
     if before.strip() or not pieces:
         raise InputError(f'{quoted(text)} is not a position; write it like "red:S,S,14,z2 yellow:S,40,41,H"')
     groups = {}
     for name, home, pawns in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        colour = inputs.choice(name, "colour", COLOURS)
-        if colour in groups:
-            raise InputError(f"the position lists {colour} twice; keep one")
-        groups[colour] = Typed(home or colour, pawns_typed(pawns))
+        if name not in (*COLOURS, *MARKS):
+            raise unknown("colour", name, (*COLOURS, *MARKS), f"choose from {', '.join(COLOURS)}")
+        if name in groups:
+            raise InputError(f"the position lists {name} twice; keep one")
+        groups[name] = Typed(home or name, pawns_typed(pawns))
+    return groups
+
+
+def colours_typed(text: str) -> dict[str, Typed]:
+    """Gives each colour that the position lists, with the words that follow it."""
+    groups = {name: typed for name, typed in _groups(text).items() if name in COLOURS}
     if len(groups) < 2:
         raise InputError("the position has one colour; list every colour in play")
     return groups
+
+
+def marks_typed(text: str) -> dict[str, list[str]]:
+    """Gives each mark that the position lists, such as "shield", with the words that name its colours."""
+    return {name: typed.pawns for name, typed in _groups(text).items() if name in MARKS}

@@ -11,7 +11,15 @@ from simsorry import inputs
 from simsorry.core.layers import Layer, nested, reconcile_seats_and_players
 from simsorry.core.seats import COLOURS, read_seats, usual_seats
 from simsorry.core.settings import between, is_a_setting, read_setting
-from simsorry.core.toml_text import toml_key, toml_lines
+from simsorry.core.table_sizes import (
+    FOR_PLAYERS,
+    BySize,
+    as_in_a_file,
+    at_its_size,
+    overlaid_at_every_size,
+    with_every_size,
+)
+from simsorry.core.toml_text import toml_key, toml_lines, toml_value
 from simsorry.core.vocabulary import card_name, read_noun
 from simsorry.errors import unknown
 
@@ -38,12 +46,17 @@ class Ruleset(ABC):
     changed_keys: tuple[str, ...] = field(default=(), compare=False)  # These were set on top of the edition or file.
     # The rules are built on this edition, if any. A file with its own deck has none.
     edition: str = field(default="", compare=False)
+    # By a card's plain name, this has the name as its inventor typed it, if the two differ.
+    spellings: Mapping[str, str] = field(default_factory=dict, compare=False)
+    # With `for_players`, this says how the rules of each size of table differ from these. See core/table_sizes.py.
+    by_size: BySize = field(default_factory=dict, compare=False)
 
     # Runs and statistics ask these of any rules. A kind of game that has them makes them settings.
     teams = False
     places = False
     scoring = False
     hand = 0
+    time_limit = 0
 
     @classmethod
     def settings(cls) -> dict[str, Field[Any]]:
@@ -52,14 +65,21 @@ class Ruleset(ABC):
     @classmethod
     def keys(cls) -> tuple[str, ...]:
         """Gives every key that a rules file or `--set` may change."""
-        return (*cls.settings(), "seats", *cls.parts, "name", "about", "assumed")
+        return (*cls.settings(), "seats", *cls.parts, "name", "about", "assumed", FOR_PLAYERS)
 
     @classmethod
     def overlaid(cls, base: Layer, changes: Mapping[str, Any]) -> Layer:
         """Gives new unchecked rules, as a dictionary, in which the `changes` replace the values of `base`."""
-        layer, merged = cls.known_keys_only(nested(changes)), copy.deepcopy(base)
-        reconcile_seats_and_players(merged, layer)
-        cls.merge(merged, layer)
+        layer = cls.known_keys_only(nested(changes))
+        if FOR_PLAYERS in base or FOR_PLAYERS in layer:
+            return overlaid_at_every_size(base, layer, cls._overlaid_at_one_size)
+        return cls._overlaid_at_one_size(base, layer)
+
+    @classmethod
+    def _overlaid_at_one_size(cls, base: Layer, changes: Layer) -> Layer:
+        merged = copy.deepcopy(base)
+        reconcile_seats_and_players(merged, cls.known_keys_only(changes))
+        cls.merge(merged, changes)
         return merged
 
     @classmethod
@@ -93,6 +113,7 @@ class Ruleset(ABC):
         It opens no file, so it is safe to call on the rules of a stored run. `changed_keys` lists the keys that were
         set on top of the edition or file.
         """
+        layer, by_size = at_its_size(layer, cls.players)
         settings = {name: read_setting(each, layer[name]) for name, each in cls.settings().items() if name in layer}
         assumed = layer.get("assumed", [])
         facts = assumed if isinstance(assumed, list) else [assumed]
@@ -107,6 +128,8 @@ class Ruleset(ABC):
             players_chosen="players" in layer,
             changed_keys=tuple(dict.fromkeys(changed_keys)),
             edition=layer.get("edition", ""),
+            spellings={name: inputs.line_of_text(typed, name) for name, typed in layer.get("spellings", {}).items()},
+            by_size=by_size,
         )
         rules.check()
         return rules
@@ -118,16 +141,20 @@ class Ruleset(ABC):
         """Gives these rules with some keys changed, and checked again."""
         if not changes:
             return self
-        layer = self.overlaid(self.as_layer() | {"edition": self.edition}, changes)
+        layer = self.overlaid(self.as_base(), changes)
         return self.from_layer(layer, [*self.changed_keys, *self.keys_changed_by(changes)])
 
     def to_dict(self) -> dict[str, Any]:
-        """Gives all of the rules as a dictionary in the shape of a rules file. Saved runs keep them in this form."""
+        """Gives the rules that are in force at this size of table, as a dictionary in the shape of a rules file."""
         data: dict[str, Any] = {"name": self.name, "about": self.about, "assumed": list(self.assumed)}
         data |= {name: getattr(self, name) for name in self.settings()} | {"seats": list(self.seats)}
         if self.position:
             data["position"] = list(self.position)
         return data | self.parts_as_layer()
+
+    def to_stored(self) -> dict[str, Any]:
+        """Gives the form in which saved runs and games keep the rules: `to_dict`, with how the cards are spelled."""
+        return self.to_dict() | ({"spellings": dict(self.spellings)} if self.spellings else {})
 
     def parts_as_layer(self) -> Layer:
         """Gives the entries of `to_dict` that are more than a simple setting, such as the kind of game or its board.
@@ -137,31 +164,48 @@ class Ruleset(ABC):
         return {"kind": self.kind}
 
     def as_layer(self) -> Layer:
-        """Gives the rules as `to_dict` does, but without the seats if they are the usual ones.
+        """Gives the rules as `to_stored` does, but without the seats if they are the usual ones.
 
         The number of players is left out too, unless the user chose it. What is left out stays free to change when
         other changes are applied to these rules.
         """
-        data = self.to_dict()
+        data = self.to_stored()
         if self.has_usual_seats:
             del data["seats"]
         if not self.players_chosen:
             del data["players"]
         return data
 
+    def as_base(self) -> Layer:
+        """Gives the layer over which further changes are laid, with the rules of every size of table."""
+        return with_every_size(self.as_layer() | {"edition": self.edition}, self.by_size)
+
+    def sections_by_size(self) -> dict[int, dict[str, Any]]:
+        """Gives what the rules change at each size of table that has rules of its own, by dotted keys."""
+        _, sections = as_in_a_file(self.as_layer(), self.by_size)
+        return {size: {".".join(path): value for path, value in own.items()} for size, own in sections.items()}
+
     def to_toml(self) -> str:
         """Gives the text of a rules file that states all of these rules, and so needs no base."""
-        data = self.as_layer()
+        data, by_size = as_in_a_file(self.as_layer(), self.by_size)
         del data["name"]  # Rules that are read from a file are named after the file.
+        data.pop("spellings", None)
         plain = {key: value for key, value in data.items() if not isinstance(value, dict)}
         lines = [f"format = {inputs.FILE_FORMAT}", *toml_lines(plain)]
         if not self.players_chosen:
             lines.append(f"# players = {self.players}")
         sections = {key: value for key, value in data.items() if key not in plain and value}
-        sections |= {f"cards.{toml_key(name)}": card for name, card in sections.pop("cards", {}).items()}
+        sections |= {self._toml_path(("cards", name)): card for name, card in sections.pop("cards", {}).items()}
         for name, section in sections.items():
             lines += ["", f"[{name}]", *toml_lines(section)]
+        for size, section in by_size.items():
+            lines += ["", f"[{FOR_PLAYERS}.{size}]"]
+            lines += [f"{self._toml_path(path)} = {toml_value(value)}" for path, value in section.items()]
         return "\n".join(lines) + "\n"
+
+    def _toml_path(self, path: tuple[str, ...]) -> str:
+        keys = (path[0], self.spelled(path[1]), *path[2:]) if path[0] == "cards" else path
+        return ".".join(map(toml_key, keys))
 
     def identity(self) -> dict[str, Any]:
         """Gives all that decides how games go. Saved results are reused only for rules with the same identity."""
@@ -182,6 +226,10 @@ class Ruleset(ABC):
         In a game without pawns it is 1, and only the winner is counted as having a pawn Home.
         """
         return 1
+
+    @property
+    def has_effects(self) -> bool:
+        return False
 
     @property
     def size(self) -> tuple[int, ...]:
@@ -217,6 +265,10 @@ class Ruleset(ABC):
     def card_noun(self) -> str:
         """Gives the word for a card in the message that refuses one which does not exist."""
         return self.noun
+
+    def spelled(self, card: str) -> str:
+        """Gives a card's name as sentences write it, which is as it was typed: "Tall Poppy" for `tall_poppy`."""
+        return self.spellings.get(card, card)
 
     def card_number(self, card: object) -> int:
         if card_name(card) not in self.card_names:

@@ -18,6 +18,15 @@ class Ruling:
     other: str | None = None  # This is the answer under `other_value`, as a clause.
 
 
+class Passage(NamedTuple):
+    """One paragraph of a rule sheet, on one subject."""
+
+    section: str  # This is the heading under which it stands, such as "Moving".
+    subject: str  # This is the few words with which it begins, such as "Slides".
+    text: str
+    other_words: str = ""  # People ask about the subject in these words too, though the text does not use them.
+
+
 class Equipment(NamedTuple):
     """What a game is played with, for a report: a sentence, and then a table with a row for each card or die."""
 

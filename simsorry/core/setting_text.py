@@ -7,7 +7,8 @@ def value_text(value: object) -> str:
     if isinstance(value, dict):
         return ",".join(f"{key}={value_text(item)}" for key, item in value.items())
     if isinstance(value, list | tuple):
-        return f"[{','.join(map(value_text, value))}]"
+        items = (f"{{{value_text(item)}}}" if isinstance(item, dict) else value_text(item) for item in value)
+        return f"[{','.join(items)}]"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -10,12 +10,13 @@ def toml_key(name: str) -> str:
     return name if re.fullmatch(r"[a-z0-9_]+", name) else toml_value(name)
 
 
-def toml_value(value: Any) -> str:
+def toml_value(value: Any, is_inline: bool = False) -> str:
+    """Writes a value. A long list gets a line for each item, unless it `is_inline` within a pair of braces."""
     if isinstance(value, dict):
-        return "{ " + ", ".join(toml_lines(value)) + " }"
+        return "{ " + ", ".join(f"{toml_key(key)} = {toml_value(item, True)}" for key, item in value.items()) + " }"
     if isinstance(value, list):
         items = [toml_value(item) for item in value]
-        if len(", ".join(items)) > 70 and not isinstance(value[0], int | float):
+        if len(", ".join(items)) > 70 and not isinstance(value[0], int | float) and not is_inline:
             return "[\n" + "".join(f"    {item},\n" for item in items) + "]"
         return f"[{', '.join(items)}]"
     return json.dumps(value, ensure_ascii=False)

@@ -15,6 +15,14 @@ TOKEN_FEATURES = {
     "ice_last_pawn": "the ice goes to the last pawn that its player has to bring Home",
     "ice_fire": "the ice goes to the pawn with the fire",
 }
+EFFECT_FEATURES = {
+    "shield": "the move's effects give the player a shield",
+    "shield_progress": "each step that the pawns which that shield guards are nearer to Home than a pawn in Start",
+    "opponent_shield": "they give an opponent a shield, averaged over the opponents",
+    "lost_turn": "they make the player lose its next turn",
+    "opponent_lost_turn": "they make an opponent lose its next turn, averaged over the opponents",
+    "extra_go": "they let the player draw again, which the card alone would not",
+}
 
 
 @dataclass
@@ -42,6 +50,7 @@ class FixedWeights:
     danger: int = 0
     danger_step: int = 0
     tokens: Mapping[str, int] = field(default_factory=dict)  # Its keys are those of TOKEN_FEATURES.
+    effects: Mapping[str, int] = field(default_factory=dict)  # Its keys are those of EFFECT_FEATURES.
 
 
 def greedy_weights(rules: Ruleset) -> FixedWeights:

@@ -32,6 +32,7 @@ def bumps_topic(study: Study) -> Finding:
         bumps_by_landing="by landing",
         bumps_by_slide="by a slide",
         bumps_by_sorry="by Sorry!",
+        bumps_by_effect="by an effect",
         slides="slides ridden",
     )
     return Bumps(

@@ -1,6 +1,7 @@
 """What a change to the rules does to the metrics, and what one rule says, with the effect of reading it another way."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from simsorry.core.phrases import counted
 from simsorry.core.ruleset import Ruleset
@@ -32,6 +33,7 @@ class Change(Finding):
     fair_share: float
     pace: str  # This is the pace of play in words, such as "9.1 seconds a card".
     noun: str = "card"  # The rules call a card by this word.
+    spellings: Mapping[str, str] = field(default_factory=dict)  # These are those of the rules.
     altered: Altered | None = None  # It is None unless the legal moves under both rules were compared.
     is_reversed: bool = False  # The rules already had the change that was asked about, so its opposite was measured.
 
@@ -105,8 +107,9 @@ class Change(Finding):
     def example(self) -> Page:
         if not (self.altered and (case := self.altered.example)):
             return []
+        cards = ", ".join(self.spellings.get(card, card) for card in case.cards)
         return [
-            Line(f"For example: {case.position}; {case.turn} to play {', '.join(case.cards)}"),
+            Line(f"For example: {case.position}; {case.turn} to play {cards}"),
             Line(f"before: {' | '.join(case.moves)}", "item"),
             Line(f"after: {' | '.join(case.changed_moves)}", "item"),
         ]
@@ -141,6 +144,7 @@ def change_to(study: Study, other: Ruleset, subject: str) -> Change:
         fair_share=study.fair_share,
         pace=study.pace.in_words(study.rules),
         noun=study.rules.noun,
+        spellings=study.rules.spellings,
     )
 
 

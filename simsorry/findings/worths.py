@@ -1,7 +1,7 @@
 """What each card, and each token of Fire and Ice, adds to the chance of winning of the player who draws it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from simsorry.core.game_kind import Ability
@@ -50,7 +50,8 @@ class CardWorths(Finding):
 
 @method
 def card_worth(study: Study) -> CardWorths:
-    worths = study.card_worths()
+    spelled = study.rules.spelled
+    worths = [replace(each, label=spelled(each.label), plain_label=each.label) for each in study.card_worths()]
     return CardWorths(games=worths[0].difference.games or study.games, effects=worths, noun=study.rules.noun)
 
 

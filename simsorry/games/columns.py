@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple
 from simsorry import inputs
 from simsorry.core.records import MAX_SEATS
 from simsorry.errors import InputError, unknown
-from simsorry.kinds.board import NAMES
+from simsorry.kinds.board import NAMES, TURN_ACTIONS
 from simsorry.kinds.registry import KINDS
 
 # A small game has the same cards under all of its rules, and a move's action is the name of its card.
 _FIXED_CARDS = [names for kind in KINDS.values() if isinstance(names := vars(kind.ruleset).get("card_names"), tuple)]
 ACTION_NAMES = tuple(dict.fromkeys(chain(NAMES, *_FIXED_CARDS)))
+_CHOICES = [name for name in ACTION_NAMES if name not in TURN_ACTIONS.values()]  # The start of a turn has no choice.
 
 
 class Column(NamedTuple):
@@ -26,16 +27,18 @@ COLUMNS = {
     "step": Column("int32", "the row within its game, from 0"),
     "turn": Column("int32", "the turn of the table, from 1"),
     "own_turn": Column("int32", "the mover's own turn, from 1"),
-    "go": Column("int32", "the row within its turn, from 0; token steps and cards that draw again make more"),
+    "go": Column(
+        "int32", "the row within its turn, from 0; other steps than the card, and cards that draw again, make more"
+    ),
     "moves_made": Column("int32", "the mover's earlier rows in which a pawn moved"),
     "seat": Column("int32", "the mover's seat, from 0"),
     "colour": Column("text", "the mover's colour"),
     "strategy": Column("text", "the mover's strategy"),
-    "card": Column("text", "such as '7' or 'sorry'; empty in a token step; in Express, the face"),
+    "card": Column("text", "such as '7' or 'sorry'; empty in a step that has none; in Express, the face"),
     "action": Column("text", f"{', '.join(NAMES)}; in Express, the face"),
     "options": Column("int32", "how many there were; 1 is forced"),
-    "started": Column("bool", "a pawn left Start, by a start or a count"),
-    **{f"could_{name}": Column("bool", "some option was of that kind") for name in (*ACTION_NAMES, "bump")},
+    "started": Column("bool", "a pawn of the mover left Start, by a start, a count or an effect"),
+    **{f"could_{name}": Column("bool", "some option was of that kind") for name in (*_CHOICES, "bump")},
     "bumped": Column("int32", "opposing pawns sent to Start"),
     "bumped_own": Column("int32", "own pawns sent to Start"),
     "slid": Column("bool", "a pawn slid"),
@@ -45,6 +48,10 @@ COLUMNS = {
     ),
     "to_go": Column("int32", "the pawns that the mover has still to bring Home, or with pawns_to_win still needs"),
     **dict.fromkeys(("has_ice", "has_fire"), Column("bool", "a pawn of the mover has that token before the move")),
+    "has_shield": Column("bool", "the mover has a shield before the move"),
+    "moved": Column("bool", "a pawn moved, by the move itself or by its effects"),
+    "effects": Column("int32", "the move's effects that did something"),
+    "special_square": Column("int32", "the offset of the first special square that the move set off, or -1"),
     "distance": Column("int32", "the steps that the mover's side has to go"),
     "lead": Column("int32", "the best other side's steps to go, less that"),
     "rank": Column("int32", "1 plus the number of sides with fewer steps to go"),

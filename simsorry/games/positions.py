@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from simsorry.context import notices
 from simsorry.core.game_kind import PawnMove, Position, Record
 from simsorry.core.position_text import Typed, colours_typed
 from simsorry.core.records import NOBODY
@@ -40,16 +41,18 @@ def read_position(text: str, rules: Ruleset, pawns: object = None) -> tuple[Rule
     """
     with_typed_positions(rules)  # A kind of game without them is refused before its text is read.
     groups, implied = colours_typed(text), dict[str, object]()
-    if isinstance(rules, BoardRules) and rules.opening:
+    if isinstance(rules, BoardRules) and (rules.opening or rules.by_size):
         implied["opening"] = None
     if pawns is not None:
         rules = load_rules(rules, **implied, pawns=pawns)
     if set(groups) != set(rules.seats):
         implied["seats"] = [colour for colour in COLOURS if colour in groups]
-    if isinstance(rules, BoardRules) and (count := _pawns_implied(groups, rules, pawns is not None)) != rules.pawns:
-        implied["pawns"] = count
+    if isinstance(rules, BoardRules):
+        count = _pawns_implied(groups, rules, pawns is not None)
+        if count != rules.pawns or rules.by_size:  # Other seats may bring another number of pawns with them.
+            implied["pawns"] = count
     rules = load_rules(rules, **implied)
-    return rules, with_typed_positions(rules).read_position(groups)
+    return rules, with_typed_positions(rules).read_position(text)
 
 
 def read_alike(text: str, rules: Ruleset, has_fixed_pawns: bool) -> Position:
@@ -61,7 +64,7 @@ def read_alike(text: str, rules: Ruleset, has_fixed_pawns: bool) -> Position:
     has_other_pawns = isinstance(rules, BoardRules) and _pawns_implied(groups, rules, has_fixed_pawns) != rules.pawns
     if has_other_pawns or set(groups) != set(rules.seats):
         raise InputError("it has other colours or another number of pawns than the first; give one table at a time")
-    return with_typed_positions(rules).read_position(groups)
+    return with_typed_positions(rules).read_position(text)
 
 
 def with_agreed_seats(implied: Ruleset, given: Ruleset, options: Container[str]) -> Ruleset:
@@ -91,6 +94,15 @@ def check_not_won(rules: Ruleset, game: np.ndarray) -> None:
         raise InputError(f"the game in this position is already won; {fix}")
 
 
+def tell_of_the_clock(rules: Ruleset) -> None:
+    """Warns that a typed position does not say how many turns have gone, where that matters."""
+    if rules.time_limit:
+        notices.warning(
+            f"A position has no clock, so each player is taken to have {rules.time_limit:,} turns left, "
+            "counted from the mover; set time_limit to the number that is really left."
+        )
+
+
 def beginning_at(rules: Ruleset, text: str, turn: object, pawns: object) -> Ruleset:
     """Gives rules under which every game begins in the position that `text` describes.
 
@@ -107,26 +119,30 @@ def beginning_at(rules: Ruleset, text: str, turn: object, pawns: object) -> Rule
 class Described:
     """One move, as people are shown it."""
 
-    card: str | None  # A stop has no card, and neither has a move in a token's step.
+    card: str | None  # A stop has no card, and neither has a move in another step than the card's.
     text: str  # This is the move's short name, such as "12->19".
     words: str  # This is a clause that tells all that the move does.
     position: str  # This is the text of the position after the move.
     step: str = "card"
     pawns: tuple[PawnMove, ...] = field(default=(), compare=False)  # A picture of the move needs their squares.
+    spelled: str = field(default="", compare=False)  # This is the card's name as sentences write it.
 
     @property
     def played(self) -> str:
         """Names what the move was played with: its card, or the step of the go if it has no card."""
-        return self.card or self.step
+        return self.spelled or self.step.replace("_", " ")
 
     def told(self, colour: str) -> str:
         """Tells the move as a sentence about the mover, such as "red plays 7: 12 to 19"."""
         if self.card:
-            return f"{colour} plays {self.card}: {self.words}"
+            return f"{colour} plays {self.spelled}: {self.words}"
+        if self.step == "turn_start":
+            return f"{colour}, as its turn begins: {self.words}"
         return f"{colour} {self.words}" if self.step == "card" else f"{colour}, {self.step} step: {self.words}"
 
 
 def describe(rules: Ruleset, game: Record, option: Record) -> Described:
     kind, card = kind_of(rules), None if option["card"] == NOBODY else rules.card_names[option["card"]]
     text, words = kind.move_in_words(game, option)
-    return Described(card, text, words, text_of(rules, option), kind.step_of(game), kind.pawn_moves(game, option))
+    step, pawns = kind.step_of(game), kind.pawn_moves(game, option)
+    return Described(card, text, words, text_of(rules, option), step, pawns, rules.spelled(card or ""))

@@ -257,7 +257,8 @@ def names_a_token(question: str) -> bool:
 
 def read(question: str, base: Ruleset) -> Reading:
     """Reads a question, or raises `NotUnderstood`. `base` is the edition that it names, or else the rules in force."""
-    terms = terms_of(question)
+    own_cards = (name for name in _on_a_board(base).card_names if not name.isdecimal() and name != "sorry")
+    terms = terms_of(question, tuple(own_cards))
     if terms.unknown:
         raise NotUnderstood(list(terms.unknown))
     if reading := _reading(terms.text, base):

@@ -61,13 +61,33 @@ def _words(question: str) -> list[str]:
     )
 
 
+def _card_at(words: list[str], at: int, cards: tuple[str, ...]) -> tuple[str, int] | None:
+    """Finds a card whose name begins at `words[at]`, and gives it with the index of the word after it.
+
+    A name that has a meaning of its own, such as "jump", stands for its card only before the word "card".
+    """
+    for card in sorted(cards, key=len, reverse=True):
+        name, end = card.split("_"), at + card.count("_") + 1
+        if words[at:end] in (name, [*name[:-1], f"{name[-1]}s"]):
+            has_noun = words[end : end + 1] in (["card"], ["cards"])
+            if has_noun or tuple(words[at:end]) not in phrases():
+                return card, end + has_noun
+    return None
+
+
 @lru_cache(256)
-def terms_of(question: str) -> Terms:
+def terms_of(question: str, own_cards: tuple[str, ...] = ()) -> Terms:
+    """Puts a question into terms. `own_cards` are the plain names of the cards that the vocabulary does not know."""
     known, words = phrases(), _words(question)
     found, unknown = list[str](), list[str]()
     typed = dict[str, str]()
     at = 0
     while at < len(words):
+        if named := _card_at(words, at, own_cards):
+            article = found.pop() if found[-1:] == ["a"] else ""
+            found.append(f"{article}#{named[0]}")
+            typed[found[-1]], at = " ".join(words[at : named[1]]), named[1]
+            continue
         end = next((end for end in range(min(at + 8, len(words)), at, -1) if tuple(words[at:end]) in known), 0)
         if not end:
             is_number = re.fullmatch(r"(0|[1-9][0-9]{0,6})(s|th)?", words[at])

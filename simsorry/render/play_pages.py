@@ -42,6 +42,7 @@ def who(live: LiveGame, names: Sequence[str], seat: int) -> str:
 
 
 def moves_made(live: LiveGame, names: Sequence[str], made: Sequence[Made]) -> Page:
+    made = [each for each in made if live.kind.worth_telling(each.before, each.option)[0]]
     skipped = [Line(f"... {len(made) - _MOST_TOLD:,} moves ...", "note")] if len(made) > _MOST_TOLD else []
     return [*skipped, *(Line(each.move.told(who(live, names, each.seat)), "item") for each in made[-_MOST_TOLD:])]
 
@@ -58,7 +59,7 @@ def choice_page(live: LiveGame, names: Sequence[str]) -> Page:
     game, lines = live.game[0], []
     has_different_cards = len(set(live.kind.held_cards(game))) > 1
     for number, move in enumerate(live.options, 1):
-        card = f"{move.card}: " if move.card and has_different_cards else ""
+        card = f"{move.spelled}: " if move.card and has_different_cards else ""
         lines.append(Line(f"{number:2}. {card}{move.words}"))
     heading = f"Turn {game['turns']}: {who(live, names, live.seat)} {live.kind.choice_in_words(game)}."
     return [Line(heading, "title"), *lines]
@@ -66,5 +67,6 @@ def choice_page(live: LiveGame, names: Sequence[str]) -> Page:
 
 def discards_page(live: Followed) -> Page:
     rules, seen = live.rules, Counter(live.discards)
-    left = ", ".join(f"{card.name} x{card.copies - seen[number]}" for number, card in enumerate(as_board(rules).deck))
+    cards = enumerate(as_board(rules).deck)
+    left = ", ".join(f"{rules.spelled(card.name)} x{card.copies - seen[number]}" for number, card in cards)
     return [Line(f"{len(live.discards)} played since the last shuffle. Not yet seen: {left}.")]

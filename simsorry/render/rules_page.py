@@ -2,6 +2,7 @@
 
 from simsorry.core.phrases import counted, listed
 from simsorry.core.ruleset import Ruleset
+from simsorry.core.setting_text import settings_text
 from simsorry.kinds.board import BoardRules
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.differences import edition_of
@@ -19,6 +20,10 @@ def rules_page(rules: Ruleset) -> Page:
         ]
     else:
         page = [Line(f"The edition {edition.name}, unchanged. {edition.about} {seating}")]
+    page += [
+        Line(f"With {size} players, these rules have {settings_text(changes)}.")
+        for size, changes in rules.sections_by_size().items()
+    ]
     if equipment := kind.equipment():
         page += [Line(equipment.sentence), Table(equipment.heads, equipment.rows, len(equipment.heads))]
     return page

@@ -4,34 +4,33 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from simsorry.core.layers import Difference, changed_values
 from simsorry.core.ruleset import Ruleset
+from simsorry.core.seats import COLOURS
+from simsorry.core.table_sizes import FOR_PLAYERS
 from simsorry.errors import InputError
-from simsorry.rules.editions import editions_of
+from simsorry.rules.editions import edition, editions_of
 from simsorry.rules.loading import load_rules
 
 _NOT_COMPARED = ("name", "about", "assumed", "noun", "players", "seats")
 
 
-def _changed_values(old: Any, new: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """Yields the path of keys and the new value of everything that differs between two nested dictionaries."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in dict.fromkeys([*new, *old]):  # A card's section leaves out the actions that it lacks.
-            yield from _changed_values(old.get(name), new.get(name, False), (*path, name))
-    elif old != new:
-        yield path, new
+def _changed_values(old: Ruleset, new: Ruleset) -> Iterator[Difference]:
+    """Yields what differs between two sets of rules. A card's action that `new` lacks, or a whole card, is False."""
+    for path, value in changed_values(old.to_dict(), new.to_dict()):
+        yield path, False if value is None else value
 
 
 def differences(old: Ruleset, new: Ruleset) -> dict[str, Any]:
     """Gives each value in which `new` differs from `old`, by its dotted key. A card that `new` lacks has False."""
-    return {".".join(path): value for path, value in _changed_values(old.to_dict(), new.to_dict())}
+    return {".".join(path): value for path, value in _changed_values(old, new)}
 
 
-def as_edition_and_changes(rules: Ruleset) -> tuple[str, dict[str, Any]]:
-    """Gives an edition and changes from which `Rules.load` makes the same game under the same name, with no file."""
-    edition = load_rules(edition_of(rules).name)
+def _changes_between(old: Ruleset, new: Ruleset) -> dict[str, Any]:
+    """Gives the changes that make the game `new` of `old`, in the form that `Rules.load` takes."""
     changes: dict[str, Any] = {}
     cards: dict[str, Any] = {}
-    for path, value in _changed_values(edition.to_dict(), rules.to_dict()):
+    for path, value in _changed_values(old, new):
         if path[0] != "cards":
             changes[".".join(path)] = value
         elif len(path) == 2:
@@ -39,29 +38,46 @@ def as_edition_and_changes(rules: Ruleset) -> tuple[str, dict[str, Any]]:
         else:
             cards.setdefault(path[1], {})[path[2]] = value
     changes.pop("about", None)
-    if rules.players_chosen and not edition.players_chosen:
-        changes["players"] = rules.players
-    if rules.has_usual_seats and edition.has_usual_seats:
+    if new.has_usual_seats and old.has_usual_seats:
         changes.pop("seats", None)
     if any("." in name or "=" in name for name in cards):  # Such a name cannot stand in a dotted key.
-        return edition.name, changes | {"cards": cards}
-    return edition.name, changes | {
-        f"cards.{name}.{key}": value for name, card in cards.items() for key, value in card.items()
-    }
+        return changes | {"cards": cards}
+    return changes | {f"cards.{name}.{key}": value for name, card in cards.items() for key, value in card.items()}
+
+
+def _changes_at_other_sizes(rules: Ruleset) -> dict[str, Any]:
+    """Gives the keys of `for_players` that lead from these rules to those of each other size that can be played."""
+    changes: dict[str, Any] = {}
+    for size in range(2, len(COLOURS) + 1) if rules.by_size else ():
+        with suppress(InputError):
+            own = _changes_between(rules, load_rules(rules, players=size))
+            changes |= {f"{FOR_PLAYERS}.{size}.{key}": value for key, value in own.items() if key != "players"}
+    return changes
+
+
+def as_edition_and_changes(rules: Ruleset) -> tuple[str, dict[str, Any]]:
+    """Gives an edition and changes from which `Rules.load` makes the same game under the same name, with no file."""
+    base = edition(edition_of(rules).name)
+    changes = _changes_between(base, rules)
+    if rules.players_chosen and not base.players_chosen:
+        changes["players"] = rules.players
+    return base.name, changes | _changes_at_other_sizes(rules)
 
 
 def edition_of(rules: Ruleset) -> Ruleset:
     """Gives the edition that the rules are built on, with the same seats as the rules if the edition allows them.
 
-    For a file that is built on no edition, it gives the edition that differs from the file least.
+    For a file that is built on no edition, it gives the edition that differs from the file least. An edition with
+    effects counts only if the file has effects too.
     """
-    names = [rules.edition] if rules.edition else editions_of(rules.kind)
-    edition = min(map(load_rules, names), key=lambda each: len(differences(each, rules).keys() - _NOT_COMPARED))
+    editions = map(edition, [rules.edition] if rules.edition else editions_of(rules.kind))
+    likely = [each for each in editions if rules.edition or rules.has_effects or not each.has_effects]
+    nearest = min(likely, key=lambda each: len(differences(each, rules).keys() - _NOT_COMPARED))
     with suppress(InputError):
-        return load_rules(edition, seats=rules.seats)
-    return edition
+        return load_rules(nearest, seats=rules.seats)
+    return nearest
 
 
 def base_of(rules: Ruleset) -> Ruleset | None:
     """Gives the edition of which these rules are a variant, or None if they differ from it only in their seats."""
-    return edition if (edition := edition_of(rules)) != rules else None
+    return base if (base := edition_of(rules)) != rules else None

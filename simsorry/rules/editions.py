@@ -5,10 +5,13 @@ from pathlib import Path
 
 from simsorry import inputs
 from simsorry.core.layers import Layer
+from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.registry import KINDS
 
-_NAMES = "classic retro modern fire-and-ice partnership points rivals trouble maedn express"
+_NAMES = "classic retro modern fire-and-ice partnership points rivals trouble maedn express spin"
 EDITIONS = {name: Path(__file__).with_name("edition_files") / f"{name}.toml" for name in _NAMES.split()}
+# These editions were added after users could have given their own files such names, so a file of that name wins.
+LATER_EDITIONS = ("spin",)
 
 
 @cache
@@ -17,6 +20,11 @@ def edition_layer(name: str) -> Layer:
     data = inputs.read_toml(EDITIONS[name])
     base = edition_layer(data.pop("base")) if "base" in data else {"kind": data.pop("kind")}
     return KINDS[base["kind"]].ruleset.overlaid(base, {**data, "name": name}) | {"edition": name}
+
+
+def edition(name: str) -> Ruleset:
+    """Gives the rules of an edition. Unlike `load_rules`, it never takes a user's file of the same name."""
+    return KINDS[edition_layer(name)["kind"]].ruleset.from_layer(edition_layer(name))
 
 
 def editions_of(kind: str) -> list[str]:

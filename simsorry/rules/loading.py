@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar, overload, runtime_checkable
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.core.layers import Layer, nested
 from simsorry.core.ruleset import Ruleset
+from simsorry.core.table_sizes import FOR_PLAYERS
 from simsorry.errors import InputError, blaming, quoted, unknown
 from simsorry.files import user_path
 from simsorry.kinds.registry import KINDS
-from simsorry.rules.editions import EDITIONS, edition_layer, editions_of
+from simsorry.rules.editions import EDITIONS, LATER_EDITIONS, edition_layer, editions_of
 
 _MAX_BASES = 10
 
@@ -63,28 +65,40 @@ def _base_of_a_file_without_one(data: Layer) -> Layer:
     return {key: classic[key] for key in ("kind", "board", "cards", "edition")}
 
 
-def _read_layers(source: str | Path, folder: Path = Path(), depth: int = 0) -> Layer:
-    """Gives an edition by its name, or a file laid over everything that it inherits."""
-    text = str(source).strip()
-    if isinstance(source, str) and (name := inputs.key_of(text).replace("_", "-")) in EDITIONS:
-        return edition_layer(name)
+def _with_decks_beside(path: Path, data: Layer) -> None:
+    """Changes each file that `data` names as a deck, so that it is looked for beside the rules file at `path`."""
+    by_size = data.get(FOR_PLAYERS)
+    for section in (data, *(by_size.values() if isinstance(by_size, dict) else ())):
+        if isinstance(section, dict) and isinstance(section.get("deck"), str) and "=" not in section["deck"]:
+            section["deck"] = path.parent / section["deck"]
+
+
+def _read_layers(source: str | Path, heirs: Sequence[Path] = ()) -> Layer:
+    """Gives an edition by its name, or a file laid over everything that it inherits.
+
+    `heirs` are the files that led here through their `base`, the nearest last.
+    """
+    text, folder = str(source).strip(), heirs[-1].parent if heirs else Path()
     if not text:
         raise unknown("rules", text, EDITIONS)
     path = folder / user_path(text)
+    if isinstance(source, str) and (name := inputs.key_of(text).replace("_", "-")) in EDITIONS:
+        if not (name in LATER_EDITIONS and path.is_file() and path not in heirs):
+            return edition_layer(name)
+        notices.warning(f"{path} is read as your file, and not as the edition {name}; rename the file to play that.")
     if not path.suffix and len(path.parts) == len(folder.parts) + 1 and not (len(text) < 200 and path.is_file()):
         raise unknown("rules", text, EDITIONS)
-    if depth > _MAX_BASES:
+    if len(heirs) > _MAX_BASES:
         raise InputError("the bases go round in a circle; make one of them an edition")
     with blaming(path):
         data = inputs.read_toml(path)
         if "base" in data:
-            base = _read_layers(inputs.line_of_text(data.pop("base"), "base"), path.parent, depth + 1)
+            base = _read_layers(inputs.line_of_text(data.pop("base"), "base"), [*heirs, path])
         else:
             base = _base_of_a_file_without_one(data)
         if "kind" in data and kind_in({"kind": data.pop("kind")}) != base["kind"]:
             raise InputError(f"its base is of the kind {base['kind']}, and it names another; drop kind")
-        if isinstance(data.get("deck"), str) and "=" not in data["deck"]:
-            data["deck"] = path.parent / data["deck"]
+        _with_decks_beside(path, data)
         return _overlaid(base, {"name": path.stem, "about": "", **data})
 
 
@@ -110,5 +124,5 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
 
 
 def rules_from_dict(data: dict[str, Any], changed_keys: Sequence[str] = ()) -> Ruleset:
-    """Makes rules from what `Ruleset.to_dict` gave. It opens no file, so it is safe to call on a stored run."""
+    """Makes rules from what `Ruleset.to_stored` gave. It opens no file, so it is safe to call on a stored run."""
     return KINDS[kind_in(data)].ruleset.from_layer(data, changed_keys)

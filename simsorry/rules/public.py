@@ -9,7 +9,8 @@ from typing import Any
 
 from simsorry.core.layers import reconcile_seats_and_players
 from simsorry.core.ruleset import Ruleset
-from simsorry.kinds.board import Board, Card, Opening, Settings, as_board
+from simsorry.core.table_sizes import with_every_size
+from simsorry.kinds.board import Board, Card, Effect, Opening, Settings, as_board
 from simsorry.rules.loading import load_rules
 
 
@@ -26,6 +27,7 @@ class Rules(Settings):
     cards: tuple[Card, ...] = ()
     dice: tuple[tuple[str, ...], ...] = ()
     opening: Opening = ()
+    each_turn: tuple[Effect, ...] = ()
     name: str
     about: str
     assumed: tuple[str, ...]
@@ -70,10 +72,10 @@ class Rules(Settings):
             reconcile_seats_and_players(layer, changes)
         elif "players" in changes:
             layer.pop("seats", None)
-        return self._loaded.from_layer(layer, self._loaded.changed_keys)
+        return self._loaded.from_layer(with_every_size(layer, self._loaded.by_size), self._loaded.changed_keys)
 
     def to_dict(self) -> dict[str, Any]:
-        """Gives all of the rules as a dictionary, in the shape of a rules file."""
+        """Gives the rules in force for this number of players, as a dictionary in the shape of a rules file."""
         return self._ruleset.to_dict()
 
     def to_toml(self) -> str:
@@ -81,7 +83,10 @@ class Rules(Settings):
         return self._ruleset.to_toml()
 
     def __eq__(self, other: object) -> bool:
-        return self._ruleset == other._ruleset if isinstance(other, Rules) else NotImplemented
+        if not isinstance(other, Rules):
+            return NotImplemented
+        one, two = self._ruleset, other._ruleset
+        return one == two and one.sections_by_size() == two.sections_by_size()
 
     def __hash__(self) -> int:
         return hash(self._ruleset)

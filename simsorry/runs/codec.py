@@ -14,7 +14,7 @@ from simsorry.rules.loading import rules_from_dict
 def encoded(value: object) -> Any:
     """Gives a value as JSON data, with a dict for each dataclass in it."""
     if isinstance(value, Ruleset):
-        return [value.to_dict(), value.changed_keys]
+        return [value.to_stored(), value.changed_keys]
     if dataclasses.is_dataclass(value):
         return {each.name: encoded(getattr(value, each.name)) for each in dataclasses.fields(value)}
     if isinstance(value, Mapping):

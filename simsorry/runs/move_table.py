@@ -30,7 +30,6 @@ _GAMES_AT_ONCE = 2048  # Twice as many would be a little quicker, and add some 4
 _STRETCH_ROWS = 1 << 17
 _OF_EVERY_KIND = ("game", "step", "turn", "own_turn", "go", "moves_made", "seat", "colour", "strategy")
 _ENDINGS = ("game_turns", "minutes", "winner", "mover_wins")
-_MOVING_NO_PAWN = ("pass", "stop", "ice", "fire", "stay")
 _PLAIN_TYPES = {"text": pa.string(), "list": pa.list_(pa.int32())}
 
 
@@ -164,8 +163,8 @@ class Stretch:
         if name == "go":
             return np.arange(len(rows)) - np.maximum.accumulate(np.arange(len(rows)) * self._opens_a_turn(rows))
         if name == "moves_made":
-            names, codes = kind_of(rules).move_columns["action"](rows)
-            return self._earlier_of_the_mover(rows, ~np.isin(names, _MOVING_NO_PAWN)[codes])
+            moved = kind_of(rules).move_columns.get("moved")  # In a game without a board, every row is a move.
+            return self._earlier_of_the_mover(rows, np.asarray(moved(rows) if moved else True))
         if name == "colour":
             return Words(rules.seats, rows["seat"])
         if name == "strategy":

@@ -146,6 +146,9 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
         columns.setdefault("score", np.zeros((rows, 0), np.int32))
     if any(each.rules.places for each in plan.cells):
         columns.setdefault("place", np.zeros((rows, 0), np.int8))
+    if plan.detail and any(each.rules.has_effects for each in plan.cells):
+        for way in ("given", "taken"):
+            columns.setdefault(f"bumps_{way}_effect", np.zeros((rows, players), np.int32))
     table = {name: _numbers(columns.pop(name), name in _NULL_IF_NEGATIVE) for name in ("game", "deal", "winner")}
     table["winner_strategy"] = arrow.words(
         plan.names, np.where(winner < 0, -1, lineups.take(lineup * players + winner))

@@ -53,9 +53,20 @@ def read_match(rounds: object, to_score: object) -> Match | None:
     return None if to_score is None else Match(to_score=inputs.whole(to_score, "to-score", 1, 1_000_000))
 
 
+def _items(text: str) -> list[str]:
+    """Cuts typed values apart at their commas, except for those within quotes or within lists."""
+    items: list[str] = []
+    for piece in re.findall(r"""\s*(?:\[.*?\]|".*?"|'.*?')(?=\s*(?:,|$))|[^,]+""", text):
+        if items and items[-1].lstrip().startswith("[") and items[-1].count("[") > items[-1].count("]"):
+            items[-1] += f",{piece}"
+        else:
+            items.append(piece)
+    return items
+
+
 def _typed_values(key: str, text: str) -> list[Any]:
     values: list[Any] = []
-    for item in re.findall(r"""\s*(?:\[.*?\]|".*?"|'.*?')(?=\s*(?:,|$))|[^,]+""", text):
+    for item in _items(text):
         if ends := re.fullmatch(r"\s*(\d{1,18})\s*\.\.\s*(\d{1,18})\s*", item):
             if not 0 <= int(ends[2]) - int(ends[1]) < MAX_CELLS:
                 raise InputError(f"{key}={item.strip()} is backwards or over {MAX_CELLS:,} values; write it like 1..4")

@@ -65,7 +65,7 @@ def _described(plan: Plan) -> dict[str, Any]:
         "cells": [
             {
                 "set": cell.set,
-                "rules": cell.rules.to_dict(),
+                "rules": cell.rules.to_stored(),
                 "changed": list(cell.rules.changed_keys),
                 "strategies": [numbers[id(strategy)] for strategy in cell.strategies],
                 "lineups": [list(lineup) for lineup in cell.lineups],

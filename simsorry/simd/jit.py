@@ -72,6 +72,20 @@ def kernel(function: Function) -> Function:
     return cast(Function, _refuse_to_interpret if numba.config.DISABLE_JIT else _way.compiled(function))
 
 
+def by_address(function: Function, address_in: Callable[[Any], int]) -> Function:
+    """Gives a short function that runs the kernel `function` through the address that `address_in` finds in a struct.
+
+    Its callers then compile no more slowly for a kernel that few runs need. A GPU cannot call by address, so there it
+    is the kernel itself.
+    """
+
+    def calling(struct: Any) -> None:
+        call(address_in(struct), struct)
+
+    calling.__name__ = calling.__qualname__ = f"calling_{function.__name__}"  # Compiled code is linked by its name.
+    return function if TARGET == "gpu" else cast(Function, inline(calling))
+
+
 def address_of(function: Callable[..., None], argument: object) -> int:
     """Compiles a kernel for this argument, and gives the address by which another kernel can `call` it.
 

@@ -88,6 +88,7 @@ class Field:
     offset: int
     usual: int | None = None
     is_stored: bool = True
+    is_a_pair: bool = False
 
     def __init__(self, item: Any, count: int = 0, memory: Memory = Memory.OWN, outside: bool = False) -> None:
         self.item, self.count, self.memory, self.outside = getattr(item, "numba_type", item), count, memory, outside
@@ -139,7 +140,9 @@ def row() -> Any:
 
 def pair_of_rows() -> Any:
     """Declares two rows, which hold the low and the high bytes of a signed 16-bit number."""
-    return several(BYTES, 2)
+    field = Field(BYTES, 2)
+    field.is_a_pair = True
+    return field
 
 
 def in_transit(item: Any) -> Any:
@@ -165,7 +168,9 @@ def aligned(size: int) -> np.ndarray:
 def _lane_of(field: Field) -> Any:
     if isinstance(field.item, StructType):
         return STRUCTS[field.item.struct].record()
-    return {(BYTES, 0): "u1", (BYTES, 2): "<i2", (WORDS, 0): "<u4"}[field.item, field.count]
+    if field.is_a_pair:
+        return "<i2"
+    return np.dtype(({BYTES: "u1", WORDS: "<u4"}[field.item], (field.count,) if field.count else ()))
 
 
 class Struct:

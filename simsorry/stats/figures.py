@@ -1,7 +1,7 @@
 """The pieces that results are made of: labelled estimates, differences, and the games that they rest on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from simsorry.core.ruleset import Ruleset
@@ -57,6 +57,7 @@ class Figure:
     basis: Basis | None = None
     is_difference: bool = False
     axis: str = ""  # This says what a plain number measures. It is empty for a count in a game.
+    plain_label: str = ""  # If the label spells a card as it was typed, JSON has this instead, with its plain name.
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ class Effect:
     baseline: Estimate | None = None
     changed: Estimate | None = None
     side: int = 0  # If each side has its own value of the metric, this says which side is meant.
+    plain_label: str = ""  # This is as in a `Figure`.
 
     @property
     def value(self) -> float:
@@ -111,6 +113,5 @@ class Effect:
 
     def as_figure(self) -> Figure:
         found = self.difference
-        return Figure(
-            self.label, found.unit, found.estimate, found.games, self.basis, is_difference=True, axis=found.axis
-        )
+        figure = Figure(self.label, found.unit, found.estimate, found.games, self.basis, is_difference=True)
+        return replace(figure, axis=found.axis, plain_label=self.plain_label)

@@ -92,6 +92,8 @@ class Outcome:
             return False
         if detail in ("slides", "bumps_by_slide"):
             return rules.has_slides
+        if detail == "bumps_by_effect":
+            return rules.has_effects
         return detail != "bumps_by_sorry" or any(card.sorry for card in rules.deck)
 
     @property

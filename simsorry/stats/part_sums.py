@@ -11,11 +11,10 @@ import numpy as np
 
 from simsorry.core.records import Columns, sum_over_pawns
 from simsorry.games.whole_games import Played
-from simsorry.kinds.board import CAUSES, COUNTERS, as_board
+from simsorry.kinds.board import COUNTERS, BoardRules, as_board, causes_under
 from simsorry.runs.plan import Cell, Part, Plan
 from simsorry.runs.seating import Lineup
 
-DETAIL_SERIES = (*COUNTERS, "winner_deficit", *(f"bumps_by_{cause}" for cause in CAUSES), "bumps", "comebacks")
 DUEL_UNITS = 60  # Every possible number of seats divides this, so wins for each seat held stay whole.
 
 
@@ -32,6 +31,11 @@ class PartSums:
     winning_scores: Counter[int]
     landings: np.ndarray | None
     landing_deals: int
+
+
+def detail_series(rules: BoardRules) -> tuple[str, ...]:
+    """Names the series that `--detail` adds under these rules."""
+    return *COUNTERS, "winner_deficit", *(f"bumps_by_{cause}" for cause in causes_under(rules)), "bumps", "comebacks"
 
 
 def companies(cell: Cell) -> Counter[Lineup]:
@@ -96,7 +100,8 @@ def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarra
             series["exact_waits"] = np.zeros_like(columns["exact_waits"])
         series["winner_deficit"] = np.maximum(columns["winner_deficit"], 0)
         series["comebacks"] = columns["winner_deficit"] >= as_board(cell.rules).board.distances()[0]
-        bumps = {f"bumps_by_{cause}": sum_over_pawns(columns[f"bumps_given_{cause}"]) for cause in CAUSES}
+        causes = causes_under(as_board(cell.rules))
+        bumps = {f"bumps_by_{cause}": sum_over_pawns(columns[f"bumps_given_{cause}"]) for cause in causes}
         series |= bumps | {"bumps": np.sum(list(bumps.values()), axis=0)}
     return series
 

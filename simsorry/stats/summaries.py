@@ -26,7 +26,7 @@ from simsorry.stats.outcomes import (
     Sweep,
     SweptCell,
 )
-from simsorry.stats.part_sums import DETAIL_SERIES, DUEL_UNITS
+from simsorry.stats.part_sums import DUEL_UNITS, detail_series
 from simsorry.stats.ratings import ratings
 from simsorry.stats.tally import Tally
 
@@ -77,7 +77,7 @@ def _times_a_game(tally: Tally, cell: int, counter: str) -> Estimate:
 
 def _detail(tally: Tally, cell: int) -> Detail:
     sums, planned = tally.cells[cell], tally.plan.cells[cell]
-    means = {name: _times_a_game(tally, cell, name) for name in DETAIL_SERIES}
+    means = {name: _times_a_game(tally, cell, name) for name in detail_series(as_board(planned.rules))}
     means["winner_deficit"] = tally.mean(cell, "winner_deficit", "finished")
     means["comebacks"] = tally.rate(tally.ratio(cell, "comebacks", "finished"))
     means["stuck"] = tally.interval(tally.ratio(cell, "stuck_turns", "turns"))

@@ -7,7 +7,15 @@ import numpy as np
 
 from simsorry.core.players import ALL_SLIPS, Decisions, Player
 from simsorry.core.ruleset import Ruleset
-from simsorry.kinds.board import BoardRules
+from simsorry.kinds.board import BoardRules, as_board, loses_at_once
+
+
+def with_endings(decisions: Decisions, scores: np.ndarray, of_a_win: float) -> np.ndarray:
+    """Gives the scores with `of_a_win` for an option that wins, and its negative for one by which another side wins."""
+    rules, options = as_board(decisions.rules), decisions.options
+    if rules.has_aftermath:
+        scores = np.where(loses_at_once(rules, options, decisions.movers), -of_a_win, scores)
+    return np.where(options["wins"], of_a_win, scores)
 
 
 @dataclass(frozen=True, eq=False)

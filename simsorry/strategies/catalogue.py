@@ -19,7 +19,7 @@ from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
 from simsorry.strategies import fitting, solver
 from simsorry.strategies.base import Strategy
-from simsorry.strategies.features import Weights, read_weights, unused
+from simsorry.strategies.features import Weights, effect_features, read_weights, unused
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.network import Network, read_network
 from simsorry.strategies.plugin import read_plugin, wrap_function
@@ -36,6 +36,15 @@ SLOPPY_SLIPS = 0.15
 _WITHOUT_WEIGHTS = "use random, greedy or a plug-in"
 _MOST_PREFIXES = 8
 _LONGEST_DICE_SIDE = 12
+# No shipped weights know of effects, so a fit begins from these guesses. A card moves a pawn about six steps.
+_GUESSES_FOR_EFFECTS = {
+    "shield": 0,
+    "shield_progress": 0.1,
+    "opponent_shield": -3,
+    "lost_turn": -6,
+    "opponent_lost_turn": 6,
+    "extra_go": 6,
+}
 _ABOUT = {
     "random": "Picks any legal option.",
     "greedy": "Takes the option that gains most on the others right now.",
@@ -129,10 +138,11 @@ def _starts(rules: BoardRules) -> list[Weights]:
     own = _expert_file(rules)
     players = 2 if rules.side_count == 2 else 4
     others = [f"classic-{players}", f"modern-{players}", f"points-{players}", f"trouble-{players}", "rivals"]
-    starts = [_weights_in(own)]
-    tokens = {name: weight for name, weight in starts[0].items() if name in TOKEN_FEATURES}
+    effects = {name: _GUESSES_FOR_EFFECTS[name] for name in effect_features(rules)}
+    starts = [_weights_in(own) | effects]
+    shared = {name: weight for name, weight in starts[0].items() if name in TOKEN_FEATURES} | effects
     for file in (own, *others):
-        if (weights := stretched(_weights_in(file), _edition_of(file).board, rules.board) | tokens) not in starts:
+        if (weights := stretched(_weights_in(file), _edition_of(file).board, rules.board) | shared) not in starts:
             starts.append(weights)
     return starts
 

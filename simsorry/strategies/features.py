@@ -8,7 +8,7 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.core.vocabulary import card_name
-from simsorry.core.weights import TOKEN_FEATURES, FixedWeights, PawnWorth
+from simsorry.core.weights import EFFECT_FEATURES, TOKEN_FEATURES, FixedWeights, PawnWorth
 from simsorry.errors import InputError, quoted
 from simsorry.kinds.board import BoardRules
 
@@ -29,6 +29,7 @@ NUMBERS = {
     "risk": "the same chance, times the steps that the pawn would lose",
     "on_safe_square": "each own pawn on a safe square",
     **TOKEN_FEATURES,
+    **EFFECT_FEATURES,
 }
 LISTS = {
     "squares": "an own pawn, by its steps to Home: the first value is Home itself",
@@ -38,6 +39,12 @@ LISTS = {
     "opponent_in_start": "an opposing colour with 0, 1, 2 ... pawns in Start, averaged over the opponents",
 }
 FEATURES = NUMBERS | LISTS | {"cards": "a table of what each card is worth while it stays in the hand"}
+# A feature of effects counts only under rules in which some effect does this.
+_DEED_OF = {
+    **dict.fromkeys(("shield", "shield_progress", "opponent_shield"), "shield"),
+    **dict.fromkeys(("lost_turn", "opponent_lost_turn"), "skip"),
+    "extra_go": "again",
+}
 _LONGEST_LIST = 152
 _LARGEST_CHANGE = 8000  # One move changes a score by at most this. Four such changes fit 16 bits, and more saturate.
 
@@ -81,6 +88,11 @@ def unused(weights: Weights, rules: BoardRules) -> list[str]:
     The list is empty if players hold no hands, since the worths of cards then play no part.
     """
     return [card for card in weights.get("cards", ()) if card not in rules.card_names] if rules.hand else []
+
+
+def effect_features(rules: BoardRules) -> list[str]:
+    """Names the features of effects that can count under these rules."""
+    return [name for name in EFFECT_FEATURES if _DEED_OF[name] in rules.deeds]
 
 
 def _by_progress(by_distance: Any, rules: BoardRules) -> np.ndarray:
@@ -144,6 +156,9 @@ def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
     }
     shared = {name: value * opponents for name, value in shared.items()}
     tokens = {name: get(name, 0) * opponents if rules.tokens else 0 for name in TOKEN_FEATURES}
+    effects = {
+        name: get(name, 0) * (1 if name.startswith("opponent") else opponents) for name in effect_features(rules)
+    }
 
     def reach(part: dict[str, Any]) -> float:
         return float(
@@ -153,12 +168,13 @@ def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
             )
         )
 
-    largest = max(reach(own), reach(other)) + reach(shared) + reach(tokens)
+    largest = max(reach(own), reach(other)) + reach(shared) + reach(tokens) + reach(effects)
     scale = math.ldexp(1, math.frexp(_LARGEST_CHANGE / largest)[1] - 1) if largest else 1
-    own, other, shared, tokens = (
-        {name: _rounded(value * scale) for name, value in part.items()} for part in (own, other, shared, tokens)
+    own, other, shared, tokens, effects = (
+        {name: _rounded(value * scale) for name, value in part.items()}
+        for part in (own, other, shared, tokens, effects)
     )
-    return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared, tokens=tokens)
+    return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared, tokens=tokens, effects=effects)
 
 
 def added(weights: Weights, habit: Weights, times: float = 1) -> Weights:

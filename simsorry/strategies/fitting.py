@@ -178,7 +178,7 @@ class Fitter:
             with suppress(InputError):  # That deck may make no game with these settings.
                 rules = load_rules(rules, deck={card.name: copies.get(card.name, 0) for card in rules.cards})
         if self.like and rules.players > self.like.players >= _ENOUGH_PLAYERS and self._is_like(rules):
-            return self.like
+            return rules if rules.by_size else self.like  # A larger table may have a board of its own.
         return rules
 
     def _is_like(self, rules: BoardRules) -> bool:

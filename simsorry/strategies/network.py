@@ -70,6 +70,8 @@ class Network(Valued):
         return self.chances(rules, seen)[np.arange(len(viewer)), (viewer - seen.seats) % rules.side_count]
 
     def chooser(self, rules: Ruleset) -> Player:
+        if as_board(rules).has_aftermath:  # The quicker way knows of no win but the mover's.
+            return Player(ask=self.scores)
         return Player(ask=self.scores, marks=network_kernels.marker(as_board(rules), self.sight, self._laid_out))
 
     def option_chances(self, decisions: Decisions) -> np.ndarray:

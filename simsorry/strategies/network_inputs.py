@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from simsorry.core.records import NOBODY, field_of
-from simsorry.kinds.board import JUMP_STEP, STEPS, BoardRules
+from simsorry.kinds.board import JUMP_STEP, STEPS_WITH_TOKENS, BoardRules
 from simsorry.simd.jit import inline, kernel, wide
 from simsorry.strategies.valued import views
 
@@ -57,7 +57,7 @@ def shape_of(rules: BoardRules, sight: Sight) -> Shape:
     counts_at = players * (board.home + 1)
     pairs_at = counts_at + players * 2 * _COUNTS
     tokens_at = pairs_at + players**2 * _GAPS * _STAGES
-    hands_at = tokens_at + (2 * counts_at + len(STEPS) + 1 if sight.tokens else 0)
+    hands_at = tokens_at + (2 * counts_at + len(STEPS_WITH_TOKENS) + 1 if sight.tokens else 0)
     bias_at = hands_at + (GOES_AGAIN + 1 + len(sight.cards) * (_COPIES + board.home) if sight.cards else 0)
     beside = tokens_at if sight.tokens else 0, hands_at if sight.cards else 0
     return Shape(players, board.track, board.home, board.goal, views(rules), counts_at, pairs_at, *beside, bias_at)
@@ -150,7 +150,7 @@ def _list_tokens(shape: Shape, seen: Seen, row: int, first: int, active: Any, at
             active[at + 1] = active[at] + seen.pawns[row, pawn // pawns, pawn % pawns]
             at += 2
     active[at] = first + 2 * shape.counts_at + seen.tokens[row, 2]
-    active[at + 1] = first + 2 * shape.counts_at + len(STEPS)
+    active[at + 1] = first + 2 * shape.counts_at + len(STEPS_WITH_TOKENS)
     return at + 1 + ((ice == fire) & (ice != NOBODY))
 
 

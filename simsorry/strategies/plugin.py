@@ -25,7 +25,7 @@ from simsorry.games.plugin_view import Options, rows_of, view_of
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board import BoardRules, as_board, distance_of_each
 from simsorry.rules.loading import load_rules
-from simsorry.strategies.base import Strategy
+from simsorry.strategies.base import Strategy, with_endings
 
 Score = Callable[[Options], Any]
 _LARGEST_VALUE = 1e12
@@ -144,7 +144,7 @@ class Plugin(Strategy):
         """
         options = decisions.options
         values = self.evaluate(as_board(decisions.rules), options, options["next"], decisions.movers)
-        return np.where(options["wins"], 2 * _LARGEST_VALUE, values)
+        return with_endings(decisions, values, 2 * _LARGEST_VALUE)
 
     def score_function(self) -> Score:
         if self.function:

@@ -30,7 +30,7 @@ from simsorry.kinds.board import (
     unseen_cards,
 )
 from simsorry.kinds.registry import kind_of
-from simsorry.strategies.base import Strategy
+from simsorry.strategies.base import Strategy, with_endings
 from simsorry.strategies.weighted import Greedy
 
 ROLLOUTS = 128
@@ -60,7 +60,7 @@ class Search(Strategy):
 
     def chooser(self, rules: Ruleset) -> Player:
         def ask(decisions: Decisions) -> np.ndarray:
-            return np.where(decisions.options["wins"], _WINNING, self.search(decisions))
+            return with_endings(decisions, self.search(decisions), _WINNING)
 
         return Player(self.base.player(rules).weights, ask)
 
@@ -74,7 +74,7 @@ def _facing(rules: BoardRules, options: np.ndarray, cards: np.ndarray | int) -> 
     games = new_games(rules, np.zeros(len(options), np.int64), options["next"])
     copy_position(rules, games, options)
     games["card"] = cards
-    if rules.tokens:
+    if rules.has_steps:
         games["step"] = CARD_STEP
     return games
 

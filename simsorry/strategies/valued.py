@@ -7,7 +7,7 @@ import numpy as np
 from simsorry.core.players import Decisions, Player
 from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.board import BoardRules, as_board
-from simsorry.strategies.base import Strategy
+from simsorry.strategies.base import Strategy, with_endings
 
 CERTAIN = 1 << 24  # Chances are whole numbers, and this one stands for a chance of 1.
 
@@ -24,7 +24,7 @@ class Valued(Strategy):
         return self.evaluate(as_board(decisions.rules), options, options["next"].astype(np.int64), decisions.movers)
 
     def scores(self, decisions: Decisions) -> np.ndarray:
-        return np.where(decisions.options["wins"], CERTAIN + 1, self.option_chances(decisions))
+        return with_endings(decisions, self.option_chances(decisions), CERTAIN + 1)
 
     def chooser(self, rules: Ruleset) -> Player:
         return Player(ask=self.scores)

@@ -14,8 +14,8 @@ from simsorry.core.records import NOBODY, side_won, winners
 from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
-from simsorry.games.positions import Described, check_not_won, describe, text_of
-from simsorry.kinds.board import PASS, STEPS, TOKENS, BoardRules, as_board
+from simsorry.games.positions import Described, check_not_won, describe, tell_of_the_clock, text_of
+from simsorry.kinds.board import PASS, STEPS_WITH_TOKENS, TOKENS, BoardRules, as_board
 from simsorry.kinds.registry import kind_of, with_typed_positions
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
 from simsorry.strategies.base import Strategy
@@ -49,7 +49,7 @@ class Situation:
 
     @property
     def in_words(self) -> str:
-        colour, cards = self.rules.seats[self.seat], ", ".join(self.cards)
+        colour, cards = self.rules.seats[self.seat], ", ".join(map(self.rules.spelled, self.cards))
         if self.step and cards:
             return f"{colour} at the {self.step} step, with card {cards}"
         if self.step:
@@ -97,7 +97,7 @@ def _token_step(rules: Ruleset, position: Position, typed: object, held: list[in
 
     It refuses a step that cannot occur in the position, or with the cards `held` by the mover.
     """
-    step = inputs.choice(typed, "step", STEPS[1:])
+    step = inputs.choice(typed, "step", STEPS_WITH_TOKENS[1:])
     if not (isinstance(rules, BoardRules) and rules.tokens):
         raise InputError(
             f"the {step} step is one of Fire and Ice, and these rules have no tokens; add --rules fire-and-ice"
@@ -198,6 +198,7 @@ def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games
     rules, kind = now.rules, with_typed_positions(now.rules)
     now = _with_its_card(now)
     check_not_won(rules, now.game)
+    tell_of_the_clock(rules)
     discarded = [] if discards is None else rules.card_numbers_in(discards, "the discards")
     game = kind.ready_to_play(now.game, now.held, discarded)
     if now.has_options and len((found := kind.options(game)).options):

@@ -158,15 +158,22 @@ class Brief:
         for key in self.axes:
             value: Any = data
             for name in key.split("."):
+                if isinstance(value, list):  # A key numbers the items of a list from 1.
+                    value = {str(number): item for number, item in enumerate(value, 1)}
                 value = value.get(name, {}) if isinstance(value, dict) else {}
             found[key] = (0 if is_copies(key) else False) if value == {} else value
         return found
 
+    def _changes_in(self, candidate: Candidate) -> Candidate:
+        """Leaves out the values that the given rules have already, which would override those of `for_players`."""
+        current = self.current()
+        return {key: value for key, value in candidate.items() if key not in current or value != current[key]}
+
     def rules_of(self, candidate: Candidate) -> BoardRules:
-        return load_rules(self.rules, **candidate)
+        return load_rules(self.rules, **self._changes_in(candidate))
 
     def in_cells(self, candidate: Candidate) -> list[BoardRules]:
-        return [load_rules(self.rules, **candidate | cell) for cell in self.cells]
+        return [load_rules(self.rules, **self._changes_in(candidate) | cell) for cell in self.cells]
 
     @cached_property
     def usual_cell(self) -> int:

@@ -14,7 +14,7 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.experiments.lab import Lab
 from simsorry.games.play_outs import play_out
-from simsorry.games.positions import read_alike, read_position
+from simsorry.games.positions import read_alike, read_position, tell_of_the_clock
 from simsorry.kinds.board import as_board, before_the_draw
 from simsorry.kinds.registry import with_typed_positions
 from simsorry.stats.intervals import Estimate, estimate, proportion
@@ -105,6 +105,7 @@ def read_positions(rules: Ruleset, texts: Sequence[str], turn: object, pawns: ob
             advance(1)
     if (won := np.flatnonzero(kind.is_won(games))).size:
         raise InputError(f"the game in position {won[0] + 1} is already won; leave it out")
+    tell_of_the_clock(rules)
     return Positions(rules, shown, games)
 
 

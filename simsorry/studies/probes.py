@@ -42,6 +42,7 @@ from simsorry.strategies.base import Strategy
 Shared = tuple[BoardRules, Strategy, int, Any]
 # A go that begins at the first of these steps moves the token, and one that begins at the second skips it.
 _WITH_AND_WITHOUT = {"ice": (ICE_STEP, FIRE_STEP), "fire": (FIRE_STEP, CARD_STEP)}
+_PAUSE = 1 << 24  # Each game's count of draws begins so far below this that all of them can pause at the same count.
 
 
 @dataclass(frozen=True)
@@ -60,17 +61,23 @@ def _batch(shared: Shared, games: np.ndarray) -> BoardBatch:
     return BoardBatch(rules, [strategy.player(rules)] * rules.players, games, key_for(seed, "play"))
 
 
+def _around_the_pause(shared: Shared, games: np.ndarray) -> BoardBatch:
+    batch = _batch(shared, games)
+    batch.allow_more_draws(_PAUSE)
+    return batch
+
+
 def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Plays each deal until `draws` cards have been drawn after the opening ones, and pauses the game there.
 
     It gives the records of the games that have not ended by then, and for each the seat that drew last. `shared` holds
     the rules, the strategy in every seat and the seed.
     """
-    rules, pause = shared[0], 1 << 24
+    rules = shared[0]
     assert not rules.places, "a game that is won already must not count as one that lasts"
     games = new_games(rules, np.array(deals))
-    games["draws"] = pause - draws - (rules.players * rules.hand or 1)
-    _batch(shared, games).play(pause_at=pause)
+    games["draws"] = _PAUSE - draws - (rules.players * rules.hand or 1)
+    _around_the_pause(shared, games).play(pause_at=_PAUSE)
     games = taken(games, np.flatnonzero(games["status"] >= PAUSED))
     drawers = (games["status"] - PAUSED if rules.hand else games["seat"]).astype(np.intp)
     games["status"] = PLAYING
@@ -98,7 +105,7 @@ def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
             changed["hands"][rows, drawers, card] += 1
             free = deck_copies(rules) - changed["hands"].sum(axis=1, dtype=np.int64)
             changed["stock"] = running_totals(rules, np.maximum(free, 0))
-        ends.append(winners(_batch(shared, changed).play()))
+        ends.append(winners(_around_the_pause(shared, changed).play()))
     marks = np.vstack([side_won(rules, np.array(ends), drawers), np.array(ends) >= 0]).astype(float)
     return len(games), marks @ marks.T
 
@@ -115,7 +122,7 @@ def token_gains(shared: Shared, deals: range) -> dict[str, np.ndarray]:
     def winners_from(step: int, numbers: np.ndarray) -> np.ndarray:
         changed = taken(games, np.arange(len(games)))
         changed["card"], changed["step"] = numbers[changed["deal"] % len(numbers)], step
-        return winners(_batch(shared, changed).play())
+        return winners(_around_the_pause(shared, changed).play())
 
     gains = {}
     for token, steps in _WITH_AND_WITHOUT.items():
@@ -135,14 +142,14 @@ def comebacks(shared: Shared, deals: range) -> np.ndarray:
     rules, _, _, half_time = shared
     games, _ = _paused(shared, deals, half_time)
     left = by_side(rules, kind_of(rules).standing(games)[1])
-    winner, counts = winners(_batch(shared, games).play()), []
+    winner, counts = winners(_around_the_pause(shared, games).play()), []
     for end in (left.max(axis=1, keepdims=True), left.min(axis=1, keepdims=True)):
         alone = ((left == end).sum(axis=1) == 1) & (winner >= 0)
         counts.append([alone.sum(), (alone & side_won(rules, winner, (left == end).argmax(axis=1))).sum()])
     return np.array(counts)
 
 
-def _log(shared: Shared, deals: range) -> Iterator[Moves]:
+def logged_moves(shared: Shared, deals: range) -> Iterator[Moves]:
     return (run for run in _batch(shared, new_games(shared[0], np.array(deals))).log() if len(run[0]))
 
 
@@ -170,7 +177,7 @@ def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
     """Counts in each game the cards that were passed only because an own pawn stood in the way in the Safety Zone."""
     as_a_zone = _ROW_AS_A_ZONE if shared[0].board.home_row else {}
     free, lost = load_rules(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
-    for game, before, options in _log(shared, deals):
+    for game, before, options in logged_moves(shared, deals):
         passed = np.flatnonzero(options["action"] == PASS)
         tight, loose = (_by_game(each, taken(before, passed), _moves_into_safety) for each in (shared[0], free))
         np.add.at(lost, game[passed], loose > tight)
@@ -229,6 +236,10 @@ def _marks(found: Decisions, names: list[str]) -> np.ndarray:
     marks = by_number[found.options["card"]]
     for seat, pawn in np.ndindex(rules.players, rules.pawns):
         marks += by_pawn[seat].take(found.options["pawns"][:, seat, pawn])
+    if rules.has_effects:  # An effect may change no pawn, and still give a shield, a lost turn or another go.
+        for at, name in enumerate(name for name in ("shields", "skips") if name in (found.options.dtype.names or ())):
+            marks += np.roll(by_card, at + 1).take(found.options[name])
+        marks += found.options["again"] * by_card[-1]
     return np.add.reduceat((marks ^ (marks >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15), found.firsts)
 
 
@@ -247,7 +258,7 @@ def altered_moves(shared: Shared, deals: range) -> tuple[int, Example | None]:
     rules, _, _, other = shared
     names = sorted({*rules.card_names, *other.card_names})
     altered, examples = np.zeros(len(deals), bool), []
-    for game, before, _ in _log(shared, deals):
+    for game, before, _ in logged_moves(shared, deals):
         of_a_card = np.flatnonzero(steps_of(rules, before) == CARD_STEP)
         game, before = game[of_a_card], taken(before, of_a_card)
         translated, known = _under(other, rules, before)

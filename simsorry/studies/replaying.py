@@ -9,11 +9,12 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.core.luck import key_for
-from simsorry.core.records import NO_WINNER, NOBODY, winners
+from simsorry.core.records import NO_WINNER, winners
 from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, WorkLost
 from simsorry.experiments.saved_runs import stored_parts
 from simsorry.games.positions import Described, describe
+from simsorry.kinds.board import STOP
 from simsorry.kinds.registry import kind_of
 from simsorry.runs.parts import players_at
 from simsorry.runs.plan import Part, Plan
@@ -47,11 +48,12 @@ class Replay:
     def played(self) -> np.ndarray:
         """Gives the indices of the moves that a replay shows.
 
-        It leaves out those by which a player with a hand only ends a turn.
+        It leaves out those by which a player with a hand only ends a turn, and those that are not worth telling.
         """
-        if self.rules.hand and len(self.taken):
-            return np.flatnonzero(self.taken["card"] != NOBODY)
-        return np.arange(len(self.taken))
+        if not len(self.taken):
+            return np.arange(0)
+        is_shown = kind_of(self.rules).worth_telling(self.before, self.taken)
+        return np.flatnonzero(is_shown & (self.taken["action"] != STOP) if self.rules.hand else is_shown)
 
     @property
     def won_in(self) -> int:

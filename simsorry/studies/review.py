@@ -136,9 +136,10 @@ def _method(rules: Ruleset, judge: Strategy) -> Method:
     """Says how a review finds chances of winning: from the solver's values, a network's values, or whole games.
 
     `judge` is the strategy that does the review. A network's values are not used with hands, which they leave out, nor
-    with tokens, where they lean towards the mover. Those errors would add up over a game.
+    with tokens, where they lean towards the mover, nor with effects or a time limit, of which it sees nothing. Those
+    errors would add up over a game.
     """
-    if not knows_its_chances(judge) or rules.hand or as_board(rules).tokens:
+    if not knows_its_chances(judge) or rules.hand or as_board(rules).tokens or as_board(rules).has_aftermath:
         return "games"
     return "exact" if isinstance(judge, Perfect) else "network"
 

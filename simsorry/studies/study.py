@@ -22,7 +22,7 @@ from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate, guarded, mean_of,
 from simsorry.stats.outcomes import Outcome
 from simsorry.stats.summaries import outcome_of
 from simsorry.strategies.specs import Spec
-from simsorry.studies import probes
+from simsorry.studies import inventions, probes
 from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
 from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, measurable
 from simsorry.studies.probes import Example, Shared
@@ -381,6 +381,18 @@ class Study:
             ),
             self._logged("games in which someone waits over 10 turns", "share", slow),
         ]
+
+    @_remembered(lambda study: study._key("firings"))
+    def firings(self) -> list[list[Figure]]:
+        """Gives three figures for each invention: its firings in a game, the share that do nothing, and their worth."""
+        by_invention, figures = np.concatenate(self._probe(inventions.firings, self.logged_games), axis=1), []
+        for found in (inventions.summed_up(each, len(by_invention)) for each in by_invention):
+            basis = Basis(self._unfinished(self.logged_games), found.judged_games)
+            worth = Figure("worth", "points", found.worth, self.logged_games, basis, is_difference=True)
+            figures.append(
+                [self._logged("firings", "number", found.in_a_game), self._logged("idle", "share", found.idle), worth]
+            )
+        return figures
 
     @_remembered(lambda study: study._key("safety_blocks"))
     def safety_blocks(self) -> list[Figure]:

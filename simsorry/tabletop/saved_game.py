@@ -57,7 +57,7 @@ def holds_a_game(folder: str | Path) -> bool:
 
 def save_game(folder: Path, game: SavedGame) -> None:
     data = {name: getattr(game, name) for name in ("names", "seed", "at_a_table", "deal", "is_over", "events")}
-    data = {"rules": game.rules.to_dict(), "changed": list(game.rules.changed_keys)} | data
+    data = {"rules": game.rules.to_stored(), "changed": list(game.rules.changed_keys)} | data
     whole = {"format": FORMAT, "engine_version": ENGINE_VERSION, "checksum": seal_of(data)} | data
     write_json(folder / GAME_FILE, whole)
 

@@ -51,12 +51,13 @@ def difference_json(found: Difference) -> Json:
 
 def effect_json(effect: Effect) -> Json:
     found, ends = effect.difference, present(baseline=effect.baseline, changed=effect.changed)
-    names = {"metric": effect.metric, "label": effect.label, "unit": found.unit}
+    names = {"metric": effect.metric, "label": effect.plain_label or effect.label, "unit": found.unit}
     return names | difference_json(found) | ends | _basis_json(effect.basis) | settling_json(found)
 
 
 def figure_json(figure: Figure) -> Json:
-    data: Json = {"label": figure.label, "unit": figure.unit, "estimate": figure.estimate, "games": figure.games}
+    label = figure.plain_label or figure.label
+    data: Json = {"label": label, "unit": figure.unit, "estimate": figure.estimate, "games": figure.games}
     return data | ({"shown": figure.estimate.excludes_zero} if figure.is_difference else {}) | _basis_json(figure.basis)
 
 

@@ -10,8 +10,7 @@ from simsorry.core.phrases import counted
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
 from simsorry.kinds.board import BoardRules
-from simsorry.rules.editions import editions_of
-from simsorry.rules.loading import load_rules
+from simsorry.rules.editions import edition, editions_of
 from simsorry.stats.figures import Effect, Figure, Heading, Unit
 from simsorry.stats.intervals import Estimate
 
@@ -153,7 +152,7 @@ def rules_text(rules: Ruleset, without: Iterable[str] = ()) -> str:
         parts.append(counted(rules.pawns, "pawns"))
     if not rules.has_usual_seats and not varied & {"players", "seats"}:
         parts.append(settings_text({"seats": rules.seats}))
-    plain = load_rules(rules.name) if rules.name in editions_of(rules.kind) else None
+    plain = edition(rules.name) if rules.name in editions_of(rules.kind) else None
     for key in (*rules.settings(), *rules.parts):
         is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules.changed_keys
         if is_changed and key not in {"players", "pawns", *varied}:

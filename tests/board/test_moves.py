@@ -9,11 +9,13 @@ import pytest
 import reference
 from generators import board_rules, crowded_position
 from helpers import ROOT
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from simsorry.core.players import Player
+from simsorry.core.weights import greedy_weights
 from simsorry.games.positions import describe, read_position
-from simsorry.kinds.board.rules.records import GIVE_ICE, STEPS
+from simsorry.kinds.board.rules.records import STEPS, STEPS_WITH_TOKENS, is_played
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
 
@@ -36,7 +38,7 @@ def engine_options(rules, questions):
     answers = [[] for _ in questions]
     for owner, option in zip(found.owners, found.options, strict=True):
         told = describe(rules, found.games[owner], option)
-        answers[owner].append((told.card, rules.kind == "express" or option["action"] < GIVE_ICE, told.position))
+        answers[owner].append((told.card, rules.kind == "express" or is_played(option["action"]), told.position))
     return answers
 
 
@@ -62,13 +64,62 @@ def test_engine_agrees_with_reference(rules, seed):
         for _ in range(4 if rules.pawns < 6 else 1):
             hand = [card, *chance.choices(names, k=max(0, min(rules.hand, 3) - 1))]
             questions.append((reference.show(crowded_position(rules, chance)), colour, hand))
-    for step in STEPS[1:] * 2 * rules.tokens:
+    for step in STEPS_WITH_TOKENS[1:] * 2 * rules.tokens:
         position = crowded_position(rules, chance)
         position.fire = None if step == "companion" else position.fire
         questions.append((reference.show(position), position.fire[0] if position.fire else colour, step))
     for (text, colour, hand), found in zip(questions, engine_options(rules, questions), strict=True):
         expected = plain_options(rules, text, colour, hand)
         assert Counter(found) == Counter(expected), (text, colour, hand, rules.to_toml())
+
+
+@given(board_rules(most_pawns=5, with_effects=True), st.integers(0, 2**32))
+def test_effects_agree_with_reference(rules, seed):
+    """Beside the positions it compares what they do not show: who has won, drawing again, and greedy's choice."""
+    rules = load_rules(rules, tries=1, tries_closed_up=False)  # Whole games check the draws that tries give.
+    chance, kind = random.Random(seed), kind_of(rules)
+    colour, special = chance.choice(rules.seats), [card.name for card in rules.deck if card.effects]
+    questions = []
+    for card in ("7", "11", chance.choice(special), chance.choice(rules.card_names)):
+        for position in (crowded_position(rules, chance) for _ in range(4)):
+            if not any(reference.has_won(rules, position, each) for each in rules.seats):
+                questions.append((position, [card, *chance.choices(rules.card_names, k=min(rules.hand, 2) // 2)]))
+    assume(questions)
+    games = [
+        kind.game_at(
+            read_position(reference.show(position), rules)[1], rules.seat_of(colour), rules.card_numbers_in(hand, "")
+        )
+        for position, hand in questions
+    ]
+    found = kind.options(np.concatenate(games), Player(greedy_weights(rules)))
+    is_best = found.highest(found.options["score"])
+    for game, (position, hand) in enumerate(questions):
+        expected = reference.outcomes(rules, position, colour, hand)
+        least = min(reference.greedy_cost(rules, after, colour) for _, _, after in expected)
+        plain = Counter(
+            (
+                name,
+                reference.show(after),
+                after.winner,
+                after.again or reference.goes_again(rules, name, played) != "no",
+                after.bumps,
+                reference.greedy_cost(rules, after, colour) == least,
+            )
+            for name, played, after in expected
+        )
+        own = Counter(
+            (
+                told.card,
+                told.position,
+                dict(enumerate(rules.seats)).get(option["aftermath"]["winner"]),
+                bool(option["again"]),
+                sum(pawn.is_bumped for pawn in told.pawns),
+                best,
+            )
+            for option, best in zip(found.options[found.owners == game], is_best[found.owners == game], strict=True)
+            for told in [describe(rules, found.games[game], option)]
+        )
+        assert own == plain, (reference.show(position), colour, hand, rules.to_toml())
 
 
 @pytest.mark.slow

@@ -37,7 +37,13 @@ def test_every_step_under_random_rules(rules, deal):
 
 
 @settings(max_examples=settings().max_examples // 5)
-@given(board_rules(most_pawns=2))
+@given(board_rules(most_pawns=3, with_effects=True), st.integers(0, 2**31))
+def test_every_step_under_random_effects(rules, deal):
+    check_games(load_rules(rules, max_turns=40), [deal])
+
+
+@settings(max_examples=settings().max_examples // 3)
+@given(board_rules(most_pawns=2) | board_rules(most_pawns=2, with_effects=True))
 def test_every_step_of_games_that_reach_their_end_under_random_rules(rules):
     """Most games under random rules are long, so it follows the one that ends soonest of many."""
     rules = load_rules(rules, max_turns=400)

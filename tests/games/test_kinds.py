@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import ROOT
+from helpers import EFFECTS, EVERY_EFFECT, ROOT, write
 
 import simsorry
 from simsorry.core.game_kind import Ability, TypedPositions
@@ -35,8 +35,14 @@ def with_pig(monkeypatch):
     monkeypatch.setitem(EDITIONS, "pig", sys.modules["pig"].EDITION["pig"])
 
 
-@pytest.fixture(params=[*EDITIONS, "pig"])
+VARIANTS = {"effects": EVERY_EFFECT, "effects-in-hand": EVERY_EFFECT | {"hand": 2, "pawns": 2}}
+
+
+@pytest.fixture(params=[*EDITIONS, "pig", *VARIANTS])
 def kind(request, with_pig):
+    """A variant is written to a file of its name, so that `--rules` finds it as it finds an edition."""
+    if request.param in VARIANTS:
+        write(request.param, load_rules(EFFECTS, **VARIANTS[request.param]).to_toml())
     return kind_of(load_rules(request.param))
 
 
@@ -107,7 +113,8 @@ def test_a_game_goes_on_from_any_option(kind):
 def test_the_squares_of_a_move_lead_from_its_position_to_the_next(kind):
     def pawns_in(text):
         groups = (group.split(":") for group in text.split())
-        return sorted((colour, square.rstrip("fi")) for colour, squares in groups for square in squares.split(","))
+        pawns = ((colour, square.rstrip("fi")) for colour, squares in groups for square in squares.split(","))
+        return sorted(pawn for pawn in pawns if pawn[0] not in ("shield", "skip"))
 
     for before, option in logged(kind, [5])[1][0]:
         move = describe(kind.rules, before, option)
@@ -119,7 +126,7 @@ def test_the_squares_of_a_move_lead_from_its_position_to_the_next(kind):
             pawns.remove((pawn.colour, pawn.start))
             pawns.append((pawn.colour, pawn.end))
         assert sorted(pawns) == pawns_in(move.position)
-        assert any(pawn.is_bumped for pawn in move.pawns) == ("bumps" in move.words)
+        assert any(pawn.is_bumped for pawn in move.pawns) == ("bumps" in move.words or "is sent" in move.words)
 
 
 def test_choosing_in_python_plays_the_games_that_choosing_in_the_kernel_does(kind):

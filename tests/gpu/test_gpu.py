@@ -12,7 +12,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 from generators import board_rules
-from helpers import EXAMPLE, about_the_games, contents, games_in, needs_private_numba, parts_in, started, wait_for
+from helpers import (
+    EFFECTS,
+    EVERY_EFFECT,
+    EXAMPLE,
+    about_the_games,
+    contents,
+    games_in,
+    needs_private_numba,
+    parts_in,
+    started,
+    wait_for,
+)
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from signatures import SIGNATURES, signature
@@ -101,14 +112,20 @@ def test_an_edition_ends_as_the_reference_and_the_processor_have_it(gpu, edition
 
 
 @pytest.mark.slow
-@settings(max_examples=settings().max_examples // 5)
-@given(rules=board_rules(most_pawns=4), deal=st.integers(0, 2**31))
+@settings(max_examples=settings().max_examples // 3)
+@given(rules=board_rules(most_pawns=4) | board_rules(most_pawns=4, with_effects=True), deal=st.integers(0, 2**31))
 def test_random_rules_end_as_the_reference_and_the_processor_have_it(gpu, monkeypatch, rules, deal):
     assume(fits_a_thread(rules))
     monkeypatch.setattr(trial, "GAMES", 60)
     with on_the_gpu():
         check_games(load_rules(rules, max_turns=40), [deal])
     check_records(load_rules(rules, max_turns=400))
+
+
+@pytest.mark.parametrize("more", [{"time_limit": 30}, {"hand": 2}])
+def test_effects_end_as_on_the_processor(gpu, more, monkeypatch):
+    monkeypatch.setattr(trial, "GAMES", 200)
+    check_records(load_rules(EFFECTS, **EVERY_EFFECT, pawns=2, max_turns=200, **more))
 
 
 def test_a_warp_of_32_threads_shares_its_games_out(monkeypatch):

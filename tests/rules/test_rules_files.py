@@ -32,7 +32,7 @@ def test_a_printed_edition_reads_back(edition):
     assert (again, again.assumed, again.name) == (rules, rules.assumed, "mine")
 
 
-@given(board_rules())
+@given(board_rules() | board_rules(with_effects=True))
 def test_any_printed_rules_read_back(tmp_path_factory, rules):
     assert load_rules(write(tmp_path_factory.getbasetemp() / "any.toml", rules.to_toml())) == rules
 

@@ -94,7 +94,7 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
             assert step["card"] or row["action"] == ("stay" if step["text"] == "stay" else step["step"])
             assert row["options"] == len(options) + row["could_stop"]
             offered = kind_of(rules).options(records[row["step"] : row["step"] + 1]).options["action"]
-            kinds = {name for name in NAMES if row[f"could_{name}"]}
+            kinds = {name for name in NAMES if row.get(f"could_{name}")}
             assert kinds - {"start"} == set(map(action_name, offered)) - {"start"}
             assert row["could_start"] or "start" not in map(action_name, offered)
             starts = [
@@ -104,7 +104,7 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
             opposing = [everyone - own_side for own_side, everyone in starts]
             assert row["could_bump"] == (max(opposing[1:]) > opposing[0])
             assert row["could_start"] >= row["started"] and row["could_slide"] >= row["slid"]
-            position, made[seat] = step["position"], made[seat] + ("->" in step["text"])
+            position, made[seat] = step["position"], made[seat] + ("->" in step["text"] or "clockwise" in words)
         assert rows["go"].tolist() == rows.groupby("turn").cumcount().tolist()
         assert [rows[f"home_{seat}"].iloc[0] for seat in range(rules.players)] == [
             sum(steps <= rules.board.home - rules.board.goal for steps in seat) for seat in after
@@ -142,10 +142,11 @@ def test_express_agrees_with_its_replay_and_lacks_the_board():
 def test_the_sums_are_those_of_detail(rules):
     run = simsorry.simulate(rules=rules, games=300, detail=True, save=False)
     rows, games = (
-        table(run, columns=["game", "turn", "seat", "card", "action", "options", "bumped", "bumped_own"]),
+        table(run, columns=["game", "turn", "seat", "card", "action", "options", "bumped", "bumped_own", "moved"]),
         run.to_pandas(),
     )
-    rows["moved"], by_game = ~rows["action"].isin(["pass", "stop", "ice", "fire", "stay"]), rows["game"]
+    by_action, by_game = ~rows["action"].isin(["pass", "stop", "ice", "fire", "stay"]), rows["game"]
+    assert rows["moved"].equals(by_action) or (rules.has_effects and (rows["moved"] <= by_action).all())
     assert (rows["card"] != "").groupby(by_game).sum().tolist() == games["cards"].tolist()
     assert (rows["options"] > 1).groupby(by_game).sum().tolist() == games["choices"].tolist()
     assert (~rows.groupby(["game", "turn"])["moved"].any()).groupby("game").sum().tolist() == games[

@@ -12,7 +12,7 @@ import simsorry
 from simsorry import InputError
 from simsorry.core.players import best_options
 from simsorry.core.records import taken
-from simsorry.core.weights import TOKEN_FEATURES
+from simsorry.core.weights import EFFECT_FEATURES, TOKEN_FEATURES
 from simsorry.games.plugin_view import view_of
 from simsorry.games.positions import describe, read_position
 from simsorry.games.whole_games import play_games
@@ -119,6 +119,16 @@ FEATURE_CASES = {
     "ice_leader": (1, "red:S,S blue:S,13 yellow:40,H", "ice", "ice to yellow 40"),
     "ice_last_pawn": (1, "red:S,S blue:20,H yellow:25,26", "ice", "ice to blue 20"),
     "ice_fire": (1, "red:S,S yellow:40f,20", "ice", "ice to yellow 40"),
+    **dict.fromkeys(EFFECT_FEATURES, (1, "red:10,19 yellow:S,S", "3", "19->22")),
+}
+# The square 22 has this effect in the case of each feature of effects.
+EFFECT_CASES = {
+    "shield": {"shield": True},
+    "shield_progress": {"shield": True},
+    "opponent_shield": {"who": "next", "shield": True},
+    "lost_turn": {"skip": True},
+    "opponent_lost_turn": {"who": "next", "skip": True},
+    "extra_go": {"again": True},
 }
 
 
@@ -129,6 +139,7 @@ def test_each_feature_picks_its_move(feature):
         "hand": 2 * ("," in cards),
         "tokens": feature in TOKEN_FEATURES,
         "board.safe": [8] * ("on_safe" in feature),
+        "board.squares": [{"at": 7, "effects": [EFFECT_CASES[feature]]}] if feature in EFFECT_CASES else [],
     }
     found, texts = options_in(text, cards, {feature: weight}, **rules)
     assert len(texts) > 1

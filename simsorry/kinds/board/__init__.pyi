@@ -1,6 +1,7 @@
 # These are the only names of this folder that code outside it may use.
 from .engine.batch import BoardBatch as BoardBatch
 from .engine.batch import options_of as options_of
+from .engine.batch import options_without as options_without
 from .engine.batch import runs_of_options as runs_of_options
 from .game import BoardGame as BoardGame
 from .gpu.finding import auto_may_find_one as auto_may_find_one
@@ -10,9 +11,9 @@ from .pictures.drawn import draw_board as draw_board
 from .pictures.drawn import draw_move as draw_move
 from .plugin_fields import distance_of_each as distance_of_each
 from .rules.actions import NAMES as NAMES
+from .rules.actions import TURN_ACTIONS as TURN_ACTIONS
 from .rules.actions import most_options as most_options
 from .rules.records import CARD_STEP as CARD_STEP
-from .rules.records import CAUSES as CAUSES
 from .rules.records import COMPANION_STEP as COMPANION_STEP
 from .rules.records import COUNTERS as COUNTERS
 from .rules.records import FIRE_STEP as FIRE_STEP
@@ -20,11 +21,14 @@ from .rules.records import ICE_STEP as ICE_STEP
 from .rules.records import JUMP_STEP as JUMP_STEP
 from .rules.records import PASS as PASS
 from .rules.records import SAFETY_SQUARES as SAFETY_SQUARES
-from .rules.records import STEPS as STEPS
+from .rules.records import STEPS_WITH_TOKENS as STEPS_WITH_TOKENS
+from .rules.records import STOP as STOP
 from .rules.records import TURN_ENDS as TURN_ENDS
 from .rules.records import before_the_draw as before_the_draw
+from .rules.records import causes_under as causes_under
 from .rules.records import copy_position as copy_position
 from .rules.records import deck_copies as deck_copies
+from .rules.records import loses_at_once as loses_at_once
 from .rules.records import new_games as new_games
 from .rules.records import offset_of as offset_of
 from .rules.records import own_hands as own_hands
@@ -40,10 +44,14 @@ from .settings.cards import MAX_CARDS as MAX_CARDS
 from .settings.cards import MOVING_ACTIONS as MOVING_ACTIONS
 from .settings.cards import TOKENS as TOKENS
 from .settings.cards import Card as Card
+from .settings.effects import Effect as Effect
 from .settings.house_rules import SETTINGS as SETTINGS
 from .settings.house_rules import Settings as Settings
+from .settings.inventions import Invention as Invention
+from .settings.inventions import changes_that_remove as changes_that_remove
 from .settings.openings import Opening as Opening
 from .settings.ruleset import BoardRules as BoardRules
 from .settings.ruleset import as_board as as_board
 from .settings.squares import square_text as square_text
+from .words.effects import invention_name as invention_name
 from .words.rulings import value_in_force as value_in_force

@@ -11,7 +11,6 @@ from simsorry.core.game_kind import Ability, Ended, MoveColumn, Numbering, PawnM
 from simsorry.core.luck import Key
 from simsorry.core.phrases import listed
 from simsorry.core.players import Decisions, Player
-from simsorry.core.position_text import Typed
 from simsorry.core.records import NO_CARD, Columns, sum_over_pawns, taken
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.rulings import Equipment, Ruling
@@ -31,7 +30,7 @@ from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 from simsorry.kinds.board.words import positions
 from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.kinds.board.words.equipment import differences, equipment
-from simsorry.kinds.board.words.moves import card_in_words, pawn_moves
+from simsorry.kinds.board.words.moves import move_in_words, pawn_moves
 from simsorry.kinds.board.words.rulings import ruling
 
 
@@ -47,8 +46,9 @@ class BoardGame(TypedPositions):
 
     def put(self, games: np.ndarray, position: Position) -> None:
         games["pawns"] = position.pawns
-        if self.rules.tokens:
-            games["ice"], games["fire"] = position.ice, position.fire
+        for name in position._fields[1:]:
+            if name in (games.dtype.names or ()):
+                games[name] = getattr(position, name)
 
     def batch(self, players: Sequence[Player], games: np.ndarray, key: Key) -> BoardBatch:
         return BoardBatch(self.rules, players, games, key)
@@ -84,6 +84,8 @@ class BoardGame(TypedPositions):
             records.hide_other_hands(self.rules, games)
 
     def awaiting(self, game: np.ndarray) -> bool:
+        if self.step_of(game[0]) == "turn_start":
+            return False
         if self.step_of(game[0]) == "jump":
             if len((found := self.options(game)).options) > 1:
                 return False
@@ -126,7 +128,7 @@ class BoardGame(TypedPositions):
     @property
     def rows_follow_from_cards(self) -> bool:
         rules = self.rules
-        return not (rules.tokens or rules.position) and all(card.again != "may" for card in rules.deck)
+        return not (rules.has_steps or rules.position) and all(card.again != "may" for card in rules.deck)
 
     def detail(self, games: np.ndarray) -> Columns:
         return detail_columns(self.rules, games)
@@ -171,10 +173,10 @@ class BoardGame(TypedPositions):
         return records.step_name(self.rules, game)
 
     def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
-        return card_in_words(self.rules, game, option)
+        return move_in_words(self.rules, game, option)
 
-    def read_position(self, typed: Mapping[str, Typed]) -> Position:
-        return positions.read_pawns(self.rules, typed)
+    def read_position(self, text: str) -> Position:
+        return positions.read_position(self.rules, text)
 
     def position_of(self, record: Record) -> Position:
         return Position.of(record)
@@ -185,13 +187,23 @@ class BoardGame(TypedPositions):
     def pawn_moves(self, game: Record, option: Record) -> tuple[PawnMove, ...]:
         return pawn_moves(self.rules, game, option)
 
+    def worth_telling(self, before: np.ndarray, options: np.ndarray) -> np.ndarray:
+        """Every move is, except a start of a turn in which no shield ends and no effect does anything."""
+        if not self.rules.has_effects:
+            return super().worth_telling(before, options)
+        shield_ends = (
+            before["shields"] != options["before_effects"]["shields"] if "shield" in self.rules.deeds else False
+        )
+        acts = options["aftermath"]["acted"].any(axis=1)
+        return np.asarray((options["action"] != records.BEGIN_TURN) | acts | shield_ends)
+
     def choice_in_words(self, game: Record) -> str:
         rules, step = self.rules, self.step_of(game)
         if held := self.held_cards(game):
-            return f"holds {listed(held)}"
+            return f"holds {listed(map(rules.spelled, held))}"
         if game["card"] == NO_CARD or step == "companion":
             return "may jump with the fire" if step == "jump" else "takes a companion Home"
-        drew = f"{'rolled' if rules.noun == 'roll' else 'drew'} {rules.card_names[game['card']]}"
+        drew = f"{'rolled' if rules.noun == 'roll' else 'drew'} {rules.spelled(rules.card_names[game['card']])}"
         return drew if step == "card" else f"{drew}, and first moves the {step}"
 
     def picture(self, position: Position | None) -> str:

@@ -14,10 +14,11 @@ import numpy as np
 from simsorry.core.game_kind import Numbering
 from simsorry.core.players import Decisions
 from simsorry.core.plugin_fields import clockwise, seats_round
+from simsorry.core.position_text import MARKS
 from simsorry.core.records import NO_CARD, NOBODY
 from simsorry.kinds.board.rules import records
 from simsorry.kinds.board.rules.actions import CODES, action_name, actions_of
-from simsorry.kinds.board.rules.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
+from simsorry.kinds.board.rules.records import COMPANION, EFFECT, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
 from simsorry.kinds.board.settings.cards import TOKENS
 from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 
@@ -55,6 +56,8 @@ def _families(rules: BoardRules) -> Iterator[_Family]:
         }
         for action in actions_of(card):
             yield _Family(number, CODES[action.name], *shapes.get(action.name, (own, nobody, routes)))
+        if card.effects:
+            yield _Family(number, EFFECT, nobody)
         yield _Family(number, PASS, nobody)
     if any(card.again == "may" for card in rules.deck):
         yield _Family(NO_CARD, STOP, nobody)
@@ -74,7 +77,7 @@ def _name(rules: BoardRules, family: _Family, first: int, second: int, variety: 
         return f"{name} pawn {first} by {part + 1}{route(one)}, then pawn {second}{route(two)}"
     if action in ("start", "sorry"):
         name += " the partner" if first else ""
-    elif family.code < STAY:
+    elif family.code < STAY and family.code != EFFECT:
         name += f" pawn {first}"
     if action == "swap":
         name += f" with pawn {second}"
@@ -169,7 +172,12 @@ def board_observed(rules: BoardRules, games: np.ndarray, viewers: np.ndarray) ->
     }
     if rules.tokens:
         seen |= {token: keys >> bit & 1 for bit, token in enumerate(TOKENS)}
-        seen["step"] = games["step"][:, None] == np.arange(len(records.STEPS))
+        seen["step"] = games["step"][:, None] == np.arange(len(records.STEPS_WITH_TOKENS))
+    for mark in (mark for mark in MARKS if mark in rules.deeds):
+        seen[mark] = clockwise(records.seats_marked(rules, games, mark), viewers, _seat_order(rules))
+    if rules.time_limit:
+        turns_left = rules.time_limit * rules.players + 1 - games["turns"].astype(np.int64)
+        seen["turns_left"] = turns_left.clip(0, np.iinfo(np.int16).max)[:, None]
     if rules.tries > 1:
         seen["tries"] = np.minimum(games["tries"], rules.tries)[:, None]
     if rules.hand:

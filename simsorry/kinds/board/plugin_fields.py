@@ -6,6 +6,7 @@ import numpy as np
 
 from simsorry.core.players import Decisions
 from simsorry.core.plugin_fields import Field, common_fields, in_a_row, seen, still_held
+from simsorry.core.position_text import MARKS
 from simsorry.core.records import NO_CARD, NOBODY, sum_over_pawns, taken
 from simsorry.kinds.board.rules.actions import action_name
 from simsorry.kinds.board.rules.bumping import bumped_by
@@ -15,8 +16,10 @@ from simsorry.kinds.board.rules.records import (
     STEPS,
     TURN_ENDS,
     decision_numbers,
+    loses_at_once,
     luck_marks,
     own_hands,
+    seats_marked,
     steps_of,
     unseen_cards,
 )
@@ -54,8 +57,21 @@ def _pawn_numbers(rules: BoardRules) -> np.ndarray:
 
 
 def _bumped(d: Decisions, own: bool) -> np.ndarray:
-    bumped = bumped_by(d.options, _pawns(d, before=True))
-    return sum_over_pawns(seen(d, sum_over_pawns(bumped), own)).astype(np.int64)
+    by_seat = sum_over_pawns(bumped_by(d.options, _pawns(d, before=True)))
+    if d.rules.has_effects:
+        by_seat += d.options["aftermath"]["bumped"][:, : d.rules.players]
+    return sum_over_pawns(seen(d, by_seat, own)).astype(np.int64)
+
+
+def _has_mark(d: Decisions, mark: str, own: bool) -> np.ndarray:
+    """Says, for each option, whether each own or each opposing colour has a shield, or a turn to lose, after it."""
+    return seen(d, seats_marked(as_board(d.rules), d.options, mark), own)
+
+
+def _effects(d: Decisions) -> np.ndarray:
+    if not d.rules.has_effects:
+        return np.zeros(len(d.options), np.int64)
+    return np.asarray(d.options["aftermath"]["acted"].sum(axis=1, dtype=np.int64))
 
 
 def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
@@ -94,6 +110,8 @@ BOARD_FIELDS: dict[str, Field] = common_fields(
     "other_squares": partial(_squares, own=False),
     "bumped_own": partial(_bumped, own=True),
     "action": lambda d: _ACTION_NAMES[d.options["action"]],
+    "effects": _effects,
+    "loses": lambda d: loses_at_once(as_board(d.rules), d.options, d.movers),
     "again": lambda d: d.options["again"] != TURN_ENDS,
     "unseen": lambda d: unseen_cards(as_board(d.rules), d.games)[d.owners][:, : len(as_board(d.rules).card_names)],
     "step": lambda d: np.array(STEPS)[steps_of(as_board(d.rules), d.games)[d.owners]],
@@ -101,5 +119,10 @@ BOARD_FIELDS: dict[str, Field] = common_fields(
         f"{whose}_{token}": partial(_has_token, token=token, own=whose == "own")
         for whose in ("own", "other")
         for token in TOKENS
+    },
+    **{
+        f"{whose}_{mark}": partial(_has_mark, mark=mark, own=whose == "own")
+        for whose in ("own", "other")
+        for mark in MARKS
     },
 }

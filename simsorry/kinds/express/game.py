@@ -10,7 +10,7 @@ import numpy as np
 from simsorry.core.game_kind import Numbering, Record, TypedPositions
 from simsorry.core.phrases import listed
 from simsorry.core.plugin_fields import Field
-from simsorry.core.position_text import Typed
+from simsorry.core.position_text import colours_typed, marks_typed
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.rulings import Equipment, Ruling
 from simsorry.errors import InputError
@@ -95,8 +95,10 @@ class ExpressGame(SmallGame, TypedPositions):
 
     # Typed positions and real games.
 
-    def read_position(self, typed: Mapping[str, Typed]) -> Holdings:
-        return words.read_holdings(self.rules, typed)
+    def read_position(self, text: str) -> Holdings:
+        for mark in marks_typed(text):
+            raise InputError(f"the position has a {mark}, and Express has no such thing; drop it")
+        return words.read_holdings(self.rules, colours_typed(text))
 
     def put(self, games: np.ndarray, position: Holdings) -> None:
         games["state"]["position"] = packed(position)

@@ -33,7 +33,7 @@ def _to_play(now: Situation) -> Line:
 def _card_prefix(now: Situation, move: Described) -> str:
     """Gives the card of a move as in "(7) ", if several cards are held and the move's short name does not show it."""
     is_needed = len(set(now.cards)) > 1 and move.card and not move.text.startswith(f"{move.card}:")
-    return f"({move.card}) " if is_needed else ""
+    return f"({move.spelled}) " if is_needed else ""
 
 
 def _named(now: Situation, move: Described) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.core.phrases import counted, listed
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.seats import SEAT_COLOURS
 from simsorry.games.positions import read_position, text_of
 from simsorry.kinds.registry import kind_of
@@ -28,11 +29,12 @@ _MOST_MOVES_SHOWN, _SHOWN_AT_EACH_END = 20_000, 500
 Replayed = TypeVar("Replayed")
 
 
-def _moves_table(moves: list[ReplayedMove]) -> Table:
+def _moves_table(rules: Ruleset, moves: list[ReplayedMove]) -> Table:
     has_hands = any(each.hand for each in moves)
+    joint = ", " if any(" " in name for name in rules.spellings.values()) else " "
     rows = []
     for each in moves:
-        hand = [" ".join(each.hand)] if has_hands else []
+        hand = [joint.join(map(rules.spelled, each.hand))] if has_hands else []
         rows.append([str(each.turn), each.colour, *hand, each.move.played, each.move.words])
     return Table(["turn", "seat", *(["holds"] if has_hands else []), "plays", "move"], rows, 5)
 
@@ -131,11 +133,11 @@ class ReplayView(GameView[Replay]):
     def body(self) -> Page:
         game, ends = self.game, _SHOWN_AT_EACH_END
         if len(game.played) <= _MOST_MOVES_SHOWN:
-            return [self._opening(), _moves_table(game.moves()), self.ending()]
+            return [self._opening(), _moves_table(game.rules, game.moves()), self.ending()]
         gap = (
             f"{len(game.played) - 2 * ends:,} moves are left out here; --turn shows any turn, and --json has them all."
         )
-        first, last = (_moves_table(game.moves(end)) for end in (slice(ends), slice(-ends, None)))
+        first, last = (_moves_table(game.rules, game.moves(end)) for end in (slice(ends), slice(-ends, None)))
         return [self._opening(), first, Line(gap, "warning"), last, self.ending()]
 
 

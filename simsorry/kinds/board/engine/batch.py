@@ -11,13 +11,15 @@ from simsorry.core.players import Decisions, Player, best_options, check_stop, i
 from simsorry.core.records import raw, taken
 from simsorry.kinds.board.engine import loop, setup, stepping, tabulating, watch
 from simsorry.kinds.board.engine.choosing import score_alike
+from simsorry.kinds.board.engine.effect_scoring import score_effects
 from simsorry.kinds.board.engine.scoring import score_by_weights
-from simsorry.kinds.board.engine.sorting import HAND_PATTERNS
 from simsorry.kinds.board.rules.actions import most_legs, most_options
+from simsorry.kinds.board.rules.effects import work_out_effects
 from simsorry.kinds.board.rules.generator import generate
 from simsorry.kinds.board.rules.records import STEPS, counted_squares, option_type, padded_position_type
 from simsorry.kinds.board.rules.tile import Leg, Option, Tile
 from simsorry.kinds.board.settings.board import START
+from simsorry.kinds.board.settings.inventions import Invention
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import address_of
 from simsorry.simd.lanes import WIDTH
@@ -43,6 +45,10 @@ class BoardBatch:
         bind(tile, "records", games)
         bind(tile, "options", aligned(most_options(rules) * Option.nbytes()))
         bind(tile, "legs", aligned(most_legs(rules) * Leg.nbytes()))
+        if rules.has_effects:
+            tile.effects.kernel = address_of(work_out_effects, self.handle)
+        if rules.has_effects and any(player.weights for player in players):
+            tile.effects.scoring_kernel = address_of(score_effects, self.handle)
         if tile.detail_at:
             self._watch_with(watch.note_position, watch.note_detail)
             self._bind(tile.watch, "counters", games)
@@ -83,7 +89,7 @@ class BoardBatch:
         queues.window = min(WINDOW, len(self.games) + WIDTH)
         queues.sorted_from = 32 * WIDTH
         queues.capacity = queues.window + 16  # With a power of two, the queues would share cache sets.
-        queues.cards = HAND_PATTERNS if rules.hand else len(rules.deck) + (len(STEPS) - 1 if rules.has_steps else 0)
+        queues.cards = self.tile.rules.card_queues + (len(STEPS) - 1 if rules.has_steps else 0)
         queues.per_seat = queues.per_card * queues.cards
         count = rules.players * queues.per_seat + 1
         self._bind(queues, "slots", np.empty(count * queues.capacity, np.uint32))
@@ -118,6 +124,10 @@ class BoardBatch:
                 best = best_options(self._decisions(), self.players[self.tile.seat])
                 self.tile.arrays["best"][: len(best)] = best
             yield
+
+    def allow_more_draws(self, draws: int) -> None:
+        """Raises the limit on cards drawn, for games whose count of draws began this much above zero."""
+        self.tile.rules.most_draws += draws
 
     def play(self, pause_at: int = 0) -> np.ndarray:
         """Plays every game to its end, in place, and gives the games' records.
@@ -211,3 +221,17 @@ def runs_of_options(rules: BoardRules, games: np.ndarray, scorers: Sequence[Play
 def options_of(rules: BoardRules, games: np.ndarray, key: Key = (0, 0), scorers: Sequence[Player] = ()) -> Decisions:
     """Gives all options of the games at once, in order. One game can have tens of thousands, so give it only a few."""
     return in_order(rules, key, games, map(kept, runs_of_options(rules, games, scorers)), option_type(rules))
+
+
+def options_without(rules: BoardRules, invention: Invention, games: np.ndarray, options: np.ndarray) -> np.ndarray:
+    """Gives what each of `options`, one for each of the games, would lead to if the invention's effects did nothing."""
+    batch = BoardBatch(rules, [Player(ask=_never_asked)] * rules.players, taken(games, np.arange(len(games))), (0, 0))
+    batch.tile.effects.lengths[invention.number] = (
+        0  # The cards still say that they have effects, so no option is lost.
+    )
+    found = np.empty_like(options)
+    for run in batch.offered():
+        played = taken(options, run.index[run.owners])
+        is_the_move = np.all([run.options[part] == played[part] for part in ("action", "card", "a", "b")], axis=0)
+        raw(found)[run.index] = raw(run.options)[run.first_highest(is_the_move)]
+    return found

@@ -2,7 +2,8 @@
 
 from simsorry.core.luck import below, word_below
 from simsorry.core.records import NOBODY
-from simsorry.kinds.board.rules.records import NO_LANDING, PASS, Landing
+from simsorry.kinds.board.rules.options import forget
+from simsorry.kinds.board.rules.records import PASS, Landing
 from simsorry.kinds.board.rules.tile import Option, Tile
 from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import EVERY, Lanes, anywhere, as_bytes, as_scores, as_words, larger, where
@@ -27,12 +28,6 @@ def _take_landing(landing: Landing, mask: Lanes, pawn: int, source: Landing) -> 
 
 
 @inline
-def forget_second_pawn(t: Tile) -> None:
-    b = t.move.b
-    b.pawn, b.to, b.first, b.length = as_bytes(NOBODY), as_bytes(0), as_bytes(NO_LANDING), as_bytes(0)
-
-
-@inline
 def take(t: Tile, option: Option, mask: Lanes) -> None:
     """Makes the option the move of the lanes in the mask."""
     move = t.move
@@ -46,7 +41,7 @@ def take(t: Tile, option: Option, mask: Lanes) -> None:
 @inline
 def take_one_at_random(t: Tile) -> None:
     """Takes one of the options that are still legal, each with the same chance."""
-    forget_second_pawn(t)
+    forget(t.move.b)
     if t.option_count == 1:
         take(t, t.options[0], everywhere())
     elif t.option_count <= EVERY:

@@ -3,9 +3,11 @@
 from simsorry.core.records import NO_CARD
 from simsorry.kinds.board.engine.transposing import hand_at, load, load_block, store, store_block, unpack_bytes
 from simsorry.kinds.board.rules.pile import draw, find_luck, hand_size
-from simsorry.kinds.board.rules.steps import begins_a_go, pass_idle_steps, reach_next_step
+from simsorry.kinds.board.rules.records import CARD_STEP
+from simsorry.kinds.board.rules.steps import pass_idle_steps, reach_next_step
 from simsorry.kinds.board.rules.tile import Tile
 from simsorry.simd.jit import inline
+from simsorry.simd.masks import nowhere
 
 
 @inline
@@ -23,10 +25,11 @@ def deal(t: Tile) -> None:
             find_luck(t)
             draw(t, hand_size(t) <= held)
     find_luck(t)
+    needs_card = nowhere() if rules.hand else t.game.card == NO_CARD
     if rules.has_steps and not t.offers.always:
-        reach_next_step(t, begins_a_go(t) & (t.game.card == NO_CARD))
-    elif rules.has_steps:
-        pass_idle_steps(t, t.game.card != NO_CARD)
+        reach_next_step(t, needs_card)
+    elif rules.tokens:
+        pass_idle_steps(t, ~needs_card)
     elif not rules.hand:
-        draw(t, t.game.card == NO_CARD)
+        draw(t, needs_card & (t.pawns[rules.step_row] == CARD_STEP) if rules.has_steps else needs_card)
     store(t)

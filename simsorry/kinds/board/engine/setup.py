@@ -10,6 +10,7 @@ import numpy as np
 from simsorry.core.players import Player
 from simsorry.core.settings import setting_code
 from simsorry.core.weights import FixedWeights
+from simsorry.kinds.board.engine.sorting import HAND_PATTERNS
 from simsorry.kinds.board.rules.actions import CODES, actions_of
 from simsorry.kinds.board.rules.records import (
     MAY_GO_AGAIN,
@@ -18,17 +19,21 @@ from simsorry.kinds.board.rules.records import (
     ZONES,
     deck_copies,
     offset_of,
+    option_type,
     position_type,
     running_totals,
     safety_square,
 )
 from simsorry.kinds.board.rules.tile import BUILDS, USUAL, Tile, Weights
-from simsorry.kinds.board.settings.cards import ACTIONS, MAX_COUNT
+from simsorry.kinds.board.settings.cards import ACTIONS
+from simsorry.kinds.board.settings.effects import CONDITIONS, DEEDS, MAX_COUNT, MAX_EFFECTS, PAWNS, WHO
 from simsorry.kinds.board.settings.house_rules import SETTINGS
+from simsorry.kinds.board.settings.inventions import FIRST_SQUARE
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.lanes import EVERY
 from simsorry.simd.layout import as_array
 
+DRAWS_FOR_EACH_TURN = 100  # With effects, a game may draw this many cards for each of `max_turns`.
 _AGAIN = {"no": TURN_ENDS, "must": MUST_GO_AGAIN, "may": MAY_GO_AGAIN}
 
 
@@ -39,11 +44,14 @@ def _write_seat(seat: Any, rules: BoardRules, number: int) -> None:
     fire = sorted(board.progress(colour, square) for square in board.squares_at(board.fire))
     for progress in range(1, board.track):
         seat.jumps[progress] = next((ahead - progress for ahead in fire if ahead > progress), 0)
+    for progress, index in board.special_squares_for(colour).items():
+        seat.special_squares[progress] = FIRST_SQUARE + index
     around = [(number + ahead) % rules.players for ahead in range(rules.players)]
     team = [other for other in around if other % rules.side_count == number % rules.side_count]
     seat.team[: len(team)] = team
     seat.opponents[: rules.players - len(team)] = [other for other in around if other not in team]
     seat.side, seat.next, seat.first_pawn = number % rules.side_count, around[1], number * rules.pawns
+    seat.bit = 1 << number
     seat.turn_off, seat.safety_shift = board.square(colour, 0), safety_square(number % ZONES, 0) - board.track
 
 
@@ -73,7 +81,8 @@ def _write_threats(threats: Any, rules: BoardRules) -> None:
 
 def _write_guards_and_tokens(tile: Any, rules: BoardRules) -> None:
     numbers, board, position = tile.rules, rules.board, position_type(rules)
-    numbers.safe_squares, numbers.guards = bool(board.safe), bool(board.safe or rules.tokens)
+    numbers.safe_squares, numbers.shelters = bool(board.safe), bool(board.safe) or "shield" in rules.deeds
+    numbers.guards = numbers.shelters or rules.tokens
     as_array(tile.guards.is_safe)[board.squares_at(board.safe)] = EVERY
     numbers.has_steps, numbers.position_rows = rules.has_steps, position.itemsize
     for name in (position.names or ())[1:]:
@@ -82,6 +91,20 @@ def _write_guards_and_tokens(tile: Any, rules: BoardRules) -> None:
         if rules.tokens:
             tile.by_card.ice[number], tile.by_card.fire[number] = EVERY * card.ice, EVERY * card.fire
         tile.by_card.again[number] = _AGAIN[card.again]
+
+
+def _write_effects(tile: Any, rules: BoardRules) -> None:
+    numbers, effects = tile.rules, tile.effects
+    numbers.has_effects, numbers.has_aftermath = rules.has_effects, rules.has_aftermath
+    numbers.has_shields, numbers.has_skips = "shield" in rules.deeds, "skip" in rules.deeds
+    numbers.most_draws, numbers.round_factor = DRAWS_FOR_EACH_TURN * rules.max_turns, -(-(2**32) // rules.players)
+    effects.invention_count = len(rules.inventions)
+    for at, invention in enumerate(rules.inventions):
+        effects.inventions[at], effects.lengths[invention.number] = invention.number, len(invention.effects)
+        for index, effect in enumerate(invention.effects, invention.number * MAX_EFFECTS):
+            effects.does[index], effects.count[index] = DEEDS.index(effect.does), effect.count
+            effects.who[index], effects.pawn[index] = WHO.index(effect.who), PAWNS.index(effect.pawn)
+            effects.condition[index] = CONDITIONS.index(effect.condition)
 
 
 def _write_rules(tile: Any, rules: BoardRules) -> None:
@@ -98,10 +121,14 @@ def _write_rules(tile: Any, rules: BoardRules) -> None:
     numbers.home_row, numbers.sorry_action = board.home_row, CODES["sorry"]
     numbers.priorities = rules.clear_entry or rules.must_start or rules.must_bump
     numbers.spare_pawns = rules.pawns - (rules.pawns_to_win or rules.pawns)
+    numbers.side_length, numbers.card_queues = board.side_length, HAND_PATTERNS if rules.hand else len(rules.deck)
+    tile.option_size = option_type(rules).itemsize
     _write_guards_and_tokens(tile, rules)
+    _write_effects(tile, rules)
     for target, card in zip(tile.cards, rules.deck, strict=False):
         for action in ACTIONS:
             setattr(target, action, _AGAIN[card.again] if action == "again" else getattr(card, action))
+        target.has_effects = bool(card.effects)
         target.actions = sum(1 << CODES[action.name] for action in actions_of(card))
         target.reaches_opponents = any(action.reaches_opponents for action in actions_of(card))
         target.burdens = card.split | card.swap << 1 | bool(card.sorry or card.push) << 2
@@ -125,9 +152,10 @@ def _write_weights(target: Any, weights: FixedWeights) -> None:
     extras = [weights.leader_bumped, weights.danger, weights.danger_step]
     target.leader_bumped, target.danger, target.danger_step = extras
     target.card[: len(weights.card)] = weights.card
-    for name, weight in weights.tokens.items():
-        setattr(target.tokens, name, weight)
-        extras.append(weight)
+    for part, by_name in ((target.tokens, weights.tokens), (target.effects, weights.effects)):
+        for name, weight in by_name.items():
+            setattr(part, name, weight)
+            extras.append(weight)
     for scale, worth in ((target.own, weights.own), (target.other, weights.other)):
         scale.step, scale.bumped = worth.step, worth.bumped
         extras.append(worth.bumped)

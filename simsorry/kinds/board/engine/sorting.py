@@ -61,5 +61,5 @@ def next_queue(t: Tile, sorts_finely: bool) -> Lanes:
         out += game.card * queues.per_card
     if t.rules.has_steps:
         step = t.pawns[t.rules.step_row]
-        out = where(step == CARD_STEP, out, (step + (t.rules.card_count - 1)) * queues.per_card)
+        out = where(step == CARD_STEP, out, (step + (t.rules.card_queues - 1)) * queues.per_card)
     return out

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from simsorry.kinds.board.engine.choosing import forget_second_pawn, has_choice, keep_highest, take, take_one_at_random
-from simsorry.kinds.board.engine.transposing import store_block, store_position, used_lanes
+from simsorry.kinds.board.engine.choosing import has_choice, keep_highest, take, take_one_at_random
+from simsorry.kinds.board.engine.transposing import store_option, store_position, used_lanes
+from simsorry.kinds.board.rules.options import forget
 from simsorry.kinds.board.rules.outcome import play_move
 from simsorry.kinds.board.rules.records import PAWNS_AT
 from simsorry.kinds.board.rules.tile import Tile
@@ -11,7 +12,6 @@ from simsorry.simd.cpu.rows import reload
 from simsorry.simd.jit import call, inline, kernel, routine, wide
 from simsorry.simd.lanes import WIDTH, as_bytes, as_scores, as_words, lane_bits, lowest_lane, other_lanes
 from simsorry.simd.masks import everywhere
-from simsorry.simd.rows import BLOCK, rows_from
 
 
 @routine
@@ -39,7 +39,7 @@ def _write_options(t: Tile, lanes: int) -> None:
         bits = lane_bits(option.legal) & lanes
         if not bits:
             continue
-        forget_second_pawn(t)
+        forget(t.move.b)
         take(t, option, everywhere())
         play_move(t, offers.after)
         t.move.score[0], t.move.score[1] = as_bytes(option.score), as_bytes(option.score >> 8)
@@ -51,8 +51,7 @@ def _write_options(t: Tile, lanes: int) -> None:
             starts[lane] = counts[lane] * offers.row_size
             counts[lane] += 1
             bits = other_lanes(bits)
-        store_block(offers.rows, starts, 0, rows_from(t.move, BLOCK), 0)
-        store_position(t, offers.rows, starts, BLOCK, offers.after)
+        store_option(t, offers.rows, starts, 0, offers.after)
     store_position(t, t.records, t.starts, PAWNS_AT, t.pawns)  # A move names its pawns in sorted order.
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +11,24 @@ from simsorry.core.records import NOBODY
 from simsorry.kinds.board.engine.transposing import store_block, store_position
 from simsorry.kinds.board.rules.actions import CODES, NAMES, action_name
 from simsorry.kinds.board.rules.bumping import was_bumped
-from simsorry.kinds.board.rules.guards import is_iced
+from simsorry.kinds.board.rules.guards import has_shield, is_iced
 from simsorry.kinds.board.rules.priorities import bumps_an_opponent, starts_a_pawn
-from simsorry.kinds.board.rules.records import COMPANION, GIVE_ICE, JUMP, STAYING, RowBytes, RowWords, position_type
+from simsorry.kinds.board.rules.records import (
+    COMPANION,
+    EFFECT,
+    FIRST_SQUARE_SOURCE,
+    GIVE_ICE,
+    STAYING,
+    Aftermath,
+    RowBytes,
+    RowWords,
+    is_played,
+    position_type,
+)
 from simsorry.kinds.board.rules.route import in_start, is_home, on_track
-from simsorry.kinds.board.rules.tile import Option, Seat, Tile, step_of
+from simsorry.kinds.board.rules.tile import Option, Seat, Tile
 from simsorry.kinds.board.rules.tokens import has_fire
+from simsorry.kinds.board.settings.inventions import FIRST_SQUARE
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import inline, kernel, routine
 from simsorry.simd.lanes import WIDTH, Lanes, as_bytes, as_scores, as_words, smaller, where, word_of
@@ -23,8 +36,8 @@ from simsorry.simd.masks import nowhere, one_more, only_where, word_one_more
 from simsorry.simd.rows import BLOCK, rows_from, scatter, words_from
 
 # These name the bits of `could`. Each group of them is in the order of the actions' codes.
-_BITS = ("ice", "fire", "stay", "pass", "stop", "jump", "companion", "bump", "slide", *CODES)
-_JUMPS, _BUMPS, _SLIDES, _ACTS, _STARTS = map(_BITS.index, ("jump", "bump", "slide", "forward", "start"))
+_BITS = ("ice", "fire", "stay", "pass", "stop", "effect", "jump", "companion", "bump", "slide", *CODES)
+_EFFECTS, _BUMPS, _SLIDES, _ACTS, _STARTS = map(_BITS.index, ("effect", "bump", "slide", "forward", "start"))
 _SORRY = CODES["sorry"]
 _FARTHEST = 32767
 
@@ -46,13 +59,15 @@ def _could(t: Tile, bit: int, mask: Lanes) -> None:
 def _note_option(t: Tile, option: Option) -> None:
     legal = option.legal
     t.table.words.options = word_one_more(t.table.words.options, legal)
-    if option.action >= GIVE_ICE:
-        _could(t, option.action - GIVE_ICE, legal)
+    if not is_played(option.action):
+        if option.action >= GIVE_ICE:
+            _could(t, option.action - GIVE_ICE, legal)
         return
     slides = option.a.length != 0
     if option.pawn_b != NOBODY:
         slides |= option.b.length != 0
-    _could(t, _JUMPS + option.action - JUMP if step_of(t) else _ACTS + option.action % STAYING, legal)
+    is_of_the_card = option.action % STAYING < EFFECT
+    _could(t, _ACTS + option.action % STAYING if is_of_the_card else _EFFECTS + option.action - EFFECT, legal)
     _could(t, _SLIDES, legal & slides)
     _could(t, _STARTS, legal & starts_a_pawn(t, option))
     if t.table.asks_for_bumps:
@@ -76,7 +91,7 @@ def _note_standing(t: Tile) -> None:
     for opponent in range(1 if rules.teams else rules.opponents):
         theirs = _distance_to_go(t, t.seats[mover.opponents[opponent]])
         nearest, row.rank = smaller(nearest, theirs), one_more(row.rank, theirs < own)
-    t.table.words.distances = word_of(own, nearest)
+    t.table.words.distances, row.has_shield = word_of(own, nearest), only_where(has_shield(t, mover), 1)
     row.in_start = row.on_track = row.in_safety = row.at_home = row.has_ice = row.has_fire = as_bytes(0)
     for pawn in range(mover.first_pawn, mover.first_pawn + rules.pawns):
         progress = t.pawns[pawn]
@@ -100,13 +115,15 @@ def note_choice(t: Tile) -> None:
 
 
 @inline
-def _note_effects(t: Tile) -> None:
+def _note_what_it_did(t: Tile) -> None:
     rules, move, row, before = t.rules, t.move, t.table.bytes, t.watch.before
     row.seat, row.card, row.action = as_bytes(t.seat), move.card, move.action
     row.slid = only_where((move.a.length | move.b.length) != 0, 1)
     row.bumped = row.bumped_own = row.reached_home = as_bytes(0)
     for number in range(rules.players):
         bumped = _count_bumped(t, t.seats[number])
+        if rules.has_effects:
+            bumped += t.aftermath.bumped[number]
         if t.seats[number].side == t.seats[t.seat].side:
             row.bumped_own += bumped
         else:
@@ -116,27 +133,35 @@ def _note_effects(t: Tile) -> None:
         started |= in_start(before[pawn]) & ((move.a.pawn == pawn) | (move.b.pawn == pawn))
         row.reached_home = one_more(row.reached_home, is_home(rules, t.pawns[pawn]) & ~is_home(rules, before[pawn]))
     row.started = only_where(started & (move.action != _SORRY) & (move.action != COMPANION), 1)
+    if rules.has_effects:
+        row.started |= only_where(t.aftermath.started, 1)
+        row.slid |= only_where(t.aftermath.slides != 0, 1)
 
 
 @kernel
 def note_row(t: Tile) -> None:
     """Notes, after the move, what it did, and appends the finished row to the log."""
     watch, starts, size = t.watch, t.watch.starts, t.table.row_size
-    _note_effects(t)
+    _note_what_it_did(t)
     for lane in range(WIDTH):
         starts[lane] = (watch.logged + lane) * size
         watch.logged_games[watch.logged + lane] = t.starts[lane]
     scatter(watch.log, starts, 0, words_from(t.table.words, 4), 0)
     store_block(watch.log, starts, BLOCK, rows_from(t.table.bytes, BLOCK), 0)
-    if size > 2 * BLOCK:
-        store_position(t, watch.log, starts, 2 * BLOCK, watch.before)
-        store_position(t, watch.log, starts, BLOCK + size // 2, t.pawns)
+    pawns_at = 3 * BLOCK if t.rules.has_effects else 2 * BLOCK
+    if t.rules.has_effects:
+        store_block(watch.log, starts, 2 * BLOCK, rows_from(t.aftermath, BLOCK), 0)
+    if size > pawns_at:
+        store_position(t, watch.log, starts, pawns_at, watch.before)
+        store_position(t, watch.log, starts, (pawns_at + size) // 2, t.pawns)
     watch.logged += t.lanes_used
 
 
 def row_type(rules: BoardRules, wanted: Container[str]) -> np.dtype:
     room = -(-position_type(rules).itemsize // BLOCK) * BLOCK
-    fields = [*RowWords.record().descr, *RowBytes.record().descr]
+    fields: list[Any] = [*RowWords.record().descr, *RowBytes.record().descr]
+    if rules.has_effects:
+        fields.append(("aftermath", Aftermath.record()))
     if "pawns" in wanted or "pawns_after" in wanted:
         fields += [("pawns", "u1", (room,)), ("pawns_after", "u1", (room,))]
     return np.dtype(fields)
@@ -163,11 +188,30 @@ def _distance(rules: BoardRules, rows: np.ndarray) -> np.ndarray:
     return rows["distances"].astype(np.int16)
 
 
+def _moved(rules: BoardRules, rows: np.ndarray) -> np.ndarray:
+    by_itself = is_played(rows["action"]) & (rows["action"] != EFFECT)
+    return np.asarray(by_itself | (rows["aftermath"]["moved"] != 0) if rules.has_effects else by_itself)
+
+
+def _effects(rules: BoardRules, rows: np.ndarray) -> np.ndarray:
+    return rows["aftermath"]["acted"].sum(axis=1) if rules.has_effects else np.zeros(len(rows), np.int8)
+
+
+def _special_square(rules: BoardRules, rows: np.ndarray) -> np.ndarray:
+    offsets = np.full(NOBODY + 1, -1, np.int8)
+    offsets[FIRST_SQUARE : FIRST_SQUARE + len(rules.board.squares)] = [square.at for square in rules.board.squares]
+    fired = rows["aftermath"]["fired"][:, FIRST_SQUARE_SOURCE] if rules.has_effects else np.full(len(rows), NOBODY)
+    return np.asarray(offsets[fired])
+
+
 _ACTION_NUMBERS = np.array([NAMES.index(action_name(code) or "pass") for code in range(256)], np.int8)
 _PLAIN = "options started slid bumped bumped_own reached_home in_start on_track in_safety at_home rank has_ice has_fire"
 
 BOARD_COLUMNS: dict[str, Callable[[BoardRules, np.ndarray], np.ndarray | Words]] = {
-    **{name: partial(_field, name) for name in _PLAIN.split()},
+    **{name: partial(_field, name) for name in (*_PLAIN.split(), "has_shield")},
+    "moved": _moved,
+    "effects": _effects,
+    "special_square": _special_square,
     **{f"could_{name}": partial(_could_column, bit) for bit, name in enumerate(_BITS)},
     **{name: partial(_distance_of_each, name) for name in ("pawns", "pawns_after")},
     "card": lambda rules, rows: Words((*rules.card_names, ""), np.minimum(rows["card"], len(rules.card_names))),

@@ -1,10 +1,11 @@
 """What the tokens are worth to a player with weights: where to put each, and how the fire changes its pawn's worth."""
 
 from simsorry.core.records import NOBODY
-from simsorry.kinds.board.engine.race import distance_gained, leaders_gain, side_gain
+from simsorry.kinds.board.engine.race import leaders_gain
 from simsorry.kinds.board.rules.guards import is_iced
 from simsorry.kinds.board.rules.records import GIVE_ICE
 from simsorry.kinds.board.rules.route import count_home
+from simsorry.kinds.board.rules.standing import distance_gained, side_gain
 from simsorry.kinds.board.rules.tile import Tile
 from simsorry.kinds.board.rules.tokens import has_fire, progress_of
 from simsorry.simd.jit import inline, routine
@@ -55,7 +56,7 @@ def _ice_on(t: Tile, pawn: int, lead: Lanes) -> Lanes:
     rules, seat, worth = t.rules, t.seats[t.owner[pawn]], t.seats[t.seat].weights.tokens
     score = distance_gained(t, t.pawns[pawn]) * worth.ice_progress + _if(has_fire(t, pawn), worth.ice_fire)
     score += _if(count_home(t, seat, t.pawns) == rules.pawns - rules.spare_pawns - 1, worth.ice_last_pawn)
-    return score + _if(side_gain(t, seat) == lead, worth.ice_leader)
+    return score + _if(side_gain(t, seat, t.pawns) == lead, worth.ice_leader)
 
 
 @routine

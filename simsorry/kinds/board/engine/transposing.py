@@ -30,6 +30,18 @@ def store_position(t: Tile, records: Span[int], starts: Span[int], offset: int, 
 
 
 @inline
+def store_option(t: Tile, records: Span[int], starts: Span[int], offset: int, after: Rows) -> None:
+    """Writes `t.move`, which has been played and has led to the position `after`, as an option's record."""
+    store_block(records, starts, offset, rows_from(t.move, BLOCK), 0)
+    store_position(t, records, starts, offset + BLOCK, after)
+    aftermath_at = offset + BLOCK + (t.rules.position_rows + BLOCK - 1) // BLOCK * BLOCK
+    if t.rules.has_aftermath:
+        store_block(records, starts, aftermath_at, rows_from(t.aftermath, BLOCK), 0)
+    if t.rules.has_effects:
+        store_position(t, records, starts, aftermath_at + BLOCK, t.effects.before)
+
+
+@inline
 def used_lanes(t: Tile) -> int:
     """Gives a bit mask of the tile's lanes that hold a real game, and are not just padding."""
     return lane_bits(lane_numbers() < t.lanes_used)

@@ -4,8 +4,7 @@ import numpy as np
 
 from simsorry.core.records import MAX_SEATS, Columns, winners
 from simsorry.kinds.board.engine.choosing import has_choice
-from simsorry.kinds.board.engine.race import side_gain
-from simsorry.kinds.board.engine.transposing import load_block, store_block, store_position, used_lanes
+from simsorry.kinds.board.engine.transposing import load_block, store_block, store_option, store_position, used_lanes
 from simsorry.kinds.board.rules.actions import CODES
 from simsorry.kinds.board.rules.bumping import was_bumped
 from simsorry.kinds.board.rules.guards import is_iced
@@ -13,15 +12,18 @@ from simsorry.kinds.board.rules.outcome import moves_a_pawn
 from simsorry.kinds.board.rules.records import (
     CAUSES,
     COUNTERS,
+    LOSE_TURN,
     NO_LANDING,
     PAWNS_AT,
     SAFETY_SQUARES,
     TURN_ENDS,
     ZONES,
+    causes_under,
     detail_type,
     offset_of,
 )
 from simsorry.kinds.board.rules.route import in_start, is_home, is_out
+from simsorry.kinds.board.rules.standing import side_gain
 from simsorry.kinds.board.rules.tile import Tile
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.simd.jit import inline, kernel, routine
@@ -34,17 +36,18 @@ from simsorry.simd.lanes import (
     lane_bits,
     larger,
     lowest_lane,
+    minus,
     other_lanes,
     score_of,
     where,
 )
 from simsorry.simd.masks import nowhere, one_more, only_where
-from simsorry.simd.rows import BLOCK, add_to, bytes_from, rows_from, spill
+from simsorry.simd.rows import BLOCK, add_to, bytes_from, spill
 
 # These are the indices of the detail's rows in the tile.
 STUCK, START_WAITS, EXACT_WAITS, CHOICES, SLIDES, LEAD_CHANGES = range(len(COUNTERS))
-LEADER, MOVED, DEFICITS = (offset_of(detail_type(MAX_SEATS), name) for name in ("leader", "moved", "deficits"))
-BY_LANDING, BY_SLIDE, BY_SORRY = range(len(CAUSES))
+LEADER, MOVED, DEFICITS = (offset_of(detail_type(MAX_SEATS, 0), name) for name in ("leader", "moved", "deficits"))
+BY_LANDING, BY_SLIDE, BY_SORRY, BY_EFFECT = range(len(CAUSES))
 SORRY = CODES["sorry"]
 
 
@@ -79,7 +82,7 @@ def _count(t: Tile, counter: int, mask: Lanes) -> None:
 @inline
 def _count_waits(t: Tile) -> None:
     rules, move, block = t.rules, t.move, t.watch.block
-    moved, ends = block[MOVED] | moves_a_pawn(move), move.again == TURN_ENDS
+    moved, ends = block[MOVED] | moves_a_pawn(t), move.again == TURN_ENDS
     block[MOVED] = moved & ~ends
     stuck = ends & ~moved
     out = waiting = far = nowhere()
@@ -91,6 +94,8 @@ def _count_waits(t: Tile) -> None:
             waiting |= in_start(t.pawns[pawn])
             far |= on_its_way & ((t.pawns[pawn] < t.watch.final_stretch) | is_iced(t, pawn))
     _count(t, STUCK, stuck)
+    if rules.has_skips:  # A player who loses a turn is not waiting for a card.
+        stuck &= move.action != LOSE_TURN
     _count(t, START_WAITS, stuck & waiting & ~out)
     _count(t, EXACT_WAITS, stuck & out & ~far & ~waiting)
 
@@ -130,12 +135,30 @@ def _count_bumps(t: Tile) -> None:
         bits = other_lanes(bits)
 
 
+@routine
+def _count_what_effects_did(t: Tile) -> None:
+    """Adds the slides and the bumps of the move's effects to the counters. The mover counts as giving those bumps."""
+    aftermath, watch, players, slides = t.aftermath, t.watch, t.rules.players, t.aftermath.slides
+    while anywhere(slides != 0):
+        _count(t, SLIDES, slides != 0)
+        slides = minus(slides, 1)
+    for number in range(players):
+        spill(watch.amounts, aftermath.bumped[number])
+        bits = lane_bits(aftermath.bumped[number] != 0) & used_lanes(t)
+        while bits:
+            lane = lowest_lane(bits)
+            words = ((t.starts[lane] + t.detail_at) >> 2) + BY_EFFECT * players
+            watch.counters[words + watch.taken_at + number] += watch.amounts[lane]
+            watch.counters[words + watch.given_at + t.seat] += watch.amounts[lane]
+            bits = other_lanes(bits)
+
+
 @inline
 def _follow_the_lead(t: Tile) -> None:
-    block, gains, sides = t.watch.block, t.watch.gains, 2 if t.rules.teams else t.rules.players
+    block, gains, sides = t.watch.block, t.gains, 2 if t.rules.teams else t.rules.players
     best = as_scores(-32768)
     for side in range(sides):
-        gains[side] = side_gain(t, t.seats[side])
+        gains[side] = side_gain(t, t.seats[side], t.pawns)
         best = larger(best, gains[side])
     leaders = leader = as_bytes(0)
     for side in range(sides):
@@ -175,6 +198,8 @@ def note_detail(t: Tile) -> None:
         _count(t, SLIDES, move.b.length != 0)
         _count_landings(t, move.b.first)
     _count_bumps(t)
+    if t.rules.has_effects:
+        _count_what_effects_did(t)
     _follow_the_lead(t)
     for top in range(0, 4 * t.watch.carried_at, BLOCK):
         store_block(t.records, t.starts, t.detail_at + top, t.watch.block, top)
@@ -184,7 +209,7 @@ def note_detail(t: Tile) -> None:
 def note_in_log(t: Tile) -> None:
     """Appends to the log each game's record as it was, its move, and the position after that move."""
     watch, starts = t.watch, t.watch.starts
-    size = t.record_size + BLOCK + (t.rules.position_rows + BLOCK - 1) // BLOCK * BLOCK
+    size = t.record_size + t.option_size
     for lane in range(WIDTH):
         starts[lane] = (watch.logged + lane) * size
     for lane in range(t.lanes_used):
@@ -193,8 +218,7 @@ def note_in_log(t: Tile) -> None:
         for byte in range(t.record_size):
             log[target + byte] = records[source + byte]
     store_position(t, watch.log, starts, PAWNS_AT, watch.before)
-    store_block(watch.log, starts, t.record_size, rows_from(t.move, BLOCK), 0)
-    store_position(t, watch.log, starts, t.record_size + BLOCK, t.pawns)
+    store_option(t, watch.log, starts, t.record_size, t.pawns)
     watch.logged += t.lanes_used
 
 
@@ -205,6 +229,6 @@ def detail_columns(rules: BoardRules, games: np.ndarray) -> Columns:
     deficits = detail["deficits"][np.arange(len(games)), winner % rules.side_count]
     columns["winner_deficit"] = np.where(winner >= 0, deficits, np.int16(-1))
     for way in ("given", "taken"):
-        for at, cause in enumerate(CAUSES):
+        for at, cause in enumerate(causes_under(rules)):
             columns[f"bumps_{way}_{cause}"] = detail[way][:, at].astype(np.int32)
     return columns

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from simsorry.core.players import ALL_SLIPS, Player
-from simsorry.core.weights import TOKEN_FEATURES, FixedWeights, PawnWorth, greedy_weights
+from simsorry.core.weights import EFFECT_FEATURES, TOKEN_FEATURES, FixedWeights, PawnWorth, greedy_weights
 from simsorry.kinds.board.rules.records import new_games
 from simsorry.kinds.board.settings.ruleset import BoardRules
 
@@ -30,6 +30,7 @@ def _every_feature(rules: BoardRules) -> FixedWeights:
         danger=-40,
         danger_step=-9,
         tokens={name: number + 1 for number, name in enumerate(TOKEN_FEATURES)},
+        effects={name: 5 * number - 7 for number, name in enumerate(EFFECT_FEATURES)},
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from matplotlib.patches import Circle, Rectangle
 from simsorry.core.game_kind import Record
 from simsorry.core.records import NOBODY
 from simsorry.core.seats import COLOURS, SEAT_COLOURS
-from simsorry.kinds.board.pictures.in_text import marked_squares, slide_squares
+from simsorry.kinds.board.engine.retelling import deeds_of
+from simsorry.kinds.board.pictures.in_text import lettered_squares, marked_squares, marks_in_words, slide_squares
 from simsorry.kinds.board.pictures.shapes import Spot, has_round_cells, layout_of, ring
 from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.rules.records import step_name
@@ -22,6 +24,7 @@ from simsorry.kinds.board.settings.board import START, Board
 from simsorry.kinds.board.settings.cards import TOKENS
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_text
+from simsorry.kinds.board.words.effects import effects_text
 
 Axes = Any
 
@@ -34,6 +37,9 @@ _MARKS: dict[str, dict[str, Any]] = {
         ("ice", "D", "#c8f0ff", "black"),
     )
 }
+_LETTER_BOX = {"boxstyle": "round,pad=0.15", "facecolor": "#444444", "edgecolor": "white", "linewidth": 0.4}
+_ONLY_FOR = {"all": "", "owner": " (only for that side's colour)", "others": " (not for that side's colour)"}
+_MOST_IN_A_KEY, _KEY_WIDTH = 8, 60
 
 
 @dataclass(frozen=True)
@@ -69,11 +75,14 @@ def _mark(ax: Axes, name: str, x: float, y: float, size: float) -> None:
     ax.plot(x, y, markersize=size, zorder=7, **_MARKS[name])
 
 
-def _draw_pawns(ax: Axes, position: Position, seat: int, name: str, spots: Sequence[Spot], size: float) -> None:
-    pawns = list(position.pawns[seat])
+def _draw_pawns(ax: Axes, rules: BoardRules, position: Position, seat: int, size: float) -> None:
+    """Draws one seat's pawns. Those that a shield guards have a ring round them."""
+    pawns, name, spots, track = list(position.pawns[seat]), rules.seats[seat], layout_of(rules)[seat], rules.board.track
     for progress in set(pawns):
         x, y = spots[progress]
         ax.add_patch(Circle((x + 0.1, y + 0.12), 0.36, facecolor=SEAT_COLOURS[name], edgecolor="black", zorder=5))
+        if seat in position.seats_with("shield") and START < progress <= track:
+            ax.add_patch(Circle((x + 0.1, y + 0.12), 0.47, fill=False, edgecolor="black", linewidth=1.2, zorder=5))
         label = name[0].upper() + (str(pawns.count(progress)) if pawns.count(progress) > 1 else "")
         ink = "black" if name in ("yellow", "orange") else "white"
         ax.text(x + 0.1, y + 0.14, label, ha="center", va="center", fontsize=size, color=ink, weight="bold", zorder=6)
@@ -92,6 +101,22 @@ def _mark_squares(ax: Axes, rules: BoardRules, position: Position | None, size: 
     if names:
         handles = [Line2D([], [], label=name, **_MARKS[name]) for name in names]
         ax.legend(handles=handles, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4, frameon=False, fontsize=8)
+
+
+def _letter_special_squares(ax: Axes, rules: BoardRules, position: Position | None, size: float) -> None:
+    """Puts its letter on each special square. A key below the board says what each does, and who has a shield."""
+    spots, lettered = ring(rules.board), lettered_squares(rules)
+    for letter, square in lettered.items():
+        for x, y in map(spots.__getitem__, rules.board.squares_at((square.at,))):
+            look = {"color": "white", "weight": "bold", "bbox": _LETTER_BOX, "zorder": 4.5}
+            ax.text(x - 0.24, y + 0.26, letter, ha="center", va="center", fontsize=size * 0.9, **look)
+    key = [
+        f"{letter}: {effects_text(rules, square.effects)}{_ONLY_FOR[square.riders]}."
+        for letter, square in lettered.items()
+    ][:_MOST_IN_A_KEY]
+    if lines := [*key, *(marks_in_words(rules, position) if position else ())]:
+        text = "\n".join(piece for line in lines for piece in wrap(line, _KEY_WIDTH, subsequent_indent="    "))
+        ax.annotate(text, (0, 0), (0, -22), xycoords="axes fraction", textcoords="offset points", va="top", fontsize=8)
 
 
 def draw_board(
@@ -119,15 +144,16 @@ def draw_board(
             _shaded_square(ax, board, spot, label, None if landings is None else landings / most, size)
             _cell(ax, board, spot, 0.03, fill=False, edgecolor=SEAT_COLOURS[name], zorder=3)
         if position:
-            _draw_pawns(ax, position, seat, name, layout[seat], size)
+            _draw_pawns(ax, rules, position, seat, size)
     _mark_squares(ax, rules, position, size)
+    _letter_special_squares(ax, rules, position, size)
     ax.set(xlim=(left - 0.6, right + 0.6), ylim=(bottom + 0.6, top - 0.6), aspect="equal")
     ax.axis("off")
     if heat:
         ax.figure.colorbar(ScalarMappable(Normalize(0, most), "Blues"), ax=ax, shrink=0.7, label=heat.unit)
 
 
-def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
+def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray, style: str = "solid") -> None:
     """Draws an arrow that bows towards the middle of the board, so that it stays within the board."""
     inward = centre - np.add(start, end) / 2
     bow = 0.3 if inward @ [start[1] - end[1], end[0] - start[0]] >= 0 else -0.3
@@ -137,12 +163,16 @@ def _arrow(ax: Axes, start: Spot, end: Spot, centre: np.ndarray) -> None:
         "connectionstyle": f"arc3,rad={bow}",
         "shrinkA": 5,
         "color": "black",
+        "linestyle": style,
     }
     ax.annotate("", end, start, arrowprops=shape, zorder=7)
 
 
 def draw_move(ax: Axes, rules: BoardRules, game: Record, option: Record | None, inches: float) -> None:
-    """Draws a game's position with an arrow for each pawn that the option moves, or with the token where it is put."""
+    """Draws a game's position with an arrow for each pawn that the option moves, or with the token where it is put.
+
+    What the option's effects then move has a dashed arrow.
+    """
     position = Position.of(game)
     puts_a_token = option is not None and step_name(rules, game) in TOKENS
     draw_board(ax, rules, Position.of(option) if option is not None and puts_a_token else position, inches)
@@ -153,6 +183,11 @@ def draw_move(ax: Axes, rules: BoardRules, game: Record, option: Record | None, 
             rest = int(landing["first"]) + int(landing["length"])
             end = spots[rest] if rest < len(spots) else own[landing["to"]]
             _arrow(ax, own[pawns[landing["pawn"]]], end, np.mean(spots, axis=0))
+    for done in [] if option is None else deeds_of(rules, game, option):
+        for pawn, (before, after) in enumerate(zip(done.before, done.after, strict=True)):
+            if before != after and (after != START or pawn == done.pawn):
+                own = layout[pawn // rules.pawns]
+                _arrow(ax, own[before], own[after], np.mean(spots, axis=0), "dashed")
 
 
 def _numbered(position: Position) -> list[int]:

@@ -1,15 +1,23 @@
 """The board drawn in text for a terminal. It also lists the slides and marked squares, which drawings show too."""
 
+from itertools import chain, product
+from string import ascii_uppercase
+from textwrap import wrap
+
+from simsorry.core.phrases import sentence
 from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.pictures.shapes import CELL, in_characters, inner_characters
 from simsorry.kinds.board.position import Position
-from simsorry.kinds.board.settings.board import START
+from simsorry.kinds.board.settings.board import START, SpecialSquare
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_text
-from simsorry.kinds.board.words.positions import pawn_texts
+from simsorry.kinds.board.words.effects import special_square_text, working_squares
+from simsorry.kinds.board.words.positions import colours_with, pawn_texts
 
 Cells = dict[tuple[int, int], str]  # It holds the text that begins at each column and line.
+_KEY_WIDTH = 78
 _SIGNS = {"safe": "+", "fire": "*"}
+_MARKS_IN_WORDS = {"shield": "has a shield", "skip": "loses its next turn"}
 
 
 def slide_squares(rules: BoardRules) -> list[tuple[range, int]]:
@@ -28,6 +36,25 @@ def marked_squares(rules: BoardRules) -> dict[str, list[int]]:
     board = rules.board
     marked = {"safe": board.squares_at(board.safe), "fire": board.squares_at(board.fire) if rules.tokens else []}
     return {mark: squares for mark, squares in marked.items() if squares}
+
+
+def lettered_squares(rules: BoardRules) -> dict[str, SpecialSquare]:
+    """Gives the special squares by the letter that marks each in a picture. After Z the letters repeat in pairs."""
+    letters = chain(ascii_uppercase, map("".join, product(ascii_uppercase, repeat=2)))
+    return dict(zip(letters, working_squares(rules), strict=False))
+
+
+def key_to_special_squares(rules: BoardRules) -> list[str]:
+    return [f"{letter}: {special_square_text(rules, square)}." for letter, square in lettered_squares(rules).items()]
+
+
+def marks_in_words(rules: BoardRules, position: Position) -> list[str]:
+    """Gives a sentence for each colour that has a shield, and for each that will lose a turn."""
+    return [
+        sentence(f"{colour} {words}")
+        for mark, words in _MARKS_IN_WORDS.items()
+        for colour in colours_with(rules, position, mark)
+    ]
 
 
 def _pawn_cells(rules: BoardRules, position: Position) -> dict[int, str]:
@@ -64,8 +91,10 @@ def _track_cells(rules: BoardRules, position: Position | None) -> Cells:
         for square in squares
     }
     special, cells = marked_squares(rules), {}
+    letters = {square.at: letter for letter, square in lettered_squares(rules).items()}
     for square, spot in enumerate(in_characters(rules.board)):
-        signs = slides.get(square, "") + "".join(_SIGNS[mark] for mark, squares in special.items() if square in squares)
+        signs = letters.get(square % rules.board.side_length, "") + slides.get(square, "")
+        signs += "".join(_SIGNS[mark] for mark, squares in special.items() if square in squares)
         cells[spot] = pawns.get(square, f"{square:2}{signs}")
     return cells
 
@@ -103,7 +132,7 @@ def board_in_play(rules: BoardRules, position: Position) -> str:
         start, *zone = own.values()
         entry, turn_off = (rules.board.square(colour, at) for at in (rules.board.entry_progress, 0))
         below.append(f"{rules.seats[seat]:7}{start:5}enters on {entry:<3} from {turn_off:<3}{' '.join(zone)}")
-    return "\n".join([*_lines_of(cells), *below])
+    return "\n".join([*_lines_of(cells), *below, *marks_in_words(rules, position)])
 
 
 def key_to_the_board(rules: BoardRules) -> str:
@@ -115,7 +144,7 @@ def key_to_the_board(rules: BoardRules) -> str:
     text += "".join(f" {_SIGNS[mark]} marks a {mark} square." for mark in marked_squares(rules))
     if rules.tokens:
         text += " After a pawn, f is the fire and i the ice."
-    return text
+    return " ".join([text, *(f"Square {line}" for line in key_to_special_squares(rules))])
 
 
 def board_text(rules: BoardRules, position: Position | None = None) -> str:
@@ -125,7 +154,10 @@ def board_text(rules: BoardRules, position: Position | None = None) -> str:
     lines += [
         f"{mark.title()} squares ({_SIGNS[mark]}): {', '.join(map(str, each))}." for mark, each in special.items()
     ]
+    lines += [
+        piece for line in key_to_special_squares(rules) for piece in wrap(line, _KEY_WIDTH, subsequent_indent="   ")
+    ]
     if position and rules.tokens:
         lines.append("After a pawn, f is the fire and i the ice.")
     lines += [_colour_line(rules, seat, position) for seat in range(rules.players)]
-    return "\n".join(lines)
+    return "\n".join(lines + (marks_in_words(rules, position) if position else []))

@@ -6,7 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from simsorry.kinds.board.rules import moves
-from simsorry.kinds.board.rules.records import COMPANION, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
+from simsorry.kinds.board.rules.records import (
+    BEGIN_TURN,
+    COMPANION,
+    EFFECT,
+    GIVE_FIRE,
+    GIVE_ICE,
+    JUMP,
+    LOSE_TURN,
+    PASS,
+    STAY,
+    STAYING,
+    STOP,
+)
 from simsorry.kinds.board.rules.tile import Seat, Tile
 from simsorry.kinds.board.settings.cards import ACTIONS, MODIFIERS, Card
 from simsorry.kinds.board.settings.ruleset import BoardRules
@@ -69,7 +81,8 @@ assert CODES.keys() == ACTIONS.keys() - MODIFIERS, (
     "every action of Card needs its entry in CARD_ACTIONS, and only those"
 )
 STEP_ACTIONS = {JUMP: "jump", GIVE_ICE: "ice", GIVE_FIRE: "fire", COMPANION: "companion", STAY: "stay"}
-_NOT_OF_A_CARD = STEP_ACTIONS | {PASS: "pass", STOP: "stop"}
+TURN_ACTIONS = {BEGIN_TURN: "turn_start", LOSE_TURN: "lost_turn"}
+_NOT_OF_A_CARD = STEP_ACTIONS | {PASS: "pass", STOP: "stop", EFFECT: "effect"} | TURN_ACTIONS
 NAMES = (*CODES, *_NOT_OF_A_CARD.values())
 
 
@@ -92,12 +105,16 @@ def actions_of(card: Card) -> list[Action]:
 def most_options(rules: BoardRules) -> int:
     """Gives an upper bound on the length of a tile's list of options.
 
-    It allows for the options of every action, a pass for each card, a stop, and one option that is being written.
+    It allows for the options of every action, a pass and an `effect` for each card, a stop, and one option that is
+    being written.
     """
     own = rules.pawns * rules.players // rules.side_count
     crowd = Crowd(own, rules.players * rules.pawns - own, 1 + rules.may_pass_turn_off)
-    counts = [1 + sum(action.most_options(card, crowd) for action in actions_of(card)) for card in rules.deck]
-    of_a_step = rules.players * rules.pawns if rules.has_steps else 0
+    counts = [
+        1 + bool(card.effects) + sum(action.most_options(card, crowd) for action in actions_of(card))
+        for card in rules.deck
+    ]
+    of_a_step = rules.players * rules.pawns if rules.tokens else 0
     return 2 + (sum(counts) if rules.hand else max(*counts, of_a_step))
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.rules.guards import exposed
-from simsorry.kinds.board.rules.records import Landing
-from simsorry.kinds.board.rules.tile import Leg, Option, Tile
+from simsorry.kinds.board.rules.records import Landing, before_effects
+from simsorry.kinds.board.rules.tile import Leg, Option, Seat, Tile
 from simsorry.kinds.board.settings.board import START
 from simsorry.simd.jit import inline
-from simsorry.simd.lanes import Lanes
-from simsorry.simd.masks import everywhere, nowhere, within, zero_where
+from simsorry.simd.lanes import Lanes, where
+from simsorry.simd.layout import Rows
+from simsorry.simd.masks import between, everywhere, nowhere, within, zero_where
 
 
 @inline
@@ -54,6 +55,23 @@ def sent_to_start(bumped: Lanes, progress: Lanes) -> Lanes:
 
 
 @inline
+def reach_among(t: Tile, landing: Landing, seat: Seat) -> Lanes:
+    """Gives how many squares beyond its landing square the pawn of `landing` bumps this seat's pawns as it slides."""
+    return reach_of(t, landing.length, between(landing.pawn, seat.first_pawn, seat.first_pawn + t.rules.pawns - 1))
+
+
+@inline
+def land_among(t: Tile, landing: Landing, seat: Seat, after: Rows) -> None:
+    """Writes into `after` where this seat's pawns stand once the pawn of `landing`, of any seat, has made its move."""
+    to, first, reach = landing.to, landing.first, reach_among(t, landing, seat)
+    until_mover = landing.pawn - seat.first_pawn  # Counting it down is cheaper than spreading each pawn's number.
+    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+        bumped = is_in_reach(exposed(t, pawn), first, reach)
+        after[pawn] = where(until_mover == 0, to, sent_to_start(bumped, t.pawns[pawn]))
+        until_mover -= 1
+
+
+@inline
 def _is_back_in_start(before: Lanes, after: Lanes, has_moved: Lanes) -> Lanes:
     """Says whether a move bumped a pawn, from its progress before and after, and whether the pawn itself moved.
 
@@ -65,13 +83,22 @@ def _is_back_in_start(before: Lanes, after: Lanes, has_moved: Lanes) -> Lanes:
 
 @inline
 def was_bumped(t: Tile, pawn: int) -> Lanes:
-    """Says whether `t.move`, which has just been played while the tile was being watched, bumped this pawn."""
-    return _is_back_in_start(t.watch.before[pawn], t.pawns[pawn], (t.move.a.pawn == pawn) | (t.move.b.pawn == pawn))
+    """Says whether `t.move`, which has just been played while the tile was being watched, bumped this pawn.
+
+    Its effects do not count here. `t.aftermath` has their bumps.
+    """
+    after = t.effects.before[pawn] if t.rules.has_effects else t.pawns[pawn]
+    return _is_back_in_start(t.watch.before[pawn], after, (t.move.a.pawn == pawn) | (t.move.b.pawn == pawn))
 
 
 def bumped_by(options: np.ndarray | np.void, pawns_before: np.ndarray) -> np.ndarray:
-    """Says for each option, seat and pawn whether that option bumps that pawn. One option can be given by itself."""
+    """Says for each option, seat and pawn whether that option bumps that pawn, apart from its effects.
+
+    One option can be given by itself.
+    """
     players, pawns = pawns_before.shape[-2:]
     numbers = np.arange(players * pawns, dtype=np.uint8).reshape(players, pawns)
     one, two = (np.asarray(options[part]["pawn"])[..., None, None] for part in "ab")
-    return np.asarray(_is_back_in_start(pawns_before, options["pawns"], (one == numbers) | (two == numbers)))
+    return np.asarray(
+        _is_back_in_start(pawns_before, before_effects(options)["pawns"], (one == numbers) | (two == numbers))
+    )

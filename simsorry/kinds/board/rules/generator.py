@@ -11,11 +11,10 @@ from typing import cast
 
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.rules.actions import CARD_ACTIONS, CODES, Action
-from simsorry.kinds.board.rules.guards import find_guards
 from simsorry.kinds.board.rules.options import add_no_move
 from simsorry.kinds.board.rules.priorities import apply_priorities
-from simsorry.kinds.board.rules.records import ICE_STEP, PASS, STOP, ZONES
-from simsorry.kinds.board.rules.route import is_out, nowhere_if, square_of
+from simsorry.kinds.board.rules.records import EFFECT, ICE_STEP, PASS, STOP
+from simsorry.kinds.board.rules.route import find_squares, is_out
 from simsorry.kinds.board.rules.steps import add_options_of_step
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
 from simsorry.kinds.board.rules.tokens import follow, progress_of
@@ -71,6 +70,18 @@ _add_card = _every_action()
 
 
 @inline
+def _add_options_of_card(t: Tile, seat: Seat, card: int, held: Lanes) -> None:
+    """Lists a card's moves. One with effects and no compulsory move may be played for those (rule 4 of Effects)."""
+    has_effects, by_other_cards = t.rules.has_effects and t.cards[card].has_effects, t.must_move
+    if has_effects:
+        t.must_move = nowhere()
+    _add_card(t, seat, card, held)
+    if has_effects:
+        add_no_move(t, held & ~t.must_move, EFFECT, card)
+        t.must_move = by_other_cards | held
+
+
+@inline
 def _sort_pawns(t: Tile, seat: Seat) -> None:
     """Sorts a seat's pawns by rising progress, but with those in Start last, and notes how many may be out.
 
@@ -101,16 +112,6 @@ def _sort_with_tokens(t: Tile, seat: Seat) -> None:
     follow(t, seat, rules.fire_row, fire)
 
 
-@routine
-def _hide_zone(t: Tile, seat: Seat) -> None:
-    """Sets the square of each of this seat's pawns that is past the track to NOWHERE, so that none can be bumped.
-
-    It is for a seat that is not moving and whose Safety Zone has the same square codes as another seat's.
-    """
-    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
-        t.square[pawn] = nowhere_if(t.pawns[pawn] > t.rules.track, t.square[pawn])
-
-
 @kernel
 def generate(t: Tile) -> None:
     """Fills `t.options` with the options of the tile's games. Every lane gets at least one."""
@@ -123,12 +124,7 @@ def generate(t: Tile) -> None:
                 _sort_with_tokens(t, seat)
             else:
                 _sort_pawns(t, seat)
-        for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
-            t.square[pawn] = square_of(rules, seat, t.pawns[pawn])
-    for number in range(ZONES, rules.players):
-        _hide_zone(t, t.seats[number - ZONES if number == t.seat else number])
-    if rules.guards:
-        find_guards(t)
+    find_squares(t, t.seat)
     t.option_count, t.pairs, t.must_move = 0, 0, nowhere()
     if step:
         add_options_of_step(t, mover)
@@ -137,7 +133,7 @@ def generate(t: Tile) -> None:
     for card in range(first, end):
         held = t.hand[card] != 0 if rules.hand else everywhere()
         if anywhere(held):
-            _add_card(t, mover, card, held)
+            _add_options_of_card(t, mover, card, held)
     may_pass = ~t.must_move if rules.must_move else everywhere()  # This is rule 11 of docs/rules.md.
     for card in range(first, end):
         add_no_move(t, may_pass & (t.hand[card] != 0) if rules.hand else may_pass, PASS, card)

@@ -126,9 +126,9 @@ def _in_order(t: Tile, a: int, one: Leg, b: int, two: Leg) -> tuple[Lanes, Lanes
     for friend in range(seat.first_pawn, seat.first_pawn + seat.out):
         if friend != a and friend != b:
             legal &= ~obstructs(rules, two, t.pawns[friend]) | bumps(t, one, a, exposed(t, friend), friend)
-    if rules.safe_squares:
-        legal &= ~(meets_sheltered(t, two, a, b) | meets_newly_sheltered(t, two, _resting_square(one)))
-    return legal, sent_to_start(bumps(t, two, b, exposed_at(t, _resting_square(one)), a), one.rest)
+    if rules.shelters:
+        legal &= ~(meets_sheltered(t, two, a, b) | meets_newly_sheltered(t, two, a, _resting_square(one)))
+    return legal, sent_to_start(bumps(t, two, b, exposed_at(t, a, _resting_square(one)), a), one.rest)
 
 
 @inline
@@ -300,11 +300,12 @@ def _add_swap(t: Tile, action: int, card: int, a: int, one: Leg, b: int, two: Le
     Either pawn's slide may bump the other. Slides never overlap, so if the slide of `a` catches `b`, then `b` has no
     slide of its own.
     """
-    b_is_caught = bumps(t, one, a, exposed(t, a), b)
-    a_is_caught = bumps(t, two, b, exposed_at(t, _resting_square(one)), a) & ~b_is_caught
+    b_is_caught = bumps(t, one, a, exposed_at(t, b, t.square[a]), b)
+    a_is_caught = bumps(t, two, b, exposed_at(t, a, _resting_square(one)), a) & ~b_is_caught
     legal = one.free & two.free
-    if t.rules.safe_squares:
-        legal &= ~(meets_newly_sheltered(t, one, t.square[a]) | meets_newly_sheltered(t, two, _resting_square(one)))
+    if t.rules.shelters:
+        legal &= ~meets_newly_sheltered(t, one, b, t.square[a])
+        legal &= ~meets_newly_sheltered(t, two, a, _resting_square(one)) | b_is_caught
     note_landing(next_option(t).a, one, sent_to_start(a_is_caught, one.rest))
     note_landing(next_option(t).b, two, sent_to_start(b_is_caught, two.rest))
     if not t.rules.swap_optional:
@@ -334,7 +335,7 @@ def add_swaps(t: Tile, seat: Seat, action: int, card: int, held: Lanes) -> None:
             put_on(t, one, seat.first_pawn, _is_target(t, b), progress_at(rules, seat, t.square[b]))
             for i in range(seat.out):
                 a, two = seat.first_pawn + i, t.legs[1 + i]
-                if rules.blocks_on_the_way or rules.safe_squares:
+                if rules.blocks_on_the_way or rules.shelters:
                     check_way(t, one, a, b)
                     check_way(t, two, b, a)
                 _add_swap(t, action, card, a, one, b, two)

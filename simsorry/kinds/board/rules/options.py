@@ -3,6 +3,7 @@
 from simsorry.core.records import NO_CARD, NOBODY
 from simsorry.kinds.board.rules.records import NO_LANDING, Landing
 from simsorry.kinds.board.rules.tile import Leg, Option, Tile
+from simsorry.kinds.board.settings.board import START
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes
 
@@ -19,6 +20,13 @@ def next_option(t: Tile) -> Option:
 @inline
 def note_landing(landing: Landing, leg: Leg, to: Lanes) -> None:
     landing.to, landing.first, landing.length = to, leg.first, leg.length
+
+
+@inline
+def forget(landing: Landing) -> None:
+    """Makes a landing that moves no pawn and bumps nobody."""
+    landing.pawn, landing.to = as_bytes(NOBODY), as_bytes(START)
+    landing.first, landing.length = as_bytes(NO_LANDING), as_bytes(0)
 
 
 @inline

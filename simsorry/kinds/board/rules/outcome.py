@@ -1,38 +1,35 @@
 """What the chosen move does to the pawns and to the turn."""
 
-from simsorry.core.records import UNFINISHED, WON
-from simsorry.kinds.board.rules.bumping import is_in_reach, reach_of, sent_to_start
+from simsorry.core.records import NO_CARD, NOBODY, UNFINISHED, WON
+from simsorry.kinds.board.rules.bumping import is_in_reach, land_among, reach_among, sent_to_start
+from simsorry.kinds.board.rules.effects import apply_effects
 from simsorry.kinds.board.rules.finishing import name_the_winner, take_place
 from simsorry.kinds.board.rules.guards import exposed
 from simsorry.kinds.board.rules.pile import discard, draw
 from simsorry.kinds.board.rules.records import (
-    GIVE_ICE,
     MAY_GO_AGAIN,
     MUST_GO_AGAIN,
     PASS,
-    STOP,
     TURN_ENDS,
-    Landing,
-    Move,
+    is_played,
 )
 from simsorry.kinds.board.rules.route import count_home, has_won, is_home, on_track
-from simsorry.kinds.board.rules.steps import begins_a_go, finish_step, goes_again_after_step, reach_next_step
+from simsorry.kinds.board.rules.standing import winner_on_time
+from simsorry.kinds.board.rules.steps import finish_step, goes_again_after_step, reach_next_step
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
+from simsorry.kinds.board.rules.turn_start import end_shield_and_skip
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, as_bytes, where
 from simsorry.simd.layout import Rows
-from simsorry.simd.masks import between, everywhere, one_more, only_where, top_where, word_one_more, zero_where
+from simsorry.simd.masks import everywhere, nowhere, one_more, only_where, top_where, word_one_more, zero_where
 
 
 @inline
-def moves_a_pawn(move: Move) -> Lanes:
-    return move.action < GIVE_ICE
-
-
-@inline
-def _reach_among(t: Tile, landing: Landing, seat: Seat) -> Lanes:
-    """Gives how many squares beyond its landing square the pawn of `landing` bumps this seat's pawns as it slides."""
-    return reach_of(t, landing.length, between(landing.pawn, seat.first_pawn, seat.first_pawn + t.rules.pawns - 1))
+def moves_a_pawn(t: Tile) -> Lanes:
+    """Says whether `t.move` moves a pawn, by itself or by its effects. What `each_turn` moves does not count."""
+    if not t.rules.has_effects:
+        return is_played(t.move.action)
+    return nowhere() if step_of(t) else (t.move.a.pawn != NOBODY) | t.aftermath.moved
 
 
 @inline
@@ -48,9 +45,9 @@ def _goes_again(t: Tile) -> Lanes:
         again = as_bytes(TURN_ENDS)
         for card in range(rules.card_count):
             again |= only_where(move.card == card, t.cards[card].again)
-        return only_where(moves_a_pawn(move), again)
+        return only_where(is_played(move.action), again)
     again = as_bytes(t.cards[t.card].again)
-    return again if rules.again_when_stuck else only_where(moves_a_pawn(move), again)
+    return again if rules.again_when_stuck else only_where(is_played(move.action), again)
 
 
 @inline
@@ -70,7 +67,7 @@ def _try_again(t: Tile, after: Rows) -> None:
     is.
     """
     rules, move = t.rules, t.move
-    used = top_where(moves_a_pawn(move), t.pawns[rules.tries_row])
+    used = top_where(moves_a_pawn(t), t.pawns[rules.tries_row])
     tries = (move.action == PASS) & (move.again == TURN_ENDS) & (used < rules.tries - 1)
     tries &= ~on_track(rules, t.pawns[t.seats[t.seat].first_pawn])
     if rules.tries_closed_up:
@@ -80,26 +77,52 @@ def _try_again(t: Tile, after: Rows) -> None:
 
 
 @inline
-def play_move(t: Tile, after: Rows) -> None:
-    """Writes the position as `t.move` leaves it, and notes whether it wins and who goes next."""
-    rules, move = t.rules, t.move
-    a_pawn, a_to, a_first = move.a.pawn, move.a.to, move.a.first
-    for number in range(rules.players):
+def _move_pawns(t: Tile, after: Rows) -> None:
+    """Writes where the pawns stand after `t.move` itself, with its bumps and without its effects."""
+    a, b = t.move.a, t.move.b
+    for number in range(t.rules.players):
         seat = t.seats[number]
-        first, end = seat.first_pawn, seat.first_pawn + rules.pawns
-        reach = _reach_among(t, move.a, seat)
-        until_mover = a_pawn - first  # Counting it down is cheaper than spreading each pawn's number over a row.
-        for pawn in range(first, end):
-            bumped = is_in_reach(exposed(t, pawn), a_first, reach)
-            after[pawn] = where(until_mover == 0, a_to, sent_to_start(bumped, t.pawns[pawn]))
-            until_mover -= 1
+        land_among(t, a, seat, after)
         if t.pairs:
-            b, reach = move.b, _reach_among(t, move.b, seat)
-            for pawn in range(first, end):
-                bumped = is_in_reach(exposed(t, pawn), b.first, reach) & (a_pawn != pawn)
+            reach = reach_among(t, b, seat)
+            for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+                bumped = is_in_reach(exposed(t, pawn), b.first, reach) & (a.pawn != pawn)
                 after[pawn] = where(b.pawn == pawn, b.to, sent_to_start(bumped, after[pawn]))
-    move.wins = has_won(t, after)
-    move.again = zero_where(move.wins, _goes_again(t)) if rules.places else _goes_again(t)
+
+
+@routine
+def move_with_effects(t: Tile) -> None:
+    """Works out the position after `t.move` into `t.effects.before`, and after its effects into `t.effects.after`."""
+    _move_pawns(t, t.effects.before)
+    for row in range(t.rules.all_pawns, t.rules.position_rows):
+        t.effects.before[row] = t.pawns[row]
+    if step_of(t):
+        end_shield_and_skip(t, t.effects.before)
+    apply_effects(t)
+
+
+@routine
+def _name_the_winner_at_once(t: Tile, after: Rows) -> None:
+    """Notes who has won after `t.move`, under rules where that can be another player than the mover."""
+    winner = t.aftermath.winner if t.rules.has_effects else where(t.move.wins, t.seat, NOBODY)
+    if t.rules.time_limit:
+        winner = where(winner == NOBODY, winner_on_time(t, after), winner)
+    t.aftermath.winner, t.is_last = winner, winner != NOBODY
+
+
+@inline
+def play_move(t: Tile, after: Rows) -> None:
+    """Writes the position as `t.move` and its effects leave it, and notes whether it wins and who goes next."""
+    rules, move = t.rules, t.move
+    if rules.has_effects:
+        move_with_effects(t)
+        for row in range(rules.position_rows):
+            after[row] = t.effects.after[row]
+        move.wins, move.again = t.aftermath.winner == t.seat, where(t.effects.again, MUST_GO_AGAIN, _goes_again(t))
+    else:
+        _move_pawns(t, after)
+        move.wins = has_won(t, t.seats[t.seat], after)
+        move.again = zero_where(move.wins, _goes_again(t)) if rules.places else _goes_again(t)
     if rules.tries > 1:
         _try_again(t, after)
     if rules.has_steps:
@@ -108,6 +131,8 @@ def play_move(t: Tile, after: Rows) -> None:
         take_place(t, after)
     else:
         t.is_last, move.next = move.wins, where(move.again == TURN_ENDS, t.seats[t.seat].next, t.seat)
+    if rules.has_aftermath:
+        _name_the_winner_at_once(t, after)
 
 
 @inline
@@ -118,17 +143,22 @@ def end_go(t: Tile) -> None:
     """
     rules, game, move = t.rules, t.game, t.move
     ends = (move.again == TURN_ENDS) & ~t.is_last
-    out_of_turns = ends & (game.turns == rules.max_turns)
-    ends &= ~out_of_turns
+    is_cut_off = ends & (game.turns == rules.max_turns)
+    if rules.has_effects:  # Effects that draw again could make one turn go on for ever.
+        is_cut_off |= (game.draws >= rules.most_draws) & ~t.is_last
+    ends &= ~is_cut_off
     game.turns = word_one_more(game.turns, ends)
     game.seat = where(ends, move.next, t.seat)
-    game.status = only_where(t.is_last, WON) | only_where(out_of_turns, UNFINISHED)
+    game.status = only_where(t.is_last, WON) | only_where(is_cut_off, UNFINISHED)
     game.may_stop = move.again == MAY_GO_AGAIN
     if rules.places:
         name_the_winner(t)
+    if rules.has_aftermath:
+        game.seat = where(t.is_last, t.aftermath.winner, game.seat)
     if rules.hand:
         discard(t, move.card)
+    needs_card = move.card != NO_CARD if rules.hand else everywhere()
     if rules.has_steps:
-        reach_next_step(t, begins_a_go(t))
+        reach_next_step(t, needs_card)
     else:
-        draw(t, move.action != STOP if rules.hand else everywhere())
+        draw(t, needs_card)

@@ -51,11 +51,12 @@ def bumps_an_opponent(t: Tile, option: Option) -> Lanes:
 
 @inline
 def _keep_the_preferred(t: Tile, applies: Lanes) -> None:
+    """Strikes out the options that are not marked, in the lanes where the priority `applies` and some are marked."""
     some = nowhere()
     for i in range(t.option_count):
-        some |= t.options[i].legal & t.options[i].preferred
+        some |= t.options[i].legal & t.options[i].marked
     for i in range(t.option_count):
-        t.options[i].legal &= t.options[i].preferred | ~(some & applies)
+        t.options[i].legal &= t.options[i].marked | ~(some & applies)
 
 
 @routine
@@ -64,13 +65,13 @@ def apply_priorities(t: Tile, seat: Seat) -> None:
     is_in_the_way = waits & (count_at(t, seat, t.pawns, rules.entry) != 0)
     if rules.clear_entry and anywhere(is_in_the_way):
         for i in range(t.option_count):
-            t.options[i].preferred = _clears_entry(t, seat, t.options[i])
+            t.options[i].marked = _clears_entry(t, seat, t.options[i])
         _keep_the_preferred(t, is_in_the_way)
     if rules.must_start and anywhere(waits):
         for i in range(t.option_count):
-            t.options[i].preferred = starts_a_pawn(t, t.options[i])
+            t.options[i].marked = starts_a_pawn(t, t.options[i])
         _keep_the_preferred(t, waits)
     if rules.must_bump:
         for i in range(t.option_count):
-            t.options[i].preferred = bumps_an_opponent(t, t.options[i])
+            t.options[i].marked = bumps_an_opponent(t, t.options[i])
         _keep_the_preferred(t, everywhere())

@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from simsorry.core.records import NO_CARD, NOBODY, WON, taken
+from simsorry.core.position_text import MARKS
+from simsorry.core.records import MAX_SEATS, NO_CARD, NOBODY, WON, taken
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
 from simsorry.kinds.board.settings.ruleset import BoardRules
+from simsorry.simd.jit import inline
 from simsorry.simd.lanes import Lanes
-from simsorry.simd.layout import WORD_ROW, Rows, Struct, in_transit, one, pair_of_rows, row
+from simsorry.simd.layout import ROW, WORD_ROW, Rows, Struct, in_transit, one, pair_of_rows, row, several
 from simsorry.simd.rows import BLOCK
 
 NO_LANDING = 126  # No pawn is ever on this square, so a move that lands on it bumps nobody.
@@ -22,13 +24,22 @@ NOWHERE = 255  # This is the square of a pawn that nothing can reach, such as on
 ZONES = 4  # A byte has room for the squares of this many Safety Zones.
 TURN_ENDS, MUST_GO_AGAIN, MAY_GO_AGAIN = range(3)
 # These are the steps of a go, which steps.py describes. Most rules have only the first.
-STEPS = ("card", "jump", "ice", "fire", "companion")
-CARD_STEP, JUMP_STEP, ICE_STEP, FIRE_STEP, COMPANION_STEP = range(len(STEPS))
+STEPS_WITH_TOKENS = ("card", "jump", "ice", "fire", "companion")
+STEPS = (*STEPS_WITH_TOKENS, "turn_start")
+CARD_STEP, JUMP_STEP, ICE_STEP, FIRE_STEP, COMPANION_STEP, TURN_START_STEP = range(len(STEPS))
 STEP_SHIFT = 28  # A step draws no card, so its luck comes from the number of draws with the step in these bits.
-# The action of a move is its index in `actions.CARD_ACTIONS`, or one of these. From GIVE_ICE on they move no pawn.
-JUMP, COMPANION = 62, 63
-GIVE_ICE, GIVE_FIRE, STAY, PASS, STOP = range(251, 256)
+# The action of a move is its index in `actions.CARD_ACTIONS`, or one of these. See `is_played`.
+EFFECT, JUMP, COMPANION = 61, 62, 63
+BEGIN_TURN, LOSE_TURN, GIVE_ICE, GIVE_FIRE, STAY, PASS, STOP = range(249, 256)
 STAYING = 64  # This is added to an action whose pawn goes past its turn-off.
+# The effects of a move come from these sources, in this order. Its own are those of its card, or of the turn's start.
+FIRST_SQUARE_SOURCE, SECOND_SQUARE_SOURCE, OWN_SOURCE = range(3)
+
+
+@inline
+def is_played(action: Lanes) -> Lanes:
+    """Says whether an action moves a pawn or plays a card for its effects, unlike a pass or the placing of a token."""
+    return action < BEGIN_TURN
 
 
 class Header(Struct):
@@ -70,8 +81,29 @@ class Move(Struct):
     b: Landing = one(Landing)  # Only a split or a swap moves a second pawn.
 
 
+class Aftermath(Struct):
+    """What followed from a move by its effects or by the time limit. It comes after the position in an option's record.
+
+    Without effects only `winner` is used. With them, the record ends with the position before the effects.
+    """
+
+    winner: Lanes = row()  # This seat has won, or else it is NOBODY.
+    fired: Rows = several(ROW, 3)  # For each source, this is the number of the invention that was set off, or NOBODY.
+    acted: Rows = several(ROW, 3)  # So many of that invention's effects did something.
+    moved: Lanes = row()  # This mask is set where an effect moved a pawn.
+    started: Lanes = row()  # This mask is set where an effect started one of the mover's pawns.
+    slides: Lanes = row()
+    bumped: Rows = several(ROW, MAX_SEATS)  # The effects sent so many of each seat's pawns to Start.
+
+
+assert Aftermath.record().itemsize == BLOCK, "it is stored as one block"
+
+
 class RowWords(Struct):
-    """The first block of a row of the table of moves. `RowBytes` follows, and then the pawns if they are wanted."""
+    """The first block of a row of the table of moves. `RowBytes` follows.
+
+    Then comes the `Aftermath` under rules with effects, and last the pawns if they are wanted.
+    """
 
     turn: Lanes = one(WORD_ROW)
     options: Lanes = one(WORD_ROW)
@@ -97,11 +129,16 @@ class RowBytes(Struct):
     rank: Lanes = row()
     has_ice: Lanes = row()
     has_fire: Lanes = row()
-    unused: Lanes = row()
+    has_shield: Lanes = row()
 
 
 COUNTERS = ("stuck_turns", "start_waits", "exact_waits", "choices", "slides", "lead_changes")
-CAUSES = ("landing", "slide", "sorry")
+CAUSES = ("landing", "slide", "sorry", "effect")
+
+
+def causes_under(rules: BoardRules) -> tuple[str, ...]:
+    """Gives the causes by which `--detail` counts the bumps under these rules."""
+    return CAUSES if rules.has_effects else CAUSES[:-1]
 
 
 def _in_blocks(record: np.dtype, padding: str) -> list[Any]:
@@ -109,7 +146,7 @@ def _in_blocks(record: np.dtype, padding: str) -> list[Any]:
 
 
 @lru_cache(8)
-def detail_type(players: int) -> np.dtype:
+def detail_type(players: int, causes: int) -> np.dtype:
     """Gives the NumPy type of the counters that `--detail` adds to a game's record.
 
     A tile loads only the fields before `carried`, which have the low byte of each counter.
@@ -122,8 +159,8 @@ def detail_type(players: int) -> np.dtype:
     ]
     words: list[Any] = [
         ("carried", "<u4", (len(COUNTERS),)),
-        ("given", "<u4", (len(CAUSES), players)),
-        ("taken", "<u4", (len(CAUSES), players)),
+        ("given", "<u4", (causes, players)),
+        ("taken", "<u4", (causes, players)),
     ]
     return np.dtype([*_in_blocks(np.dtype(in_tile), "spare"), *_in_blocks(np.dtype(words), "unused")])
 
@@ -158,11 +195,13 @@ def position_type(rules: BoardRules) -> np.dtype:
     """Gives the record of the pawns and of all else that a move can change. A rule that needs more adds it here.
 
     A token is the number of its pawn, or NOBODY. `places` has each seat's place, or 0 while it plays. `tries`
-    counts the tries of the turn so far, and is 255 once a pawn has moved in it.
+    counts the tries of the turn so far, and is 255 once a pawn has moved in it. `shields` and `skips` have a bit for
+    each seat that has a shield, or will lose its next turn.
     """
     fields: list[Any] = [("pawns", "u1", (rules.players, rules.pawns))]
     if rules.tokens:
         fields += [("ice", "u1"), ("fire", "u1")]
+    fields += [(f"{deed}s", "u1") for deed in MARKS if deed in rules.deeds]
     if rules.has_steps:
         fields.append(("step", "u1"))
     if rules.tries > 1:
@@ -182,13 +221,18 @@ def record_type(rules: BoardRules, detail: bool = False) -> np.dtype:
     if rules.hand:
         blocks += [("stock", "u1", (MAX_CARD_TYPES,)), ("hands", "u1", (rules.players, MAX_CARD_TYPES))]
     if detail:
-        blocks.append(("detail", detail_type(rules.players).descr))
+        blocks.append(("detail", detail_type(rules.players, len(causes_under(rules))).descr))
     return np.dtype(blocks)
 
 
 @lru_cache(64)
 def option_type(rules: BoardRules) -> np.dtype:
-    return np.dtype([*Move.record().descr, *_in_blocks(position_type(rules), "unused")])
+    blocks: list[Any] = [*Move.record().descr, *_in_blocks(position_type(rules), "unused")]
+    if rules.has_aftermath:
+        blocks.append(("aftermath", Aftermath.record()))
+    if rules.has_effects:
+        blocks.append(("before_effects", padded_position_type(rules)))
+    return np.dtype(blocks)
 
 
 @lru_cache(64)
@@ -222,7 +266,7 @@ def new_games(
     if rules.tokens:
         opening["ice"], opening["fire"] = NOBODY, NOBODY
     if rules.has_steps:
-        opening["step"] = JUMP_STEP
+        opening["step"] = JUMP_STEP if rules.tokens else TURN_START_STEP
     games = taken(opening, np.zeros(len(deals), np.intp))
     games["deal"], games["seat"] = deals, first_seat
     return games
@@ -244,22 +288,46 @@ def games_after(rules: BoardRules, games: np.ndarray, owners: np.ndarray, option
     """Gives, for each option, the record of its game after that move, as the player who made it knows the game.
 
     `owners` has the index in `games` of each option's game. The other hands go back into the pile, and a batch that
-    plays these records deals them anew.
+    plays these records deals them anew. The count of turns begins again, unless there is a time limit.
     """
     after = taken(games, owners)
     if rules.hand:
         hide_other_hands(rules, after)
-        spent = np.flatnonzero(options["action"] != STOP)
+        spent = np.flatnonzero(options["card"] != NO_CARD)
         after["hands"][spent, after["seat"][spent], options["card"][spent]] -= 1
         after["stock"] = running_totals(rules, deck_copies(rules) - own_hands(after))
     copy_position(rules, after, options)
-    needs_a_card = np.isin(after["step"], (JUMP_STEP, ICE_STEP)) if rules.has_steps else True
-    after["card"], after["turns"] = np.where(needs_a_card, NO_CARD, after["card"]), 1
-    is_over = (after["places"] != 0).all(axis=1) if rules.places else options["wins"] != 0
-    winner = (after["places"] == 1).argmax(axis=1) if rules.places else after["seat"]
+    needs_a_card = np.isin(after["step"], (JUMP_STEP, ICE_STEP)) if rules.tokens else True
+    after["card"] = np.where(needs_a_card, NO_CARD, after["card"])
+    if rules.places:
+        is_over, winner = (after["places"] != 0).all(axis=1), (after["places"] == 1).argmax(axis=1)
+    elif rules.has_aftermath:
+        is_over, winner = options["aftermath"]["winner"] != NOBODY, options["aftermath"]["winner"]
+    else:
+        is_over, winner = options["wins"] != 0, after["seat"]
+    after["turns"] = after["turns"] + ((options["again"] == TURN_ENDS) & ~is_over) if rules.time_limit else 1
     after["seat"], after["status"] = np.where(is_over, winner, options["next"]), is_over * WON
     after["may_stop"] = (options["again"] == MAY_GO_AGAIN) * 255
     return after
+
+
+def loses_at_once(rules: BoardRules, options: np.ndarray, movers: np.ndarray) -> np.ndarray:
+    """Says for each option whether another side wins by it, through an effect or the time limit."""
+    if not rules.has_aftermath:
+        return np.zeros(len(options), np.bool_)
+    winner = options["aftermath"]["winner"]
+    return np.asarray((winner != NOBODY) & (winner % rules.side_count != movers % rules.side_count))
+
+
+def seats_marked(rules: BoardRules, positions: np.ndarray, mark: str) -> np.ndarray:
+    """Says for each game or option, and for each seat, whether the seat has the mark "shield" or the mark "skip"."""
+    bits = positions[f"{mark}s"] if mark in rules.deeds else np.zeros(len(positions), np.uint8)
+    return np.asarray(bits[:, None] >> np.arange(rules.players) & 1 == 1)
+
+
+def before_effects(options: Any) -> Any:
+    """Gives the position that the move itself leads to, before any effects, for one option or for an array of them."""
+    return options["before_effects"] if "before_effects" in options.dtype.names else options
 
 
 def hide_other_hands(rules: BoardRules, games: np.ndarray) -> None:
@@ -293,7 +361,7 @@ def before_the_draw(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     With Fire and Ice, the step that a game has reached shows whether its card moves a token. Under other rules the
     games are given back unchanged.
     """
-    if rules.has_steps:
+    if rules.tokens:
         games = taken(games, np.arange(len(games)))
         games["step"][games["card"] != NO_CARD] = ICE_STEP
     return games
@@ -310,10 +378,11 @@ def steps_of(rules: BoardRules, games: np.ndarray) -> np.ndarray:
 def decision_numbers(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     """Gives each game's choice a number that rises through the game.
 
-    Between two draws the order is the ice or a stop, the fire, the card, a companion and a jump.
+    Between two draws the order is the ice or a stop, the fire, the card, a companion and a jump. The start of a turn
+    is never a choice.
     """
-    order = np.array([2, 4, 0, 1, 3])[steps_of(rules, games)] * (games["may_stop"] == 0)
-    return np.asarray(games["draws"].astype(np.int64) * len(STEPS) + order)
+    order = np.array([2, 4, 0, 1, 3, 0])[steps_of(rules, games)] * (games["may_stop"] == 0)
+    return np.asarray(games["draws"].astype(np.int64) * len(STEPS_WITH_TOKENS) + order)
 
 
 def luck_marks(rules: BoardRules, games: np.ndarray) -> np.ndarray:

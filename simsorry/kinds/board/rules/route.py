@@ -6,11 +6,11 @@ The rules that are cited here are under "Moving" in docs/rules.md.
 from typing import Any
 
 from simsorry.core.records import NOBODY
-from simsorry.kinds.board.rules.guards import ends_on, is_iced, meets_sheltered
-from simsorry.kinds.board.rules.records import NO_LANDING, NOWHERE
+from simsorry.kinds.board.rules.guards import ends_on, find_guards, is_iced, meets_sheltered
+from simsorry.kinds.board.rules.records import NO_LANDING, NOWHERE, ZONES
 from simsorry.kinds.board.rules.tile import BUMP_OWN, OVERSHOOT_BOUNCE, OVERSHOOT_HOME, Leg, Seat, Tile
 from simsorry.kinds.board.settings.board import START
-from simsorry.simd.jit import inline
+from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import EVERY, Lanes, as_bytes, minus, smaller, where
 from simsorry.simd.layout import Rows
 from simsorry.simd.masks import between, one_more, top_where, unwrapped, wrapped
@@ -53,6 +53,30 @@ def square_of(rules: Any, seat: Seat, progress: Lanes) -> Lanes:
     """Gives the square of a seat's pawn at this progress, which is NOWHERE for a pawn in Start."""
     square = wrapped(progress + seat.turn_off, rules.track)
     return nowhere_if(in_start(progress), where(progress <= rules.track, square, progress + seat.safety_shift))
+
+
+@routine
+def _hide_zone(t: Tile, seat: Seat) -> None:
+    """Sets the square of each of this seat's pawns that is past the track to NOWHERE, so that none can be bumped.
+
+    It is for a seat that is not moving and whose Safety Zone has the same square codes as another seat's.
+    """
+    for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
+        t.square[pawn] = nowhere_if(t.pawns[pawn] > t.rules.track, t.square[pawn])
+
+
+@inline
+def find_squares(t: Tile, moving: int) -> None:
+    """Works out every pawn's square and which pawns are guarded, ready for a move by a pawn of the seat `moving`."""
+    rules = t.rules
+    for number in range(rules.players):
+        seat = t.seats[number]
+        for pawn in range(seat.first_pawn, seat.first_pawn + rules.pawns):
+            t.square[pawn] = square_of(rules, seat, t.pawns[pawn])
+    for number in range(ZONES, rules.players):
+        _hide_zone(t, t.seats[number - ZONES if number == moving else number])
+    if rules.guards:
+        find_guards(t)
 
 
 @inline
@@ -106,7 +130,7 @@ def _passes(leg: Leg, low: Lanes, high: Lanes, low_again: Lanes, high_again: Lan
 
 @inline
 def check_way(t: Tile, leg: Leg, pawn: int, swapped: int) -> None:
-    """Sets `leg.free` in the lanes where no pawn of its own colour, and none on a safe square, blocks `pawn`.
+    """Sets `leg.free` in the lanes where no pawn of its own colour, and no sheltered one, blocks `pawn`.
 
     `swapped` is the pawn that it swaps with, which has left its square, or else NOBODY.
     """
@@ -114,7 +138,7 @@ def check_way(t: Tile, leg: Leg, pawn: int, swapped: int) -> None:
     for friend in range(seat.first_pawn, seat.first_pawn + seat.out):
         if friend != pawn:
             free &= ~obstructs(t.rules, leg, t.pawns[friend])
-    leg.free = free & ~meets_sheltered(t, leg, pawn, swapped) if t.rules.safe_squares else free
+    leg.free = free & ~meets_sheltered(t, leg, pawn, swapped) if t.rules.shelters else free
 
 
 @inline
@@ -213,12 +237,12 @@ def count_home(t: Tile, seat: Seat, pawns: Rows) -> Lanes:
 
 
 @inline
-def has_won(t: Tile, pawns: Rows) -> Lanes:
-    """Says whether the side that is moving has won if the pawns stand as in `pawns`.
+def has_won(t: Tile, seat: Seat, pawns: Rows) -> Lanes:
+    """Says whether the seat's side has won if the pawns stand as in `pawns`.
 
     See rule 12 of Moving in docs/rules.md.
     """
-    rules, seat, hindmost = t.rules, t.seats[t.seat], as_bytes(EVERY)
+    rules, hindmost = t.rules, as_bytes(EVERY)
     if rules.spare_pawns:
         return count_home(t, seat, pawns) >= rules.pawns_to_win
     for member in range(rules.team_size):

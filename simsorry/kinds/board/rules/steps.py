@@ -1,11 +1,14 @@
 """The steps of a go: which options each has, and which step follows which.
 
 Under rules without steps a go is just its card. Under rules with them, a position also holds `step`, which is the next
-step that may apply. They come in the order jump, ice, fire, card, companion, and one that does not apply is passed
-over. A position at JUMP_STEP or ICE_STEP is at the start of a go, and the card in its record has been spent.
+step that may apply, and one that does not apply is passed over.
 
-Only the tokens add steps. A rule that needs another adds it to `records.STEPS` and to `BoardRules.has_steps`,
-and gives it a branch in each function here. Steps cannot be combined with hands.
+With tokens they come in the order jump, ice, fire, card, companion. A position at JUMP_STEP or ICE_STEP is at the start
+of a go, and the card in its record has been spent. With effects, which are never played with tokens, the only other
+step is the start of a turn (see turn_start.py).
+
+A rule that needs another step adds it to `records.STEPS` and to `BoardRules.has_steps`, and gives it a branch in each
+function here.
 """
 
 from simsorry.core.records import PLAYING
@@ -16,8 +19,10 @@ from simsorry.kinds.board.rules.records import (
     FIRE_STEP,
     ICE_STEP,
     JUMP_STEP,
+    LOSE_TURN,
     MUST_GO_AGAIN,
     TURN_ENDS,
+    TURN_START_STEP,
 )
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
 from simsorry.kinds.board.rules.tokens import (
@@ -28,6 +33,7 @@ from simsorry.kinds.board.rules.tokens import (
     may_jump,
     move_tokens,
 )
+from simsorry.kinds.board.rules.turn_start import add_turn_start, pass_idle_turn_starts
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, as_bytes, where
@@ -38,9 +44,11 @@ from simsorry.simd.rows import lookup
 
 @routine
 def add_options_of_step(t: Tile, seat: Seat) -> None:
-    """Lists the options of games that are at a step of Fire and Ice: the jump, the ice, the fire or the companion."""
+    """Lists the options of games that are at any other step than the card."""
     step = step_of(t)
-    if step == JUMP_STEP:
+    if step == TURN_START_STEP:
+        add_turn_start(t, seat)
+    elif step == JUMP_STEP:
         add_jumps(t, seat)
     elif step == ICE_STEP:
         add_targets_for_ice(t, seat)
@@ -52,21 +60,24 @@ def add_options_of_step(t: Tile, seat: Seat) -> None:
 
 @inline
 def goes_again_after_step(t: Tile) -> Lanes:
-    """Gives whether the player goes again after a step of Fire and Ice, as a code such as MUST_GO_AGAIN.
+    """Gives whether the player goes again after any other step than the card, as a code such as MUST_GO_AGAIN.
 
-    The player keeps the turn after the jump, the ice and the fire. Taking a companion Home is the last step of a card,
-    so then the card decides.
+    The player keeps the turn unless it is a lost one. Taking a companion Home is the last step of a card, so then the
+    card decides.
     """
     if step_of(t) == COMPANION_STEP:
         return lookup(t.by_card.again, MAX_CARD_TYPES, t.game.card)
-    return as_bytes(MUST_GO_AGAIN)
+    return where(t.move.action == LOSE_TURN, TURN_ENDS, MUST_GO_AGAIN)
 
 
 @routine
 def finish_step(t: Tile, after: Rows) -> None:
     """Writes the tokens and the next step into the position `after`, which already has the pawns after `t.move`."""
     rules, move, step = t.rules, t.move, step_of(t)
-    fire_came_home = move_tokens(t, after) if rules.tokens else nowhere()
+    if not rules.tokens:
+        after[rules.step_row] = where(move.again == TURN_ENDS, TURN_START_STEP, CARD_STEP)
+        return
+    fire_came_home = move_tokens(t, after)
     if step in (CARD_STEP, COMPANION_STEP):
         takes_companion = fire_came_home & ~move.wins if step == CARD_STEP else nowhere()
         next_go = where(move.again == TURN_ENDS, as_bytes(JUMP_STEP), ICE_STEP)
@@ -88,21 +99,29 @@ def pass_idle_steps(t: Tile, has_card: Lanes) -> None:
     t.pawns[t.rules.step_row] = where(is_idle, CARD_STEP, step)
 
 
-@routine
-def reach_next_step(t: Tile, needs_card: Lanes) -> None:
-    """Brings each game to its next step of Fire and Ice that applies, and draws a card in the lanes of `needs_card`.
-
-    A game whose fire pawn may jump draws only after the jump, so that the player chooses without seeing the card.
-    """
+@inline
+def _reach_next_token_step(t: Tile, needs_card: Lanes) -> None:
     game, step = t.game, t.pawns[t.rules.step_row]
-    jumps = (step == JUMP_STEP) & may_jump(t) & (game.status == PLAYING) if t.rules.tokens else nowhere()
-    draw(t, needs_card & ~jumps)
+    # A game whose fire pawn may jump draws only after the jump, so that the player chooses without seeing the card.
+    jumps = (step == JUMP_STEP) & may_jump(t) & (game.status == PLAYING)
+    draw(t, needs_card & ((step == JUMP_STEP) | (step == ICE_STEP)) & ~jumps)
     game.card = top_where(jumps, game.card)
     t.pawns[t.rules.step_row] = where((step == JUMP_STEP) & ~jumps, ICE_STEP, step)
     pass_idle_steps(t, everywhere())
 
 
-@inline
-def begins_a_go(t: Tile) -> Lanes:
-    step = t.pawns[t.rules.step_row]
-    return (step == JUMP_STEP) | (step == ICE_STEP)
+@routine
+def reach_next_step(t: Tile, needs_card: Lanes) -> None:
+    """Brings each game to its next step that applies, and draws a card in those lanes of `needs_card` that are due one.
+
+    A hand is filled at once. Without hands, a turn's first card is drawn only after the start of that turn.
+    """
+    if t.rules.tokens:
+        _reach_next_token_step(t, needs_card)
+        return
+    waits = pass_idle_turn_starts(t)
+    if t.rules.hand:
+        draw(t, needs_card)
+    else:
+        draw(t, needs_card & ~waits)
+        t.game.card = top_where(waits, t.game.card)

@@ -4,16 +4,17 @@ The games of a tile share the seat to move and the card, so seat, card and rules
 positions are lanes.
 """
 
-from dataclasses import fields
 from typing import Any
 
 from simsorry.core.records import MAX_SEATS
 from simsorry.core.settings import setting_code
-from simsorry.core.weights import TOKEN_FEATURES
-from simsorry.kinds.board.rules.records import CARD_STEP, Header, Landing, Move, RowBytes, RowWords
+from simsorry.core.weights import EFFECT_FEATURES, TOKEN_FEATURES
+from simsorry.kinds.board.rules.records import CARD_STEP, Aftermath, Header, Landing, Move, RowBytes, RowWords
 from simsorry.kinds.board.settings import cards, house_rules
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
+from simsorry.kinds.board.settings.effects import MAX_EFFECTS
 from simsorry.kinds.board.settings.house_rules import MAX_PAWNS
+from simsorry.kinds.board.settings.inventions import MAX_INVENTIONS
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import WIDTH, Lanes
 from simsorry.simd.layout import (
@@ -62,10 +63,21 @@ _RULE_NUMBERS = (
     "blocks_passing",  # It is set if an own pawn can block by standing on a square that is passed.
     "passable",  # Even then, one at this progress or lower does not.
     "safe_squares",  # It is set if the board has any.
-    "guards",  # It is set if a pawn can be guarded, by a safe square or by the ice.
+    "shelters",  # It is set if a pawn can be sheltered, by a safe square or by a shield.
+    "guards",  # It is set if a pawn can be guarded, which is sheltered or iced.
     "spare_pawns",  # This many pawns need not be Home for a win.
     "has_steps",
-    "position_rows",  # A position takes this many rows. The next five numbers say which of them holds what.
+    "card_queues",  # A seat's games queue under this many cards, or patterns of hands. Other steps come after them.
+    "has_effects",
+    "has_shields",
+    "has_skips",
+    "has_aftermath",
+    "round_factor",  # See `standing._ends_a_round`.
+    "most_draws",  # With effects, a game that has drawn this many cards is unfinished.
+    "side_length",
+    "position_rows",  # A position takes this many rows. The numbers that end in _row say which of them holds what.
+    "shields_row",
+    "skips_row",
     "ice_row",
     "fire_row",
     "step_row",
@@ -77,12 +89,16 @@ _RULE_NUMBERS = (
 # Where it can, a build of the kernels takes these values for granted, which makes it a tenth faster.
 _RARE = "hand teams overshoot land_on_own leave_safety back_past_entry slide_bumps_own may_pass_turn_off"
 USUAL = {name: setting_code(house_rules.SETTINGS[name], house_rules.SETTINGS[name].default) for name in _RARE.split()}
-_ABSENT = "blocks_on_the_way blocks_passing tokens has_steps places safe_squares guards spare_pawns home_row priorities"
+_ABSENT = (
+    "blocks_on_the_way blocks_passing tokens has_steps places safe_squares shelters guards spare_pawns home_row "
+    "priorities has_effects has_shields has_skips has_aftermath time_limit"
+)
 USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(_ABSENT.split(), 0)
 # There are three builds of the kernels. Each is named by the numbers that it takes for granted.
 BUILDS = (tuple(USUAL), tuple(name for name in USUAL if name != "hand"), ())
 _CARD_NUMBERS = (
-    *(field.name for field in fields(cards.Card)[1:]),
+    *cards.ACTIONS,
+    "has_effects",
     "actions",  # It has a bit for each entry of `actions.CARD_ACTIONS` that the card has.
     "reaches_opponents",
     "burdens",  # It has a bit for each action of the card that is slow to list: a split, a swap, a Sorry! or push.
@@ -112,7 +128,7 @@ class Option(Struct):
     """One thing that the mover could do, in the lanes where it is `legal`."""
 
     legal: Lanes = row()
-    preferred: Lanes = row()  # This mask is set where the priority that is being applied prefers the option.
+    marked: Lanes = row()  # This mask is scratch. It may mark where a priority prefers the option, for example.
     score: Lanes = one(SCORE_ROW)
     a: Landing = one(Landing)  # This pawn moves first.
     b: Landing = one(Landing)  # Only a split or a swap moves a second pawn.
@@ -145,6 +161,7 @@ class Worth(Struct):
 
 
 TokenWorth: Any = type("TokenWorth", (Struct,), {name: fixed() for name in TOKEN_FEATURES})
+EffectWorth: Any = type("EffectWorth", (Struct,), {name: fixed() for name in EFFECT_FEATURES})
 
 
 class Weights(Struct):
@@ -157,6 +174,7 @@ class Weights(Struct):
     danger: int = fixed()
     danger_step: int = fixed()
     tokens: TokenWorth = one(TokenWorth)
+    effects: EffectWorth = one(EffectWorth)
     plain: int = fixed()  # It is set if only distance counts, so that distance_scoring.py will do.
 
 
@@ -165,10 +183,13 @@ class Seat(Struct):
 
     slides: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)  # By progress, it rides a slide of this length.
     jumps: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)  # By progress, the next fire square is this far, or 0 for none.
+    # By progress, this has the number of the invention on a square that works for the seat, or 0.
+    special_squares: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)
     weights: Weights = one(Weights)
     team: Span[int] = fixed_array(NUMBER, 2)  # It may move the pawns of these seats.
     opponents: Span[int] = fixed_array(NUMBER, MAX_SEATS - 1)
     side: int = fixed()
+    bit: int = fixed()  # This stands for the seat in a position's rows of shields and of skips.
     next: int = fixed()
     first_pawn: int = fixed()
     turn_off: int = fixed()  # This is a square, not a progress.
@@ -181,14 +202,14 @@ class Seat(Struct):
 
 
 class Guards(Struct):
-    """Which pawns are now protected from bumps by a safe square or by the ice, kept as the squares that they are on.
+    """Which pawns are now protected from bumps by a safe square, a shield or the ice, kept as their squares.
 
     A square is NOWHERE in the lanes where it does not apply.
     """
 
     is_safe: Span[int] = fixed_array(BYTE, LOOKUP_SIZE)  # This has a mask for each square.
     exposed: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn that is not guarded.
-    sheltered: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn on a safe square.
+    sheltered: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn on a safe square or with a shield.
     iced: Lanes = row()  # This is the square of the pawn with the ice.
 
 
@@ -198,6 +219,43 @@ class CardLookups(Struct):
     ice: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)  # This and `fire` are masks.
     fire: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)
     again: Span[int] = fixed_array(BYTE, MAX_CARD_TYPES)
+
+
+_EFFECT_ROOM = MAX_INVENTIONS * MAX_EFFECTS
+
+
+class Effects(Struct):
+    """The effects of the rules, and scratch for working them out.
+
+    The first five arrays hold the fields of `settings.effects.Effect`, with room for MAX_EFFECTS of each invention.
+    """
+
+    does: Span[int] = fixed_array(BYTE, _EFFECT_ROOM)
+    count: Span[int] = fixed_array(BYTE, _EFFECT_ROOM)
+    who: Span[int] = fixed_array(BYTE, _EFFECT_ROOM)
+    pawn: Span[int] = fixed_array(BYTE, _EFFECT_ROOM)
+    condition: Span[int] = fixed_array(BYTE, _EFFECT_ROOM)
+    lengths: Span[int] = fixed_array(BYTE, MAX_INVENTIONS)  # Each invention has this many effects.
+    inventions: Span[int] = fixed_array(BYTE, MAX_INVENTIONS)  # This lists the inventions that the rules have.
+    before: Rows = several(ROW, POSITION_ROWS)  # This is the position after the move itself.
+    after: Rows = several(ROW, POSITION_ROWS)  # This is the position after its effects too.
+    landing: Landing = one(Landing)  # This is the journey that the latest effect gave a pawn.
+    again: Lanes = row()  # This mask is set where an effect makes the mover draw again.
+    invention_count: int = fixed()
+    kernel: int = fixed()  # This and the next are the addresses of kernels, to `call`.
+    scoring_kernel: int = fixed()
+    keeps_deeds: int = fixed()  # If it is set, each deed is added to `Tile.deeds`, so that it can be told in words.
+    deed_count: int = number()
+
+
+class Deed(Struct):
+    """What one effect did to one player."""
+
+    landing: Landing = one(Landing)  # It counts only if the effect is one that moves a single pawn.
+    pawns: Rows = several(ROW, MAX_PAWNS)  # This is where the pawns stood afterwards.
+    source: int = number()
+    effect: int = number()  # This is its index in the arrays of `Effects`.
+    seat: int = number()
 
 
 class Threats(Struct):
@@ -276,7 +334,6 @@ class Watch(Struct):
     block: Rows = several(ROW, 2 * BLOCK)
     before: Rows = several(ROW, POSITION_ROWS)
     had_choice: Lanes = row()
-    gains: Rows = several(SCORE_ROW, MAX_SEATS)
     hit: Rows = several(ROW, MAX_SEATS)  # The move lands on this many of each seat's pawns.
     swept: Rows = several(ROW, MAX_SEATS)  # Its slides take this many more.
     amounts: Span[int] = several(BYTE, WIDTH)
@@ -316,6 +373,7 @@ class Tile(Struct):
     threats: Threats = one(Threats)
     guards: Guards = one(Guards)
     by_card: CardLookups = one(CardLookups)
+    effects: Effects = one(Effects)
 
     starts: Span[int] = several(WORD, WIDTH)  # Each lane's record is at this offset. Spare lanes repeat the first.
     parked: Lanes = row()  # This mask is set where a game has been handed out, and leaves the batch.
@@ -330,10 +388,13 @@ class Tile(Struct):
 
     options: Span[Option] = scratch(Option)
     legs: Span[Leg] = scratch(Leg)
+    deeds: Span[Deed] = scratch(Deed)
     splitters: Span[int] = several(BYTE, MAX_PAWNS)  # This lists the pawns that can take a part of a split.
     still_open: Span[int] = several(BYTE, 256)  # This lists the options that some lane may yet take.
     must_move: Lanes = row()
     move: Move = one(Move)
+    aftermath: Aftermath = one(Aftermath)
+    gains: Rows = several(SCORE_ROW, MAX_SEATS)  # This is scratch for the distance that each side has gained.
     is_last: Lanes = row()  # This mask is set where `move` ends the game.
 
     scoring: Scoring = one(Scoring)
@@ -344,6 +405,7 @@ class Tile(Struct):
     records: Span[int] = outside(BYTE)
     games: int = fixed()
     record_size: int = fixed()
+    option_size: int = fixed()
     stock_at: int = fixed()  # A record has its stock at this offset, and then the hands.
     detail_at: int = fixed()
     key: Span[int] = fixed_array(NUMBER, 2)
@@ -361,8 +423,8 @@ class Tile(Struct):
 
 @inline
 def step_of(t: Tile) -> int:
-    """Gives the step that the tile's games are at: CARD_STEP, or a step of Fire and Ice such as the jump.
+    """Gives the step that the tile's games are at: CARD_STEP, the start of a turn, or a step of Fire and Ice.
 
     The step is read from `t.card`, since each step but the card's is queued as a card beyond the deck's last.
     """
-    return max(t.card + 1 - t.rules.card_count, CARD_STEP) if t.rules.has_steps else CARD_STEP
+    return max(t.card + 1 - t.rules.card_queues, CARD_STEP) if t.rules.has_steps else CARD_STEP

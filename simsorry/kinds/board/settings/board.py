@@ -4,12 +4,13 @@ A pawn's *progress* counts along its own route: 0 is Start, 1 is the square afte
 turn-off itself. The Safety Zone follows, and then `home`.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from itertools import pairwise
 from typing import Any
 
 from simsorry import inputs
 from simsorry.errors import InputError
+from simsorry.kinds.board.settings.effects import Effect, effects_as_layer, read_effects
 
 RIDERS = ("others", "owner", "all", "none")
 MAX_TRACK = 120
@@ -22,6 +23,23 @@ class Slide:
     first: int
     last: int
     riders: str
+
+
+@dataclass(frozen=True)
+class SpecialSquare:
+    """A square with effects. Every side has it, at the offset `at`, and `riders` says for whom it works."""
+
+    at: int
+    riders: str
+    effects: tuple[Effect, ...]
+
+
+SQUARE_KEYS = tuple(field.name for field in fields(SpecialSquare))
+
+
+def _is_for(riders: str, colour: int, side: int) -> bool:
+    """Says whether a slide or a special square that is on this side, and has these `riders`, works for the colour."""
+    return riders in ("all", "owner" if side == colour else "others")
 
 
 @dataclass(frozen=True)
@@ -38,6 +56,7 @@ class Board:
     fire: tuple[int, ...] = ()  # The pawn with the fire may jump to the next of these squares.
     home_row: bool = False  # If set, the Safety Zone is Home, with one pawn to a square, and none reaches `home`.
     jump_in_row: bool = True  # If set, a pawn may pass one that stands in the row for Home.
+    squares: tuple[SpecialSquare, ...] = ()  # They keep the order of the rules file, by which `--set` numbers them.
 
     @property
     def track(self) -> int:
@@ -83,7 +102,16 @@ class Board:
             self.progress(colour, side * self.side_length + slide.first): slide.last - slide.first
             for side in range(self.sides)
             for slide in self.slides
-            if (slide.riders if riders == "board" else riders) in ("all", "owner" if side == colour else "others")
+            if _is_for(slide.riders if riders == "board" else riders, colour, side)
+        }
+
+    def special_squares_for(self, colour: int) -> dict[int, int]:
+        """Gives the index in `squares` of each special square that works for the colour, by the square's progress."""
+        return {
+            self.progress(colour, side * self.side_length + square.at): index
+            for side in range(self.sides)
+            for index, square in enumerate(self.squares)
+            if square.effects and _is_for(square.riders, colour, side)
         }
 
 
@@ -104,6 +132,31 @@ def _slide(data: Any, side_length: int, entry: int) -> Slide:
 def _offsets(value: Any, key: str, side_length: int) -> tuple[int, ...]:
     given = [] if inputs.is_nothing(value) else inputs.words(value, f"board.{key}")
     return tuple(sorted({inputs.whole(each, f"an offset in board.{key}", 0, side_length - 1) for each in given}))
+
+
+def _special_squares(value: Any, side_length: int) -> tuple[SpecialSquare, ...]:
+    example = "{ at = 7, effects = [{ warp = 30 }] }"
+    if inputs.is_nothing(value):
+        return ()
+    if not isinstance(value, list):
+        raise InputError(f"board.squares is not a list; write it like [{example}]")
+    squares: dict[int, SpecialSquare] = {}
+    for number, data in enumerate(value, 1):
+        key, data = f"board.squares.{number}", inputs.only_keys(data, "square key", SQUARE_KEYS)
+        for lacking in sorted({"at", "effects"} - data.keys()):
+            raise InputError(f"{key} has no {lacking}; write it like {example}")
+        at = inputs.whole(data["at"], f"{key}.at, which counts from each side's corner,", 0, side_length - 1)
+        if at in squares:
+            raise InputError(f"board.squares has two squares at {at}; move one, or put all the effects in one list")
+        riders = inputs.choice(data.get("riders", "all"), "riders", RIDERS)
+        squares[at] = SpecialSquare(at, riders, read_effects(data["effects"], f"{key}.effects", "square"))
+    return tuple(squares.values())
+
+
+def board_as_layer(board: Board) -> dict[str, Any]:
+    plain = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(board).items()}
+    squares = [vars(each) | {"effects": effects_as_layer(each.effects, "square")} for each in board.squares]
+    return plain | {"squares": squares}
 
 
 def read_board(data: Any) -> Board:
@@ -132,4 +185,5 @@ def read_board(data: Any) -> Board:
         fire,
         inputs.flag(data.get("home_row", False), "board.home_row"),
         inputs.flag(data.get("jump_in_row", True), "board.jump_in_row"),
+        _special_squares(data.get("squares"), length),
     )

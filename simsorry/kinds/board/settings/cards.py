@@ -4,19 +4,20 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from simsorry import inputs
+from simsorry.context import notices
 from simsorry.errors import InputError, quoted
 from simsorry.kinds.board.settings.board import MAX_TRACK
+from simsorry.kinds.board.settings.effects import MAX_COUNT, Effect, effects_as_layer, read_effects
 
 MAX_CARD_TYPES = 16
 MAX_CARDS = 250
-MAX_COUNT = 30
 
 
 @dataclass(frozen=True)
 class Card:
     """One card of the deck, with its copies and its actions. An action that is 0 or False is one that the card lacks.
 
-    The engine reads each field under the same name.
+    The engine reads each action under the same name.
     """
 
     name: str
@@ -33,9 +34,15 @@ class Card:
     start_steps: int = 1
     ice: bool = False
     fire: bool = False
+    effects: tuple[Effect, ...] = ()
+
+    @property
+    def draws_again(self) -> bool:
+        return self.again != "no" or any(effect.does == "again" for effect in self.effects)
 
 
-ACTIONS = {field.name: field.default for field in fields(Card)[2:]}
+ACTIONS = {field.name: field.default for field in fields(Card) if field.name not in ("name", "copies", "effects")}
+CARD_KEYS = ("copies", *ACTIONS, "effects")
 TOKENS = ("ice", "fire")
 MODIFIERS = ("again", "start_steps", *TOKENS)  # These alter a card's move, and are not moves themselves.
 MOVING_ACTIONS = tuple(action for action in ACTIONS if action not in ("split", "or_forward", *MODIFIERS))
@@ -52,16 +59,19 @@ def _action(action: str, value: Any, what: str) -> Any:
 
 
 def _card(name: str, data: Any) -> Card:
-    data = inputs.only_keys(data, f"cards.{name} key", ("copies", *ACTIONS))
+    data = inputs.only_keys(data, f"cards.{name} key", CARD_KEYS)
     if "copies" not in data:
         raise InputError(f"card {name} has no number of copies; set cards.{name}.copies")
+    effects = read_effects(data.get("effects"), f"cards.{name}.effects", "card")
     if not any(action in data for action in MOVING_ACTIONS):
-        if name.isdecimal():
+        if name.isdecimal() and effects:
+            notices.warning(f"Card {name} has effects and no move; give it forward = {name}, or 0 if that is meant.")
+        elif name.isdecimal():
             data = {**data, "forward": name}
-        elif not data.keys() & {"or_forward", *TOKENS}:
+        elif not data.keys() & {"or_forward", "effects", *TOKENS}:
             raise InputError(f"card {quoted(name)} is new and does nothing; check its name or give it an action")
     actions = {key: _action(key, data[key], f"cards.{name}.{key}") for key in ACTIONS if key in data}
-    card = Card(name, inputs.whole(data["copies"], f"cards.{name}.copies", 0, MAX_CARDS), **actions)
+    card = Card(name, inputs.whole(data["copies"], f"cards.{name}.copies", 0, MAX_CARDS), **actions, effects=effects)
     if card.split and card.forward < 2:
         raise InputError(f"card {name} splits a forward count under 2; raise forward or set split = false")
     if card.or_forward and card.forward in (0, card.or_forward):
@@ -92,5 +102,6 @@ def card_as_layer(card: Card) -> dict[str, Any]:
     A card that moves no pawn gets `forward = 0`, or a number in its name would be read back as a forward count.
     """
     actions = {key: getattr(card, key) for key, absent in ACTIONS.items() if getattr(card, key) != absent}
-    is_blank = not actions.keys() - MODIFIERS
-    return {"copies": card.copies} | ({"forward": 0} if is_blank else {}) | actions
+    is_blank = not actions.keys() - MODIFIERS and (card.name.isdecimal() or not card.effects)
+    effects = {"effects": effects_as_layer(card.effects, "card")} if card.effects else {}
+    return {"copies": card.copies} | ({"forward": 0} if is_blank else {}) | actions | effects

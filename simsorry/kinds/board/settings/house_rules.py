@@ -45,6 +45,7 @@ class Settings:
     must_bump: bool = False
     tries: int = between(1, 10, default=1)
     tries_closed_up: bool = False
+    time_limit: int = between(0, 1_000_000, default=0)
     # A new setting goes here, last, and its default must leave every game as it is.
 
 

@@ -25,7 +25,9 @@ _REFUSED_WITH = {
     "places": ("teams", "scoring", "pawns_to_win"),
     **dict.fromkeys(("clear_entry", "must_start", "must_bump"), ("teams",)),
     "tries": ("hand", "teams"),
+    "time_limit": ("places", "scoring"),
 }
+_REFUSED_WITH_EFFECTS = ("teams", "tokens", "places")
 
 
 def _is_set(rules: BoardRules, name: str) -> bool:
@@ -53,6 +55,7 @@ def _check_no_home_row(rules: BoardRules) -> None:
 
 def check_playable(rules: BoardRules) -> None:
     _check_settings(rules)
+    _check_effects(rules)
     _check_cards(rules, rules.first_pawns)
     _tell_of_idle_keys(rules)
 
@@ -82,6 +85,22 @@ def _check_settings(rules: BoardRules) -> None:
             raise InputError(f"{name} has no effect without scoring; set scoring=true")
 
 
+def _check_effects(rules: BoardRules) -> None:
+    for invention in rules.inventions:
+        for name in filter(partial(_is_set, rules), _REFUSED_WITH_EFFECTS):
+            raise InputError(f"{invention.key} cannot be played with {name}; set {name}=false, or drop the effects")
+        for number, effect in enumerate(invention.effects, 1):
+            if effect.does == "warp" and effect.count >= rules.board.track:
+                raise InputError(
+                    f"{invention.key}.{number}.warp is {effect.count}, and the track has {rules.board.track} squares; "
+                    f"give at most {rules.board.track - 1}"
+                )
+
+
+def _counts_of_effects(rules: BoardRules, deed: str) -> set[int]:
+    return {effect.count for invention in rules.inventions for effect in invention.effects if effect.does == deed}
+
+
 def _check_cards(rules: BoardRules, pawns: Pawns) -> None:
     board, deck = rules.board, rules.deck
     for card in deck:
@@ -92,7 +111,7 @@ def _check_cards(rules: BoardRules, pawns: Pawns) -> None:
             )
         if card.again == "may" and not rules.hand:
             raise InputError(f'card {card.name} has again = "may", which needs a hand; set hand or use "must"')
-    enders = sum(card.copies for card in deck if card.again == "no")
+    enders = sum(card.copies for card in deck if not card.draws_again)
     held = rules.players * rules.hand
     if enders <= held:
         raise InputError(f"the deck has {enders} cards that end a turn and needs more than {held}; add some")
@@ -121,19 +140,21 @@ def _leaves_start(rules: BoardRules, pawns: Pawns) -> bool:
     most_out = max(len(own) - own.count(START) for own in pawns)
     if most_out >= (rules.pawns_to_win or rules.pawns) or (most_out and (rules.tokens or any(c.sorry for c in deck))):
         return True
-    return any(card.forward if rules.start_move == "count" else card.start for card in deck)
+    return "start" in rules.deeds or any(card.forward if rules.start_move == "count" else card.start for card in deck)
 
 
 def _may_reach_home(rules: BoardRules, colour: int, pawns: Sequence[int]) -> bool:
     """Says whether a pawn of this colour might reach Home with these cards.
 
-    It assumes that nothing is in the way and that every swap is on offer, so it says no only if there is no hope.
+    It assumes that nothing is in the way and that a swap, a warp or a spin can lead to any square, so it says no
+    only if there is no hope.
     """
     board, deck = rules.board, rules.deck
     forward = {count for card in deck for count in (card.forward, card.or_forward) if count}
     if rules.pawns > 1 or rules.teams:
         forward |= {part for card in deck if card.split for part in range(1, card.forward)}
     back = {count for card in deck for count in (card.back, card.push) if count}
+    forward, back = forward | _counts_of_effects(rules, "forward"), back | _counts_of_effects(rules, "back")
     rides, entry = board.rides(colour, rules.slide_riders), board.entry_progress
 
     def on_track(progress: int) -> int:
@@ -141,11 +162,13 @@ def _may_reach_home(rules: BoardRules, colour: int, pawns: Sequence[int]) -> boo
 
     starting_counts = forward if rules.start_move == "count" else {card.start_steps for card in deck}
     landings = [entry - 1 + count for count in starting_counts] + [at for at in pawns if START < at < board.goal]
+    if "start" in rules.deeds:
+        landings.append(entry)
     if rules.tokens:
         landings += [board.progress(colour, square) for square in board.squares_at(board.fire)]
     if rules.may_pass_turn_off:
         landings += [on_track(entry - 1 + count) for count in starting_counts]
-    if any(card.sorry or card.swap for card in deck):
+    if any(card.sorry or card.swap for card in deck) or rules.deeds & {"warp", "spin"}:
         landings += range(1, board.track + 1)
     seen = set()
     while landings:

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
-from dataclasses import Field, asdict, dataclass, fields
+from dataclasses import Field, dataclass, fields
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,9 +11,11 @@ from simsorry.core.layers import ALIASES, Layer
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.seats import COLOURS, read_seats, usual_seats
 from simsorry.errors import InputError, unknown
-from simsorry.kinds.board.settings.board import Board, read_board
+from simsorry.kinds.board.settings.board import Board, board_as_layer, read_board
 from simsorry.kinds.board.settings.cards import TOKENS, Card, card_as_layer, read_cards
+from simsorry.kinds.board.settings.effects import Effect, effects_as_layer, read_effects
 from simsorry.kinds.board.settings.house_rules import FIRST_SETTINGS, SETTINGS, Settings
+from simsorry.kinds.board.settings.inventions import Invention, inventions_of
 from simsorry.kinds.board.settings.merging import merge_board_game
 from simsorry.kinds.board.settings.openings import Opening, Pawns, opening_pawns, read_opening
 from simsorry.kinds.board.settings.playable import check_playable
@@ -25,11 +27,12 @@ _BESIDE_THE_MOVES = ("max_turns", "scoring", "bonus_stacks", "points_per_home_pa
 class BoardRules(Settings, Ruleset):
     kind = "board"
     title = "a board game"
-    parts = ("board", "cards")
+    parts = ("board", "cards", "each_turn")
 
     board: Board
     cards: tuple[Card, ...]
     opening: Opening = ()
+    each_turn: tuple[Effect, ...] = ()
 
     @classmethod
     def settings(cls) -> dict[str, Field[Any]]:
@@ -59,15 +62,20 @@ class BoardRules(Settings, Ruleset):
         board = read_board(layer["board"])
         seats = _seats_on(board, layer.get("seats"), players)
         opening = read_opening(layer.get("opening", {}), board, seats)
-        return {"seats": seats, "board": board, "opening": opening, "cards": read_cards(layer["cards"])}
+        cards, each_turn = read_cards(layer["cards"]), read_effects(layer.get("each_turn"), "each_turn", "turn")
+        return {"seats": seats, "board": board, "opening": opening, "cards": cards, "each_turn": each_turn}
 
     def check(self) -> None:
         check_playable(self)
 
     def parts_as_layer(self) -> Layer:
-        board = {key: list(value) if isinstance(value, tuple) else value for key, value in asdict(self.board).items()}
-        cards = {card.name: card_as_layer(card) for card in self.cards}
-        return {"noun": self.noun, "opening": dict(self.opening), "board": board, "cards": cards}
+        return {
+            "noun": self.noun,
+            "each_turn": effects_as_layer(self.each_turn, "turn"),
+            "opening": dict(self.opening),
+            "board": board_as_layer(self.board),
+            "cards": {card.name: card_as_layer(card) for card in self.cards},
+        }
 
     def identity(self) -> dict[str, Any]:
         """Gives all that decides how games go, by which saved results are matched to their rules.
@@ -77,6 +85,8 @@ class BoardRules(Settings, Ruleset):
         unused = [
             name for name in SETTINGS if name not in FIRST_SETTINGS and getattr(self, name) == SETTINGS[name].default
         ]
+        if not self.each_turn:
+            unused.append("each_turn")
         identity = {key: value for key, value in super().identity().items() if key not in (*unused, "opening")}
         if self.seated_openings:
             identity["opening"] = self.seated_openings
@@ -136,10 +146,29 @@ class BoardRules(Settings, Ruleset):
     def has_slides(self) -> bool:
         return any(self.board.rides(colour, self.slide_riders) for colour in self.colours)
 
+    @cached_property
+    def inventions(self) -> tuple[Invention, ...]:
+        """These are the cards and the squares that have effects, and the start of a turn if that has any."""
+        return inventions_of(self)
+
+    @cached_property
+    def deeds(self) -> frozenset[str]:
+        """These are the things that some effect does, such as "shield" or "warp"."""
+        return frozenset(effect.does for invention in self.inventions for effect in invention.effects)
+
+    @property
+    def has_effects(self) -> bool:
+        return bool(self.inventions)
+
+    @property
+    def has_aftermath(self) -> bool:
+        """This holds if more can follow from a move than the move shows, such as another player's win."""
+        return self.has_effects or bool(self.time_limit)
+
     @property
     def has_steps(self) -> bool:
         """This holds if a go can have other steps than its card. See rules/steps.py."""
-        return self.tokens
+        return self.tokens or bool(self.each_turn or self.deeds & {"shield", "skip"})
 
     @property
     def tokens_in_play(self) -> list[str]:

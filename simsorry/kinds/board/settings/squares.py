@@ -49,6 +49,11 @@ def square_text(board: Board, colour: int, progress: int) -> str:
     return f"z{progress - board.track}" if progress > board.track else str(board.square(colour, progress))
 
 
+def square_in_words(text: str) -> str:
+    """Spells out the two letters of `square_text` that a sentence would not use."""
+    return {"S": "Start", "H": "Home"}.get(text, text)
+
+
 def check_unshared(board: Board, pawns: Mapping[int, Iterable[int]]) -> None:
     """Refuses a position in which two pawns share a square. `pawns` has the progress of each colour's pawns."""
     taken = defaultdict[str, list[str]](list)

@@ -3,6 +3,7 @@
 from simsorry.core.vocabulary import Vocabulary, vocabulary_for
 from simsorry.kinds.board.settings.cards import ACTIONS, MODIFIERS, Card
 from simsorry.kinds.board.settings.ruleset import BoardRules
+from simsorry.kinds.board.words.effects import effects_text
 
 _ACTIONS = {
     "start": "start a pawn",
@@ -19,7 +20,7 @@ _AGAIN = {"no": "", "must": "; then the player goes again", "may": "; then the p
 
 
 def vocabulary_of(rules: BoardRules) -> Vocabulary:
-    again_cards = [card.name for card in rules.deck if card.again != "no"]
+    again_cards = [rules.spelled(card.name) for card in rules.deck if card.again != "no"]
     return vocabulary_for(rules.noun, rules.board.home_row, again_cards)
 
 
@@ -45,4 +46,9 @@ def what_card_does(rules: BoardRules, card: Card) -> str:
         if getattr(card, name) and not (name == "start" and rules.start_move == "count")
     ]
     tokens = [words for token, words in _TOKENS.items() if rules.tokens and getattr(card, token)]
+    if card.effects and does:
+        effects = effects_text(rules, card.effects)
+        return f"{', or '.join(does)}; after that, or instead if there is no such move, {effects}{_AGAIN[card.again]}"
+    if card.effects:
+        return f"have this effect: {effects_text(rules, card.effects)}{_AGAIN[card.again]}"
     return "".join(tokens) + (", or ".join(does) or "do nothing") + _AGAIN[card.again]

@@ -1,12 +1,13 @@
 """The board and the deck in words, and how they differ from those of another set of rules, for a report."""
 
-from simsorry.core.phrases import listed
+from simsorry.core.phrases import listed, sentence
 from simsorry.core.rulings import Equipment
 from simsorry.core.setting_text import settings_text
 from simsorry.kinds.board.pictures.in_text import marked_squares
 from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.words.cards import what_card_does
+from simsorry.kinds.board.words.effects import each_turn_text, special_square_text, working_squares
 from simsorry.kinds.board.words.rulings import setting_in_words
 
 _RIDERS = {"others": "for the other colours", "owner": "for its own colour", "all": "for all", "none": "for nobody"}
@@ -28,6 +29,7 @@ def _board_in_words(rules: BoardRules) -> str:
     if slides:
         sentences.append(f"Each side has a slide {slides}.")
     sentences += [f"The {mark} squares are {listed(map(str, each))}." for mark, each in marked_squares(rules).items()]
+    sentences += [sentence(special_square_text(rules, square)) for square in working_squares(rules)]
     return " ".join(sentences)
 
 
@@ -49,11 +51,13 @@ def differences(rules: BoardRules, other: BoardRules) -> list[list[str]]:
     ]
     cards = [{card.name: card for card in each.deck} for each in both]
     rows += [
-        [f"{rules.noun} {name}", *(_card_in_words(each, name) for each in both)]
+        [f"{rules.noun} {rules.spelled(name)}", *(_card_in_words(each, name) for each in both)]
         for name in dict.fromkeys([*cards[0], *cards[1]])
         if cards[0].get(name) != cards[1].get(name)
     ]
     rows += [[f"opening.{colour}", f"{colour} begins with pawns at {pawns}", "none"] for colour, pawns in rules.opening]
+    if rules.each_turn != other.each_turn:
+        rows.append(["each_turn", *(each_turn_text(each) if each.each_turn else "none" for each in both)])
     if rules.board != other.board:
         rows.append(["the board", *map(_board_in_words, both)])
     return rows
@@ -62,5 +66,5 @@ def differences(rules: BoardRules, other: BoardRules) -> list[list[str]]:
 def equipment(rules: BoardRules) -> Equipment:
     total = sum(card.copies for card in rules.deck)
     size = f"The die has {total} faces." if rules.noun == "roll" else f"The deck has {total} {rules.noun}s."
-    deck = [[card.name, str(card.copies), what_card_does(rules, card)] for card in rules.deck]
+    deck = [[rules.spelled(card.name), str(card.copies), what_card_does(rules, card)] for card in rules.deck]
     return Equipment(f"The board has {_board_in_words(rules)} {size}", [rules.noun, "copies", "it can"], deck)

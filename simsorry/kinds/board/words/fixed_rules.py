@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from simsorry.core.phrases import counted
 from simsorry.kinds.board.settings.cards import ACTIONS
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.words.cards import shelters, what_card_does
+from simsorry.kinds.board.words.effects import each_turn_text, special_square_text, working_squares
 
 _ICE = (
     "moves the ice to an opposing pawn on the track that does not have it, or off the board if there is none. An iced "
@@ -24,9 +26,9 @@ def deck_has(rules: BoardRules, action: str) -> bool:
 
 def _deck(rules: BoardRules) -> str:
     if rules.noun != "card":
-        faces = ", ".join(card.name for card in rules.deck for _ in range(card.copies))
+        faces = ", ".join(rules.spelled(card.name) for card in rules.deck for _ in range(card.copies))
         return f"the die has the faces {faces}" if rules.noun == "roll" else f"each {rules.noun} is one of {faces}"
-    copies = ", ".join(f"{card.copies} of card {card.name}" for card in rules.deck)
+    copies = ", ".join(f"{card.copies} of card {rules.spelled(card.name)}" for card in rules.deck)
     return f"the deck has {sum(card.copies for card in rules.deck)} cards: {copies}"
 
 
@@ -39,6 +41,8 @@ def _winning(rules: BoardRules) -> str:
         if rules.board.home_row
         else "A pawn in Home never moves again"
     )
+    if rules.time_limit:
+        then += f". Once everyone has had {counted(rules.time_limit, 'turns')}, whoever is alone in the lead wins"
     return f"the first {'team' if rules.teams else 'player'} with {pawns} Home wins, and {places}. {then}"
 
 
@@ -65,9 +69,12 @@ def _bumping(rules: BoardRules) -> str:
         f"a pawn on the track, its entry included, goes back to Start when another colour lands on it, {how}",
         f"No opponent can reach a pawn in {shelters(rules)}",
     ]
-    guards = [
-        words for words, holds in (("on a safe square", rules.board.safe), ("with the ice", rules.tokens)) if holds
-    ]
+    ways = {
+        "on a safe square": rules.board.safe,
+        "with the ice": rules.tokens,
+        "under a shield": "shield" in rules.deeds,
+    }
+    guards = [words for words, holds in ways.items() if holds]
     if guards:
         sentences.append(f"A pawn {' or '.join(guards)} is guarded against all of that")
     return ". ".join(sentences)
@@ -98,15 +105,33 @@ def _cards_with(key: str, otherwise: str, rules: BoardRules) -> str:
     """Says what each card with the action `key` can do. If no card has it, the template `otherwise` is filled in."""
     cards = [card for card in rules.deck if getattr(card, key) != ACTIONS[key]]
     starter = next((card.name for card in reversed(rules.deck) if card.start), "2")
-    said = [f"{rules.noun} {card.name} can {what_card_does(rules, card)}" for card in cards]
+    said = [f"{rules.noun} {rules.spelled(card.name)} can {what_card_does(rules, card)}" for card in cards]
     return "; ".join(said) or otherwise.format(card=rules.noun, starter=starter)
 
 
 def _token_rule(token: str, does: str, rules: BoardRules) -> str:
-    cards = " or ".join(card.name for card in rules.deck if getattr(card, token))
+    cards = " or ".join(rules.spelled(card.name) for card in rules.deck if getattr(card, token))
     if not (rules.tokens and cards):
         return f"there is no {token}; the edition fire-and-ice has it"
     return f"whoever draws {rules.noun} {cards} first {does.format(card=rules.noun)}"
+
+
+def _special_squares(rules: BoardRules) -> str:
+    clauses = [special_square_text(rules, square) for square in working_squares(rules)]
+    return ". Also, ".join(clauses) or "no square has effects; board.squares would give one some"
+
+
+def _each_turn(rules: BoardRules) -> str:
+    return each_turn_text(rules) if rules.each_turn else "nothing happens as a turn begins; each_turn would change that"
+
+
+def _shield(rules: BoardRules) -> str:
+    if "shield" not in rules.deeds:
+        return "nothing gives a shield; an effect such as cards.3.effects.1.shield=true would"
+    return (
+        "a shield guards all of its player's pawns on the track until that player's next turn begins. Nobody can land "
+        "on them, swap with them, bump them or send them back, though their owner moves them as usual"
+    )
 
 
 # Each topic has the template of its question, and the function that words its rule.
@@ -118,6 +143,9 @@ FIXED_RULES: Topics = {
     "safety_zone": ("How does the {safety_zone} work?", _safety_zone),
     "winning": ("How is the game won?", _winning),
     "safe_squares": ("What does a safe square do?", _safe_squares),
+    "special_squares": ("What do the special squares do?", _special_squares),
+    "each_turn": ("What happens as a turn begins?", _each_turn),
+    "shield": ("What does a shield do?", _shield),
     "opening": ("Does anyone have a head start?", _opening),
     "or_forward": (
         "Does a {card} have a second count?",

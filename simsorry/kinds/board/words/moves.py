@@ -5,22 +5,28 @@ import numpy as np
 from simsorry.core.game_kind import PawnMove, Record
 from simsorry.core.records import NOBODY
 from simsorry.core.seats import COLOURS
+from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.rules.actions import action_of
 from simsorry.kinds.board.rules.bumping import bumped_by
 from simsorry.kinds.board.rules.records import (
+    BEGIN_TURN,
     COMPANION,
     COMPANION_STEP,
+    EFFECT,
     FIRE_STEP,
     GIVE_ICE,
     JUMP,
     JUMP_STEP,
+    LOSE_TURN,
     PASS,
     STAY,
     STAYING,
     STOP,
+    is_played,
 )
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.settings.squares import square_text
+from simsorry.kinds.board.settings.squares import square_in_words, square_text
+from simsorry.kinds.board.words.deeds import effects_in_words, pawn_moves_by_effects
 
 _LEADS = {JUMP: "jump with the fire: ", COMPANION: "the fire's companion: "}
 _STAYS = {
@@ -31,12 +37,8 @@ _STAYS = {
 _PLACES = ("wins", "finishes second", "finishes third", "finishes fourth", "finishes fifth")
 
 
-def _long(square: str) -> str:
-    return {"S": "Start", "H": "Home"}.get(square, square)
-
-
 def _landings(option: Record) -> list[Record]:
-    return [option[part] for part in "ab" if option[part]["pawn"] != NOBODY and option["action"] < GIVE_ICE]
+    return [option[part] for part in "ab" if option[part]["pawn"] != NOBODY and is_played(option["action"])]
 
 
 def _journey(rules: BoardRules, game: Record, landing: Record) -> PawnMove:
@@ -49,9 +51,9 @@ def _journey(rules: BoardRules, game: Record, landing: Record) -> PawnMove:
     return PawnMove(COLOURS[colour], start, lands_on, str(first + length) if length else lands_on)
 
 
-def pawn_moves(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMove, ...]:
-    """Gives the pawns that the option moves, and then those that it bumps. A pawn can be listed as both."""
-    if option["action"] in (PASS, STOP):
+def _pawn_moves_of_the_card(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMove, ...]:
+    """Gives the pawns that the option itself moves, and then those that it bumps. A pawn can be listed as both."""
+    if not _landings(option):
         return ()
     journeys = {int(landing["pawn"]): _journey(rules, game, landing) for landing in _landings(option)}
     bumps = []
@@ -62,12 +64,17 @@ def pawn_moves(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMov
     return (*journeys.values(), *bumps)
 
 
+def pawn_moves(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMove, ...]:
+    """Gives the pawns that the option moves and bumps, and then those that its effects do, in order."""
+    return *_pawn_moves_of_the_card(rules, game, option), *pawn_moves_by_effects(rules, game, option)
+
+
 def _journey_in_words(journey: PawnMove, mover: str, action: int) -> tuple[str, str]:
     """Gives a short form of one pawn's journey, such as "12->19", and then the same journey in words."""
     whose = "" if journey.colour == mover else f"{journey.colour} "
     manner = "" if action in _LEADS else "past the turn-off " if action & STAYING else action_of(action).manner
     slide = "" if journey.end == journey.lands_on else f", sliding to {journey.end}"
-    words = f"{whose}{_long(journey.start)} {manner}to {_long(journey.lands_on)}{slide}"
+    words = f"{whose}{square_in_words(journey.start)} {manner}to {square_in_words(journey.lands_on)}{slide}"
     return f"{whose}{journey.start}->{journey.end}", words
 
 
@@ -83,25 +90,52 @@ def _token_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[st
     return f"fire to {square}", f"the fire goes to the pawn at {square}"
 
 
-def _ending(rules: BoardRules, game: Record, option: Record) -> str:
-    if not option["wins"]:
-        return "; a companion follows it" if rules.tokens and option["step"] == COMPANION_STEP else ""
-    return "; " + _PLACES[option["places"][game["seat"]] - 1 if rules.places else 0]
+def _ending(rules: BoardRules, game: Record, option: Record) -> list[str]:
+    if option["wins"]:
+        return [_PLACES[option["places"][game["seat"]] - 1 if rules.places else 0]]
+    if rules.has_aftermath and (winner := int(option["aftermath"]["winner"])) != NOBODY:
+        is_by_pawns = (option["pawns"][winner :: rules.side_count] >= rules.board.goal).sum() >= rules.pawns_needed
+        side = " and ".join(rules.seats[winner :: rules.side_count])
+        wins = f"{side} win" if rules.teams else f"{side} wins"
+        return [wins if is_by_pawns else f"time is up, and {wins}"]
+    return ["a companion follows it"] if rules.tokens and option["step"] == COMPANION_STEP else []
 
 
-def card_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[str, str]:
-    """Gives a short name for the option, such as "12->19", and then a clause that tells all that it does."""
-    action = int(option["action"])
-    if action == STOP:
-        return "stop", "ends the turn"
-    if action == PASS:
-        return "pass", "discards the card" if rules.hand else "no pawn moves"
-    if action >= GIVE_ICE:
-        return _token_in_words(rules, game, option)
-    moves, mover = pawn_moves(rules, game, option), rules.seats[game["seat"]]
+def _turn_start_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[str, list[str]]:
+    shield = ["its shield ends"] if game["seat"] in Position.of(game).seats_with("shield") else []
+    if option["action"] == LOSE_TURN:
+        return "lost turn", [*shield, "the turn is lost"]
+    _, deeds = effects_in_words(rules, game, option)
+    return "turn start", [*shield, *filter(None, [deeds])] or ["nothing happens"]
+
+
+def _played_card_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[str, list[str]]:
+    action, (by_squares, own) = int(option["action"]), effects_in_words(rules, game, option)
+    if action == EFFECT:
+        return "effect", [own or "nothing happens"]
+    moves, mover = _pawn_moves_of_the_card(rules, game, option), rules.seats[game["seat"]]
     journeys = [_journey_in_words(move, mover, action) for move in moves if not move.is_bumped]
     lead, joint = (_LEADS[action], "") if action in _LEADS else (action_of(action).lead, action_of(action).joint)
-    words = lead + joint.join(journey[1] for journey in journeys)
+    clauses = [lead + joint.join(journey[1] for journey in journeys)]
     if bumped := [f"{move.colour} on {move.start}" for move in moves if move.is_bumped]:
-        words += f"; bumps {' and '.join(bumped)}"
-    return ", ".join(journey[0] for journey in journeys), words + _ending(rules, game, option)
+        clauses.append(f"bumps {' and '.join(bumped)}")
+    clauses += by_squares
+    if own is not None:
+        clauses.append(f"by the {rules.noun}, {own or 'nothing more happens'}")
+    return ", ".join(journey[0] for journey in journeys), clauses
+
+
+def move_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[str, str]:
+    """Gives a short name for the option, such as "12->19", and then a clause that tells all that it does."""
+    action = int(option["action"])
+    if is_played(action):
+        text, clauses = _played_card_in_words(rules, game, option)
+    elif action in (BEGIN_TURN, LOSE_TURN):
+        text, clauses = _turn_start_in_words(rules, game, option)
+    elif action == STOP:
+        text, clauses = "stop", ["ends the turn"]
+    elif action == PASS:
+        text, clauses = "pass", ["discards the card" if rules.hand else "no pawn moves"]
+    else:
+        text, *clauses = _token_in_words(rules, game, option)
+    return text, "; ".join([*clauses, *_ending(rules, game, option)])

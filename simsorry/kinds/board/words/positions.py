@@ -1,11 +1,9 @@
 """Reading a typed position of a board game, and writing a position as text."""
 
-from collections.abc import Mapping
-
-from simsorry.core.position_text import Typed
+from simsorry.core.position_text import MARKS, colours_typed, marks_typed
 from simsorry.core.records import NOBODY
 from simsorry.core.seats import COLOURS
-from simsorry.errors import InputError
+from simsorry.errors import InputError, blaming
 from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.settings.board import START
 from simsorry.kinds.board.settings.ruleset import BoardRules
@@ -28,9 +26,17 @@ def _carrier(rules: BoardRules, token: str, pawns: list[tuple[int, str]]) -> int
     return carriers[0]
 
 
-def read_pawns(rules: BoardRules, groups: Mapping[str, Typed]) -> Position:
-    """Gives the position that was typed, from the words for each colour. Pawns that were left out are in Start."""
-    by_seat = []
+def _marked_seats(rules: BoardRules, mark: str, colours: list[str]) -> int:
+    """Gives a bit for each seat that was typed after the mark "shield" or "skip"."""
+    if colours and mark not in rules.deeds:
+        raise InputError(f"the position has a {mark}, and no effect of these rules gives one; drop it, or add --rules")
+    with blaming(mark):
+        return sum({1 << rules.seat_of(colour) for colour in colours})
+
+
+def read_position(rules: BoardRules, text: str) -> Position:
+    """Gives the position that was typed. Pawns that were left out are in Start."""
+    groups, by_seat = colours_typed(text), []
     for name, colour in zip(rules.seats, rules.colours, strict=True):
         if groups[name][0] != name:
             raise InputError(f"{name}/{groups[name][0]} is Express notation; add --rules express")
@@ -39,7 +45,8 @@ def read_pawns(rules: BoardRules, groups: Mapping[str, Typed]) -> Position:
     pawns = [[progress for progress, _ in own] for own in by_seat]
     every = [pawn for own in by_seat for pawn in own]
     check_unshared(rules.board, dict(zip(rules.colours, pawns, strict=True)))
-    return Position(pawns, _carrier(rules, "ice", every), _carrier(rules, "fire", every))
+    shields, skips = (_marked_seats(rules, mark, marks_typed(text).get(mark, [])) for mark in MARKS)
+    return Position(pawns, _carrier(rules, "ice", every), _carrier(rules, "fire", every), shields, skips)
 
 
 def pawn_texts(rules: BoardRules, position: Position, seat: int) -> dict[int, str]:
@@ -60,6 +67,12 @@ def _pawns_text(rules: BoardRules, position: Position, seat: int) -> str:
     return f"{COLOURS[colour]}:" + ",".join(texts[pawn] for pawn in sorted(texts, key=order))
 
 
+def colours_with(rules: BoardRules, position: Position, mark: str) -> list[str]:
+    """Lists, in their usual order, the colours that have the mark "shield" or "skip"."""
+    return sorted((rules.seats[seat] for seat in position.seats_with(mark)), key=COLOURS.index)
+
+
 def position_text(rules: BoardRules, position: Position) -> str:
     seats = sorted(range(rules.players), key=rules.colours.__getitem__)
-    return " ".join(_pawns_text(rules, position, seat) for seat in seats)
+    marks = [f"{mark}:{','.join(colours)}" for mark in MARKS if (colours := colours_with(rules, position, mark))]
+    return " ".join([*(_pawns_text(rules, position, seat) for seat in seats), *marks])

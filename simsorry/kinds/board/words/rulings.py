@@ -21,6 +21,8 @@ WORDED_SETTINGS = (*SETTINGS, "board.jump_in_row")
 _BOARD_TOPICS = {
     "board.safe": "safe_squares",
     "board.fire": "fire",
+    "board.squares": "special_squares",
+    "squares": "special_squares",
     "board.home_row": "safety_zone",
     "home_row": "safety_zone",
     "jump_in_row": "board.jump_in_row",
@@ -106,12 +108,13 @@ def _details(rules: BoardRules, name: str, value: object) -> str:
     if value == "board":
         return ": " + ", ".join(f"{each.first}-{each.last} of a side for {each.riders}" for each in rules.board.slides)
     if name in ("start_move", "must_start") and rules.start_move == "enter":
-        names = [card.name for card in rules.deck if card.start]
+        names = [rules.spelled(card.name) for card in rules.deck if card.start]
         return f"; the {rules.noun}s that start a pawn: {', '.join(names) or 'none'}"
     if name == "land_on_own":
         return "; landing on another colour bumps that pawn, so two never share a square of the track"
     if name == "again_when_stuck":
-        return f"; such {rules.noun}s here: {', '.join(card.name for card in rules.deck if card.again != 'no')}"
+        names = [rules.spelled(card.name) for card in rules.deck if card.again != "no"]
+        return f"; such {rules.noun}s here: {', '.join(names)}"
     if name == "board.jump_in_row" and value and not rules.jump_own:
         return ", except that jump_own=false forbids it"
     return ""
@@ -133,9 +136,10 @@ def _setting_ruling(rules: BoardRules, name: str) -> Ruling:
 
 def _card_ruling(rules: BoardRules, name: str) -> Ruling:
     card, noun = next((card for card in rules.deck if card.name == name), None), rules.noun
+    topic, name = f"cards.{name}", rules.spelled(name)
     if not card:
         words = f"the deck has no card {name}" if noun == "card" else f"no {noun} is a {name}"
-        return Ruling(f"cards.{name}", f"What does {noun} {name} do?", words)
+        return Ruling(topic, f"What does {noun} {name} do?", words)
     if noun == "card":
         subject = f"the deck has {card.copies} of card {name}, which"
     else:
@@ -144,7 +148,7 @@ def _card_ruling(rules: BoardRules, name: str) -> Ruling:
     for key in ("clear_entry", "must_start", "must_bump"):
         if getattr(rules, key):
             sentences.append(f"Also, {setting_in_words(key, True, rules)} ({key})")
-    return Ruling(f"cards.{name}", f"What does {noun} {name} do?", ". ".join(sentences))
+    return Ruling(topic, f"What does {noun} {name} do?", ". ".join(sentences))
 
 
 def ruling(rules: BoardRules, topic: object) -> Ruling:
