@@ -31,6 +31,7 @@ SECTIONS = {
     "threads": speed.threads,
     "strategies": speed.strategies,
     "editions": speed.editions,
+    "effects": speed.effects,
     "count": counting.count,
     "agents": agents.agents,
     "start": waiting.start,

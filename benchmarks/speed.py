@@ -4,6 +4,7 @@ import importlib.util
 import random
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import simsorry
@@ -119,3 +120,18 @@ def editions() -> Iterator[Row]:
         yield at_most(
             "games a second lost to `--detail`", 1 - ratio, 0.4, "{:.0%}", f" ({1 / ratio - 1:.0%} more time)"
         )
+
+
+def effects() -> Iterator[Row]:
+    example = Path(__file__).parents[1] / "examples" / "effects.toml"
+    with one_core():
+        for strategy, games in (("greedy", 65_536), ("expert", 32_768)):
+            with_effects, classic = (partial(_cards_rate, strategy, games, rules=each) for each in (example, "classic"))
+            ratio, ours, _ = alternate(with_effects, classic)
+            measure = f"`{strategy}` with examples/effects.toml: cards a second, against classic's"
+            more = f" ({ours / 1e6:.1f} million)"
+            yield (
+                at_least(measure, ratio, 0.25, "{:.0%}", more)
+                if strategy == "greedy"
+                else Row(measure, f"{ratio:.0%}{more}")
+            )
