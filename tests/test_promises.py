@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import typer
-from helpers import COMMAND, ROOT, games_in, matches_record
+from helpers import COMMAND, ROOT, games_in, matches_record, write
 
 import simsorry
 from simsorry.cli import build
@@ -74,6 +74,11 @@ JSON_COMMANDS = [
     "strategies kind",
     "board",
     f"evaluate {POSITION} --games 48",
+    f"report --brief --goal minutes<=20 {FEW}",
+    f"ask even-seats --no-panel {FEW}",
+    "rules --sheet",
+    "kit --rules trouble",
+    "playtests games.csv --games 48",
 ]
 
 
@@ -173,6 +178,7 @@ def key_paths(data, path=""):
 
 
 def test_the_json_keys(cli):
+    write("games.csv", "players,minutes,turns,winner\n4,30,200,red\n4,long")
     lines = [f"{command}\n  {' '.join(sorted(key_paths(cli(command, '--json').json)))}\n" for command in JSON_COMMANDS]
     keeps_every_release("json.txt", "".join(lines), json_promises)
 

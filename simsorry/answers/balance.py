@@ -1,12 +1,14 @@
 """The work of `report`: the list of its topics, and measuring each of them for one or more sets of rules."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from simsorry.answers.goal_table import GoalTable, goal_table
 from simsorry.answers.panel import Panel, panel_on
-from simsorry.answers.scorecard import Scorecard, scorecard
+from simsorry.answers.scorecard import Scorecard, scorecard, usual_goals_for
 from simsorry.context import Advance, progress
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.vocabulary import vocabulary_for
@@ -25,6 +27,7 @@ from simsorry.findings.worths import cards_topic, tokens_topic
 from simsorry.rules.differences import base_of
 from simsorry.stats.figures import Heading
 from simsorry.stats.outcomes import Outcome, Summary
+from simsorry.studies.goals import Goal
 from simsorry.studies.metrics import Cast
 from simsorry.studies.study import THINNING, Study
 
@@ -77,6 +80,8 @@ class BalanceReport:
     lacks_fit: bool  # Under some of the rules, games were too long for a short fit to be made.
     repeat: str  # This command makes the report again.
     out: str  # The report is written to this file.
+    title: str | None
+    goal_table: GoalTable
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,7 @@ class SavedReport:
     summaries: list[Summary]
     repeat: str  # This command makes the report again.
     out: str  # The report is written to this file.
+    title: str | None = None
 
 
 def _between(studies: dict[str, Study]) -> Panel:
@@ -119,13 +125,25 @@ def _all_topics(study: Study, advance: Advance) -> dict[Topic, Panel]:
     return panels
 
 
-def balance_report(studies: Sequence[Study], repeat: str, out: Path) -> BalanceReport:
-    """Measures all the topics for each study, and scores them. Rule sets that share a name are all numbered."""
-    first, rule_sets = studies[0], [study.rules for study in studies]
-    names = [rules.name for rules in rule_sets]
+def by_name(studies: Sequence[Study]) -> dict[str, Study]:
+    """Gives the studies by the names of their rules. If any two share a name, all are numbered."""
+    names = [study.rules.name for study in studies]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
-    named = dict(zip(names, studies, strict=True))
+    return dict(zip(names, studies, strict=True))
+
+
+def balance_report(
+    studies: Sequence[Study],
+    goals: Sequence[Goal],
+    cells: Sequence[Mapping[str, Any]],
+    title: str | None,
+    repeat: str,
+    out: Path,
+) -> BalanceReport:
+    """Measures all the topics for each study, and scores them. The goals are measured in each of the `cells`."""
+    first, rule_sets, named = studies[0], [study.rules for study in studies], by_name(studies)
+    table = goal_table(named, goals or usual_goals_for(rule_sets), bool(goals), cells)
     base = _of_the_edition(first) if len(studies) == 1 else None
     with progress("Measuring", len(TOPICS) * (len(studies) + bool(base)), "sections") as advance:
         difference = _between(named) if len(studies) == 2 else None
@@ -145,9 +163,11 @@ def balance_report(studies: Sequence[Study], repeat: str, out: Path) -> BalanceR
         games=first.games,
         difference=difference,
         sections=sections,
-        scorecards={name: scorecard(study, found[name], of_base) for name, study in named.items()},
+        scorecards={name: scorecard(study, found[name], of_base, goals) for name, study in named.items()},
         base=base.among_equals().outcome if base else None,
         lacks_fit=bool(first.lab.fitter.too_costly),
         repeat=repeat,
         out=str(out),
+        title=title,
+        goal_table=table,
     )

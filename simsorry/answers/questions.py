@@ -19,7 +19,7 @@ from simsorry.errors import InputError, blaming, quoted
 from simsorry.experiments.lab import Lab
 from simsorry.experiments.saved_runs import DEFAULT_GAMES
 from simsorry.findings.base import METHODS, Finding, section_of
-from simsorry.findings.changes import Explained, explain
+from simsorry.findings.lookups import Explained, Wording, explain
 from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import BoardRules
 from simsorry.rules.loading import load_rules
@@ -94,6 +94,7 @@ class Answer:
     panel: Panel
     lacks_panel: bool  # Games were played, but this kind of game has no panel.
     lacks_fit: bool  # Under some of the rules, games were too long for a short fit to be made.
+    out: str | None = None  # The rules that the answer arrived at were written to this file.
 
     @property
     def finding(self) -> Finding:
@@ -160,12 +161,13 @@ def about_count(text: str, where: str, given: str | None, by: str | None, vary: 
     return Question("count", text, "count", {"where": where, "given": given, "by": by, "vary": vary}, is_listed=False)
 
 
-def about_rule(topic: str) -> Question:
+def about_rule(topic: str, wording: Wording | None = None) -> Question:
     """Makes the question for `ask --explain`, which asks what the rules say on `topic`.
 
-    Its text is left empty, because the ruling that is looked up has the wording of the question.
+    Its text is left empty, because the ruling that is looked up has the wording of the question. `wording` is the
+    user's own, if the question was typed in plain words.
     """
-    return Question("rule", "", "explain", {"topic": topic}, is_listed=False)
+    return Question("rule", "", "explain", {"topic": topic, "wording": wording}, is_listed=False)
 
 
 def _panel_options(cast: Cast) -> list[str]:
@@ -225,7 +227,7 @@ def _study_for(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Study:
 def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
     """Measures the finding that answers a question, with the strategies in `cast` and then with each panel member."""
     question = asked.question
-    if question.method == "explain" and not games:
+    if question.method in ("explain", "even_seats") and not games:
         lab = replace(lab, fitter=replace(lab.fitter, effort="short"))
     study = _study_for(lab, asked, cast, games)
     method: Callable[..., Finding] = (METHODS | {"explain": explain})[question.method]
@@ -233,7 +235,7 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
     finding = measure(study)
     if cast.panel not in (USUAL_PANEL, ()) and not finding.panel_role:
         notices.warning("This question names its own players, so --panel is not used.")
-    text = finding.ruling.question if isinstance(finding, Explained) else question.question
+    text = finding.question if isinstance(finding, Explained) else question.question
     if question.template:
         text = study.kind.vocabulary.fill(question.template)
     return Answer(
@@ -243,7 +245,7 @@ def answer(lab: Lab, asked: Asked, cast: Cast, games: int | None) -> Answer:
         lab.seed,
         cast.equal,
         explicit_command(asked, cast, games, lab.seed),
-        panel_on(study, finding, measure),
+        panel_on(study, finding, finding.measure_for_a_member(measure)),
         lacks_panel=bool(finding.games) and not study.kind.has(Ability.WEIGHTS),
         lacks_fit=bool(lab.fitter.too_costly),
     )

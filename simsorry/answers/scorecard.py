@@ -20,6 +20,8 @@ from simsorry.kinds.board import BoardRules
 from simsorry.rules.options import assignments, command_line, options, rules_options
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Figure
 from simsorry.stats.intervals import UNKNOWN, Estimate
+from simsorry.studies.goals import Goal, read_goal
+from simsorry.studies.metrics import measurable
 from simsorry.studies.seat_causes import Lot, SeatCauses
 from simsorry.studies.study import Study
 
@@ -51,6 +53,42 @@ LIMITS: dict[Aspect, Limits] = {
     "catching up": Limits(0.25, 0.1),  # It is judged by the wins from last place, divided by a fair share.
     "finishing": Limits(NOTABLY_UNFINISHED, 0.05),  # It is judged by the share of games without a winner.
 }
+_METRIC_OF: dict[Aspect, str] = {
+    "fairness": "seat_gap",
+    "length": "minutes",
+    "skill": "depth",
+    "waiting": "stuck",
+    "catching up": "catch_up",
+    "finishing": "unfinished",
+}
+# A table of goals has these if the user gave none.
+USUAL_GOALS = [
+    read_goal(f"minutes<={LIMITS['length'].good:g}"),
+    read_goal(f"stuck<={LIMITS['waiting'].good:.0%}"),
+    read_goal(f"seat_gap<={LIMITS['fairness'].good:.0%}"),
+]
+AllLimits = Mapping[Aspect, Limits]
+
+
+def usual_goals_for(rule_sets: Sequence[Ruleset]) -> list[Goal]:
+    return [goal for goal in USUAL_GOALS if measurable(rule_sets, [goal.metric])]
+
+
+def limits_with(goals: Sequence[Goal], fair_share: float) -> AllLimits:
+    """Gives the limits of the verdicts, in which a goal takes the place of the limit of good on its metric.
+
+    The limit of poor keeps its proportion to it. A goal that points the other way, as a least length does, is left
+    out.
+    """
+    limits = dict(LIMITS)
+    for aspect, usual in LIMITS.items():
+        sign = 1 if usual.good < usual.poor else -1
+        for goal in (each for each in goals if (each.metric, each.sign) == (_METRIC_OF[aspect], sign)):
+            good = goal.limit / (fair_share if aspect == "catching up" else 1)
+            limits[aspect] = Limits(
+                good, good * usual.poor / usual.good if good > 0 else good + usual.poor - usual.good
+            )
+    return limits
 
 
 @dataclass(frozen=True)
@@ -141,6 +179,7 @@ class Scorecard:
     scores: Sequence[Score]
     worst: Score | None  # This is the score with the worst fault, or None if none has one.
     search: str | None  # This is a command that looks for a cure for that fault.
+    limits: AllLimits
 
 
 def _by_player(study: Study, panels: Mapping[Topic, Panel], wanted: type[Found]) -> tuple[str, dict[str, Found]]:
@@ -161,7 +200,9 @@ def _gaps(findings: Mapping[str, Fairness], players: int, seat: int) -> ByPlayer
     return {name: each.gaps[players][seat] for name, each in findings.items() if seat < len(each.gaps.get(players, ()))}
 
 
-def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Iterator[Score]:
+def _fairness(
+    study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel], limits: AllLimits
+) -> Iterator[Score]:
     """Yields a grade of how fair the seats are, for each number of players that was measured.
 
     `panels` has the report's findings by topic. `of_base` has those of the edition, if the rules are a variant of one.
@@ -174,7 +215,9 @@ def _fairness(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topi
             Seat(at + 1, name, _gaps(found, players, at), _gaps(alike, players, at), causes)
             for at, name in enumerate(sides)
         ]
-        badness = [_badness("fairness", gap, _size_of(gap.estimate)) for seat in seats for gap in seat.gaps.values()]
+        badness = [
+            _badness(limits, "fairness", gap, _size_of(gap.estimate)) for seat in seats for gap in seat.gaps.values()
+        ]
         yield Score("fairness", title, badness, seats[0].gaps, seats[0].base, 1 / len(sides), players, seats)
 
 
@@ -199,13 +242,13 @@ def _figures(study: Study, panels: Mapping[Topic, Panel]) -> dict[Aspect, tuple[
     }
 
 
-def _badness(aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
+def _badness(limits: AllLimits, aspect: Aspect, figure: Figure, found: Estimate) -> Estimate:
     """Rescales the estimate `found` so that 0 is the aspect's limit of good, and 1 its limit of poor.
 
     It allows for the games behind `figure` that were cut off at max_turns. They make a length a lower bound. If they
     are many, a figure from only the finished games counts as unknown.
     """
-    badness, basis = LIMITS[aspect].badness(found), figure.basis
+    badness, basis = limits[aspect].badness(found), figure.basis
     unfinished = basis.unfinished_share.value if basis else 0
     if aspect == "length" and unfinished > NOTABLY_UNFINISHED:
         return replace(badness, high=math.inf)
@@ -222,11 +265,11 @@ def _even_seating(rules: BoardRules, players: int) -> dict[str, Any]:
     return {"board.sides": players, "seats": COLOURS[:players]}
 
 
-def _search_for(study: Study, score: Score) -> str | None:
+def _search_for(study: Study, score: Score, limits: Limits) -> str | None:
     """Gives a command that looks for a cure for this score's fault, or None if there is no such command."""
     source, typed = study.as_typed or (study.rules, {})
     settings = inputs.plain_keys(typed)
-    rules, good = study.rules, LIMITS[score.aspect].good
+    rules, good = study.rules, limits.good
     if score.aspect == "finishing" and rules.max_turns < Ruleset.max_turns:
         return command_line(["report", *rules_options(source, {**settings, "max_turns": Ruleset.max_turns})])
     if not isinstance(rules, BoardRules):
@@ -246,30 +289,33 @@ def _search_for(study: Study, score: Score) -> str | None:
             plain = {key: value for key, value in settings.items() if not key.startswith("opening")}
             return command_line(["ask", "first", *rules_options(source, plain | {"opening": "none"})])
     goal, vary = {
-        "fairness": (f"seat_gap<={good:.0%}", f"pawns={rules.pawns}..{min(rules.pawns + 2, 8)}"),
+        "fairness": (f"seat_gap<={good * 100:g}%", f"pawns={rules.pawns}..{min(rules.pawns + 2, 8)}"),
         "length": (f"minutes<={good:g}", f"pawns=1..{rules.pawns}"),
         "skill": (f"depth>={good:g}", "hand=0..5"),
-        "waiting": (f"stuck<={good:.0%}", "start_move=enter,count" if rules.noun == "card" else "tries=1..3"),
+        "waiting": (f"stuck<={good * 100:g}%", "start_move=enter,count" if rules.noun == "card" else "tries=1..3"),
         "catching up": (f"catch_up>={good * score.fair_share:.1%}", f"pawns=1..{rules.pawns}"),
-        "finishing": (f"unfinished<={good:.0%}", f"pawns=1..{rules.pawns}"),
+        "finishing": (f"unfinished<={good * 100:g}%", f"pawns=1..{rules.pawns}"),
     }[score.aspect]
-    worst_off = max(score.figures, key=lambda name: LIMITS[score.aspect].badness(score.figures[name].estimate).value)
+    worst_off = max(score.figures, key=lambda name: limits.badness(score.figures[name].estimate).value)
     strategy = None if score.aspect in ("skill", "fairness") or worst_off == "greedy" else worst_off
     more = options(strategy=strategy, pace=study.pace.as_typed)
     return command_line(["design", *options(goal=goal, vary=vary), *rules_options(source, settings), *more])
 
 
-def scorecard(study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel]) -> Scorecard:
+def scorecard(
+    study: Study, panels: Mapping[Topic, Panel], of_base: Mapping[Topic, Panel], goals: Sequence[Goal] = ()
+) -> Scorecard:
     """Grades a report's findings. `of_base` has the same findings for the edition, if the rules are a variant."""
-    scores = list(_fairness(study, panels, of_base))
+    limits = limits_with(goals, study.fair_share)
+    scores = list(_fairness(study, panels, of_base, limits))
     base, fair = _figures(study, of_base), study.fair_share
     for aspect, (title, figures) in _figures(study, panels).items():
         scale = 1 / fair if aspect == "catching up" else 1
-        badness = [_badness(aspect, each, each.estimate.scaled(scale)) for each in figures.values()]
+        badness = [_badness(limits, aspect, each, each.estimate.scaled(scale)) for each in figures.values()]
         score = Score(aspect, title, badness, figures, base[aspect][1], fair, study.rules.players)
         if aspect != "finishing" or score.shown_badness > 0:
             scores.append(score)
     worst = max(
         (score for score in scores if score.shown_badness > 0), key=lambda each: each.shown_badness, default=None
     )
-    return Scorecard(scores, worst, _search_for(study, worst) if worst else None)
+    return Scorecard(scores, worst, _search_for(study, worst, limits[worst.aspect]) if worst else None, limits)

@@ -5,16 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from simsorry import inputs
-from simsorry.answers.questions import Asked, about_change, about_rule, answer, catalogue
+from simsorry.answers.questions import Answer, Asked, about_change, about_rule, answer, catalogue
 from simsorry.api.call import Call
 from simsorry.api.cast import Members, Pair, read_cast
+from simsorry.api.pacing import PaceSource, pace_for
 from simsorry.api.results import Result
 from simsorry.api.simulating import Count, Settings
 from simsorry.errors import InputError
-from simsorry.games.pace import read_pace
+from simsorry.files import make_folder, user_path
+from simsorry.findings.even_seats import EvenSeats
 from simsorry.question_parsing.resolving import resolve
+from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
 from simsorry.runs.request import read_seed
+from simsorry.runs.workspace import write_product
 from simsorry.strategies.specs import Spec
 from simsorry.studies.metrics import USUAL_PANEL, USUAL_SKILL
 
@@ -28,6 +32,25 @@ class _Unsaid(tuple[str, ...]):
 
 
 _USUAL_SKILL = _Unsaid(USUAL_SKILL)
+_OF_ONE_TABLE = ("players", "player_count", "seats")
+
+
+def _file_for_rules(out: str | Path, asked: Asked) -> Path:
+    """Checks the argument `out` before any game is played, and gives its path."""
+    if asked.question.method != "even_seats":
+        raise InputError("only the question even-seats writes a file; drop --out")
+    if (path := user_path(out)).suffix.lower() != ".toml" or path.is_dir():
+        raise InputError(f"{path} cannot hold rules; end --out in .toml")
+    make_folder(path.parent)
+    return path
+
+
+def _write_even_rules(path: Path, asked: Asked, found: Answer) -> None:
+    """Writes the rules with a section for the size of table that was evened. They stay playable at the other sizes."""
+    assert isinstance(found.finding, EvenSeats)
+    settings = {key: value for key, value in inputs.plain_keys(asked.settings).items() if key not in _OF_ONE_TABLE}
+    rules = load_rules(asked.rules or "classic", **settings)
+    write_product(path, load_rules(rules, for_players={str(found.finding.players): found.finding.changes}).to_toml())
 
 
 def ask(
@@ -42,8 +65,9 @@ def ask(
     panel: Members = USUAL_PANEL,
     questions: str | Path | None = None,
     games: Count = None,
-    pace: float | str | None = None,
+    pace: PaceSource = None,
     seed: int = 0,
+    out: str | Path | None = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
@@ -65,9 +89,8 @@ def ask(
             leaves that out.
         questions: A TOML file with questions of your own.
         games: The games to play for each figure. The default depends on the question and on the length of a game.
-        pace: How long people take: seconds a turn, such as 12, or a card, such as "12/card". It turns games into
-            minutes.
-        seed, threads, cluster, client, device: As in `simulate`.
+        out: With the question "even-seats", the .toml file to which the rules with the fairest start are written.
+        pace, seed, threads, cluster, client, device: As in `simulate`.
     """
     if sum(map(bool, (question, change, explain))) != 1:
         raise InputError(
@@ -84,5 +107,10 @@ def ask(
         pair = asked.question.usual_skill if skill is _USUAL_SKILL else skill
         cast = read_cast(asked.strategy or strategy, pair, panel)
         count = None if games is None else inputs.game_count(games)
-        asked, seed = replace(asked, file=questions, pace=read_pace(pace)), read_seed(seed)
-        return Result(answer(call.lab(seed, count), asked, cast, count), call.device)
+        played = [load_rules(asked.rules or asked.question.rules or "classic", **asked.settings)] if pace else []
+        asked, seed = replace(asked, file=questions, pace=pace_for(pace, played, cast.equal)), read_seed(seed)
+        path = _file_for_rules(out, asked) if out else None
+        found = answer(call.lab(seed, count), asked, cast, count)
+        if path:
+            _write_even_rules(path, asked, found)
+        return Result(replace(found, out=str(path) if path else None), call.device)

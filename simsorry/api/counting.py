@@ -6,6 +6,7 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.api.call import Call
+from simsorry.api.pacing import PaceSource, pace_for
 from simsorry.api.results import Result, Run, store_of
 from simsorry.api.simulating import Count, Settings, open_run
 from simsorry.errors import InputError
@@ -33,7 +34,7 @@ def count(
     precision: Count = None,
     seed: int | None = None,
     rotate: bool = False,
-    pace: float | str | None = None,
+    pace: PaceSource = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
@@ -53,7 +54,7 @@ def count(
         run: A saved `Run` or its folder, to count in its games instead of new ones. It brings its own rules, players
             and seed, and `games` then limits how many of its games are counted.
         plugins: The plug-ins that played in `run`, if any did.
-        pace: Seconds a turn, such as 12, or a card, such as "12/card", for the column `minutes`.
+        pace: The pace for the column `minutes`, as in `simulate`.
         threads, cluster, client, device: As in `simulate`, except that a GPU cannot count.
     """
     with Call(threads, cluster, client, cpu_only(device, "count")) as call:
@@ -63,11 +64,12 @@ def count(
             request = Request("run", strategy or "greedy", rules or "classic", settings, vary, seed or 0, rotate=rotate)
             request.fitter = call.fitter
             extent, plan = read_extent(games, precision), request.plan()
-            query = read_query(plan, where, given, by, pace)
+            query = read_query(plan, where, given, by, pace_for(pace, [cell.rules for cell in plan.cells]))
             return Result(count_in_new_games(request, plan, query, extent, call.workers), call.device)
         if vary or strategy or rules or settings or precision or rotate or seed is not None:
             raise InputError("a saved run brings its own rules, players and seed; drop those options, or drop --run")
-        query = read_query(store_of(run).plan, where, given, by, pace)
+        plan = store_of(run).plan
+        query = read_query(plan, where, given, by, pace_for(pace, [cell.rules for cell in plan.cells]))
         saved = run if isinstance(run, Run) else open_run(run)
         rerun = saved._rerun().up_to(None if games is None else inputs.game_count(games))
         return Result(count_in_run(rerun, str(saved._summary.source.out), plugins, query, call.workers), call.device)

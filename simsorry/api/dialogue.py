@@ -24,8 +24,8 @@ class _Quit(Exception):
 class Dialogue:
     """Shows a game in progress, and reads the person's moves and commands from the keyboard."""
 
-    def __init__(self, game: GameInProgress, keyboard: Keyboard) -> None:
-        self.game, self.keyboard = game, keyboard
+    def __init__(self, game: GameInProgress, keyboard: Keyboard, by_landmarks: bool = False) -> None:
+        self.game, self.keyboard, self.by_landmarks = game, keyboard, by_landmarks
         self.moves_shown = max(len(game.live.made) - _MOVES_RECALLED, 0) if game.is_resumed else 0
         self.needs_board = True
 
@@ -102,9 +102,10 @@ class Dialogue:
 
     def _bring_up_to_date(self) -> None:
         live, names = self.game.live, self.game.saved.names
-        self._show(play_pages.moves_made(live, names, live.made[self.moves_shown :]))
+        self._show(play_pages.moves_made(live, names, live.made[self.moves_shown :], self.by_landmarks))
         if self.needs_board:
-            self._show(play_pages.board_of(live) + (play_pages.choice_page(live, names) if live.choice else []))
+            choice = play_pages.choice_page(live, names, self.by_landmarks) if live.choice else []
+            self._show(play_pages.board_of(live) + choice)
             self._show([ReplayView(self.game.replay()).ending()] if live.is_over else [])
         self.moves_shown, self.needs_board = len(live.made), False
 

@@ -8,6 +8,7 @@ from simsorry.api.dialogue import Dialogue
 from simsorry.api.keyboard import keyboard
 from simsorry.api.results import Result
 from simsorry.api.simulating import Settings
+from simsorry.games.positions import by_landmarks
 from simsorry.kinds.registry import with_typed_positions
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
@@ -26,6 +27,7 @@ def play(
     settings: Settings = None,
     position: str | None = None,
     turn: str | None = None,
+    landmarks: bool = False,
     hints: Spec | None = None,
     seed: int = 0,
     out: str | Path | None = None,
@@ -43,6 +45,7 @@ def play(
             first seat. The default opponent is "expert", or in Express "greedy".
         table: Whether to follow a real board, whose cards and moves you type in. `strategies` then names the people.
         rules, settings, position, turn: The rules and the starting position, as in `simulate`.
+        landmarks: Whether also to tell each move as in `moves`.
         hints: The strategy that plays games out when you ask for a hint. The default is that of `advise`.
         out: The folder in which the game is saved. By default it is one under runs/.
         colour: Whether the output may be in colour.
@@ -52,6 +55,7 @@ def play(
         loaded = load_rules(rules, **(settings or {}))
         if table:
             with_typed_positions(loaded)  # This refuses a kind of game whose cards cannot be typed in.
+        landmarks = by_landmarks(loaded, landmarks, position)
         specs = line_up(strategies, loaded, bool(table), position is not None)
         plan = Request(
             "run", specs, rules, settings, seed=seed, fitter=call.fitter, position=position, turn=turn
@@ -63,5 +67,5 @@ def play(
         new = SavedGame(cell.rules, [each.name for each in seated], plan.seed, bool(table))
         with game_folder(out, new) as (folder, saved), keyboard(colour) as keys:
             game = GameInProgress(folder, saved, players, judge, call.lab(saved.seed))
-            Dialogue(game, keys).run()
+            Dialogue(game, keys, landmarks).run()
         return Result(game.replay(), call.device)

@@ -1,6 +1,7 @@
 """The public calls about a position or a single game: `moves`, `advise`, `evaluate` and `replay`."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from simsorry.api.results import Evaluation, Result, Run, store_of
 from simsorry.api.simulating import Count, Settings
 from simsorry.context import notices
 from simsorry.errors import InputError
-from simsorry.games.positions import read_position
+from simsorry.games.positions import by_landmarks, read_position
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
 from simsorry.runs.request import Request, read_seed
@@ -32,6 +33,7 @@ def moves(
     step: str | None = None,
     rules: RulesSource = "classic",
     pawns: int | None = None,
+    landmarks: bool = False,
 ) -> Result:
     """Lists the legal moves in a position, as in `moves("red:S,S,14,z2 yellow:S,40,41,H", "red", 7)`.
 
@@ -44,8 +46,11 @@ def moves(
         step: In Fire and Ice, the step to list the moves of: "jump", "ice", "fire" or "companion".
         rules: An edition, a TOML file or `Rules`.
         pawns: The number of pawns of each player. If it is given, the position may leave out those in Start.
+        landmarks: Whether also to tell each move by corners, entries and turn-offs, for a real board. That is done
+            anyway if the position names a square so, as in `blue.entry+3`.
     """
     now = advice.situation(*read_position(position, load_rules(rules), pawns), turn, card, hand, step)
+    now = replace(now, by_landmarks=by_landmarks(now.rules, landmarks, position))
     return Result(advice.legal_moves(now))
 
 
@@ -59,6 +64,7 @@ def advise(
     discards: Cards = None,
     rules: RulesSource = "classic",
     pawns: int | None = None,
+    landmarks: bool = False,
     strategy: Spec | None = None,
     precision: Count = "0.5%",
     games: Count = None,
@@ -73,7 +79,7 @@ def advise(
     Without a card, a hand or a step, it gives each seat's chance of winning instead.
 
     Arguments:
-        position, turn, card, hand, step, rules, pawns: As in `moves`.
+        position, turn, card, hand, step, rules, pawns, landmarks: As in `moves`.
         discards: The cards that have been played since the last shuffle, and so cannot be drawn next.
         strategy: The strategy that plays on in every seat. The default is "expert", or in Express "greedy". With
             "perfect" the chances are exact, and no games are played.
@@ -82,6 +88,7 @@ def advise(
         seed, threads, cluster, client, device: As in `simulate`.
     """
     now = advice.situation(*read_position(position, load_rules(rules), pawns), turn, card, hand, step)
+    now = replace(now, by_landmarks=by_landmarks(now.rules, landmarks, position))
     count = advice.games_for(precision, games)
     with Call(threads, cluster, client, device) as call:
         judge, seed = call.judge(strategy, now.rules), read_seed(seed)
@@ -130,6 +137,7 @@ def replay(
     unfinished: bool = False,
     plugins: Sequence[Spec] = (),
     review: bool = False,
+    landmarks: bool = False,
     strategy: Spec | None = None,
     games: Count = None,
     rules: RulesSource | None = None,
@@ -150,6 +158,7 @@ def replay(
         longest, unfinished: Instead of a number, choose the run's longest game, or its first without a winner.
         plugins: The plug-ins that played in the game, if any did.
         review: Whether also to find each player's mistakes and luck, by playing the game's positions out.
+        landmarks: Whether also to tell each move as in `moves`.
         strategy: The strategy that judges a review. The default is that of `advise`.
         games: The games that a review plays from each position. By default it chooses enough.
         rules, settings, seats, seed: Only without a run, these are the game's rules, strategies and seed, as in
@@ -178,6 +187,7 @@ def replay(
         else:
             seed = (store := store_of(run)).plan.seed
             found = replaying.replay(store, replaying.pick_game(store, game, longest, unfinished), plugins)
+        found = replace(found, by_landmarks=by_landmarks(found.rules, landmarks))
         if not review:
             return Result(found, call.device)
         judge = call.judge(strategy, found.rules)

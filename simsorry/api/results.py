@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from simsorry import inputs
 from simsorry.api.call import Call
+from simsorry.api.pacing import PaceSource, pace_for
 from simsorry.core.devices import Device
 from simsorry.errors import InputError
 from simsorry.games.columns import read_columns
-from simsorry.games.pace import read_pace
 from simsorry.render.flat_rows import flat
 from simsorry.render.registry import shown
 from simsorry.runs.game_rows import held_to, replayed_tables, stored_tables
@@ -101,7 +101,7 @@ class Run(Result):
         columns: Sequence[str] | None = None,
         *,
         plugins: Sequence[Spec] = (),
-        pace: float | str | None = None,
+        pace: PaceSource = None,
     ) -> pyarrow.RecordBatchReader:
         """Gives the table of moves as a stream of Arrow batches, which are computed from the seed as they are read.
 
@@ -111,11 +111,13 @@ class Run(Result):
             games: How many games to take from the beginning of each cell. By default it takes all.
             columns: The names of the columns, which docs/count.md lists. By default it gives all.
             plugins: The plug-ins that played in a saved run, if any did.
-            pace: Seconds a turn, such as 12, or a card, such as "12/card", for the column `minutes`.
+            pace: The pace for the column `minutes`, as in `simulate`.
         """
         rerun = self._rerun().up_to(None if games is None else inputs.game_count(games))
         with Call():
-            return table_of_moves(rerun, read_columns(columns), read_pace(pace), plugins)
+            return table_of_moves(
+                rerun, read_columns(columns), pace_for(pace, [cell.rules for cell in self._plan.cells]), plugins
+            )
 
     def _rerun(self) -> Rerun:
         """Gives what is needed to play this run's games again, and refuses a folder that holds another run by now."""

@@ -1,14 +1,17 @@
 """The public calls that play a run and keep it, `simulate`, `compare` and `sweep`, and `open_run`, which reads one."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from simsorry.api.call import Call
+from simsorry.api.pacing import PaceSource, pace_for
 from simsorry.api.results import Run
 from simsorry.errors import InputError
 from simsorry.experiments import saved_runs
 from simsorry.experiments.saved_runs import read_extent
+from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
 from simsorry.runs.request import Request, Vary, read_match
 from simsorry.runs.store import Store
@@ -24,6 +27,7 @@ def _played(
     precision: Count,
     out: str | Path | None,
     save: bool,
+    pace: PaceSource,
     threads: int | None,
     cluster: str | None,
     client: Any,
@@ -36,9 +40,12 @@ def _played(
         extent, plan = read_extent(games, precision), request.plan()
         for cell in plan.cells:
             call.check_can_play(cell.rules, cell.strategies)
+        chosen_pace = pace_for(pace, [load_rules(request.rules, **(request.settings or {}))] if pace else [])
         if save:
-            return Run(saved_runs.play_saved(plan, extent, call.workers, out), plan, call.device)
-        return Run(saved_runs.play_unsaved(plan, extent, call.workers), plan, call.device)
+            summary = saved_runs.play_saved(plan, extent, call.workers, out)
+        else:
+            summary = saved_runs.play_unsaved(plan, extent, call.workers)
+        return Run(replace(summary, pace=chosen_pace), plan, call.device)
 
 
 def simulate(
@@ -57,6 +64,7 @@ def simulate(
     detail: bool = False,
     out: str | Path | None = None,
     save: bool = True,
+    pace: PaceSource = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
@@ -83,13 +91,15 @@ def simulate(
         out: The folder that keeps the games, by default one under runs/. The same call finishes a run that was
             interrupted, and a larger `games` extends it.
         save: With False, nothing is written.
+        pace: How long people take, by which games are turned into minutes: seconds a turn, such as 12, or a card, such
+            as "12/card", or a file of playtests. It changes no game.
         threads: How many threads play. By default there is one for each core.
         cluster, client: The address of a Dask scheduler, or a `dask.distributed.Client`, to play on its workers.
         device: "cpu", "gpu", or "auto", which uses a GPU if there is one and there are enough games.
     """
     request = Request("run", strategies, rules, settings, None, seed, detail, read_match(rounds, to_score), rotate)
     request.position, request.turn = position, turn
-    return _played(request, games, precision, out, save, threads, cluster, client, device)
+    return _played(request, games, precision, out, save, pace, threads, cluster, client, device)
 
 
 def compare(
@@ -107,6 +117,7 @@ def compare(
     detail: bool = False,
     out: str | Path | None = None,
     save: bool = True,
+    pace: PaceSource = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
@@ -128,7 +139,7 @@ def compare(
     request = Request(
         "compare", strategies, rules, settings, vary, seed, detail, read_match(rounds, to_score), against=against
     )
-    return _played(request, games, precision, out, save, threads, cluster, client, device)
+    return _played(request, games, precision, out, save, pace, threads, cluster, client, device)
 
 
 def sweep(
@@ -146,6 +157,7 @@ def sweep(
     detail: bool = False,
     out: str | Path | None = None,
     save: bool = True,
+    pace: PaceSource = None,
     threads: int | None = None,
     cluster: str | None = None,
     client: Any = None,
@@ -159,13 +171,14 @@ def sweep(
     The other arguments are those of `simulate`.
     """
     request = Request("sweep", strategies, rules, settings, vary, seed, detail, read_match(rounds, to_score), rotate)
-    return _played(request, games, precision, out, save, threads, cluster, client, device)
+    return _played(request, games, precision, out, save, pace, threads, cluster, client, device)
 
 
-def open_run(folder: str | Path) -> Run:
+def open_run(folder: str | Path, *, pace: PaceSource = None) -> Run:
     """Opens the folder of a saved `simulate`, `compare` or `sweep`, and gives its result without playing any games.
 
-    Nothing in the folder is run as code.
+    Nothing in the folder is run as code. `pace` is as in `simulate`.
     """
     store = Store(folder)
-    return Run(saved_runs.reopen(store), store.plan)
+    chosen_pace = pace_for(pace, [cell.rules for cell in store.plan.cells])
+    return Run(replace(saved_runs.reopen(store), pace=chosen_pace), store.plan)

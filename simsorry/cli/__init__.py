@@ -27,6 +27,7 @@ from simsorry.inputs import printable
 _COMMANDS_BY_HEADING = {
     "Play many games": ["run", "compare", "sweep"],
     "Study the rules": ["ask", "count", "design", "report"],
+    "Take a game to the table": ["kit", "playtests"],
     "Look at saved games": ["summary", "plot", "export", "replay"],
     "Get advice, or play yourself": ["moves", "advise", "evaluate", "play"],
     "Make a strategy": ["tune", "train", "solve"],

@@ -1,5 +1,7 @@
 """The `ask` command, which answers a question about the rules."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +10,23 @@ from simsorry.cli import terminal
 from simsorry.cli.options import Cast, Game, Games, Output, Pace, Seed, Work, argument, changes_from, option
 
 EXAMPLE = 'simsorry ask "is going first an advantage with 3 players"'
+
+
+@contextmanager
+def _passages_shown(as_json: bool) -> Iterator[None]:
+    """Prints the passages of the rule sheet that come with the refusal of a question, and lets the refusal go on."""
+    from simsorry.question_parsing.passages import Unread
+    from simsorry.wording.blocks import Line
+
+    try:
+        yield
+    except Unread as refusal:
+        if found := refusal.passages:
+            page = [Line("The question was not understood, but the rule sheet may answer it.", "note")]
+            page += [Line(each.in_words(), "item") for each in found]
+            data = [{"rules": each.rules, "subject": each.passage.subject, "text": each.passage.text} for each in found]
+            terminal.show(page, {"command": "ask", "passages": data}, as_json)
+        raise
 
 
 def ask(
@@ -42,6 +61,10 @@ def ask(
     games: Games = None,
     pace: Pace = None,
     seed: Seed = 0,
+    out: Annotated[
+        Path | None,
+        option("FILE", "With the question even-seats, write the rules with the fairest start to this .toml file."),
+    ] = None,
     work: Work,
     output: Output,
 ) -> None:
@@ -59,9 +82,9 @@ def ask(
             "rules": game.rules,
             "settings": game.settings,
         }
-        output.give(
-            simsorry.ask(" ".join(words or ()), **asked, **cast.keywords(), games=games, seed=seed, **vars(work))
-        )
+        asked |= cast.keywords() | vars(work)
+        with _passages_shown(output.json):
+            output.give(simsorry.ask(" ".join(words or ()), **asked, games=games, seed=seed, out=out))
         return
     from simsorry.answers.questions import catalogue
     from simsorry.wording.blocks import Table

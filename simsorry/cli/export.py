@@ -51,14 +51,14 @@ def export(
 
     if per_move and per_game:
         raise InputError("both --per-game and --per-move are given; keep one")
-    if not per_move and (games or columns or plugin or pace not in (None, "10")):
-        raise InputError("--games, --columns, --plugin and --pace are for the table of moves; add --per-move")
+    if not per_move and (games or columns or plugin):
+        raise InputError("--games, --columns and --plugin are for the table of moves; add --per-move")
     is_parquet = bool(per_move and out and out.suffix.lower() == ".parquet")
     if out and out.suffix.lower() in FILE_SUFFIXES - {".csv", ".txt"} and not is_parquet:
         if per_move:
             raise InputError(f"moves cannot be written as {out.suffix}; end --out in .parquet or .csv")
         notices.warning(f"{out} is written as CSV, whatever its name. A run's games/ folder is already Parquet.")
-    result = simsorry.open_run(run)
+    result = simsorry.open_run(run, pace=None if per_move else pace)
     if (health := result._summary.source.health) and not health.complete:
         notices.warning(f"{run} lacks some games; `simsorry summary` names the parts.")
     names = None if columns is None else inputs.words(columns, "columns")

@@ -96,10 +96,15 @@ Plugins = Annotated[
 Pace = Annotated[
     str | None,
     option(
-        "SECONDS",
+        "SECONDS_OR_FILE",
         "How fast people play, for turning games into minutes: 12 means 12 seconds a turn, and 12/card means "
-        "12 seconds a card. The default is 9.1/card.",
+        "12 seconds a card. A CSV or xlsx file of playtests gives their pace. The default is 9.1/card.",
     ),
+]
+Paper = Annotated[str, option("a4|letter", "The size of the paper for a PDF.")]
+Landmarks = Annotated[
+    bool,
+    flag("--landmarks", "Also tell moves by corners, entries and turn-offs, for a real board, which has no numbers."),
 ]
 Device = Annotated[
     str,
@@ -150,8 +155,8 @@ class Changes:
         str | None,
         option(
             "COPIES",
-            "Change how many copies of some cards the deck has, such as 1=5,6=4,sorry=0, or name a CSV file with "
-            "the columns card and copies.",
+            "Change how many copies of some cards the deck has, such as 1=5,6=4,sorry=0, or name a CSV or xlsx "
+            "file with the columns card and copies.",
         ),
     ] = None
 
@@ -238,6 +243,7 @@ class Play(Work):
         ),
     ] = None
     no_save: Annotated[bool, flag("--no-save", "Do not save the games.")] = False
+    pace: Pace = None
 
     def keywords(self) -> dict[str, Any]:
         given = dict(vars(self))
@@ -317,6 +323,7 @@ class Spot:
             "--step",
         ),
     ] = None
+    landmarks: Landmarks = False
 
 
 def picture_path(path: Path) -> Path:

@@ -8,7 +8,7 @@ import typer
 
 import simsorry
 from simsorry.cli import terminal
-from simsorry.cli.options import Device, Game, Seed, argument, flag, option
+from simsorry.cli.options import Device, Game, Landmarks, Seed, argument, flag, option
 
 EXAMPLE = "simsorry play champion"
 
@@ -37,6 +37,7 @@ def play(
     turn: Annotated[
         str | None, option("COLOUR", "The colour that moves first from --position. The default is the first colour.")
     ] = None,
+    landmarks: Landmarks = False,
     hints: Annotated[
         str | None,
         option(
@@ -59,6 +60,7 @@ def play(
     At each choice, type the number of a move, or hint, undo, help or quit. The game is saved after every move, and the
     same command goes on with it.
     """
-    begin: dict[str, Any] = {"position": position, "turn": turn, "seed": seed, "out": out} | game.keywords()
+    begin: dict[str, Any] = {"position": position, "turn": turn, "seed": seed, "out": out, "landmarks": landmarks}
+    begin |= game.keywords()
     with redirect_stdout(terminal.stdout()):
         simsorry.play(strategies, table=table, hints=hints, colour=not plain, threads=threads, device=device, **begin)

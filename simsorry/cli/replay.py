@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import simsorry
-from simsorry.cli.options import Game, Judge, Output, Plugins, Work, argument, flag, option
+from simsorry.cli.options import Game, Judge, Landmarks, Output, Plugins, Work, argument, flag, option
 from simsorry.errors import InputError
 
 EXAMPLE = "simsorry replay runs/mine 123 --review"
@@ -53,6 +53,7 @@ def replay(
         ),
     ] = None,
     seed: Annotated[int | None, option("N", "With --deal, the seed of the random numbers. The default is 0.")] = None,
+    landmarks: Landmarks = False,
     setup: Game,
     work: Work,
     output: Output,
@@ -72,6 +73,7 @@ def replay(
         unfinished=unfinished,
         plugins=plugin or (),
         review=review,
+        landmarks=landmarks,
         strategy=strategy,
         games=games,
         rules=setup.rules,

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from simsorry.cli import terminal
-from simsorry.cli.options import Game, Json, argument
+from simsorry.cli.options import Game, Json, argument, flag
 from simsorry.context import notices
 
 EXAMPLE = "simsorry rules modern --pawns 4"
@@ -17,10 +17,13 @@ def rules(
             "[NAME]", "The edition or rules file to print. With no name and no other rules, the editions are listed."
         ),
     ] = None,
+    sheet: Annotated[
+        bool, flag("--sheet", "Print the rules in words, from which people can learn the game, instead of as a file.")
+    ] = False,
     game: Game,
     json: Json = False,
 ) -> None:
-    """List the editions, or print one as a rules file.
+    """List the editions, or print one as a rules file or in words.
 
     To begin rules of your own, save the output in a .toml file, edit it, and give it to any command with --rules.
     """
@@ -30,6 +33,12 @@ def rules(
     if name and game.rules not in (None, name):
         notices.warning(f"Both {name} and --rules {game.rules} are given; {name} is shown.")
     game.rules = name or game.rules
+    if sheet:
+        from simsorry.render.rule_sheet import sheet_json, sheet_page, sheet_title
+
+        loaded = game.loaded()
+        terminal.show([Line(sheet_title(loaded), "title"), *sheet_page(loaded)], sheet_json(loaded), json)
+        return
     if game.rules or game.settings:
         loaded = game.loaded()
         terminal.show([Line(loaded.to_toml().rstrip(), "verbatim")], loaded.to_dict(), json)

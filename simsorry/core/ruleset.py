@@ -3,11 +3,13 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import Field, dataclass, field, fields
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from simsorry import inputs
+from simsorry.context import Context, Watcher, inside
 from simsorry.core.layers import Layer, nested, reconcile_seats_and_players
 from simsorry.core.seats import COLOURS, read_seats, usual_seats
 from simsorry.core.settings import between, is_a_setting, read_setting
@@ -21,9 +23,16 @@ from simsorry.core.table_sizes import (
 )
 from simsorry.core.toml_text import toml_key, toml_lines, toml_value
 from simsorry.core.vocabulary import card_name, read_noun
-from simsorry.errors import unknown
+from simsorry.errors import InputError, unknown
 
-LABELS = ("name", "about", "assumed", "noun")  # These keys describe the rules, and change no game.
+LABELS = ("name", "about", "assumed", "noun", "piece")  # These keys describe the rules, and change no game.
+
+
+class _Unheard(Watcher):
+    """Drops the notices about sizes of table that nobody asked for."""
+
+    def notice(self, level: int, text: str) -> None:
+        pass
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -42,6 +51,7 @@ class Ruleset(ABC):
     about: str = field(compare=False)
     assumed: tuple[str, ...] = field(compare=False)
     noun: str = field(default="card", compare=False)  # The output calls a card by this word.
+    piece: str = field(default="pawn", compare=False)  # The rule sheet calls a pawn by this word.
     players_chosen: bool = field(compare=False)  # If the number of players was not chosen, a command may set it.
     changed_keys: tuple[str, ...] = field(default=(), compare=False)  # These were set on top of the edition or file.
     # The rules are built on this edition, if any. A file with its own deck has none.
@@ -124,7 +134,8 @@ class Ruleset(ABC):
             name=inputs.line_of_text(layer["name"], "name"),
             about=inputs.line_of_text(layer.get("about", ""), "about"),
             assumed=tuple(inputs.line_of_text(fact, "assumed") for fact in facts),
-            noun=read_noun(layer.get("noun", cls.noun)),
+            noun=read_noun(layer.get("noun", cls.noun), "noun", "roll"),
+            piece=read_noun(layer.get("piece", cls.piece), "piece", "peg"),
             players_chosen="players" in layer,
             changed_keys=tuple(dict.fromkeys(changed_keys)),
             edition=layer.get("edition", ""),
@@ -143,6 +154,15 @@ class Ruleset(ABC):
             return self
         layer = self.overlaid(self.as_base(), changes)
         return self.from_layer(layer, [*self.changed_keys, *self.keys_changed_by(changes)])
+
+    def at_each_size(self) -> list[Self]:
+        """Gives the rules for each number of players that can play, or for just the one that they insist on."""
+        found = []
+        with inside(Context(_Unheard())):
+            for size in () if self.players_chosen else range(2, len(COLOURS) + 1):
+                with suppress(InputError):
+                    found.append(self.with_changes({"players": size}))
+        return found or [self]
 
     def to_dict(self) -> dict[str, Any]:
         """Gives the rules that are in force at this size of table, as a dictionary in the shape of a rules file."""

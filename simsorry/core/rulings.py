@@ -16,6 +16,8 @@ class Ruling:
     sheets: str = ""  # This says in a sentence what the printed rule sheets say.
     other_value: Any = None  # If people play the setting in two ways, this is its other value.
     other: str | None = None  # This is the answer under `other_value`, as a clause.
+    is_decided: bool = False  # The setting's value alone decides the matter under the rules at hand.
+    yes_if: tuple[Any, ...] | None = None  # If `question` asks for yes or no, it is yes under these values.
 
 
 class Passage(NamedTuple):

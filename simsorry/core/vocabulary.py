@@ -15,10 +15,10 @@ def card_name(text: object) -> str:
     return str(int(name)) if name.isdecimal() else name
 
 
-def read_noun(value: object) -> str:
-    noun = inputs.word_of(inputs.line_of_text(value, "noun"))
+def read_noun(value: object, key: str, example: str) -> str:
+    noun = inputs.word_of(inputs.line_of_text(value, key))
     if not (noun.isalpha() and len(noun) <= 20):
-        raise InputError(f'noun is {quoted(value)}; give one word of up to 20 letters, such as "roll"')
+        raise InputError(f'{key} is {quoted(value)}; give one word of up to 20 letters, such as "{example}"')
     return noun
 
 

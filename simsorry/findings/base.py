@@ -38,6 +38,15 @@ class Finding(ABC):
         """Gives, for each effect and each figure, what is known of the unfinished games behind it."""
         return [effect.basis for effect in self.effects] + [figure.basis for figure in self.figures]
 
+    @property
+    def tells_of_the_panel(self) -> bool:
+        """Says whether the text of an answer goes on to tell if the finding holds for the members of the panel."""
+        return True
+
+    def measure_for_a_member(self, measure: "Measure") -> "Measure":
+        """Gives the function that measures this for a member of the panel. It is usually `measure`, which found it."""
+        return measure
+
     @abstractmethod
     def sentence(self) -> str:
         """Tells what was found, in one or more sentences. `finding_text` adds the caveat on unfinished games."""

@@ -1,11 +1,10 @@
-"""What a change to the rules does to the metrics, and what one rule says, with the effect of reading it another way."""
+"""What a change to the rules does to the metrics."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from simsorry.core.phrases import counted
 from simsorry.core.ruleset import Ruleset
-from simsorry.core.rulings import Ruling
 from simsorry.core.setting_text import settings_text
 from simsorry.findings.base import Finding, method, section_of
 from simsorry.rules.loading import load_rules
@@ -13,16 +12,9 @@ from simsorry.stats.figures import Effect
 from simsorry.studies.metrics import METRICS, measurable
 from simsorry.studies.study import Altered, Study
 from simsorry.wording.blocks import Line, Page
-from simsorry.wording.caveats import qualified
 from simsorry.wording.cells import pace_note
 from simsorry.wording.json_forms import Json
 from simsorry.wording.numbers import TOO_CLOSE, shown_as, signed, size_of
-
-_PRINTED = {
-    "agree": "Printed rules agree on this.",
-    "differ": "Printed rules differ.",
-    "silent": "Printed rules are silent.",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,57 +149,3 @@ def change(study: Study, change: object, otherwise: object = None) -> Change:
     changed = load_rules(study.rules, **settings)
     found = change_to(study, changed, settings_text(settings))
     return replace(found, altered=study.altered_moves(changed), is_reversed=is_reversed)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Explained(Finding):
-    """What the rules say on one point, with the effects of the other way to play it, if there is one."""
-
-    edition: str
-    ruling: Ruling
-    change: Change | None = None
-
-    has_tables = False
-    plot_suffix = Change.plot_suffix
-
-    def _parts(self) -> list[str]:
-        """Tells the rule in force, then what the printed rules say, and then what the other reading would do."""
-        rule = self.ruling
-        if rule.printed:
-            parts = [f"In {self.edition}, {rule.in_force} ({settings_text({rule.topic: rule.value})})."]
-            parts.append(f"{_PRINTED[rule.printed]} {rule.sheets}")
-        else:
-            parts = [f"In {self.edition}, {rule.in_force}."]
-        if self.change:
-            parts.append(f"On the other reading, {rule.other}. {self.change.sentence()}")
-        return parts
-
-    def sentence(self) -> str:
-        return " ".join(self._parts())
-
-    def paragraphs(self) -> list[str]:
-        *rule, last = self._parts()
-        return [*rule, qualified(lambda: last, self.bases)]
-
-    def json_keys(self) -> Json:
-        rule = self.ruling
-        ruling = {
-            "value": rule.value,
-            "words": rule.in_force,
-            "printed": rule.printed,
-            "sheets": rule.sheets,
-            "other": {"value": rule.other_value, "words": rule.other} if rule.other else None,
-        }
-        return {"rule": rule.topic, "ruling": ruling} | (self.change.json_keys() if self.change else {})
-
-    def panel_subject(self, label: str) -> str:
-        return f"The change in {label}"
-
-
-def explain(study: Study, topic: str) -> Explained:
-    """Looks up a rule for `ask --explain`, and measures its other reading. A file of questions cannot name this."""
-    found = study.kind.ruling(topic)
-    if not found.other:
-        return Explained(games=0, edition=study.rules.name, ruling=found)
-    other = change(study, {found.topic: found.other_value})
-    return Explained(games=other.games, effects=other.effects, edition=study.rules.name, ruling=found, change=other)

@@ -109,6 +109,11 @@ class WithoutInventions(Finding):
         return " ".join([*sentences, *([f"That is from {counted(self.games)} of each."] if self.changes else [])])
 
 
+def _what_goes(rules: BoardRules, without: Ruleset, invention: Invention) -> str:
+    stays = invention.carrier == "card" and invention.name in without.card_names
+    return f"{'the effects of ' if stays else ''}{invention_name(rules, invention)}"
+
+
 @method
 def without_inventions(study: Study) -> WithoutInventions:
     rules, variants, needed = _rules_with_effects(study.rules), dict[Invention, Ruleset](), []
@@ -125,7 +130,7 @@ def without_inventions(study: Study) -> WithoutInventions:
         for invention, own in changes.items()
         for effect in own
     ]
-    by_name = {invention_name(rules, invention): own for invention, own in changes.items()}
+    by_name = {_what_goes(rules, variants[invention], invention): own for invention, own in changes.items()}
     return WithoutInventions(games=few.games, effects=effects, changes=dict(by_name), needed=needed)
 
 

@@ -11,6 +11,7 @@ from simsorry.errors import InputError
 from simsorry.findings.base import Finding, method, section_of, topic
 from simsorry.runs.request import playable_cells
 from simsorry.stats.figures import Figure
+from simsorry.stats.minutes import minutes_of
 from simsorry.stats.outcomes import Outcome
 from simsorry.studies.study import Study
 from simsorry.wording.caveats import CUT_SHORT
@@ -48,9 +49,7 @@ class GameLength(Finding):
 def length_topic(study: Study) -> Finding:
     run = study.among_equals().outcome
     pace = study.pace.in_words(study.rules)
-    seconds, column = study.pace.under(study.rules)
-    charged = run.cards if column == "cards" else run.turns
-    minutes = Figure(f"mean, at {pace}", "minutes", charged.scaled(seconds / 60), run.games)
+    minutes = Figure(f"mean, at {pace}", "minutes", minutes_of(run, study.pace), run.games)
     figures = [
         Figure("mean", "turns", run.turns, run.games),
         Figure("median", "turns", run.turns_median, run.games),

@@ -1,12 +1,13 @@
 """Reads the positions that users type, and describes positions and moves for people."""
 
+import re
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from simsorry.context import notices
-from simsorry.core.game_kind import PawnMove, Position, Record
+from simsorry.core.game_kind import Ability, PawnMove, Position, Record
 from simsorry.core.position_text import Typed, colours_typed
 from simsorry.core.records import NOBODY
 from simsorry.core.ruleset import Ruleset
@@ -80,6 +81,13 @@ def with_agreed_seats(implied: Ruleset, given: Ruleset, options: Container[str])
     return implied
 
 
+def by_landmarks(rules: Ruleset, is_asked: bool, position: object = "") -> bool:
+    """Says whether to tell moves by landmarks: if that is asked for, or the typed position names a square by one."""
+    if is_asked:
+        kind_of(rules).require(Ability.BOARD, "--landmarks")
+    return bool(is_asked or re.search(r"(?i)[a-z]\.(entry|turn|corner)", str(position)))
+
+
 def text_of(rules: Ruleset, record: Record) -> str:
     """Gives the text of the position in a game, or of the position after an option."""
     kind = kind_of(rules)
@@ -126,6 +134,7 @@ class Described:
     step: str = "card"
     pawns: tuple[PawnMove, ...] = field(default=(), compare=False)  # A picture of the move needs their squares.
     spelled: str = field(default="", compare=False)  # This is the card's name as sentences write it.
+    by_landmarks: str = field(default="", compare=False)  # This tells the move without the squares' numbers, if asked.
 
     @property
     def played(self) -> str:
@@ -141,8 +150,13 @@ class Described:
         return f"{colour} {self.words}" if self.step == "card" else f"{colour}, {self.step} step: {self.words}"
 
 
-def describe(rules: Ruleset, game: Record, option: Record) -> Described:
+def describe(rules: Ruleset, game: Record, option: Record, with_landmarks: bool = False) -> Described:
     kind, card = kind_of(rules), None if option["card"] == NOBODY else rules.card_names[option["card"]]
     text, words = kind.move_in_words(game, option)
     step, pawns = kind.step_of(game), kind.pawn_moves(game, option)
-    return Described(card, text, words, text_of(rules, option), step, pawns, rules.spelled(card or ""))
+    seen = ""
+    if with_landmarks and isinstance(rules, BoardRules):
+        from simsorry.kinds.board import move_by_landmarks  # It is imported here, as it would bring the engine along.
+
+        seen = move_by_landmarks(rules, game, option)
+    return Described(card, text, words, text_of(rules, option), step, pawns, rules.spelled(card or ""), seen)

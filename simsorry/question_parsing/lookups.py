@@ -31,6 +31,7 @@ _FRAMES = {
         "(what a? safesquare|any safesquare|where safesquare|how safesquare work)",
         f"{_MAY} (land|(bump|swap with) (OTHER|a pawn)|bumped) a? safesquare",
     ],
+    "special_squares": ["what square N"],
     "places": ["(YOU|GAME)? places"],
     "must_bump": [f"{_MUST} bump OTHER? IF_POSSIBLE?", "bump (must|optional)", f"{_MAY} (refuse|pick not) bump OTHER?"],
     "must_start": [

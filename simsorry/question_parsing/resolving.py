@@ -13,10 +13,13 @@ from simsorry.core.layers import ALIASES
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
 from simsorry.errors import InputError, closest_name, quoted
+from simsorry.findings.lookups import Wording
 from simsorry.kinds.board import SETTINGS, BoardRules, value_in_force
 from simsorry.question_parsing.frames import fits
+from simsorry.question_parsing.passages import Found, Unread, best_passages
 from simsorry.question_parsing.reading import NotUnderstood, Reading, edition_named, names_a_token, read
 from simsorry.question_parsing.terms import terms_of
+from simsorry.question_parsing.yes_or_no import values_that_say_yes
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
 
@@ -86,9 +89,9 @@ def listed_question(questions: Sequence[Question], text: str) -> Question | None
     return question
 
 
-def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str]) -> InputError:
+def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str]) -> str:
     if "if" in _words(text) and _ONE_PERSON.intersection(_words(" ".join(words))):
-        return InputError(
+        return (
             f"no question is like {quoted(text)}: a rule holds for every player; "
             'ask "what if we ..." for everyone, or `ask handicap` for the head start that gives one player an even game'
         )
@@ -106,7 +109,14 @@ def _not_understood(questions: Sequence[Question], text: str, words: Sequence[st
     cause = f"cannot place {', '.join(map(quoted, words[:8]))}" if words else "too little is said"
     near = f"did you mean '{misspelt}'? the nearest are {nearest}" if misspelt else f"the nearest are {nearest}"
     ways = 'For a house rule use --change pawns=3, for a rule --explain cards.7, for an event `count "bumped > 0"`'
-    return InputError(f"no question is like {quoted(text)}: {cause}; {near}. {ways}")
+    return f"no question is like {quoted(text)}: {cause}; {near}. {ways}"
+
+
+def _passages_for(text: str, rules: RulesSource | None, settings: Mapping[str, Any]) -> list[Found]:
+    """Searches the sheet of the rules in question. Words of a dice game mean Trouble, if no rules were named."""
+    is_of_dice = bool(_stems(text) & _stems("roll die dice peg pop popped"))
+    loaded = load_rules(rules or ("trouble" if is_of_dice else "classic"), **settings)
+    return best_passages(text, loaded, looks_elsewhere=loaded.name == loaded.edition)
 
 
 def _with_its_settings(asked: Asked, reading: Reading) -> Asked:
@@ -140,7 +150,9 @@ def _question_of(reading: Reading, text: str, rules: Ruleset, shipped: Sequence[
     if reading.event:
         vary = {"players": list(reading.sizes)} if reading.sizes else None
         return about_count(text, reading.event.where, reading.event.given, reading.event.by, vary)
-    return about_rule(reading.rule) if reading.rule else next(each for each in shipped if each.id == reading.entry)
+    if reading.rule:
+        return about_rule(reading.rule, Wording(text, values_that_say_yes(text, reading.rule)))
+    return next(each for each in shipped if each.id == reading.entry)
 
 
 def _rules_named(text: str, given: RulesSource | None) -> RulesSource | None:
@@ -170,7 +182,8 @@ def resolve(
         rules = _rules_named(text, rules)
         reading = read(text, load_rules(rules or "classic", **settings))
     except NotUnderstood as error:
-        raise _not_understood(questions, text, error.words) from None
+        message = _not_understood(questions, text, error.words)
+        raise Unread(message, _passages_for(text, rules, settings)) from None
     asked = _with_its_settings(Asked(shipped[0], rules, settings, reading.strategy), reading)
     question = _question_of(
         reading, inputs.line_of_text(text, "question"), load_rules(rules or "classic", **asked.settings), shipped

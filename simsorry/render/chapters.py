@@ -1,6 +1,6 @@
 """The chapters of a report's document, each a list of blocks with its sentences, charts and tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from simsorry.answers.balance import BalanceReport
@@ -17,10 +17,11 @@ from simsorry.stats.intervals import Estimate
 from simsorry.stats.outcomes import Outcome
 from simsorry.wording.blocks import Line, Page, Picture, Table
 from simsorry.wording.caveats import caption, shares_of
-from simsorry.wording.cells import figure_table, games_cell, label_with_unit, open_note, short_cell
+from simsorry.wording.cells import TRADEMARKS, figure_table, games_cell, label_with_unit, open_note, short_cell
 from simsorry.wording.numbers import rules_text
 
 LIMITS_TITLE = "The limits of the verdicts"
+CURES_TITLE = "To look for a cure"
 _OWN = "these rules"
 _WIDTH = 6.0  # A chart is so many inches wide, which keeps its text legible on a phone.
 _JUDGING = (
@@ -29,6 +30,7 @@ _JUDGING = (
     "as is a verdict on who wins when over 5% of games do not finish. "
     "The limits are simsorry's own, for a family game; they are not measured from people."
 )
+_OWN_GOALS = "A goal that was given takes the place of the limit of good, and the limit of poor moves in proportion."
 # These are templates, which are filled in with the words of the rules.
 _DEFINITIONS = (
     "Brackets and \u00b1 hold 95% intervals. Those of a family of differences hold together; "
@@ -43,8 +45,7 @@ _DEFINITIONS = (
     "most on the others right now; fitted is tuned for these rules, and expert for the edition; random takes any.",
     "A finding depends on how people play if two players give it opposite signs, or values more than a tenth apart, "
     "beyond their intervals.",
-    "Sorry! and Trouble are trademarks of Hasbro, and Mensch ärgere dich nicht of Schmidt Spiele. "
-    "simsorry is affiliated with neither.",
+    TRADEMARKS,
 )
 
 
@@ -144,7 +145,7 @@ def _tables(section: WordedSection, report: BalanceReport) -> Page:
         rows = [["" if at else rules, *row] for rules, each in tables.items() for at, row in enumerate(each.rows)]
         return [Table(["rules", *next(iter(tables.values())).headers], rows, 2)]
     [figures], [panel] = section.figures.values(), section.panels.values()
-    if not report.base:
+    if not (report.base and section.base):
         return [figure_table(figures), *panel_table(panel, figures_of)]
     page = [_beside_the_base(figures, section.base, report.base.rules.name), *panel_table(panel, figures_of)]
     return page + [note for note in open_note([*figures, *section.base]) if note not in page]
@@ -179,8 +180,9 @@ def balance_chapters(view: BalanceReportView) -> list[Chapter]:
         has_slides = any(run.has("slides") for run in _runs(report))
         slides = ", before any slide. A dot marks where a slide begins" if has_slides else ""
         chapters.append(Chapter("The board", [Line(f"How often a move ended on each square{slides}.", "note"), *maps]))
-    limits = Table(["topic", "measure", "good", "poor"], limits_rows(), 2)
-    return [*chapters, Chapter(LIMITS_TITLE, [limits, Line(_JUDGING)])]
+    limits = Table(["topic", "measure", "good", "poor"], limits_rows(next(iter(report.scorecards.values())).limits), 2)
+    own = [Line(_OWN_GOALS)] if report.goal_table.are_own else []
+    return [*chapters, Chapter(LIMITS_TITLE, [limits, Line(_JUDGING), *own])]
 
 
 def saved_chapters(view: SavedReportView) -> list[Chapter]:
@@ -195,16 +197,21 @@ def saved_chapters(view: SavedReportView) -> list[Chapter]:
     ]
 
 
-def closing_chapters(assumed: list[str], repeat: str, noun: str) -> list[Chapter]:
+def closing_chapters(assumed: list[str], repeat: str, noun: str, searches: Mapping[str, str | None]) -> list[Chapter]:
     """Gives the chapters that end every report: its assumptions, its definitions, and how to make it again.
 
     `assumed` lists the unconfirmed facts about the rules, `repeat` is the command that makes the report, and `noun` is
-    the rules' word for a card, such as "roll".
+    the rules' word for a card, such as "roll". `searches` has, by the name of the rules, any command that looks for a
+    cure for their worst fault.
     """
     facts: Page = [Line(fact, "item") for fact in assumed] or [Line("These results rest on no assumed fact.")]
+    cures: Page = []
+    for name, search in searches.items():
+        cures += [Line(f"For the worst fault of {name}:"), Line(search, "verbatim")] if search else []
     vocabulary = vocabulary_for(noun, has_home_row=False, again_cards=())
     return [
         Chapter("Assumptions", facts),
         Chapter("Definitions", [Line(vocabulary.fill(text), "item") for text in _DEFINITIONS]),
+        *([Chapter(CURES_TITLE, cures)] if cures else []),
         Chapter("To make this report again", [Line(repeat, "verbatim")]),
     ]

@@ -3,7 +3,7 @@
 They compare the members of the *panel*: the strategies with which the finding was measured again.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from simsorry.answers.balance import QUICK_GAMES
@@ -16,7 +16,7 @@ from simsorry.studies.metrics import SKILL_AXIS
 from simsorry.wording.blocks import Page, Table
 from simsorry.wording.caveats import shares_of, unfinished_sentence
 from simsorry.wording.cells import figure_table, label_with_unit, open_note, short_cell
-from simsorry.wording.numbers import TOO_CLOSE, shown_as, unless_brief
+from simsorry.wording.numbers import TOO_CLOSE, shown_as, unless_short
 
 NO_PANEL = "Express has no panel and no depth, since casual and fitted need a board."
 NO_FIT = (
@@ -81,11 +81,12 @@ def _unfinished(panel: Panel) -> str:
     return unfinished_sentence(shares[name], "its figure may not be typical", f"games of {name}", at_most=True)
 
 
-def _comparison(panel: Panel, known: dict[str, Figure]) -> list[str]:
+def _comparison(panel: Panel, known: dict[str, Figure], has_verdict: bool) -> list[str]:
     """Gives two sentences on whether the strategies of the panel agree about a finding.
 
     The first has the verdict on the chief figure, with its lowest and highest values. The second, which may be empty,
-    names other figures on which they disagree. `known` holds the chief figure by strategy.
+    names other figures on which they disagree. `known` holds the chief figure by strategy. Without `has_verdict`,
+    the first gives only the values.
     """
     order = sorted(known, key=lambda name: known[name].estimate.value)
     low, high = (
@@ -96,19 +97,23 @@ def _comparison(panel: Panel, known: dict[str, Figure]) -> list[str]:
     each = f"at least {counted(games[0])}" if len(games) > 1 else counted(games[0])
     label = known[order[0]].label
     subject, verdict = panel.main.panel_subject(label), _verdict(panel, [*known.values()])
-    text = f"{subject} {verdict}: it runs from {low} to {high}{unless_brief(f', in {each} each')}."
+    opening = f"{subject} {verdict}: it" if has_verdict else subject
+    text = f"{opening} runs from {low} to {high}{unless_short(f', in {each} each')}."
     return [text, _exceptions(panel, label)]
 
 
-def panel_sentence(panel: Panel) -> str:
+def _known(panel: Panel) -> dict[str, Figure]:
+    return {name: figure for name, figure in panel.leading.items() if figure.estimate.is_known}
+
+
+def panel_sentence(panel: Panel, has_verdict: bool = True) -> str:
     """Says in words whether a finding holds for every strategy with which it was measured again (the panel).
 
     It gives "" if there is nothing to compare.
     """
-    known = {name: figure for name, figure in panel.leading.items() if figure.estimate.is_known}
-    if len(panel.leading) < 2 or not known:
+    if len(panel.leading) < 2 or not (known := _known(panel)):
         return ""
-    parts = _comparison(panel, known) if len(known) > 1 else []
+    parts = _comparison(panel, known, has_verdict) if len(known) > 1 else []
     if missing := [name for name in panel.leading if name not in known]:
         parts.append(f"There is no figure for {listed(missing)}.")
     return " ".join(filter(None, parts)) + _unfinished(panel)
@@ -117,6 +122,20 @@ def panel_sentence(panel: Panel) -> str:
 def with_panel(text: str, panel: Panel) -> str:
     """Gives `text`, which states a finding, followed by any sentence on whether it holds for the panel's strategies."""
     return " ".join(filter(None, [text, panel_sentence(panel)]))
+
+
+def with_panels(texts: Mapping[str, str], panels: Mapping[str, Panel]) -> list[str]:
+    """Gives a line for the finding on each set of rules. A verdict that several of them share is given once, last."""
+    sharing: dict[str, list[str]] = {}
+    for name, panel in panels.items():
+        if len(known := _known(panel)) > 1:
+            sharing.setdefault(_verdict(panel, [*known.values()]), []).append(name)
+    shared = {verdict: names for verdict, names in sharing.items() if len(names) > 1}
+    told_later = {name for names in shared.values() for name in names}
+    lines = [
+        f"{name}: {text} {panel_sentence(panels[name], name not in told_later)}".strip() for name, text in texts.items()
+    ]
+    return [*lines, *(f"Under {listed(names)}, that figure {verdict}." for verdict, names in shared.items())]
 
 
 def panel_table(panel: Panel, figures_of: Callable[[Finding], Sequence[Figure]]) -> Page:

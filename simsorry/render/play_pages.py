@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from simsorry.core.game_kind import Ability, Position
+from simsorry.core.phrases import sentence
 from simsorry.core.ruleset import Ruleset
+from simsorry.games.positions import Described, describe
 from simsorry.kinds.board import as_board
 from simsorry.kinds.registry import kind_of
 from simsorry.tabletop.line_up import SOMEONE
@@ -41,10 +43,17 @@ def who(live: LiveGame, names: Sequence[str], seat: int) -> str:
     return colour if names[seat] == SOMEONE else f"{colour} ({names[seat]})"
 
 
-def moves_made(live: LiveGame, names: Sequence[str], made: Sequence[Made]) -> Page:
+def landmarks_line(move: Described) -> Page:
+    return [Line(f"    {sentence(move.by_landmarks)}")] if move.by_landmarks else []
+
+
+def moves_made(live: LiveGame, names: Sequence[str], made: Sequence[Made], by_landmarks: bool) -> Page:
     made = [each for each in made if live.kind.worth_telling(each.before, each.option)[0]]
-    skipped = [Line(f"... {len(made) - _MOST_TOLD:,} moves ...", "note")] if len(made) > _MOST_TOLD else []
-    return [*skipped, *(Line(each.move.told(who(live, names, each.seat)), "item") for each in made[-_MOST_TOLD:])]
+    page: Page = [Line(f"... {len(made) - _MOST_TOLD:,} moves ...", "note")] if len(made) > _MOST_TOLD else []
+    for each in made[-_MOST_TOLD:]:
+        page.append(Line(each.move.told(who(live, names, each.seat)), "item"))
+        page += landmarks_line(describe(live.rules, each.before[0], each.option[0], True)) if by_landmarks else []
+    return page
 
 
 def board_page(rules: Ruleset, position: Position | None, title: str) -> Page:
@@ -55,12 +64,14 @@ def board_of(live: LiveGame) -> Page:
     return [Line(f"\n{live.kind.picture_in_play(live.kind.position_of(live.game[0]))}\n", "verbatim")]
 
 
-def choice_page(live: LiveGame, names: Sequence[str]) -> Page:
-    game, lines = live.game[0], []
+def choice_page(live: LiveGame, names: Sequence[str], by_landmarks: bool) -> Page:
+    assert live.choice
+    game, lines = live.game[0], Page()
     has_different_cards = len(set(live.kind.held_cards(game))) > 1
-    for number, move in enumerate(live.options, 1):
+    for number, option in enumerate(live.choice.options, 1):
+        move = describe(live.rules, live.choice.games[0], option, by_landmarks)
         card = f"{move.spelled}: " if move.card and has_different_cards else ""
-        lines.append(Line(f"{number:2}. {card}{move.words}"))
+        lines += [Line(f"{number:2}. {card}{move.words}"), *landmarks_line(move)]
     heading = f"Turn {game['turns']}: {who(live, names, live.seat)} {live.kind.choice_in_words(game)}."
     return [Line(heading, "title"), *lines]
 

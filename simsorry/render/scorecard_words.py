@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from simsorry.answers.scorecard import LIMITS, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict, unfairness_of
+from simsorry.answers.scorecard import AllLimits, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict, unfairness_of
 from simsorry.core.phrases import counted, listed
 from simsorry.findings.seats import cause_words
 from simsorry.render.panel_words import NO_PANEL
@@ -154,7 +154,7 @@ def verdicts_of(scorecard: Scorecard, base: str) -> list[WordedVerdict]:
     return [*scores, _fix_first(scorecard)]
 
 
-def limits_rows() -> list[list[str]]:
+def limits_rows(limits: AllLimits) -> list[list[str]]:
     """Gives a row for each aspect that a report grades, such as fairness: its measure, and what is good or poor."""
     measures: dict[Aspect, tuple[str, int, str]] = {
         "fairness": ("a seat's distance from its fair share, in points", 100, ""),
@@ -166,8 +166,8 @@ def limits_rows() -> list[list[str]]:
     }
     rows = []
     for aspect, (measure, scale, suffix) in measures.items():
-        good, poor = (f"{limit * scale:g}{suffix}" for limit in (LIMITS[aspect].good, LIMITS[aspect].poor))
-        if LIMITS[aspect].good < LIMITS[aspect].poor:
+        good, poor = (f"{limit * scale:.3g}{suffix}" for limit in (limits[aspect].good, limits[aspect].poor))
+        if limits[aspect].good < limits[aspect].poor:
             rows.append([aspect, measure, f"up to {good}", f"over {poor}"])
         else:
             rows.append([aspect, measure, f"from {good}", f"under {poor}"])

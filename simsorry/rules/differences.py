@@ -12,7 +12,7 @@ from simsorry.errors import InputError
 from simsorry.rules.editions import edition, editions_of
 from simsorry.rules.loading import load_rules
 
-_NOT_COMPARED = ("name", "about", "assumed", "noun", "players", "seats")
+_NOT_COMPARED = ("name", "about", "assumed", "noun", "piece", "players", "seats")
 
 
 def _changed_values(old: Ruleset, new: Ruleset) -> Iterator[Difference]:

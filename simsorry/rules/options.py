@@ -69,7 +69,11 @@ def _value(key: str, value: Any) -> str:
 
 
 def grid_options(axes: Mapping[str, list[Any]]) -> list[str]:
-    """Gives a `--vary` option for each key and its values. Consecutive whole numbers are written like `1..4`."""
+    return options(vary=grid_texts(axes))
+
+
+def grid_texts(axes: Mapping[str, list[Any]]) -> list[str]:
+    """Writes each key with its values, as `--vary` takes them. Consecutive whole numbers are written like `1..4`."""
 
     def item(key: str, value: Any) -> str:
         return _toml(value) if isinstance(value, str) and "," in value else _value(key, inputs.plain_keys(value))
@@ -80,7 +84,7 @@ def grid_options(axes: Mapping[str, list[Any]]) -> list[str]:
         )
         return f"{values[0]}..{values[-1]}" if is_run else ",".join(item(key, value) for value in values)
 
-    return options(vary=[f"{key}={text(key, values)}" for key, values in axes.items()])
+    return [f"{key}={text(key, values)}" for key, values in axes.items()]
 
 
 def assignments(changes: Mapping[str, Any]) -> list[str]:

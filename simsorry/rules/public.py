@@ -32,6 +32,7 @@ class Rules(Settings):
     about: str
     assumed: tuple[str, ...]
     noun: str = "card"  # The output calls a card by this word.
+    piece: str = "pawn"  # The rule sheet calls a pawn by this word.
     _loaded: Ruleset = field()
 
     @classmethod

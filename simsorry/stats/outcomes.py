@@ -7,6 +7,7 @@ from typing import Any
 
 from simsorry.core.ruleset import Ruleset
 from simsorry.games.matches import Match
+from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import BoardRules
 from simsorry.stats.figures import Basis, Difference, Effect, Heading, Unit
 from simsorry.stats.intervals import Estimate
@@ -178,6 +179,7 @@ class Summary(ABC):
     seed: int
     precision: Precision | None
     source: Source
+    pace: Pace = field(default=USUAL_PACE, kw_only=True)  # Its minutes are shown at this pace.
 
     @property
     @abstractmethod

@@ -34,6 +34,7 @@ class Situation:
     game: np.ndarray  # This array holds the one record of the game.
     held: list[int]  # These are the numbers of the cards or dice that the mover is known to have.
     step: str | None = None  # This names the token's step that the mover is at, if it is not at its card.
+    by_landmarks: bool = False  # The moves are also to be told as one sees them on a real board.
 
     @property
     def has_options(self) -> bool:
@@ -143,8 +144,8 @@ def situation(rules: Ruleset, position: Position, turn: object, card: object, ha
     return Situation(rules, kind.game_at(position, seat, held, name), held, name)
 
 
-def _described(found: Decisions) -> list[Described]:
-    return [describe(found.rules, found.games[0], option) for option in found.options]
+def _described(now: Situation, found: Decisions) -> list[Described]:
+    return [describe(found.rules, found.games[0], option, now.by_landmarks) for option in found.options]
 
 
 def legal_moves(now: Situation) -> LegalMoves:
@@ -154,7 +155,7 @@ def legal_moves(now: Situation) -> LegalMoves:
         raise InputError(f"no {now.rules.noun} is given; add one, such as --card {example}{or_a_step}")
     found = kind_of(now.rules).options(now.game)
     stuck = Described(None, "pass", "no die can be played", now.position)
-    return LegalMoves(now, _described(found) or [stuck], found.options)
+    return LegalMoves(now, _described(now, found) or [stuck], found.options)
 
 
 def games_for(precision: object, cap: object) -> int:
@@ -232,7 +233,7 @@ def _is_a_pass(rules: Ruleset, option: Record) -> bool:
 
 
 def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, games: int) -> Advice:
-    rules, moves = now.rules, _described(found)
+    rules, moves = now.rules, _described(now, found)
     # Moves that play the same card to the same position are played out only once. A pass is kept apart from a move
     # that happens to end where it began.
     outcomes = [

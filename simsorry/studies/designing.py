@@ -20,7 +20,8 @@ from simsorry.kinds.board import MAX_CARDS, BoardRules
 from simsorry.stats.figures import Basis
 from simsorry.strategies.fitting import Effort
 from simsorry.studies.agreement import agree, all_hold
-from simsorry.studies.briefs import Brief, Candidate, Measurement, is_copies
+from simsorry.studies.design_requests import Candidate, DesignRequest, is_copies
+from simsorry.studies.goals import Measurement
 from simsorry.studies.measuring import Balance, Games
 from simsorry.studies.metrics import Cast, counted_by, measurable
 
@@ -54,7 +55,7 @@ class Finalist:
 class Design:
     """The result of `design`: the best sets of rules that the search found, and the metrics of all that it tried."""
 
-    brief: Brief
+    request: DesignRequest
     games: int
     seed: int
     tried: list[tuple[int, Measurement]]  # This has each candidate's number of players and its first measurement.
@@ -67,52 +68,56 @@ class Design:
 
         They must agree for every combination of the values in `--at`. With no panel it gives None.
         """
-        panel, name = self.finalists[0].found.panel.values(), self.brief.metrics[0]
+        panel, name = self.finalists[0].found.panel.values(), self.request.metrics[0]
         return all_hold(agree(each.values[name] for each in cell) for cell in zip(*panel, strict=True))
 
     @property
     def best_rules(self) -> BoardRules:
         best = self.finalists[0]
-        return replace(best.found.rules, about=f"{self.brief.rules.name} with {settings_text(best.set) or 'no change'}")
+        return replace(
+            best.found.rules, about=f"{self.request.rules.name} with {settings_text(best.set) or 'no change'}"
+        )
 
     @property
     def bases(self) -> list[Basis]:
         """Tells, for each metric of the best rules that were found, how many of the games behind it were unfinished."""
-        return [cell.bases[name] for cell in self.finalists[0].found.cells for name in self.brief.metrics]
+        return [cell.bases[name] for cell in self.finalists[0].found.cells for name in self.request.metrics]
 
 
-def _mutant(brief: Brief, parent: Candidate, chance: random.Random) -> Candidate:
+def _mutant(request: DesignRequest, parent: Candidate, chance: random.Random) -> Candidate:
     """Gives a child of `parent` with a few values changed, and cards added or removed to keep the deck's size."""
     child = {
-        key: value if value in brief.axes[key] else chance.choice(brief.axes[key]) for key, value in parent.items()
+        key: value if value in request.axes[key] else chance.choice(request.axes[key]) for key, value in parent.items()
     }
 
     def nudge(key: str, change: int) -> None:
-        allowed = sorted(brief.axes[key])
+        allowed = sorted(request.axes[key])
         child[key] = allowed[min(max(allowed.index(child[key]) + change, 0), len(allowed) - 1)]
 
     for key in chance.choices(list(child), k=chance.choice([1, 1, 2, 3, 5])):
         if is_copies(key):
             nudge(key, chance.choice([-2, -1, -1, 1, 1, 2]))
         else:
-            child[key] = chance.choice(brief.axes[key])
+            child[key] = chance.choice(request.axes[key])
     copies = list(filter(is_copies, child))
     for _ in range(20 * MAX_CARDS):
-        if not (spare := sum(child[key] for key in copies) - brief.cards):
+        if not (spare := sum(child[key] for key in copies) - request.cards):
             return child
         nudge(chance.choice(copies), -1 if spare > 0 else 1)
-    raise InputError(f"the copies that may vary cannot add up to {brief.cards} cards; change --cards or --vary")
+    raise InputError(f"the copies that may vary cannot add up to {request.cards} cards; change --cards or --vary")
 
 
-def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: random.Random) -> list[Candidate]:
+def _children(
+    request: DesignRequest, parents: list[Candidate], seen: set[str], chance: random.Random
+) -> list[Candidate]:
     children: list[Candidate] = []
     refusal = None
     for _ in range(20 * CHILDREN):
-        child = _mutant(brief, chance.choice(parents), chance)
+        child = _mutant(request, chance.choice(parents), chance)
         if len(children) < CHILDREN and str(child) not in seen:
             seen.add(str(child))
             try:
-                brief.in_cells(child)
+                request.in_cells(child)
             except InputError as error:
                 refusal = error
             else:
@@ -122,16 +127,18 @@ def _children(brief: Brief, parents: list[Candidate], seen: set[str], chance: ra
     return children
 
 
-def _single_changes(brief: Brief, parents: list[Candidate], seen: set[str], chance: random.Random) -> list[Candidate]:
+def _single_changes(
+    request: DesignRequest, parents: list[Candidate], seen: set[str], chance: random.Random
+) -> list[Candidate]:
     """Gives children that differ from a parent in one setting and in no card.
 
     Such a change is often all that a goal needs, and a random mutation seldom leaves the deck alone.
     """
     found = []
-    for parent, key in product(parents, filterfalse(is_copies, brief.axes)):
-        for child in (parent | {key: value} for value in brief.axes[key][:CHILDREN] if value != parent[key]):
+    for parent, key in product(parents, filterfalse(is_copies, request.axes)):
+        for child in (parent | {key: value} for value in request.axes[key][:CHILDREN] if value != parent[key]):
             with suppress(InputError):
-                brief.in_cells(child)
+                request.in_cells(child)
                 found.append(child)
     found = chance.sample(found, CHILDREN) if len(found) > CHILDREN else found
     seen.update(map(str, found))
@@ -139,17 +146,23 @@ def _single_changes(brief: Brief, parents: list[Candidate], seen: set[str], chan
 
 
 def _measure(
-    lab: Lab, brief: Brief, candidates: list[Candidate], names: list[str], games: int, purpose: str, cast: Cast
+    lab: Lab,
+    request: DesignRequest,
+    candidates: list[Candidate],
+    names: list[str],
+    games: int,
+    purpose: str,
+    cast: Cast,
 ) -> list[Cells]:
     """Measures the named metrics of each candidate for each combination of `--at`, or reads them from the journal.
 
     `purpose` names the stage of the search, and gives that stage deals of its own.
     """
-    rule_sets = [rules for candidate in candidates for rules in brief.in_cells(candidate)]
-    family = FINALISTS * max(len(brief.goals), 1) if purpose == "confirmation" else 1
+    rule_sets = [rules for candidate in candidates for rules in request.in_cells(candidate)]
+    family = FINALISTS * max(len(request.goals), 1) if purpose == "confirmation" else 1
 
     def play() -> list[Measurement]:
-        balance = Balance(lab, rule_sets, names, Games.each(games), cast, brief.pace, purpose)
+        balance = Balance(lab, rule_sets, names, Games.each(games), cast, request.pace, purpose)
         return [
             Measurement(
                 {n: balance.value(n, cell, family) for n in names}, {n: balance.basis(n, cell) for n in names}, games
@@ -166,27 +179,27 @@ def _measure(
         family,
         lab.seed,
         players,
-        brief.pace.as_typed,
+        request.pace.identity,
     ]
-    found, size = lab.journal.remember(key, play, list[Measurement]), len(brief.cells)
+    found, size = lab.journal.remember(key, play, list[Measurement]), len(request.cells)
     return [found[at : at + size] for at in range(0, len(found), size)]
 
 
-def _labs_by_stage(lab: Lab, brief: Brief) -> list[Lab]:
+def _labs_by_stage(lab: Lab, request: DesignRequest) -> list[Lab]:
     """Gives a copy of the lab for each of the search's three stages, with its own way to tune strategies to the rules.
 
     The first two stages see too many decks to tune weights for each, so decks with the same settings share weights
     there. Settings such as a hand change good play far more than copies do, so weights are never shared between
     settings.
     """
-    settings = math.prod(len(values) for key, values in brief.axes.items() if not is_copies(key))
-    effort: Effort = "short" if settings * len(brief.cells) <= _MOST_SHORT_FITS else "rough"
-    sifting = replace(lab, fitter=replace(lab.fitter, effort=effort, deck_of=brief.rules))
+    settings = math.prod(len(values) for key, values in request.axes.items() if not is_copies(key))
+    effort: Effort = "short" if settings * len(request.cells) <= _MOST_SHORT_FITS else "rough"
+    sifting = replace(lab, fitter=replace(lab.fitter, effort=effort, deck_of=request.rules))
     return [sifting, sifting, replace(lab, fitter=replace(lab.fitter, effort="short"))]
 
 
 def _search(
-    lab: Lab, brief: Brief, games: int, generations: int
+    lab: Lab, request: DesignRequest, games: int, generations: int
 ) -> tuple[list[Candidate], list[tuple[int, Measurement]]]:
     """Runs the evolutionary search, and gives the best candidates and a list of all that were tried.
 
@@ -195,25 +208,25 @@ def _search(
     chance = random.Random(lab.seed)
     seen: set[str] = set()
     tried: list[tuple[int, Measurement]] = []
-    usual, labs = brief.usual_cell, _labs_by_stage(lab, brief)
+    usual, labs = request.usual_cell, _labs_by_stage(lab, request)
 
     def best_of(candidates: list[Candidate], keep: int, stage: int, purpose: str) -> list[Candidate]:
-        count = max(games // RACE[stage] // len(brief.cells), 48)
-        measured = _measure(labs[stage], brief, candidates, brief.metrics, count, purpose, brief.cast)
+        count = max(games // RACE[stage] // len(request.cells), 48)
+        measured = _measure(labs[stage], request, candidates, request.metrics, count, purpose, request.cast)
         found = list(zip(candidates, measured, strict=True))
         if not stage:
-            tried.extend((brief.rules_of(candidate).players, cells[usual]) for candidate, cells in found)
-        merits = [brief.merit(*pair, min(1, (count / games) ** 0.5)) for pair in found]
+            tried.extend((request.rules_of(candidate).players, cells[usual]) for candidate, cells in found)
+        merits = [request.merit(*pair, min(1, (count / games) ** 0.5)) for pair in found]
         return [candidates[at] for at in sorted(range(len(merits)), key=lambda at: -merits[at])[:keep]]
 
-    start = brief.current()
-    fits = all(start[key] in values for key, values in brief.axes.items())
-    parents = [start] if fits and sum(start[key] for key in filter(is_copies, start)) == brief.cards else []
+    start = request.current()
+    fits = all(start[key] in values for key, values in request.axes.items())
+    parents = [start] if fits and sum(start[key] for key in filter(is_copies, start)) == request.cards else []
     with progress("Searching", generations, "generations") as advance:
         for generation in range(generations):
             seen.update(map(str, parents))
-            singles = _single_changes(brief, parents, seen, chance) if not generation else []
-            if children := singles + _children(brief, parents or [start], seen, chance):
+            singles = _single_changes(request, parents, seen, chance) if not generation else []
+            if children := singles + _children(request, parents or [start], seen, chance):
                 survivors = best_of(children, SURVIVORS, 0, f"design {generation}")
                 keep = PARENTS + 2 if generation == generations - 1 else PARENTS
                 parents = best_of(parents + survivors, keep, 1, f"race {generation}")
@@ -221,29 +234,33 @@ def _search(
     return best_of(parents, FINALISTS, 2, "semi-final"), tried
 
 
-def _confirmed(lab: Lab, brief: Brief, candidate: Candidate, games: int) -> Confirmed:
-    names = list(dict.fromkeys([*measurable([brief.rules]), *brief.metrics]))
+def _confirmed(lab: Lab, request: DesignRequest, candidate: Candidate, games: int) -> Confirmed:
+    names = list(dict.fromkeys([*measurable([request.rules]), *request.metrics]))
 
     def played_by(strategy: str) -> Cells:
-        return _measure(lab, brief, [candidate], names, games, "confirmation", replace(brief.cast, equal=strategy))[0]
+        return _measure(lab, request, [candidate], names, games, "confirmation", replace(request.cast, equal=strategy))[
+            0
+        ]
 
-    panel = {member: played_by(member) for member in brief.cast.panel}
-    return Confirmed(brief.rules_of(candidate), played_by(brief.cast.equal), panel)
+    panel = {member: played_by(member) for member in request.cast.panel}
+    return Confirmed(request.rules_of(candidate), played_by(request.cast.equal), panel)
 
 
-def design(lab: Lab, brief: Brief, games: int, generations: int, out: Path) -> Design:
+def design(lab: Lab, request: DesignRequest, games: int, generations: int, out: Path) -> Design:
     # Each counted metric is tried on one game, so that a mistake in its condition is refused before any fit is made.
-    for name in filter(counted_by, brief.metrics):
-        Balance(lab, brief.in_cells({}), [name], Games.each(1), Cast(), brief.pace).value(name, 0)
-    candidates, tried = _search(lab, brief, games, generations)
+    for name in filter(counted_by, request.metrics):
+        Balance(lab, request.in_cells({}), [name], Games.each(1), Cast(), request.pace).value(name, 0)
+    candidates, tried = _search(lab, request, games, generations)
     lab = replace(lab, fitter=replace(lab.fitter, insists=True))  # Even long games get a fit, so depth is known.
-    start, finalists = brief.current(), []
+    start, finalists = request.current(), []
     with progress("Confirming", len(candidates), "finalists") as advance:
         for candidate in candidates:
             changes = {key: value for key, value in candidate.items() if value != start[key]}
-            found, baseline = (_confirmed(lab, brief, each, games) for each in (changes, brief.baseline_for(changes)))
-            members = [member for member, cells in found.panel.items() if brief.are_met(cells)]
-            finalists.append(Finalist(changes, found, baseline, brief.are_met(found.cells), members))
+            found, baseline = (
+                _confirmed(lab, request, each, games) for each in (changes, request.baseline_for(changes))
+            )
+            members = [member for member, cells in found.panel.items() if request.are_met(cells)]
+            finalists.append(Finalist(changes, found, baseline, request.are_met(found.cells), members))
             advance(1)
     finalists.sort(key=lambda finalist: not finalist.meets_goals)  # Ties keep the order of the semi-final.
-    return Design(brief, games, lab.seed, tried, finalists, str(out))
+    return Design(request, games, lab.seed, tried, finalists, str(out))

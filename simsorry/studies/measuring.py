@@ -22,6 +22,7 @@ from simsorry.runs.plan import Plan
 from simsorry.runs.store import Extent
 from simsorry.stats.figures import Basis, largest
 from simsorry.stats.intervals import FIXED, Estimate, Quantity, proportion, quantile
+from simsorry.stats.minutes import with_error_of
 from simsorry.stats.tally import Tally
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.catalogue import load_strategy
@@ -173,6 +174,9 @@ class Balance:
             return [self.tally(name).ratio(cell, column, span=None).rescaled(0, 60 / seconds)]
         return metric.quantities(self.tally(name), cell) if metric.quantities else []
 
+    def _with_error_of_the_pace(self, name: str, found: list[Estimate]) -> list[Estimate]:
+        return [with_error_of(self.pace, each) for each in found] if metric_named(name).unit == "minutes" else found
+
     def each(self, name: str, cell: int, family: int = 1) -> list[Estimate]:
         """Gives a list with the named metric's one estimate, or with one for each side for a metric such as seat_gap.
 
@@ -182,7 +186,8 @@ class Balance:
         if not quantities:
             return [self._without_a_ratio(name, cell, family)]
         interval = self.tally(name).rate if metric.counts_games else self.tally(name).interval
-        return [interval(each, family * len(quantities)).clipped(*metric.limits) for each in quantities]
+        found = [interval(each, family * len(quantities)).clipped(*metric.limits) for each in quantities]
+        return self._with_error_of_the_pace(name, found)
 
     def value(self, name: str, cell: int, family: int = 1) -> Estimate:
         """Gives the named metric as one estimate. For seat_gap, which has one for each side, it is the largest of them.
@@ -203,4 +208,4 @@ class Balance:
         if not self._quantities(name, cell):
             return [self._without_a_ratio(name, cell, family).less(self._without_a_ratio(name, 0, family))]
         both = zip(self._quantities(name, 0), self._quantities(name, cell), strict=False)
-        return [self.tally(name).interval(after - before, family) for before, after in both]
+        return self._with_error_of_the_pace(name, [self.tally(name).interval(two - one, family) for one, two in both])

@@ -125,7 +125,12 @@ def counted_by(name: str) -> tuple[Literal["per_game", "games_with"], str] | Non
 def read_metric(text: str) -> str:
     if counted := counted_by(text):
         return "{}({})".format(*counted)
-    return inputs.choice(inputs.key_of(text), "metric", [*METRICS, "per_game(CONDITION)", "games_with(CONDITION)"])
+    by_label = {inputs.key_of(metric.label): name for name, metric in METRICS.items()}  # Results show these words.
+    return inputs.choice(
+        by_label.get(inputs.key_of(text), inputs.key_of(text)),
+        "metric",
+        [*METRICS, "per_game(CONDITION)", "games_with(CONDITION)"],
+    )
 
 
 def metric_named(name: str) -> Metric:

@@ -43,6 +43,7 @@ class Replay:
     before: np.ndarray  # This holds the game's record before each move.
     taken: np.ndarray  # This holds the option that was taken at each move.
     is_paused: bool = False  # This is true for a game of `play` that a person has not finished yet.
+    by_landmarks: bool = False  # The moves are also to be told as one sees them on a real board.
 
     @cached_property
     def played(self) -> np.ndarray:
@@ -89,7 +90,7 @@ class Replay:
                 int(game["turns"]),
                 self.rules.seats[game["seat"]],
                 kind_of(self.rules).held_cards(game),
-                describe(self.rules, game, option),
+                describe(self.rules, game, option, self.by_landmarks),
             )
             for game, option in zip(self.before[self.played[which]], self.taken[self.played[which]], strict=True)
         ]

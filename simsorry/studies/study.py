@@ -196,7 +196,7 @@ class Study:
             games = astuple(self.games_by_metric)
         if players is None:
             players = [self.lab.identity(self.cast.equal, self.rules)]
-        return [name, self.rules.identity(), self.lab.seed, players, games, self.pace.as_typed]
+        return [name, self.rules.identity(), self.lab.seed, players, games, self.pace.identity]
 
     @_remembered(lambda study: study._key("pilot", games=0))  # A pilot's size does not depend on the study's.
     def pilot(self) -> Pilot:

@@ -22,6 +22,7 @@ from simsorry.inputs import printable
 class Line:
     text: str
     style: str = "plain"  # The other styles are title, heading, note, warning, item and verbatim.
+    lead: str = ""  # These words are set in bold before the text.
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def print_page(page: Page, console: Console) -> None:
             console.print(_rich_table(block))
         elif isinstance(block, Line):
             text = Text(_printable(block.text), _TERMINAL_STYLES.get(block.style, ""))
+            if block.lead:
+                text = Text.assemble((f"{printable(block.lead)} ", "bold"), text)
             if block.style == "verbatim":
                 # A board that is drawn in text marks each pawn with the initial of its colour.
                 for name, style in _COLOUR_STYLES.items():
@@ -113,7 +116,8 @@ def html_of(block: Line | Table) -> str:
     if isinstance(block, Table):
         return _html_table(block)
     tag = {"title": "h3", "heading": "h4", "verbatim": "pre"}.get(block.style, "p")
-    return f'<{tag} class="{block.style} tex2jax_ignore">{html.escape(block.text)}</{tag}>'
+    lead = f"<b>{html.escape(block.lead)}</b> " if block.lead else ""
+    return f'<{tag} class="{block.style} tex2jax_ignore">{lead}{html.escape(block.text)}</{tag}>'
 
 
 def markdown_text(text: str) -> str:
@@ -129,4 +133,5 @@ def markdown_of(block: Line | Table) -> str:
     if block.style == "verbatim":
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block.text))])
         return f"{fence}\n{block.text}\n{fence}"
-    return {"title": "# ", "heading": "## ", "item": "- "}.get(block.style, "") + markdown_text(block.text)
+    lead = f"**{markdown_text(block.lead)}** " if block.lead else ""
+    return {"title": "# ", "heading": "## ", "item": "- "}.get(block.style, "") + lead + markdown_text(block.text)

@@ -6,6 +6,11 @@ from simsorry.stats.figures import Difference, Figure
 from simsorry.wording.blocks import Line, Page, Table
 from simsorry.wording.numbers import TOO_CLOSE, UNITS, about, plus_minus, shown_as
 
+TRADEMARKS = (
+    "Sorry! and Trouble are trademarks of Hasbro, and Mensch ärgere dich nicht of Schmidt Spiele. "
+    "simsorry is affiliated with neither."
+)
+
 
 def difference_text(found: Difference, short: bool = False) -> str:
     """Gives a difference with its interval, or with a margin if `short`, and says if it is too close to call."""

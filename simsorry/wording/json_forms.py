@@ -62,4 +62,5 @@ def figure_json(figure: Figure) -> Json:
 
 
 def move_json(move: Described) -> Json:
-    return {"card": move.card, "text": move.text, "words": move.words, "position": move.position, "step": move.step}
+    data = {"card": move.card, "text": move.text, "words": move.words, "position": move.position, "step": move.step}
+    return data | present(landmarks=move.by_landmarks or None)

@@ -27,25 +27,25 @@ UNITS: dict[Unit, tuple[int, str, int]] = {
 }
 TOO_CLOSE = "too close to call"
 
-_is_brief = ContextVar("is_brief", default=False)
+_is_short = ContextVar("is_short", default=False)
 
 
 @contextmanager
-def in_brief() -> Iterator[None]:
+def in_short() -> Iterator[None]:
     """Opens a context in which `shown_as` rounds precise estimates and leaves out their intervals.
 
     It is for sentences that stand above a table with the full figures.
     """
-    token = _is_brief.set(True)
+    token = _is_short.set(True)
     try:
         yield
     finally:
-        _is_brief.reset(token)
+        _is_short.reset(token)
 
 
-def unless_brief(text: str) -> str:
-    """Gives the text, or "" inside an `in_brief` context, where sentences are written without their details."""
-    return "" if _is_brief.get() else text
+def unless_short(text: str) -> str:
+    """Gives the text, or "" inside an `in_short` context, where sentences are written without their details."""
+    return "" if _is_short.get() else text
 
 
 def decimals_that_matter(found: Estimate, unit: Unit) -> int:
@@ -76,7 +76,7 @@ def shown_as(found: Estimate, unit: Unit, signed: bool = False, bare: bool = Fal
     if not found.is_known:
         return "unknown"
     scale, suffix, usual = UNITS[unit]
-    if _is_brief.get() and not is_rough(found, unit):
+    if _is_short.get() and not is_rough(found, unit):
         return rounded(found, unit, signed) + ("" if bare and suffix != "%" else suffix)
     half = found.half_width * scale
     decimals = min(usual if most is None else most, max(0, math.ceil(-math.log10(half / 10)))) if half else 0

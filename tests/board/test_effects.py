@@ -259,7 +259,7 @@ def test_the_board_shows_special_squares_and_marks(cli):
     write("all.toml", Rules.load(EFFECTS, **EVERY_EFFECT).to_toml())
     out = " ".join(cli('board "red:S,20 yellow:S,S shield:red skip:yellow" --rules all.toml --plot b.svg').out.split())
     assert "6 7A 8" in out and "13o 14B 15" in out
-    assert "A: when a card leaves a pawn on 7, 22, 37 or 52, the player warps that pawn 30 squares" in out
+    assert "A: when a card leaves a pawn on 7, 22, 37 or 52, the player warps 30 squares" in out
     assert "Red has a shield. Yellow loses its next turn." in out
 
 

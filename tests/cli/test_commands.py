@@ -123,6 +123,7 @@ def test_every_help_has_an_example_that_runs(name, cli, without_pictures):
     example = import_module(f"simsorry.cli.{name}").EXAMPLE
     assert example in cli(name, "--help").out
     cli("run greedy random --games 200 --out runs/mine")
+    write("mine.toml", "pawns = 2"), write("games.csv", "players,minutes\n4,20")
     outcome = cli("", *small(example))
     assert outcome.status == 0, outcome.err
 

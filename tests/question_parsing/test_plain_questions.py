@@ -46,7 +46,8 @@ def meaning(text):
 def quick_refusals(monkeypatch):
     """Finding the words in the way and the nearest questions is slow, and other tests read the message."""
     monkeypatch.setattr("simsorry.question_parsing.reading._in_the_way", lambda *_: [])
-    monkeypatch.setattr("simsorry.question_parsing.resolving._not_understood", lambda *_: InputError())
+    monkeypatch.setattr("simsorry.question_parsing.resolving._not_understood", lambda *_: "")
+    monkeypatch.setattr("simsorry.question_parsing.resolving._passages_for", lambda *_: [])
 
 
 @pytest.mark.parametrize("cases", [WORDINGS, HUNTED], ids=["wordings", "hunted"])

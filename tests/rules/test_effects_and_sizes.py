@@ -98,7 +98,7 @@ def effect(**keys):
         ({"board.squares": [{"at": 22, "effects": []}]}, "from each side's corner, is 22; give .* 0 to 14"),
         ({"board.squares": [{"at": 3}]}, "board.squares.1 has no effects"),
         ({"cards.3.effects.back": 4}, "number its items from 1, as in cards.3.effects.1.back"),
-        ({"cards.3.effects.0.back": 4}, "the number after cards.3.effects is '0'; give a whole number from 1"),
+        ({"cards.3.effects.0.back": 4}, "the place in the list cards.3.effects is '0'; give a whole number from 1"),
         ({"cards.3.effects": "shield"}, "give a list such as"),
         *(
             (effect(back=1) | {key: True}, f"cards.3.effects cannot be played with {key}")

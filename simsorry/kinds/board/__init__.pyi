@@ -6,9 +6,11 @@ from .engine.batch import runs_of_options as runs_of_options
 from .game import BoardGame as BoardGame
 from .gpu.finding import auto_may_find_one as auto_may_find_one
 from .gpu.finding import why_no_gpu as why_no_gpu
-from .pictures.drawn import Heat as Heat
 from .pictures.drawn import draw_board as draw_board
+from .pictures.drawn import draw_empty_board as draw_empty_board
 from .pictures.drawn import draw_move as draw_move
+from .pictures.drawn import size_in_squares as size_in_squares
+from .pictures.empty_board import Heat as Heat
 from .plugin_fields import distance_of_each as distance_of_each
 from .rules.actions import NAMES as NAMES
 from .rules.actions import TURN_ACTIONS as TURN_ACTIONS
@@ -38,6 +40,7 @@ from .rules.records import safety_square as safety_square
 from .rules.records import show_hand as show_hand
 from .rules.records import steps_of as steps_of
 from .rules.records import unseen_cards as unseen_cards
+from .settings.board import START as START
 from .settings.board import Board as Board
 from .settings.cards import MAX_CARD_TYPES as MAX_CARD_TYPES
 from .settings.cards import MAX_CARDS as MAX_CARDS
@@ -52,6 +55,10 @@ from .settings.inventions import changes_that_remove as changes_that_remove
 from .settings.openings import Opening as Opening
 from .settings.ruleset import BoardRules as BoardRules
 from .settings.ruleset import as_board as as_board
+from .settings.squares import square_in_words as square_in_words
 from .settings.squares import square_text as square_text
 from .words.effects import invention_name as invention_name
+from .words.equipment import changes_in_sentences as changes_in_sentences
+from .words.landmarks import move_by_landmarks as move_by_landmarks
 from .words.rulings import value_in_force as value_in_force
+from .words.sheet import card_faces as card_faces

@@ -13,7 +13,7 @@ from simsorry.core.phrases import listed
 from simsorry.core.players import Decisions, Player
 from simsorry.core.records import NO_CARD, Columns, sum_over_pawns, taken
 from simsorry.core.ruleset import Ruleset
-from simsorry.core.rulings import Equipment, Ruling
+from simsorry.core.rulings import Equipment, Passage, Ruling
 from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError
 from simsorry.kinds.board.engine.batch import BoardBatch, options_of
@@ -32,6 +32,7 @@ from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.kinds.board.words.equipment import differences, equipment
 from simsorry.kinds.board.words.moves import move_in_words, pawn_moves
 from simsorry.kinds.board.words.rulings import ruling
+from simsorry.kinds.board.words.sheet import rule_sheet
 
 
 class BoardGame(TypedPositions):
@@ -227,3 +228,6 @@ class BoardGame(TypedPositions):
 
     def equipment(self) -> Equipment:
         return equipment(self.rules)
+
+    def rule_sheet(self) -> list[Passage]:
+        return rule_sheet(self.rules)

@@ -12,7 +12,7 @@ from simsorry.core.phrases import listed
 from simsorry.core.plugin_fields import Field
 from simsorry.core.position_text import colours_typed, marks_typed
 from simsorry.core.ruleset import Ruleset
-from simsorry.core.rulings import Equipment, Ruling
+from simsorry.core.rulings import Equipment, Passage, Ruling
 from simsorry.errors import InputError
 from simsorry.kinds.express import words
 from simsorry.kinds.express.plugin_fields import EXPRESS_FIELDS, express_numbering, express_observed
@@ -92,6 +92,9 @@ class ExpressGame(SmallGame, TypedPositions):
     def equipment(self) -> Equipment:
         dice = [[str(number), ", ".join(faces)] for number, faces in enumerate(self.rules.dice, 1)]
         return Equipment("A turn rolls all of these dice.", ["die", "faces"], dice)
+
+    def rule_sheet(self) -> list[Passage]:
+        return words.rule_sheet(self.rules)
 
     # Typed positions and real games.
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from simsorry import inputs
+from simsorry.core.phrases import sentence
 from simsorry.core.position_text import Typed
-from simsorry.core.rulings import Ruling
+from simsorry.core.rulings import Passage, Ruling
 from simsorry.errors import InputError
 from simsorry.kinds.express.rules import HOME_COLOUR, POOL, SLIDE_FACE, SORRY_FACE, parts_of
 from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS, PAWNS_OF_A_COLOUR, ExpressRules
@@ -72,4 +73,34 @@ def fixed_rulings(rules: ExpressRules) -> list[Ruling]:
             Ruling(f"cards.{face}", f"What does the face {face} do?", f"whoever rolls {face} {does}")
             for face, does in _WHAT_FACES_DO.items()
         ),
+    ]
+
+
+def rule_sheet(rules: ExpressRules) -> list[Passage]:
+    says = {each.topic: sentence(each.in_force) for each in fixed_rulings(rules)}
+    homes = "Each player has a Home, which can be set to any of the four colours."
+    set_up = "Up to four play, in turn and clockwise. Each sets their Home to a colour of their own, and has no pawn."
+    waiting = "Your pawns of the colour that your Home is set to are in Home. Your other pawns wait beside it."
+    turn = (
+        "Roll the dice. Then use them one at a time, in any order that you like. You must go on for as long as an "
+        "unused die can be played."
+    )
+    colour = (
+        "Whoever rolls a colour takes a pawn of that colour from the pool or, if the pool has none, from another "
+        "player's waiting pawns."
+    )
+    after_a_slide = "That player's pawns then move between Home and waiting to match. Two Homes may have one colour."
+    faces = {face for die in rules.dice for face in die}
+    return [
+        Passage("What you need", "Pawns", f"{says['pawns']} {homes}"),
+        Passage("What you need", "The dice", says["deck"]),
+        Passage("Setting up", "To begin", set_up, "player people howmany"),
+        Passage("A turn", "On your turn", f"{turn} {waiting}"),
+        Passage("The faces", "A colour", colour),
+        *(
+            Passage("The faces", face.title(), says[f"cards.{face}"] + (f" {after_a_slide}" if face == "slide" else ""))
+            for face in _WHAT_FACES_DO
+            if face in faces
+        ),
+        Passage("Winning", "Winning", says["winning"], "end"),
     ]

@@ -19,7 +19,7 @@ from simsorry.studies.metrics import METRICS, SKILL_AXIS
 from simsorry.wording.blocks import Line, Page, Table
 from simsorry.wording.caveats import shares_of
 from simsorry.wording.cells import difference_text, figure_table, unsettled
-from simsorry.wording.json_forms import Json, effect_json, figure_json
+from simsorry.wording.json_forms import Json, effect_json, figure_json, present
 from simsorry.wording.numbers import plus_minus
 
 
@@ -74,6 +74,10 @@ class AnswerView(View[Answer]):
     def heading(self) -> Heading:
         return self.result.heading
 
+    @property
+    def out(self) -> str | None:
+        return self.result.out
+
     def subtitle(self) -> str:
         games = self.result.finding.games
         return f"{counted(games)}, seed {self.result.seed}" if games else ""
@@ -88,10 +92,10 @@ class AnswerView(View[Answer]):
     def _text(self) -> str:
         """Gives the answer as one text for the JSON, with whether it holds for other strategies and with its caveats.
 
-        An answer that was found by counting events has neither of those additions.
+        An answer that was found by counting events, or that is a yes or a no, has neither of those additions.
         """
         text = finding_text(self.result.finding)
-        if isinstance(self.result.finding, Counted):
+        if isinstance(self.result.finding, Counted) or not self.result.finding.tells_of_the_panel:
             return text
         return " ".join([with_panel(text, self.result.panel), *self._caveats()])
 
@@ -112,6 +116,7 @@ class AnswerView(View[Answer]):
             "holds": answer.panel.holds,
             "stand_in": False,
         }
+        data |= present(out=answer.out)
         if isinstance(finding, Counted):
             data |= {key: value for key, value in CountView(finding.count).keys().items() if key not in data}
         return data | finding.json_keys() | {"unfinished_share": largest(self.unfinished_shares() or [UNKNOWN])}
@@ -122,7 +127,7 @@ class AnswerView(View[Answer]):
     def answer(self) -> Page:
         """Gives the answer itself, without the question above it or the notes below it."""
         finding, panel = self.result.finding, self.result.panel
-        said: Page = [Line(text) for text in [panel_sentence(panel)] if text]
+        said: Page = [Line(text) for text in [panel_sentence(panel)] if text and finding.tells_of_the_panel]
         if isinstance(finding, Counted):
             first, *rest = CountView(finding.count).answer()
             return [first, *said, *rest]

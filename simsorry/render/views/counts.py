@@ -203,8 +203,12 @@ class CountView(View[Count]):
     def notes(self) -> Page:
         if "minutes" not in self.result.query.columns:
             return super().notes()
-        pace = self.result.query.pace.in_words(self.result.heading.rule_sets[0])
-        return [pace_note(pace), *super().notes()]
+        pace = self.result.query.pace
+        page: Page = [pace_note(pace.in_words(self.result.heading.rule_sets[0]))]
+        if pace.playtests:
+            text = "The intervals of a count leave out the pace's own error; give --pace each of its ends to see that."
+            page.append(Line(text, "warning"))
+        return [*page, *super().notes()]
 
     def _draw(self, ax: Axes, measure: Measure) -> None:
         query = self.result.query

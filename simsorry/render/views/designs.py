@@ -10,8 +10,9 @@ from simsorry.render.drawing import Axes, Plot, axis_label, bars, legend, style,
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.intervals import Estimate
-from simsorry.studies.briefs import SEATING_KEYS, Goal, Measurement, is_copies
+from simsorry.studies.design_requests import SEATING_KEYS, is_copies
 from simsorry.studies.designing import Cells, Design, Finalist
+from simsorry.studies.goals import Goal, Measurement
 from simsorry.studies.metrics import metric_named
 from simsorry.wording.blocks import Line, Page, Table
 from simsorry.wording.caveats import qualified, shares_of
@@ -55,14 +56,14 @@ class DesignView(View[Design]):
     @property
     def _has_grid(self) -> bool:
         """Says whether `--at` was given, so that candidate rules were measured under further settings."""
-        return bool(self.result.brief.cells[0])
+        return bool(self.result.request.cells[0])
 
     @property
     def heading(self) -> Heading:
-        return Heading([self._best.baseline.rules], list(self.result.brief.cells[0]))
+        return Heading([self._best.baseline.rules], list(self.result.request.cells[0]))
 
     def rules_words(self) -> str:
-        cells = self.result.brief.cells
+        cells = self.result.request.cells
         values = {key: listed(dict.fromkeys(value_text(cell[key]) for cell in cells)) for key in cells[0]}
         at = [f"{text} {key}" if key in ("players", "pawns") else f"{key} {text}" for key, text in values.items()]
         return ", ".join([heading_text(self.heading), *(f"at {text}" for text in at)])
@@ -75,10 +76,10 @@ class DesignView(View[Design]):
         return f"{counted(self.result.games)}{' a cell' if self._has_grid else ''}, seed {self.result.seed}"
 
     def notes(self) -> Page:
-        brief = self.result.brief
-        if not any("minutes" in metric for metric in brief.metrics):
+        request = self.result.request
+        if not any("minutes" in metric for metric in request.metrics):
             return super().notes()
-        return [pace_note(brief.pace.in_words(brief.rules)), *super().notes()]
+        return [pace_note(request.pace.in_words(request.rules)), *super().notes()]
 
     def unfinished_shares(self) -> Sequence[Estimate]:
         return [largest(shares_of(self.result.bases))]
@@ -89,20 +90,20 @@ class DesignView(View[Design]):
         `cells` holds a measurement for each combination of the settings of `--at`.
         """
         failing = [
-            (cell, each) for cell, each in zip(self.result.brief.cells, cells, strict=True) if not goal.is_met(each)
+            (cell, each) for cell, each in zip(self.result.request.cells, cells, strict=True) if not goal.is_met(each)
         ]
         is_close = all(goal.is_too_close_to_call(each) for _, each in failing)
         where = f" with {listed(settings_text(cell) for cell, _ in failing)}" if self._has_grid else ""
         return f"{goal.text} is {'too close to call' if is_close else 'missed'}{where}" if failing else ""
 
     def _misses(self, cells: Cells) -> str:
-        return "; ".join(filter(None, (self._missed(goal, cells) for goal in self.result.brief.goals)))
+        return "; ".join(filter(None, (self._missed(goal, cells) for goal in self.result.request.goals)))
 
     def _sentence(self) -> str:
         design, best = self.result, self._best
-        reached = listed(_over(best.found.cells, name) for name in design.brief.metrics)
+        reached = listed(_over(best.found.cells, name) for name in design.request.metrics)
         deck = "die" if self.heading.noun == "roll" else "deck"
-        if not design.brief.goals:
+        if not design.request.goals:
             opening = f"The best {deck} is found"
         elif best.meets_goals:
             opening = f"The best {deck} meets the goals{' in every cell' if self._has_grid else ''}"
@@ -119,7 +120,7 @@ class DesignView(View[Design]):
         design, panel = self.result, self._best.found.panel
         if not panel:
             return ""
-        if design.brief.goals:
+        if design.request.goals:
             met = self._best.meets_goals_for
             misses = {name: self._misses(cells) for name, cells in panel.items()}
             if len(met) == len(panel):
@@ -128,19 +129,19 @@ class DesignView(View[Design]):
             return " ".join([opening, *(f"For {name}, {text}." for name, text in misses.items() if text)]).strip()
         verdict = "This holds for everyone" if design.holds else "This depends on how people play"
         every = [cell for cells in panel.values() for cell in cells]
-        return f"{verdict}: over {listed(panel)} it has {_over(every, design.brief.metrics[0])}."
+        return f"{verdict}: over {listed(panel)} it has {_over(every, design.request.metrics[0])}."
 
     def _answer(self) -> list[str]:
         texts = [qualified(self._sentence, self.result.bases), self._panel_sentence()]
         return list(filter(None, texts))
 
     def _measured_json(self, cells: Cells, baseline: Cells) -> Json:
-        brief = self.result.brief
+        request = self.result.request
         each = [
-            {"set": cell, "metrics": own.values, "baseline": given.values, "meets_goals": brief.are_met([own])}
-            for cell, own, given in zip(brief.cells, cells, baseline, strict=True)
+            {"set": cell, "metrics": own.values, "baseline": given.values, "meets_goals": request.are_met([own])}
+            for cell, own, given in zip(request.cells, cells, baseline, strict=True)
         ]
-        return {"metrics": cells[brief.usual_cell].values, "meets_goals": brief.are_met(cells), "cells": each}
+        return {"metrics": cells[request.usual_cell].values, "meets_goals": request.are_met(cells), "cells": each}
 
     def _finalist_json(self, finalist: Finalist) -> Json:
         found, baseline = finalist.found, finalist.baseline
@@ -156,14 +157,14 @@ class DesignView(View[Design]):
         design, finalists = self.result, list(map(self._finalist_json, self.result.finalists))
         return {
             "answer": " ".join(self._answer()),
-            "goals": [goal.text for goal in design.brief.goals],
+            "goals": [goal.text for goal in design.request.goals],
             "met": self._best.meets_goals,
             "meets_goals_for": self._best.meets_goals_for,
             "unfinished_share": largest(self.unfinished_shares()),
             "games": design.games,
             "seed": design.seed,
             "tried": len(design.tried),
-            "baseline": self._best.baseline.cells[design.brief.usual_cell].values,
+            "baseline": self._best.baseline.cells[design.request.usual_cell].values,
             "finalists": finalists,
             "panel": finalists[0]["panel"],
             "holds": design.holds,
@@ -177,38 +178,41 @@ class DesignView(View[Design]):
             | measured.values
             | {"games": self.result.games}
             for each in self.result.finalists
-            for cell, measured in zip(self.result.brief.cells, each.found.cells, strict=True)
+            for cell, measured in zip(self.result.request.cells, each.found.cells, strict=True)
         ]
 
-    def _all_metrics(self) -> Table:
-        brief = self.result.brief
-        given, found = (each.cells[brief.usual_cell].values for each in (self._best.baseline, self._best.found))
-        rows = [
-            [
-                metric_named(name).label,
-                *(shown_as(each[name], metric_named(name).unit, bare=True) for each in (given, found)),
+    def _all_metrics(self) -> Page:
+        """Gives a table of every metric before and after, for each combination of `--at`."""
+        page: Page = []
+        cells = zip(self.result.request.cells, self._best.baseline.cells, self._best.found.cells, strict=True)
+        for cell, *both in cells:
+            rows = [
+                [
+                    metric_named(name).label,
+                    *(shown_as(each.values[name], metric_named(name).unit, bare=True) for each in both),
+                ]
+                for name in both[0].values
             ]
-            for name in given
-        ]
-        where = f" with {settings_text(brief.cells[brief.usual_cell])}" if self._has_grid else ""
-        return Table([f"metric{where}", "the rules given", "the best found"], rows)
+            where = f" with {settings_text(cell)}" if cell else ""
+            page.append(Table([f"metric{where}", "the rules given", "the best found"], rows))
+        return page
 
     def _by_cell_and_player(self) -> Page:
-        brief, found = self.result.brief, self._best.found
-        players = {brief.cast.equal: found.cells} | found.panel
-        names = list(dict.fromkeys(brief.deciding))
+        request, found = self.result.request, self._best.found
+        players = {request.cast.equal: found.cells} | found.panel
+        names = list(dict.fromkeys(request.deciding))
         rows = []
-        for at, cell in enumerate(brief.cells):
+        for at, cell in enumerate(request.cells):
             for number, (player, cells) in enumerate(players.items()):
                 is_first = number == 0
                 row = [player, *(_own_cell(cells[at], name, is_first) for name in names)]
                 if self._has_grid:
                     row.insert(0, settings_text(cell) if is_first else "")
-                if brief.goals:
-                    row.append("yes" if brief.are_met([cells[at]]) else "no")
+                if request.goals:
+                    row.append("yes" if request.are_met([cells[at]]) else "no")
                 rows.append(row)
         labels = ["the best, at", "player"] if self._has_grid else ["player"]
-        headers = [*labels, *names, *(["meets goals"] if brief.goals else [])]
+        headers = [*labels, *names, *(["meets goals"] if request.goals else [])]
         return [Table(headers, rows, len(labels))] if len(rows) > 1 else []
 
     def body(self) -> Page:
@@ -217,14 +221,14 @@ class DesignView(View[Design]):
             [str(at), _finalist_text(each), "yes" if each.meets_goals else "no"]
             for at, each in enumerate(design.finalists, 1)
         ]
-        goals = listed(goal.text for goal in design.brief.goals) or "none"
+        goals = listed(goal.text for goal in design.request.goals) or "none"
         text = f"Goals: {goals}. {len(design.tried):,} candidates tried."
-        if design.brief.axes.keys() & SEATING_KEYS:
+        if design.request.axes.keys() & SEATING_KEYS:
             text += f" The best has {best.found.rules.players} players, so the rules given are measured with as many."
         verdict, *more = self._answer()
         return [
             Line(text),
-            self._all_metrics(),
+            *self._all_metrics(),
             *self._by_cell_and_player(),
             Table(["", f"finalists ({self.heading.noun} x copies)", "meets goals"], others, 3),
             Line(verdict, "title" if best.meets_goals else "warning"),
@@ -237,11 +241,11 @@ class DesignView(View[Design]):
         If `--at` gave several combinations of settings, the plot shows only one of them.
         """
         design = self.result
-        first, *others = design.brief.metrics
-        aim = design.brief.objective
+        first, *others = design.request.metrics
+        aim = design.request.objective
         names = [first, aim[0] if aim and aim[0] != first else others[0]]
         metrics = [*map(metric_named, names)]
-        usual = design.brief.usual_cell
+        usual = design.request.usual_cell
         player_count = self._best.found.rules.players
         scales = {name: UNITS[metric.unit][0] for name, metric in zip(names, metrics, strict=True)}
 
@@ -258,12 +262,12 @@ class DesignView(View[Design]):
         ):
             (x, x_error), (y, y_error) = spots(group)
             handles[label] = ax.errorbar(x, y, y_error, x_error, linestyle="", **style(at))
-        for goal in design.brief.goals:
+        for goal in design.request.goals:
             if goal.metric in names:
                 line = (ax.axvline, ax.axhline)[names.index(goal.metric)]
                 handles["goal"] = line(goal.limit * scales[goal.metric], color="black", linestyle="--", linewidth=0.9)
         across, up = (f"{each.label} ({axis_label(each.unit, each.axis)})" for each in metrics)
-        where = f" with {settings_text(design.brief.cells[usual])}" if self._has_grid else ""
+        where = f" with {settings_text(design.request.cells[usual])}" if self._has_grid else ""
         tidy(ax, f"The trade-off{where} (bars: 95% intervals)", across, up, "both")
         legend(ax, handles)
 

@@ -8,6 +8,7 @@ from simsorry.errors import InputError
 from simsorry.games.positions import Described
 from simsorry.kinds.registry import kind_of
 from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals
+from simsorry.render.play_pages import landmarks_line
 from simsorry.render.view import View
 from simsorry.stats.figures import Heading
 from simsorry.stats.intervals import UNKNOWN, Estimate
@@ -66,7 +67,8 @@ class MovesView(View[LegalMoves]):
         now = self.result.situation
         page: Page = [_to_play(now)]
         for number, move in enumerate(self.result.moves, 1):
-            page += [Line(f"{number:2}. {_named(now, move)}: {move.words}"), Line(f"    {move.position}", "note")]
+            page += [Line(f"{number:2}. {_named(now, move)}: {move.words}"), *landmarks_line(move)]
+            page.append(Line(f"    {move.position}", "note"))
         return page
 
     def notes(self) -> Page:
@@ -138,6 +140,7 @@ class AdviceView(View[Advice]):
             if each.too_close_to_call and is_open:
                 behind += " too close to call"
             name = (f"{numbers[each.move]}. " if numbers else "") + _named(advice.situation, each.move)
+            name += f": {each.move.by_landmarks}" if each.move.by_landmarks else ""
             rows.append([name, shown_as(each.win_rate, "share"), behind if gap.high else "best"])
         table = Table(["move", "chance of winning", "points behind"], rows)
         if not is_judged:
@@ -149,6 +152,7 @@ class AdviceView(View[Advice]):
         return [
             table,
             Line(f"Best{number}: {card}{best.move.words}.{others}", "title"),
+            *landmarks_line(best.move),
             *rollout_warning(advice.unfinished_share, True),
         ]
 

@@ -35,7 +35,8 @@ def _moves_table(rules: Ruleset, moves: list[ReplayedMove]) -> Table:
     rows = []
     for each in moves:
         hand = [joint.join(map(rules.spelled, each.hand))] if has_hands else []
-        rows.append([str(each.turn), each.colour, *hand, each.move.played, each.move.words])
+        words = "\n".join(filter(None, [each.move.words, each.move.by_landmarks]))
+        rows.append([str(each.turn), each.colour, *hand, each.move.played, words])
     return Table(["turn", "seat", *(["holds"] if has_hands else []), "plays", "move"], rows, 5)
 
 

@@ -15,7 +15,8 @@ from simsorry.findings.lengths import GameLength
 from simsorry.findings.seats import SeatGaps
 from simsorry.kinds.registry import kind_of
 from simsorry.render.drawing import Plot
-from simsorry.render.panel_words import NO_FIT, NO_PANEL, with_panel
+from simsorry.render.goal_words import goal_json, goal_page, recommendation
+from simsorry.render.panel_words import NO_FIT, NO_PANEL, with_panel, with_panels
 from simsorry.render.scorecard_words import WordedVerdict, verdicts_of
 from simsorry.render.view import View
 from simsorry.render.views.run_plots import draw_lengths
@@ -26,7 +27,7 @@ from simsorry.stats.outcomes import Outcome
 from simsorry.studies.agreement import all_hold
 from simsorry.wording.blocks import Line, Page, Table
 from simsorry.wording.json_forms import Json, figure_json
-from simsorry.wording.numbers import in_brief, rules_text
+from simsorry.wording.numbers import in_short, rules_text
 
 Reported = TypeVar("Reported", BalanceReport, SavedReport)
 
@@ -168,11 +169,18 @@ class BalanceReportView(ReportView[BalanceReport]):
                 "panel": {member: found for member, found in members.items() if found["sections"]},
                 "holds": all_hold(section.holds for section in self.sections()),
                 "stand_in": False,
+                "title": report.title,
             }
+            | goal_json(report.goal_table)
         )
 
+    def against_the_goals(self) -> Page:
+        """Gives the table of goals. Only the user's own goals lead to a recommendation."""
+        table = self.result.goal_table
+        return [*([Line(" ".join(recommendation(table)))] if table.are_own else []), *goal_page(table)]
+
     def body(self) -> Page:
-        page: Page = []
+        page = self.against_the_goals() if self.result.goal_table.are_own or self.result.rule_sets[1:] else []
         for name, verdicts in self.verdicts().items():
             if len(self.result.rule_sets) > 1:
                 page.append(Line(name, "heading"))
@@ -189,10 +197,11 @@ class BalanceReportView(ReportView[BalanceReport]):
     def _worded(self, section: Section) -> WordedSection:
         title, note = section.topic.title, section.topic.note
         panels = section.panels
-        findings = []
-        for name, panel in panels.items():
-            text = with_panel(finding_text(panel.main, title), panel)
-            findings.append(f"{name}: {text}" if len(self.result.rule_sets) > 1 else text)
+        texts = {name: finding_text(panel.main, title) for name, panel in panels.items()}
+        if len(self.result.rule_sets) > 1:
+            findings = with_panels(texts, panels)
+        else:
+            findings = [with_panel(texts[name], panel) for name, panel in panels.items()]
         return WordedSection(
             title,
             note,
@@ -203,7 +212,7 @@ class BalanceReportView(ReportView[BalanceReport]):
             base=figures_of(section.base.main) if section.base else [],
         )
 
-    @in_brief()
+    @in_short()
     def sections(self) -> list[WordedSection]:
         sections = list(map(self._worded, self.result.sections))
         if not (change := self.result.difference):

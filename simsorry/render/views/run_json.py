@@ -2,7 +2,8 @@
 
 from simsorry.render.views.run_tables import ROTATING
 from simsorry.stats.figures import Heading
-from simsorry.stats.outcomes import Outcome, Pair, SeatOutcome, Standing
+from simsorry.stats.minutes import minutes_of, pace_keys
+from simsorry.stats.outcomes import Outcome, Pair, SeatOutcome, Standing, Summary
 from simsorry.wording.json_forms import Json, difference_json, heading_json, present, settling_json
 
 
@@ -19,16 +20,18 @@ def standing_json(found: Standing) -> Json:
     )
 
 
-def outcome_json(outcome: Outcome, seed: int) -> Json:
+def outcome_json(outcome: Outcome, summary: Summary) -> Json:
     data = heading_json(Heading([outcome.rules])) | {
         "games": outcome.games,
         "deals": outcome.deals,
         "unfinished": outcome.unfinished,
-        "seed": seed,
+        "seed": summary.seed,
         "unfinished_share": outcome.unfinished_share,
         "turns": outcome.turns,
         "turns_median": outcome.turns_median,
         "turns_p95": outcome.turns_p95,
+        "minutes": minutes_of(outcome, summary.pace),
+        **pace_keys(outcome, summary.pace),
         "seats": list(map(seat_json, outcome.seats)),
         "strategies": list(map(standing_json, outcome.strategies)),
     }

@@ -91,7 +91,7 @@ def draw_landings(outcome: Outcome, ax: Axes, among: Sequence[Outcome] = ()) -> 
         max(map(_most_landings, among or [outcome])),
         f"landings a {'match' if outcome.match else 'game'}",
     )
-    draw_board(ax, as_board(outcome.rules), inches=5, heat=heat)
+    draw_board(ax, as_board(outcome.rules), inches=4.6, heat=heat)
     ax.set_title(f"Where pawns landed in {games:,} {things_played(outcome)}", fontsize=10, loc="left")
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from simsorry.core.phrases import counted
 from simsorry.core.setting_text import settings_text, value_text
+from simsorry.games.pace import Pace
 from simsorry.render.views.verdicts import things_played
 from simsorry.stats.intervals import UNKNOWN, Estimate
+from simsorry.stats.minutes import minutes_of
 from simsorry.stats.outcomes import Comparison, Detail, Outcome, Pair, Standing, Summary, Sweep, SweptCell
 from simsorry.wording.blocks import Line, Page, Table
 from simsorry.wording.cells import difference_text, unsettled
@@ -41,9 +43,10 @@ def unfinished_warnings(outcomes: Iterable[Outcome]) -> Page:
     return page
 
 
-def _of_a_game(outcome: Outcome) -> Table:
+def _of_a_game(outcome: Outcome, pace: Pace) -> Table:
     """Gives the table that describes a typical game: its length, and its detailed counts if they were taken."""
     rows = [
+        ["mean minutes", shown_as(minutes_of(outcome, pace), "minutes", bare=True)],
         ["mean turns", shown_as(outcome.turns, "turns", bare=True)],
         ["median turns", shown_as(outcome.turns_median, "whole")],
         ["95th percentile", shown_as(outcome.turns_p95, "whole")],
@@ -61,7 +64,7 @@ def _numbers(*estimates: Estimate | None) -> list[str]:
     return [shown_as(found, "number") for found in estimates if found]
 
 
-def run_tables(outcome: Outcome) -> Page:
+def run_tables(outcome: Outcome, pace: Pace) -> Page:
     rows = [
         [
             seat.colour,
@@ -80,7 +83,7 @@ def run_tables(outcome: Outcome) -> Page:
             [found.name, shown_as(found.win_rate, "share"), *_numbers(found.mean_place)] for found in outcome.strategies
         ]
         page.append(Table(["strategy", "win rate", *places], rates))
-    return [*page, _of_a_game(outcome)]
+    return [*page, _of_a_game(outcome, pace)]
 
 
 def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Rows], text_columns: int = 0) -> Table:
@@ -96,6 +99,10 @@ def _by_cell(summary: Summary, headers: list[str], rows: Iterable[Rows], text_co
         for at, row in enumerate(own)
     ]
     return Table([*keys, *headers], labelled, len(keys) + text_columns)
+
+
+def _minutes(outcome: Outcome, summary: Summary) -> str:
+    return plus_minus(minutes_of(outcome, summary.pace), "minutes")
 
 
 def differ_in_size(outcomes: Iterable[Outcome]) -> bool:
@@ -154,6 +161,8 @@ def comparison_tables(comparison: Comparison) -> Page:
     if pairs:
         headers = ["a", "b", "a less b, in points", *(["head to head"] if both else [])]
         page.append(_by_cell(comparison, headers, ([*map(gaps, cell.pairs)] for cell in comparison.cells), 2))
+    lengths = [[[plus_minus(each.turns, "turns"), _minutes(each, comparison)]] for each in comparison.outcomes]
+    page.append(_by_cell(comparison, ["mean turns", "mean minutes"], lengths))
     return page + _place_tables(comparison, by_seat=False) + _detail_tables(comparison)
 
 
@@ -174,7 +183,7 @@ def sweep_tables(sweep: Sweep) -> Page:
     compares_seats = among_equals and not sizes_differ
 
     def length(cell: SweptCell) -> Rows:
-        row = [plus_minus(cell.outcome.turns, "turns"), _change(cell, "turns")]
+        row = [_minutes(cell.outcome, sweep), plus_minus(cell.outcome.turns, "turns"), _change(cell, "turns")]
         if compares_seats:
             row.append(_change(cell, "win_rate"))
         return [row]
@@ -195,7 +204,7 @@ def sweep_tables(sweep: Sweep) -> Page:
     def edges(outcome: Outcome) -> Rows:
         return [[_edge_text(seat.edge) for seat in outcome.seats] + [""] * (seats - len(outcome.seats))]
 
-    headers = ["mean turns", "change"]
+    headers = ["minutes", "mean turns", "change"]
     if compares_seats:
         headers.append("change in seat 1's share, points")
     page: Page = [_by_cell(sweep, headers, map(length, sweep.cells))]

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from simsorry.core.phrases import counted
+from simsorry.core.phrases import counted, listed
 from simsorry.core.setting_text import settings_text
 from simsorry.render.drawing import Plot
 from simsorry.render.view import View
@@ -14,10 +14,11 @@ from simsorry.render.views.run_tables import ROTATING, comparison_tables, run_ta
 from simsorry.render.views.verdicts import cell_verdict, has_a_clear_best, things_played, verdict
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
+from simsorry.stats.minutes import minutes_of
 from simsorry.stats.outcomes import Comparison, Outcome, Precision, SingleRun, Summary, Sweep, SweptCell
 from simsorry.wording.blocks import Line, Page
 from simsorry.wording.caveats import few_deals_warnings, qualified, unrated_sentence
-from simsorry.wording.cells import unsettled
+from simsorry.wording.cells import pace_note, unsettled
 from simsorry.wording.json_forms import Json, effect_json, heading_json
 from simsorry.wording.numbers import INTERVALS, about, shown_as, told
 
@@ -79,7 +80,8 @@ class SummaryView(View[Games]):
         page += [_left_out_note(fault, names) for fault, names in faults.items() if names]
         rate = source.games_per_second
         speed = f" Played {f'{rate:,.0f}' if rate >= 10 else about(rate)} a second." if rate else ""
-        return [*page, Line(INTERVALS + speed, "note")]
+        paces = dict.fromkeys(self.result.pace.in_words(each.rules) for each in self.result.outcomes)
+        return [*page, pace_note(listed(paces, "or")), Line(INTERVALS + speed, "note")]
 
     def unfinished_shares(self) -> Sequence[Estimate]:
         return [each.unfinished_share for each in self.result.outcomes]
@@ -95,7 +97,7 @@ class SummaryView(View[Games]):
         return {"out": source.out} | ({} if source.health else {"games_per_second": source.games_per_second})
 
     def _cell(self, outcome: Outcome, **more: object) -> Json:
-        return {"set": outcome.set} | outcome_json(outcome, self.result.seed) | more | self._where()
+        return {"set": outcome.set} | outcome_json(outcome, self.result) | more | self._where()
 
     def _whole(self, keys: Json) -> Json:
         """Gives the JSON `keys` with the facts about the whole run added, such as its rules, seed and warnings."""
@@ -108,25 +110,25 @@ class SummaryView(View[Games]):
             {"complete": health.complete, "damaged": health.damaged, "missing": health.missing} if health else {}
         )
 
-
-def _rows_in(outcome: Outcome, rows: Iterable[Json]) -> list[Json]:
-    """Gives `rows` with columns added from `outcome`: its varied settings, games, mean turns and unfinished games."""
-    cell = {f"set_{key}": value for key, value in outcome.set.items()} | {"games": outcome.games}
-    return [cell | row | {"turns": outcome.turns, "unfinished": outcome.unfinished} for row in rows]
+    def _rows_in(self, outcome: Outcome, rows: Iterable[Json]) -> list[Json]:
+        """Gives `rows` with columns added from `outcome`: its varied settings, games, length and unfinished games."""
+        cell = {f"set_{key}": value for key, value in outcome.set.items()} | {"games": outcome.games}
+        of_a_game = {"turns": outcome.turns, "unfinished": outcome.unfinished}
+        return [cell | row | of_a_game | {"minutes": minutes_of(outcome, self.result.pace)} for row in rows]
 
 
 class RunView(SummaryView[SingleRun]):
     command = "run"
 
     def keys(self) -> Json:
-        return self._whole(outcome_json(self.result.outcome, self.result.seed))
+        return self._whole(outcome_json(self.result.outcome, self.result))
 
     def body(self) -> Page:
-        return [*unfinished_warnings(self.result.outcomes), *run_tables(self.result.outcome)]
+        return [*unfinished_warnings(self.result.outcomes), *run_tables(self.result.outcome, self.result.pace)]
 
     def rows(self) -> list[Json]:
         outcome = self.result.outcome
-        return _rows_in(
+        return self._rows_in(
             outcome, map(standing_json, outcome.strategies) if outcome.is_rotating else map(seat_json, outcome.seats)
         )
 
@@ -167,7 +169,9 @@ class ComparisonView(SummaryView[Comparison]):
         return page
 
     def rows(self) -> list[Json]:
-        return [row for each in self.result.outcomes for row in _rows_in(each, map(standing_json, each.strategies))]
+        return [
+            row for each in self.result.outcomes for row in self._rows_in(each, map(standing_json, each.strategies))
+        ]
 
     def plots(self) -> dict[str, Plot]:
         if self.result.is_grid:
@@ -212,7 +216,7 @@ class SweepView(SummaryView[Sweep]):
         return [*unfinished_warnings(self.result.outcomes), *sweep_tables(self.result)]
 
     def rows(self) -> list[Json]:
-        return [row for cell in self.result.cells for row in _rows_in(cell.outcome, [_sweep_row(cell)])]
+        return [row for cell in self.result.cells for row in self._rows_in(cell.outcome, [_sweep_row(cell)])]
 
     def plots(self) -> dict[str, Plot]:
         return grid_plots(self.result.outcomes, of_strategies=len(self.result.outcomes[0].strategies) > 1)

@@ -2,7 +2,7 @@
 
 import math
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from simsorry.kinds.board.settings.ruleset import BoardRules
 Spot = tuple[float, float]  # A spot is a distance across and a distance down, both measured in squares.
 CELL = 4  # In a terminal, a square is this many characters wide.
 _TERMINAL_COLUMNS = 19
-_NEAREST = 0.8  # The centres of two round cells must be at least this far apart.
 
 
 def is_polygon(board: Board) -> bool:
@@ -40,50 +39,8 @@ def has_round_cells(board: Board) -> bool:
 
     That happens on a polygon, and where the way Home begins at a corner.
     """
-    return is_polygon(board) or (board.sides == 4 and board.turn_off == 0)
-
-
-def _inward(spots: list[Spot], square: int) -> np.ndarray:
-    along = np.subtract(spots[(square + 1) % len(spots)], spots[square - 1])
-    return np.array([-along[1], along[0]]) / np.hypot(*along)
-
-
-def _private(board: Board, colour: int) -> list[Spot]:
-    """Gives the spots of a colour's Start, Safety Zone and Home, in that order, as they would lie beside the track."""
-    spots, entry, turn_off = ring(board), board.square(colour, board.entry_progress), board.square(colour, 0)
-    depths = np.arange(1.0, board.farthest - board.track + 1)
-    if has_round_cells(board):
-        # From a corner the first square lies further in, so that it is clear of both sides.
-        first = 1 / math.cos(math.pi / board.sides) if board.turn_off == 0 else 1
-        start = spots[entry] - 1.1 * _inward(spots, entry)
-        depths = first + 0.88 * (depths - 1)
-    else:
-        start = spots[entry] + _inward(spots, entry)
-    return [(x, y) for x, y in (start, *(spots[turn_off] + _inward(spots, turn_off) * depth for depth in depths))]
-
-
-@lru_cache(16)  # `play` draws the same board after every move.
-def layout_of(rules: BoardRules) -> list[list[Spot]]:
-    """Gives, for each seat, the spot at which a pawn with each progress is drawn.
-
-    Start, the Safety Zone and Home lie beside the track if there is room, and otherwise in a line below it.
-    """
-    board, spots = rules.board, ring(rules.board)
-    private = [_private(board, colour) for colour in rules.colours]
-    # With round cells Start lies outside the track, so it need not fit inside.
-    inner = [spot for own in private for spot in (own[1:] if has_round_cells(board) else own)]
-    nearest = _NEAREST if has_round_cells(board) else 1
-    is_inside = all(
-        np.dot(_inward(spots, at), np.subtract(spot, spots[at])) > 0 for spot in inner for at in range(len(spots))
-    )
-    if not is_inside or any(math.dist(one, two) < nearest - 1e-6 for one, two in combinations([*spots, *inner], 2)):
-        left = np.mean(spots, axis=0)[0] - len(private[0]) / 2 if is_polygon(board) else 0
-        bottom = max(y for _, y in spots)
-        private = [[(left + x, bottom + 2 + seat) for x in range(len(own))] for seat, own in enumerate(private)]
-    return [
-        [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]
-        for colour, own in zip(rules.colours, private, strict=True)
-    ]
+    width = -(-board.track // 4)
+    return is_polygon(board) or board.turn_off in (0, width)
 
 
 def in_characters(board: Board) -> list[tuple[int, int]]:
@@ -107,13 +64,32 @@ def in_characters(board: Board) -> list[tuple[int, int]]:
     return [(column(offset), int(line)) for offset, line in zip(offsets, lines, strict=True)]
 
 
+def _private_spots(board: Board, spots: list[tuple[int, int]], colour: int) -> list[tuple[int, int]]:
+    """Gives the spots of a colour's Start, Safety Zone and Home on a grid, each straight in from its track square."""
+
+    def inward(square: int, depth: int) -> tuple[int, int]:
+        across, down = np.sign(np.subtract(spots[(square + 1) % len(spots)], spots[square - 1])).tolist()
+        return spots[square][0] - depth * down, spots[square][1] + depth * across
+
+    lane = [inward(board.square(colour, 0), depth) for depth in range(1, board.farthest - board.track + 1)]
+    return [inward(board.square(colour, board.entry_progress), 1), *lane]
+
+
+@lru_cache(16)  # `play` draws the same board after every move.
 def inner_characters(rules: BoardRules) -> list[list[tuple[int, int]]] | None:
     """Gives, for each seat and progress, the column and line at which a pawn is drawn in a terminal.
 
     It gives None unless the track is rectangular and every Start, Safety Zone and Home fits inside it.
     """
-    board, layout = rules.board, layout_of(rules)
-    spots = [[(round(CELL * x), round(y)) for x, y in own] for own in layout]
-    track = in_characters(board)
-    fits = not has_round_cells(board) and track == [(CELL * x, y) for x, y in ring(board)]
-    return spots if fits and max(line for own in spots for _, line in own) <= max(line for _, line in track) else None
+    board, spots = rules.board, _rectangle(rules.board)
+    if has_round_cells(board) or spots != _rectangle(board, _TERMINAL_COLUMNS):
+        return None
+    private = [_private_spots(board, spots, colour) for colour in rules.colours]
+    inner, (right, bottom) = [spot for own in private for spot in own], np.max(spots, axis=0)
+    if len(set(inner)) < len(inner) or not all(0 < x < right and 0 < y < bottom for x, y in inner):
+        return None
+    routes = [
+        [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]
+        for colour, own in zip(rules.colours, private, strict=True)
+    ]
+    return [[(CELL * x, y) for x, y in route] for route in routes]

@@ -1,6 +1,5 @@
-"""Reading `--deck`, which changes the numbers of copies of cards, from a typed line or from a CSV file."""
+"""Reading `--deck`, which changes the numbers of copies of cards, from a typed line or from a CSV or xlsx file."""
 
-import csv
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -11,6 +10,7 @@ from simsorry.context import notices
 from simsorry.core.vocabulary import card_name
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.kinds.board.settings.cards import ACTIONS, MAX_CARDS
+from simsorry.spreadsheets import SUFFIXES, read_rows
 
 # These may head the columns of cards and of copies, the likeliest first. `cards` and `number` can head either one.
 _CARD_HEADS = ("card", "cards", "name", "card_name", "kind", "value", "card_value", "face", "rank", "type", "number")
@@ -26,23 +26,6 @@ def _copies(pairs: Iterable[tuple[Any, Any]]) -> dict[str, int]:
         count = re.sub(r",0{1,2}$", "", copies) if isinstance(copies, str) else copies
         deck[name] = inputs.whole(count, f"the number of copies of card {name}", 0, MAX_CARDS)
     return deck
-
-
-def _cell(text: str) -> str:
-    """Strips a cell of spaces, and of the marks by which spreadsheets keep a number as text."""
-    return re.sub(r"""^(?:'|=")(.*?)"?$""", r"\1", text.strip().strip("\u200b")).strip()
-
-
-def _rows(text: str) -> list[list[str]]:
-    lines = [line for line in text.split("\n") if not re.match(r'(?i)\s*"?(#|sep=)', line)]
-    delimiter = max("\t;|,=", key=lambda mark: sum(mark in line for line in lines))
-    if delimiter not in text:
-        delimiter = " "
-    try:
-        rows = [[_cell(cell) for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]
-    except csv.Error as error:
-        raise InputError(f"not readable as CSV ({error}); write rows of card,copies") from None
-    return [row for row in rows if any(row)]
 
 
 def _readings(row: list[str]) -> list[tuple[int, int]]:
@@ -63,7 +46,7 @@ def _deck_in(rows: list[list[str]], columns: tuple[int, int]) -> dict[str, int]:
 
 
 def _either_way(path: Path, header: list[str], rows: list[list[str]], likelier: tuple[int, int]) -> dict[str, int]:
-    """Reads a CSV deck whose header does not settle which column has the cards, and warns of how it was read.
+    """Reads a deck whose header does not settle which column has the cards, and warns of how it was read.
 
     `likelier` has the columns of the cards and of the copies to try first. If that fails, it tries them exchanged.
     """
@@ -87,8 +70,8 @@ def _tell_of_unread(path: Path, header: list[str], rows: list[list[str]], read: 
         notices.warning(f"{path}: only the columns {card} and {copies} are read; a card's actions go in a rules file.")
 
 
-def _read_csv(path: Path) -> dict[str, int]:
-    rows = _rows(inputs.read_text(path))
+def _read_file(path: Path) -> dict[str, int]:
+    rows = [row.cells for row in read_rows(path)]
     header = next((at for at, row in enumerate(rows) if _readings(row)), None)
     if header is None:
         rows = [[cell for cell in row if cell] for row in rows]
@@ -106,8 +89,8 @@ def read_deck(deck: object) -> dict[str, int]:
     if isinstance(deck, Mapping):
         return _copies(deck.items())
     if not isinstance(deck, str | Path):
-        raise InputError(f"deck is {quoted(deck)}; give copies like 1=5,sorry=0 or a CSV file")
-    if isinstance(deck, str) and "=" in deck and not deck.lower().endswith((".csv", ".tsv", ".txt")):
+        raise InputError(f"deck is {quoted(deck)}; give copies like 1=5,sorry=0 or a CSV or xlsx file")
+    if isinstance(deck, str) and "=" in deck and not deck.lower().endswith(SUFFIXES):
         return _copies(inputs.assignment(item, "1=5,sorry=0") for item in deck.split(",") if item.strip())
     with blaming(deck):
-        return _read_csv(Path(deck))
+        return _read_file(Path(deck))

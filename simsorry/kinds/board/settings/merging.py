@@ -3,6 +3,7 @@
 A list of effects or of squares is replaced whole, unless the change names its items by their numbers, from 1.
 """
 
+from collections.abc import Container
 from dataclasses import fields
 from typing import Any
 
@@ -11,11 +12,12 @@ from simsorry.context import notices
 from simsorry.core.layers import Layer
 from simsorry.core.seats import COLOURS
 from simsorry.core.vocabulary import card_name
-from simsorry.errors import InputError, UnknownName, blaming, unknown
+from simsorry.errors import InputError, UnknownName, blaming, closest_name, quoted, unknown
 from simsorry.kinds.board.settings.board import SQUARE_KEYS, Board
 from simsorry.kinds.board.settings.cards import CARD_KEYS, MOVING_ACTIONS, TOKENS
 from simsorry.kinds.board.settings.decks import read_deck
 from simsorry.kinds.board.settings.effects import EFFECT_KEYS
+from simsorry.kinds.board.settings.house_rules import SETTINGS
 
 # For each list whose items can be changed one by one, this has the word for an item's key, and the keys.
 _LISTS = {
@@ -23,6 +25,7 @@ _LISTS = {
     "each_turn": ("effect key", EFFECT_KEYS),
     "squares": ("square key", SQUARE_KEYS),
 }
+_INSTEAD_OF_A_MINUS = {"forward": "use back", "back": "use forward", "warp": "count clockwise, the long way round"}
 
 
 def _section(value: Any, key: str, example: str) -> Layer:
@@ -31,7 +34,22 @@ def _section(value: Any, key: str, example: str) -> Layer:
     return value
 
 
+def _check_for_usual_slips(change: Layer, path: str, list_key: str) -> None:
+    """Refuses a key that belongs one level further in or out, and a count with a minus, each with its own advice."""
+    if list_key == "squares":
+        for key in sorted(change.keys() & set(EFFECT_KEYS)):
+            raise UnknownName(f"{path}: {key} belongs inside an effect, as in effects = [{{ {key} = ... }}]")
+        return
+    for key in sorted(change.keys() & set(CARD_KEYS) - set(EFFECT_KEYS)):
+        raise UnknownName(f"{path}: {key} is a card's own key, and no effect's; choose from {', '.join(EFFECT_KEYS)}")
+    for key, fix in _INSTEAD_OF_A_MINUS.items():
+        if str(change.get(key)).startswith("-"):
+            raise InputError(f"{path}: {key} is {quoted(change[key])}, and a count cannot be negative; {fix}")
+
+
 def _changed_item(item: Any, change: Any, path: str, list_key: str) -> Layer:
+    if isinstance(change, dict):
+        _check_for_usual_slips(change, path, list_key)
     with blaming(path):
         inputs.only_keys(change, *_LISTS[list_key])
     changed = dict(item)
@@ -51,7 +69,7 @@ def _changed_list(old: Any, change: Any, path: str) -> Any:
         raise InputError(f"{path} is a list; put it in [ ], or number its items from 1, as in {path}.1.{example}")
     items = list(old) if isinstance(old, list) else []
     for name in sorted(change, key=lambda name: (len(name), name)):
-        number = inputs.whole(name, f"the number after {path}", 1, len(items) + 1)  # The next number adds an item.
+        number = inputs.whole(name, f"the place in the list {path}", 1, len(items) + 1)  # The next adds an item.
         item = items[number - 1] if number <= len(items) else {}
         items[number - 1 : number] = [_changed_item(item, change[name], f"{path}.{number}", key)]
     return items
@@ -68,16 +86,20 @@ def _check_card_keys(change: Layer, name: str) -> None:
             f"unknown cards.{name} key '{key}', which belongs inside an effect, as in cards.{name}.effects.1.{key}; "
             f"a card's own keys are {', '.join(CARD_KEYS)}"
         )
+    for key in sorted(change.keys() & {*SETTINGS, "each_turn", "base"}):
+        raise UnknownName(f"{key} is no key of the card {name}; in a file, move it above the first heading in [ ]")
     inputs.only_keys(change, f"cards.{name} key", CARD_KEYS)
 
 
-def _change_cards(merged: Layer, changes: Layer) -> None:
+def _change_cards(merged: Layer, changes: Layer, in_deck: Container[str] = ()) -> None:
+    """Lays changes over the cards. `in_deck` names those whose copies the key `deck` is about to give."""
     cards = merged.setdefault("cards", {})
     for text, change in changes.items():
         name = card_name(text)
         _check_card_keys(_section(change, f"cards.{name}", f"cards.{name}.copies=4"), name)
         if name not in cards and not name.isdecimal():
-            if not change.keys() & {*MOVING_ACTIONS, *TOKENS, "effects"}:
+            is_mistyped = "copies" not in change and name not in in_deck and closest_name(name, list(cards))
+            if is_mistyped or not change.keys() & {*MOVING_ACTIONS, *TOKENS, "effects"}:
                 fix = f"choose from {', '.join(cards) or 'a number'}, or give a new card an action, such as forward=3"
                 raise unknown("card", name, cards, fix)
             if (typed := inputs.as_typed(text)) != name:
@@ -107,7 +129,7 @@ def merge_board_game(merged: Layer, changes: Layer) -> None:
             by_colour = inputs.only_keys(_section(value, key, "opening.red=H,4"), "colour", COLOURS)
             merged[key] = merged.get(key, {}) | by_colour
         elif key == "cards":
-            _change_cards(merged, _section(value, key, "cards.7.split=false"))
+            _change_cards(merged, _section(value, key, "cards.7.split=false"), read_deck(changes.get("deck", {})))
         elif key != "deck":
             _change_keys(merged, {key: value}, "")
     if "deck" in changes:

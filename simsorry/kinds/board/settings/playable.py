@@ -132,6 +132,16 @@ def _tell_of_idle_keys(rules: BoardRules) -> None:
         notices.warning("A card's ice and fire, and board.fire, do nothing without tokens=true.")
     if rules.start_move == "count" and any(card.start_steps > 1 for card in deck):
         notices.warning("start_steps does nothing with start_move=count, where a card's own count leaves Start.")
+    for index, square in enumerate(board.squares):
+        # These say, for each colour and side on which the square works, whether a pawn would slide away from it.
+        slides_away = [
+            progress in board.rides(colour, rules.slide_riders)
+            for colour in rules.colours
+            for progress, own in board.special_squares_for(colour).items()
+            if own == index
+        ]
+        if slides_away and all(slides_away):
+            notices.warning(f"The square at {square.at} never fires, since a pawn that lands there slides away first.")
 
 
 def _leaves_start(rules: BoardRules, pawns: Pawns) -> bool:

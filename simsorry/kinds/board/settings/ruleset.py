@@ -40,7 +40,7 @@ class BoardRules(Settings, Ruleset):
 
     @classmethod
     def keys(cls) -> tuple[str, ...]:
-        return (*super().keys(), *ALIASES, "opening", "deck", "noun")
+        return (*super().keys(), *ALIASES, "opening", "deck", "noun", "piece")
 
     @classmethod
     def known_keys_only(cls, layer: Layer) -> Layer:
@@ -71,6 +71,7 @@ class BoardRules(Settings, Ruleset):
     def parts_as_layer(self) -> Layer:
         return {
             "noun": self.noun,
+            "piece": self.piece,
             "each_turn": effects_as_layer(self.each_turn, "turn"),
             "opening": dict(self.opening),
             "board": board_as_layer(self.board),

@@ -15,7 +15,7 @@ _ACTIONS = {
     "sorry": "take a pawn from Start onto an opponent's pawn on the track, never one in {shelters}",
     "push": "push an opponent's pawn on the track back {push}",
 }
-_TOKENS = {"ice": "ice an opponent's pawn, and then ", "fire": "give an own pawn the fire, and then "}
+_TOKENS = {"ice": "ice an opponent's pawn, and then ", "fire": "give an own pawn the fire or not, and then "}
 _AGAIN = {"no": "", "must": "; then the player goes again", "may": "; then the player may go again"}
 
 
@@ -50,5 +50,5 @@ def what_card_does(rules: BoardRules, card: Card) -> str:
         effects = effects_text(rules, card.effects)
         return f"{', or '.join(does)}; after that, or instead if there is no such move, {effects}{_AGAIN[card.again]}"
     if card.effects:
-        return f"have this effect: {effects_text(rules, card.effects)}{_AGAIN[card.again]}"
+        return f"be played for this effect: {effects_text(rules, card.effects)}{_AGAIN[card.again]}"
     return "".join(tokens) + (", or ".join(does) or "do nothing") + _AGAIN[card.again]

@@ -20,12 +20,12 @@ _WHO = {
     "leader": "the opponent who is furthest ahead",
     "last": "the opponent who is furthest behind",
 }
-_PAWNS = {"front": "their front pawn", "rear": "their rear pawn", "moved": "that pawn"}
+_PAWNS = {"front": "their foremost pawn that can", "rear": "their rearmost pawn that can", "moved": "that pawn"}
 _DEEDS = {
-    "forward": "{who} moves {pawn} forward {count}",
-    "back": "{who} moves {pawn} back {count}",
-    "warp": "{who} warps {pawn} {count} squares clockwise along the track",
-    "to_start": "{who} takes {pawn} from the track back to Start",
+    "forward": "{who} goes forward {count} with {pawn}",
+    "back": "{who} goes back {count} with {pawn}",
+    "warp": "{who} warps {count} squares clockwise along the track with {pawn}",
+    "to_start": "{who} goes from the track back to Start with {pawn}",
     "start": "{who} starts a pawn",
     "shield": "{who} has a shield until their next turn",
     "skip": "{who} loses their next turn",

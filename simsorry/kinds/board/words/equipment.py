@@ -1,5 +1,7 @@
 """The board and the deck in words, and how they differ from those of another set of rules, for a report."""
 
+from dataclasses import replace
+
 from simsorry.core.phrases import listed, sentence
 from simsorry.core.rulings import Equipment
 from simsorry.core.setting_text import settings_text
@@ -9,6 +11,7 @@ from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.words.cards import what_card_does
 from simsorry.kinds.board.words.effects import each_turn_text, special_square_text, working_squares
 from simsorry.kinds.board.words.rulings import setting_in_words
+from simsorry.kinds.board.words.sheet import in_own_terms
 
 _RIDERS = {"others": "for the other colours", "owner": "for its own colour", "all": "for all", "none": "for nobody"}
 
@@ -61,6 +64,29 @@ def differences(rules: BoardRules, other: BoardRules) -> list[list[str]]:
     if rules.board != other.board:
         rows.append(["the board", *map(_board_in_words, both)])
     return rows
+
+
+def changes_in_sentences(rules: BoardRules, other: BoardRules) -> list[str]:
+    """Tells somebody who knows the `other` rules what is different in these, apart from who plays."""
+    names = [name for name in SETTINGS if getattr(rules, name) != getattr(other, name) and name != "players"]
+    clauses = [setting_in_words(name, getattr(rules, name), rules) for name in names]
+    theirs = {card.name: card for card in other.deck}
+    for card in rules.deck:
+        old, name = theirs.pop(card.name, None), f"{rules.noun} {rules.spelled(card.name)}"
+        if not old or replace(old, copies=card.copies) != card:
+            clauses.append(
+                f"{name}{'' if old else f', of which there are {card.copies},'} can {what_card_does(rules, card)}"
+            )
+        elif old.copies != card.copies:
+            clauses.append(f"there are {card.copies} of {name}")
+    clauses += [f"there is no {rules.noun} {other.spelled(name)}" for name in theirs]
+    if rules.each_turn and rules.each_turn != other.each_turn:
+        clauses.append(each_turn_text(rules))
+    clauses += [special_square_text(rules, each) for each in working_squares(rules) if each not in other.board.squares]
+    if replace(rules.board, squares=other.board.squares) != other.board:
+        clauses.append("the board is changed as drawn")
+    clauses += [f"{colour} begins with pawns at {pawns}" for colour, pawns in rules.seated_openings.items()]
+    return [in_own_terms(rules, sentence(clause)) for clause in clauses]
 
 
 def equipment(rules: BoardRules) -> Equipment:

@@ -11,12 +11,12 @@ from simsorry.kinds.board.words.effects import each_turn_text, special_square_te
 
 _ICE = (
     "moves the ice to an opposing pawn on the track that does not have it, or off the board if there is none. An iced "
-    "pawn does not move at all, and cannot be landed on, swapped, pushed or bumped. It may be passed"
+    "pawn does not move at all, and cannot be landed on, swapped or bumped. It may be passed"
 )
 _FIRE = (
-    "may give the fire to an own pawn that is out. Before each turn's first {card} that pawn may jump to the next fire "
-    "square, though not past its turn-off. When it reaches Home, another own pawn that is not iced goes Home too, from "
-    "Start as well. The fire leaves the board when its pawn is bumped or Home"
+    "may give the fire to an own pawn that is out. As each turn of its owner begins, that pawn may jump to the next "
+    "fire square, though not past its turn-off. When it reaches Home, it takes a companion: another own pawn that is "
+    "not iced goes Home too, from Start as well. The fire leaves the board when its pawn is bumped or Home"
 )
 
 
@@ -113,7 +113,7 @@ def _token_rule(token: str, does: str, rules: BoardRules) -> str:
     cards = " or ".join(rules.spelled(card.name) for card in rules.deck if getattr(card, token))
     if not (rules.tokens and cards):
         return f"there is no {token}; the edition fire-and-ice has it"
-    return f"whoever draws {rules.noun} {cards} first {does.format(card=rules.noun)}"
+    return f"whoever draws {rules.noun} {cards} first {does}"
 
 
 def _special_squares(rules: BoardRules) -> str:

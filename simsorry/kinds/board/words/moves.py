@@ -51,7 +51,7 @@ def _journey(rules: BoardRules, game: Record, landing: Record) -> PawnMove:
     return PawnMove(COLOURS[colour], start, lands_on, str(first + length) if length else lands_on)
 
 
-def _pawn_moves_of_the_card(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMove, ...]:
+def pawn_moves_of_the_card(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMove, ...]:
     """Gives the pawns that the option itself moves, and then those that it bumps. A pawn can be listed as both."""
     if not _landings(option):
         return ()
@@ -66,7 +66,7 @@ def _pawn_moves_of_the_card(rules: BoardRules, game: Record, option: Record) -> 
 
 def pawn_moves(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMove, ...]:
     """Gives the pawns that the option moves and bumps, and then those that its effects do, in order."""
-    return *_pawn_moves_of_the_card(rules, game, option), *pawn_moves_by_effects(rules, game, option)
+    return *pawn_moves_of_the_card(rules, game, option), *pawn_moves_by_effects(rules, game, option)
 
 
 def _journey_in_words(journey: PawnMove, mover: str, action: int) -> tuple[str, str]:
@@ -113,7 +113,7 @@ def _played_card_in_words(rules: BoardRules, game: Record, option: Record) -> tu
     action, (by_squares, own) = int(option["action"]), effects_in_words(rules, game, option)
     if action == EFFECT:
         return "effect", [own or "nothing happens"]
-    moves, mover = _pawn_moves_of_the_card(rules, game, option), rules.seats[game["seat"]]
+    moves, mover = pawn_moves_of_the_card(rules, game, option), rules.seats[game["seat"]]
     journeys = [_journey_in_words(move, mover, action) for move in moves if not move.is_bumped]
     lead, joint = (_LEADS[action], "") if action in _LEADS else (action_of(action).lead, action_of(action).joint)
     clauses = [lead + joint.join(journey[1] for journey in journeys)]

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -120,18 +121,27 @@ def _details(rules: BoardRules, name: str, value: object) -> str:
     return ""
 
 
+def lack_for(rules: BoardRules, name: str) -> str:
+    """Says what the rules lack for the setting `name` to do anything, or gives "" if they lack nothing."""
+    needs = (_NEEDS[need] for need in _wording()[name].get("needs", ()))
+    return next((vocabulary_of(rules).fill(lack) for is_met, lack in needs if not is_met(rules)), "")
+
+
 def _setting_ruling(rules: BoardRules, name: str) -> Ruling:
     templates, value, vocabulary = _templates(name, rules), value_in_force(rules, name), vocabulary_of(rules)
     question = vocabulary.fill(templates["question"])
     printed = templates["printed"], templates["sheets"]
-    for is_met, lack in (_NEEDS[need] for need in templates.get("needs", ())):
-        if not is_met(rules):
-            return Ruling(name, question, f"{vocabulary.fill(lack)}, so this does not arise", value, *printed)
+    if lack := lack_for(rules, name):
+        return Ruling(name, question, f"{lack}, so this does not arise", value, *printed)
     words = setting_in_words(name, value, rules) + _details(rules, name, value)
+    # Each slide may have its own riders, and `jump_own` overrules the setting for the row.
+    is_decided = value != "board" and (name != "board.jump_in_row" or rules.jump_own)
+    yes_if = tuple(templates["yes_if"]) if "yes_if" in templates else None
+    found = Ruling(name, question, words, value, *printed, is_decided=is_decided, yes_if=yes_if)
     for other in templates["other"] if "other" in templates else values_of(name):
         if other != value and _is_playable(rules, name, other):
-            return Ruling(name, question, words, value, *printed, other, setting_in_words(name, other, rules))
-    return Ruling(name, question, words, value, *printed)
+            return replace(found, other_value=other, other=setting_in_words(name, other, rules))
+    return found
 
 
 def _card_ruling(rules: BoardRules, name: str) -> Ruling:

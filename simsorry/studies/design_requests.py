@@ -2,12 +2,10 @@
 
 import math
 import random
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 from typing import Any
 
 from simsorry import inputs
@@ -15,17 +13,15 @@ from simsorry.context import notices
 from simsorry.core.game_kind import Ability
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text, value_text
-from simsorry.errors import InputError, blaming, quoted
+from simsorry.errors import InputError, blaming
 from simsorry.games.pace import Pace
 from simsorry.kinds.board import MAX_CARDS, BoardRules, as_board
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
-from simsorry.stats.figures import NOTABLY_UNFINISHED, Basis
-from simsorry.stats.intervals import Estimate
+from simsorry.studies.goals import Goal, Measurement, cells_of, read_goal
 from simsorry.studies.metrics import Cast, metric_named, read_metric
 
 MOST_COPIES = 10
-MOST_CELLS = 24
 SEATING_KEYS = ("players", "seats")
 _COMPANIONS_TRIED = 40  # A value is tried with this many random values of the other keys before it is left out.
 _CUT_OFF_WEIGHT = 10  # This penalty keeps games that are cut off at max_turns from passing for short ones.
@@ -34,65 +30,8 @@ _GOAL_WEIGHT = 20  # Missing a goal by some share costs this many times what tha
 Candidate = dict[str, Any]  # A candidate has a value for each key that may vary.
 
 
-@dataclass(frozen=True)
-class Measurement:
-    """The measured metrics of one candidate set of rules, under one combination of the values in `design --at`.
-
-    The dictionaries are keyed by the metrics' names.
-    """
-
-    values: dict[str, Estimate]
-    bases: dict[str, Basis]
-    games: int
-
-    def is_cut_off_by(self, metric: str) -> float:
-        """Gives by how much the share of this metric's games that hit max_turns exceeds `NOTABLY_UNFINISHED`, or 0."""
-        return max(0, self.bases[metric].unfinished_share.value - NOTABLY_UNFINISHED)
-
-
-@dataclass(frozen=True)
-class Goal:
-    """A limit on one metric, such as "turns<=180"."""
-
-    text: str
-    metric: str
-    sign: int  # It is 1 if the metric must be at most the limit, and -1 if at least.
-    limit: float
-
-    def excess(self, value: float) -> float:
-        return self.sign * (value - self.limit)
-
-    def is_met(self, measured: Measurement) -> bool:
-        """Says whether the metric's whole interval is within the limit.
-
-        A length from games that were cut off at max_turns is only a lower bound, so it meets no upper limit.
-        """
-        if self.sign > 0 and metric_named(self.metric).grows_with_length and measured.is_cut_off_by(self.metric):
-            return False
-        found = measured.values[self.metric]
-        return max(self.excess(found.low), self.excess(found.high)) <= 0
-
-    def is_too_close_to_call(self, measured: Measurement) -> bool:
-        found = measured.values[self.metric]
-        return found.low <= self.limit <= found.high
-
-
-def read_goal(text: str) -> Goal:
-    found = re.fullmatch(
-        r"\s*([\w -]+?|[\w -]+\(.*\))\s*(<=?|>=?|\u2264|\u2265)\s*([^%\s]+)\s*(%?)\s*", text, re.DOTALL
-    )
-    if not found:
-        raise InputError(f'{quoted(text)} is not a goal; write it like "turns<=180" or "stuck<=15%"')
-    metric = read_metric(found[1])
-    limit = inputs.number(found[3], f"the limit of {metric}") / (100 if found[4] else 1)
-    if metric_named(metric).limits[1] == 1 and abs(limit) > 1:
-        raise InputError(f"{metric} lies between 0 and 1, not at {found[3]}; write a share like 15%")
-    shown = (metric if "(" in metric else "".join(found[1].split())) + "".join(found.groups()[1:])
-    return Goal(shown, metric, 1 if found[2][0] in "<\u2264" else -1, limit)
-
-
 @dataclass
-class Brief:
+class DesignRequest:
     """All that a `design` is asked for: what the rules should achieve, and which of their values may change."""
 
     rules: BoardRules
@@ -116,7 +55,7 @@ class Brief:
         cast: Cast,
         at: dict[str, list[Any]],
         pace: Pace,
-    ) -> "Brief":
+    ) -> "DesignRequest":
         kind_of(rules).require(Ability.CARDS, "design")
         rules = as_board(rules)
         objectives = [(read_metric(name), sign) for sign, name in aims.items() if name]
@@ -126,7 +65,7 @@ class Brief:
             )
         if "rules" in axes or "deck" in axes:
             raise InputError("design searches settings and copies, not whole files; use `simsorry sweep` for those")
-        cells = _cells_of(rules, at, axes)
+        cells = _playable_cells(rules, at, axes)
         own = {f"cards.{card.name}.copies": list(range(max(MOST_COPIES, 2 * card.copies) + 1)) for card in rules.deck}
         axes = own | axes
         for key in filter(is_copies, axes):
@@ -241,16 +180,14 @@ def is_copies(key: str) -> bool:
     return key.startswith("cards.") and key.endswith(".copies")
 
 
-def _cells_of(rules: BoardRules, at: dict[str, list[Any]], axes: dict[str, list[Any]]) -> list[dict[str, Any]]:
+def _playable_cells(rules: BoardRules, at: dict[str, list[Any]], axes: dict[str, list[Any]]) -> list[dict[str, Any]]:
     """Gives the settings of each combination of the values in `--at`, and refuses any that cannot be played."""
     for key in at:
         if key in ("rules", "deck") or is_copies(key):
             raise InputError(f"--at cannot take {key}, since the deck is what is searched; use it for settings")
         if key in axes or (key in SEATING_KEYS and axes.keys() & SEATING_KEYS):
             raise InputError(f"{key} is in both --at and --vary; keep --at if the goals must hold for every value")
-    if (count := math.prod(map(len, at.values()))) > MOST_CELLS:
-        raise InputError(f"--at has {count:,} cells, over the limit of {MOST_CELLS}; give fewer values")
-    cells = [dict(zip(at, values, strict=True)) for values in product(*at.values())]
+    cells = cells_of(at)
     for cell in filter(None, cells):
         with blaming(f"--at {settings_text(cell)}"):
             load_rules(rules, **cell)
