@@ -5,7 +5,7 @@ PYTEST := pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 OTHER_LANES = $(shell $(BIN)/python -c "from simsorry.simd.toolchain import lanes; print(96 - lanes())")
 CHECKED = SIMSORRY_CHECKED=1 SIMSORRY_LANES=$(OTHER_LANES)
 
-.PHONY: run test test-slow test-checked test-lowest check benchmarks reports strategies
+.PHONY: run test test-slow test-checked test-lowest check check-page benchmarks reports strategies
 
 run: .venv/ready
 	$(BIN)/simsorry run greedy random --games 1M
@@ -39,6 +39,12 @@ check: .venv/ready-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Only this needs Node.
+check-page: node_modules/ready
+	npx eslint --max-warnings 0 simsorry/web/static eslint.config.js
+	npx prettier --check simsorry/web/static eslint.config.js
+	npx tsc
 
 benchmarks: .venv/ready-dev
 	$(BIN)/python -m benchmarks
@@ -89,3 +95,7 @@ strategies: .venv/ready
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e ".[dev]"
 	touch $@ .venv/ready
+
+node_modules/ready: package-lock.json
+	npm ci --silent
+	touch $@

@@ -3,10 +3,12 @@
 from simsorry import inputs
 from simsorry.api.keyboard import Keyboard
 from simsorry.errors import InputError, quoted
+from simsorry.experiments.lab import Lab
 from simsorry.render import play_pages
 from simsorry.render.views.positions import AdviceView
 from simsorry.render.views.replays import ReplayView
 from simsorry.rules.options import command_line
+from simsorry.strategies.base import Strategy
 from simsorry.tabletop.game_in_progress import GameInProgress
 from simsorry.tabletop.live_game import Followed
 from simsorry.wording.blocks import Line, Page, print_page
@@ -24,8 +26,9 @@ class _Quit(Exception):
 class Dialogue:
     """Shows a game in progress, and reads the person's moves and commands from the keyboard."""
 
-    def __init__(self, game: GameInProgress, keyboard: Keyboard, by_landmarks: bool = False) -> None:
+    def __init__(self, game: GameInProgress, keyboard: Keyboard, lab: Lab, judge: Strategy, by_landmarks: bool) -> None:
         self.game, self.keyboard, self.by_landmarks = game, keyboard, by_landmarks
+        self.lab, self.judge = lab, judge  # These work out the hints.
         self.moves_shown = max(len(game.live.made) - _MOVES_RECALLED, 0) if game.is_resumed else 0
         self.needs_board = True
 
@@ -58,7 +61,7 @@ class Dialogue:
         self._show([Line(f"Taken back: {entry}.", "note")])
 
     def _hint(self) -> None:
-        view = AdviceView(self.game.hint())
+        view = AdviceView(self.game.hint(self.lab, self.judge))
         numbers = {move: number for number, move in reversed([*enumerate(self.game.live.options, 1)])}
         page = view.ranking(numbers) if numbers else view.body()[1:]
         self._show([*page, Line(f"{view.subtitle()}.", "note"), *view.notes()])

@@ -66,6 +66,6 @@ def play(
         judge = call.judge(hints, cell.rules)
         new = SavedGame(cell.rules, [each.name for each in seated], plan.seed, bool(table))
         with game_folder(out, new) as (folder, saved), keyboard(colour) as keys:
-            game = GameInProgress(folder, saved, players, judge, call.lab(saved.seed))
-            Dialogue(game, keys, landmarks).run()
+            game = GameInProgress(folder, saved, players)
+            Dialogue(game, keys, call.lab(saved.seed), judge, landmarks).run()
         return Result(game.replay(), call.device)

@@ -29,7 +29,7 @@ _COMMANDS_BY_HEADING = {
     "Study the rules": ["ask", "count", "design", "report"],
     "Take a game to the table": ["kit", "playtests"],
     "Look at saved games": ["summary", "plot", "export", "replay"],
-    "Get advice, or play yourself": ["moves", "advise", "evaluate", "play"],
+    "Get advice, or play yourself": ["moves", "advise", "evaluate", "play", "serve"],
     "Make a strategy": ["tune", "train", "solve"],
     "Look things up": ["rules", "strategies", "board"],
 }

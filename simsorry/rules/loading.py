@@ -1,6 +1,6 @@
 """Turns an edition's name, a rules file or rules that were stored into a checked `Ruleset`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, overload, runtime_checkable
 
@@ -11,6 +11,7 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.core.table_sizes import FOR_PLAYERS
 from simsorry.errors import InputError, blaming, quoted, unknown
 from simsorry.files import user_path
+from simsorry.kinds.board import names_a_file
 from simsorry.kinds.registry import KINDS
 from simsorry.rules.editions import EDITIONS, LATER_EDITIONS, edition_layer, editions_of
 
@@ -73,6 +74,22 @@ def _with_decks_beside(path: Path, data: Layer) -> None:
             section["deck"] = path.parent / section["deck"]
 
 
+def _as_an_edition(text: str) -> str:
+    return inputs.key_of(text).replace("_", "-")
+
+
+def _over_its_base(data: Layer, read_base: Callable[[str], Layer]) -> Layer:
+    """Lays the content of a rules file over its base, which `read_base` finds by its name."""
+    data = {"about": ""} | data
+    if "base" in data:
+        base = read_base(inputs.line_of_text(data.pop("base"), "base"))
+    else:
+        base = _base_of_a_file_without_one(data)
+    if "kind" in data and kind_in({"kind": data.pop("kind")}) != base["kind"]:
+        raise InputError(f"its base is of the kind {base['kind']}, and it names another; drop kind")
+    return _overlaid(base, data)
+
+
 def _read_layers(source: str | Path, heirs: Sequence[Path] = ()) -> Layer:
     """Gives an edition by its name, or a file laid over everything that it inherits.
 
@@ -82,7 +99,7 @@ def _read_layers(source: str | Path, heirs: Sequence[Path] = ()) -> Layer:
     if not text:
         raise unknown("rules", text, EDITIONS)
     path = folder / user_path(text)
-    if isinstance(source, str) and (name := inputs.key_of(text).replace("_", "-")) in EDITIONS:
+    if isinstance(source, str) and (name := _as_an_edition(text)) in EDITIONS:
         if not (name in LATER_EDITIONS and path.is_file() and path not in heirs):
             return edition_layer(name)
         notices.warning(f"{path} is read as your file, and not as the edition {name}; rename the file to play that.")
@@ -92,14 +109,8 @@ def _read_layers(source: str | Path, heirs: Sequence[Path] = ()) -> Layer:
         raise InputError("the bases go round in a circle; make one of them an edition")
     with blaming(path):
         data = inputs.read_toml(path)
-        if "base" in data:
-            base = _read_layers(inputs.line_of_text(data.pop("base"), "base"), [*heirs, path])
-        else:
-            base = _base_of_a_file_without_one(data)
-        if "kind" in data and kind_in({"kind": data.pop("kind")}) != base["kind"]:
-            raise InputError(f"its base is of the kind {base['kind']}, and it names another; drop kind")
         _with_decks_beside(path, data)
-        return _overlaid(base, {"name": path.stem, "about": "", **data})
+        return _over_its_base({"name": path.stem} | data, lambda base: _read_layers(base, [*heirs, path]))
 
 
 @overload
@@ -126,3 +137,22 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
 def rules_from_dict(data: dict[str, Any], changed_keys: Sequence[str] = ()) -> Ruleset:
     """Makes rules from what `Ruleset.to_stored` gave. It opens no file, so it is safe to call on a stored run."""
     return KINDS[kind_in(data)].ruleset.from_layer(data, changed_keys)
+
+
+def _edition_as_base(base: str) -> Layer:
+    if _as_an_edition(base) not in EDITIONS:
+        raise InputError(
+            f"base is {quoted(base)}, and here it must be an edition; `simsorry rules FILE` prints a file without one"
+        )
+    return edition_layer(_as_an_edition(base))
+
+
+def rules_from_a_stranger(data: Layer) -> Ruleset:
+    """Makes rules from the content of a rules file that may not name another file, either as its base or as a deck."""
+    data = {"name": "mine"} | inputs.plain_keys(data)
+    by_size = nested(data).get(FOR_PLAYERS)
+    for section in (data, *(by_size.values() if isinstance(by_size, dict) else ())):
+        if isinstance(section, dict) and names_a_file(nested(section).get("deck")):
+            raise InputError('deck names a file, which cannot be opened from here; write it like deck = "1=5,sorry=0"')
+    layer = _over_its_base(data, _edition_as_base)
+    return KINDS[layer["kind"]].ruleset.from_layer(layer)

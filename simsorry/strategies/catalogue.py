@@ -84,6 +84,12 @@ def built_in() -> dict[str, str]:
     return _without_prefixes() | prefixed
 
 
+def is_built_in(name: str) -> bool:
+    """Says whether this is a built-in strategy's name, with any prefixes, so that loading it runs no file of a user."""
+    *prefixes, base = name.split(":")
+    return base in _without_prefixes() and all(prefix in _ABOUT_PREFIXES for prefix in prefixes)
+
+
 def _expert_file(rules: BoardRules) -> str:
     """Gives the name of the shipped file of expert weights that was tuned for the rules most like these."""
     players = 2 if rules.side_count == 2 else 4

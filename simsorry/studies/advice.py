@@ -195,16 +195,21 @@ def _judged(lab: Lab, rules: Ruleset, strategy: Strategy, starts: np.ndarray, se
     return _Exact(values[np.arange(len(seats)), seats], strategy.gap)
 
 
-def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games: int) -> Advice:
+def prepared(now: Situation, discards: object) -> tuple[Situation, np.ndarray, Decisions | None]:
+    """Checks a typed situation, and gives it with a record that can be played on and the mover's options, if any."""
     rules, kind = now.rules, with_typed_positions(now.rules)
     now = _with_its_card(now)
     check_not_won(rules, now.game)
     tell_of_the_clock(rules)
     discarded = [] if discards is None else rules.card_numbers_in(discards, "the discards")
     game = kind.ready_to_play(now.game, now.held, discarded)
-    if now.has_options and len((found := kind.options(game)).options):
-        return _ranked(lab, now, found, strategy, games)
-    return _without_a_choice(lab, now, game, strategy, games)
+    found = kind.options(game) if now.has_options else None
+    return now, game, found if found and len(found.options) else None
+
+
+def advise(lab: Lab, now: Situation, discards: object, strategy: Strategy, games: int) -> Advice:
+    now, game, found = prepared(now, discards)
+    return _ranked(lab, now, found, strategy, games) if found else _without_a_choice(lab, now, game, strategy, games)
 
 
 def hint(

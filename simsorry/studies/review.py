@@ -54,6 +54,7 @@ _PAIRED_VARIANCE = 0.4  # The difference between two games on one deal has at mo
 
 @dataclass(frozen=True)
 class Mistake:
+    move: int  # This is the index of the move in the game.
     turn: int
     colour: str
     played: Described
@@ -94,6 +95,7 @@ class Review:
 class _Choice:
     """One move of the reviewed game, with the distinct positions that the mover could reach and the one it chose."""
 
+    move: int
     before: Record
     starts: np.ndarray  # This holds the game's record after each outcome.
     moves: list[Described]
@@ -262,7 +264,8 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
         starts = kind.games_after(found.games, found.owners[firsts], found.options[firsts])
         _keep_the_clock(rules, starts, record)
         chosen = which[outcomes.index((made.card, made.position))]
-        choices.append(_Choice(record[0], starts, [moves[at] for at in firsts], odds / odds.sum(), chosen, made))
+        kept = [moves[at] for at in firsts]
+        choices.append(_Choice(number, record[0], starts, kept, odds / odds.sum(), chosen, made))
     return choices
 
 
@@ -330,7 +333,8 @@ def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) ->
         seat, turn = int(choice.before["seat"]), int(choice.before["turns"])
         cost = bench.interval(found.means[0, seat], found.variances[0, seat], games, len(suspects), 2).clipped()
         if cost.low > 0:
-            mistakes.append(Mistake(turn, bench.rules.seats[seat], choice.made, choice.moves[better], cost, games))
+            colour = bench.rules.seats[seat]
+            mistakes.append(Mistake(choice.move, turn, colour, choice.made, choice.moves[better], cost, games))
     return sorted(mistakes, key=lambda mistake: -mistake.cost.value)[:SUSPECTS]
 
 

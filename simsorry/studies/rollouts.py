@@ -75,6 +75,17 @@ class Wins:
             for gap, variance in zip(gaps, variances, strict=True)
         ]
 
+    def gaps_from_mean(self, weights: np.ndarray) -> list[Estimate]:
+        """Gives how far the win rate from each of a few starts is above the mean of all, with these weights."""
+        assert self._pairs is not None
+        contrasts = np.eye(len(weights)) - weights / weights.sum()
+        gaps = contrasts @ self.totals / self.games
+        variances = ((contrasts @ self._pairs * contrasts).sum(axis=1) / self.games - gaps * gaps) / self.games
+        return [
+            guarded(gap, max(variance, 0), self.games, 1, FIXED.shared_by(len(weights))).clipped()
+            for gap, variance in zip(gaps, variances, strict=True)
+        ]
+
 
 def _play(shared: tuple[Ruleset, Strategy, np.ndarray, np.ndarray, int], deals: range) -> tuple[np.ndarray, np.ndarray]:
     rules, strategy, starts, seats, seed = shared

@@ -30,8 +30,6 @@ class GameInProgress:
     folder: Path
     saved: SavedGame
     players: list[Player | None]  # A person's seat has None.
-    judge: Strategy  # This strategy plays games out for hints.
-    lab: Lab
 
     def __post_init__(self) -> None:
         self.is_resumed = bool(self.saved.events)
@@ -70,7 +68,7 @@ class GameInProgress:
         self._followed().shuffle()
         self._save()
 
-    def _last_entry(self) -> int:
+    def _last_entry(self) -> int | None:
         """Gives the index of the last event that a person entered. Forced moves and opponents' moves do not count."""
         live = self.live
         if isinstance(live, Followed) and live.events:
@@ -78,11 +76,17 @@ class GameInProgress:
         for index, made in reversed([*enumerate(live.made)]):
             if live.events and self.players[made.seat] is None and len(live.kind.options(made.before).options) > 1:
                 return index
-        raise InputError("there is nothing to take back yet")
+        return None
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last_entry() is not None
 
     def undo(self) -> str:
         """Takes back the last thing that a person entered, with all that followed it, and says what that thing was."""
         index, before = self._last_entry(), self.live
+        if index is None:
+            raise InputError("there is nothing to take back yet")
         self.live = replace(self.saved, events=before.events[:index]).resumed(self.players)
         self._save()
         word, *cards = before.events[index]
@@ -90,12 +94,14 @@ class GameInProgress:
             return before.made[len(self.live.made)].move.words
         return " ".join(cards) or ("stop" if word == "cards" else word)
 
-    def hint(self) -> advice.Advice:
-        """Gives each option's chance of winning, or each seat's if there is nothing to choose yet."""
+    def hint(self, lab: Lab, judge: Strategy) -> advice.Advice:
+        """Gives each option's chance of winning, or each seat's if there is nothing to choose yet.
+
+        The strategy `judge` plays the games out.
+        """
         live, options = self.live, len(self.live.options)
-        games = min(HINT_GAMES, max(_MOST_HINT_GAMES // self.judge.cost // max(options, 1), 50))
-        game = live.kind.told(live.game, (), live.discards) if isinstance(live, Followed) and not options else live.game
-        return advice.hint(self.lab, live.rules, game, live.choice, self.judge, games)
+        games = min(HINT_GAMES, max(_MOST_HINT_GAMES // judge.cost // max(options, 1), 50))
+        return advice.hint(lab, live.rules, live.game_to_judge, live.choice, judge, games)
 
     def replay(self) -> Replay:
         return replay_of(self.saved, self.live)

@@ -3,9 +3,11 @@
 A game is defined by its list of events, so both undoing and resuming work by playing those events again.
 """
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -63,6 +65,17 @@ class LiveGame(ABC):
     def options(self) -> list[Described]:
         found = self.choice
         return [describe(self.rules, found.games[0], option) for option in found.options] if found else []
+
+    @property
+    def game_to_judge(self) -> np.ndarray:
+        """Gives the record from which a hint plays the game out."""
+        return self.game
+
+    def before_move(self, index: int) -> Self:
+        """Gives a copy that shows the game as it stood before one of `made`. It cannot be played on."""
+        earlier = copy.copy(self)
+        earlier.game, earlier.choice = self.made[index].before, self.kind.options(self.made[index].before)
+        return earlier
 
     def _note(self, before: np.ndarray, option: np.ndarray) -> None:
         self.made.append(Made(before, option, describe(self.rules, before[0], option[0])))
@@ -134,6 +147,10 @@ class Followed(LiveGame):
     @property
     def may_stop(self) -> bool:
         return bool(self.rules.hand and self.game["may_stop"][0])
+
+    @property
+    def game_to_judge(self) -> np.ndarray:
+        return self.game if self.choice else self.kind.told(self.game, (), self.discards)
 
     def _go_on(self) -> None:
         self.choice = None

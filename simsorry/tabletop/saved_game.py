@@ -77,7 +77,7 @@ def read_game(folder: str | Path) -> SavedGame:
         return SavedGame(rules_from_dict(data.pop("rules"), data.pop("changed")), **data)
 
 
-def _default_folder(game: SavedGame) -> tuple[Path, int]:
+def _default_folder(game: SavedGame, is_always_new: bool) -> tuple[Path, int]:
     """Gives the folder for a game with no `--out`, and its deal, which is the number that decides its luck.
 
     They are those of an unfinished game with the same set-up, or else a new folder with the next deal. All the folders
@@ -90,7 +90,7 @@ def _default_folder(game: SavedGame) -> tuple[Path, int]:
         for folder in runs.glob(f"{name}*")
         if (found := re.fullmatch(rf"{name}(?:-([1-9][0-9]{{0,8}}))?", folder.name)) and holds_a_game(folder)
     }
-    for deal in sorted(saved):
+    for deal in () if is_always_new else sorted(saved):
         if not read_game(saved[deal]).is_over:
             return saved[deal], deal
     deal = max(saved, default=-1) + 1
@@ -98,13 +98,15 @@ def _default_folder(game: SavedGame) -> tuple[Path, int]:
 
 
 @contextmanager
-def game_folder(out: str | Path | None, game: SavedGame) -> Iterator[tuple[Path, SavedGame]]:
+def game_folder(
+    out: str | Path | None, game: SavedGame, is_always_new: bool = False
+) -> Iterator[tuple[Path, SavedGame]]:
     """Locks the folder `out`, or a default one, and gives it together with the game to play there.
 
     That is the saved game if the folder holds one, and otherwise `game`. A folder that holds a game with another
-    set-up, or other files, is refused.
+    set-up, or other files, is refused. With `is_always_new`, the default folder is a new one.
     """
-    folder, deal = _default_folder(game) if out is None else (user_path(out), 0)
+    folder, deal = _default_folder(game, is_always_new) if out is None else (user_path(out), 0)
     with claimed(folder):
         if holds_a_game(folder):
             kept = read_game(folder)

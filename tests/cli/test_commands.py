@@ -64,7 +64,7 @@ MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         (f"advise {POSITION} --hand 1,2", "allow 1"),
         ("advise 'red:H yellow:S'", "already won"),
         ("design --goal fun>=3", "unknown metric"),
-        ("design --goal stuck<=15", "15%"),
+        ("design --goal stuck<=150", "100%"),
         ("design --goal turns<=100 --cards 200", "cannot add up"),
         ("ask conclusions", "several questions"),
         ("solve", "positions"),
@@ -101,6 +101,13 @@ def test_help_is_light_and_completion_works():
     assert subprocess.check_output(COMMAND, env=env, text=True).split() == ["retro", "rivals"]
 
 
+@pytest.fixture
+def without_waiting_for_requests(monkeypatch):
+    """Lets `serve` do all but open a browser and answer requests for ever, which tests/web covers."""
+    monkeypatch.setattr("uvicorn.Server.run", lambda server, sockets: None)
+    monkeypatch.setattr("webbrowser.open", lambda address: None)
+
+
 def small(command):
     """The same command with a few games, and with nothing that takes minutes."""
     words = shlex.split(command, comments=True)[1:]
@@ -119,7 +126,7 @@ def small(command):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_help_has_an_example_that_runs(name, cli, without_pictures):
+def test_every_help_has_an_example_that_runs(name, cli, without_pictures, without_waiting_for_requests):
     example = import_module(f"simsorry.cli.{name}").EXAMPLE
     assert example in cli(name, "--help").out
     cli("run greedy random --games 200 --out runs/mine")
@@ -130,7 +137,7 @@ def test_every_help_has_an_example_that_runs(name, cli, without_pictures):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
-def test_the_manual_runs(page, cli, without_pictures):
+def test_the_manual_runs(page, cli, without_pictures, without_waiting_for_requests):
     """Saves each block that opens with a file's name, and runs each command and each Python block."""
     Path("strategies").mkdir()
     write("strategies/example.py", Path(EXAMPLE).read_text())

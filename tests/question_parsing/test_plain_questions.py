@@ -218,7 +218,7 @@ def test_a_printed_variant_is_not_called_a_house_rule(topic):
 def test_a_setting_of_the_board_is_looked_up_with_its_effect():
     answer = simsorry.ask("can I jump my own pieces in the home row in maedn", games=48, panel=False).to_dict()
     assert (answer["rule"], answer["ruling"]["other"]["value"]) == ("board.jump_in_row", False)
-    assert "board.jump_in_row=false" in answer["answer"]
+    assert "no pawn may pass one that is in the Home row. That changes a game by" in answer["answer"]
 
 
 def test_express_has_look_ups_of_its_own():
@@ -239,7 +239,7 @@ def test_a_look_up_gives_the_rule_of_the_edition_and_the_effect_of_the_other():
         "home",
         "differ",
     )
-    assert "needs an exact count" in classic["answer"].split(". ")[0]
+    assert classic["answer"].startswith("Yes. In classic, Home needs an exact count")
     assert (
         classic["effects"]
         == simsorry.ask(change={"overshoot": "home"}, settings=SHORT, games=4000).to_dict()["effects"]

@@ -94,7 +94,7 @@ def table_of(**minutes):
     """Gives a table for the goal of 20 minutes, in which each set of rules has these minutes, give or take 1."""
 
     def entry(value):
-        basis = Basis(100, Estimate(0, 0, 0))
+        basis = Basis(Estimate(0, 0, 0))
         measured = Measurement({"minutes": Estimate(value, value - 1, value + 1)}, {"minutes": basis}, 100)
         return Entry({}, measured, {}, measured)
 
@@ -162,7 +162,11 @@ def test_a_goal_replaces_the_limit_in_a_full_report_and_commands_come_last(cli, 
 @pytest.mark.parametrize(
     ("position", "card", "told"),
     [
-        ("green:red.corner red:S", 11, "green's pawn on red's corner goes forward 11 to the square 4 before blue's corner"),
+        (
+            "green:red.corner red:S",
+            11,
+            "green's pawn on red's corner goes forward 11 to the square 4 before blue's corner",
+        ),
         (
             "green:red.entry red:blue.corner-3",
             5,

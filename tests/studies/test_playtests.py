@@ -38,7 +38,8 @@ def workbook(name, *rows):
     "text",
     [
         CLEAN,
-        "\ufeffSpring playtests\r\n\r\nDate; # Players ;Duration (min);Total turns;Won by\r\nMay;4;25,0;190;Blue\r\n;2;65;-;1\r\n",
+        "\ufeffSpring playtests\r\n\r\nDate; # Players ;Duration (min);Total turns;Won by\r\n"
+        "May;4;25,0;190;Blue\r\n;2;65;-;1\r\n",
         "Players\tTime\tTurns\tWinner\n4 players\t0:25\t190\tseat 2\n2\t1:05:00\t\tRED\nTotal\t1:30\t\t\n",
         "people,length (s),turns,winner\n4,1500,190,P2\n2,3900,n/a,red",
         "players,time,turns,winner\n4,25:00,190,blue\n2,65:00,,red",
@@ -91,7 +92,7 @@ def test_the_interval_of_twelve_playtests_covers_the_pace(has_turns, mood, monke
 def test_games_far_longer_than_the_models_disagree_with_it():
     found = simsorry.playtests(write("games.csv", "players,minutes,turns\n" + "4,90,700\n4,80,650\n" * 3), games=500)
     assert found.to_dict()["disagrees"]
-    assert "of the model's turns" in str(found)
+    assert "of the model's turns" in " ".join(str(found).split())
 
 
 def test_minutes_at_a_measured_pace_include_its_error(cli):

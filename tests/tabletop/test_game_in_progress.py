@@ -19,7 +19,7 @@ def begin(capsys):
         Path("game").mkdir()
         opponent = None if at_a_table else call.load("greedy", rules).player(rules)
         saved = SavedGame(rules, ["you", "other"], 0, at_a_table)
-        return GameInProgress(Path("game"), saved, [None, opponent], call.judge("greedy", rules), call.lab(0))
+        return GameInProgress(Path("game"), saved, [None, opponent])
 
     with Call(threads=1) as call:
         yield begin
@@ -49,4 +49,6 @@ def test_options_give_their_squares_and_a_hint_ranks_them(begin):
         (PawnMove("red", "13", "16", "19"), PawnMove("yellow", "18", "S", "S", is_bumped=True)),
         (PawnMove("red", "40", "43", "43"),),
     }
-    assert [judged.move.text for judged in game.hint().moves] == ["13->19", "40->43"]
+    with Call(threads=1) as call:
+        hint = game.hint(call.lab(0), call.judge("greedy", rules))
+    assert [judged.move.text for judged in hint.moves] == ["13->19", "40->43"]

@@ -11,6 +11,13 @@ from .pictures.drawn import draw_empty_board as draw_empty_board
 from .pictures.drawn import draw_move as draw_move
 from .pictures.drawn import size_in_squares as size_in_squares
 from .pictures.empty_board import Heat as Heat
+from .pictures.in_text import marks_in_words as marks_in_words
+from .pictures.scenes import board_scene as board_scene
+from .pictures.scenes import pawns_scene as pawns_scene
+from .pictures.scenes import with_pawn_on as with_pawn_on
+from .pictures.scenes import with_token_on as with_token_on
+from .pictures.trails import clicks_for as clicks_for
+from .pictures.trails import trails_of as trails_of
 from .plugin_fields import distance_of_each as distance_of_each
 from .rules.actions import NAMES as NAMES
 from .rules.actions import TURN_ACTIONS as TURN_ACTIONS
@@ -47,6 +54,9 @@ from .settings.cards import MAX_CARDS as MAX_CARDS
 from .settings.cards import MOVING_ACTIONS as MOVING_ACTIONS
 from .settings.cards import TOKENS as TOKENS
 from .settings.cards import Card as Card
+from .settings.decks import names_a_file as names_a_file
+from .settings.drafts import draft_of as draft_of
+from .settings.drafts import file_of as file_of
 from .settings.effects import Effect as Effect
 from .settings.house_rules import SETTINGS as SETTINGS
 from .settings.house_rules import Settings as Settings
@@ -57,8 +67,11 @@ from .settings.ruleset import BoardRules as BoardRules
 from .settings.ruleset import as_board as as_board
 from .settings.squares import square_in_words as square_in_words
 from .settings.squares import square_text as square_text
+from .words.cards import what_card_does as what_card_does
 from .words.effects import invention_name as invention_name
 from .words.equipment import changes_in_sentences as changes_in_sentences
+from .words.form import form_for as form_for
+from .words.form import form_notes as form_notes
 from .words.landmarks import move_by_landmarks as move_by_landmarks
 from .words.rulings import value_in_force as value_in_force
 from .words.sheet import card_faces as card_faces

@@ -229,7 +229,7 @@ class ReviewView(GameView[Review]):
             *rollout_warning(review.unfinished_share),
             Line("Each player's own play and luck, in points of its chance", "heading"),
             Table(["seat", "player", "lost by its choices", f"gained by its {noun}s"], own, 2),
-            *(Line(self._verdict(account), "item") for account in review.accounts),
+            *(Line(self.verdict(account), "item") for account in review.accounts),
             Line("The chances", "heading"),
             Table(["turn", *self._seats], chances),
             *_mistakes_page(review.mistakes, noun, review.method == "exact"),
@@ -237,7 +237,7 @@ class ReviewView(GameView[Review]):
             Table(["seat", "opening", "everyone's choices", f"the {noun}s"], accounts),
         ]
 
-    def _verdict(self, account: Account) -> str:
+    def verdict(self, account: Account) -> str:
         judge, lost, luck = self.result.judge, account.mistakes, account.luck
         if lost.low == lost.high == 0:
             play = f"always chose as {judge} would"

@@ -85,12 +85,16 @@ def _read_file(path: Path) -> dict[str, int]:
     return _deck_in(body, readings[0])
 
 
+def names_a_file(deck: object) -> bool:
+    return isinstance(deck, Path) or (isinstance(deck, str) and ("=" not in deck or deck.lower().endswith(SUFFIXES)))
+
+
 def read_deck(deck: object) -> dict[str, int]:
     if isinstance(deck, Mapping):
         return _copies(deck.items())
     if not isinstance(deck, str | Path):
         raise InputError(f"deck is {quoted(deck)}; give copies like 1=5,sorry=0 or a CSV or xlsx file")
-    if isinstance(deck, str) and "=" in deck and not deck.lower().endswith(SUFFIXES):
-        return _copies(inputs.assignment(item, "1=5,sorry=0") for item in deck.split(",") if item.strip())
+    if not names_a_file(deck):
+        return _copies(inputs.assignment(item, "1=5,sorry=0") for item in str(deck).split(",") if item.strip())
     with blaming(deck):
         return _read_file(Path(deck))

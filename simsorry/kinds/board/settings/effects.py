@@ -21,9 +21,9 @@ PAWNS = ("front", "rear", "moved")
 DEEDS = ("forward", "back", "warp", "to_start", "start", "shield", "skip", "again", "spin")
 
 EFFECT_KEYS = ("if", "who", "pawn", *DEEDS)
-_MOST_SQUARES = {"forward": MAX_COUNT, "back": MAX_COUNT, "warp": _LONGEST_WARP}  # The other deeds take no count.
-_WITHOUT_A_PAWN = ("start", "shield", "skip", "again", "spin")
-_WITHOUT_WHO = ("again", "spin")
+MOST_SQUARES = {"forward": MAX_COUNT, "back": MAX_COUNT, "warp": _LONGEST_WARP}  # The other deeds take no count.
+WITHOUT_A_PAWN = ("start", "shield", "skip", "again", "spin")
+WITHOUT_WHO = ("again", "spin")
 
 Carrier = Literal["card", "square", "turn"]  # This is the sort of thing that has the list of effects.
 
@@ -40,14 +40,12 @@ class Effect:
 
 
 def _usual_pawn(does: str, who: str, carrier: Carrier) -> str:
-    return "moved" if (carrier, who) == ("square", "me") and does not in _WITHOUT_A_PAWN else "front"
+    return "moved" if (carrier, who) == ("square", "me") and does not in WITHOUT_A_PAWN else "front"
 
 
 def _deed(data: dict[str, Any]) -> tuple[str, int]:
     """Gives the one thing that an effect does, with its count. A key that is 0 or false counts as left out."""
-    counts = {
-        key: inputs.whole(data[key] or 0, key, 0, _MOST_SQUARES[key]) for key in _MOST_SQUARES.keys() & data.keys()
-    }
+    counts = {key: inputs.whole(data[key] or 0, key, 0, MOST_SQUARES[key]) for key in MOST_SQUARES.keys() & data.keys()}
     given = [key for key in DEEDS if key in data and (counts[key] if key in counts else inputs.flag(data[key], key))]
     if not given:
         raise InputError(f"the effect does nothing; give it one of {listed(DEEDS, 'or')}")
@@ -59,7 +57,7 @@ def _deed(data: dict[str, Any]) -> tuple[str, int]:
 def _effect(data: Any, carrier: Carrier) -> Effect:
     data = inputs.only_keys(data, "effect key", EFFECT_KEYS)
     does, count = _deed(data)
-    for key, deeds in (("pawn", _WITHOUT_A_PAWN), ("who", _WITHOUT_WHO)):
+    for key, deeds in (("pawn", WITHOUT_A_PAWN), ("who", WITHOUT_WHO)):
         if key in data and does in deeds:
             raise InputError(f"{does} cannot be combined with {key}; drop {key}")
     who = inputs.choice(data.get("who", "me"), "value of who", WHO)

@@ -127,17 +127,22 @@ def lack_for(rules: BoardRules, name: str) -> str:
     return next((vocabulary_of(rules).fill(lack) for is_met, lack in needs if not is_met(rules)), "")
 
 
+def question_about(rules: BoardRules, name: str) -> tuple[str, tuple[Any, ...]]:
+    """Gives the question that a setting answers, and the values under which the answer is yes."""
+    templates = _templates(name, rules)
+    return vocabulary_of(rules).fill(templates["question"]), tuple(templates.get("yes_if", ()))
+
+
 def _setting_ruling(rules: BoardRules, name: str) -> Ruling:
-    templates, value, vocabulary = _templates(name, rules), value_in_force(rules, name), vocabulary_of(rules)
-    question = vocabulary.fill(templates["question"])
+    templates, value = _templates(name, rules), value_in_force(rules, name)
+    question, yes_if = question_about(rules, name)
     printed = templates["printed"], templates["sheets"]
     if lack := lack_for(rules, name):
         return Ruling(name, question, f"{lack}, so this does not arise", value, *printed)
     words = setting_in_words(name, value, rules) + _details(rules, name, value)
     # Each slide may have its own riders, and `jump_own` overrules the setting for the row.
     is_decided = value != "board" and (name != "board.jump_in_row" or rules.jump_own)
-    yes_if = tuple(templates["yes_if"]) if "yes_if" in templates else None
-    found = Ruling(name, question, words, value, *printed, is_decided=is_decided, yes_if=yes_if)
+    found = Ruling(name, question, words, value, *printed, is_decided=is_decided, yes_if=yes_if or None)
     for other in templates["other"] if "other" in templates else values_of(name):
         if other != value and _is_playable(rules, name, other):
             return replace(found, other_value=other, other=setting_in_words(name, other, rules))
