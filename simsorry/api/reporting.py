@@ -103,6 +103,9 @@ def report(
 
     runs = [runs] if isinstance(runs, Run | str | Path) else list(runs)
     sources = [rules] if isinstance(rules, RulesSource) else list(rules or ["classic"])
+    for run in (run for run in runs if isinstance(run, str | Path) and str(run).lower().endswith(".toml")):
+        if not os.path.isdir(run):
+            raise InputError(f"{run} is not a saved run; put --rules before each rules file")
     if runs and (rules or settings or games or quick):
         raise InputError("saved results bring their own rules and games; drop --rules, --set, --games and --quick")
     if len(sources) > balance.MAX_RULE_SETS:

@@ -57,10 +57,10 @@ class EvenSeats(Finding):
         elif after.estimate.low <= EVEN:
             verdict = f"Whether that is within 1 point of even is {TOO_CLOSE}; more --games would tell."
         else:
-            verdict = "No start that was tried comes within 1 point of even."
+            verdict = "No start that was tried comes within 1 point of even; more --games make the search finer."
         as_it_is = f"With {self.players} players, the seat that is furthest from a fair share is {told(before)} from it"
         if not self.changes:
-            return f"{as_it_is} in {games}, and no other start is better. {verdict}"
+            return f"{as_it_is} in {games}, and no other start is shown to be fairer. {verdict}"
         advice = f"For the fairest start, {self._start_in_words()}."
         return f"{as_it_is}. {advice} In {games} the widest gap is then {told(after)}. {verdict}"
 
@@ -68,7 +68,9 @@ class EvenSeats(Finding):
         settings = {"seats": ",".join(self.changes["seats"])} if "seats" in self.changes else {}
         settings |= {f"opening.{colour}": pawns for colour, pawns in self.changes.get("opening", {}).items()}
         options = " ".join(f"--set for_players.{self.players}.{key}={value}" for key, value in settings.items())
-        return [Line("To play so, give --out a file for the rules, or add:"), Line(options, "verbatim")] * bool(options)
+        return [Line("To play so, use the rules file that --out writes, or add:"), Line(options, "verbatim")] * bool(
+            options
+        )
 
     def json_keys(self) -> Json:
         return {"for_players": {str(self.players): self.changes}, "seat_gap": self._after.estimate}
@@ -113,4 +115,7 @@ def _tried(study: Study, changes: dict[str, Any]) -> EvenSeats:
 @method
 def even_seats(study: Study) -> EvenSeats:
     study.kind.require(Ability.BOARD, "a search for even seats")
-    return _tried(study, changes_for(as_board(study.rules), fairest_start(study)))
+    found = _tried(study, changes_for(as_board(study.rules), fairest_start(study)))
+    before, after = (figure.estimate for figure in found.figures[:2])
+    # With few games the search can follow noise, so a start is advised only if the fresh games show it to be fairer.
+    return found if after.less(before).high < 0 else _tried(study, {})

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from simsorry import inputs
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.rulings import Passage
 from simsorry.errors import InputError
@@ -21,15 +22,17 @@ _TABLE = """create virtual table sheet
 using fts5(subject, other_words, text, tokenize = "porter unicode61 tokenchars '_'")"""
 _WEIGHTS = (4, 2.5, 1)  # A word counts so much in a passage's subject, in its other words, and in its text.
 _RUNNER_UP = 0.55  # A second passage is shown if it scores at least this share of the best.
-_MOST_UNKNOWN = 0.4  # A question is about something else if more than this share of its words are in no passage.
+_MOST_UNKNOWN = 0.5  # A question is about something else if this share of its words are in no passage.
 # A rule sheet has no answer to a question with one of these terms.
-_NOT_OF_THE_RULES = "should|best|worst|better|odds|often|whatif|effect|fair|luck|skill|edge|average|minute|smarter"
+_NOT_OF_THE_RULES = "should|best|worst|better|odds|often|effect|fair|luck|skill|edge|average|minute|smarter|worth|tips"
 # These terms say nothing about a question's subject.
 _EMPTY = (
     "a and anyone as at but by can could allowed for from get give have how i into let make me my not only or other "
     "relative child rule says insists someone than that_one their them they use we what when which who who_is_right "
     "with you your also even still already after each any player people game edition to so then up about has its it "
-    "is happens take go put pawn why find supposed now next argument actually really ever"
+    "is happens take go put pawn why find supposed now next argument actually really ever whatif "
+    "he she him his her hers our ours theirs because right else once yet off down true plain old none things thing "
+    "wants where always parked standing guys new instead bit straight play"
 )
 # These words have the same sense in a question about the rules, though the vocabulary must keep them apart.
 _ALIKE = {
@@ -56,9 +59,29 @@ _ALIKE = {
     "meaning": "mean",
     "lane": "safety",
     "column": "safety",
+    "unfrozen": "unfreeze",
+    "thaw": "unfreeze",
+    "winner": "win",
+    "flipped": "draw",
+    "pull": "draw",
+    "playable": "stuck",
 }
 # Each of these phrases has a subject that none of its words names.
-_IMPLIED = {"land (someone|anyone|OTHER)": "bump", "N player": "table_size"}
+_IMPLIED = {
+    r"\bland\w* (\w+ )?on (some|any|another|an? opp|him|her|them|me\b|my (\w+'s|peg))": "on_another",
+    r"\b(\d|two|three|four|five|six) (people|players|of us)\b": "table_size",
+    r"\bset(ting)? ?(\w+ ){0,2}up\b": "setup",
+    r"\b(how many|\d|three|four) (pawns|pieces|pegs|men)\b.*\b(each|per|every\w*)\b": "pawns_each",
+    r"\b(outside|in front of) (of )?(\w+ )?start\b": "entry",
+    r"\b(lose|skip|miss|forfeit) (\w+ )?turn\b|\bcan'?(no)?t (move|go|play|use)\b": "stuck",
+    r"\b(away|spaces?|squares?|\d) from home\b|\bexact (number|count|roll)\b": "overshoot",
+    r"\b(once|already|after)\b.*\b(is|it's|gets?|in) home\b": "for_good",
+}
+# Here "Sorry" is the game and not the card, and a card that was drawn is only the setting of the story.
+_BESIDE_THE_POINT = (
+    r"\b(?<=in |of )sorry\b(?! card)|(?<=\d{4} |team )sorry\b(?! card)|\bsorry (?=in|for|with|game|edition|fire)"
+    r"|\b(drew|draws?|picked|pulled|flipped)(?= (an? )?(\d|sorry|ten|seven|eleven|four))|(?<=where )exactly"
+)
 
 
 class Found(NamedTuple):
@@ -115,8 +138,9 @@ def _candidates(rules: Ruleset, words: Sequence[str], looks_elsewhere: bool) -> 
 
 def best_passages(question: str, rules: Ruleset, looks_elsewhere: bool) -> list[Found]:
     """Gives the one or two passages that match the question best, or none if nothing matches well."""
-    implied = [word for frame, word in _IMPLIED.items() if has(terms_of(question).text, frame)]
-    words = list(dict.fromkeys([*_words(question), *implied]))
+    typed = inputs.plain_typography(inputs.word_of(question))
+    implied = [word for pattern, word in _IMPLIED.items() if re.search(pattern, typed)]
+    words = list(dict.fromkeys([*_words(re.sub(_BESIDE_THE_POINT, "", typed)), *implied]))
     if not words or has(" ".join([terms_of(question).text, *words]), _NOT_OF_THE_RULES):
         return []
     found = _candidates(rules, words, looks_elsewhere)
@@ -135,7 +159,7 @@ def best_passages(question: str, rules: Ruleset, looks_elsewhere: bool) -> list[
         unnamed = {row for row, each in enumerate(found) if each.passage.subject.isdecimal()}
         unnamed -= {row for row, _ in matches(f"subject: ({any_word})")}
         ranking = [(row, score) for row, score in matches(any_word) if row in on_the_subject - unnamed]
-    if len(strange) > _MOST_UNKNOWN * len(words):
+    if len(strange) >= _MOST_UNKNOWN * len(words) and not implied:
         return []
     best = [found[row] for row, score in ranking[:2] if score >= _RUNNER_UP * ranking[0][1]]
     # Another edition's passage is a candidate only because the question names its subject, so one of those is shown.

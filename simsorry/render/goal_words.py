@@ -71,7 +71,8 @@ def recommendation(table: GoalTable) -> list[str]:
         return [f"It is {TOO_CLOSE} whether {best} meets the goals.", f"{capitalised(tightest)}."]
     if len(table.entries) == 1:
         return [f"{best} does not meet the goals.", f"Where it is furthest from them, {tightest}."]
-    nearest = f"{listed(table.leaders)} come nearest, and for {best}" if as_good else f"{best} comes nearest, but"
+    tied = f"Which of {listed(table.leaders)} comes nearest is {TOO_CLOSE}, and for {best}"
+    nearest = tied if as_good else f"{best} comes nearest, but"
     return ["None of these rule sets meets all the goals.", f"{nearest} {tightest}."]
 
 

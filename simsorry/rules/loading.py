@@ -1,6 +1,7 @@
 """Turns an edition's name, a rules file or rules that were stored into a checked `Ruleset`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Protocol, TypeVar, overload, runtime_checkable
 
@@ -16,6 +17,7 @@ from simsorry.kinds.registry import KINDS
 from simsorry.rules.editions import EDITIONS, LATER_EDITIONS, edition_layer, editions_of
 
 _MAX_BASES = 10
+_FEW_CARDS = 5  # A file that lists no more different cards than this has probably meant to add them to a deck.
 
 OfOneKind = TypeVar("OfOneKind", bound=Ruleset)
 
@@ -113,6 +115,17 @@ def _read_layers(source: str | Path, heirs: Sequence[Path] = ()) -> Layer:
         return _over_its_base({"name": path.stem} | data, lambda base: _read_layers(base, [*heirs, path]))
 
 
+@contextmanager
+def _hinting_at_a_base(layer: Layer) -> Iterator[None]:
+    """Adds a likely cause to an error about the cards of a file whose few cards are its whole deck."""
+    try:
+        yield
+    except InputError as error:
+        if "edition" in layer or len(layer["cards"]) > _FEW_CARDS or "card" not in str(error):
+            raise
+        raise InputError(f'{error}. With no base, the cards listed are the whole deck: add base = "classic"') from None
+
+
 @overload
 def load_rules(source: OfOneKind, /, **changes: Any) -> OfOneKind: ...
 @overload
@@ -129,9 +142,10 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
     layer = _read_layers(source)
     ruleset = KINDS[layer["kind"]].ruleset
     if not changes and source not in EDITIONS:
-        with blaming(source):
+        with blaming(source), _hinting_at_a_base(layer):
             return ruleset.from_layer(layer)
-    return ruleset.from_layer(_overlaid(layer, changes), ruleset.keys_changed_by(changes))
+    with _hinting_at_a_base(layer):
+        return ruleset.from_layer(_overlaid(layer, changes), ruleset.keys_changed_by(changes))
 
 
 def rules_from_dict(data: dict[str, Any], changed_keys: Sequence[str] = ()) -> Ruleset:

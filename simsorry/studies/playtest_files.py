@@ -89,7 +89,8 @@ def _clock(text: str) -> list[int] | None:
 
 def _minutes(cell: str, unit: str, has_long_clocks: bool) -> float:
     """Reads a length of time. `has_long_clocks` says that the column has a time such as 25:30, which is no hours."""
-    text = inputs.word_of(cell).lstrip("~ ")
+    if not (text := inputs.word_of(cell).lstrip("~ ")):
+        raise InputError("the minutes are missing; give a number such as 25, or save the values of a formula")
     if clock := _clock(text):
         first, second, third = clock
         # A spreadsheet turns 25:30 into 25:30:00, so that is still minutes and seconds.
@@ -97,7 +98,7 @@ def _minutes(cell: str, unit: str, has_long_clocks: bool) -> float:
         minutes = first + second / 60 if is_minutes else 60 * first + second + third / 60
     elif re.fullmatch(_NUMBER, text):
         minutes = float(text.replace(",", ".")) * _MINUTES_IN[unit[0]]
-    elif text and (found := _IN_WORDS.fullmatch(text)):
+    elif found := _IN_WORDS.fullmatch(text):
         minutes = sum(float(part.replace(",", ".")) * _MINUTES_IN[key] for key, part in found.groupdict("0").items())
     else:
         raise InputError(f"the minutes are {quoted(cell)}; give a number such as 25, or a time such as 0:25")
@@ -186,7 +187,9 @@ def read_playtests(path: Path, given: Sequence[Ruleset]) -> PlaytestFile:
         rows = read_rows(path)
         headers = [row for row in rows if _columns_of(row).keys() >= {"players", "minutes"}]
         if not headers:
-            raise InputError("no row has the heads players and minutes; begin the table with them")
+            has_players = any("players" in _columns_of(row) for row in rows)
+            lacking = "minutes beside players" if has_players else "players beside minutes"
+            raise InputError(f"no row has the head {lacking}; begin the table with a row that has both")
         body = [row for row in rows if row.number > headers[0].number and row not in headers[:100]]
         reader, games, unread = _reader_for(path, given, headers[0], body), [], dict[int, str]()
         for row in body:

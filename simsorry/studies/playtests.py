@@ -7,7 +7,9 @@ from typing import Literal
 
 import numpy as np
 
+from simsorry.context import notices
 from simsorry.core.game_kind import Ability
+from simsorry.core.phrases import listed
 from simsorry.core.ruleset import Ruleset
 from simsorry.experiments.lab import Lab
 from simsorry.games.pace import Measured, Pace
@@ -22,6 +24,8 @@ from simsorry.studies.playtest_files import Playtest, PlaytestFile
 USUAL_GAMES = 20_000
 WITHIN = 0.1  # A pace or a length is settled once it is known to within this share of itself.
 SEAT_GAP = 0.05  # A seat's share of the wins is settled once it is known to within this.
+_LIKELY_SECONDS = (1, 90)  # People take about so long for a card or a turn, at the quickest and the slowest.
+_FAR_OFF = 4  # A game's pace is seldom so many times faster or slower than that of the middle game.
 
 
 @dataclass(frozen=True)
@@ -132,11 +136,23 @@ def _table(model: Model, games: list[Playtest], relative_pace: Estimate, sides: 
     )
 
 
+def _tell_of_likely_slips(file: PlaytestFile, paces: np.ndarray) -> None:
+    """Warns of lengths that are more likely mistyped than real. They are used all the same."""
+    middle = float(np.median(paces))
+    if not _LIKELY_SECONDS[0] <= middle <= _LIKELY_SECONDS[1]:
+        notices.warning(f"{file.path}: this pace is unlikely; if the lengths are not minutes, head them like Time (h).")
+    odd = [game for game, pace in zip(file.games, paces, strict=True) if not 1 / _FAR_OFF < pace / middle < _FAR_OFF]
+    if odd and len(paces) > 2:
+        rows = listed(str(game.row) for game in odd[:10])
+        notices.warning(f"{file.path}: the pace in row {rows} is far from the others'; check its minutes and turns.")
+
+
 def beside_the_models(file: PlaytestFile, models: dict[Ruleset, Model], strategy: str, seed: int) -> Playtests:
     """Fits the pace, as the mean over the games of their seconds for each card that the model expects of them."""
     games = file.games
     column: Literal["turns", "cards"] = "cards" if all(kind_of(each).has(Ability.CARDS) for each in models) else "turns"
     paces = np.array([60 * game.minutes / models[game.rules].count_in(game, column) for game in games])
+    _tell_of_likely_slips(file, paces)
     # Where the turns were noted, the luck of a game's length no longer blurs its pace.
     by_luck = [0 if game.turns and len(games) > 1 else models[game.rules].spread for game in games]
     rounding = np.mean([0.5 / game.minutes for game in games]) if len(set(paces)) == 1 else 0

@@ -58,8 +58,10 @@ def rounds_for(asked: Asked, starts: int, judge: Strategy) -> list[int]:
 def _behind(found: Advice, move: JudgedMove) -> str:
     if not (move.gap and move.gap.is_known and len(found.moves) > 1):
         return ""
-    gap = f"{shown(move.gap, 'points')['text']} points behind"
-    return "best" if not move.gap.high else f"{gap}: {TOO_CLOSE}" if _is_close(found, move) else gap
+    if not move.gap.high:
+        return "ahead so far" if any(_is_close(found, each) for each in found.moves) else "best"
+    gap = f"{shown(move.gap, 'points')['text']} behind"
+    return f"{gap}\n{TOO_CLOSE}" if _is_close(found, move) else gap
 
 
 def _is_close(found: Advice, move: JudgedMove) -> bool:

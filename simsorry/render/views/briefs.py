@@ -7,6 +7,7 @@ from simsorry.answers.briefs import Brief
 from simsorry.answers.goal_table import has
 from simsorry.core.phrases import capitalised, listed, sentence
 from simsorry.core.ruleset import Ruleset
+from simsorry.core.setting_text import settings_text
 from simsorry.kinds.board import BoardRules, as_board, changes_in_sentences
 from simsorry.kinds.registry import kind_of
 from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals, literal
@@ -46,8 +47,7 @@ def _what_it_is(rules: Ruleset) -> str:
         parts = changes_in_sentences(rules, as_board(edition))
     else:
         parts = [sentence(f"{what}: {here}") for what, here, _ in kind_of(rules).differences_from(edition)]
-    if sizes := rules.sections_by_size():
-        parts.append(f"The rules differ with {listed(map(str, sizes), 'or')} players.")
+    parts += [f"With {size} players it has {settings_text(own)}." for size, own in rules.sections_by_size().items()]
     return " ".join([f"This is {edition.name}, with these changes.", *parts]) if parts else edition.about
 
 
@@ -134,12 +134,19 @@ class BriefView(View[Brief]):
         for at, (name, rules) in enumerate(boards.items(), 1):
             draw_empty_board(ax := figure.add_subplot(rows, -(-len(boards) // rows), at), rules, inches)
             ax.set_title(literal(_shortened(name, 40), 20), fontsize=9)
-        return [Picture(figure, "The board of each rule set")]
+        has_special = any(rules.board.squares for rules in boards.values())
+        key = [Line("A dark dot marks a special square.", "note")] if has_special else []
+        return [Picture(figure, "The board of each rule set"), *key]
 
     def _assumptions(self) -> list[str]:
         brief, table = self.result, self.result.table
         how = f" It {_PLAYERS[table.strategy]}." if table.strategy in _PLAYERS else ""
         facts = [f"A computer player, {table.strategy}, has every seat.{how} People will play somewhat differently."]
+        sizes = {name: rules.players for name, rules in brief.rule_sets.items()}
+        if "players" not in next(iter(table.entries.values()))[0].cell:
+            each = listed(f"{size} in {name}" for name, size in sizes.items())
+            counts = each if len(set(sizes.values())) > 1 else max(sizes.values())
+            facts.append(_shortened(f"The number of players is {counts}.", _ROOM // 8))
         if any("casual" in entry.panel for own in table.entries.values() for entry in own):
             facts.append(f"Another, casual, was tried as a check. It {_PLAYERS['casual']}.")
         if any("minutes" in goal.metric for goal in table.goals):

@@ -18,6 +18,8 @@ from simsorry.wording.blocks import Line, Page
 from simsorry.wording.json_forms import Json
 from simsorry.wording.numbers import TOO_CLOSE, about, shown_as
 
+_MOST_FOR_ROUNDS = 0.7  # Below this share of the model's turns, somebody may have counted only one player's.
+
 
 def _name(table: Table) -> str:
     return f"{table.rules.name} with {table.rules.players} players"
@@ -71,7 +73,9 @@ class PlaytestsView(View[Playtests]):
             for side in table.odd_sides
         ]
         if faults:
-            return f"The real games disagree with the model: {'; '.join(faults)}."
+            may_be_rounds = found.length and found.length.high < _MOST_FOR_ROUNDS
+            check = " Check that the turns are those of all players together." if may_be_rounds else ""
+            return f"The real games disagree with the model: {'; '.join(faults)}.{check}"
         if not (found.length or len(found.tables) > 1 or any(table.win_rates for table in found.tables)):
             return "Minutes alone cannot disagree with the model, since the pace is fitted to them. Note the turns too."
         turns = f" They took {shown_as(found.length, 'share', most=0)} of its turns." if found.length else ""

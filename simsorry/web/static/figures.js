@@ -15,7 +15,7 @@ function cellOf(cell, edition) {
     "td",
     {},
     el("span", { class: "figure" }, cell.draft?.text ?? "not measured"),
-    cell.edition && el("small", {}, `${edition} ${cell.edition.text}`),
+    cell.edition && el("small", {}, `${edition} `, el("span", {}, cell.edition.text)),
     cell.change && el("small", { class: cell.is_clear ? "change clear" : "change" }, cell.change),
   );
 }

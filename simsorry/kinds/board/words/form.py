@@ -69,7 +69,7 @@ def _setting(rules: BoardRules, name: str) -> Field:
     question, yes_if = question_about(rules, name)
     values = values_of(name)
     if name == "players":
-        own = _choice({"": "any number that fits"} | {size: str(size) for size in _SIZES})
+        own = _choice({"": "any number"} | {size: str(size) for size in _SIZES})
     elif not values:
         own = _number(*SETTINGS[name].metadata["range"])
     elif isinstance(values[0], bool):

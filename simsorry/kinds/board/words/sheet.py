@@ -47,7 +47,7 @@ def _board(rules: BoardRules) -> Passage:
 
 def _what_is_needed(rules: BoardRules) -> Iterator[Passage]:
     yield _board(rules)
-    yield passage(_NEEDED, "Pawns", said(rules, "pawns") + " of one colour", other_words="howmany get")
+    yield passage(_NEEDED, "Pawns", said(rules, "pawns") + " of one colour", other_words="howmany pawns_each")
     if is_an_ordinary_die(rules):
         yield passage(_NEEDED, "The die", "You need one ordinary die")
     else:
@@ -114,7 +114,7 @@ def _turn(rules: BoardRules) -> Iterator[Passage]:
             f"Choose any {words.card} in your hand, and make one of the moves that it offers",
             f"To pass, discard one {words.card} and take another, which ends your turn",
             "You may pass only if no card in your hand gives a move that must be made" if rules.must_move else "",
-            other_words="deal howmany stuck keep show",
+            other_words="deal howmany stuck nothing discard keep show",
         )
     else:
         take = "Draw the top card" if rules.noun == "card" else capitalised(f"{words.draw} once")
@@ -131,8 +131,9 @@ def _turn(rules: BoardRules) -> Iterator[Passage]:
         "Moving is a must" if rules.must_move else "Passing",
         said(rules, "must_move"),
         f"That holds for every {words.card}{', Sorry! too' if deck_has(rules, 'sorry') else ''}" * rules.must_move,
+        f"If a {words.card} offers two moves and only one can be made, that one must be" * rules.must_move,
         said(rules, "swap_optional"),
-        other_words="play refuse optional pass stuck lose bad sorry",
+        other_words="must refuse optional pass stuck lose bad sorry",
     )
     priorities = [said(rules, name) for name in ("clear_entry", "must_start", "must_bump")]
     is_ordered = sum((rules.clear_entry, rules.must_start, rules.must_bump)) > 1
@@ -186,7 +187,9 @@ def _winning(rules: BoardRules) -> Iterator[Passage]:
         yield passage("Winning", "The time limit", said(rules, "time_limit"), steps)
     if rules.scoring:
         own = said(rules, "points_per_home_pawn")
-        yield passage("Winning", "Points", said(rules, "scoring"), said(rules, "bonus_stacks"), own)
+        yield passage(
+            "Winning", "Points", said(rules, "scoring"), said(rules, "bonus_stacks"), own, other_words="bonus score"
+        )
 
 
 def in_own_terms(rules: BoardRules, text: str) -> str:

@@ -54,7 +54,7 @@ def _going_round(rules: BoardRules) -> Iterator[Passage]:
         said(rules, "passing") * (not rules.jump_own),
         said(rules, "jump_own"),
         said(rules, "board.jump_in_row"),
-        "A pawn that is jumped over stays where it is",
+        "A pawn that is jumped over stays where it is, and its square counts as a step",
         other_words="pass past block blockade",
     )
     yield passage(
@@ -69,18 +69,24 @@ def _going_round(rules: BoardRules) -> Iterator[Passage]:
         "Bumping",
         said(rules, "bumping"),
         "A pawn that is bumped must start again",
-        other_words="bump opponent safe land start",
+        other_words="bump opponent safe land start on_another",
     )
     if board.safety:
         exact = said(rules, "overshoot") if board.home_row else ""
-        yield passage(_MOVING, f"The {zone}", said(rules, "safety_zone"), exact, other_words="safe reach home bumped")
+        yield passage(
+            _MOVING,
+            f"The {zone}",
+            said(rules, "safety_zone"),
+            exact,
+            other_words="safe reach home bumped" + " exact overshoot" * board.home_row,
+        )
     if not board.home_row:
         yield passage(
             _MOVING,
             "Reaching Home",
             said(rules, "overshoot"),
             "A pawn in Home never moves again, and nothing can reach it",
-            other_words="exact overshoot bounce last big high leave move",
+            other_words="exact overshoot bounce last big high leave move for_good comeback",
         )
     if deck_has(rules, "back") or deck_has(rules, "push"):
         yield passage(
@@ -91,6 +97,7 @@ def _going_round(rules: BoardRules) -> Iterator[Passage]:
             said(rules, "leave_safety") if board.safety else "",
             "One step back from z1 is the turn-off" * bool(rules.leave_safety and board.safety and not board.home_row),
             "A pawn in Start or Home does not go backward",
+            "A player who can go backward, and has no other move, must do so" * rules.must_move,
             "A pawn that lands backward bumps and slides as usual" if rules.has_slides else "",
             other_words=f"short cut shortcut asap leavestart {names_with(rules, 'back')}",
         )
@@ -278,7 +285,7 @@ def _teams(rules: BoardRules) -> Iterator[Passage]:
         f"A {rules.noun} may start or move a pawn of either colour"
         + ", or be split between them" * deck_has(rules, "split"),
         "A player whose own pawns are all Home keeps playing, until the team has all of its pawns Home",
-        other_words="teams team win sit",
+        other_words="teams team win sit all home keep finished",
     )
     yield passage(
         "Teams",
@@ -308,7 +315,7 @@ def _fine_points(rules: BoardRules) -> Iterator[Passage]:
         "No move",
         f"A move that cannot be made in full is not made at all, and a {words.card} with no move is lost",
         "A pass is a turn, and costs nothing more",
-        other_words="stuck can not move waste",
+        other_words="stuck move waste lose turn",
     )
 
 
