@@ -59,3 +59,15 @@ def reports() -> Iterator[Row]:
 
 def brief() -> Iterator[Row]:
     yield within("`design` for three sizes of table", timed("design", *BRIEF.split(), cache_in=_without_fits())[0], 600)
+
+
+def prototypes() -> Iterator[Row]:
+    example, folder = Path(__file__).parents[1] / "examples" / "effects.toml", new_folder()
+    variants = {"short": "pawns = 2", "quick": 'start_move = "count"', "kind": 'overshoot = "home"'}
+    for name, change in variants.items():
+        (folder / f"{name}.toml").write_text(f'base = "{example}"\n{change}')
+    rules = [f"--rules={folder / name}.toml" for name in variants]
+    goals = ["--goal", "minutes<=20", "--goal", "stuck<=15%", "--at", "players=2..4", "--out", "brief.pdf"]
+    timed("report", "--brief", *rules, *goals, "--games", 24)
+    yield within("a brief on three variants with effects", timed("report", "--brief", *rules, *goals)[0], 180)
+    yield within("`ask even-seats`", timed("ask", "even-seats", "--players", 3, cache_in=_without_fits())[0], 120)

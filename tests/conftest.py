@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shlex
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -51,6 +52,27 @@ def without_pictures(monkeypatch):
     """Leaves out a report's pictures, which take half the time of a small one."""
     monkeypatch.setattr("simsorry.render.report.save", lambda figure, path: None)
     monkeypatch.setattr("simsorry.render.report.rendered", lambda figure, file_format: b"")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not path and not os.environ.get("CI"):
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking", "--disable-quic"]
+        )
+
+
+@pytest.fixture
+def server():
+    from serving import serving
+
+    with serving() as client:
+        yield client
 
 
 @pytest.fixture

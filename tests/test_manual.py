@@ -44,12 +44,14 @@ def test_a_table_is_that_of_the_code(page, table):
 # The samples with `fitted` in them are left out, since tests make only tiny fits.
 SAMPLES = [
     ("docs/tutorial.md", "Read as:", 'ask "do I need an exact count to get home" --games 24'),
+    ("docs/questions.md", "was not understood, but", 'ask "can you bump your partner"'),
     ("docs/rules.md", "$ simsorry board", "board"),
     ("docs/commands.md", "$ simsorry advise", 'advise "red:S,S,14,z2 yellow:S,40,41,H" --turn red --card 7'),
     *(
         pytest.param(*each, marks=pytest.mark.slow)
         for each in [
             ("README.md", "$ simsorry ask", 'ask "do I need an exact count to get home"'),
+            ("docs/questions.md", "No. In classic", 'ask "can you slide on your own colour"'),
             ("docs/commands.md", "wins  ", "run greedy random --games 1M"),
             ("docs/count.md", "It happens in", "count \"action = 'pass'\" --given \"card = 'sorry'\""),
         ]

@@ -126,7 +126,9 @@ class Streams:
                 loop.call_soon_threadsafe(lines.put_nowait, line)
 
         relay = _Relay(put)
-        self._at_work.add(thread := threading.Thread(target=_work, args=(handler, asked, relay), daemon=True))
+        self._at_work.add(
+            thread := threading.Thread(target=_work, name="request", args=(handler, asked, relay), daemon=True)
+        )
         thread.start()
         dropped = asyncio.ensure_future(receive())  # After the body, all that can come is the end of the connection.
         dropped.add_done_callback(lambda _: lines.put_nowait(None))

@@ -4,13 +4,11 @@ import csv
 import io
 import os
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from helpers import write
 from matplotlib.figure import Figure
-from playwright.sync_api import sync_playwright
 
 import simsorry
 from simsorry.rules.editions import EDITIONS
@@ -26,17 +24,6 @@ def awkward_run():
     files = [write(f"{name}.toml", f"[weights]\nbumps = {at}") for at, name in enumerate(AWKWARD)]
     rules = write("r.toml", 'name = "<b>x</b>"\npawns = 1\nassumed = ["$x^$ <i>"]')
     return simsorry.compare(files, rules=rules, games=200, out="run")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not path and not os.environ.get("CI"):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking", "--disable-quic"]
-        )
 
 
 def opened(browser, path, width):

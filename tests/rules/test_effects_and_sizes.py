@@ -228,3 +228,27 @@ def test_a_file_that_is_named_like_a_new_edition_wins_and_old_files_keep_their_b
         True,
         True,
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('base = "classic"\n[cards.sory]\nforward = 4', "did you mean 'sorry'"),
+        ('base = "classic"\n[cards.7]\npawns = 3', "above the first heading"),
+        ('base = "classic"\n[cards.7]\neffects = [{ forward = -3 }]', "use back"),
+        ('base = "classic"\n[cards.7]\neffects = [{ swap = true }]', "a card's own key"),
+        ("[board]\nsquares = [{ at = 7, warp = 3 }]", "belongs inside an effect"),
+        ("[cards.poppy]\ncopies = 3\neffects = [{ back = 3 }]", 'add base = "classic"'),
+        ("[cards.3]\neffects = [{ back = 3 }]\nforward = 3", 'add base = "classic"'),
+    ],
+)
+def test_a_usual_slip_in_a_file_gets_its_own_advice(text, advice, cli):
+    outcome = cli("rules", write("mine.toml", text))
+    assert (outcome.status, outcome.err.count("\n"), advice in outcome.err) == (2, 1, True)
+
+
+def test_a_square_on_which_no_pawn_can_rest_is_told_of_and_a_square_is_looked_up(cli):
+    on_a_slide = "--set slide_riders=all --set 'board.squares=[{at=9,effects=[{warp=3}]}]'"
+    assert "slide" in cli(f"rules {on_a_slide}").err
+    outcome = cli("ask --games 24 --no-panel --rules", EFFECTS, "what does square 7 do")
+    assert "warps 30 squares" in " ".join(outcome.out.split())

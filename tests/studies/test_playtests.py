@@ -113,3 +113,17 @@ def test_even_seats_are_even_in_games_that_the_search_never_saw(cli):
     assert all(abs(seat["win_rate"]["value"] - 1 / 3) < 0.015 for seat in seats)
     assert "kind" in found["panel"]
     assert load_rules("even.toml", players=4).identity() == load_rules("classic", pawns=2).identity()
+
+
+def test_a_start_that_fresh_games_do_not_show_to_be_fairer_is_not_advised(cli):
+    found = cli("ask even-seats --players 3 --pawns 1 --set board.sides=3 --no-panel --games 480 --json").json
+    assert (found["for_players"], "no other start is shown to be fairer" in found["answer"]) == ({"3": {}}, True)
+
+
+@pytest.mark.parametrize(
+    ("rows", "warning"),
+    [("4,35\n4,350\n4,41\n4,30", "row 3 is far from"), ("4,0.5\n4,0.75", "Time (h)"), ("4,35\n4,60\n4,20", "")],
+)
+def test_a_length_that_is_probably_mistyped_is_told_of(rows, warning, cli):
+    said = cli("playtests --games 100", write("games.csv", f"players,minutes\n{rows}")).err
+    assert warning in said if warning else not said
