@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from simsorry.answers.goal_table import Entry, GoalTable, has, is_met
+from simsorry.answers.goal_table import Entry, GoalTable, has, is_met, room_in
 from simsorry.core.phrases import capitalised, counted, listed
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.studies.goals import Goal, Measurement
@@ -45,6 +45,15 @@ def _case_text(goal: Goal, entry: Entry, measured: Measurement | None) -> str:
     return f"the figure for {metric.label}{where} is {value}, and the goal is {limit_text(goal)}"
 
 
+def _misses(table: GoalTable, name: str) -> str:
+    """Tells of the goal that some rules are shown to miss by most, and names the others that they miss."""
+    missed = [(goal, entry) for goal, entry in table.cases(name) if is_met(goal, entry.measured) is False]
+    worst, entry = min(missed, key=lambda case: room_in(case[0], case[1].measured).value)
+    others = dict.fromkeys(metric_named(goal.metric).label for goal, _ in missed if goal.metric != worst.metric)
+    also = f"; it also misses the goal on {listed(others, 'and on')}" if others and entry.measured else ""
+    return _case_text(worst, entry, entry.measured) + also
+
+
 def recommendation(table: GoalTable) -> list[str]:
     """Gives two sentences: which rules to choose, or why none can be named, and the reason."""
     best, *as_good = table.leaders
@@ -69,6 +78,7 @@ def recommendation(table: GoalTable) -> list[str]:
         ]
     if table.may_meet_all(best):
         return [f"It is {TOO_CLOSE} whether {best} meets the goals.", f"{capitalised(tightest)}."]
+    tightest = _misses(table, best)
     if len(table.entries) == 1:
         return [f"{best} does not meet the goals.", f"Where it is furthest from them, {tightest}."]
     tied = f"Which of {listed(table.leaders)} comes nearest is {TOO_CLOSE}, and for {best}"
@@ -104,9 +114,7 @@ def panel_remarks(table: GoalTable) -> list[str]:
 def _figure(goal: Goal, measured: Measurement | None) -> str:
     if not (measured and has(measured, goal)):
         return "not measured" if measured else "-"
-    return (
-        f"{plus_minus(measured.values[goal.metric], metric_named(goal.metric).unit)} {_MARKS[is_met(goal, measured)]}"
-    )
+    return f"{plus_minus(measured.values[goal.metric], metric_named(goal.metric).unit)}\u00a0{_MARKS[is_met(goal, measured)]}"
 
 
 def _overall(table: GoalTable, entry: Entry) -> bool | None:

@@ -23,7 +23,7 @@ def facts_in_short(facts: MoveFacts) -> list[str]:
 def _advantages(one: MoveFacts, other: MoveFacts) -> Iterator[str]:
     """Yields a clause for each fact in which `one` is ahead. A risk counts only if it is shown to be smaller."""
     if one.bumped > other.bumped:
-        yield f"bumps {counted(one.bumped, 'pawns')}, which costs the others {counted(one.set_back, 'steps')}"
+        yield f"bumps {counted(one.bumped, 'pawns')} (the others lose {counted(one.set_back, 'steps')})"
     elif one.set_back > max(other.set_back, 0):
         yield f"sets the others back {counted(one.set_back, 'steps')} (against {other.set_back})"
     elif one.set_back > other.set_back:
@@ -43,7 +43,7 @@ def why_better(best: MoveFacts, other: MoveFacts, others_name: str) -> str:
     own, theirs = listed(_advantages(best, other)), listed(_advantages(other, best))
     if own:
         outweighed = f" The other {theirs}, but wins less often." if theirs else ""
-        return f"Compared with {others_name}, it {own}.{outweighed}"
+        return f"It is clearly better than {others_name}: it {own}.{outweighed}"
     return (
         f"The move {others_name} {theirs or 'is alike in steps, bumps and risk'}, and still wins less often. "
         "So the gain lies in where the pawns stand for later turns."

@@ -30,6 +30,11 @@ _MOST_WITH_FACTS = 8
 _FIRST_WORK, _LAST_WORK = 12_000, 4_000_000
 
 
+def as_a_heading(words: str) -> str:
+    """Gives a move's words a capital letter, unless they begin with a square such as z2."""
+    return words if words[1:2].isdecimal() else capitalised(words)
+
+
 def moves_on_offer(choice: Decisions, with_landmarks: bool = False) -> list[Json]:
     """Gives the options of one game, in the engine's order, by which the page then numbers them."""
     rules, game = as_board(choice.rules), choice.games[0]
@@ -39,7 +44,7 @@ def moves_on_offer(choice: Decisions, with_landmarks: bool = False) -> list[Json
     return [
         {
             "card": move.spelled,
-            "words": capitalised(move.words),
+            "words": as_a_heading(move.words),
             "landmarks": capitalised(move.by_landmarks),
             "trails": trails_of(rules, game, option),
             "clicks": clicks_for(rules, game, option),
@@ -85,7 +90,7 @@ def _verdict(found: Advice, facts: Mapping[JudgedMove, MoveFacts]) -> tuple[str,
         return f"Best: {name}.", "It wins at once."
     reason = why_better(facts[best], facts[worse], f"\u201c{worse.move.words}\u201d") if worse else ""
     if close := sum(_is_close(found, move) for move in found.moves):
-        return f"It is {TOO_CLOSE} between \u201c{name}\u201d and {counted(close, 'other moves')}.", reason
+        return f"Try {name}. Between this and {counted(close, 'other moves')} it is {TOO_CLOSE}.", reason
     return f"Best: {name}.", reason
 
 

@@ -32,7 +32,8 @@ _MOST_SHOWN = 60  # Only so many of the latest moves are played on the board, or
 def games(asked: Asked) -> Iterator[Json]:
     def row(name: str, saved: SavedGame) -> Json:
         state = "over" if saved.is_over else "on a real board" if saved.at_a_table else "not finished"
-        return {"game": name, "title": f"{saved.rules.name}: {listed(saved.names)}", "state": state}
+        names = counted(len(saved.names), "players") if set(saved.names) == {SOMEONE} else listed(saved.names)
+        return {"game": name, "title": f"{saved.rules.name}: {names}", "state": state}
 
     yield {"games": [row(folder.name, saved) for folder, saved in shelf.latest_games()]}
 
@@ -49,6 +50,8 @@ def _name_in(seat: Asked, at_a_table: bool) -> str:
 def new_game(asked: Asked) -> Iterator[Json]:
     at_a_table = asked.has("table") and inputs.flag(asked.body["table"], "table")
     names = [_name_in(seat, at_a_table) for seat in asked.parts("seats", 6)]
+    if names.count(YOU) > 1:
+        names = [SOMEONE if name == YOU else name for name in names]
     if all(map(is_built_in, names)):
         raise InputError("nobody is a person; give at least one seat to one")
     if asked.has("position"):

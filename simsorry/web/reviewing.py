@@ -5,9 +5,9 @@ Nothing here changes a game, so each request reads the file for itself and takes
 
 from collections.abc import Iterator
 
-from simsorry.core.phrases import capitalised
+from simsorry.core.phrases import sentence
 from simsorry.errors import InputError
-from simsorry.kinds.board import as_board, pawns_scene
+from simsorry.kinds.board import as_board, pawns_scene, trails_of
 from simsorry.render.play_pages import who
 from simsorry.render.views.replays import ReviewView
 from simsorry.rules.options import command_line, options
@@ -17,7 +17,7 @@ from simsorry.tabletop.game_in_progress import replay_of
 from simsorry.tabletop.live_game import LiveGame
 from simsorry.tabletop.saved_game import SavedGame
 from simsorry.web import shelf
-from simsorry.web.advising import rounds_for, sharpening
+from simsorry.web.advising import as_a_heading, rounds_for, sharpening
 from simsorry.web.messages import Asked, shown
 from simsorry.web.playing import choice_json, version_of
 from simsorry.wording.blocks import Line
@@ -58,14 +58,14 @@ def hint(asked: Asked) -> Iterator[Json]:
 
 
 def _review_json(found: Review, saved: SavedGame, live: LiveGame) -> Json:
-    view, seats = ReviewView(found), list(enumerate(saved.rules.seats))
+    view, rules, seats = ReviewView(found), as_board(saved.rules), list(enumerate(saved.rules.seats))
     mistakes = [
         {
             "move": each.move,
             "colour": each.colour,
             "title": f"Turn {each.turn}, {who(live, saved.names, saved.rules.seat_of(each.colour))}",
             "cost": f"{shown(each.cost, 'points')['text']} points lost, in {each.games:,} games",
-            "played": capitalised(each.played.words),
+            "played": as_a_heading(each.played.words),
         }
         for each in found.mistakes
     ]
@@ -79,7 +79,21 @@ def _review_json(found: Review, saved: SavedGame, live: LiveGame) -> Json:
         for seat, colour in seats
     ]
     basis = " ".join(line.text for line in view.notes() if isinstance(line, Line))
-    return {"turns": found.replay.before["turns"].tolist(), "lines": lines, "mistakes": mistakes, "basis": basis}
+    moves = [
+        {
+            "told": sentence(made.move.told(who(live, saved.names, made.seat))),
+            "pawns": pawns_scene(rules, live.kind.position_of(made.option[0])),
+            "trails": trails_of(rules, made.before[0], made.option[0]),
+        }
+        for made in live.made
+    ]
+    return {
+        "turns": found.replay.before["turns"].tolist(),
+        "moves": moves,
+        "lines": lines,
+        "mistakes": mistakes,
+        "basis": basis,
+    }
 
 
 def review(asked: Asked) -> Iterator[Json]:

@@ -118,6 +118,15 @@ def test_a_recommendation_says_only_what_the_games_show(minutes, recommended, op
     assert (table.recommended, recommendation(table)[0]) == (recommended, opening)
 
 
+def test_a_recommendation_names_every_goal_that_is_shown_to_be_missed():
+    values = {"minutes": (25, 24, 26), "stuck": (0.2, 0.19, 0.21), "seat_gap": (0.04, 0, 0.08)}
+    bases = dict.fromkeys(values, Basis(Estimate(0, 0, 0)))
+    measured = Measurement({name: Estimate(*each) for name, each in values.items()}, bases, 100)
+    goals = [*map(read_goal, ["minutes<=20", "stuck<=15%", "seat_gap<=1%"])]
+    reason = recommendation(GoalTable(goals, True, {"a": [Entry({}, measured, {}, measured)]}, "greedy", USUAL_PACE))[1]
+    assert re.search("figure for stuck turns.*also misses the goal on playing time.$", reason)
+
+
 @pytest.mark.parametrize(
     ("text", "limit"),
     [("seat_gap<=1", 0.01), ("seat_gap <= 1.5 points", 0.015), ("stuck<=15", 0.15), ("minutes<=20min", 20)],
@@ -165,13 +174,13 @@ def test_a_goal_replaces_the_limit_in_a_full_report_and_commands_come_last(cli, 
         (
             "green:red.corner red:S",
             11,
-            "green's pawn on red's corner goes forward 11 to the square 4 before blue's corner",
+            "green's pawn on red's corner goes forward 11 to the 4th square before blue's corner",
         ),
         (
             "green:red.entry red:blue.corner-3",
             5,
-            "green's pawn on red's entry goes forward 5 to the square 5 past red's entry, and slides to the square 2 "
-            "before blue's corner; red's pawn on the square 3 before blue's corner goes back to Start",
+            "green's pawn on red's entry goes forward 5 to the 5th square past red's entry, and slides to the 2nd square "
+            "before blue's corner; red's pawn on the 3rd square before blue's corner goes back to Start",
         ),
         ("green:green.entry red:S", 4, "green's pawn on green's entry goes back 4 to green's corner"),
     ],

@@ -62,7 +62,7 @@ def test_the_reason_rests_on_facts_and_the_risk_is_that_of_the_cards(server):
     assert risk == pytest.approx(25, abs=3)
     bump = server.ask("analyse", position="red:14,40 yellow:S,22", held=["8"], games=4000)["advice"]
     assert bump["verdict"] == "Best: 14 to 22; bumps yellow on 22."
-    assert "bumps 1 pawn, which costs the others 50 steps" in bump["reason"]
+    assert "bumps 1 pawn (the others lose 50 steps)" in bump["reason"]
 
 
 def test_without_a_card_each_card_has_its_worth(server, cli):

@@ -79,6 +79,9 @@ def test_a_position_is_set_up_by_dragging_and_gets_the_advice_of_the_command(tab
     (again := page.context.new_page()).goto(page.url)
     expect(again.locator(".answer h2")).to_have_text("Red to play 7.")
     expect(again.get_by_label("Position, to copy or paste")).to_have_value(after)
+    again.locator(".answer .row", has_text="bumps yellow on 21").click()
+    button(again, "Make this move").click()
+    expect(again.get_by_label("Position, to copy or paste")).to_have_value("red:S,S,21,z2 yellow:S,S,S,S")
     text.fill("red:S,14 yellow:S,14"), text.press("Enter")
     expect(page.locator(".error")).to_contain_text("2 pawns share square 14")
 
@@ -130,6 +133,9 @@ def test_a_game_with_a_split_and_a_swap_is_played_to_its_end_and_reviewed(tabs, 
 
     page.get_by_role("link", name="Review the game").click()
     expect(page.locator("svg.graph[role=img] polyline")).to_have_count(2)
+    page.get_by_label("Go through the game").press("Home")
+    expect(page.locator(".legend")).to_contain_text("Turn 1. Red")
+    expect(page.locator(".pawn.yellow[data-on='5']")).to_have_count(1)
     page.locator(".mistakes button").first.click()
     expect(page.locator(".choice .row").first).to_be_visible()
     assert page.locator(".choice .figure").count() == 0

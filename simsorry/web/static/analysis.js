@@ -190,15 +190,16 @@ export class Analysis {
 
   /** @param {Move[]} moves */
   #showMoves(moves) {
-    const make = button("Make this move", () => {}, { hidden: true });
     const list = new MoveList(this.#board, moves, (number) => {
       const { next } = moves[number];
-      list.pin(number);
-      make.hidden = !next;
-      make.onclick = () => this.#change({ ...next, held: "", step: "" });
+      const make = () => {
+        this.#board.root.scrollIntoView({ block: "nearest" });
+        this.#change({ held: "", step: "", ...next });
+      };
+      list.pin(number, next && button("Make this move", make, { class: "button" }));
     });
     this.#list = list;
-    fill(this.#answer, el("h2", {}, this.#situation?.heading), list.root, make);
+    fill(this.#answer, el("h2", {}, this.#situation?.heading), list.root);
   }
 
   /** @param {Worths} worths */

@@ -75,7 +75,7 @@ export class Design {
         { class: "panel takeaways" },
         el("h2", {}, "Take it with you"),
         el("div", { class: "controls" }, ...downloads, paper),
-        labelled("The brief's goals", this.#goals),
+        labelled("The brief's goals, on length, fairness, waiting and catching up", this.#goals),
         download.root,
         this.#commands,
       ),

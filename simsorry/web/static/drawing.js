@@ -37,8 +37,9 @@ export function shapeOf({ at: [x, y], radius }, isRound, kind) {
  * @param {Spot} spot
  * @param {boolean} isRound
  */
-function labelOf({ at: [x, y], radius, label, sign }, isRound) {
+function labelOf({ id, at: [x, y], radius, label, sign }, isRound) {
   if (radius) return text(label, [x, y - radius + 0.27], 0.26, "label area");
+  if (id.includes(":")) return text(label, [x, y], 0.36, "label lane");
   const number = text(label, isRound ? [x, y - 0.24] : [x - 0.22, y - 0.28], 0.27, "label");
   if (!sign) return number;
   const badge = svg("circle", { class: "badge", cx: x + 0.1, cy: y + 0.14, r: 0.24 });

@@ -19,8 +19,9 @@ export class GameView {
   #remarks = new Remarks();
   #seats = el("ul", { class: "players" });
   #now = el("section", { class: "now", "aria-label": "The turn" });
-  #chances = el("div");
-  #actions = el("div", { class: "controls" });
+  #chances = el("div", { class: "hint" });
+  // The actions stand above the moves, so that a hint never pushes a move under the pointer.
+  #actions = el("div", { class: "controls actions" });
   #log = el("ol", { class: "log", reversed: true });
   #about = el("div");
 
@@ -40,7 +41,7 @@ export class GameView {
     remember("play", { game: address.game });
     const log = folded("The last moves", this.#log);
     log.open = true;
-    const parts = [this.#seats, this.#remarks.root, this.#now, this.#chances, this.#actions, log, this.#about];
+    const parts = [this.#seats, this.#actions, this.#remarks.root, this.#chances, this.#now, log, this.#about];
     const left = el("div", { class: "beside" }, this.#board.root);
     this.root = el("div", { class: "two-columns" }, left, el("div", { class: "panel" }, ...parts));
     this.#showActions();
@@ -114,7 +115,7 @@ export class GameView {
     return [
       el("div", { class: "stage" }, el("h2", {}, chip(colour), told), card && cardFace(card)),
       ...paragraphs(landmarks ? [landmarks] : []),
-      button("Skip to my turn", () => this.#skip?.(), { class: "quiet" }),
+      button("Skip ahead", () => this.#skip?.(), { class: "quiet" }),
     ];
   }
 

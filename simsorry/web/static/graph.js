@@ -8,8 +8,11 @@ import { labelled } from "./widgets.js";
 const [LEFT, RIGHT, TOP, BOTTOM] = [40, 470, 10, 200];
 const DASHES = ["", "8 4", "2 3", "10 3 2 3", "5 5", "1 6"]; // They tell the lines apart without their colours.
 
-/** @param {Review} review */
-export function graphOf({ turns, lines, mistakes }) {
+/**
+ * @param {Review} review
+ * @param {(move: number) => void} onRead It is called when the slider has been moved.
+ */
+export function graphOf({ turns, moves, lines, mistakes }, onRead) {
   const last = turns.length - 1;
   const across = (/** @type {number} */ move) => LEFT + ((RIGHT - LEFT) * move) / Math.max(last, 1);
   const down = (/** @type {number} */ share) => BOTTOM - (BOTTOM - TOP) * share;
@@ -40,7 +43,8 @@ export function graphOf({ turns, lines, mistakes }) {
   };
 
   const legend = el("ul", { class: "legend" });
-  const slider = el("input", { type: "range", min: 0, max: last, value: last >> 1, oninput: read });
+  const slider = el("input", { type: "range", min: 0, max: last, value: last, oninput: read });
+  slider.addEventListener("input", () => onRead(slider.valueAsNumber));
   function read() {
     const move = slider.valueAsNumber;
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, String(across(move)));
@@ -49,10 +53,10 @@ export function graphOf({ turns, lines, mistakes }) {
       const line = svg("polyline", { points: "0,5 28,5", "stroke-dasharray": DASHES[seat] });
       return el("li", {}, svg("svg", { class: `graph ${colour}`, width: 28, height: 10 }, line), texts[seat]);
     });
-    fill(legend, el("li", {}, `In turn ${turns[move]}:`), ...items);
-    slider.ariaValueText = `Turn ${turns[move]}: ${texts.join(", ")}`;
+    fill(legend, el("li", { class: "told" }, `Turn ${turns[move]}. ${moves[move].told}`), ...items);
+    slider.ariaValueText = `Turn ${turns[move]}. ${moves[move].told} ${texts.join(", ")}`;
   }
   read();
   const graph = svg("svg", picture, ...grid, ...ticks, ...drawn, ...flags, cursor);
-  return el("div", {}, graph, labelled("Read the chances at a move", slider), legend);
+  return el("div", {}, graph, labelled("Go through the game", slider), legend);
 }

@@ -50,7 +50,7 @@ export class MoveList {
     this.#shown = [...moves.keys()];
     this.#items = moves.map((_, number) => {
       const [point, away] = [() => this.#point(number), () => this.root.isConnected && this.#point()];
-      const pointing = { onpointerenter: point, onfocus: point, onpointerleave: away, onblur: away };
+      const pointing = { onpointermove: point, onfocus: point, onpointerleave: away, onblur: away };
       const attributes = { type: "button", class: "row", "data-key": `move ${number}`, ...pointing };
       return el("li", {}, el("button", { ...attributes, onclick: () => onChoose(number) }));
     });
@@ -70,10 +70,15 @@ export class MoveList {
   /**
    * Marks one move as the person's choice, which then stays drawn on the board.
    * @param {number} number
+   * @param {HTMLElement} [control] It is shown under that move.
    */
-  pin(number) {
+  pin(number, control) {
     this.#pinned = number;
-    for (const [each, item] of this.#items.entries()) item.children[0].ariaCurrent = String(each === number);
+    for (const [each, item] of this.#items.entries()) {
+      item.children[0].ariaCurrent = String(each === number);
+      item.children[1]?.remove();
+    }
+    if (control) this.#items[number].append(control);
     this.#point();
   }
 
@@ -112,8 +117,8 @@ export class MoveList {
     if (items.length !== this.#rows.children.length || items.some((item, at) => item !== this.#rows.children[at])) {
       keepingFocus(this.#rows, () => fill(this.#rows, ...items));
     }
-    const pointedAt = this.#items.findIndex((item) => item.matches(":hover, :focus-within"));
-    this.#point(pointedAt < 0 ? undefined : pointedAt);
+    const focused = this.#items.findIndex((item) => item.matches(":focus-within"));
+    this.#point(focused < 0 ? undefined : focused);
   }
 
   /** Draws one move clearly: the given one, or else the one that is pinned, the best, or the only one. */

@@ -73,7 +73,7 @@ export class ReviewView {
     const none = el("p", {}, "No move is shown to be a mistake; any other loss is too close to call.");
     fill(
       this.#review,
-      graphOf(review),
+      graphOf(review, (move) => this.#showMove(review.moves[move])),
       el("h3", {}, "The worst mistakes"),
       mistakes.length ? el("ol", { class: "rows moves mistakes" }, ...mistakes) : none,
       el("h3", {}, "Skill and luck"),
@@ -81,6 +81,15 @@ export class ReviewView {
       ...paragraphs([review.basis]),
       commandBox("This command gives the same review.", command),
     );
+  }
+
+  /** @param {Review["moves"][number]} move */
+  #showMove({ pawns, trails }) {
+    this.#channels.board.cancel();
+    this.#retry.hidden = true;
+    this.#board.allow(null);
+    this.#board.place(pawns);
+    this.#board.point([], trails);
   }
 
   /**

@@ -35,7 +35,8 @@
  *   ending: string | null, can_undo: boolean, notes: string[] }} Game
  * @typedef {{ move: number, colour: string, title: string, cost: string, played: string }} Mistake
  * @typedef {{ colour: string, name: string, chances: Shown[], verdict: string }} Line
- * @typedef {{ turns: number[], lines: Line[], mistakes: Mistake[], basis: string }} Review
+ * @typedef {{ turns: number[], moves: { told: string, pawns: Pawn[], trails: Trail[] }[], lines: Line[],
+ *   mistakes: Mistake[], basis: string }} Review
  *
  * @typedef {Record<string, any>} Draft
  * @typedef {{ key: string, label: string, description: string, only_if?: { key: string, values: string[] } } & (

@@ -84,7 +84,7 @@ def changes_in_sentences(rules: BoardRules, other: BoardRules) -> list[str]:
         clauses.append(each_turn_text(rules))
     clauses += [special_square_text(rules, each) for each in working_squares(rules) if each not in other.board.squares]
     if replace(rules.board, squares=other.board.squares) != other.board:
-        clauses.append("the board is changed as drawn")
+        clauses.append(f"the board is as drawn, with {rules.board.sides} sides of {rules.board.side_length} squares")
     clauses += [f"{colour} begins with pawns at {pawns}" for colour, pawns in rules.seated_openings.items()]
     return [in_own_terms(rules, sentence(clause)) for clause in clauses]
 

@@ -75,8 +75,9 @@ def _setting(rules: BoardRules, name: str) -> Field:
     elif isinstance(values[0], bool):
         own = _choice({value: "yes" if value in yes_if else "no" for value in values})
     else:
-        own = _choice({value: value for value in values})
-    return {"key": name, "label": question, "description": ""} | own
+        answers = {value: ("yes, " if value in yes_if else "no, ") * bool(yes_if) for value in values}
+        own = _choice({value: answer + value for value, answer in answers.items()})
+    return {"key": name, "label": question, "description": _wording()["zero"].get(name, "")} | own
 
 
 def _only_if_it_does(deeds: Iterable[str]) -> Field:

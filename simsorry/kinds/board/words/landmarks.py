@@ -15,8 +15,12 @@ from simsorry.kinds.board.words.deeds import pawn_moves_by_effects
 from simsorry.kinds.board.words.moves import pawn_moves_of_the_card
 
 
+def _ordinal(number: int) -> str:
+    return f"{number}{'th' if number // 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
 def _place(rules: BoardRules, square: str) -> str:
-    """Names a square by the nearest corner, entry or turn-off, as in "the square 2 past blue's entry"."""
+    """Names a square by the nearest corner, entry or turn-off, as in "the 2nd square past blue's entry"."""
     board = rules.board
     if square.startswith("z"):
         return f"square {square[1:]} of its {vocabulary_of(rules).safety_zone}"
@@ -33,7 +37,7 @@ def _place(rules: BoardRules, square: str) -> str:
     ]
     past, colour, mark = min(marks, key=lambda each: abs(each[0]))
     landmark = f"{colour}'s {mark}"
-    return f"the square {abs(past)} {'past' if past > 0 else 'before'} {landmark}" if past else landmark
+    return f"the {_ordinal(abs(past))} square {'past' if past > 0 else 'before'} {landmark}" if past else landmark
 
 
 def _pawn(rules: BoardRules, colour: str, square: str) -> str:
