@@ -9,12 +9,12 @@ KERNEL_MODULES = {
     ".": "context errors files inputs",
     "core": "game_kind luck phrases players records seats settings weights",
     "kinds/board/engine": (
-        "choosing dealing distance_scoring effect_scoring loop pawn_worth queues race scoring sorting stepping "
-        "tabulating token_scoring transposing watch"
+        "choosing dealing distance_scoring effect_scoring loop pawn_worth queues race scoring sorting "
+        "stack_scoring stepping tabulating token_scoring transposing watch"
     ),
     "kinds/board/rules": (
-        "actions bumping deeds effects finishing generator guards moves options outcome pile priorities records route "
-        "standing steps tile tokens turn_start"
+        "actions bumping counts deeds dice effects extra_rolls finishing generator guards moves options outcome pile "
+        "priorities progress records route stacks standing steps tile tokens turn_start"
     ),
     "kinds/board/settings": "board cards effects house_rules inventions",
     "kinds/express": "rules ruleset",

@@ -23,6 +23,11 @@ EFFECT_FEATURES = {
     "opponent_lost_turn": "they make an opponent lose its next turn, averaged over the opponents",
     "extra_go": "they let the player draw again, which the card alone would not",
 }
+STACK_FEATURES = {
+    "stack": "each own stack on the track, unless it is on a safe square that all may share",
+    "stack_progress": "each step that such a stack is nearer to Home than a pawn in Start",
+    "blocking": "each opposing pawn that such a stack stops, and that one card or roll could otherwise take to it",
+}
 
 
 @dataclass
@@ -51,6 +56,7 @@ class FixedWeights:
     danger_step: int = 0
     tokens: Mapping[str, int] = field(default_factory=dict)  # Its keys are those of TOKEN_FEATURES.
     effects: Mapping[str, int] = field(default_factory=dict)  # Its keys are those of EFFECT_FEATURES.
+    stacks: Mapping[str, int] = field(default_factory=dict)  # Its keys are those of STACK_FEATURES.
 
 
 def greedy_weights(rules: Ruleset) -> FixedWeights:

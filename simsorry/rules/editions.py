@@ -8,10 +8,12 @@ from simsorry.core.layers import Layer
 from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.registry import KINDS
 
-_NAMES = "classic retro modern fire-and-ice partnership points rivals trouble maedn express spin"
+_NAMES = (
+    "classic retro modern fire-and-ice partnership points rivals trouble maedn express spin ludo ludo-stars parcheesi"
+)
 EDITIONS = {name: Path(__file__).with_name("edition_files") / f"{name}.toml" for name in _NAMES.split()}
 # These editions were added after users could have given their own files such names, so a file of that name wins.
-LATER_EDITIONS = ("spin",)
+LATER_EDITIONS = ("spin", "ludo", "ludo-stars", "parcheesi")
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 
 from simsorry import inputs
 from simsorry.core.vocabulary import card_name
-from simsorry.core.weights import EFFECT_FEATURES, TOKEN_FEATURES, FixedWeights, PawnWorth
+from simsorry.core.weights import EFFECT_FEATURES, STACK_FEATURES, TOKEN_FEATURES, FixedWeights, PawnWorth
 from simsorry.errors import InputError, quoted
 from simsorry.kinds.board import BoardRules
 
@@ -30,6 +30,7 @@ NUMBERS = {
     "on_safe_square": "each own pawn on a safe square",
     **TOKEN_FEATURES,
     **EFFECT_FEATURES,
+    **STACK_FEATURES,
 }
 LISTS = {
     "squares": "an own pawn, by its steps to Home: the first value is Home itself",
@@ -93,6 +94,12 @@ def unused(weights: Weights, rules: BoardRules) -> list[str]:
 def effect_features(rules: BoardRules) -> list[str]:
     """Names the features of effects that can count under these rules."""
     return [name for name in EFFECT_FEATURES if _DEED_OF[name] in rules.deeds]
+
+
+def stack_features(rules: BoardRules) -> list[str]:
+    """Names the features of stacks that can count under these rules."""
+    can_block = rules.stacks in ("block", "blockade")
+    return [name for name in STACK_FEATURES if rules.stacking and (can_block or name != "blocking")]
 
 
 def _by_progress(by_distance: Any, rules: BoardRules) -> np.ndarray:
@@ -159,6 +166,7 @@ def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
     effects = {
         name: get(name, 0) * (1 if name.startswith("opponent") else opponents) for name in effect_features(rules)
     }
+    stacks = {name: get(name, 0) * opponents for name in stack_features(rules)}
 
     def reach(part: dict[str, Any]) -> float:
         return float(
@@ -169,12 +177,13 @@ def fixed_point(weights: Weights, rules: BoardRules) -> FixedWeights:
         )
 
     largest = max(reach(own), reach(other)) + reach(shared) + reach(tokens) + reach(effects)
+    largest += reach(stacks) + abs(stacks.get("blocking", 0)) * rules.pawns * opponents
     scale = math.ldexp(1, math.frexp(_LARGEST_CHANGE / largest)[1] - 1) if largest else 1
-    own, other, shared, tokens, effects = (
+    own, other, shared, tokens, effects, stacks = (
         {name: _rounded(value * scale) for name, value in part.items()}
-        for part in (own, other, shared, tokens, effects)
+        for part in (own, other, shared, tokens, effects, stacks)
     )
-    return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared, tokens=tokens, effects=effects)
+    return FixedWeights(PawnWorth(**own), PawnWorth(**other), **shared, tokens=tokens, effects=effects, stacks=stacks)
 
 
 def added(weights: Weights, habit: Weights, times: float = 1) -> Weights:

@@ -131,7 +131,8 @@ def board_of(rules: BoardRules, sight: Sight) -> tuple[Shape, np.ndarray, np.nda
 
 def most_inputs(rules: BoardRules) -> int:
     count = rules.players * rules.pawns
-    return count * min(count, _GAPS + 1) + 2 * rules.players + 2 + 7 + rules.hand * (1 + rules.pawns)
+    within_reach = count if rules.stacking else min(count, _GAPS + 1)  # Otherwise each gap has at most one pawn.
+    return count * within_reach + 2 * rules.players + 2 + 7 + rules.hand * (1 + rules.pawns)
 
 
 @inline

@@ -17,7 +17,7 @@ from simsorry.games.whole_games import Played, start_games
 from simsorry.kinds.board import BoardRules
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.devices import expect_games
-from simsorry.strategies.features import Weights, effect_features, written_out
+from simsorry.strategies.features import Weights, effect_features, stack_features, written_out
 from simsorry.strategies.weighted import Weighted
 
 POPULATION = 24
@@ -50,6 +50,7 @@ def _bases(rules: BoardRules) -> dict[str, np.ndarray]:
     if rules.tokens:
         numbers |= {name: 0.15 if name.endswith("progress") else 6 for name in TOKEN_FEATURES}
     numbers |= {name: 0.05 if name.endswith("progress") else 4 for name in effect_features(rules)}
+    numbers |= {name: {"stack": 4, "stack_progress": 0.1, "blocking": 2}[name] for name in stack_features(rules)}
     bases = {name: np.array([[unit]]) for name, unit in numbers.items()}
     bases["squares"] = np.vstack([3 * smooth, 2.5 * np.eye(len(distances))])
     ends = np.eye(len(distances))[(distances > rules.board.home - 7) | (distances < 10)]

@@ -2,6 +2,7 @@
 
 from simsorry.core.records import NO_CARD
 from simsorry.kinds.board.engine.transposing import hand_at, load, load_block, store, store_block, unpack_bytes
+from simsorry.kinds.board.rules.dice import is_spent, open_roll, roll
 from simsorry.kinds.board.rules.pile import draw, find_luck, hand_size
 from simsorry.kinds.board.rules.records import CARD_STEP
 from simsorry.kinds.board.rules.steps import pass_idle_steps, reach_next_step
@@ -26,7 +27,10 @@ def deal(t: Tile) -> None:
             draw(t, hand_size(t) <= held)
     find_luck(t)
     needs_card = nowhere() if rules.hand else t.game.card == NO_CARD
-    if rules.has_steps and not t.offers.always:
+    if rules.two_dice:
+        open_roll(t, ~needs_card & is_spent(t, t.pawns))  # Somebody has typed these dice in.
+        roll(t, needs_card)
+    elif rules.has_steps and not t.offers.always:
         reach_next_step(t, needs_card)
     elif rules.tokens:
         pass_idle_steps(t, ~needs_card)

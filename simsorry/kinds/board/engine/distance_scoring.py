@@ -7,8 +7,8 @@ from simsorry.core.records import NOBODY
 from simsorry.kinds.board.engine.race import WINNING, comes_home, less_the_card
 from simsorry.kinds.board.rules.bumping import is_in_reach
 from simsorry.kinds.board.rules.guards import exposed
+from simsorry.kinds.board.rules.progress import in_start, is_home, is_out
 from simsorry.kinds.board.rules.records import STOP, Landing
-from simsorry.kinds.board.rules.route import in_start, is_home, is_out
 from simsorry.kinds.board.rules.standing import distance_gained
 from simsorry.kinds.board.rules.tile import Option, Tile
 from simsorry.simd.jit import inline, routine

@@ -11,8 +11,9 @@ from simsorry.kinds.board.engine.race import LOSING, WINNING, leaders_gain
 from simsorry.kinds.board.rules.effects import sets_off_effects
 from simsorry.kinds.board.rules.options import forget
 from simsorry.kinds.board.rules.outcome import move_with_effects
+from simsorry.kinds.board.rules.progress import in_start, is_home, on_track
 from simsorry.kinds.board.rules.records import PASS
-from simsorry.kinds.board.rules.route import count_at, count_home, in_start, is_home, on_track
+from simsorry.kinds.board.rules.route import count_at, count_home
 from simsorry.kinds.board.rules.standing import distance_gained, side_gain
 from simsorry.kinds.board.rules.tile import Seat, Tile
 from simsorry.kinds.board.settings.board import START

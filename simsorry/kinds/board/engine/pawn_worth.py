@@ -1,13 +1,7 @@
 """What one pawn is worth to a player with weights, beside its distance: its square, and its risk of being bumped."""
 
 from simsorry.kinds.board.rules.guards import is_iced, is_sheltered
-from simsorry.kinds.board.rules.route import (
-    in_start,
-    is_out,
-    on_track,
-    progress_at,
-    square_of,
-)
+from simsorry.kinds.board.rules.progress import in_start, is_out, on_track, progress_at, square_of
 from simsorry.kinds.board.rules.standing import distance_gained
 from simsorry.kinds.board.rules.tile import COUNTED_START, Curve, Seat, Tile, Worth
 from simsorry.simd.jit import inline, routine
@@ -63,16 +57,28 @@ def _danger(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
     The opponents' pawns are taken to be where they stand now.
     """
     rules, threats, chance = t.rules, t.threats, as_bytes(0)
-    square = square_of(rules, seat, progress)
+    square, on_a_safe_square = square_of(rules, seat, progress), as_bytes(0)
     for opponent in range(rules.opponents):
         others = t.seats[t.seats[t.seat].opponents[opponent]]
         target = progress_at(rules, others, square)
         from_start = plus(only_where(target == rules.entry, threats.entering), threats.sorry)
         chance = plus(chance, only_where(t.scoring.waiting[opponent], from_start))
+        if rules.stacking and rules.start_bumps:
+            on_a_safe_square |= only_where(t.scoring.waiting[opponent], from_start)
         target += threats.behind
         for pawn in range(others.first_pawn, others.first_pawn + rules.pawns):
             chance = plus(chance, lookup(threats.by_gap, threats.size, target - t.scoring.attacker[pawn]))
-    return only_where(on_track(rules, progress) & ~is_sheltered(t, seat, square), chance)
+    return only_where(on_track(rules, progress), where(is_sheltered(t, seat, square), on_a_safe_square, chance))
+
+
+@inline
+def cost_of_risk(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
+    """Gives what the risk of being bumped at `progress` adds to the worth of a pawn on the choosing side."""
+    weights = t.seats[t.seat].weights
+    if not ((weights.danger or weights.danger_step) and anywhere(on_track(t.rules, progress))):
+        return as_scores(0)
+    stake = distance_gained(t, progress) * weights.danger_step + weights.danger
+    return high_half(stake + stake, as_scores(_danger(t, seat, progress)) << 7)
 
 
 @routine
@@ -81,9 +87,5 @@ def extras(t: Tile, seat: Seat, progress: Lanes) -> Lanes:
 
     That is the weight of its square, less a cost for the risk of being bumped there if it is on the choosing side.
     """
-    weights = t.seats[t.seat].weights
     worth = read_curve(scale_of(t, seat).square, progress)
-    if (weights.danger or weights.danger_step) and is_own(t, seat) and anywhere(on_track(t.rules, progress)):
-        stake = distance_gained(t, progress) * weights.danger_step + weights.danger
-        worth += high_half(stake + stake, as_scores(_danger(t, seat, progress)) << 7)
-    return worth
+    return worth + cost_of_risk(t, seat, progress) if is_own(t, seat) else worth

@@ -1,7 +1,7 @@
 """What all ways of scoring share: the scores of a win and a loss, who leads, and what a card costs."""
 
 from simsorry.kinds.board.rules.finishing import has_finished
-from simsorry.kinds.board.rules.route import is_home
+from simsorry.kinds.board.rules.progress import is_home
 from simsorry.kinds.board.rules.standing import LEAST_GAIN, side_gain
 from simsorry.kinds.board.rules.tile import Option, Tile
 from simsorry.simd.jit import inline, routine

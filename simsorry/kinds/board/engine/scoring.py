@@ -9,17 +9,13 @@ from simsorry.kinds.board.engine.distance_scoring import score_by_distance
 from simsorry.kinds.board.engine.effect_scoring import add_scores_of_effects
 from simsorry.kinds.board.engine.pawn_worth import extras, find_attackers, is_own, read_curve, scale_of
 from simsorry.kinds.board.engine.race import WINNING, comes_home, leaders_gain, less_the_card
+from simsorry.kinds.board.engine.stack_scoring import change_of_stacks
 from simsorry.kinds.board.engine.token_scoring import fire_worth, score_token_targets, weigh_the_fire
 from simsorry.kinds.board.rules.bumping import bumps, bumps_third
 from simsorry.kinds.board.rules.guards import exposed
+from simsorry.kinds.board.rules.progress import in_start, is_home, is_out
 from simsorry.kinds.board.rules.records import FIRE_STEP, ICE_STEP, STOP, TURN_START_STEP, Landing
-from simsorry.kinds.board.rules.route import (
-    count_at,
-    count_home,
-    in_start,
-    is_home,
-    is_out,
-)
+from simsorry.kinds.board.rules.route import count_at, count_home
 from simsorry.kinds.board.rules.standing import distance_gained, side_gain
 from simsorry.kinds.board.rules.tile import Option, Tile, step_of
 from simsorry.simd.jit import inline, kernel, routine
@@ -72,6 +68,8 @@ def _change_of_mover(t: Tile, pawn: int, landing: Landing) -> Lanes:
 def _score(t: Tile, option: Option, targets: int, missing: Lanes) -> Lanes:
     a, b = option.pawn_a, option.pawn_b
     score, missing = _change_of_mover(t, a, option.a), one_less(missing, comes_home(t, a, option.a.to))
+    if t.rules.stacking:
+        score = plus(score, change_of_stacks(t, option))
     if b == NOBODY:
         for target in range(targets):
             pawn = t.scoring.targets[target]

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -59,6 +60,19 @@ def _highest_count(rules: BoardRules) -> int:
     return max(max(card.forward, card.or_forward) for card in rules.deck)
 
 
+def _write_threats_of_two_dice(threats: Any, rules: BoardRules) -> None:
+    """A pawn is threatened by either die, and by their sum. The undersides and the bonuses are left out."""
+    faces, starts = sum(card.copies for card in rules.deck), {card.forward for card in rules.deck if card.start}
+    threats.size, entering = 2 * _highest_count(rules) + 1, 0
+    by_gap = np.zeros(threats.size, np.int64)
+    for one, two in product(rules.deck, repeat=2):
+        gaps = {one.forward, two.forward, one.forward + two.forward}
+        by_gap[list(gaps)] += one.copies * two.copies
+        entering += one.copies * two.copies * bool(gaps & starts)
+    as_array(threats.by_gap)[: threats.size] = np.minimum(by_gap * 256 // faces**2, 255)
+    threats.entering = min(entering * 256 // faces**2, 255)
+
+
 def _write_threats(threats: Any, rules: BoardRules) -> None:
     deck = rules.deck
     threats.behind = max(card.back for card in deck)
@@ -82,7 +96,8 @@ def _write_threats(threats: Any, rules: BoardRules) -> None:
 def _write_guards_and_tokens(tile: Any, rules: BoardRules) -> None:
     numbers, board, position = tile.rules, rules.board, position_type(rules)
     numbers.safe_squares, numbers.shelters = bool(board.safe), bool(board.safe) or "shield" in rules.deeds
-    numbers.guards = numbers.shelters or rules.tokens
+    numbers.guards = numbers.shelters or rules.tokens or rules.stacking
+    numbers.stacking, numbers.shelters = rules.stacking, numbers.shelters and not rules.stacking
     as_array(tile.guards.is_safe)[board.squares_at(board.safe)] = EVERY
     numbers.has_steps, numbers.position_rows = rules.has_steps, position.itemsize
     for name in (position.names or ())[1:]:
@@ -91,6 +106,14 @@ def _write_guards_and_tokens(tile: Any, rules: BoardRules) -> None:
         if rules.tokens:
             tile.by_card.ice[number], tile.by_card.fire[number] = EVERY * card.ice, EVERY * card.fire
         tile.by_card.again[number] = _AGAIN[card.again]
+
+
+def _write_extra_goes(tile: Any, rules: BoardRules) -> None:
+    numbers = tile.rules
+    numbers.rewards = bool(rules.again_after_bump or rules.again_after_home or rules.bump_bonus or rules.home_bonus)
+    numbers.has_extra_goes = bool(numbers.rewards or rules.streak_limit or rules.two_dice)
+    for number, card in enumerate(rules.deck if rules.two_dice else ()):
+        tile.by_count.card[card.forward], tile.by_count.starts[card.forward] = number + 1, EVERY * card.start
 
 
 def _write_effects(tile: Any, rules: BoardRules) -> None:
@@ -122,8 +145,11 @@ def _write_rules(tile: Any, rules: BoardRules) -> None:
     numbers.priorities = rules.clear_entry or rules.must_start or rules.must_bump
     numbers.spare_pawns = rules.pawns - (rules.pawns_to_win or rules.pawns)
     numbers.side_length, numbers.card_queues = board.side_length, HAND_PATTERNS if rules.hand else len(rules.deck)
+    if rules.two_dice:
+        numbers.card_queues = 1
     tile.option_size = option_type(rules).itemsize
     _write_guards_and_tokens(tile, rules)
+    _write_extra_goes(tile, rules)
     _write_effects(tile, rules)
     for target, card in zip(tile.cards, rules.deck, strict=False):
         for action in ACTIONS:
@@ -136,7 +162,7 @@ def _write_rules(tile: Any, rules: BoardRules) -> None:
         _write_seat(tile.seats[number], rules, number)
     tile.owner[: numbers.all_pawns] = [pawn // rules.pawns for pawn in range(numbers.all_pawns)]
     as_array(tile.stock)[:] = running_totals(rules, deck_copies(rules))[:, None]
-    _write_threats(tile.threats, rules)
+    (_write_threats_of_two_dice if rules.two_dice else _write_threats)(tile.threats, rules)
     tile.queues.per_card = rules.pawns + 1
     highest = _highest_count(rules) if rules.overshoot == "blocked" else 1
     tile.watch.final_stretch = max(1, board.farthest + 1 - highest)
@@ -152,9 +178,9 @@ def _write_weights(target: Any, weights: FixedWeights) -> None:
     extras = [weights.leader_bumped, weights.danger, weights.danger_step]
     target.leader_bumped, target.danger, target.danger_step = extras
     target.card[: len(weights.card)] = weights.card
-    for part, by_name in ((target.tokens, weights.tokens), (target.effects, weights.effects)):
-        for name, weight in by_name.items():
-            setattr(part, name, weight)
+    for part in ("tokens", "effects", "stacks"):
+        for name, weight in getattr(weights, part).items():
+            setattr(getattr(target, part), name, weight)
             extras.append(weight)
     for scale, worth in ((target.own, weights.own), (target.other, weights.other)):
         scale.step, scale.bumped = worth.step, worth.bumped

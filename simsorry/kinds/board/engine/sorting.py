@@ -1,8 +1,8 @@
 """Which queue a game joins for its next move. The games of one queue can share a tile."""
 
 from simsorry.kinds.board.engine.transposing import hand_at, load_block
+from simsorry.kinds.board.rules.progress import is_out
 from simsorry.kinds.board.rules.records import CARD_STEP
-from simsorry.kinds.board.rules.route import is_out
 from simsorry.kinds.board.rules.tile import Seat, Tile
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes, larger, where

@@ -13,6 +13,7 @@ from simsorry.kinds.board.rules.actions import CODES, NAMES, action_name
 from simsorry.kinds.board.rules.bumping import was_bumped
 from simsorry.kinds.board.rules.guards import has_shield, is_iced
 from simsorry.kinds.board.rules.priorities import bumps_an_opponent, starts_a_pawn
+from simsorry.kinds.board.rules.progress import in_start, is_home, on_track
 from simsorry.kinds.board.rules.records import (
     COMPANION,
     EFFECT,
@@ -25,7 +26,6 @@ from simsorry.kinds.board.rules.records import (
     is_played,
     position_type,
 )
-from simsorry.kinds.board.rules.route import in_start, is_home, on_track
 from simsorry.kinds.board.rules.tile import Option, Seat, Tile
 from simsorry.kinds.board.rules.tokens import has_fire
 from simsorry.kinds.board.settings.inventions import FIRST_SQUARE

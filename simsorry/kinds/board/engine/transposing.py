@@ -60,7 +60,7 @@ def load(t: Tile) -> None:
     size = BLOCK + t.rules.position_rows
     for top in range(0, size, BLOCK):
         gather(t.records, t.starts, PILE_AT + top, rows_from(t.pile, size + BLOCK), top)
-    if t.rules.hand or t.rules.has_steps:
+    if t.rules.hand or t.rules.has_steps or t.rules.two_dice:
         unpack_bytes(t.game)  # Under other rules the queue already tells the seat and the card.
     if t.rules.hand:
         load_block(t, t.stock_at, t.stock, 0)

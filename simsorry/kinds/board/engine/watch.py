@@ -9,9 +9,11 @@ from simsorry.kinds.board.rules.actions import CODES
 from simsorry.kinds.board.rules.bumping import was_bumped
 from simsorry.kinds.board.rules.guards import is_iced
 from simsorry.kinds.board.rules.outcome import moves_a_pawn
+from simsorry.kinds.board.rules.progress import in_start, is_home, is_out
 from simsorry.kinds.board.rules.records import (
     CAUSES,
     COUNTERS,
+    FORFEIT,
     LOSE_TURN,
     NO_LANDING,
     PAWNS_AT,
@@ -22,7 +24,6 @@ from simsorry.kinds.board.rules.records import (
     detail_type,
     offset_of,
 )
-from simsorry.kinds.board.rules.route import in_start, is_home, is_out
 from simsorry.kinds.board.rules.standing import side_gain
 from simsorry.kinds.board.rules.tile import Tile
 from simsorry.kinds.board.settings.ruleset import BoardRules
@@ -111,6 +112,8 @@ def _count_bumps(t: Tile) -> None:
         first, hit, swept = t.seats[number].first_pawn, as_bytes(0), as_bytes(0)
         for pawn in range(first, first + t.rules.pawns):
             bumped, landed_on = was_bumped(t, pawn), t.square[pawn] == move.a.first
+            if t.rules.streak_limit:  # A penalty is no bump.
+                bumped &= move.action != FORFEIT
             if t.pairs:  # One of the two pawns that move may itself be bumped, from where it came to rest.
                 is_a, is_b = move.a.pawn == pawn, move.b.pawn == pawn
                 landed_on = (landed_on | (t.square[pawn] == move.b.first)) & ~is_b

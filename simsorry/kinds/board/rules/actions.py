@@ -8,10 +8,13 @@ from typing import NamedTuple
 from simsorry.kinds.board.rules import moves
 from simsorry.kinds.board.rules.records import (
     BEGIN_TURN,
+    BUMP_BONUS,
     COMPANION,
     EFFECT,
+    FORFEIT,
     GIVE_FIRE,
     GIVE_ICE,
+    HOME_BONUS,
     JUMP,
     LOSE_TURN,
     PASS,
@@ -83,11 +86,13 @@ assert CODES.keys() == ACTIONS.keys() - MODIFIERS, (
 STEP_ACTIONS = {JUMP: "jump", GIVE_ICE: "ice", GIVE_FIRE: "fire", COMPANION: "companion", STAY: "stay"}
 TURN_ACTIONS = {BEGIN_TURN: "turn_start", LOSE_TURN: "lost_turn"}
 _NOT_OF_A_CARD = STEP_ACTIONS | {PASS: "pass", STOP: "stop", EFFECT: "effect"} | TURN_ACTIONS
+_NOT_OF_A_CARD |= {FORFEIT: "forfeit", BUMP_BONUS: "bump_bonus", HOME_BONUS: "home_bonus"}
 NAMES = (*CODES, *_NOT_OF_A_CARD.values())
 
 
 def action_of(code: int) -> Action:
-    return CARD_ACTIONS[code % STAYING]
+    """Gives the action of a card that a code stands for. A bonus moves a pawn as `forward` does."""
+    return CARD_ACTIONS[CODES["forward"] if code in (BUMP_BONUS, HOME_BONUS) else code % STAYING]
 
 
 def action_name(code: int) -> str:
@@ -115,7 +120,9 @@ def most_options(rules: BoardRules) -> int:
         for card in rules.deck
     ]
     of_a_step = rules.players * rules.pawns if rules.tokens else 0
-    return 2 + (sum(counts) if rules.hand else max(*counts, of_a_step))
+    of_a_roll = 2 * rules.pawns + 4 if rules.two_dice else 0  # It has two counts, three ways to start, and a pass.
+    forfeits = rules.pawns + 1 if rules.streak_limit else 0
+    return 2 + forfeits + (sum(counts) if rules.hand else max(*counts, of_a_step, of_a_roll))
 
 
 @lru_cache(64)

@@ -7,18 +7,9 @@ something. The pawns are not sorted again meanwhile, so each keeps its number.
 from simsorry.kinds.board.rules.bumping import land_among
 from simsorry.kinds.board.rules.guards import is_guarded
 from simsorry.kinds.board.rules.options import forget
+from simsorry.kinds.board.rules.progress import in_start, is_out, on_track
 from simsorry.kinds.board.rules.records import MUST_GO_AGAIN, NO_LANDING
-from simsorry.kinds.board.rules.route import (
-    count_at,
-    find_squares,
-    go_back,
-    go_forward,
-    has_won,
-    in_start,
-    is_out,
-    on_track,
-    put_on,
-)
+from simsorry.kinds.board.rules.route import count_at, find_squares, go_back, go_forward, has_won, put_on
 from simsorry.kinds.board.rules.tile import Leg, Tile
 from simsorry.kinds.board.settings.board import START
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES

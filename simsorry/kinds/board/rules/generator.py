@@ -11,10 +11,13 @@ from typing import cast
 
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.rules.actions import CARD_ACTIONS, CODES, Action
+from simsorry.kinds.board.rules.counts import add_options_of_roll
+from simsorry.kinds.board.rules.extra_rolls import add_forfeits
 from simsorry.kinds.board.rules.options import add_no_move
 from simsorry.kinds.board.rules.priorities import apply_priorities
+from simsorry.kinds.board.rules.progress import is_out
 from simsorry.kinds.board.rules.records import EFFECT, ICE_STEP, PASS, STOP
-from simsorry.kinds.board.rules.route import find_squares, is_out
+from simsorry.kinds.board.rules.route import find_squares
 from simsorry.kinds.board.rules.steps import add_options_of_step
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
 from simsorry.kinds.board.rules.tokens import follow, progress_of
@@ -130,11 +133,14 @@ def generate(t: Tile) -> None:
         add_options_of_step(t, mover)
         return
     first, end = (0, rules.card_count) if rules.hand else (t.card, t.card + 1)
+    plays = ~add_forfeits(t, mover) if rules.streak_limit else everywhere()
     for card in range(first, end):
-        held = t.hand[card] != 0 if rules.hand else everywhere()
-        if anywhere(held):
+        held = t.hand[card] != 0 if rules.hand else plays
+        if rules.two_dice:
+            add_options_of_roll(t, mover, held)
+        elif anywhere(held):
             _add_options_of_card(t, mover, card, held)
-    may_pass = ~t.must_move if rules.must_move else everywhere()  # This is rule 11 of docs/rules.md.
+    may_pass = plays & ~t.must_move if rules.must_move else plays  # This is rule 11 of docs/rules.md.
     for card in range(first, end):
         add_no_move(t, may_pass & (t.hand[card] != 0) if rules.hand else may_pass, PASS, card)
     if rules.hand:

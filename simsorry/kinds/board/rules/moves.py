@@ -14,19 +14,10 @@ from simsorry.kinds.board.rules.guards import (
     meets_sheltered,
 )
 from simsorry.kinds.board.rules.options import add_leg, keep, next_option, note_landing
+from simsorry.kinds.board.rules.progress import in_start, is_out, nowhere_if, on_track, progress_at
 from simsorry.kinds.board.rules.records import NO_LANDING, STAYING
-from simsorry.kinds.board.rules.route import (
-    check_way,
-    go_back,
-    go_forward,
-    in_start,
-    is_out,
-    nowhere_if,
-    obstructs,
-    on_track,
-    progress_at,
-    put_on,
-)
+from simsorry.kinds.board.rules.route import check_way, go_back, go_forward, obstructs, put_on
+from simsorry.kinds.board.rules.stacks import stands_for_its_stack
 from simsorry.kinds.board.rules.tile import COUNTED_START, Leg, Seat, Tile
 from simsorry.kinds.board.rules.tokens import has_fire
 from simsorry.simd.jit import inline, routine
@@ -61,7 +52,7 @@ def _add_counts(t: Tile, seat: Seat, action: int, card: int, held: Lanes, distan
     rules, leg, last = t.rules, t.legs[0], _last_pawn(t, seat)
     counted = rules.start_move == COUNTED_START
     for pawn in range(seat.first_pawn, last + 1 if counted else seat.first_pawn + seat.out):
-        allowed = is_out(rules, t.pawns[pawn])
+        allowed = is_out(rules, t.pawns[pawn]) & stands_for_its_stack(t, seat, pawn)
         if counted and pawn == last:
             allowed |= in_start(t.pawns[pawn])
         if not counted or anywhere(held & allowed):

@@ -1,7 +1,7 @@
 """Puts options on the tile's list. One that is legal in no lane is left out, which changes no lane's order."""
 
 from simsorry.core.records import NO_CARD, NOBODY
-from simsorry.kinds.board.rules.records import NO_LANDING, Landing
+from simsorry.kinds.board.rules.records import FORFEIT, NO_LANDING, Landing
 from simsorry.kinds.board.rules.tile import Leg, Option, Tile
 from simsorry.kinds.board.settings.board import START
 from simsorry.simd.jit import inline
@@ -54,6 +54,14 @@ def add_no_move(t: Tile, legal: Lanes, action: int, card: int) -> None:
     landing = next_option(t).a
     landing.to, landing.first, landing.length = as_bytes(0), as_bytes(NO_LANDING), as_bytes(0)
     keep(t, legal, action, card, NOBODY, NOBODY)
+
+
+@inline
+def add_penalty(t: Tile, legal: Lanes, card: int, pawn: int) -> None:
+    """Adds the option in which a card is forfeited, and the pawn goes to Start."""
+    landing = next_option(t).a
+    landing.to, landing.first, landing.length = as_bytes(START), as_bytes(NO_LANDING), as_bytes(0)
+    keep(t, legal, FORFEIT, card, pawn, NOBODY)
 
 
 @inline

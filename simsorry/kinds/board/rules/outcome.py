@@ -2,10 +2,13 @@
 
 from simsorry.core.records import NO_CARD, NOBODY, UNFINISHED, WON
 from simsorry.kinds.board.rules.bumping import is_in_reach, land_among, reach_among, sent_to_start
+from simsorry.kinds.board.rules.dice import roll
 from simsorry.kinds.board.rules.effects import apply_effects
+from simsorry.kinds.board.rules.extra_rolls import count_the_streak, grant_extra_goes, note_before_the_move
 from simsorry.kinds.board.rules.finishing import name_the_winner, take_place
 from simsorry.kinds.board.rules.guards import exposed
 from simsorry.kinds.board.rules.pile import discard, draw
+from simsorry.kinds.board.rules.progress import is_home, on_track
 from simsorry.kinds.board.rules.records import (
     MAY_GO_AGAIN,
     MUST_GO_AGAIN,
@@ -13,7 +16,7 @@ from simsorry.kinds.board.rules.records import (
     TURN_ENDS,
     is_played,
 )
-from simsorry.kinds.board.rules.route import count_home, has_won, is_home, on_track
+from simsorry.kinds.board.rules.route import count_home, has_won
 from simsorry.kinds.board.rules.standing import winner_on_time
 from simsorry.kinds.board.rules.steps import finish_step, goes_again_after_step, reach_next_step
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
@@ -29,7 +32,7 @@ def moves_a_pawn(t: Tile) -> Lanes:
     """Says whether `t.move` moves a pawn, by itself or by its effects. What `each_turn` moves does not count."""
     if not t.rules.has_effects:
         return is_played(t.move.action)
-    return nowhere() if step_of(t) else (t.move.a.pawn != NOBODY) | t.aftermath.moved
+    return nowhere() if step_of(t) else ((t.move.a.pawn != NOBODY) & is_played(t.move.action)) | t.aftermath.moved
 
 
 @inline
@@ -114,6 +117,9 @@ def _name_the_winner_at_once(t: Tile, after: Rows) -> None:
 def play_move(t: Tile, after: Rows) -> None:
     """Writes the position as `t.move` and its effects leave it, and notes whether it wins and who goes next."""
     rules, move = t.rules, t.move
+    has_extra_goes = rules.has_extra_goes and not step_of(t)
+    if has_extra_goes:
+        note_before_the_move(t)
     if rules.has_effects:
         move_with_effects(t)
         for row in range(rules.position_rows):
@@ -123,8 +129,14 @@ def play_move(t: Tile, after: Rows) -> None:
         _move_pawns(t, after)
         move.wins = has_won(t, t.seats[t.seat], after)
         move.again = zero_where(move.wins, _goes_again(t)) if rules.places else _goes_again(t)
+    if has_extra_goes and rules.has_effects:
+        grant_extra_goes(t, t.effects.before, after)
+    elif has_extra_goes:
+        grant_extra_goes(t, after, after)
     if rules.tries > 1:
         _try_again(t, after)
+    if has_extra_goes and rules.streak_limit:
+        count_the_streak(t, after)
     if rules.has_steps:
         finish_step(t, after)
     if rules.places:
@@ -160,5 +172,7 @@ def end_go(t: Tile) -> None:
     needs_card = move.card != NO_CARD if rules.hand else everywhere()
     if rules.has_steps:
         reach_next_step(t, needs_card)
+    elif rules.two_dice:
+        roll(t, needs_card)
     else:
         draw(t, needs_card)

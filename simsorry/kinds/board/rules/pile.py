@@ -5,7 +5,7 @@ cards that are in no hand, which a shuffle makes the new pile.
 """
 
 from simsorry.core.luck import below, threefry
-from simsorry.kinds.board.rules.records import STEP_SHIFT
+from simsorry.kinds.board.rules.records import ROLL_STEP_SHIFT, STEP_SHIFT, STEPS_PLAYED
 from simsorry.kinds.board.rules.tile import ALWAYS, Tile, step_of
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_words, where
@@ -17,7 +17,10 @@ def find_luck(t: Tile) -> None:
     """Works out the two random numbers of this go: one for the next card, and one for a choice."""
     game, stream = t.game, t.seats[t.seat].stream
     t.card_luck, t.choice_luck = threefry(t.key[0], t.key[1], game.deal, game.draws)
-    if stream or step_of(t) or (t.rules.hand and anywhere(game.may_stop)):
+    if t.rules.two_dice:
+        counter = game.draws | (as_words(t.pawns[t.rules.roll_row + STEPS_PLAYED]) << ROLL_STEP_SHIFT)
+        t.choice_luck = threefry(t.key[0], t.key[1] ^ stream, game.deal, counter)[1]
+    elif stream or step_of(t) or (t.rules.hand and anywhere(game.may_stop)):
         # A stop or a step draws no card, so that choice needs a counter of its own.
         counter = game.draws | (as_words(game.may_stop) << 31) | (step_of(t) << STEP_SHIFT)
         t.choice_luck = threefry(t.key[0], t.key[1] ^ stream, game.deal, counter)[1]

@@ -2,8 +2,9 @@
 
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.rules.bumping import bumps_third
+from simsorry.kinds.board.rules.progress import in_start
 from simsorry.kinds.board.rules.records import COMPANION
-from simsorry.kinds.board.rules.route import count_at, in_start
+from simsorry.kinds.board.rules.route import count_at
 from simsorry.kinds.board.rules.tile import Option, Seat, Tile
 from simsorry.kinds.board.settings.board import START
 from simsorry.simd.jit import inline, routine

@@ -29,17 +29,30 @@ STEPS = (*STEPS_WITH_TOKENS, "turn_start")
 CARD_STEP, JUMP_STEP, ICE_STEP, FIRE_STEP, COMPANION_STEP, TURN_START_STEP = range(len(STEPS))
 STEP_SHIFT = 28  # A step draws no card, so its luck comes from the number of draws with the step in these bits.
 # The action of a move is its index in `actions.CARD_ACTIONS`, or one of these. See `is_played`.
-EFFECT, JUMP, COMPANION = 61, 62, 63
-BEGIN_TURN, LOSE_TURN, GIVE_ICE, GIVE_FIRE, STAY, PASS, STOP = range(249, 256)
+BUMP_BONUS, HOME_BONUS, EFFECT, JUMP, COMPANION = range(59, 64)
+FORFEIT, BEGIN_TURN, LOSE_TURN, GIVE_ICE, GIVE_FIRE, STAY, PASS, STOP = range(248, 256)
 STAYING = 64  # This is added to an action whose pawn goes past its turn-off.
 # The effects of a move come from these sources, in this order. Its own are those of its card, or of the turn's start.
 FIRST_SQUARE_SOURCE, SECOND_SQUARE_SOURCE, OWN_SOURCE = range(3)
+# With two dice a position holds its roll in these bytes. The first three names each have one for slot 0 and one for
+# slot 1, which dice.py explains.
+COUNTS = 0  # These are the dice, the lower first, or with four counts a double and its underside.
+LEFT = 2  # Each count is still to be played so many times.
+BONUSES = 4  # So many bonuses for a bump, and for reaching Home, are waiting.
+BARRED = 6  # No pawn may go from the first of these two progresses to the second.
+AT_ONCE = 8  # This mask is set where the bonus for a bump must be played before the dice that are left.
+DOUBLE = 9  # It is 0, PLAIN_DOUBLE or FOUR_COUNTS.
+STEPS_PLAYED = 10
+ROLL_ROWS = 11
+PLAIN_DOUBLE, FOUR_COUNTS = 1, 2
+ROLL_STEP_SHIFT = 24  # The luck of a choice within a roll comes from the draws, with STEPS_PLAYED in these bits.
+_MOST_STEPS_IN_A_ROLL = 64  # Each die, each bump and each pawn that comes Home gives one, and each may have a pass.
 
 
 @inline
 def is_played(action: Lanes) -> Lanes:
     """Says whether an action moves a pawn or plays a card for its effects, unlike a pass or the placing of a token."""
-    return action < BEGIN_TURN
+    return action < FORFEIT
 
 
 class Header(Struct):
@@ -196,7 +209,8 @@ def position_type(rules: BoardRules) -> np.dtype:
 
     A token is the number of its pawn, or NOBODY. `places` has each seat's place, or 0 while it plays. `tries`
     counts the tries of the turn so far, and is 255 once a pawn has moved in it. `shields` and `skips` have a bit for
-    each seat that has a shield, or will lose its next turn.
+    each seat that has a shield, or will lose its next turn. `streak` counts the cards in a row that have drawn again in
+    this turn.
     """
     fields: list[Any] = [("pawns", "u1", (rules.players, rules.pawns))]
     if rules.tokens:
@@ -208,6 +222,10 @@ def position_type(rules: BoardRules) -> np.dtype:
         fields.append(("tries", "u1"))
     if rules.places:
         fields.append(("places", "u1", (rules.players,)))
+    if rules.streak_limit:
+        fields.append(("streak", "u1"))
+    if rules.two_dice:
+        fields.append(("roll", "u1", (ROLL_ROWS,)))
     return np.dtype(fields)
 
 
@@ -381,13 +399,17 @@ def decision_numbers(rules: BoardRules, games: np.ndarray) -> np.ndarray:
     Between two draws the order is the ice or a stop, the fire, the card, a companion and a jump. The start of a turn
     is never a choice.
     """
+    if rules.two_dice:
+        return np.asarray(games["draws"].astype(np.int64) * _MOST_STEPS_IN_A_ROLL + games["roll"][:, STEPS_PLAYED])
     order = np.array([2, 4, 0, 1, 3, 0])[steps_of(rules, games)] * (games["may_stop"] == 0)
     return np.asarray(games["draws"].astype(np.int64) * len(STEPS_WITH_TOKENS) + order)
 
 
 def luck_marks(rules: BoardRules, games: np.ndarray) -> np.ndarray:
-    """Gives, for each game, the bits that mark its random counter when its choice is a stop or a token's step.
+    """Gives, for each game, the bits that mark its random counter when its choice is a stop or a later step.
 
     Such a choice draws no card, so `pile.find_luck` adds these bits to the count of draws to get fresh random numbers.
     """
+    if rules.two_dice:
+        return np.asarray(games["roll"][:, STEPS_PLAYED].astype(np.int64) << ROLL_STEP_SHIFT)
     return (games["may_stop"].astype(np.int64) & 1) << 31 | steps_of(rules, games).astype(np.int64) << STEP_SHIFT

@@ -7,52 +7,21 @@ from typing import Any
 
 from simsorry.core.records import NOBODY
 from simsorry.kinds.board.rules.guards import ends_on, find_guards, is_iced, meets_sheltered
+from simsorry.kinds.board.rules.progress import (
+    is_home,
+    nowhere_if,
+    on_track,
+    origin_of,
+    square_of,
+)
 from simsorry.kinds.board.rules.records import NO_LANDING, NOWHERE, ZONES
-from simsorry.kinds.board.rules.tile import BUMP_OWN, OVERSHOOT_BOUNCE, OVERSHOOT_HOME, Leg, Seat, Tile
-from simsorry.kinds.board.settings.board import START
+from simsorry.kinds.board.rules.stacks import find_barriers, meets_a_barrier
+from simsorry.kinds.board.rules.tile import BLOCKED_BY_OWN, OVERSHOOT_BOUNCE, OVERSHOOT_HOME, Leg, Seat, Tile
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import EVERY, Lanes, as_bytes, minus, smaller, where
 from simsorry.simd.layout import Rows
-from simsorry.simd.masks import between, one_more, top_where, unwrapped, wrapped
+from simsorry.simd.masks import one_more, wrapped
 from simsorry.simd.rows import lookup
-
-
-@inline
-def in_start(progress: Lanes) -> Lanes:
-    return progress == START
-
-
-@inline
-def is_out(rules: Any, progress: Lanes) -> Lanes:
-    """Says whether a pawn at this progress is out, which means that it is neither in Start nor in Home."""
-    return between(progress, 1, rules.home - 1)
-
-
-@inline
-def is_home(rules: Any, progress: Lanes) -> Lanes:
-    """Says whether a pawn at this progress counts as Home.
-
-    With `board.home_row`, every square of the finishing row counts. A pawn there can still move, so `is_out` holds for
-    it as well.
-    """
-    return progress > rules.track if rules.home_row else progress == rules.home
-
-
-@inline
-def on_track(rules: Any, progress: Lanes) -> Lanes:
-    return between(progress, 1, rules.track)
-
-
-@inline
-def nowhere_if(mask: Lanes, square: Lanes) -> Lanes:
-    return top_where(mask, square)
-
-
-@inline
-def square_of(rules: Any, seat: Seat, progress: Lanes) -> Lanes:
-    """Gives the square of a seat's pawn at this progress, which is NOWHERE for a pawn in Start."""
-    square = wrapped(progress + seat.turn_off, rules.track)
-    return nowhere_if(in_start(progress), where(progress <= rules.track, square, progress + seat.safety_shift))
 
 
 @routine
@@ -75,13 +44,10 @@ def find_squares(t: Tile, moving: int) -> None:
             t.square[pawn] = square_of(rules, seat, t.pawns[pawn])
     for number in range(ZONES, rules.players):
         _hide_zone(t, t.seats[number - ZONES if number == moving else number])
-    if rules.guards:
+    if rules.stacking:
+        find_barriers(t)
+    elif rules.guards:
         find_guards(t)
-
-
-@inline
-def progress_at(rules: Any, seat: Seat, square: Lanes) -> Lanes:
-    return unwrapped(square - (seat.turn_off + 1), rules.track) + 1
 
 
 @inline
@@ -130,7 +96,7 @@ def _passes(leg: Leg, low: Lanes, high: Lanes, low_again: Lanes, high_again: Lan
 
 @inline
 def check_way(t: Tile, leg: Leg, pawn: int, swapped: int) -> None:
-    """Sets `leg.free` in the lanes where no pawn of its own colour, and no sheltered one, blocks `pawn`.
+    """Sets `leg.free` in the lanes where no pawn of its own colour, no sheltered one and no stack blocks `pawn`.
 
     `swapped` is the pawn that it swaps with, which has left its square, or else NOBODY.
     """
@@ -138,6 +104,8 @@ def check_way(t: Tile, leg: Leg, pawn: int, swapped: int) -> None:
     for friend in range(seat.first_pawn, seat.first_pawn + seat.out):
         if friend != pawn:
             free &= ~obstructs(t.rules, leg, t.pawns[friend])
+    if t.rules.stacking:
+        free &= ~meets_a_barrier(t, leg, pawn)
     leg.free = free & ~meets_sheltered(t, leg, pawn, swapped) if t.rules.shelters else free
 
 
@@ -152,7 +120,7 @@ def land(t: Tile, leg: Leg, pawn: int, fits: Lanes, to: Lanes) -> None:
     at_home = to == rules.home
     slide = lookup(seat.slides, rules.track + 1, to)
     rest = to + slide
-    if rules.land_on_own != BUMP_OWN:
+    if rules.land_on_own == BLOCKED_BY_OWN:
         leg.blocked_at = nowhere_if(at_home, to)
     else:
         leg.blocked_at = nowhere_if(to <= rules.track, to) if rules.home_row else as_bytes(NOWHERE)
@@ -180,7 +148,7 @@ def go_forward(t: Tile, leg: Leg, pawn: int, allowed: Lanes, distance: int | Lan
     (rules 1 and 6 of Moving in docs/rules.md).
     """
     rules, nothing = t.rules, as_bytes(0)
-    origin = where(in_start(t.pawns[pawn]), rules.entry - 1, t.pawns[pawn])
+    origin = origin_of(rules, t.pawns[pawn])
     reach = origin + distance
     allowed &= ~is_iced(t, pawn)
     to, low, high, high_again = reach, origin, smaller(reach, rules.home), nothing
@@ -221,7 +189,7 @@ def go_back(t: Tile, leg: Leg, pawn: int, allowed: Lanes, distance: int) -> None
 
 
 @inline
-def count_at(t: Tile, seat: Seat, pawns: Rows, progress: int) -> Lanes:
+def count_at(t: Tile, seat: Seat, pawns: Rows, progress: int | Lanes) -> Lanes:
     count = as_bytes(0)
     for pawn in range(seat.first_pawn, seat.first_pawn + t.rules.pawns):
         count = one_more(count, pawns[pawn] == progress)

@@ -5,8 +5,8 @@ lowest distance to Home.
 """
 
 from simsorry.core.records import NOBODY
+from simsorry.kinds.board.rules.progress import in_start
 from simsorry.kinds.board.rules.records import TURN_ENDS
-from simsorry.kinds.board.rules.route import in_start
 from simsorry.kinds.board.rules.tile import Seat, Tile
 from simsorry.simd.jit import inline, routine
 from simsorry.simd.lanes import Lanes, anywhere, as_bytes, as_scores, larger, smaller, where

@@ -8,11 +8,11 @@ from typing import Any
 
 from simsorry.core.records import MAX_SEATS
 from simsorry.core.settings import setting_code
-from simsorry.core.weights import EFFECT_FEATURES, TOKEN_FEATURES
+from simsorry.core.weights import EFFECT_FEATURES, STACK_FEATURES, TOKEN_FEATURES
 from simsorry.kinds.board.rules.records import CARD_STEP, Aftermath, Header, Landing, Move, RowBytes, RowWords
 from simsorry.kinds.board.settings import cards, house_rules
 from simsorry.kinds.board.settings.cards import MAX_CARD_TYPES
-from simsorry.kinds.board.settings.effects import MAX_EFFECTS
+from simsorry.kinds.board.settings.effects import MAX_COUNT, MAX_EFFECTS
 from simsorry.kinds.board.settings.house_rules import MAX_PAWNS
 from simsorry.kinds.board.settings.inventions import MAX_INVENTIONS
 from simsorry.simd.jit import inline
@@ -41,11 +41,14 @@ from simsorry.simd.rows import BLOCK
 
 POSITION_ROWS = MAX_PAWNS + BLOCK  # This leaves room for the pawns and the rest of `records.position_type`.
 LOOKUP_SIZE = 160  # A lookup of this size has room for a value for every progress.
+SUMS = 2 * MAX_COUNT + 1  # A lookup of this size has room for a value for every sum of two dice.
 
 COUNTED_START = setting_code(house_rules.SETTINGS["start_move"], "count")
 OVERSHOOT_HOME = setting_code(house_rules.SETTINGS["overshoot"], "home")
 OVERSHOOT_BOUNCE = setting_code(house_rules.SETTINGS["overshoot"], "bounce")
-BUMP_OWN = setting_code(house_rules.SETTINGS["land_on_own"], "bump")
+BLOCKED_BY_OWN = setting_code(house_rules.SETTINGS["land_on_own"], "blocked")
+BLOCKS = setting_code(house_rules.SETTINGS["stacks"], "block")
+BLOCKADE = setting_code(house_rules.SETTINGS["stacks"], "blockade")
 ALWAYS = setting_code(house_rules.SETTINGS["reshuffle"], "always")
 
 # The tile has these numbers beside the settings. They follow from the rules, and engine/setup.py works them out.
@@ -65,6 +68,9 @@ _RULE_NUMBERS = (
     "safe_squares",  # It is set if the board has any.
     "shelters",  # It is set if a pawn can be sheltered, by a safe square or by a shield.
     "guards",  # It is set if a pawn can be guarded, which is sheltered or iced.
+    "stacking",  # It is set if pawns of one colour may share a square.
+    "rewards",  # It is set if a bump or a pawn that reaches Home earns another go or a bonus.
+    "has_extra_goes",  # It is set if any rule of extra_rolls.py applies.
     "spare_pawns",  # This many pawns need not be Home for a win.
     "has_steps",
     "card_queues",  # A seat's games queue under this many cards, or patterns of hands. Other steps come after them.
@@ -83,6 +89,8 @@ _RULE_NUMBERS = (
     "step_row",
     "tries_row",
     "places_row",
+    "streak_row",
+    "roll_row",
     "priorities",  # It is set if any rule of priorities.py applies.
     "sorry_action",
 )
@@ -91,7 +99,8 @@ _RARE = "hand teams overshoot land_on_own leave_safety back_past_entry slide_bum
 USUAL = {name: setting_code(house_rules.SETTINGS[name], house_rules.SETTINGS[name].default) for name in _RARE.split()}
 _ABSENT = (
     "blocks_on_the_way blocks_passing tokens has_steps places safe_squares shelters guards spare_pawns home_row "
-    "priorities has_effects has_shields has_skips has_aftermath time_limit"
+    "priorities has_effects has_shields has_skips has_aftermath time_limit stacking has_extra_goes streak_limit "
+    "two_dice"
 )
 USUAL |= {"team_size": 1, "tries": 1} | dict.fromkeys(_ABSENT.split(), 0)
 # There are three builds of the kernels. Each is named by the numbers that it takes for granted.
@@ -161,6 +170,7 @@ class Worth(Struct):
 
 
 TokenWorth: Any = type("TokenWorth", (Struct,), {name: fixed() for name in TOKEN_FEATURES})
+StackWorth: Any = type("StackWorth", (Struct,), {name: fixed() for name in STACK_FEATURES})
 EffectWorth: Any = type("EffectWorth", (Struct,), {name: fixed() for name in EFFECT_FEATURES})
 
 
@@ -175,6 +185,7 @@ class Weights(Struct):
     danger_step: int = fixed()
     tokens: TokenWorth = one(TokenWorth)
     effects: EffectWorth = one(EffectWorth)
+    stacks: StackWorth = one(StackWorth)
     plain: int = fixed()  # It is set if only distance counts, so that distance_scoring.py will do.
 
 
@@ -211,6 +222,33 @@ class Guards(Struct):
     exposed: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn that is not guarded.
     sheltered: Rows = several(ROW, MAX_PAWNS)  # This has the square of each pawn on a safe square or with a shield.
     iced: Lanes = row()  # This is the square of the pawn with the ice.
+
+
+class Barriers(Struct):
+    """Under rules with stacks, what stands in the mover's way. Each row has a progress of the mover's, or NOWHERE."""
+
+    closed: Rows = several(ROW, MAX_PAWNS)  # The mover may not land here.
+    walls: Rows = several(ROW, MAX_PAWNS)  # It may neither land here nor pass.
+    entry_gives_way: Lanes = row()  # This mask is set where a pawn that leaves Start may bump the one on its entry.
+    closed_count: int = number()
+    wall_count: int = number()
+
+
+class ExtraGoes(Struct):
+    """Scratch for extra_rolls.py, which notes these before a move and looks at them after it."""
+
+    opponents_in_start: Lanes = row()
+    at_home: Lanes = row()  # The mover's side has so many pawns Home.
+    blockade_left: Lanes = row()  # The move takes a pawn out of a blockade at this progress, or else it is 0.
+    lengthens: Lanes = row()  # This mask is set where the card adds to a streak.
+    ends_a_card: Lanes = row()  # This mask is clear where a roll of two dice still has counts to play.
+
+
+class CountLookups(Struct):
+    """What the card that shows each count is, under rules with two dice."""
+
+    card: Span[int] = fixed_array(BYTE, 64)  # This is its number plus 1, or 0 if no card shows that count.
+    starts: Span[int] = fixed_array(BYTE, 64)  # This is a mask.
 
 
 class CardLookups(Struct):
@@ -372,7 +410,10 @@ class Tile(Struct):
     owner: Span[int] = fixed_array(BYTE, MAX_PAWNS)  # This has the seat of each pawn.
     threats: Threats = one(Threats)
     guards: Guards = one(Guards)
+    barriers: Barriers = one(Barriers)
+    extras: ExtraGoes = one(ExtraGoes)
     by_card: CardLookups = one(CardLookups)
+    by_count: CountLookups = one(CountLookups)
     effects: Effects = one(Effects)
 
     starts: Span[int] = several(WORD, WIDTH)  # Each lane's record is at this offset. Spare lanes repeat the first.

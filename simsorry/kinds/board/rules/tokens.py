@@ -3,6 +3,7 @@
 from simsorry.core.records import NO_CARD
 from simsorry.kinds.board.rules.guards import is_iced
 from simsorry.kinds.board.rules.options import add_leg, add_no_move, add_token
+from simsorry.kinds.board.rules.progress import in_start, is_out, on_track
 from simsorry.kinds.board.rules.records import (
     COMPANION,
     FIRE_STEP,
@@ -12,7 +13,7 @@ from simsorry.kinds.board.rules.records import (
     JUMP,
     STAY,
 )
-from simsorry.kinds.board.rules.route import go_forward, in_start, is_out, on_track, put_on
+from simsorry.kinds.board.rules.route import go_forward, put_on
 from simsorry.kinds.board.rules.tile import Seat, Tile, step_of
 from simsorry.simd.jit import inline
 from simsorry.simd.lanes import Lanes, as_bytes, where

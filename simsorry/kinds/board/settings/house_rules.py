@@ -6,6 +6,7 @@ from typing import Any
 from simsorry.core.seats import COLOURS
 from simsorry.core.settings import between, one_of
 from simsorry.kinds.board.settings.board import RIDERS
+from simsorry.kinds.board.settings.effects import MAX_COUNT
 
 MAX_PAWNS = 32  # This limits the pawns of all players together.
 
@@ -22,7 +23,7 @@ class Settings:
     start_move: str = one_of("enter", "count")
     overshoot: str = one_of("blocked", "home", "bounce")
     jump_own: bool = True
-    land_on_own: str = one_of("blocked", "bump")
+    land_on_own: str = one_of("blocked", "bump", "stack")
     leave_safety: bool = True
     back_past_entry: bool = True
     slide_riders: str = one_of("board", *RIDERS)
@@ -46,6 +47,17 @@ class Settings:
     tries: int = between(1, 10, default=1)
     tries_closed_up: bool = False
     time_limit: int = between(0, 1_000_000, default=0)
+    stacks: str = one_of("open", "guarded", "block", "blockade")
+    share_safe: bool = False
+    start_bumps: bool = False
+    again_after_bump: bool = False
+    again_after_home: bool = False
+    streak_limit: int = between(0, 100, default=0)
+    streak_penalty: bool = False
+    two_dice: bool = False
+    undersides: bool = False
+    bump_bonus: int = between(0, MAX_COUNT, default=0)
+    home_bonus: int = between(0, MAX_COUNT, default=0)
     # A new setting goes here, last, and its default must leave every game as it is.
 
 

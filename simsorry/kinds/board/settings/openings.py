@@ -9,7 +9,7 @@ from simsorry.core.position_text import pawns_typed
 from simsorry.core.seats import COLOURS
 from simsorry.errors import InputError, blaming, quoted
 from simsorry.kinds.board.settings.board import START, Board
-from simsorry.kinds.board.settings.squares import check_unshared, read_pawn, square_text
+from simsorry.kinds.board.settings.squares import check_room, read_pawn, square_text
 
 if TYPE_CHECKING:
     from simsorry.kinds.board.settings.ruleset import BoardRules
@@ -67,7 +67,7 @@ def opening_pawns(rules: "BoardRules") -> Pawns:
             raise InputError(f"opening.{name} lists {len(own)} pawns, and pawns is {rules.pawns}; list fewer")
         pawns[colour] = (*own, *[START] * (rules.pawns - len(own)))
     with blaming("opening with start_on_entry" if rules.start_on_entry else "opening"):
-        check_unshared(board, pawns)
+        check_room(rules, pawns)
     by_seat = tuple(pawns.values())
     for side in range(rules.side_count):
         if sum(at >= board.goal for own in by_seat[side :: rules.side_count] for at in own) >= rules.pawns_needed:

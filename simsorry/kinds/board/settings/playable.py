@@ -10,9 +10,10 @@ from simsorry.context import notices
 from simsorry.core.setting_text import settings_text
 from simsorry.errors import InputError
 from simsorry.kinds.board.settings.board import START
-from simsorry.kinds.board.settings.cards import MOVING_ACTIONS
+from simsorry.kinds.board.settings.cards import MOVING_ACTIONS, Card
 from simsorry.kinds.board.settings.house_rules import MAX_PAWNS, SETTINGS
 from simsorry.kinds.board.settings.openings import Pawns
+from simsorry.kinds.board.settings.stacks_and_dice import check_stacks, check_two_dice
 
 if TYPE_CHECKING:
     from simsorry.kinds.board.settings.ruleset import BoardRules
@@ -26,6 +27,17 @@ _REFUSED_WITH = {
     **dict.fromkeys(("clear_entry", "must_start", "must_bump"), ("teams",)),
     "tries": ("hand", "teams"),
     "time_limit": ("places", "scoring"),
+    **dict.fromkeys(("again_after_bump", "again_after_home", "streak_limit"), ("hand", "tokens")),
+    "share_safe": ("start_bumps",),
+    "two_dice": (
+        *("tries", "clear_entry", "must_bump", "again_after_bump", "again_after_home"),
+        *("must_move", "again_when_stuck", "start_move"),
+    ),
+}
+# Each of these settings does nothing unless another has been changed, for instance to this value.
+_NEEDED = {
+    "streak_penalty": ("streak_limit", 3),
+    **dict.fromkeys(("undersides", "bump_bonus", "home_bonus"), ("two_dice", True)),
 }
 _REFUSED_WITH_EFFECTS = ("teams", "tokens", "places")
 
@@ -55,6 +67,8 @@ def _check_no_home_row(rules: BoardRules) -> None:
 
 def check_playable(rules: BoardRules) -> None:
     _check_settings(rules)
+    check_stacks(rules)
+    check_two_dice(rules)
     _check_effects(rules)
     _check_cards(rules, rules.first_pawns)
     _tell_of_idle_keys(rules)
@@ -78,6 +92,10 @@ def _check_settings(rules: BoardRules) -> None:
         for other in (other for other in others if _is_set(rules, name) and _is_set(rules, other)):
             one, two = (settings_text({key: SETTINGS[key].default}) for key in (name, other))
             raise InputError(f"{name} cannot be played with {other}; set {one} or {two}")
+    for name, (other, value) in _NEEDED.items():
+        if _is_set(rules, name) and not _is_set(rules, other):
+            one, two = settings_text({other: value}), settings_text({name: SETTINGS[name].default})
+            raise InputError(f"{name} has no effect without {other}; set {one} or {two}")
     if rules.pawns_to_win > rules.pawns:
         raise InputError(f"pawns_to_win is {rules.pawns_to_win}, and pawns only {rules.pawns}; lower pawns_to_win")
     for name in ("bonus_stacks", "points_per_home_pawn"):
@@ -144,9 +162,14 @@ def _tell_of_idle_keys(rules: BoardRules) -> None:
             notices.warning(f"The square at {square.at} never fires, since a pawn that lands there slides away first.")
 
 
+def _played_cards(rules: BoardRules) -> list[Card]:
+    """Gives the cards that can ever be played. With a `streak_limit` of 1, those that draw again never are."""
+    return [card for card in rules.deck if rules.streak_limit != 1 or card.again == "no"]
+
+
 def _leaves_start(rules: BoardRules, pawns: Pawns) -> bool:
     """Says whether a pawn can ever leave Start, or enough of them begin outside it that none has to."""
-    deck = rules.deck
+    deck = _played_cards(rules)
     most_out = max(len(own) - own.count(START) for own in pawns)
     if most_out >= (rules.pawns_to_win or rules.pawns) or (most_out and (rules.tokens or any(c.sorry for c in deck))):
         return True
@@ -159,10 +182,12 @@ def _may_reach_home(rules: BoardRules, colour: int, pawns: Sequence[int]) -> boo
     It assumes that nothing is in the way and that a swap, a warp or a spin can lead to any square, so it says no
     only if there is no hope.
     """
-    board, deck = rules.board, rules.deck
+    board, deck = rules.board, _played_cards(rules)
     forward = {count for card in deck for count in (card.forward, card.or_forward) if count}
     if rules.pawns > 1 or rules.teams:
         forward |= {part for card in deck if card.split for part in range(1, card.forward)}
+    forward |= {count for count in (rules.bump_bonus, rules.home_bonus) if count}
+    forward |= {7 - card.forward for card in deck if rules.undersides}
     back = {count for card in deck for count in (card.back, card.push) if count}
     forward, back = forward | _counts_of_effects(rules, "forward"), back | _counts_of_effects(rules, "back")
     rides, entry = board.rides(colour, rules.slide_riders), board.entry_progress

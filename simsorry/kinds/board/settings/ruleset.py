@@ -144,6 +144,11 @@ class BoardRules(Settings, Ruleset):
         return opening_pawns(self)
 
     @property
+    def stacking(self) -> bool:
+        """This holds if pawns of one colour may share a square. The setting `stacks` says what a stack then does."""
+        return self.land_on_own == "stack"
+
+    @property
     def has_slides(self) -> bool:
         return any(self.board.rides(colour, self.slide_riders) for colour in self.colours)
 

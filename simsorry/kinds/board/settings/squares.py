@@ -3,11 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from simsorry import inputs
 from simsorry.core.seats import COLOURS
 from simsorry.errors import InputError, quoted
 from simsorry.kinds.board.settings.board import START, Board
+
+if TYPE_CHECKING:
+    from simsorry.kinds.board.settings.ruleset import BoardRules
 
 _LANDMARK = r"(?P<side>[a-z]+)\.(?P<mark>entry|turn[_-]?off|corner)(?P<shift>[+-][0-9]{1,3})?"
 _PAWN = re.compile(rf"(?P<where>s|start|h|home|z?[0-9]{{1,3}}|{_LANDMARK})(?P<tokens>fi|if|f|i|)")
@@ -54,15 +58,27 @@ def square_in_words(text: str) -> str:
     return {"S": "Start", "H": "Home"}.get(text, text)
 
 
-def check_unshared(board: Board, pawns: Mapping[int, Iterable[int]]) -> None:
-    """Refuses a position in which two pawns share a square. `pawns` has the progress of each colour's pawns."""
-    taken = defaultdict[str, list[str]](list)
+def _has_room(rules: "BoardRules", progress: int, colours: list[int]) -> bool:
+    """Says whether play can bring pawns of these colours together. `progress` is that of the first of them."""
+    board = rules.board
+    if not rules.stacking or progress >= board.goal:
+        return len(colours) == 1
+    is_safe = progress <= board.track and board.square(colours[0], progress) % board.side_length in board.safe
+    if rules.share_safe and is_safe:
+        return True
+    return len(set(colours)) == 1 and (len(colours) <= 2 or rules.stacks != "blockade")
+
+
+def check_room(rules: "BoardRules", pawns: Mapping[int, Iterable[int]]) -> None:
+    """Refuses a position with more pawns on a square than the rules allow. `pawns` has each colour's progresses."""
+    board, taken = rules.board, defaultdict[str, list[tuple[int, int]]](list)
     for colour, own in pawns.items():
         for progress in (progress for progress in own if START < progress < board.home):
             where = f"{COLOURS[colour]}'s " if progress > board.track else "square "
-            taken[where + square_text(board, colour, progress)].append(COLOURS[colour])
-    for square, colours in taken.items():
-        if len(colours) > 1:
-            raise InputError(
-                f"{len(colours)} pawns share {square}, of {' and '.join(dict.fromkeys(colours))}; move one"
-            )
+            taken[where + square_text(board, colour, progress)].append((colour, progress))
+    for square, found in taken.items():
+        colours = [colour for colour, _ in found]
+        if not _has_room(rules, found[0][1], colours):
+            names = " and ".join(dict.fromkeys(COLOURS[colour] for colour in colours))
+            why = ", which these stacks cannot" if rules.stacking else ""
+            raise InputError(f"{len(colours)} pawns share {square}, of {names}{why}; move one")

@@ -7,7 +7,7 @@ from simsorry.errors import InputError, blaming
 from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.settings.board import START
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.settings.squares import check_unshared, read_pawn, square_text
+from simsorry.kinds.board.settings.squares import check_room, read_pawn, square_text
 
 
 def _carrier(rules: BoardRules, token: str, pawns: list[tuple[int, str]]) -> int:
@@ -44,7 +44,7 @@ def read_position(rules: BoardRules, text: str) -> Position:
         by_seat.append(own + [(START, "")] * (rules.pawns - len(own)))
     pawns = [[progress for progress, _ in own] for own in by_seat]
     every = [pawn for own in by_seat for pawn in own]
-    check_unshared(rules.board, dict(zip(rules.colours, pawns, strict=True)))
+    check_room(rules, dict(zip(rules.colours, pawns, strict=True)))
     shields, skips = (_marked_seats(rules, mark, marks_typed(text).get(mark, [])) for mark in MARKS)
     return Position(pawns, _carrier(rules, "ice", every), _carrier(rules, "fire", every), shields, skips)
 
