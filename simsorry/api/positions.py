@@ -41,9 +41,11 @@ def moves(
         position: Each colour's pawns. S is Start, a number is a square of the track, z2 is the second square of the
             Safety Zone, and H is Home. The position sets the seats and the number of pawns.
         turn: The colour that is to move. By default it is the first.
-        card: The card that the mover drew, or the face that it rolled.
+        card: The card that the mover drew, or the face that it rolled. With two dice, give both, as in "3,5", or only
+            the one that is left to play.
         hand: The mover's cards or dice, under rules that let it hold several. Give it instead of `card`.
-        step: In Fire and Ice, the step to list the moves of: "jump", "ice", "fire" or "companion".
+        step: In Fire and Ice, the step to list the moves of: "jump", "ice", "fire" or "companion". With two dice,
+            the bonus to be played: "bump_bonus" or "home_bonus".
         rules: An edition, a TOML file or `Rules`.
         pawns: The number of pawns of each player. If it is given, the position may leave out those in Start.
         landmarks: Whether also to tell each move by corners, entries and turn-offs, for a real board. That is done

@@ -303,7 +303,11 @@ class Spot:
     card: Annotated[
         str | None,
         option(
-            "CARD", "The card that was drawn, such as 7 or sorry, or the number that was rolled.", "--card", "--roll"
+            "CARD",
+            "The card that was drawn, such as 7 or sorry, or the number that was rolled. With two dice, give both, "
+            "such as 3,5, or only the one that is left to play.",
+            "--card",
+            "--roll",
         ),
     ] = None
     hand: Annotated[
@@ -319,7 +323,7 @@ class Spot:
         option(
             "STEP",
             "Under rules with the Fire and Ice tokens, ask about this step of the turn instead of a card's move: "
-            "jump, ice, fire or companion.",
+            "jump, ice, fire or companion. With two dice, ask about a bonus: bump_bonus or home_bonus.",
             "--step",
         ),
     ] = None

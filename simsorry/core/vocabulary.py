@@ -39,7 +39,6 @@ class Vocabulary:
         return template.format(**vars(self), **more)
 
 
-def vocabulary_for(noun: str, has_home_row: bool, again_cards: Sequence[str]) -> Vocabulary:
+def vocabulary_for(noun: str, zone: str, again_cards: Sequence[str]) -> Vocabulary:
     verb = noun if noun in ("roll", "spin") else "draw"
-    zone = "Home row" if has_home_row else "Safety Zone"
     return Vocabulary(noun, f"{noun}s", verb, zone, again_cards[0] if again_cards else noun)

@@ -26,11 +26,11 @@ class CardWorths(Finding):
         noun, games = self.noun, counted(self.games)
         if not (best.difference.is_clear or worst.difference.is_clear):
             return f"The {noun}s are {TOO_CLOSE} in {games}: {best.label} leads with {signed(best)}."
-        deck = "die" if noun == "roll" else "deck"
+        average = "average roll" if noun == "roll" else "deck's average"
         of_best = signed(best) if best.difference.is_clear else f"{signed(best)}, {TOO_CLOSE},"
         of_worst = signed(worst) if worst.difference.is_clear else f"{signed(worst)}, {TOO_CLOSE}"
         return (
-            f"Against the {deck}'s average, {noun} {best.label} changes the chance of winning by {of_best} "
+            f"Against the {average}, {noun} {best.label} changes the chance of winning by {of_best} "
             f"and {noun} {worst.label} by {of_worst}, in {games}."
         )
 

@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 from simsorry import inputs
 from simsorry.core.records import MAX_SEATS
 from simsorry.errors import InputError, unknown
-from simsorry.kinds.board import NAMES, TURN_ACTIONS
+from simsorry.kinds.board import BONUS_STEPS, NAMES, TURN_ACTIONS
 from simsorry.kinds.registry import KINDS
 
 # A small game has the same cards under all of its rules, and a move's action is the name of its card.
 _FIXED_CARDS = [names for kind in KINDS.values() if isinstance(names := vars(kind.ruleset).get("card_names"), tuple)]
 ACTION_NAMES = tuple(dict.fromkeys(chain(NAMES, *_FIXED_CARDS)))
-_CHOICES = [name for name in ACTION_NAMES if name not in TURN_ACTIONS.values()]  # The start of a turn has no choice.
+# The start of a turn and a forfeit are never chosen, and the offer of a bonus counts as that of a move forward.
+_CHOICES = [name for name in ACTION_NAMES if name not in (*TURN_ACTIONS.values(), "forfeit", *BONUS_STEPS)]
 
 
 class Column(NamedTuple):

@@ -147,6 +147,8 @@ class Described:
             return f"{colour} plays {self.spelled}: {self.words}"
         if self.step == "turn_start":
             return f"{colour}, as its turn begins: {self.words}"
+        if self.step == "bonus":
+            return f"{colour} plays a bonus: {self.words}"
         return f"{colour} {self.words}" if self.step == "card" else f"{colour}, {self.step} step: {self.words}"
 
 

@@ -63,6 +63,8 @@ _DEEDS = (
 # Each of these holds a setting, a value, and the frame of a whole clause that asks for that value.
 _RULES: tuple[tuple[str, Any, str], ...] = (
     ("teams", True, "(we|you)? (play? (in_teams|teams)|(have|play with) teams|play with partner)"),
+    ("again_after_bump", True, "a? bump give (ALL_OF_US|you)? a? more (roll|go|turn)"),
+    ("stacks", "guarded", "((we|GAME)? have? not|(we|you)? (remove|play? without)) any? (blockade|block)"),
     ("places", True, "(we|you)? places"),
     ("land_on_own", "bump", "land OWN (bump|bumped|(send|sent) back? start)"),
     (

@@ -20,7 +20,33 @@ _PASS = "(pass ((a|MY)? TURN)?|(refuse|pick not) move)"
 _A_2 = "(a#2|#2)"
 _NOTHING_OUT = "(when (YOU have (nothing|not pawn) OUT|all MY pawn still? start))"
 
+_STACK = "(a? (OTHER|opponent|MY own?)? (blockade|block|add_up))"
+_DOUBLE = "(doubles|a? double)"
+_STREAK = f"(3 (#6|6|{_DOUBLE}) in_a_row?|(a#6|{_DOUBLE}) 3 time in_a_row?)"
+
 _FRAMES = {
+    "stacks": [
+        f"(what {_STACK}|how {_STACK} work)",
+        f"{_MAY} (JUMP|pass|(go|move|get) past|land|bump) {_STACK}",
+        f"CAN {_STACK} (bumped|passed)",
+    ],
+    "share_safe": ["CAN (2? (colour|player)|OTHER) sharing (a|same)? safesquare"],
+    "start_bumps": [f"{_MAY} bump (OTHER|a pawn) MY? entry when YOU? LEAVE_START"],
+    "again_after_bump": [f"{_ANYHOW} get? (GO_AGAIN|a? more roll) (after|when|for) YOU? a? bump (OTHER|a pawn)?"],
+    "again_after_home": [f"{_ANYHOW} get? (GO_AGAIN|a? more roll) (after|when|for) YOU? GET_HOME"],
+    "streak_limit": [f"({_HAPPENS} YOU (DRAW|get)|what happen (after|with)) {_STREAK}"],
+    "streak_penalty": [f"YOU lose a pawn (after|for|when YOU (DRAW|get)) {_STREAK}"],
+    "two_dice": [
+        "howmany die (YOU (roll|use|need))?",
+        "how 2 die work",
+        f"{_MAY} split (MY? die|(a|MY)? roll) between 2 pawn",
+    ],
+    "undersides": [
+        f"(how {_DOUBLE} work|{_HAPPENS} YOU (DRAW|get) {_DOUBLE})",
+        f"{_ANYHOW} (use|get|move) underside die?",
+    ],
+    "bump_bonus": ["(what|howmuch) bonus for a? bump (OTHER|a pawn)?", "YOU get a bonus for a? bump (OTHER|a pawn)?"],
+    "home_bonus": ["((what|howmuch) bonus|YOU get a bonus) for GET_HOME"],
     "ice": [
         "(how ice work|what ice)",
         "CAN (a? iced pawn|a? pawn with ice) (move|bumped|swapped|pushed|passed)",
@@ -198,6 +224,8 @@ def rule_meant(text: str, rules: BoardRules) -> str | None:
     # On a board without a Home row, "the home stretch" means the Safety Zone.
     if topic == "board.jump_in_row" and not rules.board.home_row:
         return "jump_own" if has(text, "row") else None
+    if topic in ("stacks", "undersides") and not rules.stacking:  # There these words can only mean something else.
+        return None
     if rules.board.home_row and has(text, "(out|from|leave) home"):  # Trouble's box calls Start "Home".
         return None
     # The Sorry! card also takes a pawn out of Start, but `must_start` does not apply to it.

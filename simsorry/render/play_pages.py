@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from simsorry.core.game_kind import Ability, Position
+from simsorry.core.game_kind import Position
 from simsorry.core.phrases import sentence
 from simsorry.core.ruleset import Ruleset
 from simsorry.games.positions import Described, describe
@@ -28,7 +28,7 @@ def help_page(live: LiveGame) -> Page:
     first = [("1, 2, ...", "play the move of that number")]
     if isinstance(live, Followed):
         rules = live.rules
-        dice = 0 if live.kind.has(Ability.BOARD) else live.kind.most_held
+        dice = 0 if rules.hand or live.kind.most_held == 1 else live.kind.most_held
         asked = "the faces rolled, when asked for them" if dice else f"any {rules.noun}, when asked for one"
         first = [(" ".join(rules.card_names[: dice or 1]), asked), *first]
         if live.counts_discards:

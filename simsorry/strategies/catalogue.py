@@ -11,7 +11,7 @@ from simsorry import inputs
 from simsorry.context import notices
 from simsorry.core.game_kind import Ability
 from simsorry.core.ruleset import Ruleset
-from simsorry.core.weights import TOKEN_FEATURES
+from simsorry.core.weights import STACK_FEATURES, TOKEN_FEATURES
 from simsorry.errors import InputError, quoted, unknown
 from simsorry.files import user_path
 from simsorry.kinds.board import BoardRules, as_board
@@ -50,7 +50,7 @@ _ABOUT = {
     "greedy": "Takes the option that gains most on the others right now.",
     "expert": "Weights for every square, tuned for each edition and table size.",
     "fitted": fitting.ABOUT,
-    "champion": "Neural networks trained by self-play on classic, points, partnership and fire-and-ice.",
+    "champion": "Neural networks trained by self-play on classic, points, partnership, fire-and-ice and ludo-stars.",
     "perfect": solver.ABOUT,
 }
 # A prefix makes a new strategy of another, as in lookahead:expert. `{base}` stands for the name of that other one.
@@ -95,6 +95,8 @@ def _expert_file(rules: BoardRules) -> str:
     players = 2 if rules.side_count == 2 else 4
     if rules.tokens:
         return f"fire-and-ice-{players}"
+    if rules.stacking and not rules.board.home_row:
+        return f"{'parcheesi' if rules.two_dice else 'ludo-stars' if rules.share_safe else 'ludo'}-{players}"
     if rules.board.home_row and rules.board.side_length <= _LONGEST_DICE_SIDE:
         return f"{'maedn' if rules.must_start else 'trouble'}-{players}"
     if rules.hand:
@@ -107,8 +109,13 @@ def _expert_file(rules: BoardRules) -> str:
 def _champion_file(rules: BoardRules) -> str:
     if rules.players > 4:
         raise InputError("champion was trained for 2 to 4 players; use fitted, or `simsorry train`")
-    if rules.tokens and rules.players == 3:
-        raise InputError("with tokens champion was trained for 2 or 4 players; use fitted, or `simsorry train`")
+    if rules.two_dice:
+        raise InputError("champion was not trained for two dice; use expert or fitted")
+    if (rules.tokens or rules.stacking) and rules.players == 3:
+        name = "tokens" if rules.tokens else "stacks"
+        raise InputError(f"with {name} champion was trained for 2 or 4 players; use fitted, or `simsorry train`")
+    if rules.stacking:
+        return f"ludo-stars-{rules.players}"
     if rules.teams:
         return "partnership"
     return f"{'fire-and-ice' if rules.tokens else 'points' if rules.hand else 'classic'}-{rules.players}"
@@ -146,7 +153,9 @@ def _starts(rules: BoardRules) -> list[Weights]:
     others = [f"classic-{players}", f"modern-{players}", f"points-{players}", f"trouble-{players}", "rivals"]
     effects = {name: _GUESSES_FOR_EFFECTS[name] for name in effect_features(rules)}
     starts = [_weights_in(own) | effects]
-    shared = {name: weight for name, weight in starts[0].items() if name in TOKEN_FEATURES} | effects
+    shared = {
+        name: weight for name, weight in starts[0].items() if name in (*TOKEN_FEATURES, *STACK_FEATURES)
+    } | effects
     for file in (own, *others):
         if (weights := stretched(_weights_in(file), _edition_of(file).board, rules.board) | shared) not in starts:
             starts.append(weights)
@@ -189,6 +198,10 @@ def _searching(prefix: str, base: Strategy, rules: Ruleset) -> Strategy:
     kind_of(rules).require(Ability.WEIGHTS, f"the search {prefix}", _WITHOUT_WEIGHTS)
     if isinstance(base, tuple(SEARCHES.values())):
         raise InputError(f"a search cannot stand on the search {base.name}; use {prefix}:expert or the like")
+    if prefix != "rollout" and as_board(rules).two_dice:
+        raise InputError(
+            f"{prefix} looks one card ahead, and a roll of two dice is several moves; use rollout:{base.name}"
+        )
     if prefix != "rollout" and not base.scores_positions:
         fix = "give it a function evaluate(positions)" if base.runs_user_code else f"use {prefix}:expert"
         raise InputError(f"{prefix} needs a strategy that scores positions, and {base.name} does not; {fix}")

@@ -40,6 +40,9 @@ def check_solvable(rules: BoardRules) -> None:
     if rules.tokens or rules.tries > 1:
         name, off = ("tokens", "false") if rules.tokens else ("tries", 1)
         raise InputError(f"solving cannot follow {name}; set {name}={off}, or measure with `simsorry compare`")
+    if rules.stacking or rules.streak_limit:
+        name, off = ("stacks", "land_on_own=blocked") if rules.stacking else ("streak_limit", "streak_limit=0")
+        raise InputError(f"solving cannot follow {name}; set {off}, or measure with `simsorry compare`")
     if rules.has_aftermath:
         name = rules.inventions[0].key if rules.has_effects else "time_limit"
         raise InputError(f"solving cannot follow {name}; do without it, or measure with `simsorry compare`")

@@ -15,7 +15,7 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
 from simsorry.games.positions import Described, check_not_won, describe, tell_of_the_clock, text_of
-from simsorry.kinds.board import PASS, STEPS_WITH_TOKENS, TOKENS, BoardRules, as_board
+from simsorry.kinds.board import BONUS_STEPS, PASS, STEPS_WITH_TOKENS, TOKENS, BoardRules, as_board
 from simsorry.kinds.registry import kind_of, with_typed_positions
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
 from simsorry.strategies.base import Strategy
@@ -33,7 +33,7 @@ class Situation:
     rules: Ruleset
     game: np.ndarray  # This array holds the one record of the game.
     held: list[int]  # These are the numbers of the cards or dice that the mover is known to have.
-    step: str | None = None  # This names the token's step that the mover is at, if it is not at its card.
+    step: str | None = None  # This names the token's step or the bonus that the mover is at, if it is not at its card.
     by_landmarks: bool = False  # The moves are also to be told as one sees them on a real board.
 
     @property
@@ -51,6 +51,8 @@ class Situation:
     @property
     def in_words(self) -> str:
         colour, cards = self.rules.seats[self.seat], ", ".join(map(self.rules.spelled, self.cards))
+        if self.step in BONUS_STEPS:
+            return f"{colour} to play a bonus of {getattr(self.rules, self.step)}"
         if self.step and cards:
             return f"{colour} at the {self.step} step, with card {cards}"
         if self.step:
@@ -112,6 +114,21 @@ def _token_step(rules: Ruleset, position: Position, typed: object, held: list[in
     return step
 
 
+def _bonus_step(rules: BoardRules, typed: object, held: list[int]) -> str:
+    step = inputs.choice(inputs.key_of(typed), "step", BONUS_STEPS)
+    if not getattr(rules, step):
+        raise InputError(f"these rules have no {step}; drop --step, or set {step}=10")
+    if held:
+        raise InputError("a bonus is played without the dice; give --step or --roll, and not both")
+    return step
+
+
+def _step(rules: Ruleset, position: Position, typed: object, held: list[int]) -> str:
+    if isinstance(rules, BoardRules) and rules.two_dice:
+        return _bonus_step(rules, typed, held)
+    return _token_step(rules, position, typed, held)
+
+
 def _with_its_card(now: Situation) -> Situation:
     """Gives the situation with the card that moves the ice or the fire put in the mover's hand, if it is needed.
 
@@ -135,12 +152,14 @@ def situation(rules: Ruleset, position: Position, turn: object, card: object, ha
     kind = with_typed_positions(rules)
     given = card if hand is None else hand
     held = [] if given is None else rules.card_numbers_in(given, "the hand")
+    if isinstance(rules, BoardRules) and rules.two_dice and len(held) > kind.most_held:
+        raise InputError(f"{len(held)} dice are given; give the two that were rolled, or the one that is left")
     if len(held) > kind.most_held:
         raise InputError(
             f"{len(held)} cards are given, and these rules allow {kind.most_held}; give fewer, or use rules with a hand"
         )
     seat = 0 if turn is None else rules.seat_of(turn)
-    name = None if step is None else _token_step(rules, position, step, held)
+    name = None if step is None else _step(rules, position, step, held)
     return Situation(rules, kind.game_at(position, seat, held, name), held, name)
 
 
@@ -151,8 +170,11 @@ def _described(now: Situation, found: Decisions) -> list[Described]:
 def legal_moves(now: Situation) -> LegalMoves:
     if not now.has_options:
         example = "7" if "7" in now.rules.card_names else now.rules.card_names[-1]
+        if isinstance(now.rules, BoardRules) and now.rules.two_dice:
+            example = ",".join(now.rules.card_names[-2:])
         or_a_step = ", or a --step" if isinstance(now.rules, BoardRules) and now.rules.tokens else ""
-        raise InputError(f"no {now.rules.noun} is given; add one, such as --card {example}{or_a_step}")
+        flag = "roll" if now.rules.noun == "roll" else "card"
+        raise InputError(f"no {now.rules.noun} is given; add one, such as --{flag} {example}{or_a_step}")
     found = kind_of(now.rules).options(now.game)
     stuck = Described(None, "pass", "no die can be played", now.position)
     return LegalMoves(now, _described(now, found) or [stuck], found.options)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from simsorry.experiments.lab import Lab
-from simsorry.kinds.board import TOKENS, as_board
+from simsorry.kinds.board import TOKENS, as_board, possible_draws
 from simsorry.kinds.registry import with_typed_positions
 from simsorry.stats.intervals import Estimate
 from simsorry.strategies.base import Strategy
@@ -15,7 +15,8 @@ from simsorry.studies.rollouts import wins_of
 
 @dataclass(frozen=True)
 class CardChance:
-    card: str
+    draw: str  # This names the card, or the two dice.
+    cards: list[str]
     win_rate: Estimate  # This is the mover's chance of winning with the card, which the strategy plays as it likes.
     worth: Estimate  # This is that chance less its mean over the deck.
 
@@ -23,11 +24,14 @@ class CardChance:
 def card_chances(lab: Lab, now: Situation, strategy: Strategy, games: int) -> list[CardChance]:
     """Plays the position out with each card in the mover's hand, on the same deals. The best card comes first."""
     rules, kind = as_board(now.rules), with_typed_positions(now.rules)
-    position, starts = kind.position_of(now.game[0]), []
-    for number, card in enumerate(rules.deck):
-        step = next((token for token in TOKENS if rules.tokens and getattr(card, token)), None)
-        starts.append(kind.ready_to_play(kind.game_at(position, now.seat, [number], step), [number], ()))
+    position, draws, starts = kind.position_of(now.game[0]), possible_draws(rules), []
+    for _, cards, _ in draws:
+        step = next((token for token in TOKENS if rules.tokens and getattr(rules.deck[cards[0]], token)), None)
+        starts.append(kind.ready_to_play(kind.game_at(position, now.seat, cards, step), cards, ()))
     wins = wins_of(lab, rules, strategy, np.concatenate(starts), [now.seat] * len(starts), games)
-    worths = wins.gaps_from_mean(np.array([card.copies for card in rules.deck]))
-    found = [CardChance(card.name, wins.rate(at), worths[at]) for at, card in enumerate(rules.deck)]
+    worths = wins.gaps_from_mean(np.array([draw.ways for draw in draws]))
+    found = [
+        CardChance(draw.name, [rules.card_names[card] for card in draw.cards], wins.rate(at), worths[at])
+        for at, draw in enumerate(draws)
+    ]
     return sorted(found, key=lambda each: -each.win_rate.value)

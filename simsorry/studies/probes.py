@@ -25,14 +25,17 @@ from simsorry.kinds.board import (
     BoardBatch,
     BoardRules,
     as_board,
+    can_be_typed,
     deck_copies,
     new_games,
     options_of,
     own_hands,
     position_type,
+    possible_draws,
     running_totals,
     runs_of_options,
     steps_of,
+    typed_roll,
 )
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
@@ -85,7 +88,7 @@ def _paused(shared: Shared, deals: range, draws: int | np.ndarray) -> tuple[np.n
 
 
 def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
-    """Replaces one draw of each game by each card of the deck in turn, and plays on, to find what each card is worth.
+    """Replaces one draw of each game by each card, or each roll of two dice, and plays on to find what each is worth.
 
     Each game gets two marks of 0 or 1 for each card: whether the drawer won, and whether the game finished, with all
     the marks of the first sort first. It gives the number of games, and a matrix that sums the product of each pair of
@@ -95,9 +98,12 @@ def card_outcomes(shared: Shared, deals: range) -> tuple[int, np.ndarray]:
     rules, _, seed, longest = shared
     games, drawers = _paused(shared, deals, 1 + words(key_for(seed, "draw"), np.array(deals), 0)[0] % longest)
     rows, drawn, ends = np.arange(len(games)), games["card"].astype(np.intp), []
-    for card in range(len(rules.deck)):
+    for _, (card, *second_die), _ in possible_draws(rules):
         changed = taken(games, rows)
-        changed["card"] = card
+        if second_die:
+            changed["roll"] = typed_roll(rules, [card, *second_die])
+        else:
+            changed["card"] = card
         if rules.tokens:
             changed["step"] = ICE_STEP
         if rules.hand:
@@ -176,7 +182,8 @@ _ROW_AS_A_ZONE = {"board.home_row": False, "board.jump_in_row": True, "tries_clo
 def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
     """Counts in each game the cards that were passed only because an own pawn stood in the way in the Safety Zone."""
     as_a_zone = _ROW_AS_A_ZONE if shared[0].board.home_row else {}
-    free, lost = load_rules(shared[0], land_on_own="bump", **as_a_zone), np.zeros(len(deals), np.int64)
+    landing = "stack" if shared[0].stacking else "bump"
+    free, lost = load_rules(shared[0], land_on_own=landing, **as_a_zone), np.zeros(len(deals), np.int64)
     for game, before, options in logged_moves(shared, deals):
         passed = np.flatnonzero(options["action"] == PASS)
         tight, loose = (_by_game(each, taken(before, passed), _moves_into_safety) for each in (shared[0], free))
@@ -185,7 +192,7 @@ def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
 
 
 def comparable(rules: Ruleset, other: Ruleset) -> bool:
-    """Says whether every position under one set of rules is a position under the other, with the same token steps."""
+    """Says whether every position under one set of rules is a position under the other, with the same steps and goes."""
 
     def shape(each: BoardRules) -> tuple[Any, ...]:
         return (
@@ -198,6 +205,8 @@ def comparable(rules: Ruleset, other: Ruleset) -> bool:
             each.board.goal,
             each.board.turn_off,
             position_type(each),
+            (each.stacking, each.again_after_bump, each.again_after_home, each.streak_limit),
+            each.two_dice and (each.deck, each.undersides, each.bump_bonus, each.home_bonus),
             each.tokens and (each.board.fire, [(c.name, c.ice, c.fire) for c in each.deck if c.ice or c.fire]),
         )
 
@@ -264,7 +273,8 @@ def altered_moves(shared: Shared, deals: range) -> tuple[int, Example | None]:
         translated, known = _under(other, rules, before)
         picks, both = np.flatnonzero(known & ~altered[game]), ((rules, before), (other, translated))
         now, then = (_by_game(each, taken(games, picks), partial(_marks, names=names)) for each, games in both)
-        if len(differs := picks[now != then]):
-            altered[game[differs]] = True
+        differs = picks[now != then]
+        altered[game[differs]] = True
+        if len(differs := differs[can_be_typed(rules, taken(before, differs))]):
             examples.append(_example([(each, taken(games, differs)) for each, games in both]))
     return int(altered.sum()), min(examples, key=lambda found: len(found.moves + found.changed_moves), default=None)

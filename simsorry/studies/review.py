@@ -138,10 +138,12 @@ def _method(rules: Ruleset, judge: Strategy) -> Method:
     """Says how a review finds chances of winning: from the solver's values, a network's values, or whole games.
 
     `judge` is the strategy that does the review. A network's values are not used with hands, which they leave out, nor
-    with tokens, where they lean towards the mover, nor with effects or a time limit, of which it sees nothing. Those
-    errors would add up over a game.
+    with tokens, where they lean towards the mover, nor with effects, a time limit or two dice, of which it sees
+    nothing. Those errors would add up over a game.
     """
-    if not knows_its_chances(judge) or rules.hand or as_board(rules).tokens or as_board(rules).has_aftermath:
+    if not knows_its_chances(judge):
+        return "games"
+    if (rules := as_board(rules)).hand or rules.tokens or rules.has_aftermath or rules.two_dice:
         return "games"
     return "exact" if isinstance(judge, Perfect) else "network"
 

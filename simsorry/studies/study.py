@@ -8,9 +8,10 @@ import numpy as np
 
 from simsorry.core.game_kind import Ability, GameKind
 from simsorry.core.ruleset import Ruleset
+from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
 from simsorry.games.pace import USUAL_PACE, Pace
-from simsorry.kinds.board import BoardRules, as_board
+from simsorry.kinds.board import BoardRules, as_board, possible_draws
 from simsorry.kinds.registry import kind_of
 from simsorry.move_counts.counts import CountedCell, count_new, read_query
 from simsorry.rules.public import RulesSource
@@ -327,11 +328,12 @@ class Study:
         self.kind.require(Ability.CARDS, "a card's worth")
         results = self._at_one_draw(probes.card_outcomes)
         games, products = sum(count for count, _ in results), np.sum([found for _, found in results], axis=0)
-        copies, worths = np.array([card.copies for card in as_board(self.rules).deck]), []
+        draws = possible_draws(as_board(self.rules))
+        copies, worths = np.array([draw.ways for draw in draws]), []
         wins, finished = np.split(products.diagonal(), 2)
         chances, fewest = wins / np.maximum(finished, 1), int(finished.min())
         basis = Basis(self._unfinished(self.games), fewest)
-        for name, contrast in zip(self.rules.card_names, np.eye(len(copies)) - copies / copies.sum(), strict=True):
+        for (name, _, _), contrast in zip(draws, np.eye(len(copies)) - copies / copies.sum(), strict=True):
             gain = UNKNOWN
             if fewest:
                 slope = np.concatenate([contrast / finished, -contrast * chances / finished])
@@ -397,6 +399,8 @@ class Study:
     @_remembered(lambda study: study._key("safety_blocks"))
     def safety_blocks(self) -> list[Figure]:
         """Measures how often an own pawn in the Safety Zone blocks a card: as a share of games, and in cards a game."""
+        if isinstance(self.rules, BoardRules) and self.rules.stacks == "blockade":
+            raise InputError("a blockade stops its owner on the track too; ask the question own-blockade instead")
         lost = np.concatenate(self._probe(probes.safety_blocks, self.logged_games))
         # If no card was ever lost, the rules most likely leave no room for it.
         bursts = Bursts(lost.sum(), lost @ lost, room=np.inf if lost.any() else 1)

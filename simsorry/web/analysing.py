@@ -11,13 +11,16 @@ from simsorry.core.players import Decisions
 from simsorry.core.records import PLAYING
 from simsorry.games.positions import read_position, text_of
 from simsorry.kinds.board import (
+    BONUS_STEPS,
     STEPS_WITH_TOKENS,
     TOKENS,
     BoardRules,
     as_board,
+    as_typed,
     board_scene,
     marks_in_words,
     pawns_scene,
+    possible_draws,
     what_card_does,
     with_pawn_on,
     with_token_on,
@@ -74,6 +77,10 @@ def _edited(asked: Asked, rules: BoardRules, position: Position) -> Position:
     return kind.read_position(kind.position_text(changed))
 
 
+def _steps(rules: BoardRules) -> list[str]:
+    return list(STEPS_WITH_TOKENS[1:]) if rules.tokens else [step for step in BONUS_STEPS if getattr(rules, step)]
+
+
 def _situation_json(given: BoardRules, now: Situation) -> Json:
     rules, kind = as_board(now.rules), with_typed_positions(now.rules)
     position = kind.read_position(now.position)  # The page numbers the pawns as the text lists them.
@@ -88,7 +95,8 @@ def _situation_json(given: BoardRules, now: Situation) -> Json:
         "cards": cards_on_offer(rules),
         "most_held": kind.most_held,
         "tokens": list(TOKENS) if rules.tokens else [],
-        "steps": list(STEPS_WITH_TOKENS[1:]) if rules.tokens else [],
+        "steps": _steps(rules),
+        "has_two_dice": rules.two_dice,
         "board": board_scene(rules),
         "pawns": pawns_scene(rules, position),
         "notes": marks_in_words(rules, position) + assumed_notes(rules),
@@ -96,11 +104,13 @@ def _situation_json(given: BoardRules, now: Situation) -> Json:
 
 
 def _moves_json(choice: Decisions) -> list[Json]:
-    """Gives the moves, each with the position and the mover that follow it unless it ends the game."""
-    rules, moves = choice.rules, moves_on_offer(choice)
+    """Gives the moves, each with what follows it, unless it ends the game or leaves a roll that cannot be typed."""
+    rules, moves = as_board(choice.rules), moves_on_offer(choice)
     for move, after in zip(moves, kind_of(rules).games_after(choice.games, choice.owners, choice.options), strict=True):
-        if after["status"] == PLAYING:
+        left = as_typed(rules, after) if rules.two_dice else ([], None)
+        if after["status"] == PLAYING and left:
             move["next"] = {"position": text_of(rules, after), "turn": rules.seats[after["seat"]]}
+            move["next"] |= {"held": "\n".join(rules.card_names[die] for die in left[0]), "step": left[1] or ""}
     return moves
 
 
@@ -112,8 +122,9 @@ def _points(worth: Estimate) -> str:
 def _worths_json(rules: BoardRules, found: list[CardChance], games: int) -> Json:
     rows = [
         {
-            "name": each.card,
-            "label": capitalised(rules.spelled(each.card)),
+            "name": each.draw,
+            "cards": each.cards,
+            "label": capitalised(", ".join(map(rules.spelled, each.cards))),
             "chance": shown(each.win_rate, "share"),
             "worth": _points(each.worth),
         }
@@ -124,7 +135,7 @@ def _worths_json(rules: BoardRules, found: list[CardChance], games: int) -> Json
 
 
 def _command(given: BoardRules, now: Situation, judge: Strategy, games: int, seed: int) -> str:
-    cards = {"hand" if now.rules.hand else "card": ",".join(now.cards) or None}
+    cards = {"hand" if now.rules.hand else "roll" if given.two_dice else "card": ",".join(now.cards) or None}
     more = options(turn=now.rules.seats[now.seat], **cards, step=now.step, games=games, seed=seed or None)
     more += options(strategy=judge.name != "expert" and judge.name)
     return command_line(["advise", now.position, *rules_options(given, None), *more])
@@ -142,7 +153,7 @@ def analyse(asked: Asked) -> Iterator[Json]:
     yield {"moves": _moves_json(choice) if choice else []}
     with asked.machine.call() as call:
         lab, judge = call.lab(asked.seed()), call.judge(asked.judge(), rules)
-        games = rounds_for(asked, len(choice.options) if choice else len(rules.deck), judge)
+        games = rounds_for(asked, len(choice.options) if choice else len(possible_draws(rules)), judge)
         for count, found in zip(games, sharpening(lab, rules, game, choice, judge, games), strict=True):
             yield {"advice": found, "command": _command(given, now, judge, count, lab.seed)}
             if not choice:

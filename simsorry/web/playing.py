@@ -104,7 +104,7 @@ def choice_json(live: LiveGame, names: list[str], with_landmarks: bool) -> Json:
     assert live.choice
     rules, game = live.rules, live.game[0]
     drawn = [rules.card_names[game["card"]]] if game["card"] < len(rules.card_names) else []
-    held = live.kind.held_cards(game) if rules.hand else drawn
+    held = live.kind.held_cards(game) if rules.hand or as_board(rules).two_dice else drawn
     return {
         "colour": rules.seats[live.seat],
         "heading": sentence(f"{who(live, names, live.seat)} {live.kind.choice_in_words(game)}"),
@@ -119,12 +119,13 @@ def _wanted_json(live: Followed, names: list[str], rules: BoardRules) -> Json:
     for number, card in enumerate(rules.deck if live.counts_discards else ()):
         cards[number]["left"] = card.copies - live.discards.count(number)
     verb = "play" if rules.hand else live.kind.vocabulary.draw
-    more = " For a hint, give the whole hand." if rules.hand else ""
+    more = " For a hint, give the whole hand." if rules.hand else " Choose both dice." if rules.two_dice else ""
     return {
         "colour": rules.seats[live.seat],
         "heading": f"What did {who(live, names, live.seat)} {verb}?{more}",
         "cards": cards,
         "most_held": live.kind.most_held,
+        "has_two_dice": rules.two_dice,
         "may_stop": live.may_stop,
         "may_shuffle": live.counts_discards,
     }

@@ -7,7 +7,7 @@ from simsorry.wording.blocks import Line, Page, Table
 from simsorry.wording.numbers import TOO_CLOSE, UNITS, about, plus_minus, shown_as
 
 TRADEMARKS = (
-    "Sorry! and Trouble are trademarks of Hasbro, and Mensch ärgere dich nicht of Schmidt Spiele. "
+    "Sorry!, Trouble and Parcheesi are trademarks of Hasbro, and Mensch ärgere dich nicht of Schmidt Spiele. "
     "simsorry is affiliated with neither."
 )
 

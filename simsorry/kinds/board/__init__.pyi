@@ -19,6 +19,11 @@ from .pictures.scenes import with_token_on as with_token_on
 from .pictures.trails import clicks_for as clicks_for
 from .pictures.trails import trails_of as trails_of
 from .plugin_fields import distance_of_each as distance_of_each
+from .rolls import BONUS_STEPS as BONUS_STEPS
+from .rolls import as_typed as as_typed
+from .rolls import can_be_typed as can_be_typed
+from .rolls import possible_draws as possible_draws
+from .rolls import typed_roll as typed_roll
 from .rules.actions import NAMES as NAMES
 from .rules.actions import TURN_ACTIONS as TURN_ACTIONS
 from .rules.actions import most_options as most_options

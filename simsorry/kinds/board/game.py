@@ -16,6 +16,7 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.core.rulings import Equipment, Passage, Ruling
 from simsorry.core.vocabulary import Vocabulary
 from simsorry.errors import InputError
+from simsorry.kinds.board import rolls
 from simsorry.kinds.board.engine.batch import BoardBatch, options_of
 from simsorry.kinds.board.engine.parking import BoardStepper
 from simsorry.kinds.board.engine.tabulating import BOARD_COLUMNS
@@ -31,6 +32,7 @@ from simsorry.kinds.board.words import positions
 from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.kinds.board.words.equipment import differences, equipment
 from simsorry.kinds.board.words.moves import move_in_words, pawn_moves
+from simsorry.kinds.board.words.rolls import roll_in_words
 from simsorry.kinds.board.words.rulings import ruling
 from simsorry.kinds.board.words.sheet import rule_sheet
 
@@ -85,6 +87,8 @@ class BoardGame(TypedPositions):
             records.hide_other_hands(self.rules, games)
 
     def awaiting(self, game: np.ndarray) -> bool:
+        if self.rules.two_dice:
+            return not rolls.is_under_way(game["roll"][0])
         if self.step_of(game[0]) == "turn_start":
             return False
         if self.step_of(game[0]) == "jump":
@@ -93,8 +97,19 @@ class BoardGame(TypedPositions):
             game["step"] = found.options["step"]  # No jump is possible, so the turn goes on to its next step.
         return bool(game["card"][0] == NO_CARD)
 
+    def check_told(self, held: Sequence[int]) -> None:
+        if self.rules.two_dice and len(held) != 2:
+            raise InputError(f"a roll is two dice; give both, such as {' '.join(self.rules.card_names[:2])}")
+
+    def _with_roll(self, game: np.ndarray, dice: Sequence[int], step: str | None = None) -> np.ndarray:
+        game["roll"], game["card"] = rolls.typed_roll(self.rules, dice, step), 0
+        game["roll"] = self.options(game).games["roll"]
+        return game
+
     def told(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
         game = taken(game, np.arange(1))
+        if self.rules.two_dice:
+            return self._with_roll(game, held) if held else game
         if held or (self.rules.hand and game["may_stop"][0]):
             game["card"] = held[0] if held else 0  # With hands, any card here only shows that the cards were told.
         if self.rules.hand:
@@ -129,18 +144,21 @@ class BoardGame(TypedPositions):
     @property
     def rows_follow_from_cards(self) -> bool:
         rules = self.rules
-        return not (rules.has_steps or rules.position) and all(card.again != "may" for card in rules.deck)
+        has_more_rows = rules.has_steps or rules.two_dice or any(card.again == "may" for card in rules.deck)
+        return not (has_more_rows or rules.position)
 
     def detail(self, games: np.ndarray) -> Columns:
         return detail_columns(self.rules, games)
 
     @property
     def most_held(self) -> int:
-        return self.rules.hand or 1
+        return 2 if self.rules.two_dice else self.rules.hand or 1
 
     def game_at(self, position: Position, seat: int, held: Sequence[int], step: str | None = None) -> np.ndarray:
         game = records.new_games(self.rules, np.zeros(1, np.int64), seat)
         self.put(game, position)
+        if self.rules.two_dice:
+            return self._with_roll(game, held, step) if held or step else game
         if self.rules.has_steps and (step or held):
             game["step"] = records.STEPS.index(step or "card")
         if self.rules.hand:
@@ -152,6 +170,8 @@ class BoardGame(TypedPositions):
     def ready_to_play(self, game: np.ndarray, held: Sequence[int], discards: Sequence[int]) -> np.ndarray:
         rules, left = self.rules, records.deck_copies(self.rules)
         game = taken(game, np.arange(1))
+        if rules.two_dice:  # No die depends on another.
+            return game
         for card, count in Counter([*discards, *held]).items():
             if count > left[card]:
                 raise InputError(
@@ -168,10 +188,12 @@ class BoardGame(TypedPositions):
         return game
 
     def held(self, game: Record) -> Iterable[int]:
+        if self.rules.two_dice:
+            return list(rolls.dice_left(self.rules, game["roll"][None])[0])
         return game["hands"][game["seat"]] if self.rules.hand else ()
 
     def step_of(self, game: Record) -> str:
-        return records.step_name(self.rules, game)
+        return "bonus" if self.rules.two_dice and rolls.bonuses_due(game) else records.step_name(self.rules, game)
 
     def move_in_words(self, game: Record, option: Record) -> tuple[str, str]:
         return move_in_words(self.rules, game, option)
@@ -200,6 +222,8 @@ class BoardGame(TypedPositions):
 
     def choice_in_words(self, game: Record) -> str:
         rules, step = self.rules, self.step_of(game)
+        if rules.two_dice:
+            return roll_in_words(rules, game)
         if held := self.held_cards(game):
             return f"holds {listed(map(rules.spelled, held))}"
         if game["card"] == NO_CARD or step == "companion":

@@ -16,9 +16,23 @@ from simsorry.core.players import Decisions
 from simsorry.core.plugin_fields import clockwise, seats_round
 from simsorry.core.position_text import MARKS
 from simsorry.core.records import NO_CARD, NOBODY
+from simsorry.kinds.board.rolls import dice_left
 from simsorry.kinds.board.rules import records
 from simsorry.kinds.board.rules.actions import CODES, action_name, actions_of
-from simsorry.kinds.board.rules.records import COMPANION, EFFECT, GIVE_FIRE, GIVE_ICE, JUMP, PASS, STAY, STAYING, STOP
+from simsorry.kinds.board.rules.dice import OPPOSITE_FACES
+from simsorry.kinds.board.rules.records import (
+    BUMP_BONUS,
+    COMPANION,
+    EFFECT,
+    GIVE_FIRE,
+    GIVE_ICE,
+    HOME_BONUS,
+    JUMP,
+    PASS,
+    STAY,
+    STAYING,
+    STOP,
+)
 from simsorry.kinds.board.settings.cards import TOKENS
 from simsorry.kinds.board.settings.ruleset import BoardRules, as_board
 
@@ -41,6 +55,14 @@ def _own_pawns(rules: BoardRules) -> int:
     return rules.pawns * rules.players // rules.side_count
 
 
+def _families_without_a_card(rules: BoardRules, own: range) -> Iterator[_Family]:
+    """Gives the options of two dice that no card shows: the bonuses, and an underside that is on no face."""
+    counts = {card.forward for card in rules.deck}
+    has_no_face = rules.undersides and counts != {OPPOSITE_FACES - count for count in counts}
+    wanted = {CODES["forward"]: has_no_face, BUMP_BONUS: rules.bump_bonus, HOME_BONUS: rules.home_bonus}
+    return (_Family(NO_CARD, code, own) for code, is_wanted in wanted.items() if is_wanted)
+
+
 def _families(rules: BoardRules) -> Iterator[_Family]:
     own, every = range(_own_pawns(rules)), range(rules.players * rules.pawns)
     others, nobody = every[len(own) :], range(1)
@@ -59,6 +81,8 @@ def _families(rules: BoardRules) -> Iterator[_Family]:
         if card.effects:
             yield _Family(number, EFFECT, nobody)
         yield _Family(number, PASS, nobody)
+    if rules.two_dice:
+        yield from _families_without_a_card(rules, own)
     if any(card.again == "may" for card in rules.deck):
         yield _Family(NO_CARD, STOP, nobody)
     if rules.tokens:
@@ -163,6 +187,8 @@ def board_observed(rules: BoardRules, games: np.ndarray, viewers: np.ndarray) ->
     if rules.hand:
         held = games["hands"][rows, viewers]
         unseen += games["hands"].sum(axis=1, dtype=np.int64) - held
+    elif rules.two_dice:
+        held = dice_left(rules, games["roll"])
     else:
         held = games["card"][:, None] == np.arange(cards)
     seen = {
@@ -180,6 +206,11 @@ def board_observed(rules: BoardRules, games: np.ndarray, viewers: np.ndarray) ->
         seen["turns_left"] = turns_left.clip(0, np.iinfo(np.int16).max)[:, None]
     if rules.tries > 1:
         seen["tries"] = np.minimum(games["tries"], rules.tries)[:, None]
+    if rules.streak_limit:
+        seen["streak"] = games["streak"][:, None]
+    if rules.two_dice:
+        seen["bonuses"] = games["roll"][:, records.BONUSES : records.BONUSES + 2]
+        seen["double"] = games["roll"][:, records.DOUBLE, None] != 0
     if rules.hand:
         seen["may_stop"] = games["may_stop"][:, None] != 0
     return seen

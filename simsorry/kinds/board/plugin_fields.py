@@ -8,6 +8,7 @@ from simsorry.core.players import Decisions
 from simsorry.core.plugin_fields import Field, common_fields, in_a_row, seen, still_held
 from simsorry.core.position_text import MARKS
 from simsorry.core.records import NO_CARD, NOBODY, sum_over_pawns, taken
+from simsorry.kinds.board.rolls import dice_left
 from simsorry.kinds.board.rules.actions import action_name
 from simsorry.kinds.board.rules.bumping import bumped_by
 from simsorry.kinds.board.rules.records import (
@@ -88,8 +89,11 @@ def _has_token(d: Decisions, token: str, own: bool) -> np.ndarray:
 def _hand(d: Decisions) -> np.ndarray:
     """Gives the mover's copies of each card that are still held after the option.
 
-    Without hands, the card that was drawn counts as held while its ice or fire is being put on a pawn.
+    Without hands, the card that was drawn counts as held while its ice or fire is being put on a pawn. With two dice,
+    the dice that are left count as held.
     """
+    if as_board(d.rules).two_dice:
+        return dice_left(as_board(d.rules), d.options["roll"])
     if as_board(d.rules).hand:
         return still_held(d, own_hands(d.games))
     waiting = np.where(np.isin(steps_of(as_board(d.rules), d.games), (ICE_STEP, FIRE_STEP)), d.games["card"], NO_CARD)

@@ -132,13 +132,15 @@ export class Analysis {
 
   /** @param {string[]} held */
   #give(held) {
-    this.#change({ held: held.join("\n") }); // A card's name may have a comma, but no line break.
+    const withoutBonus = this.#situation?.has_two_dice && { step: "" };
+    this.#change({ held: held.join("\n"), ...withoutBonus }); // A card's name may have a comma, but no line break.
   }
 
   /** @param {string} name */
   #pickCard(name) {
-    const { held, most_held: most } = /** @type {Situation} */ (this.#situation);
+    const { held, most_held: most, has_two_dice: hasTwoDice } = /** @type {Situation} */ (this.#situation);
     if (held.length < most) this.#give([...held, name]);
+    else if (hasTwoDice) this.#give([name]);
     else this.#give(held.includes(name) ? held.filter((each) => each !== name) : [...held.slice(1), name]);
   }
 
@@ -167,13 +169,15 @@ export class Analysis {
     /** @type {[string, string][]} */
     const steps = [
       ["", `the ${now.noun} itself`],
-      ...now.steps.map((step) => /** @type {[string, string]} */ ([step, step])),
+      ...now.steps.map((step) => /** @type {[string, string]} */ ([step, step.replace("_", " ")])),
     ];
-    const legend = now.most_held > 1 ? `Hand, of up to ${now.most_held}` : capitalised(now.noun);
+    const hand = now.has_two_dice ? "Both dice, or the one that is left" : `Hand, of up to ${now.most_held}`;
+    const legend = now.most_held > 1 ? hand : capitalised(now.noun);
+    const onStep = (/** @type {string} */ step) => this.#change({ step, ...(now.has_two_dice && { held: "" }) });
     return [
       el("fieldset", {}, el("legend", {}, "Whose turn"), el("div", { class: "controls" }, ...turns)),
       el("fieldset", {}, el("legend", {}, legend), cards),
-      now.steps.length > 0 && chooser("Step", steps, this.#address.step ?? "", (step) => this.#change({ step })),
+      now.steps.length > 0 && chooser("Step", steps, this.#address.step ?? "", onStep),
     ];
   }
 
@@ -194,7 +198,7 @@ export class Analysis {
       const { next } = moves[number];
       const make = () => {
         this.#board.root.scrollIntoView({ block: "nearest" });
-        this.#change({ held: "", step: "", ...next });
+        this.#change({ ...next });
       };
       list.pin(number, next && button("Make this move", make, { class: "button" }));
     });
@@ -204,8 +208,8 @@ export class Analysis {
 
   /** @param {Worths} worths */
   #showWorths({ rows, basis }) {
-    const items = rows.map(({ name, label, chance, worth }) => {
-      const attributes = { type: "button", class: "row", "data-key": name, onclick: () => this.#give([name]) };
+    const items = rows.map(({ name, cards, label, chance, worth }) => {
+      const attributes = { type: "button", class: "row", "data-key": name, onclick: () => this.#give(cards) };
       const figures = el("span", { class: "chance" }, widgets.meter(chance));
       return el("li", {}, el("button", attributes, el("span", {}, el("b", { class: "tag" }, label), worth), figures));
     });

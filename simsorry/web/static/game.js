@@ -164,10 +164,11 @@ export class GameView {
    */
   #showWanted(wanted, held) {
     const tell = (/** @type {string[]} */ cards) => this.#send({ entry: "cards", cards });
+    const isComplete = wanted.most_held === 1 || (wanted.has_two_dice && held.length === 1);
     const onPick = (/** @type {string} */ name) =>
-      wanted.most_held > 1 ? this.#showWanted(wanted, [...held, name].slice(-wanted.most_held)) : tell([name]);
+      isComplete ? tell([...held, name]) : this.#showWanted(wanted, [...held, name].slice(-wanted.most_held));
     const more = [
-      held.length > 0 && button("That is all", () => tell(held), { class: "main" }),
+      held.length > 0 && !wanted.has_two_dice && button("That is all", () => tell(held), { class: "main" }),
       held.length > 0 && button("Begin again", () => this.#showWanted(wanted, [])),
       wanted.may_stop && button("They ended the turn", () => tell([])),
       wanted.may_shuffle && button("We shuffled early", () => this.#send({ entry: "shuffle" }), { class: "quiet" }),

@@ -12,21 +12,22 @@
  * @typedef {{ colour: string, spot: string, at: Point, radius: number, marks: string[] }} Pawn
  * @typedef {{ colour: string, start: string, end: string, way: Point[], slide: Point[], cause: string }} Trail
  * @typedef {{ card: string, words: string, landmarks: string, trails: Trail[], clicks: string[][],
- *   next?: { position: string, turn: string } }} Move
+ *   next?: { position: string, turn: string, held: string, step: string } }} Move
  * @typedef {{ name: string, label: string, does: string, left?: number }} Card
  *
  * @typedef {{ text: string, estimate: { value: number, low: number, high: number } }} Shown
  * @typedef {{ number: number, chance: Shown, behind: string, facts: string[] }} Judged
  * @typedef {{ verdict: string, reason: string, moves: Judged[], seats: { colour: string, chance: Shown }[],
  *   games: number, basis: string, warnings: string[] }} Advice
- * @typedef {{ rows: { name: string, label: string, chance: Shown, worth: string }[], basis: string }} Worths
+ * @typedef {{ rows: { name: string, cards: string[], label: string, chance: Shown, worth: string }[],
+ *   basis: string }} Worths
  * @typedef {{ position: string, turn: string, held: string[], heading: string, seats: string[], sizes: number[],
  *   noun: string, cards: Card[], most_held: number, tokens: string[], steps: string[], board: Scene, pawns: Pawn[],
- *   notes: string[] }} Situation
+ *   has_two_dice: boolean, notes: string[] }} Situation
  *
  * @typedef {{ colour: string, heading: string, cards: string[], moves: Move[] }} Choice
  * @typedef {{ colour: string, heading: string, cards: Card[], most_held: number, may_stop: boolean,
- *   may_shuffle: boolean }} Wanted
+ *   may_shuffle: boolean, has_two_dice: boolean }} Wanted
  * @typedef {{ colour: string, card: string, told: string, landmarks: string, before: Pawn[], after: Pawn[],
  *   trails: Trail[] }} Played
  * @typedef {{ title: string, folder: string, version: string, moves_made: number, board: Scene, pawns: Pawn[],

@@ -16,6 +16,7 @@ from simsorry.kinds.board.engine.retelling import deeds_of
 from simsorry.kinds.board.pictures.empty_board import MARKS, Heat, Painter, xy
 from simsorry.kinds.board.pictures.in_text import lettered_squares, marked_squares, marks_in_words
 from simsorry.kinds.board.pictures.layout import layout_of
+from simsorry.kinds.board.pictures.pawn_places import place_of
 from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.rules.records import step_name
 from simsorry.kinds.board.settings.board import START
@@ -31,14 +32,11 @@ _MOST_IN_A_KEY, _KEY_WIDTH = 8, 60
 
 def _draw_pawns(painter: Painter, position: Position, seat: int) -> None:
     """Draws one seat's pawns. Those that a shield guards have a ring round them."""
-    rules, layout = painter.rules, painter.layout
-    name, route, pawns = rules.seats[seat], layout.route(rules.colours[seat]), list(position.pawns[seat])
-    for pawn, progress in enumerate(pawns):
-        place, radius = route[progress] + 0.08 + 0.11j, 0.34
-        if (count := pawns.count(progress)) > 1:  # The pawns in Start or in Home stand in a ring.
-            turn = -1j * np.exp(2j * np.pi * (pawns[:pawn].count(progress) + 0.5) / count)
-            place = route[progress] + 0.11j + (layout.radius - 0.58) * turn
-            radius = min(radius, (layout.radius - 0.58) * np.sin(np.pi / count))
+    rules, name = painter.rules, painter.rules.seats[seat]
+    for pawn, progress in enumerate(position.pawns[seat]):
+        place, radius = place_of(rules, position, seat, pawn)
+        if place == painter.layout.route(rules.colours[seat])[progress]:
+            place += 0.08 + 0.11j  # This leaves the square's number in view.
         painter.ax.add_patch(Circle(xy(place), radius, facecolor=SEAT_COLOURS[name], edgecolor="black", zorder=5))
         if seat in position.seats_with("shield") and START < progress <= rules.board.track:
             painter.ax.add_patch(Circle(xy(place), 0.46, fill=False, edgecolor="black", linewidth=1.2, zorder=5))

@@ -12,6 +12,7 @@ from matplotlib.patches import Circle, Polygon, Rectangle
 from simsorry.core.seats import COLOURS, SEAT_COLOURS
 from simsorry.kinds.board.pictures.in_text import lettered_squares, marked_squares, slide_squares
 from simsorry.kinds.board.pictures.layout import Layout, layout_of
+from simsorry.kinds.board.pictures.pawn_places import LABELLED_FROM
 from simsorry.kinds.board.pictures.shapes import has_round_cells
 from simsorry.kinds.board.settings.ruleset import BoardRules
 
@@ -97,16 +98,15 @@ class Painter:
             self.ax.add_patch(Rectangle(xy(place - 0.5 - 0.5j), 1, 1, **look))
             self.text(place - 0.45 - 0.44j, label, size, ha="left", **words)
 
-    def _area(self, place: complex, label: str, ink: str, is_labelled_above: bool) -> None:
-        radius = self.layout.radius
+    def _area(self, place: complex, radius: float, label: str, ink: str, has_pawns: bool) -> None:
         fill = "white" if self.heat else _tint(ink)
         self.ax.add_patch(
             Circle(xy(place), radius, facecolor=fill, edgecolor=ink, linewidth=self.points / 14, zorder=2)
         )
-        if is_labelled_above:
+        if not has_pawns:
+            self.text(place, label, min(max(0.3 * radius, 0.26), 0.5), weight="bold")
+        elif radius >= LABELLED_FROM:
             self.text(place - (radius - 0.22) * 1j, label.split()[-1], 0.24)
-        else:
-            self.text(place, label, 0.3 * radius, weight="bold")
 
     def _quarter(self, colour: int, has_pawns: bool) -> None:
         """Draws a colour's Start, Safety Zone and Home, each joined to its square of the track."""
@@ -114,12 +114,12 @@ class Painter:
         entry, turn_off = (self.layout.track[board.square(colour, at)] for at in (board.entry_progress, 0))
         self._line([own.start, entry], ink, 0.3, 1)
         self._line([turn_off, *own.lane, *([] if own.home is None else [own.home])], ink, 0.3, 1)
-        self._area(own.start, f"{name}\nStart", ink, has_pawns)
+        self._area(own.start, self.layout.start_radius, f"{name}\nStart", ink, has_pawns)
         landings = self.heat.safety.get(name) if self.heat else None
         for at, place in enumerate(own.lane):
             self._square(place, f"z{at + 1}", _tint(ink), ink, landings[at] if landings else None)
         if own.home is not None:
-            self._area(own.home, f"{name}\nHome", ink, has_pawns)
+            self._area(own.home, self.layout.home_radius, f"{name}\nHome", ink, has_pawns)
 
     def _track(self) -> None:
         board, track = self.rules.board, self.layout.track

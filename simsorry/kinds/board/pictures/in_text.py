@@ -1,16 +1,18 @@
 """The board drawn in text for a terminal. It also lists the slides and marked squares, which drawings show too."""
 
+from collections import Counter, defaultdict
 from itertools import chain, product
 from string import ascii_uppercase
 from textwrap import wrap
 
-from simsorry.core.phrases import sentence
+from simsorry.core.phrases import listed, sentence
 from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.pictures.shapes import CELL, in_characters, inner_characters
 from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.settings.board import START, SpecialSquare
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_text
+from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.kinds.board.words.effects import special_square_text, working_squares
 from simsorry.kinds.board.words.positions import colours_with, pawn_texts
 
@@ -57,14 +59,33 @@ def marks_in_words(rules: BoardRules, position: Position) -> list[str]:
     ]
 
 
-def _pawn_cells(rules: BoardRules, position: Position) -> dict[int, str]:
-    """Gives the text that shows each pawn on the track, such as "[R]", by the pawn's square."""
-    return {
-        rules.board.square(colour, progress): f"[{COLOURS[colour][0].upper()}{position.tokens_of(seat, pawn)}]"[:4]
-        for seat, colour in enumerate(rules.colours)
-        for pawn, progress in enumerate(position.pawns[seat])
-        if START < progress <= rules.board.track
-    }
+def _standing_on_the_track(rules: BoardRules, position: Position) -> dict[int, list[tuple[int, int]]]:
+    """Gives the seat and the number of each pawn on the track, by its square."""
+    found = defaultdict(list)
+    for seat, colour in enumerate(rules.colours):
+        for pawn, progress in enumerate(position.pawns[seat]):
+            if START < progress <= rules.board.track:
+                found[rules.board.square(colour, progress)].append((seat, pawn))
+    return found
+
+
+def _pawns_text(rules: BoardRules, position: Position, pawns: list[tuple[int, int]]) -> str:
+    """Gives the text of a square with these pawns, such as "[R]" for one, "[R2]" for a stack, or "[**]" for a mix."""
+    (seat, pawn), *others = pawns
+    if any(other != seat for other, _ in others):
+        return "[**]"
+    return f"[{rules.seats[seat][0].upper()}{len(pawns) if others else position.tokens_of(seat, pawn)}]"[:CELL]
+
+
+def _shared_squares(rules: BoardRules, position: Position) -> list[str]:
+    """Gives a sentence for each square on which several colours stand, since they do not fit in its cell."""
+    standing = sorted(_standing_on_the_track(rules, position).items())
+    counts = {square: Counter(rules.seats[seat] for seat, _ in pawns) for square, pawns in standing}
+    return [
+        f"Square {square} [**] holds {listed(f'{count} {colour}' for colour, count in own.items())}."
+        for square, own in counts.items()
+        if len(own) > 1
+    ]
 
 
 def _colour_line(rules: BoardRules, seat: int, position: Position | None) -> str:
@@ -76,7 +97,8 @@ def _colour_line(rules: BoardRules, seat: int, position: Position | None) -> str
     if position is None and board.home_row:
         return f"{line} into its row for Home, z1 to z{board.safety}"
     if position is None:
-        zone = f"{board.safety} Safety squares (z1 on) and " if board.safety else ""
+        name = "column" if board.is_a_cross else "Safety"
+        zone = f"{board.safety} {name} squares (z1 on) and " if board.safety else ""
         return f"{line} into {zone}Home (H)"
     texts = pawn_texts(rules, position, seat)
     return f"{line}; pawns {' '.join(texts[pawn] for pawn in sorted(texts, key=position.pawns[seat].__getitem__))}"
@@ -84,7 +106,7 @@ def _colour_line(rules: BoardRules, seat: int, position: Position | None) -> str
 
 def _track_cells(rules: BoardRules, position: Position | None) -> Cells:
     """Gives the text of each track square: its pawn, or else its number with signs for a slide or a special square."""
-    pawns = _pawn_cells(rules, position) if position else {}
+    standing = _standing_on_the_track(rules, position) if position else {}
     slides = {
         square: ">" if square == squares[0] else "o" if square == squares[-1] else "="
         for squares, _ in slide_squares(rules)
@@ -95,7 +117,9 @@ def _track_cells(rules: BoardRules, position: Position | None) -> Cells:
     for square, spot in enumerate(in_characters(rules.board)):
         signs = letters.get(square % rules.board.side_length, "") + slides.get(square, "")
         signs += "".join(_SIGNS[mark] for mark, squares in special.items() if square in squares)
-        cells[spot] = pawns.get(square, f"{square:2}{signs}")
+        cells[spot] = (
+            _pawns_text(rules, position, standing[square]) if position and square in standing else f"{square:2}{signs}"
+        )
     return cells
 
 
@@ -115,9 +139,8 @@ def _private_cells(rules: BoardRules, position: Position, seat: int) -> dict[int
         if progress in (START, board.home):
             cells[progress] = f"{name}:{letter}{pawns.count(progress)}" if progress in pawns else f"{name}:-"
         else:
-            cells[progress] = (
-                f"[{letter}{position.tokens_of(seat, pawns.index(progress))}]" if progress in pawns else name
-            )
+            here = [(seat, pawn) for pawn, each in enumerate(pawns) if each == progress]
+            cells[progress] = _pawns_text(rules, position, here) if here else name
     return cells
 
 
@@ -132,13 +155,16 @@ def board_in_play(rules: BoardRules, position: Position) -> str:
         start, *zone = own.values()
         entry, turn_off = (rules.board.square(colour, at) for at in (rules.board.entry_progress, 0))
         below.append(f"{rules.seats[seat]:7}{start:5}enters on {entry:<3} from {turn_off:<3}{' '.join(zone)}")
-    return "\n".join([*_lines_of(cells), *below, *marks_in_words(rules, position)])
+    return "\n".join([*_lines_of(cells), *below, *_shared_squares(rules, position), *marks_in_words(rules, position)])
 
 
 def key_to_the_board(rules: BoardRules) -> str:
     letter, board = rules.seats[0][0].upper(), rules.board
     text = f"Pawns go clockwise. [{letter}] is a {rules.seats[0]} pawn, and S:{letter}2 two of them in Start"
-    text += "; z1 on is the row for Home." if board.home_row else "; z1 on is the Safety Zone, and H is Home."
+    zone = vocabulary_of(rules).safety_zone
+    text += "; z1 on is the row for Home." if board.home_row else f"; z1 on is the {zone}, and H is Home."
+    if rules.stacking:
+        text += f" [{letter}2] is a stack of two."
     if slide_squares(rules):
         text += " A slide runs from > to o."
     text += "".join(f" {_SIGNS[mark]} marks a {mark} square." for mark in marked_squares(rules))
@@ -160,4 +186,4 @@ def board_text(rules: BoardRules, position: Position | None = None) -> str:
     if position and rules.tokens:
         lines.append("After a pawn, f is the fire and i the ice.")
     lines += [_colour_line(rules, seat, position) for seat in range(rules.players)]
-    return "\n".join(lines + (marks_in_words(rules, position) if position else []))
+    return "\n".join(lines + (_shared_squares(rules, position) + marks_in_words(rules, position) if position else []))

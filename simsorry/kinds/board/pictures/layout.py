@@ -13,8 +13,8 @@ from itertools import product
 import numpy as np
 
 from simsorry.core.seats import COLOURS
-from simsorry.kinds.board.pictures.shapes import has_round_cells, is_polygon, ring
-from simsorry.kinds.board.settings.board import Board
+from simsorry.kinds.board.pictures.shapes import has_round_cells, is_polygon, private_spots_of_a_cross, ring
+from simsorry.kinds.board.settings.board import START, Board
 
 _CELL = 0.44  # A square needs a circle of this radius to itself.
 _STRETCHES = (1, 1.15, 1.3, 1.5)  # Round squares may lie this far apart, to make more room inside the track.
@@ -36,7 +36,12 @@ class Layout:
     board: Board
     track: list[complex]
     quarters: list[Quarter]
-    radius: float  # Start and Home are circles of this radius.
+    start_radius: float  # Start and Home are circles.
+    home_radius: float
+
+    def radius_at(self, progress: int) -> float:
+        """Gives the radius of Start or of Home, or 0 for any other progress."""
+        return {START: self.start_radius, self.board.home: self.home_radius}.get(progress, 0)
 
     def route(self, colour: int) -> list[complex]:
         """Gives the place of a pawn of this colour at each progress."""
@@ -47,8 +52,12 @@ class Layout:
     def circles(self) -> tuple[np.ndarray, np.ndarray]:
         """Gives the centre of every square and area, and the radius that each takes up."""
         squares = [*self.track, *(place for own in self.quarters for place in own.lane)]
-        areas = [place for own in self.quarters for place in (own.start, own.home) if place is not None]
-        return np.array([*squares, *areas]), np.array([_CELL] * len(squares) + [self.radius] * len(areas))
+        starts, homes = (
+            [own.start for own in self.quarters],
+            [own.home for own in self.quarters if own.home is not None],
+        )
+        radii = np.repeat([_CELL, self.start_radius, self.home_radius], [len(squares), len(starts), len(homes)])
+        return np.array([*squares, *starts, *homes]), radii
 
     @property
     def has_overlaps(self) -> bool:
@@ -119,7 +128,7 @@ def _arrangements(board: Board, radius: float) -> Iterator[Layout]:
         inner = [place for own in quarters for place in (*own.lane, own.home) if place is not None and way != "out"]
         inner += [own.start for own in quarters if side == 1j]
         if all(_is_inside(track, place) for place in inner):
-            yield Layout(board, track, quarters, radius)
+            yield Layout(board, track, quarters, radius, radius)
 
 
 def _is_inside(track: list[complex], place: complex) -> bool:
@@ -127,9 +136,21 @@ def _is_inside(track: list[complex], place: complex) -> bool:
     return bool((((place - here) * np.conj(np.roll(here, -1) - here)).imag > 0).all())
 
 
+def _as_a_cross(board: Board) -> Layout:
+    """Each Start fills a corner between two arms, and the four Homes share the three by three squares in the middle."""
+    arm, quarters = board.safety + 1, []
+    middle = (arm + 1) * (1 + 1j)
+    for colour in range(board.sides):
+        lane, turn = [complex(*spot) for spot in private_spots_of_a_cross(board, colour)[1:-1]], 1j**colour
+        quarters.append(Quarter(middle - (arm + 3) / 2 * (1 + 1j) * turn, lane, middle - 0.88 * turn))
+    return Layout(board, [complex(*spot) for spot in ring(board)], quarters, min(arm / 2 - 0.7, 2.4), 0.62)
+
+
 @lru_cache(16)
 def layout_of(board: Board, pawns: int) -> Layout:
     """Lays out a board whose Start and Home each have room for so many pawns."""
+    if board.is_a_cross:
+        return _as_a_cross(board)
     radius = 0.7 if pawns == 1 else 1.15 if pawns <= 4 else 1.45
     for layout in _arrangements(board, radius):
         if not layout.has_overlaps:

@@ -4,7 +4,6 @@ A *spot* is somewhere that a pawn can stand: a square of the track such as "14",
 "red:H". A point is a distance across and a distance down, in squares.
 """
 
-import cmath
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,18 +18,18 @@ from simsorry.kinds.board.pictures.in_text import (
     slide_squares,
 )
 from simsorry.kinds.board.pictures.layout import layout_of
+from simsorry.kinds.board.pictures.pawn_places import LABELLED_FROM, place_of
 from simsorry.kinds.board.pictures.shapes import has_round_cells
 from simsorry.kinds.board.position import Position
 from simsorry.kinds.board.settings.board import START, Board
 from simsorry.kinds.board.settings.cards import TOKENS
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.settings.squares import read_pawn, square_in_words, square_text
+from simsorry.kinds.board.settings.squares import has_room, read_pawn, square_in_words, square_text
 from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.kinds.board.words.effects import each_turn_text
 
 Data = dict[str, Any]
 
-_PAWN_RADIUS = 0.36
 _SIGNS = {"safe": "+", "fire": "\u2726"}
 
 
@@ -77,9 +76,9 @@ def _own_spots(rules: BoardRules, colour: int) -> Iterator[Data]:
         yield {
             "id": spot_of(name, square),
             "at": point(route[progress]),
-            "radius": layout.radius * is_an_area,
+            "radius": layout.radius_at(progress),
             "colour": name,
-            "label": square_in_words(square),
+            "label": "" if 0 < layout.radius_at(progress) < LABELLED_FROM else square_in_words(square),
             "sign": "",
             "name": f"{name}'s {words}",
         }
@@ -116,26 +115,12 @@ def board_scene(rules: BoardRules) -> Data:
     }
 
 
-def _place_of(rules: BoardRules, position: Position, seat: int, pawn: int) -> tuple[complex, float]:
-    """Gives where a pawn is drawn, and its radius.
-
-    Start and Home have a ring of places, which fills from the last pawn, so the others stay put when one comes or goes.
-    """
-    layout, pawns = layout_of(rules.board, rules.pawns), list(position.pawns[seat])
-    place = layout.route(rules.colours[seat])[pawns[pawn]]
-    if pawns[pawn] not in (START, rules.board.home) or rules.pawns == 1:
-        return place, _PAWN_RADIUS
-    ring, angle = layout.radius - 0.56, cmath.pi / rules.pawns
-    turn = -1j * cmath.exp(1j * angle * (2 * pawns[pawn + 1 :].count(pawns[pawn]) + 1))
-    return place + 0.14j + ring * turn * 0.92, min(_PAWN_RADIUS, ring * 0.9 * cmath.sin(angle).real)
-
-
 def pawns_scene(rules: BoardRules, position: Position) -> list[Data]:
     """Gives every pawn in the position's own order, which is the same before and after one move."""
     found = []
     for seat, colour in enumerate(rules.seats):
         for pawn, progress in enumerate(position.pawns[seat]):
-            place, radius = _place_of(rules, position, seat, pawn)
+            place, radius = place_of(rules, position, seat, pawn)
             tokens = [token for token in TOKENS if token[0] in position.tokens_of(seat, pawn)]
             is_guarded = seat in position.seats_with("shield") and START < progress <= rules.board.track
             found.append(
@@ -151,14 +136,16 @@ def pawns_scene(rules: BoardRules, position: Position) -> list[Data]:
 
 
 def with_pawn_on(rules: BoardRules, position: Position, number: int, spot: str) -> Position:
-    """Gives a position in which one pawn has been put on a spot by hand. Any pawn that stood there goes to Start."""
+    """Gives a position in which one pawn has been put on a spot by hand. Any that it cannot join goes to Start."""
     board, (seat, pawn) = rules.board, divmod(number, rules.pawns)
     owner, _, square = spot.rpartition(":")
     if owner not in ("", rules.seats[seat]):
         raise InputError(f"a {rules.seats[seat]} pawn cannot stand there; put it on the track, or on its own colour")
     pawns, progress = [list(own) for own in position.pawns], read_pawn(board, rules.colours[seat], square.lower())[0]
-    for other, each in enumerate(pawns_scene(rules, position)):
-        if each["spot"] == spot and progress != board.home:
+    there = [other for other, each in enumerate(pawns_scene(rules, position)) if each["spot"] == spot]
+    colours = [rules.colours[each // rules.pawns] for each in dict.fromkeys([number, *there])]
+    if progress not in (START, board.home) and not has_room(rules, progress, colours):
+        for other in there[:1] if len(set(colours)) == 1 else there:
             pawns[other // rules.pawns][other % rules.pawns] = START
     pawns[seat][pawn] = progress
     is_out = [START < each < board.home for own in pawns for each in own]

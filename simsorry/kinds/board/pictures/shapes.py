@@ -1,4 +1,4 @@
-"""Where a board's squares lie in a picture: on a grid if it has two or four sides, and otherwise on a polygon."""
+"""Where a board's squares lie in a picture: on a grid, as a rectangle or a cross, or else on a polygon."""
 
 import math
 from functools import lru_cache
@@ -18,6 +18,26 @@ def is_polygon(board: Board) -> bool:
     return board.sides not in (2, 4)
 
 
+def _turned(board: Board, spots: list[tuple[int, int]], colour: int) -> list[tuple[int, int]]:
+    """Turns spots of red's quarter of a cross into those of another colour's."""
+    for _ in range(colour):
+        spots = [(board.side_length + 1 - y, x) for x, y in spots]
+    return spots
+
+
+def _cross(board: Board) -> list[tuple[int, int]]:
+    """A side goes from the tip of the left arm in along its upper edge, and out along the left edge of the next."""
+    arm = board.safety + 1
+    side = [(0, arm + 1), *((x, arm) for x in range(arm)), *((arm, y) for y in reversed(range(arm)))]
+    return [spot for colour in range(board.sides) for spot in _turned(board, side, colour)]
+
+
+def private_spots_of_a_cross(board: Board, colour: int) -> list[tuple[int, int]]:
+    """Gives the spots of a colour's Start, which is beside its entry, and of its Safety Zone and Home."""
+    arm = board.safety + 1
+    return _turned(board, [(board.entry - 1, arm - 1), *((x, arm + 1) for x in range(1, arm + 1))], colour)
+
+
 def _rectangle(board: Board, widest: int = 1000) -> list[tuple[int, int]]:
     half = -(-board.track // 2)
     width = min(-(-half // 2), widest - 1)
@@ -29,7 +49,7 @@ def _rectangle(board: Board, widest: int = 1000) -> list[tuple[int, int]]:
 def ring(board: Board) -> list[Spot]:
     """Gives the spot of each track square, clockwise from the left end of the top side and one unit apart."""
     if not is_polygon(board):
-        return list(_rectangle(board))
+        return list(_cross(board) if board.is_a_cross else _rectangle(board))
     headings = np.exp(2j * math.pi * (np.arange(board.track - 1) // board.side_length) / board.sides)
     return [(round(spot.real, 9), round(spot.imag, 9)) for spot in np.append(0, headings.cumsum()).tolist()]
 
@@ -40,7 +60,7 @@ def has_round_cells(board: Board) -> bool:
     That happens on a polygon, and where the way Home begins at a corner.
     """
     width = -(-board.track // 4)
-    return is_polygon(board) or board.turn_off in (0, width)
+    return is_polygon(board) or (board.turn_off in (0, width) and not board.is_a_cross)
 
 
 def in_characters(board: Board) -> list[tuple[int, int]]:
@@ -48,6 +68,8 @@ def in_characters(board: Board) -> list[tuple[int, int]]:
 
     On a polygon's slanting sides each square takes one line, and the picture is squeezed to fit the terminal's width.
     """
+    if board.is_a_cross:
+        return [(CELL * x, y) for x, y in _cross(board)]
     if not is_polygon(board) or board.side_length > _TERMINAL_COLUMNS - 3:
         return [(CELL * x, y) for x, y in _rectangle(board, _TERMINAL_COLUMNS)]
     spots, half = ring(board), board.side_length / 2
@@ -79,14 +101,18 @@ def _private_spots(board: Board, spots: list[tuple[int, int]], colour: int) -> l
 def inner_characters(rules: BoardRules) -> list[list[tuple[int, int]]] | None:
     """Gives, for each seat and progress, the column and line at which a pawn is drawn in a terminal.
 
-    It gives None unless the track is rectangular and every Start, Safety Zone and Home fits inside it.
+    It gives None unless the track lies on a grid and every Start, Safety Zone and Home fits inside the picture.
     """
-    board, spots = rules.board, _rectangle(rules.board)
-    if has_round_cells(board) or spots != _rectangle(board, _TERMINAL_COLUMNS):
+    board = rules.board
+    if board.is_a_cross:
+        spots, private = _cross(board), [private_spots_of_a_cross(board, colour) for colour in rules.colours]
+    elif has_round_cells(board) or (spots := _rectangle(board)) != _rectangle(board, _TERMINAL_COLUMNS):
         return None
-    private = [_private_spots(board, spots, colour) for colour in rules.colours]
+    else:
+        private = [_private_spots(board, spots, colour) for colour in rules.colours]
     inner, (right, bottom) = [spot for own in private for spot in own], np.max(spots, axis=0)
-    if len(set(inner)) < len(inner) or not all(0 < x < right and 0 < y < bottom for x, y in inner):
+    fits = len(set(inner)) == len(inner) and all(0 < x < right and 0 < y < bottom for x, y in inner)
+    if not (fits or board.is_a_cross):
         return None
     routes = [
         [own[0], *(spots[board.square(colour, progress)] for progress in range(1, board.track + 1)), *own[1:]]

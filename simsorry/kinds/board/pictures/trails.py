@@ -5,6 +5,7 @@ from simsorry.core.records import NOBODY
 from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.pictures.layout import layout_of
 from simsorry.kinds.board.pictures.scenes import Data, point, spot_of
+from simsorry.kinds.board.rolls import BONUS_STEPS
 from simsorry.kinds.board.rules.actions import action_name
 from simsorry.kinds.board.rules.records import step_name
 from simsorry.kinds.board.settings.board import START, Board
@@ -17,6 +18,7 @@ from simsorry.kinds.board.words.moves import pawn_moves_of_the_card
 
 # These actions count squares, in this direction. The others lift a pawn from one spot to another.
 _DIRECTIONS = {"forward": 1, "or_forward": 1, "split": 1, "jump": 1, "back": -1, "push": -1}
+_DIRECTIONS |= dict.fromkeys(BONUS_STEPS, 1)
 
 
 def _counted_way(board: Board, start: int, end: int, direction: int) -> list[int]:

@@ -26,7 +26,7 @@ from simsorry.simd.layout import Rows
 from simsorry.simd.masks import nowhere, only_where, word_one_more, zero_where
 
 _SECOND_DIE = 1 << 31  # This marks the counter of the second die's random number.
-_OPPOSITE_FACES = 7  # The two opposite faces of a die add up to this.
+OPPOSITE_FACES = 7  # The two opposite faces of a die add up to this.
 
 
 @inline
@@ -84,7 +84,7 @@ def open_roll(t: Tile, wanted: Lanes) -> None:
     first, one, two = t.rules.roll_row, of_the_roll(t, COUNTS), of_the_roll(t, COUNTS + 1)
     is_double = one == two
     has_four = is_double & ~_mover_waits(t) if t.rules.undersides else nowhere()
-    two, each = where(has_four, _OPPOSITE_FACES - one, two), where(has_four, as_bytes(2), 1)
+    two, each = where(has_four, OPPOSITE_FACES - one, two), where(has_four, as_bytes(2), 1)
     for field in range(ROLL_ROWS):
         t.pawns[first + field] = zero_where(wanted, t.pawns[first + field])
     t.pawns[first + COUNTS] |= only_where(wanted, smaller(one, two))

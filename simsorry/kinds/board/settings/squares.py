@@ -58,7 +58,7 @@ def square_in_words(text: str) -> str:
     return {"S": "Start", "H": "Home"}.get(text, text)
 
 
-def _has_room(rules: "BoardRules", progress: int, colours: list[int]) -> bool:
+def has_room(rules: "BoardRules", progress: int, colours: list[int]) -> bool:
     """Says whether play can bring pawns of these colours together. `progress` is that of the first of them."""
     board = rules.board
     if not rules.stacking or progress >= board.goal:
@@ -78,7 +78,7 @@ def check_room(rules: "BoardRules", pawns: Mapping[int, Iterable[int]]) -> None:
             taken[where + square_text(board, colour, progress)].append((colour, progress))
     for square, found in taken.items():
         colours = [colour for colour, _ in found]
-        if not _has_room(rules, found[0][1], colours):
+        if not has_room(rules, found[0][1], colours):
             names = " and ".join(dict.fromkeys(COLOURS[colour] for colour in colours))
             why = ", which these stacks cannot" if rules.stacking else ""
             raise InputError(f"{len(colours)} pawns share {square}, of {names}{why}; move one")

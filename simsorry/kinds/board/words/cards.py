@@ -21,12 +21,13 @@ _AGAIN = {"no": "", "must": "; then the player goes again", "may": "; then the p
 
 def vocabulary_of(rules: BoardRules) -> Vocabulary:
     again_cards = [rules.spelled(card.name) for card in rules.deck if card.again != "no"]
-    return vocabulary_for(rules.noun, rules.board.home_row, again_cards)
+    zone = "Home row" if rules.board.home_row else "Home column" if rules.board.is_a_cross else "Safety Zone"
+    return vocabulary_for(rules.noun, zone, again_cards)
 
 
 def shelters(rules: BoardRules) -> str:
     """Names the parts of the board in which no opponent can reach a pawn."""
-    return "Start or the Home row" if rules.board.home_row else "Start, a Safety Zone or Home"
+    return "Start or the Home row" if rules.board.home_row else f"Start, a {vocabulary_of(rules).safety_zone} or Home"
 
 
 def _action_in_words(rules: BoardRules, card: Card, name: str) -> str:

@@ -8,7 +8,7 @@ from simsorry.core.setting_text import settings_text
 from simsorry.kinds.board.pictures.in_text import marked_squares
 from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.words.cards import what_card_does
+from simsorry.kinds.board.words.cards import vocabulary_of, what_card_does
 from simsorry.kinds.board.words.effects import each_turn_text, special_square_text, working_squares
 from simsorry.kinds.board.words.rulings import setting_in_words
 from simsorry.kinds.board.words.sheet import in_own_terms
@@ -17,7 +17,7 @@ _RIDERS = {"others": "for the other colours", "owner": "for its own colour", "al
 
 
 def _board_in_words(rules: BoardRules) -> str:
-    board, zone = rules.board, "a row for Home" if rules.board.home_row else "a Safety Zone"
+    board, zone = rules.board, "a row for Home" if rules.board.home_row else f"a {vocabulary_of(rules).safety_zone}"
     slides = listed(
         f"from square {slide.first} to {slide.last} "
         + _RIDERS[slide.riders if rules.slide_riders == "board" else rules.slide_riders]
@@ -92,5 +92,7 @@ def changes_in_sentences(rules: BoardRules, other: BoardRules) -> list[str]:
 def equipment(rules: BoardRules) -> Equipment:
     total = sum(card.copies for card in rules.deck)
     size = f"The die has {total} faces." if rules.noun == "roll" else f"The deck has {total} {rules.noun}s."
+    if rules.two_dice:
+        size = f"A {rules.noun} is two dice, each with {total} faces."
     deck = [[rules.spelled(card.name), str(card.copies), what_card_does(rules, card)] for card in rules.deck]
     return Equipment(f"The board has {_board_in_words(rules)} {size}", [rules.noun, "copies", "it can"], deck)

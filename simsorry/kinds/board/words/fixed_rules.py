@@ -6,7 +6,7 @@ from functools import partial
 from simsorry.core.phrases import counted
 from simsorry.kinds.board.settings.cards import ACTIONS
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.words.cards import shelters, what_card_does
+from simsorry.kinds.board.words.cards import shelters, vocabulary_of, what_card_does
 from simsorry.kinds.board.words.effects import each_turn_text, special_square_text, working_squares
 
 _ICE = (
@@ -27,6 +27,8 @@ def deck_has(rules: BoardRules, action: str) -> bool:
 def _deck(rules: BoardRules) -> str:
     if rules.noun != "card":
         faces = ", ".join(rules.spelled(card.name) for card in rules.deck for _ in range(card.copies))
+        if rules.two_dice:
+            return f"there are two dice, each with the faces {faces}"
         return f"the die has the faces {faces}" if rules.noun == "roll" else f"each {rules.noun} is one of {faces}"
     copies = ", ".join(f"{card.copies} of card {rules.spelled(card.name)}" for card in rules.deck)
     return f"the deck has {sum(card.copies for card in rules.deck)} cards: {copies}"
@@ -53,10 +55,18 @@ def _safety_zone(rules: BoardRules) -> str:
             "never bumped, and moves only forward, never past the last square"
         )
     squares = "one square" if rules.board.safety == 1 else f"{rules.board.safety} squares"
+    attacks = "bump" if rules.stacking else "bump, swap or play Sorry! on"
     return (
-        f"a Safety Zone has {squares}. Only its own colour may enter, and only forward; no opponent can bump, swap or "
-        "play Sorry! on a pawn in it"
+        f"a {vocabulary_of(rules).safety_zone} has {squares}. Only its own colour may enter, and only forward; "
+        f"no opponent can {attacks} a pawn in it"
     )
+
+
+def _passing(rules: BoardRules) -> str:
+    if rules.stacks in ("block", "blockade"):
+        shelter = ", unless they are on a safe square" * rules.share_safe
+        return f"a pawn may jump over an opponent's that stands alone, but not over two that share a square{shelter}"
+    return "a pawn may always jump over an opponent's"
 
 
 def _bumping(rules: BoardRules) -> str:
@@ -71,12 +81,17 @@ def _bumping(rules: BoardRules) -> str:
     ]
     ways = {
         "on a safe square": rules.board.safe,
+        "in a stack": rules.stacks != "open",
         "with the ice": rules.tokens,
         "under a shield": "shield" in rules.deeds,
     }
     guards = [words for words, holds in ways.items() if holds]
     if guards:
         sentences.append(f"A pawn {' or '.join(guards)} is guarded against all of that")
+    if rules.stacking and rules.stacks == "open":
+        sentences.append("A landing on a stack bumps all of its pawns")
+    if rules.start_bumps:
+        sentences.append("But a pawn that leaves Start bumps a lone pawn on its entry, even if that square is safe")
     return ". ".join(sentences)
 
 
@@ -84,6 +99,11 @@ def _safe_squares(rules: BoardRules) -> str:
     attacks = {"swap": "swap with it", "push": "push it", "sorry": "play Sorry! on it"}
     barred = ["land on a pawn there", *(words for action, words in attacks.items() if deck_has(rules, action))]
     does = f"nobody can {' or '.join(barred)}, though others may pass it and its owner moves it as usual"
+    if rules.share_safe:
+        does = "pawns of any colours may stand there together, none of them is bumped, and a stack there stops nobody"
+    elif rules.stacking:
+        does = "no other colour can land on a pawn there, though its own colour can"
+        does += ". But a pawn that leaves Start bumps a lone pawn on its entry" * rules.start_bumps
     if rules.has_slides:
         does += ". A slide goes over it, but may not end on it"
     if not (squares := rules.board.squares_at(rules.board.safe)):
@@ -138,7 +158,7 @@ def _shield(rules: BoardRules) -> str:
 Topics = dict[str, tuple[str, Callable[[BoardRules], str]]]
 FIXED_RULES: Topics = {
     "deck": ("Which {cards} are there?", _deck),
-    "passing": ("May a pawn jump over an opponent's?", lambda rules: "a pawn may always jump over an opponent's"),
+    "passing": ("May a pawn jump over an opponent's?", _passing),
     "bumping": ("When is a pawn bumped?", _bumping),
     "safety_zone": ("How does the {safety_zone} work?", _safety_zone),
     "winning": ("How is the game won?", _winning),

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from simsorry.core.game_kind import PawnMove, Record
+from simsorry.core.phrases import ordinal
 from simsorry.core.records import NOBODY
 from simsorry.core.seats import COLOURS
+from simsorry.kinds.board.rolls import BONUS_STEPS
 from simsorry.kinds.board.rules.actions import action_name
 from simsorry.kinds.board.rules.records import GIVE_ICE, is_played, step_name
 from simsorry.kinds.board.settings.cards import TOKENS
@@ -13,10 +15,6 @@ from simsorry.kinds.board.settings.squares import read_pawn, square_in_words, sq
 from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.kinds.board.words.deeds import pawn_moves_by_effects
 from simsorry.kinds.board.words.moves import pawn_moves_of_the_card
-
-
-def _ordinal(number: int) -> str:
-    return f"{number}{'th' if number // 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
 def _place(rules: BoardRules, square: str) -> str:
@@ -34,10 +32,11 @@ def _place(rules: BoardRules, square: str) -> str:
         )
         for mark, offset in (("corner", 0), ("entry", board.entry), ("turn-off", board.turn_off))
         for side, colour in enumerate(COLOURS[: board.sides])
+        if not (mark == "corner" and board.is_a_cross)  # There a side begins at the tip of an arm.
     ]
     past, colour, mark = min(marks, key=lambda each: abs(each[0]))
     landmark = f"{colour}'s {mark}"
-    return f"the {_ordinal(abs(past))} square {'past' if past > 0 else 'before'} {landmark}" if past else landmark
+    return f"the {ordinal(abs(past))} square {'past' if past > 0 else 'before'} {landmark}" if past else landmark
 
 
 def _pawn(rules: BoardRules, colour: str, square: str) -> str:
@@ -57,7 +56,7 @@ def _journey(rules: BoardRules, move: PawnMove, action: str) -> str:
     if move.is_bumped:
         return f"{pawn} goes back to Start"
     is_backward, goes = action in ("back", "push"), "goes"
-    is_counted = action in ("forward", "split", "back", "push", "jump") and move.start != "S"
+    is_counted = action in ("forward", "split", "back", "push", "jump", *BONUS_STEPS) and move.start != "S"
     # A bounce ends nearer than it has counted, so only its end is told.
     may_bounce = rules.overshoot == "bounce" and not is_backward and move.lands_on != "H"
     if is_counted and not may_bounce:

@@ -6,15 +6,18 @@ from simsorry.core.game_kind import PawnMove, Record
 from simsorry.core.records import NOBODY
 from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.position import Position
-from simsorry.kinds.board.rules.actions import action_of
+from simsorry.kinds.board.rules.actions import action_name, action_of
 from simsorry.kinds.board.rules.bumping import bumped_by
 from simsorry.kinds.board.rules.records import (
     BEGIN_TURN,
+    BUMP_BONUS,
     COMPANION,
     COMPANION_STEP,
     EFFECT,
     FIRE_STEP,
+    FORFEIT,
     GIVE_ICE,
+    HOME_BONUS,
     JUMP,
     JUMP_STEP,
     LOSE_TURN,
@@ -27,6 +30,7 @@ from simsorry.kinds.board.rules.records import (
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_in_words, square_text
 from simsorry.kinds.board.words.deeds import effects_in_words, pawn_moves_by_effects
+from simsorry.kinds.board.words.rolls import bonus_in_words, forfeit_in_words, pass_in_words, sum_in_words
 
 _LEADS = {JUMP: "jump with the fire: ", COMPANION: "the fire's companion: "}
 _STAYS = {
@@ -52,8 +56,11 @@ def _journey(rules: BoardRules, game: Record, landing: Record) -> PawnMove:
 
 
 def pawn_moves_of_the_card(rules: BoardRules, game: Record, option: Record) -> tuple[PawnMove, ...]:
-    """Gives the pawns that the option itself moves, and then those that it bumps. A pawn can be listed as both."""
-    if not _landings(option):
+    """Gives the pawns that the option itself moves, and then those that it bumps. A pawn can be listed as both.
+
+    The pawn that a streak's penalty sends to Start is listed as bumped.
+    """
+    if not (_landings(option) or option["action"] == FORFEIT):
         return ()
     journeys = {int(landing["pawn"]): _journey(rules, game, landing) for landing in _landings(option)}
     bumps = []
@@ -117,6 +124,10 @@ def _played_card_in_words(rules: BoardRules, game: Record, option: Record) -> tu
     journeys = [_journey_in_words(move, mover, action) for move in moves if not move.is_bumped]
     lead, joint = (_LEADS[action], "") if action in _LEADS else (action_of(action).lead, action_of(action).joint)
     clauses = [lead + joint.join(journey[1] for journey in journeys)]
+    if action in (BUMP_BONUS, HOME_BONUS):
+        clauses[0] = f"{bonus_in_words(rules, action_name(action))}: {clauses[0]}"
+    elif rules.two_dice:
+        clauses += filter(None, [sum_in_words(rules, game, option)])
     if bumped := [f"{move.colour} on {move.start}" for move in moves if move.is_bumped]:
         clauses.append(f"bumps {' and '.join(bumped)}")
     clauses += by_squares
@@ -134,6 +145,10 @@ def move_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[str,
         text, clauses = _turn_start_in_words(rules, game, option)
     elif action == STOP:
         text, clauses = "stop", ["ends the turn"]
+    elif action == FORFEIT:
+        text, clauses = "forfeit", forfeit_in_words(rules, game, option)
+    elif action == PASS and rules.two_dice:
+        text, clauses = "pass", [pass_in_words(rules, game)]
     elif action == PASS:
         text, clauses = "pass", ["discards the card" if rules.hand else "no pawn moves"]
     else:

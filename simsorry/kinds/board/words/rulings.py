@@ -35,6 +35,9 @@ _VARIANTS: dict[str, Callable[[BoardRules], bool]] = {
     "row": lambda rules: rules.board.home_row,
     "no_sorry": lambda rules: not deck_has(rules, "sorry"),
     "die": lambda rules: rules.noun != "card",
+    "dice": lambda rules: rules.two_dice,
+    "block": lambda rules: rules.stacks == "block",
+    "blockade": lambda rules: rules.stacks == "blockade",
 }
 # Some settings have an effect only if the rules have one of these things. Each has a test, and words for its absence.
 _NEEDS: dict[str, tuple[Callable[[BoardRules], bool], str]] = {
@@ -42,9 +45,14 @@ _NEEDS: dict[str, tuple[Callable[[BoardRules], bool], str]] = {
     "swap": (lambda rules: deck_has(rules, "swap"), "no {card} swaps pawns"),
     "back": (lambda rules: deck_has(rules, "back"), "no {card} moves an own pawn backward"),
     "back_or_push": (lambda rules: deck_has(rules, "back") or deck_has(rules, "push"), "no pawn ever moves backward"),
-    "again": (lambda rules: deck_has(rules, "again"), "no {card} gives another go"),
+    "again": (lambda rules: deck_has(rules, "again") or rules.two_dice, "no {card} gives another go"),
     "safety_zone": (lambda rules: not rules.board.home_row, "a pawn in the Home row never moves backward"),
     "row": (lambda rules: rules.board.home_row, "there is no Home row"),
+    "stacks": (lambda rules: rules.stacking, "two pawns never share a square"),
+    "safe": (lambda rules: bool(rules.board.safe), "no square is safe"),
+    "streak": (lambda rules: rules.streak_limit > 0, "a streak has no limit"),
+    "two_dice": (lambda rules: rules.two_dice, "a go is one {card}, and not two dice"),
+    "one_card": (lambda rules: not rules.two_dice, "a {card} is two dice, and only a double gives another"),
     "tries": (lambda rules: rules.tries > 1, "nobody has more than one try"),
 }
 
@@ -67,6 +75,8 @@ def _templates(name: str, rules: BoardRules | None) -> dict[str, Any]:
     for key, holds in _VARIANTS.items():
         if rules and key in plain and holds(rules):
             templates |= plain[key] | {"values": templates["values"] | plain[key].get("values", {})}
+    if rules and rules.stacking:  # The sheets of Sorry! and Trouble say nothing of games with stacks.
+        templates |= plain.get("stacks", {"printed": None, "sheets": ""})
     return templates
 
 
@@ -110,10 +120,11 @@ def _details(rules: BoardRules, name: str, value: object) -> str:
         return ": " + ", ".join(f"{each.first}-{each.last} of a side for {each.riders}" for each in rules.board.slides)
     if name in ("start_move", "must_start") and rules.start_move == "enter":
         names = [rules.spelled(card.name) for card in rules.deck if card.start]
-        return f"; the {rules.noun}s that start a pawn: {', '.join(names) or 'none'}"
-    if name == "land_on_own":
+        how = ", on one die or as the sum of both" * rules.two_dice
+        return f"; the {rules.noun}s that start a pawn: {', '.join(names) or 'none'}{how}"
+    if name == "land_on_own" and not rules.stacking:
         return "; landing on another colour bumps that pawn, so two never share a square of the track"
-    if name == "again_when_stuck":
+    if name == "again_when_stuck" and not rules.two_dice:
         names = [rules.spelled(card.name) for card in rules.deck if card.again != "no"]
         return f"; such {rules.noun}s here: {', '.join(names)}"
     if name == "board.jump_in_row" and value and not rules.jump_own:

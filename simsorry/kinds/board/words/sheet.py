@@ -16,8 +16,9 @@ from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_in_words, square_text
 from simsorry.kinds.board.words.cards import vocabulary_of, what_card_does
 from simsorry.kinds.board.words.fixed_rules import deck_has
+from simsorry.kinds.board.words.sheet_dice import going_again, playing_two_dice
 from simsorry.kinds.board.words.sheet_moves import passages_on_moving
-from simsorry.kinds.board.words.sheet_parts import names_with, passage, said
+from simsorry.kinds.board.words.sheet_parts import passage, said, zone_of
 
 _NEEDED, _SET_UP, _TURN = "What you need", "Setting up", "A turn"
 
@@ -28,7 +29,7 @@ def is_an_ordinary_die(rules: BoardRules) -> bool:
 
 def _board(rules: BoardRules) -> Passage:
     board, colours = rules.board, range(min(rules.board.sides, len(COLOURS)))
-    zone = "Home row" if board.home_row else "Safety Zone" if board.safety else "Home"
+    zone, first = zone_of(rules), "the tip of red's arm" if board.is_a_cross else "red's corner"
 
     def squares(progress: int) -> str:
         return listed(f"{board.square(colour, progress)} for {COLOURS[colour]}" for colour in colours)
@@ -38,7 +39,7 @@ def _board(rules: BoardRules) -> Passage:
         _NEEDED,
         "The board",
         f"The track has {board.sides} sides of {board.side_length} squares, which are numbered clockwise from 0, at "
-        f"red's corner, to {board.track - 1}",
+        f"{first}, to {board.track - 1}",
         f"A colour's pawns come out of Start onto its entry, which is {squares(board.entry_progress)}",
         f"They go round, and leave the track for their own {zone} at its turn-off, which is {squares(0)}",
         lane and lane + ("" if board.home_row else ", and Home is one step after the last"),
@@ -49,7 +50,8 @@ def _what_is_needed(rules: BoardRules) -> Iterator[Passage]:
     yield _board(rules)
     yield passage(_NEEDED, "Pawns", said(rules, "pawns") + " of one colour", other_words="howmany pawns_each")
     if is_an_ordinary_die(rules):
-        yield passage(_NEEDED, "The die", "You need one ordinary die")
+        subject, dice = ("The dice", "two ordinary dice") if rules.two_dice else ("The die", "one ordinary die")
+        yield passage(_NEEDED, subject, f"You need {dice}")
     else:
         subject = "The deck" if rules.noun == "card" else f"The {rules.noun}s"
         yield passage(_NEEDED, subject, said(rules, "deck"), other_words="missing")
@@ -116,6 +118,8 @@ def _turn(rules: BoardRules) -> Iterator[Passage]:
             "You may pass only if no card in your hand gives a move that must be made" if rules.must_move else "",
             other_words="deal howmany stuck nothing discard keep show",
         )
+    elif rules.two_dice:
+        yield from playing_two_dice(rules, _TURN)
     else:
         take = "Draw the top card" if rules.noun == "card" else capitalised(f"{words.draw} once")
         yield passage(
@@ -145,17 +149,7 @@ def _turn(rules: BoardRules) -> Iterator[Passage]:
         "Otherwise the player chooses freely which pawn to move",
         other_words="pick optional must" + " leavestart out new" * rules.must_start,
     )
-    if deck_has(rules, "again"):
-        names = listed((rules.spelled(card.name) for card in rules.deck if card.again != "no"), "or")
-        yield passage(
-            _TURN,
-            "Going again",
-            f"A {words.card} {names} gives another go" if rules.noun == "card" else f"A {names} gives another go",
-            "Play it first, and then go on with the same pawn or another",
-            "There is no limit to how many come in a row, and no penalty",
-            said(rules, "again_when_stuck").removeprefix("with no hand, ") if not rules.hand else "",
-            other_words=f"{words.draw} more turn twice stuck {names_with(rules, 'again')}",
-        )
+    yield from going_again(rules, _TURN)
     if rules.tries > 1 or rules.noun != "card":
         closed_up = said(rules, "tries_closed_up") if rules.tries_closed_up else ""
         yield passage(

@@ -11,6 +11,7 @@ from simsorry.kinds.board.settings.squares import square_text
 from simsorry.kinds.board.words.cards import shelters, vocabulary_of
 from simsorry.kinds.board.words.effects import special_square_text
 from simsorry.kinds.board.words.fixed_rules import deck_has
+from simsorry.kinds.board.words.sheet_dice import stacks
 from simsorry.kinds.board.words.sheet_parts import names_with, passage, said, zone_of
 
 _MOVING, _SQUARES, _FINE = "Moving", "Special squares", "Fine points"
@@ -22,18 +23,31 @@ def _leaving_start(rules: BoardRules) -> Passage:
     which = f"Only a {listed(starters, 'or')} starts a pawn, and its count is then not moved as well"
     is_plain = starters and rules.start_move == "enter" and not deck_has(rules, "start_steps")
     third = square_text(rules.board, 0, min(rules.board.entry_progress + 2, rules.board.farthest))
+    bumps = "" if rules.board.entry in rules.board.safe else ", which bumps a pawn of another colour"
+    landing = f"Starting ends in a landing like any other{bumps}"
     own = "So a pawn cannot start while one of its own colour stands where it would land"
     return passage(
         _MOVING,
         "Leaving Start",
         said(rules, "start_move"),
         which if is_plain else "",
+        "Two dice that add up to such a count do so too, if neither has been used" * rules.two_dice,
         f"For example, three steps take a red pawn from Start to {third}" * (rules.start_move == "count"),
-        "Starting ends in a landing like any other, which bumps a pawn of another colour",
+        said(rules, "start_bumps") if rules.start_bumps else landing,
         own if rules.land_on_own == "blocked" else "",
         f"A pawn is out when it is on the track or in its {zone_of(rules)}" if rules.board.safety else "",
         "Any number of a player's pawns may be out at once",
         other_words=f"out need entry block occupied {names_with(rules, 'start')}",
+    )
+
+
+def _landing_on_own(rules: BoardRules) -> Passage:
+    return passage(
+        _MOVING,
+        "Landing on your own colour",
+        said(rules, "land_on_own"),
+        "Two pawns never share a square" + ("" if rules.board.home_row else ", except in Start and Home"),
+        other_words="same square double self bump",
     )
 
 
@@ -51,19 +65,13 @@ def _going_round(rules: BoardRules) -> Iterator[Passage]:
     yield passage(
         _MOVING,
         "Jumping",
-        said(rules, "passing") * (not rules.jump_own),
+        said(rules, "passing") * (rules.stacks in ("block", "blockade") or not rules.jump_own),
         said(rules, "jump_own"),
         said(rules, "board.jump_in_row"),
         "A pawn that is jumped over stays where it is, and its square counts as a step",
         other_words="pass past block blockade",
     )
-    yield passage(
-        _MOVING,
-        "Landing on your own colour",
-        said(rules, "land_on_own"),
-        "Two pawns never share a square" + ("" if board.home_row else ", except in Start and Home"),
-        other_words="same square double self bump",
-    )
+    yield stacks(rules, _MOVING) if rules.stacking else _landing_on_own(rules)
     yield passage(
         _MOVING,
         "Bumping",
@@ -300,7 +308,7 @@ def _teams(rules: BoardRules) -> Iterator[Passage]:
 
 def _fine_points(rules: BoardRules) -> Iterator[Passage]:
     board, words = rules.board, vocabulary_of(rules)
-    if board.entry_progress == 2:
+    if board.entry_progress == 2 and not board.is_a_cross:
         onward = "a pawn on it has passed its turn-off, and must go round the board"
         yield passage(
             _FINE,
