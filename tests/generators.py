@@ -12,7 +12,9 @@ from simsorry.kinds.board.settings.effects import CONDITIONS, DEEDS, PAWNS, WHO
 from simsorry.kinds.board.settings.house_rules import SETTINGS
 from simsorry.rules.loading import load_rules
 
-HOUSE_RULES = [name for name, setting in SETTINGS.items() if "range" not in setting.metadata and name != "teams"]
+# These are drawn apart, since most of their combinations with other settings are refused.
+_APART = "teams stacks share_safe start_bumps again_after_bump again_after_home streak_penalty two_dice undersides"
+HOUSE_RULES = [name for name in SETTINGS if "range" not in SETTINGS[name].metadata and name not in _APART.split()]
 
 
 @st.composite
@@ -75,6 +77,64 @@ def add_effects(draw, changes):
 
 
 @st.composite
+def extra_rolls(draw):
+    limit = draw(st.sampled_from([0, 1, 2, 2, 3]))
+    changes = {"streak_limit": limit, "streak_penalty": bool(limit) and draw(st.booleans())}
+    return changes | {name: draw(st.booleans()) for name in ("again_after_bump", "again_after_home")}
+
+
+@st.composite
+def two_dice(draw):
+    counts = sorted(
+        draw(st.sets(st.integers(1, 6), min_size=2) | st.sets(st.sampled_from([1, 2, 3, 5, 12, 30]), min_size=2))
+    )
+    faces = {str(n): {"copies": draw(st.integers(1, 3)), "forward": n, "start": draw(st.booleans())} for n in counts}
+    faces[str(counts[-1])]["start"] = True
+    changes = {name: draw(st.sampled_from([0, 1, 3, 10, 20])) for name in ("bump_bonus", "home_bonus")}
+    return changes | {
+        "two_dice": True,
+        "undersides": max(counts) <= 6 and draw(st.booleans()),
+        "again_after_bump": False,
+        "again_after_home": False,
+        "cards": {face: {"copies": 0} for face in "123456"} | {n: face | {"again": "no"} for n, face in faces.items()},
+    }
+
+
+@st.composite
+def one_card(draw):
+    """Changes to Ludo for a go of one card, with whatever else goes together with stacks."""
+    changes = {name: draw(st.booleans()) for name in ("clear_entry", "must_bump", "must_move", "again_when_stuck")}
+    return changes | {
+        "tries": draw(st.integers(1, 3)),
+        "start_move": draw(st.sampled_from(["enter", "enter", "count"])),
+        "reshuffle": draw(st.sampled_from(["empty", "always"])),
+        "cards": {
+            "1": {"start": draw(st.booleans()), "or_forward": draw(st.sampled_from([0, 11, 30]))},
+            "6": {"start_steps": draw(st.integers(1, 3)), "copies": draw(st.integers(1, 6))},
+        },
+    }
+
+
+@st.composite
+def stacking_rules(draw, most_pawns=8):
+    players = draw(st.sampled_from([2, 2, 3, 4, 4, 6]))
+    pawns, board = draw(st.integers(2, min(most_pawns, 32 // players))), draw(boards(players)) | {"slides": []}
+    board["safe"] = draw(st.lists(st.sampled_from([board["entry"], *range(board["side_length"])]), max_size=3))
+    changes = {name: draw(st.booleans()) for name in ("must_start", "start_on_entry", "places")}
+    changes |= draw(st.sampled_from([{}, {"share_safe": True}, {"start_bumps": True}])) | draw(extra_rolls())
+    changes |= draw(two_dice() | one_card())
+    changes |= {"stacks": draw(st.sampled_from(SETTINGS["stacks"].metadata["choices"][::-1])), "board": board}
+    if board["safety"] >= pawns and draw(st.sampled_from([False, False, True])):
+        board |= {"home_row": True, "jump_in_row": draw(st.booleans())}
+    else:
+        changes["overshoot"] = draw(st.sampled_from(["blocked", "home"]))
+    try:
+        return load_rules("ludo", players=players, pawns=pawns, **changes)
+    except InputError:
+        assume(False)
+
+
+@st.composite
 def board_rules(draw, most_pawns=8, with_effects=False):
     players, hand = draw(st.sampled_from([2, 3, 4, 4, 4, 5, 6])), draw(st.sampled_from([0, 0, 0, 0, 1, 3, 8]))
     changes = {
@@ -85,6 +145,7 @@ def board_rules(draw, most_pawns=8, with_effects=False):
     for name in HOUSE_RULES:
         choices = SETTINGS[name].metadata.get("choices")
         changes[name] = draw(st.sampled_from(choices) if choices else st.booleans())
+    changes["land_on_own"] = draw(st.sampled_from(["blocked", "bump"]))
     changes["bonus_stacks"] &= changes["scoring"]
     changes["points_per_home_pawn"] = draw(st.integers(0, 3)) * changes["scoring"]
     changes["tokens"] = not (hand or changes["teams"] or with_effects) and draw(st.sampled_from([True, True, False]))
@@ -111,6 +172,8 @@ def board_rules(draw, most_pawns=8, with_effects=False):
         name: draw(cards(hand)) for name in sorted(draw(st.sets(st.sampled_from("abcd" if with_effects else "abcde"))))
     }
     changes["cards"] |= {"1": {"ice": True}, "2": {"fire": True}, "7": {"fire": draw(st.booleans())}}
+    if not (hand or changes["tokens"]) and draw(st.booleans()):
+        changes |= draw(extra_rolls())
     if with_effects:
         add_effects(draw, changes)
     if draw(st.booleans()):
@@ -124,6 +187,16 @@ def board_rules(draw, most_pawns=8, with_effects=False):
         return load_rules("classic", **changes)
     except InputError:
         assume(False)
+
+
+def has_room(rules, at, own, taken):
+    """`own` has the colour's pawns so far, and `taken` the squares of the track on which any pawn stands."""
+    if at == "H" or (rules.share_safe and reference.is_safe(rules, at)):
+        return True
+    if at in own:
+        can_stack = rules.stacking and not reference.is_home(rules, at)
+        return can_stack and (own.count(at) < 2 or rules.stacks != "blockade")
+    return at not in taken
 
 
 def crowded_position(rules, random):
@@ -141,7 +214,9 @@ def crowded_position(rules, random):
             pawn = random.choice(
                 ["S", "S", safe[0] if board.home_row else "H", random.randrange(board.track), entry, *near, *safe]
             )
-            if pawn in taken or (pawn in pawns and pawn != "H"):
+            if rules.stacking and pawns and random.random() < 0.4:
+                pawn = random.choice(pawns)
+            if not has_room(rules, pawn, pawns, taken):
                 pawn = "S"
             taken |= {pawn} if isinstance(pawn, int) else set()
             pawns.append(pawn)

@@ -17,6 +17,7 @@ class Position(dict):
     started = False  # The move that led here took a pawn out of Start, other than by Sorry!.
     shield = skip = frozenset()  # These are the colours that have a shield, and those that lose their next turn.
     moved = ()  # The card moved these pawns.
+    earns = False  # The card's own move earned another go.
     again, winner, effect_moves = False, None, 0  # This is what effects have done.
     bumps = slides = 0  # These are counted since the position was parsed.
 
@@ -166,18 +167,55 @@ def copied(position, **marks):
     return copy
 
 
+def is_safe(rules, at):
+    return isinstance(at, int) and at % rules.board.side_length in rules.board.safe
+
+
+def is_a_stack(rules, position, colour, at):
+    """A stack on a square that all may share stops nobody, and so does not count."""
+    return at not in ("S", "H") and position[colour].count(at) > 1 and not (rules.share_safe and is_safe(rules, at))
+
+
+def is_a_blockade(rules, position, colour, at):
+    return rules.stacks == "blockade" and is_a_stack(rules, position, colour, at)
+
+
+def get_past_stacks(rules, position, colour, path, is_from_start):
+    """Bumps in place whatever the path lands on. False if a pawn cannot go that way."""
+    to, others = path[-1], [other for other in position if other != colour]
+    if any(is_a_blockade(rules, position, colour, at) for at in path) or (
+        to != "H" and is_home(rules, to) and to in position[colour]
+    ):
+        return False
+    blocks = rules.stacks in ("block", "blockade")
+    if blocks and any(
+        isinstance(at, int) and is_a_stack(rules, position, other, at) for at in path for other in others
+    ):
+        return False
+    for other in others if isinstance(to, int) and not (rules.share_safe and is_safe(rules, to)) else ():
+        count, is_on_entry = position[other].count(to), to == own_square(rules, colour, rules.board.entry)
+        gives_way = rules.start_bumps and is_from_start and is_on_entry and count == 1
+        if (count and is_safe(rules, to) and not gives_way) or (count > 1 and rules.stacks != "open"):
+            return False
+        position[other] = ["S" if at == to else at for at in position[other]]
+        position.bumps += count
+    return True
+
+
 def travel(rules, position, colour, pawn, path):
     """The position after the pawn has stepped along the path, or None."""
     if position.ice == (colour, pawn):
         return None
-    position = copied(position)
+    position, is_from_start = copied(position), position[colour][pawn] == "S"
     position[colour][pawn] = None
     if not rules.jump_own and any(at != "H" and at in position[colour] for at in path[:-1]):
         return None
     if not rules.board.jump_in_row and any(is_home(rules, at) and at in position[colour] for at in path[:-1]):
         return None
-    to = path[-1]
-    for other, pawns in position.items():
+    to, has_stacks = path[-1], rules.land_on_own == "stack"
+    if has_stacks and not get_past_stacks(rules, position, colour, path, is_from_start):
+        return None
+    for other, pawns in () if has_stacks else position.items():
         if to != "H" and to in pawns and (other == colour or isinstance(to, int)):
             if (other == colour and (rules.land_on_own == "blocked" or is_home(rules, to))) or is_guarded(
                 rules, position, other, pawns.index(to)
@@ -223,6 +261,7 @@ def card_moves(rules, position, colour, card):
     opposing = [(c, i) for c, i in on_track if c not in team]
     targets = [(c, i) for c, i in opposing if not is_guarded(rules, position, c, i)]
     out = [(c, i) for c, i in pawns if c in team and position[c][i] not in ("S", "H")]
+    out = list({(c, position[c][i]): (c, i) for c, i in out}.values())  # The pawns of a stack are alike.
     in_start = [(c, i) for c, i in pawns if c in team and position[c][i] == "S"]
     starters = [(c, position[c].index("S")) for c in team if "S" in position[c]]
     counted = rules.start_move == "count"
@@ -265,8 +304,24 @@ def outcomes(rules, position, colour, hand, may_stop=False):
         found = [option for option in found if keeps(option[2])] or found
     return [
         (card and card.name, played, after_effects(rules, after, colour, card) if played else after)
-        for card, played, after in found
+        for card, played, moved in found
+        for after in [copied(moved, earns=earns_another_go(rules, position, moved, colour))]
     ]
+
+
+def earns_another_go(rules, before, after, colour):
+    team = team_of(rules, colour)
+    bumped = sum(after[c].count("S") - before[c].count("S") for c in before if c not in team)
+    arrived = sum(at_home(rules, after, c) - at_home(rules, before, c) for c in team)
+    return (rules.again_after_bump and bumped > 0) or (rules.again_after_home and arrived > 0)
+
+
+def after_a_forfeit(rules, position, colour):
+    after = copied(position)
+    out = [i for i, at in enumerate(position[colour]) if at != "S" and not is_home(rules, at)]
+    if rules.streak_penalty and out:
+        after[colour][min(out, key=lambda i: steps_to_home(rules, colour, position[colour][i]))] = "S"
+    return after
 
 
 def options(*question):

@@ -4,14 +4,17 @@ from collections import Counter
 
 import numpy as np
 import reference
+import reference_dice
 
 from simsorry.core.players import Player
 from simsorry.core.records import NO_CARD
 from simsorry.core.weights import greedy_weights
 from simsorry.games.positions import describe, text_of
 from simsorry.games.whole_games import play_games
+from simsorry.kinds.board.rolls import counts_left
 from simsorry.kinds.board.rules import records
-from simsorry.kinds.board.rules.records import MUST_GO_AGAIN, is_played
+from simsorry.kinds.board.rules.actions import action_name
+from simsorry.kinds.board.rules.records import COUNTS, DOUBLE, FORFEIT, MUST_GO_AGAIN, is_played
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.editions import editions_of
 
@@ -68,6 +71,7 @@ class Follower:
 
     def begin_turn(self):
         self.has_moved, self.passes, self.may_stop, self.is_at_turn_start = False, 0, False, self.rules.has_effects
+        self.streak = 0
         self.due = reference.first_steps(self.rules, reference.parse(self.text), self.colour)
 
     def end_turn(self):
@@ -117,11 +121,25 @@ class Follower:
             if (card, is_a_play, reference.show(after), after.bumps, after.slides) == wanted
         ]
         # Two options may differ only in whether an effect draws again.
-        after = max(alike, key=lambda each: each.again == (option["again"] == MUST_GO_AGAIN))
-        if self.names[self.seat] == "greedy":
-            costs = [reference.greedy_cost(rules, each, self.colour) for _, _, each in legal]
-            assert reference.greedy_cost(rules, after, self.colour) == min(costs)
+        after = max(alike, key=lambda each: bool(each.again or each.earns) == (option["again"] == MUST_GO_AGAIN))
+        self.check_greedy(after, [each for _, _, each in legal])
         return after, played
+
+    def check_greedy(self, after, legal):
+        if self.names[self.seat] == "greedy":
+            costs = [reference.greedy_cost(self.rules, each, self.colour) for each in legal]
+            assert reference.greedy_cost(self.rules, after, self.colour) == min(costs)
+
+    def is_forfeit(self, draws_again, option, told):
+        """Counts a card or a roll into the streak, and ends the turn if it is one too many."""
+        self.streak = self.streak + 1 if draws_again else 0
+        is_forfeit = 0 < self.streak == self.rules.streak_limit
+        assert (option["action"] == FORFEIT) == is_forfeit
+        if is_forfeit:
+            self.go_to(reference.after_a_forfeit(self.rules, reference.parse(self.text), self.colour))
+            assert told.position == self.text
+            self.end_turn()
+        return is_forfeit
 
     def follow(self, record, option, following):
         rules, colour, before = self.rules, self.colour, reference.parse(self.text)
@@ -137,6 +155,10 @@ class Follower:
             self.due = reference.steps_of_a_card(rules, self.card)
         step = self.due.pop(0)
         assert told.step == step
+        if rules.streak_limit and self.is_forfeit(reference.goes_again(rules, self.card, True) != "no", option, told):
+            self.seen.update(cards=1)
+            self.discards[option["card"]] += 1
+            return
         after, played = self.taken_outcome(record, option, told, step)
         self.go_to(after)
         if told.card:
@@ -144,7 +166,7 @@ class Follower:
         self.has_moved |= bool(after.moved or after.effect_moves)
         wins = reference.has_won(rules, after, colour)
         if step == "card":
-            self.again = "must" if after.again else reference.goes_again(rules, told.card, played)
+            self.again = "must" if after.again or after.earns else reference.goes_again(rules, told.card, played)
             if self.again == "no" and not (self.has_moved or played):
                 self.passes += 1
                 self.again = "must" if reference.may_try_again(rules, before, colour, self.passes) else "no"
@@ -164,8 +186,41 @@ class Follower:
             self.end_turn()
 
 
+class DiceFollower(Follower):
+    """Follows a game with two dice. It takes only the dice that were rolled from the engine."""
+
+    roll = None
+
+    def follow(self, record, option, following):
+        rules, colour, before = self.rules, self.colour, reference.parse(self.text)
+        assert not self.is_over
+        assert (text_of(rules, record), record["seat"], record["turns"]) == (self.text, self.seat, self.turn)
+        told = describe(rules, record, option)
+        if not self.roll:
+            one, two = record["roll"][COUNTS : COUNTS + 2].tolist()
+            roll = reference_dice.rolled(rules, before, colour, one, one if record["roll"][DOUBLE] else two)
+            self.seen.update(cards=1)
+            if self.is_forfeit(roll.is_double, option, told):
+                return
+            self.roll = roll
+        assert counts_left(record) == sorted(self.roll.dice)
+        legal = reference_dice.outcomes(rules, before, colour, self.roll)
+        offered = kind_of(rules).options(np.array([record])).options
+        assert sorted(text_of(rules, each) for each in offered) == sorted(reference.show(each[1]) for each in legal)
+        alike = [each for each in legal if reference.show(each[1]) == told.position]
+        count = rules.deck[option["card"]].forward if told.card else getattr(rules, action_name(option["action"]), 0)
+        _, after, self.roll = max(alike, key=lambda each: each[0] == count)
+        self.check_greedy(after, [each for _, each, _ in legal])
+        self.go_to(after)
+        self.seen.update(choices=len(legal) > 1)
+        self.has_moved |= bool(after.moved)
+        if (wins := reference.has_won(rules, after, colour)) or self.roll.is_over:
+            self.again, self.roll = "must" if self.roll.is_double else "no", None
+            self.end_go(colour if wins else None, record)
+
+
 def check_board_game(rules, names, steps, row):
-    game = Follower(rules, names)
+    game = (DiceFollower if rules.two_dice else Follower)(rules, names)
     for (record, option), (following, _) in zip(steps, [*steps[1:], (None, None)], strict=True):
         game.follow(record, option, following)
     assert game.is_over

@@ -149,7 +149,7 @@ def balance_report(
         difference = _between(named) if len(studies) == 2 else None
         found = {name: _all_topics(study, advance) for name, study in named.items()}
         of_base = _all_topics(base, advance) if base else {}
-    vocabulary = vocabulary_for(Heading(rule_sets).noun, has_home_row=False, again_cards=())
+    vocabulary = vocabulary_for(Heading(rule_sets).noun)
     sections = [
         Section(each.worded(vocabulary), panels, of_base.get(each))
         for each in TOPICS

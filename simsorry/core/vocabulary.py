@@ -39,6 +39,6 @@ class Vocabulary:
         return template.format(**vars(self), **more)
 
 
-def vocabulary_for(noun: str, zone: str, again_cards: Sequence[str]) -> Vocabulary:
+def vocabulary_for(noun: str, zone: str = Vocabulary.safety_zone, again_cards: Sequence[str] = ()) -> Vocabulary:
     verb = noun if noun in ("roll", "spin") else "draw"
     return Vocabulary(noun, f"{noun}s", verb, zone, again_cards[0] if again_cards else noun)

@@ -126,6 +126,7 @@ def _candidates(rules: Ruleset, words: Sequence[str], looks_elsewhere: bool) -> 
     """
     found = [Found(rules.name, each) for each in kind_of(rules).rule_sheet()]
     new = set(words) - {word for each in found for column in _columns(each.passage) for word in column.split()}
+    new -= {"howlong", "howmany"}  # These tell what is asked about a subject, and name none.
     for other in map(edition, editions_of(rules.kind)) if looks_elsewhere and new else ():
         subjects = {each.passage.subject for each in found}
         found += [

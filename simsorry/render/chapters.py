@@ -208,7 +208,7 @@ def closing_chapters(assumed: list[str], repeat: str, noun: str, searches: Mappi
     cures: Page = []
     for name, search in searches.items():
         cures += [Line(f"For the worst fault of {name}:"), Line(search, "verbatim")] if search else []
-    vocabulary = vocabulary_for(noun, has_home_row=False, again_cards=())
+    vocabulary = vocabulary_for(noun)
     return [
         Chapter("Assumptions", facts),
         Chapter("Definitions", [Line(vocabulary.fill(text), "item") for text in _DEFINITIONS]),

@@ -114,7 +114,8 @@ def panel_remarks(table: GoalTable) -> list[str]:
 def _figure(goal: Goal, measured: Measurement | None) -> str:
     if not (measured and has(measured, goal)):
         return "not measured" if measured else "-"
-    return f"{plus_minus(measured.values[goal.metric], metric_named(goal.metric).unit)}\u00a0{_MARKS[is_met(goal, measured)]}"
+    figure = plus_minus(measured.values[goal.metric], metric_named(goal.metric).unit)
+    return f"{figure}\u00a0{_MARKS[is_met(goal, measured)]}"
 
 
 def _overall(table: GoalTable, entry: Entry) -> bool | None:

@@ -97,6 +97,8 @@ def summed_up(by_game: np.ndarray, inventions: int) -> Firings:
     bursts = Bursts(fired.sum(), fired @ fired, room=np.inf if fired.any() else 1)
     in_a_game = bursts.mean(len(fired), fired.var() / len(fired), len(fired))
     judged = ~np.isnan(gain)
+    if acted.any() and not acted[judged].any():  # The firings that did nothing say nothing of those that did.
+        judged[:] = False
     idle = wilson(*_ratio(fired - acted, fired), int((fired > 0).sum())) if fired.any() else UNKNOWN
     worth = UNKNOWN
     if seen := int((fired[judged] > 0).sum()):

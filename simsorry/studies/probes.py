@@ -192,7 +192,7 @@ def safety_blocks(shared: Shared, deals: range) -> np.ndarray:
 
 
 def comparable(rules: Ruleset, other: Ruleset) -> bool:
-    """Says whether every position under one set of rules is a position under the other, with the same steps and goes."""
+    """Says whether every position under one set of rules is a position under the other, with the same steps."""
 
     def shape(each: BoardRules) -> tuple[Any, ...]:
         return (

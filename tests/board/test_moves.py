@@ -7,7 +7,8 @@ from collections import Counter
 import numpy as np
 import pytest
 import reference
-from generators import board_rules, crowded_position
+import reference_dice
+from generators import board_rules, crowded_position, stacking_rules
 from helpers import ROOT
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -43,6 +44,8 @@ def engine_options(rules, questions):
 
 
 def plain_options(rules, text, colour, hand):
+    if rules.two_dice:
+        return reference_dice.first_options(rules, reference.parse(text), colour, hand)
     return (reference.step_options if hand in STEPS else reference.options)(rules, reference.parse(text), colour, hand)
 
 
@@ -50,14 +53,26 @@ def plain_options(rules, text, colour, hand):
 def test_shared_cases(edition):
     for case in (case for case in CASES if case["rules"] == edition):
         rules, _ = read_position(case["position"], load_rules(edition, **case["set"]))
-        question = (case["position"], case["turn"], case.get("step") or [case["card"]])
+        question = (case["position"], case["turn"], case.get("step") or case["card"].split(","))
         [found], plain = engine_options(rules, [question]), plain_options(rules, *question)
         assert sorted(option[2] for option in found) == case["results"], case
         assert sorted(option[2] for option in plain) == case["results"], case
 
 
+@given(stacking_rules(), st.integers(0, 2**32))
+def test_stacks_and_dice_agree_with_reference(rules, seed):
+    rules = load_rules(rules, streak_limit=0, streak_penalty=False)  # Whole games check the streaks.
+    chance = random.Random(seed)
+    colour, dice = chance.choice(rules.seats), 2 if rules.two_dice else 1
+    texts = [reference.show(crowded_position(rules, chance)) for _ in range(16)]
+    questions = [(text, colour, chance.choices(rules.card_names, k=dice)) for text in texts]
+    for question, found in zip(questions, engine_options(rules, questions), strict=True):
+        assert Counter(found) == Counter(plain_options(rules, *question)), (question, rules.to_toml())
+
+
 @given(board_rules(), st.integers(0, 2**32))
 def test_engine_agrees_with_reference(rules, seed):
+    rules = load_rules(rules, streak_limit=0, streak_penalty=False)
     chance, questions = random.Random(seed), []
     colour, names = chance.choice(rules.seats), [card.name for card in rules.deck]
     for card in ("7", "11", names[-2], chance.choice(names)):
@@ -76,7 +91,8 @@ def test_engine_agrees_with_reference(rules, seed):
 @given(board_rules(most_pawns=5, with_effects=True), st.integers(0, 2**32))
 def test_effects_agree_with_reference(rules, seed):
     """Beside the positions it compares what they do not show: who has won, drawing again, and greedy's choice."""
-    rules = load_rules(rules, tries=1, tries_closed_up=False)  # Whole games check the draws that tries give.
+    # Whole games check the draws that tries give, and the streaks.
+    rules = load_rules(rules, tries=1, tries_closed_up=False, streak_limit=0, streak_penalty=False)
     chance, kind = random.Random(seed), kind_of(rules)
     colour, special = chance.choice(rules.seats), [card.name for card in rules.deck if card.effects]
     questions = []
@@ -101,7 +117,7 @@ def test_effects_agree_with_reference(rules, seed):
                 name,
                 reference.show(after),
                 after.winner,
-                after.again or reference.goes_again(rules, name, played) != "no",
+                bool(after.again or after.earns) or reference.goes_again(rules, name, played) != "no",
                 after.bumps,
                 reference.greedy_cost(rules, after, colour) == least,
             )

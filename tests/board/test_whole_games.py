@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 import reference
-from generators import board_rules
+from generators import board_rules, stacking_rules
 from helpers import ROOT
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -36,6 +36,12 @@ def test_every_step_under_random_rules(rules, deal):
     check_games(load_rules(rules, max_turns=60), [deal, deal + 1])
 
 
+@settings(max_examples=settings().max_examples // 2)
+@given(stacking_rules(most_pawns=4), st.integers(0, 2**31))
+def test_every_step_under_random_stacks_and_dice(rules, deal):
+    check_games(load_rules(rules, max_turns=40), [deal])
+
+
 @settings(max_examples=settings().max_examples // 5)
 @given(board_rules(most_pawns=3, with_effects=True), st.integers(0, 2**31))
 def test_every_step_under_random_effects(rules, deal):
@@ -43,7 +49,7 @@ def test_every_step_under_random_effects(rules, deal):
 
 
 @settings(max_examples=settings().max_examples // 3)
-@given(board_rules(most_pawns=2) | board_rules(most_pawns=2, with_effects=True))
+@given(board_rules(most_pawns=2) | board_rules(most_pawns=2, with_effects=True) | stacking_rules(most_pawns=2))
 def test_every_step_of_games_that_reach_their_end_under_random_rules(rules):
     """Most games under random rules are long, so it follows the one that ends soonest of many."""
     rules = load_rules(rules, max_turns=400)

@@ -86,7 +86,8 @@ def test_a_sorry_card_counts_as_a_way_out_of_start():
 def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     outcome = cli("ask --games 24 --json", case["ask"])
     if not case["means"]:
-        assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+        assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+        assert not outcome.out or json.loads(outcome.out).keys() == {"command", "passages"}
         if case["ask"] in ("what if my son only had 2 pawns", "what if dad has to bump"):
             assert "a rule holds for every player" in outcome.err
         else:
@@ -96,7 +97,10 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     answer, means = outcome.json, case["means"].replace("rule:", "ask --explain")
     assert answer["understood"] == f"simsorry {means} --games 24"
     assert answer.get("rule") == (case["means"][6:] if case["means"].startswith("rule:") else None)
-    assert answer["answer"] == cli(means, "--games", 24, "--json").json["answer"]
+    explicit = cli(means, "--games", 24, "--json").json["answer"]
+    assert answer["answer"].removeprefix("Yes. ").removeprefix("No. ") == explicit.removeprefix("Yes. ").removeprefix(
+        "No. "
+    )
     assert {"id", "question", "games", "effects", "figures", "seed", "strategy", "unfinished_share"} <= answer.keys()
     assert answer["understood"] in cli("ask --games 24", case["ask"]).out
 

@@ -179,7 +179,8 @@ def test_a_goal_replaces_the_limit_in_a_full_report_and_commands_come_last(cli, 
         (
             "green:red.entry red:blue.corner-3",
             5,
-            "green's pawn on red's entry goes forward 5 to the 5th square past red's entry, and slides to the 2nd square "
+            "green's pawn on red's entry goes forward 5 to the 5th square past red's entry, "
+            "and slides to the 2nd square "
             "before blue's corner; red's pawn on the 3rd square before blue's corner goes back to Start",
         ),
         ("green:green.entry red:S", 4, "green's pawn on green's entry goes back 4 to green's corner"),

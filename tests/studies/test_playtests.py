@@ -108,7 +108,7 @@ def test_minutes_at_a_measured_pace_include_its_error(cli):
 @pytest.mark.slow
 def test_even_seats_are_even_in_games_that_the_search_never_saw(cli):
     found = cli("ask even-seats --players 3 --pawns 2 --panel kind --games 240k --out even.toml --json").json
-    assert found["figures"][0]["value"]["low"] > 0.03
+    assert found["figures"][0]["estimate"]["low"] > 0.03
     seats = cli("run --rules even.toml --players 3 --seed 7 --games 100k --json").json["seats"]
     assert all(abs(seat["win_rate"]["value"] - 1 / 3) < 0.015 for seat in seats)
     assert "kind" in found["panel"]

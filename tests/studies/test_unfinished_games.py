@@ -65,6 +65,10 @@ def test_every_kind_of_answer_names_the_unfinished_and_invents_nothing(question)
         question, settings={"max_turns": 14 if "rivals" in question else 60, "pawns": 1}, games=2400
     ).to_dict()
     assert "did not finish" in some["answer"]
+    if question == "even-seats":  # It has nothing to search by.
+        with pytest.raises(simsorry.InputError, match="no game finishes"):
+            simsorry.ask(question, settings={"max_turns": 2}, games=48)
+        return
     result = simsorry.ask(question, settings={"max_turns": 2}, games=48)
     none = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert re.search("did not finish|No game finished", none["answer"])

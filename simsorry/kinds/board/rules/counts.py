@@ -8,7 +8,7 @@ from simsorry.core.records import NO_CARD
 from simsorry.kinds.board.rules.actions import CODES
 from simsorry.kinds.board.rules.dice import count_in_slot, is_barred, is_spent, of_the_roll, plays_dice
 from simsorry.kinds.board.rules.options import add_leg
-from simsorry.kinds.board.rules.progress import in_start, is_out
+from simsorry.kinds.board.rules.progress import in_start, is_home, is_out
 from simsorry.kinds.board.rules.records import (
     AT_ONCE,
     BARRED,
@@ -120,7 +120,7 @@ def spend_count(t: Tile, after: Rows, bumps: Lanes, comes_home: Lanes) -> Lanes:
     if rules.home_bonus:
         after[first + BONUSES + 1] = one_more(after[first + BONUSES + 1], comes_home)
     after[first + AT_ONCE] = is_due
-    is_remembered = (extras.blockade_left != 0) & (move.a.to != rules.home)
+    is_remembered = (extras.blockade_left != 0) & ~is_home(rules, move.a.to)
     after[first + BARRED] = where(is_remembered, extras.blockade_left, after[first + BARRED])
     after[first + BARRED + 1] = where(is_remembered, move.a.to, after[first + BARRED + 1])
     after[first + STEPS_PLAYED] += 1

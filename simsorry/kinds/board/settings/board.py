@@ -84,7 +84,7 @@ class Board:
     def is_a_cross(self) -> bool:
         """Whether it has Ludo's shape: four arms, each with a Safety Zone down its middle from its tip.
 
-        With a Safety Zone of under 3 squares no Start fits between the arms, and with over 7 no terminal is wide enough.
+        With a Safety Zone of under 3 squares no Start fits between the arms, and over 7 are too wide for a terminal.
         """
         has_arms = (self.sides, self.turn_off, self.side_length) == (4, 0, 2 * self.safety + 3)
         return has_arms and 3 <= self.safety <= 7 and 0 < self.entry <= self.safety and not self.home_row

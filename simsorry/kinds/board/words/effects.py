@@ -40,7 +40,7 @@ _RIDERS = {
 
 
 def effects_text(rules: BoardRules, effects: tuple[Effect, ...]) -> str:
-    vocabulary = vocabulary_for(rules.noun, rules.board.home_row, again_cards=())
+    vocabulary = vocabulary_for(rules.noun)
     return "; then ".join(
         vocabulary.fill(
             _CONDITIONS[effect.condition] + _DEEDS[effect.does],
