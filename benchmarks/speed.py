@@ -37,6 +37,24 @@ def _openspiel_rate(games: int = 300) -> float:
     return games / stopwatch(play)
 
 
+def _ludo_king_rate(games: int = 20) -> float:
+    from ludo_engine.core.game import LudoGame
+    from ludo_engine.models import PlayerColor
+
+    chance = random.Random(0)
+
+    def play() -> None:
+        for game in (LudoGame(list(PlayerColor)) for _ in range(games)):
+            while not game.game_over:
+                player, roll = game.get_current_player(), chance.randint(1, 6)
+                moves = game.get_valid_moves(player, roll)
+                made = game.execute_move(player, chance.choice(moves).token_id, roll) if moves else None
+                if not (made.extra_turn if made else roll == 6):
+                    game.next_turn()
+
+    return games / stopwatch(play)
+
+
 def against_c() -> Iterator[Row]:
     with one_core():
         for name, yardstick, target in (("random", "random", 3), ("greedy", "greedy", 3), ("expert", "greedy", 1)):
@@ -53,6 +71,12 @@ def against_c() -> Iterator[Row]:
             ratio, ours, theirs = alternate(maedn, _openspiel_rate, rounds=5)
             figure = f"{ratio:.0f}x ({ours:,.0f} against {theirs:,.0f} games a second)"
             yield Row("`random` in `maedn`, against OpenSpiel's, driven from Python", figure)
+        if importlib.util.find_spec("ludo_engine"):
+            ratio, ours, theirs = alternate(
+                partial(rate, "random", 65_536, rules="ludo-stars"), _ludo_king_rate, rounds=5
+            )
+            figure = f"{ratio:,.0f}x ({ours:,.0f} against {theirs:,.0f} games a second)"
+            yield Row("`random` in `ludo-stars`, against `ludo-king-engine`", figure)
 
 
 def threads() -> Iterator[Row]:
@@ -97,7 +121,7 @@ def strategies() -> Iterator[Row]:
 
 def editions() -> Iterator[Row]:
     classic = partial(_cards_rate, "greedy", 65_536)
-    targets = {"partnership": 0.4, "points": 0.1, "rivals": 0.1, "maedn": 0.7}
+    targets = {"partnership": 0.4, "points": 0.1, "rivals": 0.1, "maedn": 0.7, "ludo": 0.6, "parcheesi": 0.15}
     with one_core():
         for edition in list(EDITIONS)[1:]:
             games = {"rivals": 16_384, "express": 262_144}.get(edition, 65_536)

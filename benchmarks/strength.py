@@ -7,7 +7,7 @@ from typing import Any
 import simsorry
 from benchmarks.tools import Row, at_most, new_folder, rate, timed, within
 from simsorry.core.setting_text import settings_text
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import editions_of
 from simsorry.rules.loading import load_rules
 from simsorry.stats.intervals import Estimate
 from simsorry.strategies.catalogue import personalities
@@ -29,12 +29,15 @@ def targets() -> Iterator[Row]:
             yield Row(
                 f"`{name}` among `greedy`, {players} players", text, f"at least {target:.0%}", found["low"] >= target
             )
-    for edition in list(EDITIONS)[1:-1]:
+    for edition in editions_of("board")[1:]:
         (found, text), fair = (
             alone("expert", "greedy", 100_000, rules=edition),
             1 / load_rules(edition).side_count,
         )
         yield Row(f"`expert` among `greedy` in {edition}", text, f"above {fair:.0%}", found["low"] > fair)
+    for edition in ("ludo", "ludo-stars", "parcheesi"):
+        found, text = alone("expert", "greedy", 100_000, rules=edition, settings={"players": 2})
+        yield Row(f"`expert` against `greedy` in {edition}, 2 players", text, "above 50%", found["low"] > 0.5)
     found, text = alone("expert", "greedy", 400_000, rules="fire-and-ice", settings={"players": 2})
     yield Row("`expert` against `greedy` in fire-and-ice, 2 players", text, "at least 65%", found["low"] >= 0.65)
 
@@ -52,7 +55,7 @@ def _among_experts(edition: str, games: int, **settings: Any) -> tuple[str, dict
 def champion() -> Iterator[Row]:
     """One `champion` among `expert`: on the rules of each network, and then where it warns that it is no better."""
     tables = {"classic": (2, 3, 4), "points": (2, 3, 4), "partnership": (4,), "fire-and-ice": (2, 4)}
-    for edition, sizes in tables.items():
+    for edition, sizes in (tables | {"ludo-stars": (2, 4)}).items():
         for players in sizes:
             label, found, text, fair = _among_experts(edition, 120_000, players=players)
             yield Row(label, text, f"above {fair:.1%}", found["low"] > fair)

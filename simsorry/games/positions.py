@@ -139,7 +139,7 @@ class Described:
     @property
     def played(self) -> str:
         """Names what the move was played with: its card, or the step of the go if it has no card."""
-        return self.spelled or self.step.replace("_", " ")
+        return self.spelled or ("nothing" if self.step == "card" else self.step.replace("_", " "))
 
     def told(self, colour: str) -> str:
         """Tells the move as a sentence about the mover, such as "red plays 7: 12 to 19"."""

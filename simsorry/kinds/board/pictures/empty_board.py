@@ -75,8 +75,8 @@ class Painter:
             look = {"ha": "center", "va": "center", "color": "#333333"} | look
             self.ax.text(*xy(place), words, fontsize=size * self.points, zorder=layer, **look)
 
-    def mark(self, name: str, place: complex, size: float) -> None:
-        self.ax.plot(*xy(place), markersize=size * self.points, markeredgewidth=0.6, zorder=7, **MARKS[name])
+    def mark(self, name: str, place: complex, size: float, layer: float = 7) -> None:
+        self.ax.plot(*xy(place), markersize=size * self.points, markeredgewidth=0.6, zorder=layer, **MARKS[name])
 
     def _line(self, places: Sequence[complex], ink: Any, width: float, layer: float) -> None:
         look = {"solid_capstyle": "round", "solid_joinstyle": "round", "zorder": layer}
@@ -144,7 +144,7 @@ class Painter:
         track = self.layout.track
         for name, squares in marked_squares(self.rules).items():
             for square in squares:
-                self.mark(f"{name} square", track[square] + 0.25 + (-0.25j if name == "fire" else 0.27j), 0.4)
+                self.mark(f"{name} square", track[square] + 0.25 + (-0.25j if name == "fire" else 0.27j), 0.4, 4.4)
         for letter, special in lettered_squares(self.rules).items():
             for square in self.rules.board.squares_at((special.at,)):
                 place = track[square] - 0.17 + 0.19j
