@@ -54,7 +54,7 @@ reports: .venv/ready
 	$(BIN)/simsorry report --games 1200k --out reports/classic.md
 	$(BIN)/simsorry report $(foreach edition,classic retro modern fire-and-ice partnership points rivals express,--rules $(edition)) \
 		--games 60k --out reports/editions.md
-	$(foreach edition,trouble maedn,$(BIN)/simsorry report --rules $(edition) --out reports/$(edition).md &&) true
+	$(foreach edition,trouble maedn ludo ludo-stars parcheesi,$(BIN)/simsorry report --rules $(edition) --out reports/$(edition).md &&) true
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 
 # The commands that made the shipped files. Together they take about an hour and a half of one core.
@@ -76,6 +76,12 @@ strategies: .venv/ready
 	$(call tune,trouble,4,10M,trouble-4)
 	$(call tune,maedn,2,10M,maedn-2)
 	$(call tune,maedn,4,10M,maedn-4)
+	$(call tune,ludo,2,5M,ludo-2)
+	$(call tune,ludo,4,5M,ludo-4)
+	$(call tune,ludo-stars,2,5M,ludo-stars-2)
+	$(call tune,ludo-stars,4,5M,ludo-stars-4)
+	$(call tune,parcheesi,2,5M,parcheesi-2)
+	$(call tune,parcheesi,4,5M,parcheesi-4)
 	$(call train,classic,2,1M,classic-2)
 	$(call train,classic,3,500k,classic-3)
 	$(call train,classic,4,600k,classic-4)
@@ -85,6 +91,8 @@ strategies: .venv/ready
 	$(call train,partnership,4,600k,partnership)
 	$(call train,fire-and-ice,2,300k,fire-and-ice-2)
 	$(call train,fire-and-ice,4,600k,fire-and-ice-4)
+	$(call train,ludo-stars,2,150k,ludo-stars-2)
+	$(call train,ludo-stars,4,150k,ludo-stars-4)
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
