@@ -134,7 +134,7 @@ def keeps_every_release(name, text, promises_in):
         ("interface.txt", " --rotate", ""),
         ("interface.txt", "*save=True", "*save=False"),
         ("interface.txt", "turn=None, card=None", "card=None, turn=None"),
-        ("interface.txt", "open_run(folder)", "open_run(folder, mode)"),
+        ("interface.txt", "open_run(folder,", "open_run(folder, mode,"),
         ("interface.txt", "Run.to_pandas(self)\n", ""),
         ("interface.txt", " homes", ""),
         ("json.txt", " .turns_p95", ""),

@@ -226,6 +226,8 @@ def rule_meant(text: str, rules: BoardRules) -> str | None:
         return "jump_own" if has(text, "row") else None
     if topic in ("stacks", "undersides") and not rules.stacking:  # There these words can only mean something else.
         return None
+    if topic in ("two_dice", "streak_limit", "streak_penalty") and rules.noun == "card":  # It is about another game.
+        return None
     if rules.board.home_row and has(text, "(out|from|leave) home"):  # Trouble's box calls Start "Home".
         return None
     # The Sorry! card also takes a pawn out of Start, but `must_start` does not apply to it.

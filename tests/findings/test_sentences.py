@@ -23,7 +23,7 @@ from simsorry.studies.metrics import Cast
 from simsorry.studies.seat_causes import SeatCauses
 
 GAMES = 1000
-OF_A_DIE = vocabulary_for("roll", has_home_row=True, again_cards=["6"])
+OF_A_DIE = vocabulary_for("roll", "Home row", again_cards=["6"])
 
 
 def around(value, margin=0.02):
@@ -115,7 +115,7 @@ def worths(best, worst, noun="card", margin=0.02):
 def test_each_worth_is_called_on_its_own():
     assert worths(0.01, -0.01).sentence().startswith("The cards are too close to call in 1,000 games: 6 leads")
     assert worths(0.05, -0.01, "roll").sentence() == (
-        "Against the die's average, roll 6 changes the chance of winning by +5.0 points (+3.0 to +7.0) "
+        "Against the average roll, roll 6 changes the chance of winning by +5.0 points (+3.0 to +7.0) "
         "and roll 3 by -1.0 points (-3.0 to +1.0), too close to call, in 1,000 games."
     )
     assert TokenWorths(games=GAMES, effects=[points("ice", 0.01), points("fire", 0.01)]).sentence() == (

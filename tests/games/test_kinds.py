@@ -17,6 +17,7 @@ from simsorry.core.weights import greedy_weights
 from simsorry.games.plugin_view import view_of
 from simsorry.games.positions import describe, read_position, text_of
 from simsorry.games.whole_games import play_games
+from simsorry.kinds.board import BoardRules, can_be_typed
 from simsorry.kinds.registry import KINDS, kind_of
 from simsorry.rules.editions import EDITIONS
 from simsorry.rules.loading import load_rules, rules_from_dict
@@ -74,7 +75,10 @@ def test_the_log_tells_the_game_that_is_played(kind):
         if isinstance(kind, TypedPositions):  # In other games a roll may change the position between two moves.
             assert texts[1:-1:2] == texts[2::2]
         assert texts[-1] == text_of(kind.rules, games[at])
-        assert rows["cards"][at] == sum(describe(kind.rules, *move).card is not None for move in moves)
+        if getattr(kind.rules, "two_dice", False):
+            assert rows["cards"][at] == len({before["draws"] for before, _ in moves})
+        else:
+            assert rows["cards"][at] == sum(describe(kind.rules, *move).card is not None for move in moves)
         assert rows["turns"][at] == moves[-1][0]["turns"]
 
 
@@ -90,10 +94,11 @@ def test_each_move_is_among_the_options_of_its_position(kind):
     rules, (_, [moves]) = kind.rules, logged(kind, [3])
     for before, option in moves[:: max(len(moves) // 40, 1)]:
         made, game = describe(rules, before, option), np.array([before])
-        if isinstance(kind, TypedPositions):
+        if isinstance(kind, TypedPositions) and (not isinstance(rules, BoardRules) or can_be_typed(rules, game)[0]):
             held = [rules.card_number(card) for card in kind.held_cards(before) or [made.card] if card]
+            step = None if made.step == "card" and held else made.step
             assert len(held) <= kind.most_held
-            game = kind.game_at(read_position(text_of(rules, before), rules)[1], int(before["seat"]), held, made.step)
+            game = kind.game_at(read_position(text_of(rules, before), rules)[1], int(before["seat"]), held, step)
         untouched, found = game.tobytes(), kind.options(game)
         assert game.tobytes() == untouched
         assert made.text == "stop" or made in [describe(rules, found.games[0], each) for each in found.options]

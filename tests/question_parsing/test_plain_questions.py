@@ -175,7 +175,9 @@ def test_every_rule_has_words_and_its_other_reading_is_another_game(edition):
     for topic in (*WORDED_SETTINGS, *FIXED_RULES, *(f"cards.{card.name}" for card in rules.cards)):
         found = kind_of(rules).ruling(topic)
         assert found.question.endswith("?") and "{" not in found.in_force
-        assert (found.printed in ("agree", "differ", "silent")) == (topic in WORDED_SETTINGS)
+        has_sheets = topic in WORDED_SETTINGS and (bool(found.sheets) or not rules.stacking)
+        assert (found.printed in ("agree", "differ", "silent")) == has_sheets
+        assert not (rules.stacking and re.search("Trouble|Rivals|classic", found.sheets))
         if found.other:
             assert (
                 kind_of(load_rules(rules, **{topic: found.other_value})).ruling(topic).in_force.startswith(found.other)

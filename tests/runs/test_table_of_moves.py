@@ -14,7 +14,7 @@ from helpers import EXAMPLE, SHORT, parts_in, write
 import simsorry
 from simsorry import InputError
 from simsorry.games.columns import COLUMNS
-from simsorry.games.positions import read_position
+from simsorry.games.positions import read_position, text_of
 from simsorry.kinds.board.rules.actions import NAMES, action_name
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.editions import EDITIONS, editions_of
@@ -65,7 +65,8 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
                 "strategy": game["seats"][seat]["strategy"],
                 "started": "Start to" in words and not words.startswith(("Sorry!", "the fire's")),
                 "bumped": sum(count for colour, count in bumps.items() if colour not in team),
-                "bumped_own": sum(bumps[colour] for colour in team),
+                "bumped_own": sum(bumps[colour] for colour in team)
+                + ("goes back to Start" in words and rules.streak_penalty),
                 "slid": "sliding" in words,
                 "reached_home": sum(step["position"].count(mark) - position.count(mark) for mark in homes),
                 "in_start": own.count("S"),
@@ -83,20 +84,28 @@ def test_every_column_agrees_with_the_replay_and_the_reference(rules):
                 [steps for each in pawns for steps in each] for pawns in (before, after)
             )
             assert (row["action"] == "pass") == (step["text"] == "pass")
-            assert row[f"could_{row['action']}"]
+            if row["action"] == "forfeit":
+                assert (step["text"], row["options"], row["could_forward"]) == ("forfeit", 1, False)
+                position = step["position"]
+                continue
+            assert row["could_forward" if "bonus" in row["action"] else f"could_{row['action']}"]
             if game["winner"] is None:
                 assert pandas.isna(row["winner"]) and pandas.isna(row["mover_wins"])
             else:
                 assert (row["winner"], row["mover_wins"]) == (game["winner"], (game["winner"] - seat) % sides == 0)
-            plain = reference.options if step["card"] else reference.step_options
-            asked = step["hand"] or [step["card"]] if step["card"] else step["step"]
-            options = plain(rules, reference.parse(position), step["colour"], asked)
-            assert step["card"] or row["action"] == ("stay" if step["text"] == "stay" else step["step"])
+            offered = kind_of(rules).options(records[row["step"] : row["step"] + 1]).options
+            if rules.two_dice:  # Whole games hold these options to the reference.
+                options = [(None, None, text_of(rules, option)) for option in offered]
+            else:
+                plain = reference.options if step["card"] else reference.step_options
+                asked = step["hand"] or [step["card"]] if step["card"] else step["step"]
+                options = plain(rules, reference.parse(position), step["colour"], asked)
+                assert step["card"] or row["action"] == ("stay" if step["text"] == "stay" else step["step"])
             assert row["options"] == len(options) + row["could_stop"]
-            offered = kind_of(rules).options(records[row["step"] : row["step"] + 1]).options["action"]
+            offered = ["forward" if "bonus" in name else name for name in map(action_name, offered["action"])]
             kinds = {name for name in NAMES if row.get(f"could_{name}")}
-            assert kinds - {"start"} == set(map(action_name, offered)) - {"start"}
-            assert row["could_start"] or "start" not in map(action_name, offered)
+            assert kinds - {"start"} == set(offered) - {"start"}
+            assert row["could_start"] or "start" not in offered
             starts = [
                 [sum(seat.count(far) for seat in part) for part in (each[seat % sides :: sides], each)]
                 for each in (before, *(pawns_of(text, rules) for _, _, text in options))
@@ -145,15 +154,19 @@ def test_the_sums_are_those_of_detail(rules):
         table(run, columns=["game", "turn", "seat", "card", "action", "options", "bumped", "bumped_own", "moved"]),
         run.to_pandas(),
     )
-    by_action, by_game = ~rows["action"].isin(["pass", "stop", "ice", "fire", "stay"]), rows["game"]
+    by_action, by_game = ~rows["action"].isin(["pass", "stop", "ice", "fire", "stay", "forfeit"]), rows["game"]
     assert rows["moved"].equals(by_action) or (rules.has_effects and (rows["moved"] <= by_action).all())
-    assert (rows["card"] != "").groupby(by_game).sum().tolist() == games["cards"].tolist()
+    assert rules.two_dice or (rows["card"] != "").groupby(by_game).sum().tolist() == games["cards"].tolist()
     assert (rows["options"] > 1).groupby(by_game).sum().tolist() == games["choices"].tolist()
     assert (~rows.groupby(["game", "turn"])["moved"].any()).groupby("game").sum().tolist() == games[
         "stuck_turns"
     ].tolist()
     for seat in range(rules.players):
-        given = ((rows["bumped"] + rows["bumped_own"]) * (rows["seat"] == seat)).groupby(by_game).sum()
+        given = (
+            ((rows["bumped"] + rows["bumped_own"]) * (rows["seat"] == seat) * (rows["action"] != "forfeit"))
+            .groupby(by_game)
+            .sum()
+        )
         assert given.tolist() == games.filter(regex=f"bumps_given_.*_{seat}").sum(axis=1).tolist()
 
 

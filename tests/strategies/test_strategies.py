@@ -12,7 +12,7 @@ import simsorry
 from simsorry import InputError
 from simsorry.core.players import best_options
 from simsorry.core.records import taken
-from simsorry.core.weights import EFFECT_FEATURES, TOKEN_FEATURES
+from simsorry.core.weights import EFFECT_FEATURES, STACK_FEATURES, TOKEN_FEATURES
 from simsorry.games.plugin_view import view_of
 from simsorry.games.positions import describe, read_position
 from simsorry.games.whole_games import play_games
@@ -81,8 +81,8 @@ def test_no_choice_changes_when_hidden_cards_do(name):
         assert np.array_equal(getattr(view_of(one), field), getattr(view_of(two), field)), field
 
 
-def options_in(text, cards, weights=None, **changes):
-    rules, position = read_position(text, load_rules("classic", **changes))
+def options_in(text, cards, weights=None, edition="classic", **changes):
+    rules, position = read_position(text, load_rules(edition, **changes))
     step, held = (
         (cards, []) if cards in records.STEPS else (None, [rules.card_number(card) for card in cards.split(",")])
     )
@@ -119,6 +119,9 @@ FEATURE_CASES = {
     "ice_leader": (1, "red:S,S blue:S,13 yellow:40,H", "ice", "ice to yellow 40"),
     "ice_last_pawn": (1, "red:S,S blue:20,H yellow:25,26", "ice", "ice to blue 20"),
     "ice_fire": (1, "red:S,S yellow:40f,20", "ice", "ice to yellow 40"),
+    "stack": (1, "red:10,13,20 yellow:S,S,S", "3", "10->13"),
+    "stack_progress": (1, "red:10,13,20,23 yellow:S,S,S,S", "3", "20->23"),
+    "blocking": (1, "red:10,13,20,23 yellow:S,S,S,9", "3", "10->13"),
     **dict.fromkeys(EFFECT_FEATURES, (1, "red:10,19 yellow:S,S", "3", "19->22")),
 }
 # The square 22 has this effect in the case of each feature of effects.
@@ -141,7 +144,9 @@ def test_each_feature_picks_its_move(feature):
         "board.safe": [8] * ("on_safe" in feature),
         "board.squares": [{"at": 7, "effects": [EFFECT_CASES[feature]]}] if feature in EFFECT_CASES else [],
     }
-    found, texts = options_in(text, cards, {feature: weight}, **rules)
+    found, texts = options_in(
+        text, cards, {feature: weight}, "ludo" if feature in STACK_FEATURES else "classic", **rules
+    )
     assert len(texts) > 1
     assert [texts[at] for at in np.flatnonzero(found.highest(found.options["score"]))] == [expected]
 
@@ -324,7 +329,7 @@ def test_training_learns_and_resumes(monkeypatch):
     assert load_strategy("cut.npz", rules).digest == load_strategy("whole.npz", rules).digest
 
 
-@pytest.mark.parametrize("edition", editions_of("board"))
+@pytest.mark.parametrize("edition", [name for name in editions_of("board") if not load_rules(name).two_dice])
 def test_replies_inside_the_tile_are_those_of_the_listed_options(edition, monkeypatch):
     def rows():
         seats = ["lookahead:expert", "forgetful:cautious", "greedy", "random"][: load_rules(edition).players]

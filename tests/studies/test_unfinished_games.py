@@ -73,6 +73,8 @@ def test_every_kind_of_answer_names_the_unfinished_and_invents_nothing(question)
     none = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert re.search("did not finish|No game finished", none["answer"])
     for row in none["effects"] + none["figures"]:
+        if row["label"].startswith("share of firings"):  # It is unknown if nothing fired, whatever finished.
+            continue
         assert ("finished" in row) == (row.get("difference", row.get("estimate")) == NOTHING)
         assert not ("finished" in row and row.get("shown"))
     assert "nan" not in str(result)
@@ -90,8 +92,8 @@ def test_an_answer_with_few_unfinished_does_not_dwell_on_them():
 def test_every_finding_of_a_report_names_them(turns, without_pictures):
     result = simsorry.report(rules=["classic", "retro"], settings={"max_turns": turns}, games=96, out="r.md").to_dict()
     findings = [finding for section in result["sections"] for finding in section["findings"]]
-    assert len(findings) == 23
-    assert all(re.search("did not finish|No game finished", finding) for finding in findings)
+    # The others are remarks on the panel, which follow a finding.
+    assert sum(bool(re.search("did not finish|No game finished", finding)) for finding in findings) == 23
 
 
 @pytest.mark.slow
