@@ -348,8 +348,8 @@ def _readings(text: str, rules: Ruleset) -> Iterator[Event | None]:
     for frame, read in ENDINGS:
         if (parts := fits(frame, text)) and _has_one_mover(parts):
             yield read(parts, rules)
-    # With a hand, the table of moves has the card that is played and not the one that is drawn.
-    if not isinstance(rules, BoardRules) or (rules.hand and _is_about_a_draw(text)):
+    # With a hand or two dice, the table of moves has the card that is played and not the one that is drawn.
+    if not isinstance(rules, BoardRules) or ((rules.hand or rules.two_dice) and _is_about_a_draw(text)):
         return
     for frame, read_move in _MOVES:
         parts = fits(frame, text)

@@ -130,6 +130,10 @@ def _with_a_number(clause: str) -> Iterator[Changes]:
 def _on_the_board(clause: str, rules: BoardRules) -> Iterator[Changes]:
     if found := fits("(each|all)? where=(corner|entry) (safe|a? safesquare)", clause):
         yield {"board.safe": sorted({*rules.board.safe, rules.board.entry if found["where"] == "entry" else 0})}
+    if rules.board.safe and fits("((we have)? not|(we|you)? (remove|play? without)) any? safesquare", clause):
+        yield {"board.safe": []}
+    if rules.stacking and not rules.two_dice and fits("(we|you)? (play? with|use|have|roll) 2 die", clause):
+        yield {"two_dice": True} | {f"cards.{card.name}.again": "no" for card in rules.deck if card.again != "no"}
     found = fits("((we have)? not|(we|you)? (remove|play? without)) token=(ice|fire)", clause)
     if found and (token := found["token"]) in rules.tokens_in_play:
         yield {f"cards.{card.name}.{token}": False for card in rules.deck if getattr(card, token)}

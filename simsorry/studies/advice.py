@@ -15,12 +15,13 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
 from simsorry.games.positions import Described, check_not_won, describe, tell_of_the_clock, text_of
-from simsorry.kinds.board import BONUS_STEPS, PASS, STEPS_WITH_TOKENS, TOKENS, BoardRules, as_board
+from simsorry.kinds.board import BONUS_STEPS, PASS, STEPS_WITH_TOKENS, TOKENS, BoardRules, as_board, counts_left
 from simsorry.kinds.registry import kind_of, with_typed_positions
 from simsorry.stats.intervals import FIXED, UNKNOWN, Estimate
 from simsorry.strategies.base import Strategy
 from simsorry.strategies.solver import Perfect
 from simsorry.studies.chances import bracket, knows_its_chances, values_of
+from simsorry.studies.roll_endings import endings_after, has_two_dice
 from simsorry.studies.rollouts import Wins, distinct, wins_of
 
 _WORTH_A_WARNING = 20_000_000  # If advice takes more games than this in all, the user is told how to make it quicker.
@@ -52,12 +53,18 @@ class Situation:
     def in_words(self) -> str:
         colour, cards = self.rules.seats[self.seat], ", ".join(map(self.rules.spelled, self.cards))
         if self.step in BONUS_STEPS:
-            return f"{colour} to play a bonus of {getattr(self.rules, self.step)}"
+            return f"{colour} to play {cards and f'{cards}, and then '}a bonus of {getattr(self.rules, self.step)}"
+        if has_two_dice(self.rules) and len(counts := self.counts) > len(self.held):
+            return f"{colour} to play a double with its undersides: {', '.join(map(str, counts))}"
         if self.step and cards:
             return f"{colour} at the {self.step} step, with card {cards}"
         if self.step:
             return f"{colour} at the {self.step} step"
         return f"{colour} to play {cards}" if cards else f"{colour} to move"
+
+    @property
+    def counts(self) -> list[int]:
+        return counts_left(self.game[0])
 
     @property
     def cards(self) -> list[str]:
@@ -77,6 +84,11 @@ class JudgedMove:
     win_rate: Estimate
     gap: Estimate | None = None  # This is how far the move is behind the best, or None if there is no choice.
     too_close_to_call: bool = False
+    then: tuple[Described, ...] = ()  # With two dice, the chance is that of playing the rest of the roll like this.
+
+    @property
+    def rest_in_words(self) -> str:
+        return "".join(f"; then {move.words}" for move in self.then)
 
 
 @dataclass(frozen=True)
@@ -117,14 +129,14 @@ def _token_step(rules: Ruleset, position: Position, typed: object, held: list[in
 def _bonus_step(rules: BoardRules, typed: object, held: list[int]) -> str:
     step = inputs.choice(inputs.key_of(typed), "step", BONUS_STEPS)
     if not getattr(rules, step):
-        raise InputError(f"these rules have no {step}; drop --step, or set {step}=10")
-    if held:
-        raise InputError("a bonus is played without the dice; give --step or --roll, and not both")
+        raise InputError(f"these rules have no {step}; drop --step, or use --rules parcheesi")
+    if len(held) > 1:
+        raise InputError("a fresh roll has earned no bonus yet; drop --step, or give only the die that is left")
     return step
 
 
 def _step(rules: Ruleset, position: Position, typed: object, held: list[int]) -> str:
-    if isinstance(rules, BoardRules) and rules.two_dice:
+    if isinstance(rules, BoardRules) and (rules.two_dice or inputs.key_of(typed) in BONUS_STEPS):
         return _bonus_step(rules, typed, held)
     return _token_step(rules, position, typed, held)
 
@@ -152,8 +164,10 @@ def situation(rules: Ruleset, position: Position, turn: object, card: object, ha
     kind = with_typed_positions(rules)
     given = card if hand is None else hand
     held = [] if given is None else rules.card_numbers_in(given, "the hand")
-    if isinstance(rules, BoardRules) and rules.two_dice and len(held) > kind.most_held:
+    if has_two_dice(rules) and len(held) > kind.most_held:
         raise InputError(f"{len(held)} dice are given; give the two that were rolled, or the one that is left")
+    if len(held) > kind.most_held == 1 and rules.noun != "card":
+        raise InputError(f"{len(held)} {rules.noun}s are given, and these rules play one at a time; give only one")
     if len(held) > kind.most_held:
         raise InputError(
             f"{len(held)} cards are given, and these rules allow {kind.most_held}; give fewer, or use rules with a hand"
@@ -170,7 +184,7 @@ def _described(now: Situation, found: Decisions) -> list[Described]:
 def legal_moves(now: Situation) -> LegalMoves:
     if not now.has_options:
         example = "7" if "7" in now.rules.card_names else now.rules.card_names[-1]
-        if isinstance(now.rules, BoardRules) and now.rules.two_dice:
+        if has_two_dice(now.rules):
             example = ",".join(now.rules.card_names[-2:])
         or_a_step = ", or a --step" if isinstance(now.rules, BoardRules) and now.rules.tokens else ""
         flag = "roll" if now.rules.noun == "roll" else "card"
@@ -259,6 +273,19 @@ def _is_a_pass(rules: Ruleset, option: Record) -> bool:
     return isinstance(rules, BoardRules) and bool(option["action"] == PASS)
 
 
+def _with_the_rest_of_the_roll(
+    rules: Ruleset, starts: np.ndarray
+) -> tuple[np.ndarray, list[dict[int, tuple[Described, ...]]]]:
+    """Gives the games to play out, and for each start the moves that lead to each of those that it can reach."""
+    if not has_two_dice(rules):
+        return starts, [{at: ()} for at in range(len(starts))]
+    each = endings_after(rules, starts)
+    games = {outcome: ending.game for own in each for outcome, ending in own.items()}
+    numbers = {outcome: at for at, outcome in enumerate(games)}
+    ways = [{numbers[outcome]: ending.moves for outcome, ending in own.items()} for own in each]
+    return np.concatenate(list(games.values())), ways
+
+
 def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, games: int) -> Advice:
     rules, moves = now.rules, _described(now, found)
     # Moves that play the same card to the same position are played out only once. A pass is kept apart from a move
@@ -267,21 +294,22 @@ def _ranked(lab: Lab, now: Situation, found: Decisions, strategy: Strategy, game
         (move.card, move.position, _is_a_pass(rules, option)) for move, option in zip(moves, found.options, strict=True)
     ]
     firsts, which = distinct(outcomes)
-    if len(firsts) * games > _WORTH_A_WARNING:
-        notices.info(f"Playing out {len(firsts):,} moves {games:,} times each; a smaller --games is quicker.")
     starts = kind_of(rules).games_after(found.games, found.owners[firsts], found.options[firsts])
-    wins = _judged(lab, rules, strategy, starts, [now.seat] * len(firsts), games)
+    starts, ways = _with_the_rest_of_the_roll(rules, starts)
+    if len(starts) * games > _WORTH_A_WARNING:
+        notices.info(f"Playing out {len(starts):,} moves {games:,} times each; a smaller --games is quicker.")
+    wins = _judged(lab, rules, strategy, starts, [now.seat] * len(starts), games)
     # A move that wins at once is certain, where another has at best won every game so far.
-    certain = found.options["wins"][firsts] != 0 if rules.places else side_won(rules, winners(starts), now.seat)
+    certain = starts["places"][:, now.seat] != 0 if rules.places else side_won(rules, winners(starts), now.seat)
     merit = wins.totals + certain
-    best = int(merit.argmax())
+    best, ends = int(merit.argmax()), [max(sorted(ways[at]), key=merit.__getitem__) for at in which]
     none_finished = 0 < wins.games == wins.unfinished.min()
-    gaps, judged = wins.gaps_behind(best, math.comb(len(firsts), 2)), []
-    for move, at in zip(moves, which, strict=True):
+    gaps, judged = wins.gaps_behind(best, math.comb(len(starts), 2)), []
+    for move, first, at in zip(moves, which, ends, strict=True):
         is_best = not none_finished and bool(at == best or certain[at])
         gap = UNKNOWN if none_finished else Estimate(0.0, 0.0, 0.0) if is_best else gaps[at]
-        judged.append(JudgedMove(move, wins.rate(at), gap, not (is_best or gap.excludes_zero)))
-    order = sorted(range(len(moves)), key=lambda at: (-merit[which[at]], judged[at].too_close_to_call))
+        judged.append(JudgedMove(move, wins.rate(at), gap, not (is_best or gap.excludes_zero), ways[first][at]))
+    order = sorted(range(len(moves)), key=lambda at: (-merit[ends[at]], judged[at].too_close_to_call))
     best_first = [judged[at] for at in order]
     return Advice(
         now, wins.games, lab.seed, strategy.name, wins.unfinished_share(), best_first, None, bool(certain[best])

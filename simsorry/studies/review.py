@@ -28,7 +28,7 @@ from simsorry.errors import InputError
 from simsorry.experiments.lab import Lab
 from simsorry.games.play_outs import games_from, play_out
 from simsorry.games.positions import Described, describe
-from simsorry.kinds.board import BoardBatch, as_board, show_hand
+from simsorry.kinds.board import BoardBatch, as_board, is_under_way, show_hand
 from simsorry.kinds.registry import kind_of
 from simsorry.stats.intervals import FIXED, Estimate, estimate, guarded, proportion
 from simsorry.strategies.base import Strategy
@@ -36,6 +36,7 @@ from simsorry.strategies.solver import Perfect
 from simsorry.studies.chances import Method, knows_its_chances, values_of
 from simsorry.studies.measuring import pilot_of
 from simsorry.studies.replaying import Replay
+from simsorry.studies.roll_endings import endings_after, has_two_dice, outcome_of
 from simsorry.studies.rollouts import SLICE_GAMES, distinct
 
 SUSPECTS = 6  # Each search for mistakes gives up to this many, and up to this many are shown.
@@ -323,6 +324,16 @@ def _worst(choices: list[_Choice], *searches: list[_Suspect]) -> list[tuple[int,
     return [(outcome, choices[move]) for move, outcome in better.items()]
 
 
+def _comes_to_the_same(rules: Ruleset, choices: list[_Choice], better: int, choice: _Choice) -> bool:
+    """Says whether the outcome that seems better only plays the same counts of two dice in another order."""
+    if not has_two_dice(rules):
+        return False
+    reached = (each.starts[each.chosen] for each in choices[choice.move :])
+    end = next((game for game in reached if not is_under_way(game["roll"])), None)
+    [endings] = endings_after(rules, choice.starts[better : better + 1], MAX_OPTIONS)
+    return end is not None and outcome_of(rules, end) in endings
+
+
 def _mistakes(bench: _Bench, suspects: list[tuple[int, _Choice]], games: int) -> list[Mistake]:
     """Measures possible mistakes again on fresh deals, and gives those that are confirmed, the costliest first.
 
@@ -453,6 +464,7 @@ def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review
     searches = [_screened(bench, choices, screening)]
     if method != "exact":
         searches.append(_weighed(choices, changes))
+    suspects = [each for each in _worst(choices, *searches) if not _comes_to_the_same(game.rules, choices, *each)]
     chances = [
         [
             proportion(round(mean * each), each)
@@ -469,6 +481,6 @@ def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review
         *((0, 0) if method == "exact" else (each, for_choices)),
         proportion(values[0].unfinished, each) if method == "games" else Estimate(0.0, 0.0, 0.0),
         chances,
-        _mistakes(bench, _worst(choices, *searches), second_look),
+        _mistakes(bench, suspects, second_look),
         _accounts(bench, game.before["seat"], values, changes, (each, for_choices)),
     )

@@ -82,13 +82,15 @@ def _verdict(found: Advice, facts: Mapping[JudgedMove, MoveFacts]) -> tuple[str,
     best, worse = found.moves[0], _shown_worse(found)
     is_unclear = len({move.move.card for move in found.moves}) > 1 and best.move.card
     name = f"{best.move.spelled}: {best.move.words}" if is_unclear else best.move.words
+    name += best.rest_in_words
     if len(found.moves) == 1:
         return f"There is no choice: {name}.", ""
     if not (best.gap and best.gap.is_known):
         return NONE_FINISHED, ""
     if found.wins_at_once:
         return f"Best: {name}.", "It wins at once."
-    reason = why_better(facts[best], facts[worse], f"\u201c{worse.move.words}\u201d") if worse else ""
+    has_a_reason = worse and not (best.then or worse.then)  # The facts are those of one count, and not of a roll.
+    reason = why_better(facts[best], facts[worse], f"\u201c{worse.move.words}\u201d") if worse and has_a_reason else ""
     if close := sum(_is_close(found, move) for move in found.moves):
         return f"Try {name}. Between this and {counted(close, 'other moves')} it is {TOO_CLOSE}.", reason
     return f"Best: {name}.", reason
@@ -108,7 +110,8 @@ def _advice_json(found: Advice, numbers: list[int], facts: Mapping[JudgedMove, M
             "number": number,
             "chance": shown(move.win_rate, "share"),
             "behind": _behind(found, move),
-            "facts": facts_in_short(facts[move]) if move in facts else [],
+            "facts": [f"then {each.words}" for each in move.then]
+            or (facts_in_short(facts[move]) if move in facts else []),
         }
         for number, move in zip(numbers, found.moves, strict=True)
     ]

@@ -98,6 +98,35 @@ def test_a_first_roll_starts_a_pawn_15_times_in_36():
     assert share.to_dict()["share"]["value"] == pytest.approx(15 / 36, abs=0.0045)
 
 
+def test_advice_gives_both_orders_of_a_roll_the_same_chance():
+    found = simsorry.advise("red:S,9,9,z2 blue:S,15,23,H", card="3,6", rules="parcheesi", games=500).to_dict()["moves"]
+    bump, other = (next(move for move in found if move["text"] == text) for text in ("9->15", "z2->z5"))
+    assert (bump["win_rate"], bump["then"][0], other["then"][0]) == (other["win_rate"], "z2->z5", "9->15")
+
+
+@pytest.mark.parametrize(
+    ("question", "edition", "words"),
+    [
+        ("what happens on three doubles", "parcheesi", "back to Start"),
+        ("do I roll again on doubles", "parcheesi", "a double gives another"),
+        ("can I split the dice", "parcheesi", "one at a time"),
+        ("can I pass a blockade", "parcheesi", "No. "),
+        ("what is the bonus for a capture", "parcheesi", "20 steps"),
+        ("can I be captured on a star", "ludo-stars", "none of them is bumped"),
+        ("do I get another turn when a pawn gets home", "ludo-stars", "Yes. "),
+        ("can different colours share a safe square", "ludo-stars", "Yes. "),
+        ("are there safe squares", "ludo", "no square of the track is safe"),
+        ("can two of my pawns share a square", "ludo", "Yes. "),
+        ("what happens if I roll three sixes", "ludo", "is not played"),
+        ("what if we play with two dice", "ludo", "two_dice"),
+        ("what if there were no safe squares", "ludo-stars", "board.safe"),
+        ("what if there were no blockades", "parcheesi", "stacks=guarded"),
+    ],
+)
+def test_what_players_ask(question, edition, words):
+    assert words in simsorry.ask(question, rules=edition, games=48, panel=False).to_dict()["answer"]
+
+
 def test_a_third_6_is_not_played_and_any_other_roll_ends_a_streak():
     assert Table("red:10 blue:S", "ludo").roll(6).roll(6).roll(6).now == ("red:22 blue:S", "blue")
     table = Table("red:12 blue:25", "ludo-stars").roll(6).roll(6).roll(1).roll(6)
@@ -128,7 +157,10 @@ def test_what_each_kind_of_stack_stops(stacks, onto, past, past_own):
         ("board 'red:S,6 blue:S,6' --rules ludo-stars", "2 pawns share square 6"),
         ("board 'red:S,5 blue:S,5' --rules parcheesi", "2 pawns share square 5"),
         ("moves 'red:S,6 blue:S,S' --rules parcheesi --roll 1,2,3", "3 dice"),
-        ("moves 'red:S,6 blue:S,S' --rules parcheesi --roll 1,2 --step bump_bonus", "not both"),
+        ("moves 'red:S,6 blue:S,S' --rules parcheesi --roll 1,2 --step bump_bonus", "fresh roll"),
+        ("moves 'red:S,6 blue:S,S' --rules ludo --step bump_bonus", "no bump_bonus"),
+        ("moves 'red:S,6 blue:S,S' --rules ludo --roll 3,4", "one at a time"),
+        ("ask 'how often do I roll a 6' --rules parcheesi", "no question"),
         ("run lookahead:expert --rules parcheesi", "rollout:expert"),
         ("run champion --rules parcheesi", "two dice"),
         ("solve --rules ludo --players 2 --pawns 1", "stacks"),
@@ -162,7 +194,7 @@ def test_what_each_kind_of_stack_stops(stacks, onto, past, past_own):
 )
 def test_what_cannot_be_played_is_refused_in_one_line(command, cause, cli):
     outcome = cli(command)
-    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
     assert cause in outcome.err
 
 

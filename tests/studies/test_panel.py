@@ -242,7 +242,7 @@ def test_the_report_on_a_variant(cli):
     retro = simsorry.simulate(rules="retro", games=4000, save=False).to_dict()
     assert (found["base"], length["base"][0]["estimate"], length["holds"]) == ("retro", retro["turns"], False)
     assert list(found["panel"]) == PANEL
-    [search] = re.findall(r"cure.*\n+```\nsimsorry (.*)\n```", text)
+    [search] = re.findall(r"worst fault.*\n+```\nsimsorry (.*)\n```", text)
     assert cli(search, "--games", 48, *["--generations", 1] * search.startswith("design")).status == 0
 
 

@@ -22,6 +22,8 @@ from .plugin_fields import distance_of_each as distance_of_each
 from .rolls import BONUS_STEPS as BONUS_STEPS
 from .rolls import as_typed as as_typed
 from .rolls import can_be_typed as can_be_typed
+from .rolls import counts_left as counts_left
+from .rolls import is_under_way as is_under_way
 from .rolls import possible_draws as possible_draws
 from .rolls import typed_roll as typed_roll
 from .rules.actions import NAMES as NAMES

@@ -1,6 +1,6 @@
 """A roll of two dice as people type it and are told of it. The engine's side of it is in rules/dice.py.
 
-Two typed dice are a fresh roll. The middle of a roll is typed as the one die that is left, or as a bonus to be played.
+Two typed dice are a fresh roll. The middle of a roll is typed as the one die that is left, a bonus, or both.
 """
 
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ def possible_draws(rules: BoardRules) -> list[Draw]:
 
 
 def typed_roll(rules: BoardRules, dice: Sequence[int], step: str | None = None) -> np.ndarray:
-    """Gives the field `roll` of a game whose mover has these dice, by their cards' numbers, or else this bonus.
+    """Gives the field `roll` of a game whose mover has these dice, by their cards' numbers, and this bonus.
 
     For a fresh roll it holds only the two counts, since the engine works the rest out when it deals.
     """
@@ -68,7 +68,7 @@ def as_typed(rules: BoardRules, game: Record) -> tuple[list[int], str | None] | 
     roll = game["roll"]
     dice = np.repeat(np.arange(len(rules.deck)), dice_left(rules, roll[None])[0]).tolist()
     steps = [step for slot, step in enumerate(BONUS_STEPS) for _ in range(roll[BONUSES + slot])]
-    if len(dice) + len(steps) > 1 or roll[BARRED:STEPS_PLAYED].any():
+    if len(dice) > 1 or len(steps) > 1 or roll[BARRED:STEPS_PLAYED].any():
         return None
     return dice, steps[0] if steps else None
 

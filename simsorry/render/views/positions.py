@@ -33,7 +33,11 @@ def _to_play(now: Situation) -> Line:
 
 def _card_prefix(now: Situation, move: Described) -> str:
     """Gives the card of a move as in "(7) ", if several cards are held and the move's short name does not show it."""
-    is_needed = len(set(now.cards)) > 1 and move.card and not move.text.startswith(f"{move.card}:")
+    is_needed = (
+        (len(set(now.cards)) > 1 or (now.cards and move.card not in now.cards))
+        and move.card
+        and not move.text.startswith(f"{move.card}:")
+    )
     return f"({move.spelled}) " if is_needed else ""
 
 
@@ -84,7 +88,11 @@ class MovesView(View[LegalMoves]):
 
 
 def _judged_json(judged: JudgedMove) -> Json:
-    data = move_json(judged.move) | {"win_rate": judged.win_rate}
+    data = (
+        move_json(judged.move)
+        | {"win_rate": judged.win_rate}
+        | present(then=[move.text for move in judged.then] or None)
+    )
     return data | ({"gap": judged.gap, "too_close_to_call": judged.too_close_to_call} if judged.gap else {})
 
 
@@ -140,6 +148,7 @@ class AdviceView(View[Advice]):
             if each.too_close_to_call and is_open:
                 behind += " too close to call"
             name = (f"{numbers[each.move]}. " if numbers else "") + _named(advice.situation, each.move)
+            name += "".join(f", then {move.text}" for move in each.then)
             name += f": {each.move.by_landmarks}" if each.move.by_landmarks else ""
             rows.append([name, shown_as(each.win_rate, "share"), behind if gap.high else "best"])
         table = Table(["move", "chance of winning", "points behind"], rows)
@@ -151,7 +160,7 @@ class AdviceView(View[Advice]):
         card = _card_prefix(advice.situation, best.move)
         return [
             table,
-            Line(f"Best{number}: {card}{best.move.words}.{others}", "title"),
+            Line(f"Best{number}: {card}{best.move.words}{best.rest_in_words}.{others}", "title"),
             *landmarks_line(best.move),
             *rollout_warning(advice.unfinished_share, True),
         ]

@@ -21,7 +21,7 @@ export class Analysis {
   #text = el("input", { type: "text", spellcheck: "false", autocapitalize: "off" });
   #mover = el("div");
   #answer = el("section", { class: "answer", "aria-label": "Advice" });
-  #worths = el("section", { "aria-label": "What each card is worth" });
+  #worths = el("section", { "aria-label": "What each card or roll is worth" });
   #more = el("div");
 
   #offer;

@@ -115,7 +115,7 @@ export class Lobby {
       !this.#address.draft && this.#offer.editions.find((each) => each.name === rulesIn(this.#address).rules)?.about;
     const notes = [
       about,
-      position && `It begins from ${position}, with ${turn} to move. The cards are dealt anew.`,
+      position && `It begins from ${position}, with ${turn} to move. Any cards are dealt anew.`,
     ].flatMap((text) => text || []);
     const begin = button("Begin", () => this.#begin(begin), { class: "main", disabled: !colours.length });
     const rows = colours.map((colour, number) => this.#seatRow(colour, number));

@@ -80,5 +80,6 @@ def check_room(rules: "BoardRules", pawns: Mapping[int, Iterable[int]]) -> None:
         colours = [colour for colour, _ in found]
         if not has_room(rules, found[0][1], colours):
             names = " and ".join(dict.fromkeys(COLOURS[colour] for colour in colours))
-            why = ", which these stacks cannot" if rules.stacking else ""
+            is_a_full_blockade = rules.stacks == "blockade" and len(set(colours)) == 1
+            why = ", and a blockade holds only two" if is_a_full_blockade else ""
             raise InputError(f"{len(colours)} pawns share {square}, of {names}{why}; move one")

@@ -24,7 +24,7 @@ _HIGHEST_FACE = 6
 
 
 def _refusal(what: str, fix: str) -> InputError:
-    return InputError(f"land_on_own=stack cannot be played with {what}; {fix}, or begin from --rules ludo")
+    return InputError(f"land_on_own=stack cannot be played with {what}; {fix}, or do without stacks")
 
 
 def check_stacks(rules: BoardRules) -> None:
@@ -32,7 +32,8 @@ def check_stacks(rules: BoardRules) -> None:
         for name in ("stacks", "share_safe", "start_bumps", "two_dice"):
             if getattr(rules, name) != SETTINGS[name].default:
                 fix = settings_text({name: SETTINGS[name].default})
-                raise InputError(f"{name} needs stacks; set land_on_own=stack or {fix}")
+                given = settings_text({name: getattr(rules, name)})
+                raise InputError(f"{given} needs pawns that may share a square; set land_on_own=stack or {fix}")
         return
     for name, value in (*_NOT_WITH_STACKS.items(), ("hand", rules.hand or None)):
         if getattr(rules, name) == value:

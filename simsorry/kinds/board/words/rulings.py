@@ -127,6 +127,8 @@ def _details(rules: BoardRules, name: str, value: object) -> str:
     if name == "again_when_stuck" and not rules.two_dice:
         names = [rules.spelled(card.name) for card in rules.deck if card.again != "no"]
         return f"; such {rules.noun}s here: {', '.join(names)}"
+    if name == "streak_limit" and rules.streak_penalty:
+        return f"; {setting_in_words('streak_penalty', True, rules)} (streak_penalty)"
     if name == "board.jump_in_row" and value and not rules.jump_own:
         return ", except that jump_own=false forbids it"
     return ""
