@@ -62,7 +62,7 @@ class _Kernel:
     """A function that is compiled when it is first called, and again for each new combination of argument types."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.function = function
+        self.function, self.__name__ = function, function.__name__
         self.overloads: dict[Any, Any] = {}
 
     def _for(self, key: Any, build: Callable[[bool], Any]) -> Any:
