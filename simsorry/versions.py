@@ -6,7 +6,7 @@ ENGINE_VERSION = 1
 # These are the modules, by folder, whose code or constants can end up in a kernel. A change in one starts a new cache.
 # tests/kernel_sources.py works the same list out from the source, so a test fails if one is missing here.
 KERNEL_MODULES = {
-    ".": "context errors files inputs",
+    ".": "context errors files inputs own_game",
     "core": "game_kind luck phrases players records seats settings weights",
     "kinds/board/engine": (
         "choosing dealing distance_scoring effect_scoring loop pawn_worth queues race scoring sorting "
@@ -21,7 +21,7 @@ KERNEL_MODULES = {
     "learning": "gradient",
     "simd": "*",
     "simd/cpu": "*",
-    "small_game_driver": "loop records",
+    "small_game_driver": "file_code loop records",
     "strategies": "network_inputs network_kernels solver valued weighted",
 }
 # The code that is cached for a GPU depends on these modules as well.

@@ -22,7 +22,7 @@ from simsorry.findings.base import METHODS, Finding, section_of
 from simsorry.findings.lookups import Explained, Wording, explain
 from simsorry.games.pace import USUAL_PACE, Pace
 from simsorry.kinds.board import BoardRules
-from simsorry.rules.loading import load_rules
+from simsorry.rules.loading import load_rules, refuse_code
 from simsorry.rules.options import assignments, command_line, grid_options, options, rules_options
 from simsorry.rules.public import RulesSource
 from simsorry.runs.request import grid_of
@@ -119,7 +119,16 @@ def _question(entry: object) -> Question:
     arguments = {each.name: entry[each.name] for each in wanted if each.name in entry}
     changes = section_of(entry["set"], "set") if "set" in entry else {}
     needs = inputs.choice(entry["needs"], "needs", _NEEDS) if "needs" in entry else None
-    return Question(name, text, method, arguments, texts.get("words", ""), texts.get("rules"), changes, needs)
+    return Question(
+        name,
+        text,
+        method,
+        arguments,
+        texts.get("words", ""),
+        refuse_code(texts.get("rules", "")) or None,
+        changes,
+        needs,
+    )
 
 
 def _shipped(question: Question) -> Question:

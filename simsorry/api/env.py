@@ -16,7 +16,7 @@ from simsorry.core.records import PLAYING, side_won, winners
 from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError, quoted
 from simsorry.games.plugin_view import Options
-from simsorry.games.positions import beginning_at, describe, text_of
+from simsorry.games.positions import beginning_at, describe
 from simsorry.games.whole_games import outcomes
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import Rules, RulesSource, public_rules
@@ -266,7 +266,7 @@ class Env:
         now = self._now
         groups, cards = now.seating.observed(now.games, now.games["seat"]), now.seating.rules.card_names
         return [
-            f"{name}_{cards[at] if name in ('held', 'unseen') else at}"
+            f"{name}_{cards[at] if name in ('held', 'unseen') and columns.shape[1] == len(cards) else at}"
             for name, columns in groups.items()
             for at in range(columns.shape[1])
         ]
@@ -275,7 +275,7 @@ class Env:
         """Gives one game's position as text, and then each of its options in words with its action number."""
         now = self._now
         game, found, rules = inputs.whole(game, "game", 0, len(now.games) - 1), now.found, now.seating.rules
-        lines = [text_of(rules, now.games[game])]
+        lines = [now.seating.kind.seen_text(now.games[game])]
         for row in np.flatnonzero(found.index[found.owners] == game):
             move = describe(rules, found.games[found.owners[row]], found.options[row])
             lines.append(f"{now.actions[row]}. {move.told(rules.seats[found.movers[row]])}")

@@ -12,7 +12,7 @@ from simsorry.api.simulating import Count, Settings
 from simsorry.context import notices
 from simsorry.errors import InputError
 from simsorry.games.positions import by_landmarks, read_position
-from simsorry.rules.loading import load_rules
+from simsorry.rules.loading import load_its_code, load_rules
 from simsorry.rules.public import RulesSource
 from simsorry.runs.request import Request, read_seed
 from simsorry.strategies.specs import Spec
@@ -185,6 +185,7 @@ def replay(
         elif not isinstance(run, Run) and holds_a_game(run):
             if game not in (None, 0, (played := read_game(run)).deal):
                 raise InputError(f"{run} holds one game; drop the number")
+            load_its_code(played.rules, plugins)
             found, seed = replay_of(played, played.resumed()), played.seed
         else:
             seed = (store := store_of(run)).plan.seed

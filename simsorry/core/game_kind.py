@@ -107,8 +107,18 @@ class GameKind(ABC):
     rules: Ruleset
 
     abilities: ClassVar[frozenset[Ability]] = frozenset()
-    judge: ClassVar[str]  # This strategy plays games out for advice and reviews, unless the user names another.
     distance_unit: ClassVar[str]  # The distance that `standing` gives is measured in this.
+    turns_go_round: ClassVar[bool] = True  # The seats take their turns in one fixed order.
+
+    @property
+    def judge(self) -> str:
+        """Names the strategy that plays games out for advice and reviews, unless the user names another."""
+        return "expert" if self.has(Ability.WEIGHTS) or self.has_own_expert else "greedy"
+
+    @property
+    def has_own_expert(self) -> bool:
+        """Says whether the game brings a sensible player of its own, which is then the strategy `expert`."""
+        return False
 
     def has(self, ability: Ability) -> bool:
         return ability in self.abilities
@@ -178,6 +188,10 @@ class GameKind(ABC):
 
         The scores are by the weights of the player that was passed to that method as `scorer`.
         """
+
+    def own_scores(self, decisions: Decisions) -> np.ndarray:
+        """Gives the score of each legal move by the game's own player. A kind with `has_own_expert` overrides this."""
+        raise NotImplementedError
 
     @abstractmethod
     def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
@@ -289,6 +303,10 @@ class GameKind(ABC):
     def picture_in_play(self, position: Position) -> str:
         """Draws the game in text between two moves of `play`."""
         return self.picture(position)
+
+    def seen_text(self, game: Record) -> str:
+        """Gives a game's position as text, without what the seat to move cannot see."""
+        return self.position_text(self.position_of(game))
 
     def picture_key(self) -> str:
         """Explains the signs in `picture_in_play`, if they need it."""

@@ -112,6 +112,7 @@ class Player:
     slips: int = 0  # Of every ALL_SLIPS choices, this many go to a random option.
     # If set, this marks the best options directly, which is quicker than finding them from the scores of `ask`.
     marks: Callable[[Decisions], np.ndarray] | None = None
+    is_own_expert: bool = False  # It chooses by the function `score` in the file of a small game.
 
 
 class Stopped(Exception):

@@ -78,6 +78,15 @@ class Ruleset(ABC):
         return (*cls.settings(), "seats", *cls.parts, "name", "about", "assumed", FOR_PLAYERS)
 
     @classmethod
+    def keys_in(cls, layer: Layer) -> tuple[str, ...]:
+        """Gives the keys that may be changed in these unchecked rules. Only a game that is a file has more."""
+        return cls.keys()
+
+    @property
+    def setting_values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.settings()}
+
+    @classmethod
     def overlaid(cls, base: Layer, changes: Mapping[str, Any]) -> Layer:
         """Gives new unchecked rules, as a dictionary, in which the `changes` replace the values of `base`."""
         layer = cls.known_keys_only(nested(changes))

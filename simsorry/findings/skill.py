@@ -166,7 +166,7 @@ class Ladder(Finding):
 
 def _ladder_players(study: Study) -> list[str]:
     if not study.kind.has(Ability.WEIGHTS):
-        return ["random"]
+        return ["random", *["expert"] * study.kind.has_own_expert]
     champion = ["champion"] if champion_is_made_for(study.rules) else []
     return ["random", *personalities(), "expert", "lookahead:expert", *champion]
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
-from simsorry.kinds import board, express
+from simsorry.kinds import board, express, revenge, shakin, sliders
+from simsorry.small_game_driver.file_rules import OwnRules
 
 if TYPE_CHECKING:
     from simsorry.core.game_kind import GameKind, TypedPositions
@@ -16,9 +17,17 @@ class Kind(NamedTuple):
     game: Callable[[], "type[GameKind]"]  # It is a function so that reading rules need not wait for numba's import.
 
 
+def _file_game() -> "type[GameKind]":
+    from simsorry.small_game_driver.file_game import FileGame
+
+    return FileGame
+
+
+_WRITTEN_AS_FILES = (shakin.ShakinRules, revenge.RevengeRules, sliders.SlidersRules, OwnRules)
 KINDS = {
     "board": Kind(board.BoardRules, lambda: board.BoardGame),
     "express": Kind(express.ExpressRules, lambda: express.ExpressGame),
+    **{ruleset.kind: Kind(ruleset, _file_game) for ruleset in _WRITTEN_AS_FILES},
 }
 
 

@@ -37,7 +37,18 @@ _PREMISES = {
     "strategy": "with expert player?",
 }
 _OF_THE_WHOLE_GAME = "(game|take|last|edge|luck|skill|fair|N (minute|turn|player))"
-_WITH_ASSUMED_FACTS = ("rivals", "modern", "fire-and-ice", "trouble", "express", "ludo", "ludo-stars")
+_WITH_ASSUMED_FACTS = (
+    "rivals",
+    "modern",
+    "fire-and-ice",
+    "trouble",
+    "express",
+    "ludo",
+    "ludo-stars",
+    "shakin",
+    "revenge",
+    "sliders",
+)
 
 
 class NotUnderstood(Exception):

@@ -110,7 +110,7 @@ def _seats_text(score: Score, base: str) -> str:
 
 def _text(score: Score, base: str) -> str:
     if not score.figures:
-        return NO_PANEL if score.aspect == "skill" else "This is not measured for Express."
+        return NO_PANEL if score.aspect == "skill" else "This is not measured in a game without a board."
     if not any(each.estimate.is_known for each in score.figures.values()):
         has_winners = any(each.basis and each.basis.finished for each in score.figures.values())
         return _NO_DEPTH if score.aspect == "skill" and has_winners else "Too few games finished to tell."

@@ -11,6 +11,7 @@ from simsorry.core.table_sizes import FOR_PLAYERS
 from simsorry.errors import InputError
 from simsorry.rules.editions import edition, editions_of
 from simsorry.rules.loading import load_rules
+from simsorry.small_game_driver.file_rules import OwnRules
 
 _NOT_COMPARED = ("name", "about", "assumed", "noun", "piece", "players", "seats")
 
@@ -57,6 +58,8 @@ def _changes_at_other_sizes(rules: Ruleset) -> dict[str, Any]:
 
 def as_edition_and_changes(rules: Ruleset) -> tuple[str, dict[str, Any]]:
     """Gives an edition and changes from which `Rules.load` makes the same game under the same name, with no file."""
+    if isinstance(rules, OwnRules):
+        return rules.file.path, _changes_between(load_rules(rules.file.path), rules) | {"players": rules.players}
     base = edition(edition_of(rules).name)
     changes = _changes_between(base, rules)
     if rules.players_chosen and not base.players_chosen:
@@ -70,6 +73,8 @@ def edition_of(rules: Ruleset) -> Ruleset:
     For a file that is built on no edition, it gives the edition that differs from the file least. An edition with
     effects counts only if the file has effects too.
     """
+    if isinstance(rules, OwnRules):
+        return rules.as_written()
     editions = map(edition, [rules.edition] if rules.edition else editions_of(rules.kind))
     likely = [each for each in editions if rules.edition or rules.has_effects or not each.has_effects]
     nearest = min(likely, key=lambda each: len(differences(each, rules).keys() - _NOT_COMPARED))

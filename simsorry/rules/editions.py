@@ -8,12 +8,13 @@ from simsorry.core.layers import Layer
 from simsorry.core.ruleset import Ruleset
 from simsorry.kinds.registry import KINDS
 
-_NAMES = (
-    "classic retro modern fire-and-ice partnership points rivals trouble maedn express spin ludo ludo-stars parcheesi"
-)
-EDITIONS = {name: Path(__file__).with_name("edition_files") / f"{name}.toml" for name in _NAMES.split()}
+_FIRST_EDITIONS = "classic retro modern fire-and-ice partnership points rivals trouble maedn express"
 # These editions were added after users could have given their own files such names, so a file of that name wins.
-LATER_EDITIONS = ("spin", "ludo", "ludo-stars", "parcheesi")
+LATER_EDITIONS = ("spin", "ludo", "ludo-stars", "parcheesi", "shakin", "revenge", "sliders")
+EDITIONS = {
+    name: Path(__file__).with_name("edition_files") / f"{name}.toml"
+    for name in (*_FIRST_EDITIONS.split(), *LATER_EDITIONS)
+}
 
 
 @cache

@@ -15,8 +15,11 @@ from simsorry.files import user_path
 from simsorry.kinds.board import names_a_file
 from simsorry.kinds.registry import KINDS
 from simsorry.rules.editions import EDITIONS, LATER_EDITIONS, edition_layer, editions_of
+from simsorry.small_game_driver.file_rules import OwnRules
+from simsorry.small_game_driver.game_files import digest_of_source, game_file_from, read_game_file
 
 _MAX_BASES = 10
+_NO_CODE = "a file cannot name a game that is code; give the .py file with --rules, and its settings with --set"
 _FEW_CARDS = 5  # A file that lists no more different cards than this has probably meant to add them to a deck.
 
 OfOneKind = TypeVar("OfOneKind", bound=Ruleset)
@@ -32,6 +35,17 @@ class HoldsRules(Protocol):
 _Source = str | Path | Ruleset | HoldsRules
 
 
+def is_code(name: object) -> bool:
+    return str(name).strip().lower().endswith(".py")
+
+
+def refuse_code(name: str) -> str:
+    """Gives back the name of some rules that a file has named, unless it is that of a game that is written as code."""
+    if is_code(name):
+        raise InputError(_NO_CODE)
+    return name
+
+
 def kind_in(layer: Layer) -> str:
     """Gives the kind of game of some unchecked rules.
 
@@ -40,8 +54,8 @@ def kind_in(layer: Layer) -> str:
     return inputs.choice(layer.get("kind", "express" if "dice" in layer else "board"), "kind of game", KINDS)
 
 
-def _refuse_keys_of_other_kinds(own: type[Ruleset], changes: Mapping[str, Any]) -> None:
-    for key in sorted(nested(changes).keys() - own.keys()):
+def _refuse_keys_of_other_kinds(own: type[Ruleset], base: Layer, changes: Mapping[str, Any]) -> None:
+    for key in sorted(nested(changes).keys() - own.keys_in(base)):
         for kind, other in KINDS.items():
             if key in other.ruleset.keys():  # noqa: SIM118
                 raise InputError(
@@ -51,7 +65,7 @@ def _refuse_keys_of_other_kinds(own: type[Ruleset], changes: Mapping[str, Any]) 
 
 def _overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:
     ruleset = KINDS[base["kind"]].ruleset
-    _refuse_keys_of_other_kinds(ruleset, changes)
+    _refuse_keys_of_other_kinds(ruleset, base, changes)
     return ruleset.overlaid(base, changes)
 
 
@@ -60,7 +74,9 @@ def _base_of_a_file_without_one(data: Layer) -> Layer:
 
     A board game starts from the board and the deck of classic, but cards that the file lists are its whole deck.
     """
-    if (kind := kind_in(data)) != "board":
+    if (kind := kind_in(data)) == OwnRules.kind:
+        raise InputError(_NO_CODE)
+    if kind != "board":
         return {"kind": kind, "edition": editions_of(kind)[0]}
     classic = edition_layer("classic")
     if "cards" in data:
@@ -109,10 +125,12 @@ def _read_layers(source: str | Path, heirs: Sequence[Path] = ()) -> Layer:
         raise unknown("rules", text, EDITIONS)
     if len(heirs) > _MAX_BASES:
         raise InputError("the bases go round in a circle; make one of them an edition")
+    if is_code(text):
+        return OwnRules.layer_of(read_game_file(path))
     with blaming(path):
         data = inputs.read_toml(path)
         _with_decks_beside(path, data)
-        return _over_its_base({"name": path.stem} | data, lambda base: _read_layers(base, [*heirs, path]))
+        return _over_its_base({"name": path.stem} | data, lambda base: _read_layers(refuse_code(base), [*heirs, path]))
 
 
 @contextmanager
@@ -121,7 +139,13 @@ def _hinting_at_a_base(layer: Layer) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if "edition" in layer or len(layer["cards"]) > _FEW_CARDS or "card" not in str(error):
+        if (
+            "edition" in layer
+            or "cards" not in layer
+            or layer["kind"] != "board"
+            or len(layer["cards"]) > _FEW_CARDS
+            or "card" not in str(error)
+        ):
             raise
         raise InputError(f'{error}. With no base, the cards listed are the whole deck: add base = "classic"') from None
 
@@ -133,7 +157,7 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset: ...
 def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
     """Gives an edition, a file or other rules, with the `changes` laid over them."""
     if isinstance(source, Ruleset):
-        _refuse_keys_of_other_kinds(type(source), changes)
+        _refuse_keys_of_other_kinds(type(source), source.parts_as_layer() if changes else {}, changes)
         return source.with_changes(changes)
     if isinstance(source, HoldsRules):
         return load_rules(source._checked(), **changes)
@@ -141,7 +165,7 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
         raise InputError(f"rules is {quoted(source)}; give an edition, a TOML file or Rules")
     layer = _read_layers(source)
     ruleset = KINDS[layer["kind"]].ruleset
-    if not changes and source not in EDITIONS:
+    if not changes and source not in EDITIONS and not is_code(source):
         with blaming(source), _hinting_at_a_base(layer):
             return ruleset.from_layer(layer)
     with _hinting_at_a_base(layer):
@@ -151,6 +175,20 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
 def rules_from_dict(data: dict[str, Any], changed_keys: Sequence[str] = ()) -> Ruleset:
     """Makes rules from what `Ruleset.to_stored` gave. It opens no file, so it is safe to call on a stored run."""
     return KINDS[kind_in(data)].ruleset.from_layer(data, changed_keys)
+
+
+def load_its_code(rules: Ruleset, plugins: Sequence[object]) -> None:
+    """Loads the code of a user's own game, whose rules were stored, from among the files that the user has named.
+
+    Only a file that has the stored digest of its source is run, since the others may be strategies.
+    """
+    if isinstance(rules, OwnRules):
+        for path in (user_path(str(each)) for each in plugins if is_code(each)):
+            with blaming(path):
+                source = inputs.read_text(path)
+            if digest_of_source(source) == rules.declared["source"]:
+                game_file_from(str(path), source)
+        _ = rules.file  # This refuses the rules if their code is still missing.
 
 
 def _edition_as_base(base: str) -> Layer:

@@ -156,7 +156,7 @@ class Stretch:
             return rows[name]
         if name == "step":
             return np.arange(len(rows), dtype=np.int32) - self.spread(self.firsts.astype(np.int32))
-        if name == "own_turn" and rules.places:  # Those who have finished take no turns.
+        if name == "own_turn" and (rules.places or not kind_of(rules).turns_go_round):
             return self._earlier_of_the_mover(rows, opens := self._opens_a_turn(rows)) + opens
         if name == "own_turn":
             return (rows["turn"] + (rules.players - 1)) // rules.players

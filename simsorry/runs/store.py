@@ -21,7 +21,7 @@ from simsorry.errors import InputError
 from simsorry.files import fingerprint, make_folder, sweep_drafts, user_path, write_whole
 from simsorry.games.matches import Match
 from simsorry.games.whole_games import Played
-from simsorry.rules.loading import rules_from_dict
+from simsorry.rules.loading import load_its_code, rules_from_dict
 from simsorry.runs.locks import claimed
 from simsorry.runs.part_writer import PartWriter
 from simsorry.runs.parts import footer_of, from_parquet
@@ -211,6 +211,7 @@ class Store:
         """
         self.check_engine("replay")
         old, numbers = self.plan.cells[cell], self.manifest["cells"][cell]["strategies"]
+        load_its_code(old.rules, plugins)
         seated = {
             at: restore(self.manifest["strategies"][numbers[at]], old.rules, self.folder / "strategies", plugins)
             for at in (range(len(numbers)) if lineup is None else set(old.lineups[lineup]))

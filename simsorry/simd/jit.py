@@ -58,6 +58,12 @@ def routine(function: Function) -> Function:
     return cast(Function, _way.fragment(function, forceinline=TARGET == "gpu"))
 
 
+def checked(function: Function) -> Function:
+    """Marks a function that may raise errors in a kernel. It does so for a bad index or a division by zero too."""
+    options = {"boundscheck": True, "error_model": "python", "no_rewrites": False}
+    return cast(Function, _way.fragment(function, forceinline=False, **options))
+
+
 def _refuse_to_interpret(*arguments: object) -> Any:
     raise InputError("NUMBA_DISABLE_JIT is set, and the engine runs only compiled; unset it")
 

@@ -132,9 +132,9 @@ class _FragmentDispatcher(registry.CPUDispatcher):
         return super().get_call_template([types.unliteral(arg) for arg in args], keywords)
 
 
-def fragment(function: Callable[..., Any], forceinline: bool) -> Any:
+def fragment(function: Callable[..., Any], forceinline: bool, **more: Any) -> Any:
     options = {"nopython": True, "no_cpython_wrapper": True, "no_rewrites": True, "forceinline": forceinline}
-    return _FragmentDispatcher(function, targetoptions=options | _OPTIONS, pipeline_class=_FragmentCompiler)
+    return _FragmentDispatcher(function, targetoptions=options | _OPTIONS | more, pipeline_class=_FragmentCompiler)
 
 
 def compiled(function: Callable[..., Any]) -> Any:

@@ -86,8 +86,8 @@ class _Kernel:
         return int(self._for(argument_type, build).address)
 
 
-def fragment(function: Callable[..., Any], forceinline: bool) -> Any:
-    return register_jitable(forceinline=forceinline, **OPTIONS)(function)
+def fragment(function: Callable[..., Any], forceinline: bool, **more: Any) -> Any:
+    return register_jitable(forceinline=forceinline, **OPTIONS | more)(function)
 
 
 def compiled(function: Callable[..., Any]) -> Any:

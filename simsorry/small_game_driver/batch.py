@@ -10,10 +10,10 @@ from simsorry.core.players import Decisions, Piece, Player, best_of_each_seat, c
 from simsorry.core.records import PLAYING, taken
 from simsorry.core.ruleset import Ruleset
 from simsorry.small_game_driver.loop import GameCode
-from simsorry.small_game_driver.records import ASKING, AT_RANDOM, GREEDILY, NOTE, TO_LIST, TO_LOG
+from simsorry.small_game_driver.records import ASKING, AT_RANDOM, BY_ITS_SCORE, GREEDILY, NOTE, TO_LIST, TO_LOG
 
 _OPTIONS_IN_A_CALL = 1 << 17
-_MOVES_LOGGED_IN_A_CALL = 1 << 16
+_BYTES_IN_A_CALL = 1 << 23  # A game with a large state hands over fewer options at a time.
 
 
 class SmallBatch:
@@ -40,12 +40,14 @@ class SmallBatch:
         self.work = work = self.works[0]
         work["key"] = key
         for seat, player in enumerate(players):
-            work["chooser"][seat] = ASKING if player.ask else GREEDILY if player.weights else AT_RANDOM
+            in_the_kernel = BY_ITS_SCORE if player.is_own_expert else GREEDILY if player.weights else AT_RANDOM
+            work["chooser"][seat] = ASKING if player.ask else in_the_kernel
             work["stream"][seat], work["slips"][seat] = player.stream, player.slips
-        self.options = np.empty(_OPTIONS_IN_A_CALL, code.records.option)
+        room = min(_OPTIONS_IN_A_CALL, _BYTES_IN_A_CALL // code.records.option.itemsize)
+        self.options = np.empty(room, code.records.option)
         self.asked, self.firsts = np.empty((2, len(self.options)), np.intp)
         self.best = np.zeros(1, np.bool_)
-        self.logs = tuple(np.empty(_MOVES_LOGGED_IN_A_CALL, each) for each in (games.dtype, self.options.dtype, NOTE))
+        self.logs = tuple(np.empty(room // 2, each) for each in (games.dtype, self.options.dtype, NOTE))
 
     def _call(self) -> Decisions:
         check_stop()

@@ -1,8 +1,9 @@
 """`SmallGame` meets the interface of a kind of game, given only that game's rules and words."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from simsorry.core.layers import ALIASES
 from simsorry.core.luck import Key
 from simsorry.core.players import Decisions, Player
 from simsorry.core.plugin_fields import Field, clockwise, common_fields, seen
-from simsorry.core.records import MAX_SEATS, NOBODY, PLAYING, WON, field_of, taken
+from simsorry.core.records import NOBODY, PLAYING, WON, field_of, taken
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.rulings import Ruling
 from simsorry.core.setting_text import settings_text, value_text
@@ -30,21 +31,21 @@ class SmallGame(GameKind):
     defaults. A position is the record of state, unless the subclass overrides `position_of`.
     """
 
-    code: ClassVar[GameCode]
-    judge = "greedy"
+    @property
+    @abstractmethod
+    def code(self) -> GameCode: ...
 
     def opening_state(self) -> np.ndarray:
         """Gives an array of one record, with the state in which every game begins. By default it is all zeros."""
         return np.zeros(1, self.code.state)
 
-    def parts_in_numbers(self) -> dict[str, Any]:
-        """Gives what the compiled rules need to know beside the settings, as numbers and arrays of a fixed shape."""
-        return {}
+    def settings_in_numbers(self) -> dict[str, Any]:
+        """Gives what the compiled rules know as their settings, as numbers and arrays of them."""
+        return {name: setting_code(each, getattr(self.rules, name)) for name, each in self.rules.settings().items()}
 
     @cached_property
     def _settings(self) -> np.ndarray:
-        plain = {name: setting_code(each, getattr(self.rules, name)) for name, each in self.rules.settings().items()}
-        return as_one_record(plain | self.parts_in_numbers())
+        return as_one_record(self.settings_in_numbers())
 
     # Playing.
 
@@ -73,9 +74,19 @@ class SmallGame(GameKind):
         own = distances[np.arange(len(movers)), movers]
         return np.asarray(greedy_score(own, distances.sum(axis=1), self.rules.players))
 
+    def own_scores(self, decisions: Decisions) -> np.ndarray:
+        states, scores = (
+            taken(field_of(decisions.games, "state"), decisions.owners),
+            np.empty(len(decisions.options), int),
+        )
+        self.code.score_each(states, self._settings, decisions.movers, decisions.options["move"].astype(int), scores)
+        return scores
+
     def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
         after = taken(games, owners)
-        keeps_the_turn = options["next"] == after["seat"]
+        owner = np.where(after["asked_by"], after["asked_by"] - 1, after["seat"])
+        keeps_the_turn = (options["next"] == owner) | (options["is_asked"] != 0)
+        after["asked_by"] = (owner + 1) * options["is_asked"]
         after["go"] = np.where(keeps_the_turn, after["go"] + 1, 0)
         after["dice_rolled"] = np.where(keeps_the_turn, after["dice_rolled"], 0)
         after["state"], after["seat"] = options["state"], options["next"]
@@ -103,19 +114,6 @@ class SmallGame(GameKind):
         A game in which one card can be played in several ways overrides this.
         """
         return Numbering(self.rules.card_names, lambda d: d.options["card"].astype(np.int64))
-
-    def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
-        """Gives the whole state of each game as named groups of columns, as the seat in `viewers` sees it.
-
-        A field with an entry for each seat is rotated so that the viewer's entry comes first.
-        """
-        groups, players = {}, self.rules.players
-        for name in self.code.state.names or ():
-            values = games["state"][name]
-            if values.shape[1:2] == (MAX_SEATS,):
-                values = clockwise(values[:, :players], viewers, range(players))
-            groups[name] = values.reshape(len(games), -1)
-        return groups
 
     # Measuring.
 
@@ -174,7 +172,7 @@ class SmallGame(GameKind):
 
     def rulings(self) -> dict[str, Ruling]:
         """Gives every rule that can be looked up, by its topic. By default those are the settings."""
-        values = {name: getattr(self.rules, name) for name in self.rules.settings()}
+        values = self.rules.setting_values
         rulings = [Ruling(name, f"What is {name}?", f"{name} is {value_text(v)}", v) for name, v in values.items()]
         players, turns = self.rules.players, self.rules.max_turns
         rulings += [
@@ -202,7 +200,11 @@ class SmallGame(GameKind):
     def differences_from(self, other: Ruleset) -> list[list[str]]:
         here, there = self.rulings(), type(self)(other).rulings()
         return [
-            [settings_text({name: here[name].value}), here[name].in_force, there[name].in_force]
-            for name in self.rules.settings()
+            [
+                name if isinstance(here[name].value, dict) else settings_text({name: here[name].value}),
+                here[name].in_force,
+                there[name].in_force,
+            ]
+            for name in self.rules.setting_values
             if here[name].value != there[name].value
         ]

@@ -7,10 +7,10 @@ import numpy as np
 
 from simsorry.core.records import MAX_SEATS
 
-AT_RANDOM, GREEDILY, ASKING = range(3)  # These are the ways in which a seat chooses.
+AT_RANDOM, GREEDILY, ASKING, BY_ITS_SCORE = range(4)  # These are the ways in which a seat chooses.
 TO_PLAY, TO_LOG, TO_LIST = range(3)  # These are what a call of the kernel is for.
 
-# A logged move has one of these beside its game and its option. `could` has a bit for each card that could be played.
+# A logged move has one of these beside its game and its option. `could` has a bit for each of up to 32 cards on offer.
 NOTE = np.dtype([("game", "<u4"), ("options", "<u4"), ("could", "<u4")])
 
 
@@ -32,7 +32,8 @@ def records_for(state: np.dtype, most_moves: int) -> Records:
         ("answer", "<i4"),  # The first row of the options that Python was shown, or -1 if it has not been asked.
         ("seat", "u1"),
         ("status", "u1"),
-        ("has_rolled", "<u2"),  # Whether `roll` has been called for the choice at hand.
+        ("has_rolled", "u1"),  # Whether `roll` has been called for the choice at hand.
+        ("asked_by", "u1"),  # If the mover chooses within another seat's turn, this is that seat plus 1.
     ]
     # `winner` is NOBODY unless the move ends the game, and `next` is the seat that moves after it.
     option: list[tuple[Any, ...]] = [
@@ -41,6 +42,7 @@ def records_for(state: np.dtype, most_moves: int) -> Records:
         ("card", "u1"),
         ("winner", "u1"),
         ("next", "u1"),
+        ("is_asked", "u1"),  # The turn does not pass to that seat.
     ]
     row = [("turn", "<u4"), *NOTE.descr[1:], ("seat", "u1"), ("card", "u1"), ("state", state), ("state_after", state)]
     work: list[tuple[Any, ...]] = [
@@ -50,10 +52,13 @@ def records_for(state: np.dtype, most_moves: int) -> Records:
         ("moves", "<i8", (most_moves,)),  # The legal moves of the choice at hand.
         ("ties", "<i8", (most_moves,)),  # The indices of those among them that score highest.
         ("trial", state),  # The greedy player tries each move on this copy.
+        ("seen", state),  # The game's own player is shown this copy, without what it cannot see.
+        ("before", np.dtype(game)),  # The game at hand was like this when the call took it up.
     ]
     return Records(*map(np.dtype, (game, option, row, work)))
 
 
 def as_one_record(values: Mapping[str, Any]) -> np.ndarray:
-    """Gives whole numbers and arrays of them as an array of one record, which compiled code can read by name."""
-    return np.array([tuple(values.values())], [(name, "<i8", np.shape(value)) for name, value in values.items()])
+    """Gives numbers and arrays of them as an array of one record, which compiled code can read by name."""
+    types = [(name, np.result_type(np.array(value), np.int64), np.shape(value)) for name, value in values.items()]
+    return np.array([tuple(values.values())], types)

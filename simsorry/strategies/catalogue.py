@@ -22,6 +22,7 @@ from simsorry.strategies.base import Strategy
 from simsorry.strategies.features import Weights, effect_features, read_weights, unused
 from simsorry.strategies.fitting import Fitter
 from simsorry.strategies.network import Network, read_network
+from simsorry.strategies.own_expert import OwnExpert
 from simsorry.strategies.plugin import read_plugin, wrap_function
 from simsorry.strategies.search import Forgetful, Lookahead, Rollout
 from simsorry.strategies.specs import Named, Spec
@@ -33,7 +34,7 @@ _INSIDE = Path(__file__).parent / "shipped"
 SHIPPED = _INSIDE if _INSIDE.is_dir() else Path(__file__).parents[2] / "strategies"
 SEARCHES = {search.stored_as: search for search in (Lookahead, Forgetful, Rollout)}
 SLOPPY_SLIPS = 0.15
-_WITHOUT_WEIGHTS = "use random, greedy or a plug-in"
+_WITHOUT_WEIGHTS = "use random, greedy, a plug-in, or expert if the game has one"
 _MOST_PREFIXES = 8
 _LONGEST_DICE_SIDE = 12
 # No shipped weights know of effects, so a fit begins from these guesses. A card moves a pawn about six steps.
@@ -181,6 +182,8 @@ def _fitted(rules: BoardRules, fitter: Fitter) -> Strategy:
 def _by_name(name: str, rules: Ruleset, fitter: Fitter | None = None) -> Strategy:
     if name in ("random", "greedy"):
         return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
+    if name == "expert" and kind_of(rules).has_own_expert:
+        return OwnExpert(name, "The game's own sensible player.")
     if name not in (known := _without_prefixes()):
         raise unknown("strategy", name, [*known, *(f"{prefix}:expert" for prefix in _ABOUT_PREFIXES)])
     kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)

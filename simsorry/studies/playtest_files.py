@@ -11,7 +11,7 @@ from simsorry.core.phrases import listed
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.seats import COLOURS
 from simsorry.errors import InputError, blaming, quoted
-from simsorry.rules.loading import load_rules
+from simsorry.rules.loading import load_rules, refuse_code
 from simsorry.spreadsheets import Row, read_rows
 
 # A head is matched by these patterns once it is in lower case, with single spaces in place of its punctuation.
@@ -140,7 +140,7 @@ class _Reader:
         for rules in self.given:
             if not name or inputs.key_of(rules.name) == inputs.key_of(name.removesuffix(".toml")):
                 return rules
-        files = [self.path.parent / each for each in (name, f"{name}.toml") if len(each) < 200]
+        files = [self.path.parent / each for each in (refuse_code(name), f"{name}.toml") if len(each) < 200]
         return load_rules(next((file for file in files if file.is_file()), name))
 
     def _table(self, name: str, players: int) -> Ruleset:

@@ -235,7 +235,9 @@ def _liked(judge: Strategy, found: Decisions) -> np.ndarray:
     player = judge.player(found.rules)
     if player.ask:
         return best_options(found, player)
-    return found.highest(judge.scores(found) if player.weights else np.zeros(len(found.options)))
+    return found.highest(
+        judge.scores(found) if player.weights or player.is_own_expert else np.zeros(len(found.options))
+    )
 
 
 def _keep_the_clock(rules: Ruleset, starts: np.ndarray, before: np.ndarray) -> None:

@@ -25,7 +25,7 @@ from simsorry.stats.summaries import outcome_of
 from simsorry.strategies.specs import Spec
 from simsorry.studies import inventions, probes
 from simsorry.studies.measuring import Balance, Games, Pilot, half_time_counts, pilot_of, probed
-from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, Cast, measurable
+from simsorry.studies.metrics import DEPTH_PLAYERS, METRICS, SKILL_AXIS, USUAL_SKILL, Cast, measurable
 from simsorry.studies.probes import Example, Shared
 from simsorry.studies.seat_causes import SeatCauses, causes_from, lot_of, order_label, side_names, wins_in_every_order
 
@@ -131,6 +131,11 @@ class Study:
     as_typed: tuple[RulesSource, Mapping[str, Any]] | None = None
     thinning: int = 1  # The panel, depth and catch_up play `games` divided by this.
     is_member: bool = False  # This is true in the copy of a study in which a member of the panel plays.
+
+    def __post_init__(self) -> None:
+        # In a small game `greedy` can be as blind as `random`, so the game's own player is the one with skill.
+        if (self.cast.strong, self.cast.weak) == USUAL_SKILL and kind_of(self.rules).has_own_expert:
+            self.cast = replace(self.cast, strong="expert")
 
     @classmethod
     def sized(cls, lab: Lab, rules: Ruleset, cast: Cast, games: int | None, usual: int, pace: Pace) -> "Study":

@@ -128,13 +128,20 @@ def about(number: float) -> str:
 
 def _change_text(rules: Ruleset, plain: Ruleset | None, key: str) -> str:
     """Words one change to the rules. `plain` is the unchanged edition, if the rules are named after one."""
-    if key in rules.settings():
-        return settings_text({key: getattr(rules, key)})
+    if isinstance(value := rules.setting_values.get(key), dict):
+        usual = plain.setting_values[key] if plain else {}
+        return settings_text({f"{key}.{name}": item for name, item in value.items() if item != usual.get(name)})
+    if value is not None:
+        return settings_text({key: value})
     if key == "board" and isinstance(rules, BoardRules) and isinstance(plain, BoardRules):
         for name in ("safe", "jump_in_row"):
             if replace(rules.board, **{name: getattr(plain.board, name)}) == plain.board:
                 return settings_text({f"board.{name}": getattr(rules.board, name)})
     return f"changed {key}"
+
+
+def _values_of(rules: Ruleset) -> dict[str, object]:
+    return rules.setting_values | {key: getattr(rules, key) for key in rules.parts}
 
 
 def rules_text(rules: Ruleset, without: Iterable[str] = ()) -> str:
@@ -153,8 +160,8 @@ def rules_text(rules: Ruleset, without: Iterable[str] = ()) -> str:
     if not rules.has_usual_seats and not varied & {"players", "seats"}:
         parts.append(settings_text({"seats": rules.seats}))
     plain = edition(rules.name) if rules.name in editions_of(rules.kind) else None
-    for key in (*rules.settings(), *rules.parts):
-        is_changed = getattr(rules, key) != getattr(plain, key) if plain else key in rules.changed_keys
+    for key, value in _values_of(rules).items():
+        is_changed = value != _values_of(plain)[key] if plain else key in rules.changed_keys
         if is_changed and key not in {"players", "pawns", *varied}:
             parts.append(_change_text(rules, plain, key))
     if isinstance(rules, BoardRules) and "opening" not in varied:

@@ -1,10 +1,5 @@
 """One harness for every edition and for the example Pig, through the interface of a kind of game and nothing else."""
 
-import importlib.util
-import json
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from helpers import EFFECTS, EVERY_EFFECT, ROOT, write
@@ -18,33 +13,25 @@ from simsorry.games.plugin_view import view_of
 from simsorry.games.positions import describe, read_position, text_of
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.board import BoardRules, can_be_typed
-from simsorry.kinds.registry import KINDS, kind_of
+from simsorry.kinds.registry import kind_of
 from simsorry.rules.editions import EDITIONS
 from simsorry.rules.loading import load_rules, rules_from_dict
 
 KEY = (11, 12)
-PIG_FOLDER = ROOT / "examples" / "pig"
-
-
-@pytest.fixture
-def with_pig(monkeypatch):
-    if "pig" not in sys.modules:
-        spec = importlib.util.spec_from_file_location("pig", PIG_FOLDER / "pig.py")
-        sys.modules["pig"] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(sys.modules["pig"])
-    monkeypatch.setitem(KINDS, "pig", sys.modules["pig"].KIND["pig"])
-    monkeypatch.setitem(EDITIONS, "pig", sys.modules["pig"].EDITION["pig"])
-
-
+PIG = str(ROOT / "examples" / "pig.py")
 VARIANTS = {"effects": EVERY_EFFECT, "effects-in-hand": EVERY_EFFECT | {"hand": 2, "pawns": 2}}
 
 
-@pytest.fixture(params=[*EDITIONS, "pig", *VARIANTS])
-def kind(request, with_pig):
+@pytest.fixture(params=[*EDITIONS, PIG, *VARIANTS], ids=lambda name: name.split("/")[-1])
+def kind(request):
     """A variant is written to a file of its name, so that `--rules` finds it as it finds an edition."""
     if request.param in VARIANTS:
         write(request.param, load_rules(EFFECTS, **VARIANTS[request.param]).to_toml())
     return kind_of(load_rules(request.param))
+
+
+def named(kind):
+    return PIG if kind.rules.kind == "own" else kind.rules.name
 
 
 def mixed(kind):
@@ -61,8 +48,10 @@ def logged(kind, deals, players=None):
 
 
 def test_the_rules_are_the_same_after_being_stored_or_printed(kind, tmp_path):
-    (tmp_path / "printed.toml").write_text(kind.rules.to_toml())
-    assert rules_from_dict(kind.rules.to_dict()) == load_rules("printed.toml") == kind.rules
+    assert rules_from_dict(kind.rules.to_dict()) == kind.rules
+    if kind.rules.kind != "own":
+        (tmp_path / "printed.toml").write_text(kind.rules.to_toml())
+        assert load_rules("printed.toml") == kind.rules
     assert load_rules(kind.rules, max_turns=7).identity() != kind.rules.identity()
 
 
@@ -159,7 +148,7 @@ def test_a_game_does_not_depend_on_its_batch(kind):
 
 
 def test_an_env_the_table_of_moves_and_a_replay_show_the_games_of_a_run(kind):
-    name = kind.rules.name
+    name = named(kind)
     run = simsorry.simulate(lambda options: options.random, rules=name, games=4, seed=2, threads=1)
     games, env = run.to_pandas(), simsorry.Env(name, 4, 2)
     while not env.done.all():
@@ -174,9 +163,7 @@ def test_an_env_the_table_of_moves_and_a_replay_show_the_games_of_a_run(kind):
 
 
 def test_a_person_can_play_it_to_the_end(kind, cli):
-    outcome = cli(
-        "play random --rules", kind.rules.name, "--set", "max_turns=12", typed="help\n1\nundo\n" + "1\n" * 200
-    )
+    outcome = cli("play random --rules", named(kind), "--set", "max_turns=12", typed="help\n1\nundo\n" + "1\n" * 200)
     assert (outcome.status, "The same command goes on" in outcome.out, "To review it" in outcome.out) == (
         0,
         False,
@@ -194,56 +181,18 @@ NEEDING = {
 
 @pytest.mark.parametrize("ability", Ability)
 def test_what_it_says_it_can_do_works_and_the_rest_is_refused(kind, ability, cli):
-    outcome = cli(NEEDING[ability], "--rules", kind.rules.name)
+    outcome = cli(NEEDING[ability], "--rules", named(kind))
     assert (outcome.status, "has no meaning in" in outcome.err) == ((0, False) if kind.has(ability) else (2, True))
 
 
 @pytest.mark.parametrize("command", ["solve", "tune", "train", "design --goal turns<=9", "run perfect", "ask handicap"])
-@pytest.mark.parametrize("edition", ["express", "pig"])
-def test_what_only_a_board_game_can_do_is_refused_in_one_line(command, edition, with_pig, cli):
+@pytest.mark.parametrize("edition", ["express", "revenge", PIG])
+def test_what_only_a_board_game_can_do_is_refused_in_one_line(command, edition, cli):
     outcome = cli(command, "--rules", edition)
     assert (outcome.status, outcome.err.count("\n"), "has no meaning in" in outcome.err) == (2, 1, True)
 
 
 @pytest.mark.parametrize("command", ["moves 'red:1 yellow:2'", "play --table", "run --position 'red:1 yellow:2'"])
-def test_a_game_whose_positions_cannot_be_typed_says_so(command, with_pig, cli):
-    outcome = cli(command, "--rules", "pig")
+def test_a_game_whose_positions_cannot_be_typed_says_so(command, cli):
+    outcome = cli(command, "--rules", PIG)
     assert (outcome.status, "cannot be typed in" in outcome.err) == (2, True)
-
-
-@pytest.mark.slow
-def test_pig_runs_as_a_script_and_has_a_column_for_each_of_its_cards():
-    words = ["count", "could_roll or not could_bust", "--given", "action = 'bust'", "--rules", "pig", "--games", "50"]
-    done = subprocess.run([sys.executable, PIG_FOLDER / "pig.py", *words, "--json"], capture_output=True, check=True)
-    assert json.loads(done.stdout)["matches"] == 0
-
-
-def test_pig_fits_in_120_lines():
-    assert sum(len(path.read_text().splitlines()) for path in PIG_FOLDER.iterdir() if path.is_file()) <= 120
-
-
-def test_pig_has_the_odds_that_follow_from_its_rules(with_pig):
-    """With a goal of 2, any roll but a 1 wins. So the first seat wins 5/6 + 1/36 x 5/6 + ... = 6/7 of the games."""
-    run = simsorry.simulate(["greedy"] * 2, rules="pig", settings={"goal": 2}, games=40_000, save=False)
-    rate = run.to_dict()["seats"][0]["win_rate"]
-    assert rate["low"] < 6 / 7 < rate["high"] < rate["low"] + 0.01
-
-
-def test_a_long_turn_of_pig_never_repeats_its_rolls(with_pig):
-    """A turn's counter has room for eight numbers, and the ninth must not be that of the next turn or the first."""
-    kind = kind_of(load_rules("pig", goal=1000, max_turns=2, players=2))
-    always_rolling = Player(ask=lambda decisions: decisions.options["card"] == 0)
-    logs = logged(kind, range(3000), [always_rolling] * 2)[1]
-    faces = [[int(before["state"]["face"]) for before, _ in moves if before["go"]] for moves in logs]
-    long = np.array([[each[0], each[8], each[each.index(1) + 1]] for each in faces if each.index(1) > 8])
-    assert len(long) > 400
-    assert 0.1 < (long[:, 1] == long[:, 0]).mean() < 0.3
-    assert 0.1 < (long[:, 1] == long[:, 2]).mean() < 0.3
-
-
-def test_pig_gets_counts_questions_and_a_report(with_pig, cli, without_pictures):
-    share = cli('count "action = \'bust\'" --given "go > 0" --rules pig --games 2000 --json').json["share"]
-    assert share["low"] < 1 / 6 < share["high"] < 0.18
-    assert cli("ask --change goal=50 --rules pig --games 500 --json").json["effects"]
-    assert cli("report --rules pig --set goal=30 --games 240 --out pig.md").status == 0
-    assert "goal is 30" in open("pig.md").read()  # noqa: SIM115

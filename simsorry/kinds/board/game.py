@@ -40,7 +40,6 @@ from simsorry.kinds.board.words.sheet import rule_sheet
 class BoardGame(TypedPositions):
     rules: BoardRules
     abilities = frozenset(Ability)
-    judge = "expert"
     distance_unit = "steps left to Home"
     plugin_fields = BOARD_FIELDS
 

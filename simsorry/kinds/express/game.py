@@ -20,12 +20,16 @@ from simsorry.kinds.express.rules import CODE, HOME_COLOUR, STATE, dice_in, hold
 from simsorry.kinds.express.ruleset import FACES, MAX_DICE, MAX_FACES, ExpressRules
 from simsorry.kinds.express.words import Holdings
 from simsorry.small_game_driver.game import SmallGame
+from simsorry.small_game_driver.loop import GameCode
 
 
 class ExpressGame(SmallGame, TypedPositions):
     rules: ExpressRules
-    code = CODE
     distance_unit = "pawns missing"
+
+    @property
+    def code(self) -> GameCode:
+        return CODE
 
     def _opening(self) -> Holdings:
         return [[0] * HOME_COLOUR + [colour] for colour in self.rules.colours]
@@ -33,11 +37,11 @@ class ExpressGame(SmallGame, TypedPositions):
     def opening_state(self) -> np.ndarray:
         return np.array([(packed(self._opening()), 0)], STATE)
 
-    def parts_in_numbers(self) -> dict[str, Any]:
+    def settings_in_numbers(self) -> dict[str, Any]:
         sides, faces = np.zeros(MAX_DICE, np.int64), np.zeros((MAX_DICE, MAX_FACES), np.int64)
         for number, die in enumerate(self.rules.dice):
             sides[number], faces[number, : len(die)] = len(die), [*map(FACES.index, die)]
-        return {"dice": len(self.rules.dice), "sides": sides, "faces": faces}
+        return super().settings_in_numbers() | {"dice": len(self.rules.dice), "sides": sides, "faces": faces}
 
     @property
     def plugin_fields(self) -> Mapping[str, Field]:
