@@ -33,6 +33,7 @@ SECTIONS = {
     "strategies": speed.strategies,
     "editions": speed.editions,
     "effects": speed.effects,
+    "small-games": speed.small_games,
     "count": counting.count,
     "agents": agents.agents,
     "start": waiting.start,

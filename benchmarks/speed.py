@@ -9,7 +9,7 @@ from typing import Any
 
 import simsorry
 from benchmarks.tools import Row, alternate, at_least, at_most, c_rate, new_folder, one_core, rate, stopwatch
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import editions_of
 from simsorry.strategies.catalogue import SHIPPED, personalities
 
 
@@ -123,7 +123,7 @@ def editions() -> Iterator[Row]:
     classic = partial(_cards_rate, "greedy", 65_536)
     targets = {"partnership": 0.4, "points": 0.1, "rivals": 0.1, "maedn": 0.7, "ludo": 0.6, "parcheesi": 0.15}
     with one_core():
-        for edition in list(EDITIONS)[1:]:
+        for edition in (*editions_of("board")[1:], "express"):
             games = {"rivals": 16_384, "express": 262_144}.get(edition, 65_536)
             ratio, ours, _ = alternate(partial(_cards_rate, "greedy", games, rules=edition), classic, rounds=3)
             measure, more = f"{edition}: cards a second, against classic's", f" ({ours / 1e6:.1f} million)"
@@ -144,6 +144,46 @@ def editions() -> Iterator[Row]:
         yield at_most(
             "games a second lost to `--detail`", 1 - ratio, 0.4, "{:.0%}", f" ({1 / ratio - 1:.0%} more time)"
         )
+
+
+def _openspiel_pig(games: int = 1000) -> tuple[float, float]:
+    """Gives its games a second, and the mean number of choices in a game."""
+    import pyspiel
+
+    game, chance, choices = pyspiel.load_game("pig", {"horizon": 100_000}), random.Random(0), []
+
+    def play() -> None:
+        for state in (game.new_initial_state() for _ in range(games)):
+            count = 0
+            while not state.is_terminal():
+                count += not state.is_chance_node()
+                state.apply_action(chance.choice(state.legal_actions()))
+            choices.append(count)
+
+    return games / stopwatch(play), sum(choices) / games
+
+
+def small_games() -> Iterator[Row]:
+    pig = Path(__file__).parents[1] / "examples" / "pig.py"
+    with one_core():
+        for edition, target in (("shakin", 20_000), ("revenge", 20_000), ("sliders", 2000)):
+            for name in ("random", "greedy", "expert"):
+                rate(name, 100, rules=edition)
+                _, ours, baseline = alternate(partial(rate, name, 2 * target, rules=edition), c_rate, rounds=3)
+                measure, more = f"`{name}` in {edition}, games a second", f" scaled ({ours:,.0f} as measured)"
+                yield at_least(measure, ours * 40_000 / baseline, target, "{:,.0f}", more)
+        if importlib.util.find_spec("pyspiel"):
+            ratio, ours, theirs = alternate(
+                partial(rate, "random", 200_000, rules=pig), lambda: _openspiel_pig()[0], rounds=5
+            )
+            rates = f" ({ours:,.0f} against {theirs:,.0f} games a second)"
+            yield at_least("`random` in Pig, against OpenSpiel's, driven from Python", ratio, 100, "{:.0f}x", rates)
+            moves = simsorry.simulate("random", rules=pig, games=10_000, save=False).trace(columns=["action"])
+            own = (moves.read_pandas()["action"] != "bust").sum() / 10_000
+            yield Row(
+                "choices in a game, here and there",
+                f"{own:.1f} and {_openspiel_pig(10_000)[1]:.1f}, in 10,000 games each",
+            )
 
 
 def effects() -> Iterator[Row]:

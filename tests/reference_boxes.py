@@ -253,7 +253,7 @@ def sliders(rules, table):
     while len(finished) > 1:
         game.pawns = {}
         for seat in finished:
-            game.slide(seat, 0, "tie break")
+            game.slide(seat, 0, "tiebreak")
         if nearest := [(away, seat) for seat in finished for away in game.on_the_target(seat)]:
             return min(nearest)[1]
     return finished[0]

@@ -14,9 +14,11 @@ import typer
 from helpers import COMMAND, ROOT, games_in, matches_record, write
 
 import simsorry
+from simsorry import own_game
 from simsorry.cli import build
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
+from simsorry.small_game_driver.game_files import HOOKS
 from simsorry.strategies.features import FEATURES
 from simsorry.strategies.solver import solution_path
 
@@ -159,6 +161,8 @@ def test_the_python_interface_and_the_options():
             for member in sorted(member for member in members if not member.startswith("_")):
                 value = getattr(public, member, None)
                 lines.append(f"{name}.{member}" + (f"({parameters(value)})" if callable(value) else ""))
+    lines += [f"own_game.{name}({parameters(getattr(own_game, name))})" for name in own_game.__all__]
+    lines += [f"a game's {name}({arguments})" for name, arguments in HOOKS.items()]
     for name, command in typer.main.get_command(build()).commands.items():
         lines.append(f"simsorry {name} {' '.join(spelling for option in command.params for spelling in option.opts)}")
     lines += [

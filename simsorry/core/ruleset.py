@@ -257,6 +257,11 @@ class Ruleset(ABC):
         return 1
 
     @property
+    def counted(self) -> tuple[str, ...]:
+        """Names the things with which a game may end, such as a tie-break, whose share of the games results give."""
+        return ()
+
+    @property
     def has_effects(self) -> bool:
         return False
 

@@ -86,6 +86,9 @@ def outcomes(rules: Ruleset, games: np.ndarray) -> Columns:
         columns["score"] = points(rules, winner, home)
     if rules.places:
         columns["place"] = places_of(games)
+    for name in rules.counted:
+        part = games["state"][name]
+        columns[f"with_{name}"] = part.any(axis=tuple(range(1, part.ndim))).astype(np.int8)
     return columns
 
 

@@ -157,7 +157,8 @@ def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset: ...
 def load_rules(source: _Source = "classic", /, **changes: Any) -> Ruleset:
     """Gives an edition, a file or other rules, with the `changes` laid over them."""
     if isinstance(source, Ruleset):
-        _refuse_keys_of_other_kinds(type(source), source.parts_as_layer() if changes else {}, changes)
+        if changes:
+            _refuse_keys_of_other_kinds(type(source), source.parts_as_layer(), changes)
         return source.with_changes(changes)
     if isinstance(source, HoldsRules):
         return load_rules(source._checked(), **changes)

@@ -146,6 +146,8 @@ def to_table(plan: Plan, cell: int, played: Played) -> pa.Table:
         columns.setdefault("score", np.zeros((rows, 0), np.int32))
     if any(each.rules.places for each in plan.cells):
         columns.setdefault("place", np.zeros((rows, 0), np.int8))
+    for name in (name for each in plan.cells for name in each.rules.counted):
+        columns.setdefault(f"with_{name}", np.zeros(rows, np.int8))
     if plan.detail and any(each.rules.has_effects for each in plan.cells):
         for way in ("given", "taken"):
             columns.setdefault(f"bumps_{way}_effect", np.zeros((rows, players), np.int32))

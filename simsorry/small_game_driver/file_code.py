@@ -21,7 +21,7 @@ from simsorry.small_game_driver.loop import ASKED, MOST_MOVES_IN_A_TURN, Fault, 
 WINNER = "_winner"  # The driver keeps this beside the parts of the state that the file declares.
 _FARTHEST = 32767
 _SCORE_STEP, _HIGHEST_SCORE = 2.0**16, 2.0**39  # The loop compares whole numbers.
-_COMPILED = {own_game.won_by: loop.won_by, own_game.ask: loop.ask, own_game.random_below: loop.roll_die}
+_COMPILED: dict[Any, Any] = {own_game.won_by: loop.won_by, own_game.ask: loop.ask, own_game.random_below: loop.roll_die}
 # For each fault, this has the function that is to blame, and what it did.
 _FAULTS = {
     loop.NO_MOVE: ("legal", "allows no move; add a move such as 'pass', and allow it when there is no other"),
@@ -58,6 +58,9 @@ def _explain(file: GameFile, error: Exception, in_python: Callable[[], None]) ->
     """Words an error of compiled code. That code knows no lines, so the same call is made again in plain Python."""
     if isinstance(error, NumbaError):
         return _does_not_compile(file, re.sub(r"\x1b\[[0-9;]*m", "", str(error)), in_python)
+    if isinstance(error, KeyError) and (found := re.search(rf"\.{re.escape(str(error.args[0]))}\b", file.source)):
+        where = f"{file.path}, line {len(file.source[: found.end()].splitlines())}"
+        return InputError(f"{where}: {error.args[0]} is not in STATE or SETTINGS; add it there, or mend the name")
     if not isinstance(error, Fault):
         error = _raised_by(in_python) or error
     if isinstance(error, Fault):
@@ -71,6 +74,8 @@ def _raised_by(in_python: Callable[[], None]) -> Exception | None:
     try:
         with np.errstate(divide="raise", over="ignore"):
             in_python()
+    except FloatingPointError as error:  # This is NumPy's word for it.
+        return ZeroDivisionError("division by zero").with_traceback(error.__traceback__)
     except Exception as error:
         return error
     return None
@@ -83,10 +88,6 @@ def _does_not_compile(file: GameFile, text: str, in_python: Callable[[], None]) 
         return InputError(f"{file.path}: `play`, `distance` or `score` gives no number; end each with `return`")
     causes = (line.strip() for line in text.splitlines())
     cause = next(line for line in causes if line and not line.startswith("Failed in nopython"))
-    if found := re.search(r"(?:Unknown attribute|Field|No field named|attribute) '(\w+)'.*Record", text):
-        return InputError(
-            f"{file.path}, line {lines[0]}: {found[1]} is not in STATE or SETTINGS; add it, or mend the name"
-        )
     return InputError(f"{file.path}, line {lines[0]}: this cannot be compiled ({cause[:120]}); {_ONLY_PLAIN_CODE}")
 
 

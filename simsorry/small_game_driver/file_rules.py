@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 
 from simsorry import inputs
 from simsorry.core.layers import Layer
+from simsorry.core.records import MAX_SEATS
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.vocabulary import card_name
 from simsorry.errors import InputError
@@ -67,7 +68,7 @@ class FileRules(Ruleset):
 
     @property
     def as_the_code_reads(self) -> dict[str, Any]:
-        colours = [*self.colours, *[-1] * (6 - self.players)]  # Its size is fixed, so one compile serves every table.
+        colours = [*self.colours, *[-1] * MAX_SEATS][:MAX_SEATS]  # With a fixed size, one compile serves every table.
         return super().setting_values | {"colours": colours} | as_arrays(self.own_settings)
 
     def check(self) -> None:
@@ -103,6 +104,10 @@ class BoxRules(FileRules):
     def file(self) -> GameFile:
         return _read_once(self.path)
 
+    @property
+    def counted(self) -> tuple[str, ...]:
+        return self.file.counted
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class OwnRules(FileRules):
@@ -117,7 +122,7 @@ class OwnRules(FileRules):
     @staticmethod
     def layer_of(file: GameFile) -> Layer:
         game: Layer = {"file": Path(file.path).name, "sha256": file.digest, "moves": list(file.moves)}
-        game["source"] = digest_of_source(file.source)
+        game |= {"source": digest_of_source(file.source), "counted": list(file.counted)}
         game["max_turns"] = file.settings.get("max_turns", Ruleset.max_turns)
         labels = {"name": Path(file.path).stem, "about": file.about, "kind": OwnRules.kind}
         common = {name: value for name, value in file.settings.items() if name in COMMON}
@@ -137,6 +142,10 @@ class OwnRules(FileRules):
             name = self.declared["file"]
             raise InputError(f"these games were played by the code in {name}; name that file, unedited, with --plugin")
         return file
+
+    @property
+    def counted(self) -> tuple[str, ...]:
+        return tuple(self.declared["counted"])
 
     def check(self) -> None:
         if named_game_file(self.digest):  # Stored rules were checked when they were played.

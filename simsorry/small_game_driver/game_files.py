@@ -54,6 +54,7 @@ class GameFile:
     opening: dict[str, np.ndarray]  # A part that each seat has for itself is indexed by seat first.
     by_seat: frozenset[str]
     observed: tuple[str, ...]
+    counted: tuple[str, ...]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return game_file_from, (self.path, self.source)  # A worker then needs no copy of the file.
@@ -130,10 +131,10 @@ def _state(given: object) -> dict[str, np.ndarray]:
     return state
 
 
-def _observed(given: object, state: Mapping[str, np.ndarray]) -> tuple[str, ...]:
-    names = tuple(inputs.words(given, "OBSERVED"))
+def _parts_named(given: object, what: str, state: Mapping[str, np.ndarray]) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(inputs.words(given, what)))
     for name in (name for name in names if name not in state):
-        raise unknown("part of STATE in OBSERVED", name, state)
+        raise unknown(f"part of STATE in {what}", name, state)
     return names
 
 
@@ -159,8 +160,10 @@ def game_file_from(path: str, source: str) -> GameFile:
     _check_hooks(path, names)
     with blaming(path):
         state, moves = _state(names.get("STATE")), _moves(names.get("MOVES"))
-        settings, observed = read_defaults(names.get("SETTINGS", {})), _observed(names.get("OBSERVED", [*state]), state)
-    opening = repr([moves, [(name, part.tolist()) for name, part in state.items()]])
+        settings = read_defaults(names.get("SETTINGS", {}))
+        observed = _parts_named(names.get("OBSERVED", [*state]), "OBSERVED", state)
+        counted = _parts_named(names.get("COUNTED", []), "COUNTED", state)
+    opening = repr([moves, settings, counted, [(name, part.tolist()) for name, part in state.items()]])
     digest = digest_of_source(source + _constants(names) + opening)
     by_seat = frozenset(name for name in state if isinstance(names["STATE"][name], _EachSeat))
     with _loading:
@@ -170,7 +173,7 @@ def game_file_from(path: str, source: str) -> GameFile:
             for function in filter(inspect.isfunction, names.values()):
                 function.__module__ = module.__name__ if function.__globals__ is names else function.__module__
             sys.modules[module.__name__] = module
-            _named[digest] = GameFile(path, source, digest, module, moves, settings, state, by_seat, observed)
+            _named[digest] = GameFile(path, source, digest, module, moves, settings, state, by_seat, observed, counted)
         return _named[digest]
 
 

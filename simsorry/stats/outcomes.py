@@ -81,6 +81,8 @@ class Outcome:
     detail: Detail | None
     # If games go on for places, this is the share that were cut off before the last place was decided.
     open_places: Estimate | None = None
+    # For each of `Ruleset.counted`, this is the share of the games that end with it.
+    counted: dict[str, Estimate] = field(default_factory=dict)
 
     @property
     def fair_share(self) -> float:

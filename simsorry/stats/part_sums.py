@@ -85,6 +85,7 @@ def _place_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndar
 def _row_series(plan: Plan, cell: Cell, columns: Columns) -> dict[str, np.ndarray]:
     """Gives what each game adds to the series that are read from its own row, such as its turns and scores."""
     series = {"turns": columns["turns"], "cards": columns["cards"]}
+    series |= {f"with {name}": columns[f"with_{name}"] for name in cell.rules.counted}
     if plan.match:
         series["rounds"] = np.ones(len(columns["turns"]))
     if plan.match or plan.detail:

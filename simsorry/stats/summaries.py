@@ -117,6 +117,7 @@ def outcome_of(tally: Tally, cell: int) -> Outcome:
         winning_scores=sorted(sums.winning_scores.items()) if "score 0" in sums.names else None,
         detail=_detail(tally, cell) if plan.detail else None,
         open_places=tally.rate(tally.ratio(cell, "placed").rescaled(1, -1)) if rules.places else None,
+        counted={name: tally.rate(tally.ratio(cell, f"with {name}", _game_series(tally))) for name in rules.counted},
     )
 
 

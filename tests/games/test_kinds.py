@@ -99,7 +99,9 @@ def test_a_game_goes_on_from_any_option(kind):
         found = kind.options(np.array([before]))
         after = kind.games_after(found.games, found.owners, found.options)
         described = [describe(kind.rules, found.games[0], each) for each in found.options]
-        assert [text_of(kind.rules, game) for game in after] == [move.position for move in described]
+        assert np.array_equal(kind.standing(after), kind.standing(found.options))
+        if kind.rules.name != "revenge":  # There the other hands have gone back into the pile.
+            assert [text_of(kind.rules, game) for game in after] == [move.position for move in described]
         assert (winners(after)[described.index(describe(kind.rules, before, option))] >= 0) == (before is moves[-1][0])
         assert (winners(kind.batch(mixed(kind), after, KEY).play()) >= 0).all()
 

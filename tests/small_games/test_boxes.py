@@ -81,6 +81,15 @@ def test_half_the_scatter_wins_more():
     assert steady["low"] > usual["high"]
 
 
+def test_results_give_the_share_of_ties(cli):
+    share = cli("run --rules sliders --games 600 --out run --json").json["counted"]["tiebreak"]
+    counted = cli("count --run run --json", "action = 'tiebreak'").json["share_of_games"]
+    assert share["value"] == games_in("run")["with_tiebreak"].mean() == counted["value"] > 0.05
+    assert "of the games end with tiebreak" in cli("summary run").out
+    assert cli("sweep --vary rules=shakin,sliders --games 20 --out both").out.count("end with tiebreak") == 1
+    assert games_in("both")["with_tiebreak"].notna().all()
+
+
 @pytest.mark.slow
 def test_a_slide_ends_in_the_same_place_on_a_generic_processor():
     command = [*COMMAND, "run", "expert", "random", "--rules", "sliders", "--games", "2000", "--out"]

@@ -99,11 +99,8 @@ def score(state: Any, rules: Any, seat: int, move: int) -> float:
 def words(state: Any, rules: Any, seat: int, move: int) -> str:
     names = [COLOURS[colour] for colour in rules.colours[: rules.players]]
     went = [f"{count} to {'Home' if at == seat else names[at]}" for at, count in enumerate(state.shown) if count]
-    roll = (
-        f"of {state.rolled} dice, {', '.join(went) or 'none moves'}"
-        if state.rolled != 1
-        else f"its die: {''.join(went) or 'stays'}"
-    )
+    dice = {0: "has no dice to roll", 1: "rolls 1 die"}.get(state.rolled, f"rolls {state.rolled} dice")
+    roll = ", ".join([dice, *went])
     if move >= SORRY:
         return f"{roll}; takes a die from {names[victim_of(rules, seat, move)]}'s Home"
     return f"{roll}; a die slides from Home to {names[(seat + 1) % rules.players]}" if move == SLIDE else roll

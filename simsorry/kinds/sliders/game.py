@@ -38,22 +38,18 @@ STATE = {
     "to_go_x": each_seat([0] * PAWNS),
     "to_go_y": each_seat([0] * PAWNS),
     "to_give": each_seat([0] * (MOST_RINGS + 1)),  # A seat has each value so many times.
-    "tied": each_seat(0),
+    "tiebreak": each_seat(0),
     "step": AIMING,
     "aim": 0,
     "hits": 0,
     "cornered": each_seat(0),  # The last slide left so many of this seat's pawns in a corner.
 }
-OBSERVED = ["gone", "slid", "in_play", "x", "y", "to_give", "tied"]
-MOVES = [
-    f"aim {side} {depth}" for depth in range(-2, 4) for side in ("far left", "left", "centre", "right", "far right")
-]
-MOVES = [name.replace(" -", " short ").replace(" 0", "") for name in MOVES]
-MOVES += [
-    "slide",
-    "tie break",
-    *(f"{value} to marker {at + 1}" for value in range(1, MOST_RINGS + 1) for at in range(4)),
-]
+OBSERVED = ["gone", "slid", "in_play", "x", "y", "to_give", "tiebreak"]
+COUNTED = ["tiebreak"]
+SIDES = ("far left", "left", "centre", "right", "far right")
+DEPTHS = ("very short", "short", "level", "long", "very long", "through")
+MOVES = [*(f"{side} {depth}" for depth in DEPTHS for side in SIDES), "slide", "tiebreak"]
+MOVES += [f"{value} to marker {at + 1}" for value in range(1, MOST_RINGS + 1) for at in range(MARKERS)]
 SLIDE, TIE_BREAK, GIVE = range(AIMS, AIMS + 3)
 
 
@@ -237,7 +233,7 @@ def can_give(state: Any, rules: Any, seat: int) -> bool:
 
 
 def is_a_tie_break(state: Any) -> bool:
-    return bool(state.tied.sum())
+    return bool(state.tiebreak.sum())
 
 
 def legal(state: Any, rules: Any, seat: int, moves: Any) -> None:
@@ -270,7 +266,7 @@ def next_to_slide(state: Any, rules: Any, seat: int) -> int:
     """Gives the seat that slides next in this round or tie-break, or -1 if all have."""
     for offset in range(1, rules.players + 1):
         other = int((seat + offset) % rules.players)
-        if state.slid[other] < (state.tied[other] if is_a_tie_break(state) else PAWNS):
+        if state.slid[other] < (state.tiebreak[other] if is_a_tie_break(state) else PAWNS):
             return other
     return -1
 
@@ -299,7 +295,7 @@ def go_on_scoring(state: Any, rules: Any) -> int:
         return won_by(winner)
     clear_the_target(state, rules)
     for seat in range(rules.players):
-        state.tied[seat] = state.gone[seat, MARKERS - 1] == rules.steps
+        state.tiebreak[seat] = state.gone[seat, MARKERS - 1] == rules.steps
     return next_to_slide(state, rules, rules.players - 1)
 
 

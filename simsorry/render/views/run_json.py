@@ -35,7 +35,7 @@ def outcome_json(outcome: Outcome, summary: Summary) -> Json:
         "seats": list(map(seat_json, outcome.seats)),
         "strategies": list(map(standing_json, outcome.strategies)),
     }
-    data |= present(open_places=outcome.open_places)
+    data |= present(open_places=outcome.open_places, counted=outcome.counted or None)
     if match := outcome.match:
         data["match"] = {
             "rounds": match.length.rounds,

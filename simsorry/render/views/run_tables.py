@@ -43,6 +43,16 @@ def unfinished_warnings(outcomes: Iterable[Outcome]) -> Page:
     return page
 
 
+def counted_lines(outcomes: Iterable[Outcome]) -> Page:
+    return [
+        Line(
+            f"{f'{settings_text(each.set)}: ' * bool(each.set)}{shown_as(share, 'share')} of the games end with {name}."
+        )
+        for each in outcomes
+        for name, share in each.counted.items()
+    ]
+
+
 def _of_a_game(outcome: Outcome, pace: Pace) -> Table:
     """Gives the table that describes a typical game: its length, and its detailed counts if they were taken."""
     rows = [

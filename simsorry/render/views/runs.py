@@ -10,7 +10,14 @@ from simsorry.render.drawing import Plot
 from simsorry.render.view import View
 from simsorry.render.views.run_json import outcome_json, pair_json, seat_json, standing_json
 from simsorry.render.views.run_plots import by_seat, by_strategy, cell_plots, grid_plots
-from simsorry.render.views.run_tables import ROTATING, comparison_tables, run_tables, sweep_tables, unfinished_warnings
+from simsorry.render.views.run_tables import (
+    ROTATING,
+    comparison_tables,
+    counted_lines,
+    run_tables,
+    sweep_tables,
+    unfinished_warnings,
+)
 from simsorry.render.views.verdicts import cell_verdict, has_a_clear_best, things_played, verdict
 from simsorry.stats.figures import Figure, Heading
 from simsorry.stats.intervals import Estimate
@@ -124,7 +131,8 @@ class RunView(SummaryView[SingleRun]):
         return self._whole(outcome_json(self.result.outcome, self.result))
 
     def body(self) -> Page:
-        return [*unfinished_warnings(self.result.outcomes), *run_tables(self.result.outcome, self.result.pace)]
+        outcomes, tables = self.result.outcomes, run_tables(self.result.outcome, self.result.pace)
+        return [*unfinished_warnings(outcomes), *tables, *counted_lines(outcomes)]
 
     def rows(self) -> list[Json]:
         outcome = self.result.outcome
@@ -163,6 +171,7 @@ class ComparisonView(SummaryView[Comparison]):
         result = self.result
         page: Page = [Line(f"Each plays alone against {result.against}.")] if result.against else []
         page += [*unfinished_warnings(result.outcomes), *comparison_tables(result), Line(verdict(result), "title")]
+        page += counted_lines(result.outcomes)
         # The verdict on a single cell without a clear best already says how many games would settle it.
         if result.is_grid or has_a_clear_best(result.cells[0]):
             page += unsettled((pair.difference for cell in result.cells for pair in cell.pairs), "win rate")
@@ -213,7 +222,8 @@ class SweepView(SummaryView[Sweep]):
         return self._whole({"games": self.result.outcomes[0].games, "cells": cells})
 
     def body(self) -> Page:
-        return [*unfinished_warnings(self.result.outcomes), *sweep_tables(self.result)]
+        outcomes = self.result.outcomes
+        return [*unfinished_warnings(outcomes), *sweep_tables(self.result), *counted_lines(outcomes)]
 
     def rows(self) -> list[Json]:
         return [row for cell in self.result.cells for row in self._rows_in(cell.outcome, [_sweep_row(cell)])]
