@@ -50,8 +50,8 @@ def _editions() -> list[str]:
 
 RULES = option(
     "NAME_OR_FILE",
-    "The rules to play: an edition such as modern, or a TOML rules file. The default is classic. "
-    "`simsorry rules` lists the editions.",
+    "The rules to play: an edition such as modern, a TOML rules file, or a small game's .py file. The default is "
+    "classic. `simsorry rules` lists the editions.",
     "--rules",
     autocompletion=_editions,
 )

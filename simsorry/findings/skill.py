@@ -11,6 +11,7 @@ from simsorry.stats.figures import Figure
 from simsorry.stats.intervals import Estimate
 from simsorry.stats.series import MOST_GAMES, games_to_lead
 from simsorry.strategies.catalogue import champion_is_made_for, personalities
+from simsorry.studies.roll_endings import has_two_dice
 from simsorry.studies.study import Alone, Study
 from simsorry.wording.numbers import TOO_CLOSE, shown_as, told
 
@@ -168,7 +169,8 @@ def _ladder_players(study: Study) -> list[str]:
     if not study.kind.has(Ability.WEIGHTS):
         return ["random", *["expert"] * study.kind.has_own_expert]
     champion = ["champion"] if champion_is_made_for(study.rules) else []
-    return ["random", *personalities(), "expert", "lookahead:expert", *champion]
+    lookahead = [] if has_two_dice(study.rules) else ["lookahead:expert"]
+    return ["random", *personalities(), "expert", *lookahead, *champion]
 
 
 @topic("The skill ladder", "The share of finished games that one such player wins among greedy players.")

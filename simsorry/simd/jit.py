@@ -61,7 +61,7 @@ def routine(function: Function) -> Function:
 def checked(function: Function) -> Function:
     """Marks a function that may raise errors in a kernel. It does so for a bad index or a division by zero too."""
     options = {"boundscheck": True, "error_model": "python", "no_rewrites": False}
-    return cast(Function, _way.fragment(function, forceinline=False, **options))
+    return cast(Function, _way.fragment(function, forceinline=True, **options))
 
 
 def _refuse_to_interpret(*arguments: object) -> Any:

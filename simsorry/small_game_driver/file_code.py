@@ -20,6 +20,7 @@ from simsorry.small_game_driver.loop import ASKED, MOST_MOVES_IN_A_TURN, Fault, 
 
 WINNER = "_winner"  # The driver keeps this beside the parts of the state that the file declares.
 _FARTHEST = 32767
+_GROUP = 8  # Few moves are legal at once, so the flags are first tested so many at a time.
 _SCORE_STEP, _HIGHEST_SCORE = 2.0**16, 2.0**39  # The loop compares whole numbers.
 _COMPILED: dict[Any, Any] = {own_game.won_by: loop.won_by, own_game.ask: loop.ask, own_game.random_below: loop.roll_die}
 # For each fault, this has the function that is to blame, and what it did.
@@ -108,10 +109,14 @@ def code_of(file: GameFile, is_checked: bool) -> GameCode:
             moves[move] = 0
         its_legal(state, settings, seat, moves)
         end = 0
-        for move in range(count):
-            is_legal = moves[move] != 0
-            moves[end] = move
-            end += is_legal
+        for first in range(0, count, _GROUP):
+            flags = 0
+            for move in range(first, min(first + _GROUP, count)):
+                flags |= moves[move]
+            for move in range(first, min(first + _GROUP, count) if flags else first):
+                is_legal = moves[move] != 0
+                moves[end] = move
+                end += is_legal
         if not end:
             loop.refuse(loop.NO_MOVE)
         return end
