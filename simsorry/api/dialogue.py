@@ -7,7 +7,7 @@ from simsorry.experiments.lab import Lab
 from simsorry.render import play_pages
 from simsorry.render.views.positions import AdviceView
 from simsorry.render.views.replays import ReplayView
-from simsorry.rules.options import command_line
+from simsorry.rules.options import code_options, command_line
 from simsorry.strategies.base import Strategy
 from simsorry.tabletop.game_in_progress import GameInProgress
 from simsorry.tabletop.live_game import Followed
@@ -138,5 +138,5 @@ class Dialogue:
             except _Quit:
                 break
         going_on = "" if self.game.live.is_over else " The same command goes on with it."
-        review = command_line(["replay", self.game.folder, "--review"])
+        review = command_line(["replay", self.game.folder, "--review", *code_options(self.game.live.rules)])
         self._show([Line(f"Saved in {self.game.folder}.{going_on} To review it:"), Line(review, "verbatim")])

@@ -13,7 +13,6 @@ from simsorry.core.records import places_of
 from simsorry.errors import InputError, quoted
 from simsorry.runs.request import read_seed
 
-_HIGHEST = 255  # No number in an observation, such as a distance or a count of cards, is higher than this.
 _ONLY_ACTION = 0  # This is the one action that is offered in a deal that ended before any agent had a choice.
 
 
@@ -55,7 +54,7 @@ class SorryEnv(AECEnv):
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, _HIGHEST, (size,), np.int16),
+                observation=spaces.Box(*env._now.seating.kind.observed_range, (size,), np.int16),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self._seats

@@ -108,6 +108,7 @@ class GameKind(ABC):
 
     abilities: ClassVar[frozenset[Ability]] = frozenset()
     distance_unit: ClassVar[str]  # The distance that `standing` gives is measured in this.
+    observed_range: ClassVar[tuple[int, int]] = (0, 255)  # The numbers that `observed` gives lie in this range.
     turns_go_round: ClassVar[bool] = True  # The seats take their turns in one fixed order.
 
     @property
@@ -220,6 +221,9 @@ class GameKind(ABC):
 
         What was removed is dealt anew when play goes on.
         """
+
+    def reveal(self, games: np.ndarray, options: np.ndarray) -> None:  # noqa: B027
+        """Puts back into records from `games_after` what their movers could not see, if the options hold it."""
 
     # Measuring.
 

@@ -40,5 +40,5 @@ def with_typed_positions(rules: Ruleset) -> "TypedPositions":
     from simsorry.core.game_kind import TypedPositions
 
     if not isinstance(kind := kind_of(rules), TypedPositions):
-        raise InputError(f"a position or a real game of {rules.title} cannot be typed in; play it from its opening")
+        raise InputError(f"the positions of {rules.title} cannot be typed in; play it from its opening")
     return kind

@@ -18,7 +18,7 @@ from simsorry.wording.caveats import shares_of, unfinished_sentence
 from simsorry.wording.cells import figure_table, label_with_unit, open_note, short_cell
 from simsorry.wording.numbers import TOO_CLOSE, shown_as, unless_short
 
-NO_PANEL = "A small game has no panel and no depth, since casual and fitted need a board."
+NO_PANEL = "Other styles of play and depth are measured only in games with a board."
 NO_FIT = (
     "Where games are too long for a short fit, depth is unknown, and fitted may play badly. "
     f"With --games over {QUICK_GAMES:,}, the rules that are given get a full fit."

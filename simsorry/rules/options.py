@@ -9,11 +9,13 @@ from typing import Any
 
 from simsorry import inputs
 from simsorry.core.layers import ALIASES
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import value_text
 from simsorry.core.toml_text import toml_value
 from simsorry.rules.differences import as_edition_and_changes
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
+from simsorry.small_game_driver.file_rules import OwnRules
 
 _READ_AS_TEXT = ("deck", "name", "about")
 
@@ -44,6 +46,11 @@ def options(**values: object) -> list[str]:
             if value is not None and value is not False:
                 words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
     return words
+
+
+def code_options(rules: Ruleset) -> list[str]:
+    """Gives the option by which a command on saved games is given the code of a user's own game."""
+    return options(plugin=isinstance(rules, OwnRules) and rules.file.path)
 
 
 def _toml(value: Any) -> str:

@@ -17,6 +17,7 @@ from simsorry.simd.jit import checked, inline, routine, wide
 from simsorry.small_game_driver import loop
 from simsorry.small_game_driver.game_files import GameFile, failure, lines_in
 from simsorry.small_game_driver.loop import ASKED, MOST_MOVES_IN_A_TURN, Fault, GameCode
+from simsorry.small_game_driver.plain_code import as_constant
 
 WINNER = "_winner"  # The driver keeps this beside the parts of the state that the file declares.
 _FARTHEST = 32767
@@ -40,7 +41,7 @@ def state_type(file: GameFile) -> np.dtype:
 
 def _compiled_functions(file: GameFile, is_checked: bool) -> dict[str, Any]:
     """Gives a copy of the file's names, in which each of its functions is one that compiled code can call."""
-    names = dict(vars(file.module))
+    names = {name: as_constant(value) for name, value in vars(file.module).items()}
     for name, value in vars(file.module).items():
         if inspect.isfunction(value) and value.__globals__ is vars(file.module):
             copy = types.FunctionType(value.__code__, names, value.__name__, value.__defaults__, value.__closure__)
@@ -86,9 +87,10 @@ def _does_not_compile(file: GameFile, text: str, in_python: Callable[[], None]) 
     if not (lines := re.findall(rf"During: .* at {re.escape(file.path)} \((\d+)\)", text)):
         if error := _raised_by(in_python):
             return _explain(file, error, lambda: None)
-        return InputError(f"{file.path}: `play`, `distance` or `score` gives no number; end each with `return`")
+        return InputError(f"{file.path}: this cannot be compiled; `play`, `distance` and `score` must give numbers")
     causes = (line.strip() for line in text.splitlines())
     cause = next(line for line in causes if line and not line.startswith("Failed in nopython"))
+    cause = "it needs a list or text of its own" if "NRT" in cause else cause
     return InputError(f"{file.path}, line {lines[0]}: this cannot be compiled ({cause[:120]}); {_ONLY_PLAIN_CODE}")
 
 

@@ -1,7 +1,7 @@
 """`FileGame` plays any game that is written as a file. It has no knowledge of any one game."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -17,8 +17,7 @@ from simsorry.small_game_driver.file_code import code_of
 from simsorry.small_game_driver.file_rules import FileRules, OwnRules
 from simsorry.small_game_driver.game import SmallGame
 from simsorry.small_game_driver.loop import GameCode
-
-_LARGEST_OBSERVED = 32767  # An observation has 16 bits for each number.
+from simsorry.small_game_driver.peeking import check_no_peeking
 
 
 class Sight(NamedTuple):
@@ -31,6 +30,7 @@ class Sight(NamedTuple):
 class FileGame(SmallGame):
     rules: FileRules
     distance_unit = "distance to go"
+    observed_range = (-32767, 32767)  # An observation has 16 bits for each number.
     turns_go_round = False
 
     @property
@@ -48,6 +48,11 @@ class FileGame(SmallGame):
     def opening_state(self) -> np.ndarray:
         return np.array([(*self.rules.file.opening.values(), 0)], self.code.state)
 
+    def new_games(self, deals: np.ndarray, first_seat: int | np.ndarray = 0, detail: bool = False) -> np.ndarray:
+        if isinstance(self.rules, OwnRules) and self.rules.file.hook("hide"):
+            _check_once(self.rules)
+        return super().new_games(deals, first_seat, detail)
+
     def settings_in_numbers(self) -> dict[str, Any]:
         return self.rules.as_the_code_reads
 
@@ -58,7 +63,7 @@ class FileGame(SmallGame):
 
     # What a seat can know.
 
-    def _as_seen(self, states: np.ndarray, viewers: np.ndarray) -> np.ndarray:
+    def as_seen(self, states: np.ndarray, viewers: np.ndarray) -> np.ndarray:
         states = taken(states, np.arange(len(states)))
         if self.rules.file.hook("hide"):
             self.code.hide_each(states, self._settings, viewers.astype(np.int64))
@@ -66,25 +71,28 @@ class FileGame(SmallGame):
 
     def hide(self, games: np.ndarray) -> None:
         if self.rules.file.hook("hide"):
-            games["state"], games["has_rolled"] = self._as_seen(field_of(games, "state"), games["seat"]), 0
+            games["state"], games["has_rolled"] = self.as_seen(field_of(games, "state"), games["seat"]), 0
 
     def games_after(self, games: np.ndarray, owners: np.ndarray, options: np.ndarray) -> np.ndarray:
         after = super().games_after(games, owners, options)
-        after["state"] = self._as_seen(field_of(after, "state"), games["seat"][owners])
+        after["state"] = self.as_seen(field_of(after, "state"), games["seat"][owners])
         return after
+
+    def reveal(self, games: np.ndarray, options: np.ndarray) -> None:
+        games["state"] = options["state"]
 
     def observed(self, games: np.ndarray, viewers: np.ndarray) -> dict[str, np.ndarray]:
         file, players, groups = self.rules.file, self.rules.players, {}
-        states = self._as_seen(field_of(games, "state"), viewers)
+        states = self.as_seen(field_of(games, "state"), viewers)
         for name in file.observed:
             values = (
                 clockwise(states[name][:, :players], viewers, range(players)) if name in file.by_seat else states[name]
             )
-            groups[name] = values.reshape(len(games), -1).clip(-_LARGEST_OBSERVED, _LARGEST_OBSERVED)
+            groups[name] = values.reshape(len(games), -1).clip(*self.observed_range)
         return groups
 
     def _state_before(self, decisions: Decisions) -> np.ndarray:
-        return taken(self._as_seen(field_of(decisions.games, "state"), decisions.games["seat"]), decisions.owners)
+        return taken(self.as_seen(field_of(decisions.games, "state"), decisions.games["seat"]), decisions.owners)
 
     @property
     def plugin_fields(self) -> Mapping[str, Field]:
@@ -123,7 +131,7 @@ class FileGame(SmallGame):
         return self._drawn((self.opening_state() if position is None else position.state)[0])
 
     def picture_in_play(self, position: Sight) -> str:
-        return self._drawn(self._as_seen(position.state, np.array([position.viewer]))[0])
+        return self._drawn(self.as_seen(position.state, np.array([position.viewer]))[0])
 
     def seen_text(self, game: Record) -> str:
         return self.picture_in_play(self.position_of(game))
@@ -132,5 +140,11 @@ class FileGame(SmallGame):
         file, move = self.rules.file, int(option["card"])
         if not file.hook("words"):
             return file.moves[move], file.moves[move]
-        words = file.call("words", self._plain(game["state"]), self._plain_settings, int(game["seat"]), move)
+        [seen] = self.as_seen(np.array([game["state"]]), np.array([game["seat"]]))
+        words = file.call("words", self._plain(seen), self._plain_settings, int(game["seat"]), move)
         return file.moves[move], " ".join(str(words or file.moves[move]).split())
+
+
+@lru_cache(256)
+def _check_once(rules: OwnRules) -> None:
+    check_no_peeking(FileGame(rules))

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, Self
 
 from simsorry import inputs
 from simsorry.core.layers import Layer
-from simsorry.core.records import MAX_SEATS
 from simsorry.core.ruleset import Ruleset
+from simsorry.core.seats import COLOURS
 from simsorry.core.vocabulary import card_name
 from simsorry.errors import InputError
 from simsorry.small_game_driver.file_settings import COMMON, as_arrays, read_value
@@ -68,7 +68,9 @@ class FileRules(Ruleset):
 
     @property
     def as_the_code_reads(self) -> dict[str, Any]:
-        colours = [*self.colours, *[-1] * MAX_SEATS][:MAX_SEATS]  # With a fixed size, one compile serves every table.
+        colours = [*self.colours, *[-1] * len(COLOURS)][
+            : len(COLOURS)
+        ]  # With a fixed size, one compile serves every table.
         return super().setting_values | {"colours": colours} | as_arrays(self.own_settings)
 
     def check(self) -> None:
@@ -114,7 +116,7 @@ class OwnRules(FileRules):
     """The rules of a user's own game. They are stored with all that is needed to read a run, but without the code."""
 
     kind = "own"
-    title = "a game of your own"
+    title = "your game"
 
     digest: str
     declared: Layer = field(compare=False)  # This is what `layer_of` keeps under "game".

@@ -14,15 +14,17 @@ from typing import Any
 import numpy as np
 
 from simsorry import inputs
-from simsorry.core.records import MAX_SEATS
+from simsorry.core.seats import COLOURS
 from simsorry.core.vocabulary import card_name
 from simsorry.errors import InputError, blaming, quoted, unknown
 from simsorry.own_game import _EachSeat
 from simsorry.small_game_driver.file_settings import read_defaults
+from simsorry.small_game_driver.plain_code import as_constant, check_plain
 
 MOST_MOVES = 250
 MOST_NUMBERS = 2000  # The state holds at most so many.
-# These are the functions that a file may define, with their arguments. It must define the first three.
+# These are the functions that a file may define, with their arguments. It must define the first three, and
+# the first six are compiled.
 HOOKS = {
     "legal": "state, rules, seat, moves",
     "play": "state, rules, seat, move",
@@ -34,7 +36,7 @@ HOOKS = {
     "picture": "state, rules",
     "check": "rules",
 }
-_NEEDED = list(HOOKS)[:3]
+_NEEDED, _COMPILED = list(HOOKS)[:3], list(HOOKS)[:6]
 
 # A saved run keeps only the digest of its game. So the files that the user has named are kept here, by that digest.
 _named: dict[str, "GameFile"] = {}
@@ -114,7 +116,7 @@ def _part_of_the_state(name: object, value: Any) -> np.ndarray:
     if not (isinstance(name, str) and name.isidentifier() and name[0] != "_") or hasattr(np.record, name):
         raise InputError(f"{quoted(name)} cannot name a part of STATE; choose another word, such as {f'my_{name}'!r}")
     try:
-        numbers = np.array([value.value] * MAX_SEATS if isinstance(value, _EachSeat) else value)
+        numbers = np.array([value.value] * len(COLOURS) if isinstance(value, _EachSeat) else value)
     except ValueError:
         numbers = np.array(None)
     if numbers.dtype.kind not in "biu" or not numbers.size or abs(numbers.astype(float)).max() >= 2**31:
@@ -127,7 +129,7 @@ def _state(given: object) -> dict[str, np.ndarray]:
         raise InputError(f'STATE is {quoted(given)}; give its parts as they begin, as in STATE = {{"pot": 0}}')
     state = {name: _part_of_the_state(name, value) for name, value in given.items()}
     if (size := sum(part.size for part in state.values())) > MOST_NUMBERS:
-        raise InputError(f"STATE holds {size:,} numbers, counting {MAX_SEATS} seats; keep it to {MOST_NUMBERS:,}")
+        raise InputError(f"STATE holds {size:,} numbers, counting {len(COLOURS)} seats; keep it to {MOST_NUMBERS:,}")
     return state
 
 
@@ -141,7 +143,8 @@ def _parts_named(given: object, what: str, state: Mapping[str, np.ndarray]) -> t
 def _constants(names: Mapping[str, Any]) -> str:
     """Gives the values that compiled code may read from the top of the file, which it can take from other files."""
     kinds = bool | int | float | tuple | np.ndarray | np.generic
-    values = [(name, value) for name, value in names.items() if isinstance(value, kinds) and name[:2] != "__"]
+    constants = ((name, as_constant(value)) for name, value in names.items() if name[:2] != "__")
+    values = [(name, value) for name, value in constants if isinstance(value, kinds)]
     return repr([(name, value.tolist() if hasattr(value, "tolist") else value) for name, value in values])
 
 
@@ -158,6 +161,7 @@ def game_file_from(path: str, source: str) -> GameFile:
     except (Exception, SystemExit) as error:
         raise failure(path, error) from None
     _check_hooks(path, names)
+    check_plain(path, source, names, _COMPILED)
     with blaming(path):
         state, moves = _state(names.get("STATE")), _moves(names.get("MOVES"))
         settings = read_defaults(names.get("SETTINGS", {}))

@@ -14,6 +14,14 @@ from simsorry.strategies.base import Strategy
 class OwnExpert(Strategy):
     stored_as = "expert"
 
+    @property
+    def cost(self) -> int:
+        return 8  # A small game plays one game at a time, where the board's engine plays dozens.
+
+    @property
+    def part_cost(self) -> int:
+        return 1
+
     def chooser(self, rules: Ruleset) -> Player:
         return Player(is_own_expert=True)
 

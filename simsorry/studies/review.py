@@ -274,13 +274,15 @@ def _choices(game: Replay, judge: Strategy) -> list[_Choice]:
     return choices
 
 
-def _positions_after(rules: Ruleset, choices: list[_Choice]) -> list[np.ndarray]:
+def _positions_after(game: Replay, choices: list[_Choice]) -> list[np.ndarray]:
     """Gives the game's record after each move that was made, in which every hand that has been seen so far stays known.
 
     If those hands were dealt anew, each go would count the same kept cards as luck again.
     """
     positions = [taken(choice.starts, np.array([choice.chosen])) for choice in choices]
-    if not rules.hand:
+    if not (rules := game.rules).hand:
+        for at, position in enumerate(positions):
+            kind_of(rules).reveal(position, game.taken[at : at + 1])
         return positions
     kept: dict[int, np.ndarray] = {}
     for position, choice in zip(positions, choices, strict=True):
@@ -457,7 +459,7 @@ def review(lab: Lab, game: Replay, judge: Strategy, games: int | None) -> Review
         each = for_choices = 1
     else:
         each, for_choices = (games, games) if games else _affordable(bench, game, departures)
-    positions = [game.start, *_positions_after(game.rules, choices)]
+    positions = [game.start, *_positions_after(game, choices)]
     values = bench.measure("Following the chances", [(start, np.ones((1, 1))) for start in positions], each)
     weighed = bench.measure("Weighing the choices", list(map(_departure, departures.values())), for_choices)
     changes = dict(zip(departures, weighed, strict=True))

@@ -17,7 +17,7 @@ from helpers import COMMAND, write
 
 import simsorry
 from simsorry.cli import status_of
-from simsorry.rules.editions import EDITIONS
+from simsorry.rules.editions import EDITIONS, editions_of
 from simsorry.rules.loading import load_rules
 from simsorry.tabletop.live_game import Followed
 
@@ -51,6 +51,7 @@ def test_a_whole_game_through_a_terminal(cli):
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
     command = f"play greedy --rules {edition} --set max_turns=90"
+    command += " --players 4 --set action_die.sorry=20" * (edition == "shakin")  # Otherwise it has hardly a choice.
     assert cli(command, "--out", "whole", typed=ONES).status == 0
     assert "goes on" in cli(command, "--out", "parts", typed="1\n1\n").out
     assert cli("replay parts --json").json["paused"]
@@ -60,7 +61,7 @@ def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("edition", [*editions_of("board"), "express"])
 def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
     """It is told each card when it asks for one, and each move by its words."""
     rules = load_rules(edition, max_turns=400)

@@ -98,7 +98,7 @@ def test_help_is_light_and_completion_works():
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")
     env = {"_SIMSORRY_COMPLETE": "complete_bash", "COMP_WORDS": "simsorry run --rules r", "COMP_CWORD": "3"}
-    assert subprocess.check_output(COMMAND, env=env, text=True).split() == ["retro", "rivals"]
+    assert subprocess.check_output(COMMAND, env=env, text=True).split() == ["retro", "revenge", "rivals"]
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from simsorry.games.pace import USUAL_PACE
 from simsorry.kinds.board.pictures.layout import layout_of
 from simsorry.kinds.registry import kind_of
 from simsorry.render.goal_words import recommendation
-from simsorry.rules.editions import EDITIONS, editions_of
+from simsorry.rules.editions import editions_of
 from simsorry.rules.loading import load_rules
 from simsorry.stats.figures import Basis
 from simsorry.stats.intervals import Estimate
@@ -34,7 +34,7 @@ def sheet(cli, options):
     return {each["subject"]: each["text"] for each in cli(f"rules --sheet --json {options}").json["sheet"]}
 
 
-@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("edition", [*editions_of("board"), "express"])
 def test_every_edition_has_a_sheet_that_names_each_card(edition, cli):
     rules, found = load_rules(edition), cli("rules --sheet --json", edition).json["sheet"]
     assert {"What you need", "Setting up", "A turn", "Winning"} <= {each["section"] for each in found}

@@ -240,7 +240,8 @@ def check_replays(run, plugins=()):
 @pytest.mark.slow
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_every_edition_replays_with_every_kind_of_strategy(edition):
-    kinds = ["random", "greedy", EXAMPLE] + ["expert", "lookahead:expert"] * (edition in editions_of("board"))
+    kinds = ["random", "greedy", EXAMPLE] + ["expert"] * (edition != "express")
+    kinds += ["lookahead:expert"] * (edition in editions_of("board") and edition != "parcheesi")
     check_replays(simsorry.compare(kinds, rules=edition, games=1, settings={"max_turns": 150}), [EXAMPLE])
     check_replays(simsorry.simulate(rules=edition, games=3, rounds=3))
 

@@ -126,6 +126,10 @@ def check_mistake(cli, old, new, blamed, cause):
         ('"pot": 0', '"size": 0', "", "cannot name"),
         ('"bust"]', '"Roll"]', "", "twice"),
         ('"goal": 100', '"goal": "far"', "", "the setting goal"),
+        ("1 + random_below(luck, 6)", "__import__('numpy').random.randint(1, 7)", "randint", "cannot use `random`"),
+        ("move == ROLL:", "MOVES[move] == 'roll':", "MOVES[move]", "only numbers"),
+        ("state.pot = 0\n", "state.banked = [0] * 6\n", "[0] * 6", "cannot make a list"),
+        ("rules.goal - state.banked[seat]", "state.banked.max()", ".max()", "write max("),
         ("rules.goal < 1", "rules.gaol < 1", "gaol", "AttributeError"),
     ],
 )
@@ -141,7 +145,7 @@ def test_a_mistake_in_what_it_declares_gets_one_line(mistake, cli):
         ("state.banked[seat] += state.pot", "state.banked[seat + state.pot] += 1", "+= 1", "IndexError"),
         ("state.banked[seat] += state.pot", "state.banked[seat] += 9 // state.pot", "9 //", "division by zero"),
         ("state.banked[seat] += state.pot", "state.banked[seat] += state.pott", "pott", "pott is not in STATE"),
-        ("state.pot = 0\n", "state.pot = len([1] * seat)\n", "len(", "cannot be compiled"),
+        ("state.pot = 0\n", "state.pot = len(str(seat))\n", "len(", "cannot be compiled"),
         ("return (seat + 1) % rules.players", "return seat + 1", "def play", "does not exist"),
         ("return (seat + 1) % rules.players", "seat = 0", "def play", "returns nothing"),
         (
@@ -154,6 +158,21 @@ def test_a_mistake_in_what_it_declares_gets_one_line(mistake, cli):
 )
 def test_a_mistake_in_its_functions_gets_one_line_with_its_place(mistake, cli):
     check_mistake(cli, *mistake)
+
+
+def test_a_move_that_looks_at_what_is_hidden_is_refused(cli):
+    hiding = "def hide(state, rules, seat):\n    state.pot = 0\n\n\ndef distance"
+    check_mistake(cli, "def distance", hiding, "def ", "looks at what `hide` removes")
+
+
+def test_what_the_manual_allows_compiles_and_the_commands_that_are_suggested_run(cli):
+    plain = "PIPS[random_below(luck, 6)] + 0 * (min(state.banked) + max(state.banked) + sum(state.banked))"
+    write("pig.py", SOURCE.replace("1 + random_below(luck, 6)", plain) + "\nPIPS = [1, 2, 3, 4, 5, 6]\n")
+    for command in ("count \"action = 'bust'\" --games 20", "play --set goal=5"):
+        outcome = cli(command, "--rules", "pig.py", typed="1\n" * 50)
+        [suggested] = re.findall(r"^simsorry (replay .*)", outcome.out, re.MULTILINE)
+        assert ("--plugin pig.py" in suggested) == command.startswith("play")
+        assert cli(suggested, *["--games", 20] * command.startswith("play")).status == 0
 
 
 @pytest.mark.slow

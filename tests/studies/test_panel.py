@@ -110,7 +110,7 @@ def test_a_member_whose_games_do_not_finish_is_named():
 def test_express_has_no_panel_and_no_depth_and_says_so():
     found = simsorry.ask(change={"players": 3}, rules="express", games=100).to_dict()
     assert (found["panel"], "depth" in effects_of(found)) == ({}, False)
-    assert "Express has no panel and no depth" in found["answer"]
+    assert "measured only in games with a board" in found["answer"]
     report = simsorry.report(rules="express", games=100, out="express.md").to_dict()
     assert (report["panel"], {each["topic"]: each["verdict"] for each in report["verdicts"]}["skill"]) == (
         {},

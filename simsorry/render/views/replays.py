@@ -10,7 +10,7 @@ from simsorry import inputs
 from simsorry.core.phrases import counted, listed
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.seats import SEAT_COLOURS
-from simsorry.games.positions import read_position, text_of
+from simsorry.games.positions import text_of
 from simsorry.kinds.registry import kind_of
 from simsorry.render.drawing import DASHES, Axes, Plot, bars, legend, tidy
 from simsorry.render.play_pages import board_page
@@ -105,8 +105,9 @@ class GameView(View[Replayed]):
         game = self.game
         number = inputs.whole(turn, "--turn", 0, game.turns)
         first, end = game.turn_of_each.searchsorted([number, number + 1])
-        text = game.moves(slice(end - 1, end))[0].move.position if end else text_of(game.rules, game.start[0])
-        page = board_page(*read_position(text, game.rules), f"{self.title()}, after turn {number}")
+        record = game.taken[game.played[end - 1]] if end else game.start[0]
+        text = text_of(game.rules, record)
+        page = board_page(game.rules, kind_of(game.rules).position_of(record), f"{self.title()}, after turn {number}")
         played = [Line(each.move.told(each.colour)) for each in game.moves(slice(first, end))]
         return [*page, *played, Line(text, "verbatim")]
 
