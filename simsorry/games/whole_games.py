@@ -88,7 +88,7 @@ def outcomes(rules: Ruleset, games: np.ndarray) -> Columns:
         columns["place"] = places_of(games)
     for name in rules.counted:
         part = games["state"][name]
-        columns[f"with_{name}"] = part.any(axis=tuple(range(1, part.ndim))).astype(np.int8)
+        columns[f"with_{name}"] = np.asarray(part.any(axis=tuple(range(1, part.ndim))), np.int8)
     return columns
 
 

@@ -68,9 +68,8 @@ class FileRules(Ruleset):
 
     @property
     def as_the_code_reads(self) -> dict[str, Any]:
-        colours = [*self.colours, *[-1] * len(COLOURS)][
-            : len(COLOURS)
-        ]  # With a fixed size, one compile serves every table.
+        # With a fixed size, one compile serves every table.
+        colours = [*self.colours, *[-1] * len(COLOURS)][: len(COLOURS)]
         return super().setting_values | {"colours": colours} | as_arrays(self.own_settings)
 
     def check(self) -> None:

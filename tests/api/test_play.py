@@ -51,7 +51,8 @@ def test_a_whole_game_through_a_terminal(cli):
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_closed_input_saves_the_game_and_the_same_command_goes_on(edition, cli):
     command = f"play greedy --rules {edition} --set max_turns=90"
-    command += " --players 4 --set action_die.sorry=20" * (edition == "shakin")  # Otherwise it has hardly a choice.
+    if edition == "shakin":  # Its usual game ends after hardly a choice.
+        command += " --players 4 --set action_die.sorry=20 --set action_die.slide=0 --seed 3"
     assert cli(command, "--out", "whole", typed=ONES).status == 0
     assert "goes on" in cli(command, "--out", "parts", typed="1\n1\n").out
     assert cli("replay parts --json").json["paused"]
