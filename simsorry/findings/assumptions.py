@@ -49,10 +49,12 @@ class Robustness(Finding):
         skill = "counts" if self.conclusions.skill_shows else f"is {TOO_CLOSE}"
         first = _GOING_FIRST[self.conclusions.going_first]
         if self.breaks:
-            holds = f"does not survive {listed(self.breaks)}"
+            holds = f"that does not survive {listed(self.breaks)}"
+        elif self.conclusions.skill_shows or self.conclusions.going_first:
+            holds = f"that survives all {self.alternatives} alternatives"
         else:
-            holds = f"survives all {self.alternatives} alternatives"
-        text = f"As assumed, skill {skill} and going first {first}; that {holds}."
+            holds = f"the {self.alternatives} alternatives show no more, so there is no conclusion to test"
+        text = f"As assumed, skill {skill} and going first {first}; {holds}."
         text += f" Over {counted(self.games)} each, {listed(map(self._range, self.ranges))}."
         if self.unjudged:
             text += f" With {listed(self.unjudged)}, too few games finish to tell."

@@ -173,6 +173,11 @@ def test_no_conclusion_survives_when_nothing_finished():
     assert answer.startswith("As assumed, too few games finish")
 
 
+def test_no_conclusion_survives_when_the_games_are_too_few_to_show_one():
+    answer = simsorry.ask("shakin-assumptions", games=60).to_dict()["answer"]
+    assert "the 3 alternatives show no more, so there is no conclusion to test" in answer
+
+
 def test_games_that_are_cut_off_do_not_pass_for_short_ones():
     rules = load_rules("classic", **SHORT)
     result = simsorry.design("turns<=15", vary="max_turns=10,10000", rules=rules, games=300, generations=1).to_dict()
