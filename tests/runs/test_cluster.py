@@ -11,7 +11,18 @@ from pathlib import Path
 
 import distributed
 import pytest
-from helpers import COMMAND, SHORT, about_the_games, games_in, needs_private_numba, parts_in, started, wait_for, write
+from helpers import (
+    COMMAND,
+    ROOT,
+    SHORT,
+    about_the_games,
+    games_in,
+    needs_private_numba,
+    parts_in,
+    started,
+    wait_for,
+    write,
+)
 
 import simsorry
 
@@ -102,6 +113,16 @@ def test_other_calls_give_the_same_through_a_client(new_cluster):
     with distributed.Client(new_cluster().address) as client:
         for call in calls:
             assert call(client=client).equals(call())
+
+
+def test_workers_play_a_box_and_a_game_whose_file_they_cannot_see(cli, new_cluster):
+    shutil.copy(ROOT / "examples" / "pig.py", "pig.py")
+    cluster = new_cluster()
+    for name, rules in (("box", "shakin"), ("own", "pig.py")):
+        command = f"run greedy random --rules {rules} --games 70k"
+        assert cli(command, "--out", f"{name}-here").status == 0
+        assert cli(command, "--out", f"{name}-there", "--cluster", cluster.address).status == 0
+        assert games_in(f"{name}-there").equals(games_in(f"{name}-here"))
 
 
 @needs_private_numba
