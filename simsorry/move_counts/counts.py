@@ -9,20 +9,19 @@ from typing import Any
 import numpy as np
 
 from simsorry.context import Advance, progress
-from simsorry.core.game_kind import Ability
 from simsorry.core.seats import COLOURS
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.core.workers import Workers
 from simsorry.errors import InputError
 from simsorry.games.columns import ACTION_NAMES
 from simsorry.games.pace import read_pace
-from simsorry.kinds.registry import kind_of
 from simsorry.move_counts.conditions import read_condition, read_grouping
 from simsorry.move_counts.tallying import Moment, Piece, Query, Seen, Value, check_groups, tally_piece
 from simsorry.runs.move_table import columns_under, deal_batches_in
 from simsorry.runs.plan import Plan
 from simsorry.runs.reruns import Rerun
 from simsorry.runs.store import Extent
+from simsorry.small_game_driver.file_rules import FileRules
 from simsorry.stats.figures import Basis, Figure, Heading, Unit
 from simsorry.stats.frequencies import LABELS, Measure, Sums
 from simsorry.stats.intervals import FIXED, Confidence, Estimate
@@ -117,9 +116,10 @@ def leading_measure(query: Query, grouped: bool = False) -> Measure:
 
 
 def _actions_in(plan: Plan) -> list[str]:
-    """Gives the values that the column `action` can hold. In a game without a deck they include its cards' names."""
-    without_decks = [cell.rules for cell in plan.cells if not kind_of(cell.rules).has(Ability.CARDS)]
-    return list(dict.fromkeys([*ACTION_NAMES, *(name for rules in without_decks for name in rules.card_names)]))
+    """Gives the values that the column `action` can hold. In a game that is a file, they are its moves' names."""
+    rules = [cell.rules for cell in plan.cells]
+    by_cell = (each.card_names if isinstance(each, FileRules) else ACTION_NAMES for each in rules)
+    return list(dict.fromkeys(name for names in by_cell for name in names))
 
 
 def read_query(plan: Plan, where: object, given: object, by: object, pace: object) -> Query:
@@ -135,7 +135,8 @@ def read_query(plan: Plan, where: object, given: object, by: object, pace: objec
         for name in set(query.columns) - columns_under(cell.rules):
             if name.startswith("place_") and not cell.rules.places:
                 raise InputError(f"{name} is a column of games that are played for places; add --set places=true")
-            game = f"a game of {cell.rules.players}" if name[-1].isdecimal() else cell.rules.title
+            lacks_the_seat = name[-1].isdecimal() and int(name[-1]) >= cell.rules.players
+            game = f"a game of {cell.rules.players}" if lacks_the_seat else cell.rules.title
             raise InputError(f"{game} has no column {name}; leave it out, or use other rules")
     return query
 

@@ -19,7 +19,8 @@ class Rules(Settings):
     """The rules of a game, which calls take as `rules`. Make them with `Rules.load`.
 
     Rules cannot be changed once they are made. Every setting is an attribute, such as `players`, `pawns` or `teams`,
-    and docs/rules.md lists them all. Names and descriptions are ignored when two `Rules` are compared.
+    and docs/rules.md lists them all. Only a small game's own settings are not: `to_dict` gives those. Names and
+    descriptions are ignored when two `Rules` are compared.
     """
 
     seats: tuple[str, ...]

@@ -74,9 +74,10 @@ def fresh_deal_batches(plan: Plan, cell: int, deals: range) -> Iterator[DealBatc
 
 def columns_under(rules: Ruleset) -> set[str]:
     """Gives the names of the columns of the table of moves that have values under these rules. The rest are null."""
-    prefixes = ("home", "place") if rules.places else ("home",)
+    own = kind_of(rules).move_columns
+    prefixes = [name for name, is_there in (("home", "at_home" in own), ("place", rules.places)) if is_there]
     by_seat = (f"{prefix}_{seat}" for prefix in prefixes for seat in range(rules.players))
-    return {*_OF_EVERY_KIND, *_ENDINGS, *by_seat, *kind_of(rules).move_columns}
+    return {*_OF_EVERY_KIND, *_ENDINGS, *by_seat, *own}
 
 
 def type_of(name: str) -> pa.DataType:

@@ -100,7 +100,9 @@ class FileGame(SmallGame):
 
     @property
     def move_columns(self) -> Mapping[str, MoveColumn]:
-        return {name: column for name, column in super().move_columns.items() if not name.startswith("could_")}
+        # A file does not say what Home is, so a count of what is there would be no answer.
+        columns = super().move_columns.items()
+        return {name: each for name, each in columns if not (name.startswith("could_") or name.endswith("_home"))}
 
     # Words.
 

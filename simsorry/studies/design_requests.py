@@ -56,7 +56,7 @@ class DesignRequest:
         at: dict[str, list[Any]],
         pace: Pace,
     ) -> "DesignRequest":
-        kind_of(rules).require(Ability.CARDS, "design")
+        kind_of(rules).require(Ability.CARDS, "design", "use sweep to try other settings")
         rules = as_board(rules)
         objectives = [(read_metric(name), sign) for sign, name in aims.items() if name]
         if len(objectives) > 1 or not (goals or objectives):

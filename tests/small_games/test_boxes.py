@@ -133,3 +133,13 @@ def test_nothing_that_a_player_gets_depends_on_another_hand():
 def test_values_that_make_no_game_are_refused(settings, cause, cli):
     outcome = cli(f"run --games 1 --rules {settings}")
     assert (outcome.status, outcome.err.count("\n"), cause in outcome.err) == (2, 1, True)
+
+
+@pytest.mark.parametrize("column", ["at_home", "reached_home", "home_0"])
+def test_a_count_of_pawns_in_home_is_refused(column):
+    with pytest.raises(simsorry.InputError, match=f"Shakin' has no column {column}"):
+        simsorry.count(f"{column} = 3", rules="shakin", games=10)
+
+
+def test_an_action_that_only_a_board_has_is_refused(cli):
+    assert "unknown action 'sorry'" in cli("count \"action = 'sorry'\" --rules shakin --games 10").err
