@@ -7,7 +7,7 @@ EXAMPLE = "simsorry solve --players 2 --pawns 1 --set reshuffle=always"
 
 
 def solve(game: Game, json: Json = False) -> None:
-    """Work out perfect play for a small two-player game.
+    """Work out perfect play for two players with few pawns.
 
     The rules must have two players, one or two pawns, reshuffle=always, and no hands, tokens, extra tries, effects
     or time limit. The

@@ -192,8 +192,7 @@ class SmallGame(GameKind):
         name, rulings = ALIASES.get(inputs.key_of(topic), inputs.key_of(topic)), self.rulings()
         if name not in rulings:
             raise InputError(
-                f"{self.rules.title} has no board or cards, and so no look-up for {quoted(name)}; "
-                f"it has {', '.join(rulings)}"
+                f"{self.rules.title} has no board, and so no look-up for {quoted(name)}; it has {', '.join(rulings)}"
             )
         return rulings[name]
 

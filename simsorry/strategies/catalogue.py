@@ -34,7 +34,6 @@ _INSIDE = Path(__file__).parent / "shipped"
 SHIPPED = _INSIDE if _INSIDE.is_dir() else Path(__file__).parents[2] / "strategies"
 SEARCHES = {search.stored_as: search for search in (Lookahead, Forgetful, Rollout)}
 SLOPPY_SLIPS = 0.15
-_WITHOUT_WEIGHTS = "use random, greedy, a plug-in, or expert if the game has one"
 _MOST_PREFIXES = 8
 _LONGEST_DICE_SIDE = 12
 # No shipped weights know of effects, so a fit begins from these guesses. A card moves a pawn about six steps.
@@ -179,6 +178,11 @@ def _fitted(rules: BoardRules, fitter: Fitter) -> Strategy:
     return Weighted("fitted", f"Fitted to {rules.name} with {rules.players} players.", weights, is_shipped=True)
 
 
+def _require_weights(rules: Ruleset, what: str) -> None:
+    kind = kind_of(rules)
+    kind.require(Ability.WEIGHTS, what, f"use random, greedy{', expert' if kind.has_own_expert else ''} or a plug-in")
+
+
 def _by_name(name: str, rules: Ruleset, fitter: Fitter | None = None) -> Strategy:
     if name in ("random", "greedy"):
         return (Greedy if name == "greedy" else Strategy)(name, _ABOUT[name])
@@ -186,7 +190,7 @@ def _by_name(name: str, rules: Ruleset, fitter: Fitter | None = None) -> Strateg
         return OwnExpert(name, "The game's own sensible player.")
     if name not in (known := _without_prefixes()):
         raise unknown("strategy", name, [*known, *(f"{prefix}:expert" for prefix in _ABOUT_PREFIXES)])
-    kind_of(rules).require(Ability.WEIGHTS, f"the strategy {name}", _WITHOUT_WEIGHTS)
+    _require_weights(rules, f"the strategy {name}")
     rules = as_board(rules)
     if name == "perfect":
         return solver.solved(rules)
@@ -198,7 +202,7 @@ def _by_name(name: str, rules: Ruleset, fitter: Fitter | None = None) -> Strateg
 
 
 def _searching(prefix: str, base: Strategy, rules: Ruleset) -> Strategy:
-    kind_of(rules).require(Ability.WEIGHTS, f"the search {prefix}", _WITHOUT_WEIGHTS)
+    _require_weights(rules, f"the search {prefix}")
     if isinstance(base, tuple(SEARCHES.values())):
         raise InputError(f"a search cannot stand on the search {base.name}; use {prefix}:expert or the like")
     if prefix != "rollout" and as_board(rules).two_dice:
@@ -254,7 +258,7 @@ def _from_text(text: str, rules: Ruleset, fitter: Fitter | None) -> Strategy:
     if not path.suffix and len(path.parts) <= 1:
         return _by_name(text.lower(), rules, fitter)
     strategy = _from_file(path)
-    kind_of(rules).require(Ability.WEIGHTS, f"the strategy {strategy.name}", _WITHOUT_WEIGHTS)
+    _require_weights(rules, f"the strategy {strategy.name}")
     if isinstance(strategy, Weighted) and (cards := unused(strategy.weights, as_board(rules))):
         notices.warning(f"{path} gives a worth to cards that are not in the deck: {', '.join(cards)}.")
     return strategy
@@ -262,7 +266,7 @@ def _from_text(text: str, rules: Ruleset, fitter: Fitter | None) -> Strategy:
 
 def load_strategy(spec: Spec, rules: Ruleset, fitter: Fitter | None = None) -> Strategy:
     if isinstance(spec, Weighted):
-        kind_of(rules).require(Ability.WEIGHTS, f"the strategy {spec.name}", _WITHOUT_WEIGHTS)
+        _require_weights(rules, f"the strategy {spec.name}")
     if isinstance(spec, Strategy):
         return spec
     if isinstance(spec, Named):

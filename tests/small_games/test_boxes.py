@@ -143,3 +143,8 @@ def test_a_count_of_pawns_in_home_is_refused(column):
 
 def test_an_action_that_only_a_board_has_is_refused(cli):
     assert "unknown action 'sorry'" in cli("count \"action = 'sorry'\" --rules shakin --games 10").err
+
+
+@pytest.mark.parametrize(("rules", "offered"), [("shakin", "greedy, expert or"), ("express", "greedy or")])
+def test_a_refused_strategy_is_answered_with_those_that_the_game_has(rules, offered, cli):
+    assert f"use random, {offered} a plug-in" in cli(f"run champion --rules {rules} --games 10").err
