@@ -21,11 +21,11 @@ def numbers(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
 
 
 def words(names: Sequence[str], codes: np.ndarray) -> pa.Array:
-    """Gives an Arrow dictionary array that holds `names[code]` for each code, and a null for a negative code."""
-    encoded, codes = [name.encode() for name in names], codes.astype(np.int8)
+    """Gives an Arrow dictionary array that holds `names[code]` for each code, or a null if there is no such name."""
+    encoded, codes = [name.encode() for name in names], codes.astype(np.int8 if len(names) < 128 else np.int16)
     ends = pa.py_buffer(np.cumsum([0, *map(len, encoded)], dtype=np.int32))
     known = pa.Array.from_buffers(pa.string(), len(names), [None, ends, pa.py_buffer(b"".join(encoded))])
-    return pa.DictionaryArray.from_arrays(numbers(codes, codes >= 0), known, safe=False)
+    return pa.DictionaryArray.from_arrays(numbers(codes, (codes >= 0) & (codes < len(names))), known, safe=False)
 
 
 def lists(rows: np.ndarray) -> pa.Array:

@@ -78,6 +78,8 @@ def test_a_table_follows_a_game_that_the_engine_dealt(edition, cli):
                 passed += 1
             else:
                 cards = step["hand"] or [next(each["card"] for each in steps[at:] if each["card"])]
+                if edition == "parcheesi":  # A hand may hold the undersides too, which are not told.
+                    cards = cards[:2]
                 table.tell([rules.card_number(card) for card in cards])
     assert table.made[-1].move.position == steps[-1]["position"]
     assert [made.move.text for made in table.made if made.move.card] == [each["text"] for each in steps if each["card"]]

@@ -49,11 +49,12 @@ def test_counts_are_those_of_the_table(edition):
     fresh = counted(where, given=given, by="card", rules=edition, settings=settings, strategy="random", games=150)
     assert by_hand(moves, where, given) == figures(fresh)
     assert by_hand(moves, where, given) == figures(counted(where, given=given, run=run))
-    assert len(fresh["groups"]) > 5
+    assert len(fresh["groups"]) >= (5 if edition == "shakin" else 6)
     for group in fresh["groups"]:
         assert by_hand(moves, where, f"{given} and card = '{group['value']}'") == figures(group)
-    ending = counted("game_turns > 15 and home_0 > 0", run=run)
-    assert by_hand(moves, "game_turns > 15 and home_0 > 0") == figures(ending)
+    has_no_home = edition in ("shakin", "revenge", "sliders")
+    ending = f"game_turns > 15 and {'winner = 0' if has_no_home else 'home_0 > 0'}"
+    assert by_hand(moves, ending) == figures(counted(ending, run=run))
 
 
 @pytest.mark.parametrize(

@@ -98,9 +98,14 @@ def test_a_question_is_answered_as_its_explicit_command_is(case, cli):
     assert answer["understood"] == f"simsorry {means} --games 24"
     assert answer.get("rule") == (case["means"][6:] if case["means"].startswith("rule:") else None)
     explicit = cli(means, "--games", 24, "--json").json["answer"]
-    assert answer["answer"].removeprefix("Yes. ").removeprefix("No. ") == explicit.removeprefix("Yes. ").removeprefix(
-        "No. "
-    )
+    ours, theirs = (text.removeprefix("Yes. ").removeprefix("No. ") for text in (answer["answer"], explicit))
+    if ours != answer["answer"] and theirs == explicit:
+        # A yes or a no is followed by the same rule, and of the figures only by the change of length.
+        rule, _, figures = ours.partition(" That changes a game by ")
+        assert theirs.startswith(rule)
+        assert figures.split(" in 24 games")[0] in theirs
+    else:
+        assert ours == theirs
     assert {"id", "question", "games", "effects", "figures", "seed", "strategy", "unfinished_share"} <= answer.keys()
     assert answer["understood"] in cli("ask --games 24", case["ask"]).out
 

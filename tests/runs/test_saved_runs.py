@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import stat
+from itertools import pairwise
 from pathlib import Path
 
 import duckdb
@@ -228,12 +229,23 @@ def test_after_a_full_disk_the_same_command_finishes(command, cli, monkeypatch):
         assert cli(command, "--out", "cut").status == 2
 
 
-def check_replays(run, plugins=()):
+def cards_in(steps):
+    return sum(step["card"] is not None for step in steps)
+
+
+def rolls_in(steps):
+    """With two dice, a step begins a roll unless it plays on with what the step before has left."""
+    dice = [step for step in steps if step["step"] == "card"]
+    goes_on = (one["card"] and len(two["hand"]) == len(one["hand"]) - 1 for one, two in pairwise(dice))
+    return len(dice) - sum(map(bool, goes_on))
+
+
+def check_replays(run, plugins=(), played_in=cards_in):
     rows = run.to_pandas()
     for row in rows.iloc[[0, len(rows) // 2, -1]].itertuples():
         game = simsorry.replay(run, row.game, plugins=plugins).to_dict()
         assert (game["winner"], game["turns"]) == (None if pandas.isna(row.winner) else row.winner, row.turns)
-        assert sum(step["card"] is not None for step in game["steps"]) == row.cards
+        assert played_in(game["steps"]) == row.cards
         assert game["seats"][0]["strategy"] == row.strategy_0
 
 
@@ -242,8 +254,10 @@ def check_replays(run, plugins=()):
 def test_every_edition_replays_with_every_kind_of_strategy(edition):
     kinds = ["random", "greedy", EXAMPLE] + ["expert"] * (edition != "express")
     kinds += ["lookahead:expert"] * (edition in editions_of("board") and edition != "parcheesi")
-    check_replays(simsorry.compare(kinds, rules=edition, games=1, settings={"max_turns": 150}), [EXAMPLE])
-    check_replays(simsorry.simulate(rules=edition, games=3, rounds=3))
+    run = simsorry.compare(kinds, rules=edition, games=1, settings={"max_turns": 150})
+    played_in = rolls_in if edition == "parcheesi" else cards_in
+    check_replays(run, [EXAMPLE], played_in)
+    check_replays(simsorry.simulate(rules=edition, games=3, rounds=3), played_in=played_in)
 
 
 @pytest.mark.parametrize("name", ["champion", "perfect", "rollout:expert", "forgetful:champion"])

@@ -148,3 +148,9 @@ def test_an_action_that_only_a_board_has_is_refused(cli):
 @pytest.mark.parametrize(("rules", "offered"), [("shakin", "greedy, expert or"), ("express", "greedy or")])
 def test_a_refused_strategy_is_answered_with_those_that_the_game_has(rules, offered, cli):
     assert f"use random, {offered} a plug-in" in cli(f"run champion --rules {rules} --games 10").err
+
+
+def test_the_table_of_moves_names_every_move_of_a_game_with_over_127():
+    moves = simsorry.simulate("random", rules="revenge", games=20).trace().read_all().to_pandas()
+    assert moves["card"].notna().all()
+    assert {"press", "stop", "victim_1"} <= set(moves["action"])
