@@ -8,7 +8,7 @@ from typing import Any
 
 from simsorry.answers.goal_table import GoalTable, goal_table
 from simsorry.answers.panel import Panel, panel_on
-from simsorry.answers.scorecard import Scorecard, scorecard, usual_goals_for
+from simsorry.answers.scorecard import Scorecard, scorecard
 from simsorry.context import Advance, progress
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.vocabulary import vocabulary_for
@@ -143,7 +143,7 @@ def balance_report(
 ) -> BalanceReport:
     """Measures all the topics for each study, and scores them. The goals are measured in each of the `cells`."""
     first, rule_sets, named = studies[0], [study.rules for study in studies], by_name(studies)
-    table = goal_table(named, goals or usual_goals_for(rule_sets), bool(goals), cells)
+    table = goal_table(named, goals, cells)
     base = _of_the_edition(first) if len(studies) == 1 else None
     with progress("Measuring", len(TOPICS) * (len(studies) + bool(base)), "sections") as advance:
         difference = _between(named) if len(studies) == 2 else None

@@ -7,7 +7,7 @@ from typing import Any
 
 from simsorry.answers.balance import QUICK_GAMES, by_name
 from simsorry.answers.goal_table import GoalTable, goal_table
-from simsorry.answers.scorecard import USUAL_GOALS, usual_goals_for
+from simsorry.answers.scorecard import USUAL_GOALS
 from simsorry.core.ruleset import Ruleset
 from simsorry.errors import InputError
 from simsorry.studies.goals import Goal
@@ -56,7 +56,7 @@ def brief(
     """Measures the goals. `fitted` is left out of the usual panel, since it would need a fit for every row."""
     named, panel = by_name(studies), studies[0].cast.panel
     members = [each for each in panel if each != "fitted"] if panel == USUAL_PANEL else panel
-    table = goal_table(named, goals or usual_goals_for([study.rules for study in studies]), bool(goals), cells, members)
+    table = goal_table(named, goals, cells, members)
     return Brief(
         title, {name: study.rules for name, study in named.items()}, table, studies[0].lab.seed, repeat, str(out)
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any
 
+from simsorry.answers.scorecard import usual_goals_for
 from simsorry.context import progress
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
@@ -148,13 +149,17 @@ def rules_in_cells(rule_sets: Sequence[Ruleset], cells: Sequence[Mapping[str, An
 def goal_table(
     studies: Mapping[str, Study],
     goals: Sequence[Goal],
-    are_own: bool,
     cells: Sequence[Mapping[str, Any]],
     panel: Sequence[str] = (),
 ) -> GoalTable:
-    """Measures each study's rules in each cell. The members of `panel` play those games again."""
+    """Measures each study's rules in each cell. The members of `panel` play those games again.
+
+    If no goals are given, the usual ones take their place.
+    """
+    rule_sets = [study.rules for study in studies.values()]
+    are_own, goals = bool(goals), goals or usual_goals_for(rule_sets)
     first, entries = next(iter(studies.values())), dict[str, list[Entry]]()
-    in_cells = rules_in_cells([study.rules for study in studies.values()], cells)
+    in_cells = rules_in_cells(rule_sets, cells)
     with progress("Measuring the goals", len(studies) * len(cells), "tables") as advance:
         for (name, study), own in zip(studies.items(), in_cells, strict=True):
             for cell, rules in zip(cells, own, strict=True):

@@ -51,7 +51,7 @@ def _goal_on(metric: str) -> Goal:
 def measured(rules: BoardRules, metrics: tuple[str, ...], games: int, seed: int, machine: Machine) -> Measurement:
     with machine.call() as call:
         study = Study.sized(call.lab(seed, games), rules, Cast(panel=()), games, games, USUAL_PACE)
-        [entry] = goal_table({"": study}, [*map(_goal_on, metrics)], True, [{}]).entries[""]
+        [entry] = goal_table({"": study}, [*map(_goal_on, metrics)], [{}]).entries[""]
     assert entry.measured
     return entry.measured
 

@@ -1,6 +1,6 @@
 """Sorry! Sliders: slide pawns at a target, and move your markers Home by what they score.
 
-The slide is a model, which docs/rules.md describes. Half the target's side is 1, and its middle is the origin. The
+The slide is a model, which docs/boxes.md describes. Half the target's side is 1, and its middle is the origin. The
 arithmetic uses only sums, products, quotients and square roots, which every processor rounds alike.
 """
 

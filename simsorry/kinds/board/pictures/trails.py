@@ -12,9 +12,10 @@ from simsorry.kinds.board.settings.board import START, Board
 from simsorry.kinds.board.settings.cards import TOKENS
 from simsorry.kinds.board.settings.effects import MAX_COUNT
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.settings.squares import read_pawn, square_text
+from simsorry.kinds.board.settings.squares import read_pawn
 from simsorry.kinds.board.words.deeds import pawn_moves_by_effects
 from simsorry.kinds.board.words.moves import pawn_moves_of_the_card
+from simsorry.kinds.board.words.pawns import colour_and_square
 
 # These actions count squares, in this direction. The others lift a pawn from one spot to another.
 _DIRECTIONS = {"forward": 1, "or_forward": 1, "split": 1, "jump": 1, "back": -1, "push": -1}
@@ -66,9 +67,7 @@ def clicks_for(rules: BoardRules, game: Record, option: Record) -> list[list[str
     just its two pawns.
     """
     if step_name(rules, game) in TOKENS and option["a"]["pawn"] != NOBODY:
-        seat, pawn = divmod(int(option["a"]["pawn"]), rules.pawns)
-        square = square_text(rules.board, rules.colours[seat], int(game["pawns"][seat, pawn]))
-        return [[spot_of(rules.seats[seat], square)]]
+        return [[spot_of(*colour_and_square(rules, game, option))]]
     moves = [move for move in pawn_moves_of_the_card(rules, game, option) if not move.is_bumped]
     parts = [[spot_of(move.colour, square) for square in (move.start, move.lands_on)] for move in moves]
     if action_name(int(option["action"])) == "swap":

@@ -11,10 +11,11 @@ from simsorry.kinds.board.rules.actions import action_name
 from simsorry.kinds.board.rules.records import GIVE_ICE, is_played, step_name
 from simsorry.kinds.board.settings.cards import TOKENS
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.settings.squares import read_pawn, square_in_words, square_text
+from simsorry.kinds.board.settings.squares import read_pawn, square_in_words
 from simsorry.kinds.board.words.cards import vocabulary_of
 from simsorry.kinds.board.words.deeds import pawn_moves_by_effects
 from simsorry.kinds.board.words.moves import pawn_moves_of_the_card
+from simsorry.kinds.board.words.pawns import colour_and_square
 
 
 def _place(rules: BoardRules, square: str) -> str:
@@ -72,10 +73,8 @@ def _journeys(rules: BoardRules, moves: Sequence[PawnMove], action: str) -> list
 def move_by_landmarks(rules: BoardRules, game: Record, option: Record) -> str:
     """Tells where each pawn or token goes in a move, or gives "" if none goes anywhere."""
     if step_name(rules, game) in TOKENS and option["a"]["pawn"] != NOBODY:
-        seat, pawn = divmod(int(option["a"]["pawn"]), rules.pawns)
-        square = square_text(rules.board, rules.colours[seat], int(game["pawns"][seat, pawn]))
         token = "ice" if option["action"] == GIVE_ICE else "fire"
-        return f"the {token} goes to {_pawn(rules, rules.seats[seat], square)}"
+        return f"the {token} goes to {_pawn(rules, *colour_and_square(rules, game, option))}"
     action = action_name(int(option["action"])) if is_played(option["action"]) else ""
     own = _journeys(rules, pawn_moves_of_the_card(rules, game, option), action)
     by_effects = _journeys(rules, pawn_moves_by_effects(rules, game, option), "effect")

@@ -30,6 +30,7 @@ from simsorry.kinds.board.rules.records import (
 from simsorry.kinds.board.settings.ruleset import BoardRules
 from simsorry.kinds.board.settings.squares import square_in_words, square_text
 from simsorry.kinds.board.words.deeds import effects_in_words, pawn_moves_by_effects
+from simsorry.kinds.board.words.pawns import colour_and_square
 from simsorry.kinds.board.words.rolls import bonus_in_words, forfeit_in_words, pass_in_words, sum_in_words
 
 _LEADS = {JUMP: "jump with the fire: ", COMPANION: "the fire's companion: "}
@@ -90,10 +91,9 @@ def _token_in_words(rules: BoardRules, game: Record, option: Record) -> tuple[st
         return "stay", _STAYS[int(game["step"])]
     if option["a"]["pawn"] == NOBODY:
         return "ice off", "no pawn can be iced" if game["ice"] == NOBODY else "the ice leaves the board"
-    seat, pawn = divmod(int(option["a"]["pawn"]), rules.pawns)
-    square = square_text(rules.board, rules.colours[seat], int(game["pawns"][seat, pawn]))
+    colour, square = colour_and_square(rules, game, option)
     if option["action"] == GIVE_ICE:
-        return f"ice to {rules.seats[seat]} {square}", f"the ice goes to {rules.seats[seat]}'s pawn at {square}"
+        return f"ice to {colour} {square}", f"the ice goes to {colour}'s pawn at {square}"
     return f"fire to {square}", f"the fire goes to the pawn at {square}"
 
 

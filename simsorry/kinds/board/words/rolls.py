@@ -2,11 +2,10 @@
 
 from simsorry.core.game_kind import Record
 from simsorry.core.phrases import listed, ordinal
-from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.rolls import BONUS_STEPS, bonuses_due, counts_left
 from simsorry.kinds.board.rules.records import COUNTS, DOUBLE, FOUR_COUNTS, STEPS_PLAYED
 from simsorry.kinds.board.settings.ruleset import BoardRules
-from simsorry.kinds.board.settings.squares import square_text
+from simsorry.kinds.board.words.pawns import colour_and_square
 
 _EARNED_BY = dict(zip(BONUS_STEPS, ("the bump", "reaching Home"), strict=True))
 
@@ -43,7 +42,6 @@ def forfeit_in_words(rules: BoardRules, game: Record, option: Record) -> list[st
     what = f"rolls a {nth} double in a row" if rules.two_dice else f"it is the {nth} in a row"
     clauses = [f"{what}, so it does not count and the turn ends"]
     if option["a"]["pawn"] < rules.players * rules.pawns:
-        seat, pawn = divmod(int(option["a"]["pawn"]), rules.pawns)
-        square = square_text(rules.board, COLOURS.index(rules.seats[seat]), int(game["pawns"][seat, pawn]))
+        _, square = colour_and_square(rules, game, option)
         clauses.append(f"its pawn on {square} goes back to Start")
     return clauses
