@@ -52,8 +52,9 @@ benchmarks: .venv/ready-dev
 reports: .venv/ready
 	rm -rf reports/*-pictures
 	$(BIN)/simsorry report --games 1200k --out reports/classic.md
-	$(BIN)/simsorry report $(foreach edition,classic retro modern fire-and-ice partnership points rivals express,--rules $(edition)) \
+	$(BIN)/simsorry report $(foreach edition,classic retro modern fire-and-ice spin partnership points rivals,--rules $(edition)) \
 		--games 60k --out reports/editions.md
+	$(BIN)/simsorry report $(foreach edition,express shakin revenge sliders,--rules $(edition)) --games 60k --out reports/boxes.md
 	$(foreach edition,trouble maedn ludo ludo-stars parcheesi,$(BIN)/simsorry report --rules $(edition) --out reports/$(edition).md &&) true
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 

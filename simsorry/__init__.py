@@ -6,7 +6,7 @@ module under this one is private. Each name is imported when it is first used, s
 
 from lazy_loader import attach_stub as _attach_stub
 
-__version__ = "1.2.0.dev0"
+__version__ = "1.2.0"
 
 __getattr__, _, __all__ = _attach_stub(__name__, __file__)
 
