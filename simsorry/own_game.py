@@ -28,6 +28,6 @@ def ask(seat: int) -> int:
 
 def random_below(luck: Any, count: int) -> int:
     """Gives a whole number from 0 to `count - 1`, each as likely as the others. `luck` is that of `chance`."""
-    from simsorry.small_game_driver.loop import roll_die  # Reading a game's settings need not wait for numba.
+    from simsorry.small_game_driver.turns import roll_die  # Reading a game's settings need not wait for numba.
 
     return roll_die(luck, count)

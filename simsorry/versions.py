@@ -21,7 +21,7 @@ KERNEL_MODULES = {
     "learning": "gradient",
     "simd": "*",
     "simd/cpu": "*",
-    "small_game_driver": "file_code game_files loop plain_code records",
+    "small_game_driver": "choosing file_code game_code game_files guarded_loops loop plain_code records turns window",
     "strategies": "network_inputs network_kernels solver valued weighted",
 }
 # The code that is cached for a GPU depends on these modules as well.

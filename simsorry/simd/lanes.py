@@ -139,9 +139,13 @@ def lane_bits(typer: Any, mask: Any) -> Any:
     return types.int64(mask), lambda context, builder, _, values: _target.mask_bits(builder, values[0])
 
 
-@intrinsic
-def lowest_lane(typer: Any, bits: Any) -> Any:
-    return types.int64(bits), lambda context, builder, _, values: builder.cttz(values[0], cgutils.true_bit)
+def lowest_lane(bits: int) -> int:
+    """Gives the number of the lowest bit that is set. It runs in plain Python too."""
+    return (bits & -bits).bit_length() - 1
+
+
+type_callable(lowest_lane)(lambda context: lambda bits: types.int64)
+lower_builtin(lowest_lane, types.int64)(lambda context, builder, _, values: builder.cttz(values[0], cgutils.true_bit))
 
 
 @intrinsic

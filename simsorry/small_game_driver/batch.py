@@ -9,8 +9,9 @@ from simsorry.core.luck import Key
 from simsorry.core.players import Decisions, Piece, Player, best_of_each_seat, check_stop, in_order, kept
 from simsorry.core.records import PLAYING, taken
 from simsorry.core.ruleset import Ruleset
-from simsorry.small_game_driver.loop import GameCode
+from simsorry.small_game_driver.game_code import GameCode
 from simsorry.small_game_driver.records import ASKING, AT_RANDOM, BY_ITS_SCORE, GREEDILY, NOTE, TO_LIST, TO_LOG
+from simsorry.small_game_driver.window import WINDOW, fits_a_window
 
 _OPTIONS_IN_A_CALL = 1 << 17
 _BYTES_IN_A_CALL = 1 << 23  # A game with a large state hands over fewer options at a time.
@@ -76,9 +77,29 @@ class SmallBatch:
                 yield
             self.best = np.concatenate(answers)
 
-    def play(self) -> np.ndarray:
+    def _play_one_by_one(self) -> None:
         for _ in self._calls():
             pass
+
+    def _play_together(self) -> None:
+        windows, before = np.zeros(1, WINDOW), self.games.copy()
+        self.work["next_game"], is_over = 0, False
+        while not is_over:
+            check_stop()
+            try:
+                self.code.advance_together(windows, self.works, self.settings, self.games)
+            except Exception:
+                # Only the other loop can tell which game has failed, and so find the line that is to blame.
+                self.games[:] = before
+                self._play_one_by_one()
+                raise
+            is_over = not windows[0]["live"] and self.work["next_game"] == len(self.games)
+
+    def play(self) -> np.ndarray:
+        if fits_a_window(self.code) and not any(player.ask for player in self.players):
+            self._play_together()
+        else:
+            self._play_one_by_one()
         return self.games
 
     def _logged(self) -> Iterator[list[np.ndarray]]:

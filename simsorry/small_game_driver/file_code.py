@@ -13,23 +13,30 @@ from numba.core.errors import NumbaError
 from simsorry import own_game
 from simsorry.core.records import MAX_SEATS
 from simsorry.errors import InputError
-from simsorry.simd.jit import checked, inline, routine, wide
-from simsorry.small_game_driver import loop
+from simsorry.simd.jit import checked, inline, wide
+from simsorry.simd.lanes import lowest_lane
+from simsorry.small_game_driver import turns
+from simsorry.small_game_driver.game_code import GameCode, hide_nothing, score_alike
 from simsorry.small_game_driver.game_files import GameFile, failure, lines_in
-from simsorry.small_game_driver.loop import ASKED, MOST_MOVES_IN_A_TURN, Fault, GameCode
+from simsorry.small_game_driver.guarded_loops import MOST_ROUNDS, EndlessLoop, with_guarded_loops
 from simsorry.small_game_driver.plain_code import as_constant
+from simsorry.small_game_driver.turns import ASKED, MOST_MOVES_IN_A_TURN, Fault
 
 WINNER = "_winner"  # The driver keeps this beside the parts of the state that the file declares.
 _FARTHEST = 32767
-_GROUP = 8  # Few moves are legal at once, so the flags are first tested so many at a time.
+_GROUP = 60  # The flags of so many moves become the bits of one number, which are quick to walk through.
 _SCORE_STEP, _HIGHEST_SCORE = 2.0**16, 2.0**39  # The loop compares whole numbers.
-_COMPILED: dict[Any, Any] = {own_game.won_by: loop.won_by, own_game.ask: loop.ask, own_game.random_below: loop.roll_die}
+_COMPILED: dict[Any, Any] = {
+    own_game.won_by: turns.won_by,
+    own_game.ask: turns.ask,
+    own_game.random_below: turns.roll_die,
+}
 # For each fault, this has the function that is to blame, and what it did.
 _FAULTS = {
-    loop.NO_MOVE: ("legal", "allows no move; add a move such as 'pass', and allow it when there is no other"),
-    loop.NO_SUCH_SEAT: ("play", "names a seat that does not exist; return one from 0 to rules.players - 1"),
-    loop.ENDLESS_TURN: ("play", f"lets a turn last {MOST_MOVES_IN_A_TURN:,} moves; return another seat to end it"),
-    loop.BAD_COUNT: ("chance", "calls `random_below` with a count outside 1 to 2,000,000,000; keep it within that"),
+    turns.NO_MOVE: ("legal", "allows no move; add a move such as 'pass', and allow it when there is no other"),
+    turns.NO_SUCH_SEAT: ("play", "names a seat that does not exist; return one from 0 to rules.players - 1"),
+    turns.ENDLESS_TURN: ("play", f"lets a turn last {MOST_MOVES_IN_A_TURN:,} moves; return another seat to end it"),
+    turns.BAD_COUNT: ("chance", "calls `random_below` with a count outside 1 to 2,000,000,000; keep it within that"),
 }
 _ONLY_PLAIN_CODE = "keep to numbers, `if`, `for`, `while` and the file's own functions"
 
@@ -41,11 +48,13 @@ def state_type(file: GameFile) -> np.dtype:
 
 def _compiled_functions(file: GameFile, is_checked: bool) -> dict[str, Any]:
     """Gives a copy of the file's names, in which each of its functions is one that compiled code can call."""
-    names = {name: as_constant(value) for name, value in vars(file.module).items()}
+    names = {name: as_constant(value) for name, value in vars(file.module).items()} | {"_EndlessLoop": EndlessLoop}
+    guarded = with_guarded_loops(file.path, file.source) if is_checked else {}
     for name, value in vars(file.module).items():
         if inspect.isfunction(value) and value.__globals__ is vars(file.module):
-            copy = types.FunctionType(value.__code__, names, value.__name__, value.__defaults__, value.__closure__)
-            names[name] = checked(copy) if is_checked else routine(copy)
+            code = guarded.get((value.__name__, value.__code__.co_firstlineno), value.__code__)
+            copy = types.FunctionType(code, names, value.__name__, value.__defaults__, value.__closure__)
+            names[name] = checked(copy) if is_checked else inline(copy)
         elif inspect.isfunction(value):
             names[name] = _COMPILED.get(value, value)
     return names
@@ -60,6 +69,9 @@ def _explain(file: GameFile, error: Exception, in_python: Callable[[], None]) ->
     """Words an error of compiled code. That code knows no lines, so the same call is made again in plain Python."""
     if isinstance(error, NumbaError):
         return _does_not_compile(file, re.sub(r"\x1b\[[0-9;]*m", "", str(error)), in_python)
+    if isinstance(error, EndlessLoop):
+        cause = f"this `while` has gone round {MOST_ROUNDS:,} times; see that it can end in every state"
+        return InputError(f"{file.path}, line {error.args[0]}: {cause}")
     if isinstance(error, KeyError) and (found := re.search(rf"\.{re.escape(str(error.args[0]))}\b", file.source)):
         where = f"{file.path}, line {len(file.source[: found.end()].splitlines())}"
         return InputError(f"{where}: {error.args[0]} is not in STATE or SETTINGS; add it there, or mend the name")
@@ -112,29 +124,27 @@ def code_of(file: GameFile, is_checked: bool) -> GameCode:
         its_legal(state, settings, seat, moves)
         end = 0
         for first in range(0, count, _GROUP):
-            flags = 0
-            for move in range(first, min(first + _GROUP, count)):
-                flags |= moves[move]
-            for move in range(first, min(first + _GROUP, count) if flags else first):
-                is_legal = moves[move] != 0
-                moves[end] = move
-                end += is_legal
+            bits = 0
+            for bit in range(min(_GROUP, count - first)):
+                bits |= wide(moves[first + bit] != 0) << bit
+            while bits:
+                moves[end], end, bits = first + lowest_lane(bits), end + 1, bits & bits - 1
         if not end:
-            loop.refuse(loop.NO_MOVE)
+            turns.refuse(turns.NO_MOVE)
         return end
 
     @inline
     def play(state: Any, settings: Any, seat: int, move: int) -> int:
         following = wide(its_play(state, settings, seat, move))
-        named = loop.won_by(following) if following < 0 else following - ASKED * (following >= ASKED)
+        named = turns.won_by(following) if following < 0 else following - ASKED * (following >= ASKED)
         if named >= settings.players or named >= MAX_SEATS:
-            loop.refuse(loop.NO_SUCH_SEAT)
+            turns.refuse(turns.NO_SUCH_SEAT)
         state._winner = min(following, 0)
         return following
 
     @inline
     def distance(state: Any, settings: Any, seat: int) -> int:
-        if state._winner == loop.won_by(seat):
+        if state._winner == turns.won_by(seat):
             return 0
         return min(max(wide(its_distance(state, settings, seat)), 1), _FARTHEST)
 
@@ -153,8 +163,9 @@ def code_of(file: GameFile, is_checked: bool) -> GameCode:
         legal,
         play,
         distance,
-        hide=names.get("hide", loop.hide_nothing),
-        score=score if its_score else loop.score_alike,
+        hide=names.get("hide", hide_nothing),
+        score=score if its_score else score_alike,
+        is_a_file=True,
         source=f"{file.digest} {is_checked}",
         explain=lambda error, in_python: _explain(file, error, in_python),
     )

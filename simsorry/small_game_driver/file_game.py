@@ -16,7 +16,7 @@ from simsorry.core.setting_text import value_text
 from simsorry.small_game_driver.file_code import code_of
 from simsorry.small_game_driver.file_rules import FileRules, OwnRules
 from simsorry.small_game_driver.game import SmallGame
-from simsorry.small_game_driver.loop import GameCode
+from simsorry.small_game_driver.game_code import GameCode
 from simsorry.small_game_driver.peeking import check_no_peeking
 
 
@@ -92,7 +92,8 @@ class FileGame(SmallGame):
         return groups
 
     def _state_before(self, decisions: Decisions) -> np.ndarray:
-        return taken(self.as_seen(field_of(decisions.games, "state"), decisions.games["seat"]), decisions.owners)
+        states = self.as_seen(field_of(decisions.games, "state"), decisions.games["seat"])
+        return taken(states, decisions.owners)[list(self.rules.file.opening)]  # The driver's own field is left out.
 
     @property
     def plugin_fields(self) -> Mapping[str, Field]:

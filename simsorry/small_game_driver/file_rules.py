@@ -13,6 +13,7 @@ from simsorry import inputs
 from simsorry.core.layers import Layer
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.seats import COLOURS
+from simsorry.core.setting_text import settings_text
 from simsorry.core.vocabulary import card_name
 from simsorry.errors import InputError
 from simsorry.small_game_driver.file_settings import COMMON, as_arrays, read_value
@@ -164,7 +165,8 @@ class OwnRules(FileRules):
         return self.from_layer(layer | self.declared["settings"])
 
     def to_toml(self) -> str:
-        raise InputError(f"no rules file can hold a game that is code; give {self.declared['file']} with --set")
+        settings = settings_text({"players": self.players} | self.own_settings)
+        raise InputError(f"no rules file can hold the code of {self.declared['file']}; --set changes {settings}")
 
     def __getstate__(self) -> dict[str, Any]:
         """Takes the code along to a worker, which loads it when it unpickles the file."""

@@ -20,7 +20,8 @@ from simsorry.core.setting_text import settings_text, value_text
 from simsorry.core.settings import setting_code
 from simsorry.errors import InputError, quoted
 from simsorry.small_game_driver.batch import SmallBatch, SmallStepper
-from simsorry.small_game_driver.loop import GameCode, greedy_score
+from simsorry.small_game_driver.choosing import greedy_score
+from simsorry.small_game_driver.game_code import GameCode
 from simsorry.small_game_driver.records import as_one_record
 
 

@@ -47,7 +47,7 @@ def records_for(state: np.dtype, most_moves: int) -> Records:
     row = [("turn", "<u4"), *NOTE.descr[1:], ("seat", "u1"), ("card", "u1"), ("state", state), ("state_after", state)]
     work: list[tuple[Any, ...]] = [
         *((name, "<i8") for name in ("mode", "next_game", "rows", "asked", "logged")),
-        ("key", "<i8", (2,)),
+        ("key", "<u4", (2,)),
         *((name, "<i8", (MAX_SEATS,)) for name in ("chooser", "stream", "slips")),
         ("moves", "<i8", (most_moves,)),  # The legal moves of the choice at hand.
         ("ties", "<i8", (most_moves,)),  # The indices of those among them that score highest.

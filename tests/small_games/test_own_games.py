@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ import simsorry
 from simsorry.core.players import Player
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
+from simsorry.small_game_driver.window import fits_a_window
+from simsorry.strategies.catalogue import load_strategy
 
 PIG = ROOT / "examples" / "pig.py"
 SOURCE = PIG.read_text()
@@ -44,6 +47,23 @@ def test_a_long_turn_never_repeats_its_rolls():
     assert 0.1 < (long[:, 1] == long[:, 2]).mean() < 0.3
 
 
+@pytest.mark.parametrize(
+    ("game", "settings"), [(PIG, {"players": 3}), (PIG, {"goal": 900, "hold_at": 70, "max_turns": 150}), ("shakin", {})]
+)
+def test_games_that_are_played_together_are_those_that_are_played_one_by_one(game, settings):
+    """Logging plays them one by one. The games take several calls, have long turns, or begin after their first roll."""
+    rules = load_rules(game, **settings)
+    kind, names = kind_of(rules), ["sloppy:expert", "random", "greedy", "expert"][: rules.players]
+    players = [replace(load_strategy(name, rules).player(rules), stream=seat) for seat, name in enumerate(names)]
+    together = kind.new_games(np.arange(1500))
+    together[:100] = kind.options(together[:100]).games
+    one_by_one = together.copy()
+    assert fits_a_window(kind.code)
+    kind.batch(players, together, (1, 2**32 - 1)).play()
+    assert list(kind.batch(players, one_by_one, (1, 2**32 - 1)).log())
+    assert together.tobytes() == one_by_one.tobytes()
+
+
 def test_it_gets_counts_sweeps_questions_and_a_report(cli, without_pictures):
     share = cli('count "action = \'bust\'" --given "go > 0" --games 2000 --json --rules', PIG).json["share"]
     assert share["low"] < 1 / 6 < share["high"] < 0.18
@@ -55,6 +75,7 @@ def test_it_gets_counts_sweeps_questions_and_a_report(cli, without_pictures):
 
 def test_a_plugin_can_read_the_state():
     def hold_at_20(options):
+        assert options.state.dtype.names == ("banked", "pot", "is_rolling", "face")
         return (options.card == "roll") == (options.state["pot"] < 20)
 
     one, two = (
@@ -146,6 +167,7 @@ def test_a_mistake_in_what_it_declares_gets_one_line(mistake, cli):
         ("state.banked[seat] += state.pot", "state.banked[seat] += 9 // state.pot", "9 //", "division by zero"),
         ("state.banked[seat] += state.pot", "state.banked[seat] += state.pott", "pott", "pott is not in STATE"),
         ("state.pot = 0\n", "state.pot = len(str(seat))\n", "len(", "cannot be compiled"),
+        ("state.pot = 0\n", "while state.pot != 7:\n        state.pot %= 50\n", "while", "has gone round"),
         ("return (seat + 1) % rules.players", "return seat + 1", "def play", "does not exist"),
         ("return (seat + 1) % rules.players", "seat = 0", "def play", "returns nothing"),
         (
@@ -166,8 +188,9 @@ def test_a_move_that_looks_at_what_is_hidden_is_refused(cli):
 
 
 def test_what_the_manual_allows_compiles_and_the_commands_that_are_suggested_run(cli):
-    plain = "PIPS[random_below(luck, 6)] + 0 * (min(state.banked) + max(state.banked) + sum(state.banked))"
-    write("pig.py", SOURCE.replace("1 + random_below(luck, 6)", plain) + "\nPIPS = [1, 2, 3, 4, 5, 6]\n")
+    plain = "PIPS[random_below(luck, 6)] + 0 * (min(state.banked) + max(state.banked) + halved(sum(state.banked)))"
+    more = "\nPIPS = [1, 2, 3, 4, 5, 6]\n\ndef halved(n):\n    while n > 1:\n        n //= 2\n    return n\n"
+    write("pig.py", SOURCE.replace("1 + random_below(luck, 6)", plain) + more)
     for command in ("count \"action = 'bust'\" --games 20", "play --set goal=5"):
         outcome = cli(command, "--rules", "pig.py", typed="1\n" * 50)
         [suggested] = re.findall(r"^simsorry (replay .*)", outcome.out, re.MULTILINE)

@@ -20,7 +20,7 @@ from simsorry.kinds.express.rules import CODE, HOME_COLOUR, STATE, dice_in, hold
 from simsorry.kinds.express.ruleset import FACES, MAX_DICE, MAX_FACES, ExpressRules
 from simsorry.kinds.express.words import Holdings
 from simsorry.small_game_driver.game import SmallGame
-from simsorry.small_game_driver.loop import GameCode
+from simsorry.small_game_driver.game_code import GameCode
 
 
 class ExpressGame(SmallGame, TypedPositions):

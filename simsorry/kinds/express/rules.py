@@ -11,7 +11,8 @@ import numpy as np
 
 from simsorry.kinds.express.ruleset import FACES, PAWN_COLOURS, PAWNS_OF_A_COLOUR
 from simsorry.simd.jit import inline, wide
-from simsorry.small_game_driver.loop import GameCode, roll_die, won_by
+from simsorry.small_game_driver.game_code import GameCode
+from simsorry.small_game_driver.turns import roll_die, won_by
 
 STATE = np.dtype(
     [("position", "<i8"), ("dice", "<i8")]
