@@ -22,30 +22,49 @@ from simsorry.small_game_driver.game_files import HOOKS
 from simsorry.strategies.features import FEATURES
 from simsorry.strategies.solver import solution_path
 
-RELEASES = {"1.0.0": "98753621dab23eb6", "1.1.0": "695a726edccf5783"}
+RELEASES = {"1.0.0": "98753621dab23eb6", "1.1.0": "695a726edccf5783", "1.2.0": "e426a5841c20b12e"}
 # A default that gave wrong results may change. Ten seconds a turn charged nothing for a card that draws again.
 CORRECTED_DEFAULTS = {"*pace=10": "*pace=None"}
-STORED, STORED_LATER = ROOT / "tests/stored/format-1", ROOT / "tests/stored/1.1.0"
+STORED = ROOT / "tests/stored"
 POSITION = "'red:S,S,14,z2 yellow:S,40,41,H'"
 FEW = "--players 2 --pawns 1 --games 48"
-KEPT_RUNS = {
+FIRST_RUNS = {
     "run": "run weights.toml network.npz --rules rules.toml --detail --games 40",
     "match": "run greedy random --rules points --to-score 100 --games 5",
     "express": "run example.py greedy --rules express --games 20",
     "compare": "compare lookahead:weights.toml greedy --vary deck=deck.csv --vary pawns=1,2 --games 20",
     "sweep": "sweep greedy random --rotate --vary jump_own=true,false --precision 1% --games 20",
 }
-LATER_RUNS = {
+SECOND_RUNS = {
     "tokens": "run weights.toml tokens.npz --rules tokens.toml --detail --games 20",
     "hands": "run hands.npz sloppy:greedy --pawns 2 --set hand=2 --set board.side_length=8 --set board.slides=[]",
     "dice": "run casual --rules dice.toml --games 20",
     "position": f"run expert casual --position {POSITION} --turn yellow --games 20",
     "named": "compare bold=greedy expert --pawns 2 --vary weights.bold.bumps=0,40 --games 20",
 }
-PLAYED_GAMES = {  # Each was left paused. With it goes what would be typed to play on.
-    "played": ("play casual --rules fire-and-ice --pawns 2", "1\n"),
-    "played-express": ("play greedy --rules express", "1\n"),
-    "followed": ("play --table Ann Ben --pawns 2", "2\n1\n"),
+THIRD_RUNS = {
+    "effects": "run knowing.toml casual --rules invented.toml --detail --games 20",
+    "sizes": "sweep greedy --rules invented.toml --vary players=2..4 --games 20",
+    "spin": "run expert greedy --rules spin --deck deck.xlsx --games 20",
+    "stacks": "run stacks.npz knowing.toml --rules ludo-stars --players 2 --pawns 2 --games 20",
+    "two-dice": "compare expert greedy --rules parcheesi --games 20",
+    "even": "run casual --rules even.toml --pace games.csv --games 20",
+    "shakin": "run expert greedy --rules shakin --set faces.blank=1 --games 20",
+    "revenge": "compare expert random --rules revenge --vary hand=3,5 --games 20",
+    "sliders": "run expert random --rules sliders --players 2 --set scatter.red=0.15 --games 20",
+    "own": "run bold.py expert --rules pig.py --set goal=50 --games 20",
+}
+RUNS = {"format-1": FIRST_RUNS, "1.1.0": SECOND_RUNS, "1.2.0": THIRD_RUNS}  # These are by their folders.
+# Each game was left paused. With its command goes what would be typed to play on.
+PLAYED_GAMES = {
+    "1.1.0/played": ("play casual --rules fire-and-ice --pawns 2", "1\n"),
+    "1.1.0/played-express": ("play greedy --rules express", "1\n"),
+    "1.1.0/followed": ("play --table Ann Ben --pawns 2", "2\n1\n"),
+    "1.2.0/played-effects": ("play casual --rules invented.toml --players 2", "1\n"),
+    "1.2.0/played-two-dice": ("play greedy --rules parcheesi --players 2", "1\n"),
+    "1.2.0/played-revenge": ("play expert --rules revenge --players 2", "1\n"),
+    "1.2.0/played-own": ("play expert --rules pig.py", "1\n"),
+    "1.2.0/followed-ludo": ("play --table Ann Ben --rules ludo", "6\n1\n"),
 }
 JSON_COMMANDS = [
     f"run {FEW} --detail --rounds 2 --precision 1% --out run",
@@ -167,7 +186,7 @@ def test_the_python_interface_and_the_options():
         lines.append(f"simsorry {name} {' '.join(spelling for option in command.params for spelling in option.opts)}")
     lines += [
         " ".join(names)
-        for names in (FEATURES, *(kind_of(load_rules(each)).plugin_fields for each in ("classic", "express")))
+        for names in (FEATURES, *(kind_of(load_rules(each)).plugin_fields for each in ("classic", "express", "shakin")))
     ]
     keeps_every_release("interface.txt", "\n".join(lines) + "\n", interface_promises)
 
@@ -225,15 +244,19 @@ def with_corrected_counters(old):
     return old
 
 
-@pytest.mark.parametrize("name", KEPT_RUNS | LATER_RUNS)
-def test_a_stored_run_opens_whole_replays_and_extends(name, cli):
+def code_in(command):
+    return [word for word in command.split() if word.endswith(".py")]
+
+
+@pytest.mark.parametrize(("folder", "name"), [(folder, name) for folder, runs in RUNS.items() for name in runs])
+def test_a_stored_run_opens_whole_replays_and_extends(folder, name, cli):
     """The folders were written by releases, and are never written again."""
-    shutil.copytree(STORED if name in KEPT_RUNS else STORED_LATER, ".", dirs_exist_ok=True)
-    plugins = ["example.py"] if name in KEPT_RUNS else []
+    shutil.copytree(STORED / folder, ".", dirs_exist_ok=True)
+    command, plugins = RUNS[folder][name], code_in(RUNS[folder][name])
     stored = json.loads(
         Path(f"{name}.json").read_text(), object_hook=corrected if name in ("compare", "sweep") else None
     )
-    assert contains(cli("summary --json", name).json, with_corrected_counters(stored))
+    assert contains(cli("summary --json", name).json, stored if folder == "1.2.0" else with_corrected_counters(stored))
     rows = games_in(name)
     last = rows.iloc[-1]
     assert (
@@ -242,21 +265,30 @@ def test_a_stored_run_opens_whole_replays_and_extends(name, cli):
     )
     moves = simsorry.open_run(name).trace(columns=["game"], plugins=plugins).read_all()
     assert set(moves["game"].to_pylist()) == set(rows["game"])
-    assert cli((KEPT_RUNS | LATER_RUNS)[name], "--games", 60, "--out", name).status == 0
+    assert cli(command, "--games", 60, "--out", name).status == 0
     grown = games_in(name)
     assert len(grown) > len(rows)
     assert grown[grown["game"].isin(rows["game"])].reset_index(drop=True).astype(rows.dtypes).equals(rows)
 
 
-@pytest.mark.parametrize("name", PLAYED_GAMES)
-def test_a_stored_game_replays_and_goes_on(name, cli):
-    shutil.copytree(STORED_LATER, ".", dirs_exist_ok=True)
-    stored, (command, typed) = json.loads(Path(f"{name}.json").read_text()), PLAYED_GAMES[name]
-    assert contains(cli("replay --json", name).json, stored)
+@pytest.mark.parametrize("path", PLAYED_GAMES)
+def test_a_stored_game_replays_and_goes_on(path, cli):
+    (folder, name), (command, typed) = path.split("/"), PLAYED_GAMES[path]
+    shutil.copytree(STORED / folder, ".", dirs_exist_ok=True)
+    stored, plugins = json.loads(Path(f"{name}.json").read_text()), [f"--plugin={each}" for each in code_in(command)]
+    assert contains(cli("replay --json", *plugins, name).json, stored)
     assert cli(command, "--out", name, typed=typed * 3).status == 0
-    steps = cli("replay --json", name).json["steps"]
+    steps = cli("replay --json", *plugins, name).json["steps"]
     assert len(steps) > len(stored["steps"])
     assert contains(steps[: len(stored["steps"])], stored["steps"])
+
+
+@pytest.mark.parametrize("file", ["games.csv", "games.xlsx"])
+def test_stored_playtests_are_read_whole(file, cli):
+    shutil.copytree(STORED / "1.2.0", ".", dirs_exist_ok=True)
+    stored = json.loads(Path("games.json").read_text().replace("games.csv", file))
+    assert (stored["playtests"], stored["unread"]) == (4, [])
+    assert contains(cli("playtests --games 48 --json", file).json, stored)
 
 
 @pytest.mark.slow
@@ -290,8 +322,8 @@ def test_a_later_release_with_more_settings_and_a_better_champion_breaks_no_run(
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    shutil.copytree(STORED, ".", dirs_exist_ok=True)
-    in_later(f"{KEPT_RUNS['run']} --games 60 --out run")
+    shutil.copytree(STORED / "format-1", ".", dirs_exist_ok=True)
+    in_later(f"{FIRST_RUNS['run']} --games 60 --out run")
     strong = "compare champion expert lookahead:expert --set max_turns=150 --games"
     cli(strong, 12, "--out", "strong"), cli(strong, 36, "--out", "today")
     in_later(f"{strong} 36 --out strong"), in_later(f"{strong} 36 --out better")

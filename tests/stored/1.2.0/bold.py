@@ -1,0 +1,2 @@
+def score(options):
+    return (options.card == "roll") == (options.state["pot"] < 25)
