@@ -15,6 +15,8 @@ from simsorry.errors import InputError
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 MOST_ROWS, _MOST_COLUMNS = 10_000, 100
 _MOST_UNPACKED = 20_000_000  # A workbook is packed, and is refused if it would unpack to more bytes than this.
+# A comment, or Excel's note of the delimiter, is no row. The headings "#" and "# of players" begin no comment.
+_NO_ROW = re.compile(r'(?i)\s*"?(#(?![ \t]*(?:(?:of )?players *)?"?[,;\t|])|sep=)')
 
 
 class Row(NamedTuple):
@@ -31,7 +33,7 @@ def _bare(text: str) -> str:
 
 
 def _csv_rows(text: str) -> list[list[str]]:
-    lines = ["" if re.match(r'(?i)\s*"?(#(?![ \t]*"?[,;\t|])|sep=)', line) else line for line in text.split("\n")]
+    lines = ["" if _NO_ROW.match(line) else line for line in text.split("\n")]
     delimiter = max("\t;|,=", key=lambda mark: sum(mark in line for line in lines))
     if delimiter not in text:
         delimiter = " "

@@ -9,6 +9,7 @@ from pettingzoo import AECEnv
 
 from simsorry import inputs
 from simsorry.api.env import Env
+from simsorry.core.game_kind import Ability
 from simsorry.core.records import places_of
 from simsorry.errors import InputError, quoted
 from simsorry.runs.request import read_seed
@@ -41,7 +42,8 @@ class SorryEnv(AECEnv):
         self.render_mode = render_mode and inputs.choice(render_mode, "render_mode", self.metadata["render_modes"])
         self._pays_places = inputs.choice(reward, "reward", ("win", "place")) == "place"
         if self._pays_places and not env.rules.places:
-            raise InputError('reward="place" needs games that are played on for places; add places=True')
+            fix = "add places=True" if env._now.seating.kind.has(Ability.BOARD) else "these rules have none, so drop it"
+            raise InputError(f'reward="place" needs games that are played on for places; {fix}')
         self._seats = {f"player_{seat}": seat for seat in env._now.seating.callers_seats}
         if not self._seats:
             raise InputError("every seat has an opponent, so there is no agent; leave a seat out of opponents")

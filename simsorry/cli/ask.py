@@ -87,9 +87,11 @@ def ask(
             output.give(simsorry.ask(" ".join(words or ()), **asked, games=games, seed=seed, out=out))
         return
     from simsorry.answers.questions import catalogue
-    from simsorry.wording.blocks import Table
+    from simsorry.wording.blocks import Line, Page, Table
 
     listed = [{"id": each.id, "question": each.question} for each in catalogue(questions)]
-    terminal.show(
-        [Table(["ask", "question"], [list(row.values()) for row in listed], 2)], {"questions": listed}, output.json
-    )
+    page: Page = [Table(["ask", "question"], [list(row.values()) for row in listed], 2)]
+    if game.rules and (rules := game.loaded()).kind != "board":
+        advice = "so most of these are refused. Try luck, first or players, or measure a house rule with --change"
+        page.append(Line(f"{rules.name} has no board, {advice}.", "note"))
+    terminal.show(page, {"questions": listed}, output.json)

@@ -124,14 +124,14 @@ class GameKind(ABC):
     def has(self, ability: Ability) -> bool:
         return ability in self.abilities
 
-    def require(self, ability: Ability, what: str, fix: str = "drop it, or use another edition") -> None:
+    def require(self, ability: Ability, what: str, fix: str = "do without it, or use another edition") -> None:
         """Raises `InputError` if this kind of game lacks the ability.
 
         The message names `what` the user asked for, and `fix` tells them what to do instead.
         """
         if not self.has(ability):
             lack = "cards" if self.has(Ability.BOARD) and ability is Ability.CARDS else "board"
-            raise InputError(f"{what} has no meaning in {self.rules.title}, which has no {lack}; {fix}")
+            raise InputError(f"{what} does not work in {self.rules.title}, which has no {lack}; {fix}")
 
     # Playing.
 

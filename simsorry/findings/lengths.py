@@ -91,6 +91,8 @@ def lengths(study: Study, vary: object) -> Lengths:
     """Measures the length for each combination of the values in `vary`. One that makes no game is left out."""
     grid = section_of(vary, "vary", "pawns = [3, 4]")
     variants, refused = playable_cells(study.rules, grid)
+    if not variants and len(set(map(str, refused.values()))) == 1:
+        raise InputError(str(next(iter(refused.values()))))
     if len(variants) < 2:
         why = next((f"{label}: {error}; " for label, error in refused.items()), "")
         raise InputError(f"fewer than two of the values make a game; {why}ask with other values or rules")

@@ -22,6 +22,7 @@ from simsorry.question_parsing.terms import terms_of
 from simsorry.question_parsing.yes_or_no import values_that_say_yes
 from simsorry.rules.loading import load_rules
 from simsorry.rules.public import RulesSource
+from simsorry.small_game_driver.file_rules import FileRules
 
 MOST_CHARACTERS = 500
 _FILLER = {"a", "an", "the", "is", "does", "do", "what", "if", "i", "my", "it", "of", "to", "how", "there", "were", "s"}
@@ -89,7 +90,7 @@ def listed_question(questions: Sequence[Question], text: str) -> Question | None
     return question
 
 
-def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str]) -> str:
+def _not_understood(questions: Sequence[Question], text: str, words: Sequence[str], rules: Ruleset) -> str:
     if "if" in _words(text) and _ONE_PERSON.intersection(_words(" ".join(words))):
         return (
             f"no question is like {quoted(text)}: a rule holds for every player; "
@@ -108,6 +109,10 @@ def _not_understood(questions: Sequence[Question], text: str, words: Sequence[st
     misspelt = closest_name(text, [each.id for each in questions])
     cause = f"cannot place {', '.join(map(quoted, words[:8]))}" if words else "too little is said"
     near = f"did you mean '{misspelt}'? the nearest are {nearest}" if misspelt else f"the nearest are {nearest}"
+    if isinstance(rules, FileRules):  # Nearly all of the ready-made questions are about a board.
+        change = settings_text(dict(list(rules.own_settings.items())[:1]) or {"players": rules.players})
+        ways = f"For a house rule give a new value, as in --change {change}, and for an event use `count`"
+        return f"no question is like {quoted(text)}: {cause}; try luck, first or players. {ways}"
     ways = 'For a house rule use --change pawns=3, for a rule --explain cards.7, for an event `count "bumped > 0"`'
     return f"no question is like {quoted(text)}: {cause}; {near}. {ways}"
 
@@ -182,7 +187,7 @@ def resolve(
         rules = _rules_named(text, rules)
         reading = read(text, load_rules(rules or "classic", **settings))
     except NotUnderstood as error:
-        message = _not_understood(questions, text, error.words)
+        message = _not_understood(questions, text, error.words, load_rules(rules or "classic", **settings))
         raise Unread(message, _passages_for(text, rules, settings)) from None
     asked = _with_its_settings(Asked(shipped[0], rules, settings, reading.strategy), reading)
     question = _question_of(

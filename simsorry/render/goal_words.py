@@ -106,7 +106,7 @@ def panel_remarks(table: GoalTable) -> list[str]:
             for names, outcome in ((fails, "miss a goal"), (doubtful, f"be {TOO_CLOSE}"), (passes, "meet every goal"))
             if names
         ]
-        outcome = listed(changes) or "the same rule sets meet the goals, and the same ones miss them"
+        outcome = listed(changes) or "each rule set gets the same verdict"
         remarks.append(f"With {member} players in every seat, {outcome}.")
     return remarks
 

@@ -72,6 +72,6 @@ def kit_of(rules: Ruleset, paper: str, out: str) -> tuple[Kit, bytes]:
         )
         if cards and every[0].reshuffle == "always":
             how += f" For each {rules.noun}, shuffle all of the cards and take one."
-        page[-1:-1] = [Line("Making the kit", "heading"), Line(how), *guides]
+        page += [Line("Making the kit", "heading"), Line(how), *guides]
     made = Kit(rules, paper, len(cards), sum(each["across"] * each["down"] for each in boards), out)
     return made, pdf_of(sheet_title(rules), page, paper, is_kit=True, cards=cards, boards=boards)

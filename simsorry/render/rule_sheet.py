@@ -15,7 +15,7 @@ from simsorry.wording.json_forms import Json
 def passages_of(rules: Ruleset) -> list[Passage]:
     """Gives the passages of the rules, and then for each other size of table those that read differently there."""
     if not (passages := kind_of(rules).rule_sheet()):
-        raise InputError(f"{rules.title} has no rule sheet or kit; plain `simsorry rules` prints its settings")
+        raise InputError(f"{rules.title} has no rule sheet or kit; `simsorry rules {rules.name}` prints its settings")
     own = {each.subject: each for each in passages}
     for other in rules.at_each_size() if rules.by_size else ():
         section, theirs = f"With {other.players} players", kind_of(other).rule_sheet()

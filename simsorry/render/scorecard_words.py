@@ -10,7 +10,6 @@ from typing import NamedTuple
 from simsorry.answers.scorecard import AllLimits, Aspect, ByPlayer, Score, Scorecard, Seat, Verdict, unfairness_of
 from simsorry.core.phrases import counted, listed
 from simsorry.findings.seats import cause_words
-from simsorry.render.panel_words import NO_PANEL
 from simsorry.stats.figures import NOTABLY_UNFINISHED, Unit, largest
 from simsorry.stats.intervals import Estimate
 from simsorry.studies.seat_causes import ORDINALS
@@ -18,6 +17,7 @@ from simsorry.wording.caveats import shares_of
 from simsorry.wording.numbers import TOO_CLOSE, UNITS, decimals_that_matter, is_rough, rounded
 
 FIX_FIRST = "what to fix first"
+_NO_GRADE_OF_SKILL = "Skill is measured below. It is graded by depth, which only a game with a board has."
 _NO_DEPTH = "The games are too long for a short fit, so depth is unknown."
 
 # These sentences state what was measured of each aspect. The figure goes in at {}.
@@ -110,7 +110,7 @@ def _seats_text(score: Score, base: str) -> str:
 
 def _text(score: Score, base: str) -> str:
     if not score.figures:
-        return NO_PANEL if score.aspect == "skill" else "This is not measured in a game without a board."
+        return _NO_GRADE_OF_SKILL if score.aspect == "skill" else "This is not measured in a game without a board."
     if not any(each.estimate.is_known for each in score.figures.values()):
         has_winners = any(each.basis and each.basis.finished for each in score.figures.values())
         return _NO_DEPTH if score.aspect == "skill" and has_winners else "Too few games finished to tell."

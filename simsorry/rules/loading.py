@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar, overload, runtime_checkable
 from simsorry import inputs
 from simsorry.context import notices
 from simsorry.core.layers import Layer, nested
+from simsorry.core.phrases import listed
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.table_sizes import FOR_PLAYERS
 from simsorry.errors import InputError, blaming, quoted, unknown
@@ -15,7 +16,7 @@ from simsorry.files import user_path
 from simsorry.kinds.board import names_a_file
 from simsorry.kinds.registry import KINDS
 from simsorry.rules.editions import EDITIONS, LATER_EDITIONS, edition_layer, editions_of
-from simsorry.small_game_driver.file_rules import OwnRules
+from simsorry.small_game_driver.file_rules import FileRules, OwnRules
 from simsorry.small_game_driver.game_files import digest_of_source, game_file_from, read_game_file
 
 _MAX_BASES = 10
@@ -58,9 +59,10 @@ def _refuse_keys_of_other_kinds(own: type[Ruleset], base: Layer, changes: Mappin
     for key in sorted(nested(changes).keys() - own.keys_in(base)):
         for kind, other in KINDS.items():
             if key in other.ruleset.keys():  # noqa: SIM118
-                raise InputError(
-                    f"{key} has no meaning in {own.title}; drop it, or use the rules {editions_of(kind)[0]} as the base"
-                )
+                fix = f"use the rules {editions_of(kind)[0]} as the base"
+                if issubclass(own, FileRules) and (settings := own.declared_in(base)[0]):
+                    fix = f"change {listed(settings, 'or')}"
+                raise InputError(f"{key} has no meaning in {own.title}; drop it, or {fix}")
 
 
 def _overlaid(base: Layer, changes: Mapping[str, Any]) -> Layer:

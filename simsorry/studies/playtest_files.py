@@ -1,7 +1,7 @@
 """The reading of a file of playtests, which has a row for each game that people really played."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,14 +87,19 @@ def _clock(text: str) -> list[int] | None:
     return [int(part or 0) for part in found.groups()] if found else None
 
 
-def _minutes(cell: str, unit: str, has_long_clocks: bool) -> float:
-    """Reads a length of time. `has_long_clocks` says that the column has a time such as 25:30, which is no hours."""
+def _minutes(cell: str, unit: str, long_clocks: Container[int]) -> float:
+    """Reads a length of time.
+
+    A time such as 25:30 cannot be hours. `long_clocks` has the number of colons of each such time in the column, and
+    the times that are written like one of them are minutes too.
+    """
     if not (text := inputs.word_of(cell).lstrip("~ ")):
         raise InputError("the minutes are missing; give a number such as 25, or save the values of a formula")
     if clock := _clock(text):
         first, second, third = clock
         # A spreadsheet turns 25:30 into 25:30:00, so that is still minutes and seconds.
-        is_minutes = not third and (unit == "m:s" or (has_long_clocks and first > 0))
+        is_like_them = text.count(":") in long_clocks and first > 0
+        is_minutes = not third and (is_like_them or (unit == "m:s" and (text.count(":") == 1 or 1 not in long_clocks)))
         minutes = first + second / 60 if is_minutes else 60 * first + second + third / 60
     elif re.fullmatch(_NUMBER, text):
         minutes = float(text.replace(",", ".")) * _MINUTES_IN[unit[0]]
@@ -125,7 +130,7 @@ class _Reader:
     given: Sequence[Ruleset]
     columns: dict[str, int]
     unit: str
-    has_long_clocks: bool
+    long_clocks: Container[int]
 
     def __post_init__(self) -> None:
         self._tables: dict[tuple[str, int], Ruleset] = {}
@@ -150,7 +155,7 @@ class _Reader:
 
     def game_in(self, row: Row) -> Playtest:
         players = _whole(self._cell(row, "players"), "players", 2, len(COLOURS))
-        minutes = _minutes(self._cell(row, "minutes"), self.unit, self.has_long_clocks)
+        minutes = _minutes(self._cell(row, "minutes"), self.unit, self.long_clocks)
         rules, turns, winner = self._table(self._cell(row, "rules"), players), None, None
         try:
             turns = _whole(cell, "turns", 1, 1_000_000) if (cell := self._cell(row, "turns")) else None
@@ -174,11 +179,11 @@ def _reader_for(path: Path, given: Sequence[Ruleset], header: Row, body: Sequenc
     columns = _columns_of(header)
     if others := [quoted(head) for at, head in enumerate(header.cells) if head and at not in columns.values()]:
         notices.warning(f"{path}: these columns are passed over: {listed(others[:_MOST_NAMED])}.")
-    clocks = [clock for row in body if (clock := _clock(row.cell(columns["minutes"])))]
-    has_long_clocks = any(first > _MOST_HOURS for first, _, _ in clocks)
-    if has_long_clocks:
+    cells = (row.cell(columns["minutes"]) for row in body)
+    long_clocks = {cell.count(":") for cell in cells if (clock := _clock(cell)) and clock[0] > _MOST_HOURS}
+    if long_clocks:
         notices.warning(f"{path}: a time such as 25:30 is read as minutes and seconds.")
-    return _Reader(path, given, columns, _unit_of(header.cells[columns["minutes"]]), has_long_clocks)
+    return _Reader(path, given, columns, _unit_of(header.cells[columns["minutes"]]), long_clocks)
 
 
 def read_playtests(path: Path, given: Sequence[Ruleset]) -> PlaytestFile:
@@ -189,7 +194,7 @@ def read_playtests(path: Path, given: Sequence[Ruleset]) -> PlaytestFile:
         if not headers:
             has_players = any("players" in _columns_of(row) for row in rows)
             lacking = "minutes beside players" if has_players else "players beside minutes"
-            raise InputError(f"no row has the head {lacking}; begin the table with a row that has both")
+            raise InputError(f"no row has the heading {lacking}; begin the table with a row that has both")
         body = [row for row in rows if row.number > headers[0].number and row not in headers[:100]]
         reader, games, unread = _reader_for(path, given, headers[0], body), [], dict[int, str]()
         for row in body:

@@ -149,7 +149,10 @@ def rules_text(rules: Ruleset, without: Iterable[str] = ()) -> str:
 
     It leaves out the settings in `without`, which are those that vary from cell to cell.
     """
-    varied = {key.split(".")[0].replace("deck", "cards") for key in without}
+    keys = list(without)
+    if {"players", "seats"}.intersection(keys):
+        keys += [key for own in rules.sections_by_size().values() for key in own]
+    varied = {key.split(".")[0].replace("deck", "cards") for key in keys}
     if "rules" in varied:
         return "several rule sets"
     parts = [rules.name]

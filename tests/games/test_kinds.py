@@ -184,14 +184,14 @@ NEEDING = {
 @pytest.mark.parametrize("ability", Ability)
 def test_what_it_says_it_can_do_works_and_the_rest_is_refused(kind, ability, cli):
     outcome = cli(NEEDING[ability], "--rules", named(kind))
-    assert (outcome.status, "has no meaning in" in outcome.err) == ((0, False) if kind.has(ability) else (2, True))
+    assert (outcome.status, "does not work in" in outcome.err) == ((0, False) if kind.has(ability) else (2, True))
 
 
 @pytest.mark.parametrize("command", ["solve", "tune", "train", "design --goal turns<=9", "run perfect", "ask handicap"])
 @pytest.mark.parametrize("edition", ["express", "revenge", PIG])
 def test_what_only_a_board_game_can_do_is_refused_in_one_line(command, edition, cli):
     outcome = cli(command, "--rules", edition)
-    assert (outcome.status, outcome.err.count("\n"), "has no meaning in" in outcome.err) == (2, 1, True)
+    assert (outcome.status, outcome.err.count("\n"), "does not work in" in outcome.err) == (2, 1, True)
 
 
 @pytest.mark.parametrize("command", ["moves 'red:1 yellow:2'", "play --table", "run --position 'red:1 yellow:2'"])

@@ -148,6 +148,13 @@ def test_a_brief_has_the_figures_of_each_size_of_tables_own_rules(cli):
 
 
 @pytest.mark.slow
+def test_a_brief_says_whose_facts_are_assumed_and_gives_a_long_description_the_spare_room(cli):
+    write("long.toml", f'about = "{"It goes on. " * 120}That is all."')
+    assert cli("report --brief --rules long.toml --rules ludo --games 24 --out brief.pdf").status == 0
+    text = " ".join(text_of("brief.pdf"))
+    assert ("That is all." in text, "For ludo, no rule sheet at hand confirms" in text) == (True, True)
+
+
 def test_the_largest_brief_fits_two_pages(cli):
     names = [write(f"{'long name ' * 3}{at}.toml", f'base = "{EFFECTS}"\npawns = {1 + at % 3}') for at in range(8)]
     goals = ["minutes<=20", "stuck<=15%", "seat_gap<=1", "catch_up>=10%"]

@@ -252,3 +252,8 @@ def test_a_square_on_which_no_pawn_can_rest_is_told_of_and_a_square_is_looked_up
     assert "slide" in cli(f"rules {on_a_slide}").err
     outcome = cli("ask --games 24 --no-panel --rules", EFFECTS, "what does square 7 do")
     assert "warps 30 squares" in " ".join(outcome.out.split())
+
+
+def test_the_title_of_a_sweep_over_sizes_leaves_out_what_differs_by_size(cli):
+    title = cli("sweep --vary players=2..4 --games 12 --rules", write("sizes.toml", BY_SIZE)).out.splitlines()[0]
+    assert ("sizes" in title, "pawns" in title, "opening" in title) == (True, False, False)

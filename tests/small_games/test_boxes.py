@@ -154,3 +154,23 @@ def test_the_table_of_moves_names_every_move_of_a_game_with_over_127():
     moves = simsorry.simulate("random", rules="revenge", games=20).trace().read_all().to_pandas()
     assert moves["card"].notna().all()
     assert {"press", "stop", "victim_1"} <= set(moves["action"])
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("ask 'what if the deck was longer'", "as in --change numbers=12"),
+        ("ask 'what if there were 8 sorry cards'", "or change numbers, copies, wilds"),
+        ("ask pawns", "simsorry: pawns has no meaning"),
+        ("ask", "revenge has no board, so most of these are refused"),
+        ("rules --sheet", "`simsorry rules revenge` prints"),
+    ],
+)
+def test_advice_fits_a_game_without_a_board(command, advice, cli):
+    outcome = cli(f"{command} --rules revenge")
+    assert advice in " ".join((outcome.out + outcome.err).split())
+
+
+def test_a_review_does_not_say_that_the_judge_differed_from_itself(cli):
+    review = cli("replay --deal 0 --seat expert --rules revenge --players 2 --review --games 50").out
+    assert ("was expert itself" in review, "differed" in review) == (True, False)

@@ -43,6 +43,9 @@ def workbook(name, *rows):
         "Players\tTime\tTurns\tWinner\n4 players\t0:25\t190\tseat 2\n2\t1:05:00\t\tRED\nTotal\t1:30\t\t\n",
         "people,length (s),turns,winner\n4,1500,190,P2\n2,3900,n/a,red",
         "players,time,turns,winner\n4,25:00,190,blue\n2,65:00,,red",
+        "# our games\n# players,time,turns,winner\n4,25:00,190,blue\n2,1:05:00,,red",
+        "players,time (mm:ss),turns,winner\n4,25:00,190,blue\n2,1:05:00,,red",
+        "players,time,turns,winner\n4,25:00:00,190,blue\n2,65:00:00,,red",
         "players,time,duration,turns,winner\n4,19:30,25 min,190,blue\n2,20:15,1h 5m,,red",
     ],
 )

@@ -142,19 +142,24 @@ class BriefView(View[Brief]):
         brief, table = self.result, self.result.table
         how = f" It {_PLAYERS[table.strategy]}." if table.strategy in _PLAYERS else ""
         facts = [f"A computer player, {table.strategy}, has every seat.{how} People will play somewhat differently."]
+        if any("casual" in entry.panel for own in table.entries.values() for entry in own):
+            facts.append(f"Another, casual, was tried as a check. It {_PLAYERS['casual']}.")
         sizes = {name: rules.players for name, rules in brief.rule_sets.items()}
         if "players" not in next(iter(table.entries.values()))[0].cell:
             each = listed(f"{size} in {name}" for name, size in sizes.items())
             counts = each if len(set(sizes.values())) > 1 else max(sizes.values())
             facts.append(_shortened(f"The number of players is {counts}.", _ROOM // 8))
-        if any("casual" in entry.panel for own in table.entries.values() for entry in own):
-            facts.append(f"Another, casual, was tried as a check. It {_PLAYERS['casual']}.")
         if any("minutes" in goal.metric for goal in table.goals):
             by_pace = {table.pace.under(rules): rules for rules in reversed(list(brief.rule_sets.values()))}
             paces = listed(map(table.pace.in_words, by_pace.values()), "or")
             facts.append(f"Play takes {paces}{'' if table.pace.playtests else ', which no playtest has confirmed'}.")
-        if assumed := self.heading.assumed:
-            facts.append(_shortened(f"No rule sheet at hand confirms these facts: {'; '.join(assumed)}.", _ROOM // 4))
+        doubted: dict[tuple[str, ...], list[str]] = {}
+        for name, rules in brief.rule_sets.items():
+            doubted.setdefault(tuple(rules.assumed), []).append(name)
+        doubted.pop((), None)
+        for assumed, names in doubted.items():
+            text = f"For {listed(names)}, no rule sheet at hand confirms these facts: {'; '.join(assumed)}."
+            facts.append(_shortened(text, _ROOM // 4 // len(doubted)))
         return facts
 
     def sheets(self) -> list[tuple[str, Page]]:
@@ -164,8 +169,10 @@ class BriefView(View[Brief]):
         brief, table = self.result, self.result.table
         choice, reason = recommendation(table)
         meanings = " ".join(dict.fromkeys(_MEANINGS[goal.metric] for goal in table.goals if goal.metric in _MEANINGS))
-        room = min(_ROOM // len(brief.rule_sets), _ROOM // 3)
-        rules = [Line(_shortened(_what_it_is(own), room), "item", f"{name}:") for name, own in brief.rule_sets.items()]
+        texts = {name: _what_it_is(own) for name, own in brief.rule_sets.items()}
+        # A long description may use the room that the short ones leave.
+        room = max(most for most in range(_ROOM) if sum(min(len(text), most) for text in texts.values()) <= _ROOM)
+        rules = [Line(_shortened(text, room), "item", f"{name}:") for name, text in texts.items()]
         figures, note = goal_page(table)
         assert isinstance(note, Line)
         with plain_text():

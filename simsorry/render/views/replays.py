@@ -246,6 +246,8 @@ class ReviewView(GameView[Review]):
                 play += ", which is not always best"
         elif lost.excludes_zero:
             play = f"chose {'worse' if lost.value > 0 else 'better'} than {judge} would have"
+        elif self._seats[account.colour] == judge:
+            play = f"was {judge} itself, and broke its ties at a cost that is {TOO_CLOSE}"
         else:
             play = f"sometimes differed from {judge}, at a cost that is {TOO_CLOSE}"
         fortune = ("good" if luck.value > 0 else "bad") if luck.excludes_zero else TOO_CLOSE

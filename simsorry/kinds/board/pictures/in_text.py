@@ -5,7 +5,7 @@ from itertools import chain, product
 from string import ascii_uppercase
 from textwrap import wrap
 
-from simsorry.core.phrases import listed, sentence
+from simsorry.core.phrases import counted, listed, sentence
 from simsorry.core.seats import COLOURS
 from simsorry.kinds.board.pictures.shapes import CELL, in_characters, inner_characters
 from simsorry.kinds.board.position import Position
@@ -98,7 +98,7 @@ def _colour_line(rules: BoardRules, seat: int, position: Position | None) -> str
         return f"{line} into its row for Home, z1 to z{board.safety}"
     if position is None:
         name = "column" if board.is_a_cross else "Safety"
-        zone = f"{board.safety} {name} squares (z1 on) and " if board.safety else ""
+        zone = f"{counted(board.safety, f'{name} squares')} (z1 on) and " if board.safety else ""
         return f"{line} into {zone}Home (H)"
     texts = pawn_texts(rules, position, seat)
     return f"{line}; pawns {' '.join(texts[pawn] for pawn in sorted(texts, key=position.pawns[seat].__getitem__))}"
