@@ -35,6 +35,7 @@ from simsorry.studies.study import THINNING, Study
 
 USUAL_GAMES = 480_000
 LOOKUP_GAMES = 60_000  # A rule is explained on fewer games, because whoever asks is in the middle of a game.
+FOR_ANY_GAME = "ask luck, first or players"  # This advice names questions that need no board.
 
 # For each value of an entry's key `needs`, this gives its name in a warning and the test of whether the rules have it.
 _NEEDS: dict[str, tuple[str, Callable[[BoardRules], bool]]] = {

@@ -86,12 +86,12 @@ def ask(
         with _passages_shown(output.json):
             output.give(simsorry.ask(" ".join(words or ()), **asked, games=games, seed=seed, out=out))
         return
-    from simsorry.answers.questions import catalogue
+    from simsorry.answers.questions import FOR_ANY_GAME, catalogue
     from simsorry.wording.blocks import Line, Page, Table
 
     listed = [{"id": each.id, "question": each.question} for each in catalogue(questions)]
     page: Page = [Table(["ask", "question"], [list(row.values()) for row in listed], 2)]
     if game.rules and (rules := game.loaded()).kind != "board":
-        advice = "so most of these are refused. Try luck, first or players, or measure a house rule with --change"
+        advice = f"so most of these are refused; {FOR_ANY_GAME}, or measure a house rule with --change"
         page.append(Line(f"{rules.name} has no board, {advice}.", "note"))
     terminal.show(page, {"questions": listed}, output.json)

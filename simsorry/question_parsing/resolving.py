@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from simsorry import inputs
-from simsorry.answers.questions import Asked, Question, about_change, about_count, about_rule
+from simsorry.answers.questions import FOR_ANY_GAME, Asked, Question, about_change, about_count, about_rule
 from simsorry.core.layers import ALIASES
 from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text
@@ -109,11 +109,11 @@ def _not_understood(questions: Sequence[Question], text: str, words: Sequence[st
     misspelt = closest_name(text, [each.id for each in questions])
     cause = f"cannot place {', '.join(map(quoted, words[:8]))}" if words else "too little is said"
     near = f"did you mean '{misspelt}'? the nearest are {nearest}" if misspelt else f"the nearest are {nearest}"
+    ways = 'For a house rule use --change pawns=3, for a rule --explain cards.7, for an event `count "bumped > 0"`'
     if isinstance(rules, FileRules):  # Nearly all of the ready-made questions are about a board.
+        near = f"did you mean '{misspelt}'? if not, {FOR_ANY_GAME}" if misspelt else FOR_ANY_GAME
         change = settings_text(dict(list(rules.own_settings.items())[:1]) or {"players": rules.players})
         ways = f"For a house rule give a new value, as in --change {change}, and for an event use `count`"
-        return f"no question is like {quoted(text)}: {cause}; try luck, first or players. {ways}"
-    ways = 'For a house rule use --change pawns=3, for a rule --explain cards.7, for an event `count "bumped > 0"`'
     return f"no question is like {quoted(text)}: {cause}; {near}. {ways}"
 
 

@@ -9,6 +9,7 @@ import reference_boxes
 from helpers import COMMAND, games_in
 
 import simsorry
+from simsorry.answers.questions import FOR_ANY_GAME
 from simsorry.core.luck import words
 from simsorry.core.records import winners
 from simsorry.kinds.registry import kind_of
@@ -161,6 +162,7 @@ def test_the_table_of_moves_names_every_move_of_a_game_with_over_127():
     [
         ("ask 'what if the deck was longer'", "as in --change numbers=12"),
         ("ask 'what if there were 8 sorry cards'", "or change numbers, copies, wilds"),
+        ("ask lucck", "did you mean 'luck'?"),
         ("ask pawns", "simsorry: pawns has no meaning"),
         ("ask", "revenge has no board, so most of these are refused"),
         ("rules --sheet", "`simsorry rules revenge` prints"),
@@ -174,3 +176,8 @@ def test_advice_fits_a_game_without_a_board(command, advice, cli):
 def test_a_review_does_not_say_that_the_judge_differed_from_itself(cli):
     review = cli("replay --deal 0 --seat expert --rules revenge --players 2 --review --games 50").out
     assert ("was expert itself" in review, "differed" in review) == (True, False)
+
+
+def test_the_questions_that_are_advised_need_no_board(cli):
+    names = FOR_ANY_GAME.replace(",", "").replace(" or", "").split()[1:]
+    assert [cli("ask --rules shakin --games 48", name).status for name in names] == [0, 0, 0]
