@@ -1,6 +1,7 @@
 """The interface that every kind of game meets. Runs, statistics and studies know a game only through it."""
 
 import enum
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -115,6 +116,11 @@ class GameKind(ABC):
     def judge(self) -> str:
         """Names the strategy that plays games out for advice and reviews, unless the user names another."""
         return "expert" if self.has(Ability.WEIGHTS) or self.has_own_expert else "greedy"
+
+    @property
+    def most_in_a_batch(self) -> int:
+        """Says how many games a batch may hold. A kind whose records can be large sets a limit, to spare memory."""
+        return sys.maxsize
 
     @property
     def has_own_expert(self) -> bool:

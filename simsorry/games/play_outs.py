@@ -40,7 +40,7 @@ def play_out(
     """
     kind, players = kind_of(rules), [player] * rules.players
     deals, found = _by_start(starts, deals), []
-    at_once = max(_GAMES_AT_ONCE // deals.shape[1], 1)
+    at_once = max(min(_GAMES_AT_ONCE, kind.most_in_a_batch) // deals.shape[1], 1)
     for first in range(0, len(starts), at_once):
         new_games = partial(games_from, starts[first : first + at_once], deals[first : first + at_once])
         games = kind.batch(players, new_games(), key).play() if on_cpu else kind.start(players, new_games, key)().games

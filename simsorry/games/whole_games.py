@@ -55,6 +55,11 @@ def start_games(
     together.
     """
     kind = kind_of(rules)
+    if len(deals) > kind.most_in_a_batch:
+        cuts = range(kind.most_in_a_batch, len(deals), kind.most_in_a_batch)
+        pieces = zip(np.split(deals, cuts), np.split(np.broadcast_to(first_seat, deals.shape), cuts), strict=True)
+        waiting = [start_games(rules, players, some, key, detail, seats) for some, seats in pieces]
+        return lambda: joined([finish() for finish in waiting])
     ended = kind.start(players, partial(kind.new_games, deals, first_seat, detail), key)
 
     def rows() -> Played:

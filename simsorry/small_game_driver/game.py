@@ -24,6 +24,8 @@ from simsorry.small_game_driver.choosing import greedy_score
 from simsorry.small_game_driver.game_code import GameCode
 from simsorry.small_game_driver.records import as_one_record
 
+_BYTES_IN_A_BATCH = 1 << 23
+
 
 class SmallGame(GameKind):
     """The base class of a kind of game whose rules are a few plain functions on one record of state.
@@ -49,6 +51,10 @@ class SmallGame(GameKind):
         return as_one_record(self.settings_in_numbers())
 
     # Playing.
+
+    @property
+    def most_in_a_batch(self) -> int:
+        return _BYTES_IN_A_BATCH // self.code.records.game.itemsize
 
     def set_up(self, deals: np.ndarray, first_seat: int | np.ndarray, detail: bool) -> np.ndarray:
         first = np.zeros(1, self.code.records.game)

@@ -11,9 +11,12 @@ from helpers import COMMAND, games_in
 import simsorry
 from simsorry.answers.questions import FOR_ANY_GAME
 from simsorry.core.luck import words
+from simsorry.core.players import Player
 from simsorry.core.records import winners
+from simsorry.games.whole_games import play_games
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
+from simsorry.small_game_driver.game import SmallGame
 from simsorry.strategies.catalogue import load_strategy
 
 KEY = (11, 12)
@@ -181,3 +184,14 @@ def test_a_review_does_not_say_that_the_judge_differed_from_itself(cli):
 def test_the_questions_that_are_advised_need_no_board(cli):
     names = FOR_ANY_GAME.replace(",", "").replace(" or", "").split()[1:]
     assert [cli("ask --rules shakin --games 48", name).status for name in names] == [0, 0, 0]
+
+
+def test_games_with_a_large_state_are_played_in_small_batches_with_the_same_rows(monkeypatch):
+    rules, sizes = load_rules("revenge"), []
+    whole = play_games(rules, [Player()] * 4, np.arange(250), KEY, first_seat=np.arange(250) % 4).columns
+    batch, room = SmallGame.batch, 100 * kind_of(rules).code.records.game.itemsize
+    monkeypatch.setattr("simsorry.small_game_driver.game._BYTES_IN_A_BATCH", room)
+    monkeypatch.setattr(SmallGame, "batch", lambda *given: sizes.append(len(given[2])) or batch(*given))
+    cut = play_games(rules, [Player()] * 4, np.arange(250), KEY, first_seat=np.arange(250) % 4).columns
+    assert sizes == [100, 100, 50]
+    assert all(np.array_equal(whole[name], cut[name]) for name in whole)
