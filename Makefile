@@ -54,7 +54,7 @@ reports: .venv/ready
 	$(BIN)/simsorry report --games 1200k --out reports/classic.md
 	$(BIN)/simsorry report $(foreach edition,classic retro modern fire-and-ice spin partnership points rivals,--rules $(edition)) \
 		--games 60k --out reports/editions.md
-	$(BIN)/simsorry report $(foreach edition,express shakin revenge sliders,--rules $(edition)) --games 60k --out reports/boxes.md
+	$(BIN)/simsorry report $(foreach edition,express shakin revenge sliders,--rules $(edition)) --out reports/boxes.md
 	$(foreach edition,trouble maedn ludo ludo-stars parcheesi,$(BIN)/simsorry report --rules $(edition) --out reports/$(edition).md &&) true
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 

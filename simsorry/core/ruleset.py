@@ -276,6 +276,14 @@ class Ruleset(ABC):
         return self
 
     @property
+    def cost_of_a_card(self) -> float:
+        """Weighs the work of playing a card against that in classic, so that a slow game gets fewer games by default.
+
+        It is a rough guess and is never timed, since an answer must be the same on every machine.
+        """
+        return (3 if self.hand else 1) * (2 if self.teams else 1)
+
+    @property
     def has_usual_seats(self) -> bool:
         return self.seats == usual_seats(self.players)
 

@@ -145,9 +145,7 @@ class Study:
         """
         study = cls(lab, rules, games or usual, cast, pace, thinning=1 if games else THINNING)
         if not games:
-            effort = study.pilot().cards / _CLASSIC_CARDS * (3 if rules.hand else 1) * (2 if rules.teams else 1)
-            for_pawns = max(1, rules.pawns / 4) if isinstance(rules, BoardRules) else 1
-            effort *= for_pawns * lab.load(cast.equal, rules).cost
+            effort = study.pilot().cards / _CLASSIC_CARDS * rules.cost_of_a_card * lab.load(cast.equal, rules).cost
             study.games = max(240, usual // 2 ** int(np.log2(max(effort, 1)) + 0.5) // 24 * 24)
         return study
 

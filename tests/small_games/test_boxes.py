@@ -13,11 +13,16 @@ from simsorry.answers.questions import FOR_ANY_GAME
 from simsorry.core.luck import words
 from simsorry.core.players import Player
 from simsorry.core.records import winners
+from simsorry.core.workers import Workers
+from simsorry.experiments.lab import Lab
+from simsorry.games.pace import USUAL_PACE
 from simsorry.games.whole_games import play_games
 from simsorry.kinds.registry import kind_of
 from simsorry.rules.loading import load_rules
 from simsorry.small_game_driver.game import SmallGame
 from simsorry.strategies.catalogue import load_strategy
+from simsorry.studies.metrics import Cast
+from simsorry.studies.study import Study
 
 KEY = (11, 12)
 
@@ -195,3 +200,10 @@ def test_games_with_a_large_state_are_played_in_small_batches_with_the_same_rows
     cut = play_games(rules, [Player()] * 4, np.arange(250), KEY, first_seat=np.arange(250) % 4).columns
     assert sizes == [100, 100, 50]
     assert all(np.array_equal(whole[name], cut[name]) for name in whole)
+
+
+@pytest.mark.parametrize(
+    ("edition", "games"), [("shakin", 480_000), ("revenge", 240_000), ("sliders", 30_000), ("parcheesi", 120_000)]
+)
+def test_a_question_plays_fewer_games_where_a_move_is_slow(edition, games):
+    assert Study.sized(Lab(Workers(1)), load_rules(edition), Cast(), None, 480_000, USUAL_PACE).games == games

@@ -11,3 +11,4 @@ class RevengeRules(BoxRules):
     kind = "revenge"
     title = "Card Revenge"
     path = Path(__file__).with_name("game.py")
+    cost_of_a_card = 4

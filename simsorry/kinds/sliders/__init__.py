@@ -11,3 +11,4 @@ class SlidersRules(BoxRules):
     kind = "sliders"
     title = "Sliders"
     path = Path(__file__).with_name("game.py")
+    cost_of_a_card = 32

@@ -122,6 +122,10 @@ class BoardRules(Settings, Ruleset):
         return dataclasses.replace(self, places=False)
 
     @property
+    def cost_of_a_card(self) -> float:
+        return super().cost_of_a_card * max(1, self.pawns / 4) * (4 if self.two_dice else 1)
+
+    @property
     def has_usual_seats(self) -> bool:
         return self.seats == usual_seats(self.players, self.board.sides)
 
