@@ -203,7 +203,7 @@ def test_games_with_a_large_state_are_played_in_small_batches_with_the_same_rows
 
 
 @pytest.mark.parametrize(
-    ("edition", "games"), [("shakin", 480_000), ("revenge", 240_000), ("sliders", 30_000), ("parcheesi", 120_000)]
+    ("edition", "games"), [("shakin", 480_000), ("revenge", 240_000), ("sliders", 30_000), ("parcheesi", 240_000)]
 )
 def test_a_question_plays_fewer_games_where_a_move_is_slow(edition, games):
     assert Study.sized(Lab(Workers(1)), load_rules(edition), Cast(), None, 480_000, USUAL_PACE).games == games
