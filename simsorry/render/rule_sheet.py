@@ -7,6 +7,7 @@ from simsorry.core.ruleset import Ruleset
 from simsorry.core.rulings import Passage
 from simsorry.errors import InputError
 from simsorry.kinds.registry import kind_of
+from simsorry.rules.editions import EDITIONS
 from simsorry.wording.blocks import Line, Page
 from simsorry.wording.cells import TRADEMARKS
 from simsorry.wording.json_forms import Json
@@ -15,7 +16,8 @@ from simsorry.wording.json_forms import Json
 def passages_of(rules: Ruleset) -> list[Passage]:
     """Gives the passages of the rules, and then for each other size of table those that read differently there."""
     if not (passages := kind_of(rules).rule_sheet()):
-        raise InputError(f"{rules.title} has no rule sheet or kit; `simsorry rules {rules.name}` prints its settings")
+        source = rules.name if rules.name in EDITIONS else "YOUR_FILE"
+        raise InputError(f"{rules.title} has no rule sheet or kit; `simsorry rules {source}` prints its settings")
     own = {each.subject: each for each in passages}
     for other in rules.at_each_size() if rules.by_size else ():
         section, theirs = f"With {other.players} players", kind_of(other).rule_sheet()

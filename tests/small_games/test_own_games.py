@@ -213,3 +213,7 @@ def test_random_play_is_as_long_as_in_openspiel():
     assert (moves["action"] != "bust").sum() / 6000 == pytest.approx(
         np.mean(lengths), abs=4.5 * np.std(lengths) / 1500**0.5
     )
+
+
+def test_the_refusal_of_a_sheet_does_not_take_the_game_for_an_edition(cli):
+    assert "`simsorry rules YOUR_FILE`" in cli("rules --sheet", PIG).err
