@@ -147,6 +147,14 @@ def test_a_brief_has_the_figures_of_each_size_of_tables_own_rules(cli):
     assert cli(found["repeat"].removeprefix("simsorry "), "--json").json == found
 
 
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_brief_tells_the_rules_of_each_size_of_table_in_words(players, cli):
+    write("sized.toml", f"players = {players}\nhand = 2\npawns = 1\n[for_players.2]\npawns = 2")
+    assert cli("report --brief --rules sized.toml --games 24 --no-panel --out a.md").status == 0
+    by_size = "With 2 players: Each player has 2 pawns. With 3 or 4 players: Each player has one pawn."
+    assert f"2 hidden cards, plays one and draws another. {by_size}" in Path("a.md").read_text()
+
+
 @pytest.mark.slow
 def test_a_brief_says_whose_facts_are_assumed_and_gives_a_long_description_the_spare_room(cli):
     write("long.toml", f'about = "{"It goes on. " * 120}That is all."')

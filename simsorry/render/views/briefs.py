@@ -1,13 +1,13 @@
 """The view of `report --brief`, with the two pages that it writes for somebody who will never run simsorry."""
 
 import textwrap
+from dataclasses import replace
 from functools import partial
 
 from simsorry.answers.briefs import Brief
 from simsorry.answers.goal_table import has
 from simsorry.core.phrases import capitalised, listed, sentence
 from simsorry.core.ruleset import Ruleset
-from simsorry.core.setting_text import settings_text
 from simsorry.kinds.board import BoardRules, as_board, changes_in_sentences
 from simsorry.kinds.registry import kind_of
 from simsorry.render.drawing import Axes, Drawing, Plot, draw_intervals, literal
@@ -38,16 +38,31 @@ def _shortened(text: str, room: int) -> str:
     return textwrap.shorten(text, room, placeholder=" ...")
 
 
-def _what_it_is(rules: Ruleset) -> str:
-    """Says in a few sentences what sets these rules apart from their edition, unless they describe themselves."""
+def _changes(rules: Ruleset) -> list[str]:
+    """Gives a sentence for each thing that sets the rules apart from their edition, at their own size of table."""
     edition = edition_of(rules)
+    if isinstance(rules, BoardRules):
+        return changes_in_sentences(rules, as_board(edition))
+    return [sentence(f"{what}: {here}") for what, here, _ in kind_of(rules).differences_from(edition)]
+
+
+def _what_it_is(rules: Ruleset) -> str:
+    """Says in a few sentences what sets these rules apart from their edition, unless they describe themselves.
+
+    The changes that hold at every size of table come first, and then those that hold only at some.
+    """
     if rules.about:
         return rules.about
-    if isinstance(rules, BoardRules):
-        parts = changes_in_sentences(rules, as_board(edition))
-    else:
-        parts = [sentence(f"{what}: {here}") for what, here, _ in kind_of(rules).differences_from(edition)]
-    parts += [f"With {size} players it has {settings_text(own)}." for size, own in rules.sections_by_size().items()]
+    # Rules that name their number of players can still be measured at other sizes, with --at.
+    each_size = replace(rules, players_chosen=False).at_each_size() if rules.by_size else [rules]
+    by_size = {each.players: _changes(each) for each in each_size}
+    common = [said for said in _changes(rules) if all(said in own for own in by_size.values())]
+    sizes_with: dict[str, list[str]] = {}
+    for size, own in by_size.items():
+        if rest := " ".join(said for said in own if said not in common):
+            sizes_with.setdefault(rest, []).append(str(size))
+    parts = [*common, *(f"With {listed(sizes, 'or')} players: {rest}" for rest, sizes in sizes_with.items())]
+    edition = edition_of(rules)
     return " ".join([f"This is {edition.name}, with these changes.", *parts]) if parts else edition.about
 
 
