@@ -75,4 +75,5 @@ def count(
         raise InputError('there is nothing to count; give a condition, such as "bumped > 0", or "true" for every move')
     from simsorry.render.views.counts import columns_json, columns_page
 
-    terminal.show(columns_page(), columns_json(), output.json)
+    rules = game.loaded() if game.rules or game.settings else None
+    terminal.show(columns_page(rules), columns_json(rules), output.json)

@@ -322,3 +322,19 @@ def test_a_count_on_few_deals_says_so():
     asked = {"strategy": ["greedy", "random", "kind", "runner"], "rotate": True, "settings": {"pawns": 1}}
     assert "120 games rest on only 5 deals" in counted("slid", games=120, **asked)["answer"]
     assert "deals" not in counted("slid", games=1200, **asked)["answer"]
+
+
+@pytest.mark.parametrize(
+    ("options", "listed", "left_out"),
+    [
+        ("", {"slid", "could_wild", "place_0"}, set()),
+        ("--rules shakin", {"card", "distance"}, {"slid", "could_wild", "at_home"}),
+        ("--rules express", {"could_wild"}, {"slid"}),
+        ("--players 2", {"slid", "home_1"}, {"could_wild", "home_2"}),
+    ],
+)
+def test_the_list_of_columns_has_only_those_of_the_rules(options, listed, left_out, cli):
+    in_json = {column["name"] for column in cli(f"count --json {options}").json["columns"]}
+    in_text = set(cli(f"count {options}").out.replace(",", " ").split())
+    for names in (in_json, in_text):
+        assert (listed - names, left_out & names) == (set(), set())

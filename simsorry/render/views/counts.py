@@ -7,12 +7,14 @@ from itertools import groupby
 import numpy as np
 
 from simsorry.core.phrases import counted, listed
+from simsorry.core.ruleset import Ruleset
 from simsorry.core.setting_text import settings_text, value_text
 from simsorry.games.columns import COLUMNS
 from simsorry.move_counts.conditions import FUNCTIONS
 from simsorry.move_counts.counts import Count, CountedCell, Frequency, Instance, leading_measure
 from simsorry.render.drawing import Axes, Plot, bars, draw_intervals, legend, literal, style, tidy
 from simsorry.render.view import View
+from simsorry.runs.move_table import columns_under
 from simsorry.stats.figures import Heading, largest
 from simsorry.stats.frequencies import LABELS, Measure
 from simsorry.stats.intervals import Estimate
@@ -30,18 +32,27 @@ EXAMPLES = (
 _MOST_ROWS_SHOWN, _MOST_ROWS_DRAWN = 60, 16
 
 
-def columns_json() -> Json:
-    columns = [{"name": name, "type": column.type, "holds": column.holds} for name, column in COLUMNS.items()]
+def _column_names(rules: Ruleset | None) -> list[str]:
+    """Gives the columns that a condition can use under the rules, or the columns of all games if there are none."""
+    usable = columns_under(rules) if rules else COLUMNS
+    return [name for name in COLUMNS if name in usable]
+
+
+def columns_json(rules: Ruleset | None) -> Json:
+    columns = [
+        {"name": name, "type": COLUMNS[name].type, "holds": COLUMNS[name].holds} for name in _column_names(rules)
+    ]
     return {"columns": columns, "functions": list(FUNCTIONS), "examples": list(EXAMPLES)}
 
 
-def columns_page() -> Page:
-    rows = [[", ".join(names), holds] for holds, names in groupby(COLUMNS, lambda name: COLUMNS[name].holds)]
+def columns_page(rules: Ruleset | None) -> Page:
+    alike = groupby(_column_names(rules), lambda name: COLUMNS[name].holds)
+    rows = [[", ".join(names), holds] for holds, names in alike]
     return [
         Line("A condition is a SQL expression on one move: a card played or passed, a die, or a stop."),
         Table(["column", "holds"], rows, 2),
         Line(f"It may use AND, OR, NOT, comparisons, IN, BETWEEN, CASE, arithmetic, and {listed(FUNCTIONS)}."),
-        Line("Examples", "heading"),
+        Line("Examples, on classic", "heading"),
         *(Line(example, "verbatim") for example in EXAMPLES),
     ]
 
