@@ -58,7 +58,7 @@ reports: .venv/ready
 	$(foreach edition,trouble maedn ludo ludo-stars parcheesi,$(BIN)/simsorry report --rules $(edition) --out reports/$(edition).md &&) true
 	$(BIN)/python reports/answer_catalogue.py reports/answers.md
 
-# The commands that made the shipped files. Together they take about an hour and a half of one core.
+# The commands that made the shipped files. Together they take nearly two hours of one core.
 tune = $(BIN)/simsorry tune --rules $(1) --players $(2) --games $(3) --out strategies/expert/$(4).toml
 train = $(BIN)/simsorry train --rules $(1) --players $(2) --games $(3) --out strategies/champion/$(4).npz
 strategies: .venv/ready
@@ -77,12 +77,12 @@ strategies: .venv/ready
 	$(call tune,trouble,4,10M,trouble-4)
 	$(call tune,maedn,2,10M,maedn-2)
 	$(call tune,maedn,4,10M,maedn-4)
-	$(call tune,ludo,2,5M,ludo-2)
-	$(call tune,ludo,4,5M,ludo-4)
-	$(call tune,ludo-stars,2,5M,ludo-stars-2)
-	$(call tune,ludo-stars,4,5M,ludo-stars-4)
-	$(call tune,parcheesi,2,5M,parcheesi-2)
-	$(call tune,parcheesi,4,5M,parcheesi-4)
+	$(call tune,ludo,2,30M,ludo-2)
+	$(call tune,ludo,4,30M,ludo-4)
+	$(call tune,ludo-stars,2,30M,ludo-stars-2)
+	$(call tune,ludo-stars,4,30M,ludo-stars-4)
+	$(call tune,parcheesi,2,30M,parcheesi-2)
+	$(call tune,parcheesi,4,30M,parcheesi-4)
 	$(call train,classic,2,1M,classic-2)
 	$(call train,classic,3,500k,classic-3)
 	$(call train,classic,4,600k,classic-4)
