@@ -155,6 +155,13 @@ def test_a_brief_tells_the_rules_of_each_size_of_table_in_words(players, cli):
     assert f"2 hidden cards, plays one and draws another. {by_size}" in Path("a.md").read_text()
 
 
+@pytest.mark.parametrize("section", ["", "[for_players.2]"])
+def test_a_brief_tells_unusual_seats(section, cli):
+    write("near.toml", f'pawns = 1\n{section}\nseats = ["red", "blue"]')
+    assert cli("report --brief --rules near.toml --games 24 --no-panel --out a.md").status == 0
+    assert "The 2 players sit at red and blue." in Path("a.md").read_text()
+
+
 @pytest.mark.slow
 def test_a_brief_says_whose_facts_are_assumed_and_gives_a_long_description_the_spare_room(cli):
     write("long.toml", f'about = "{"It goes on. " * 120}That is all."')

@@ -42,7 +42,8 @@ def _changes(rules: Ruleset) -> list[str]:
     """Gives a sentence for each thing that sets the rules apart from their edition, at their own size of table."""
     edition = edition_of(rules)
     if isinstance(rules, BoardRules):
-        return changes_in_sentences(rules, as_board(edition))
+        seats = [] if rules.has_usual_seats else [f"The {rules.players} players sit at {listed(rules.seats)}."]
+        return [*seats, *changes_in_sentences(rules, as_board(edition))]
     return [sentence(f"{what}: {here}") for what, here, _ in kind_of(rules).differences_from(edition)]
 
 

@@ -48,8 +48,10 @@ def columns_json(rules: Ruleset | None) -> Json:
 def columns_page(rules: Ruleset | None) -> Page:
     alike = groupby(_column_names(rules), lambda name: COLUMNS[name].holds)
     rows = [[", ".join(names), holds] for holds, names in alike]
+    whose = rules.name if rules else "all games together; add --rules to see those of one game"
     return [
         Line("A condition is a SQL expression on one move: a card played or passed, a die, or a stop."),
+        Line(f"These are the columns of {whose}."),
         Table(["column", "holds"], rows, 2),
         Line(f"It may use AND, OR, NOT, comparisons, IN, BETWEEN, CASE, arithmetic, and {listed(FUNCTIONS)}."),
         Line("Examples, on classic", "heading"),
