@@ -53,7 +53,7 @@ def columns_page(rules: Ruleset | None) -> Page:
         Line("A condition is a SQL expression on one move: a card played or passed, a die, or a stop."),
         Line(f"These are the columns of {whose}."),
         Table(["column", "holds"], rows, 2),
-        Line(f"It may use AND, OR, NOT, comparisons, IN, BETWEEN, CASE, arithmetic, and {listed(FUNCTIONS)}."),
+        Line(f"A condition may use AND, OR, NOT, comparisons, IN, BETWEEN, CASE, arithmetic, and {listed(FUNCTIONS)}."),
         Line("Examples, on classic", "heading"),
         *(Line(example, "verbatim") for example in EXAMPLES),
     ]
