@@ -155,7 +155,7 @@ def test_a_brief_tells_the_rules_of_each_size_of_table_in_words(players, cli):
     assert f"2 hidden cards, plays one and draws another. {by_size}" in Path("a.md").read_text()
 
 
-@pytest.mark.parametrize("section", ["", "[for_players.2]"])
+@pytest.mark.parametrize("section", ["", "[for_players.2]", "for_players.3.pawns = 2"])
 def test_a_brief_tells_unusual_seats(section, cli):
     write("near.toml", f'pawns = 1\n{section}\nseats = ["red", "blue"]')
     assert cli("report --brief --rules near.toml --games 24 --no-panel --out a.md").status == 0

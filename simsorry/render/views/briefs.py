@@ -55,9 +55,10 @@ def _what_it_is(rules: Ruleset) -> str:
     if rules.about:
         return rules.about
     # Rules that name their number of players can still be measured at other sizes, with --at.
-    each_size = replace(rules, players_chosen=False).at_each_size() if rules.by_size else [rules]
-    by_size = {each.players: _changes(each) for each in each_size}
-    common = [said for said in _changes(rules) if all(said in own for own in by_size.values())]
+    each_size = replace(rules, players_chosen=False).at_each_size() if rules.by_size else []
+    tables = {each.players: each for each in (*each_size, rules)}  # The rules come last, to keep their own seats.
+    by_size = {size: _changes(each) for size, each in tables.items()}
+    common = [said for said in by_size[rules.players] if all(said in own for own in by_size.values())]
     sizes_with: dict[str, list[str]] = {}
     for size, own in by_size.items():
         if rest := " ".join(said for said in own if said not in common):
